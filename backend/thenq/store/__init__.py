@@ -1,0 +1,1 @@
+"""What thenq keeps on disk: the database and the settings."""
