@@ -1,0 +1,65 @@
+"""Write the page's TypeScript types from the API's views. With --check, fail if the file is out of date."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from msgspec import Struct, inspect
+
+from thenq.services import views
+
+TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
+HEADER = "// Made by `python build/web_types.py` from backend/thenq/services/views.py. Do not edit.\n"
+
+
+def typescript(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.StrType():
+            return "string"
+        case inspect.IntType() | inspect.FloatType():
+            return "number"
+        case inspect.BoolType():
+            return "boolean"
+        case inspect.NoneType():
+            return "null"
+        case inspect.AnyType():
+            return "unknown"
+        case inspect.LiteralType(values=values):
+            return " | ".join(json.dumps(value) for value in values)
+        case inspect.EnumType(cls=members):
+            return " | ".join(json.dumps(member.value) for member in members)
+        case inspect.UnionType(types=options):
+            return " | ".join(typescript(option) for option in options)
+        case inspect.ListType(item_type=item):
+            return f"Array<{typescript(item)}>"
+        case inspect.DictType(key_type=key, value_type=value):
+            return f"Record<{typescript(key)}, {typescript(value)}>"
+        case inspect.StructType(cls=struct):
+            return struct.__name__
+    raise TypeError(f"No TypeScript type is known for {kind}.")
+
+
+def interface(struct: type[Struct]) -> str:
+    kind = inspect.type_info(struct)
+    assert isinstance(kind, inspect.StructType)
+    fields = "".join(f"  {field.encode_name}: {typescript(field.type)};\n" for field in kind.fields)
+    return f"export interface {struct.__name__} {{\n{fields}}}\n"
+
+
+def source() -> str:
+    classes = [item for item in vars(views).values() if isinstance(item, type) and item.__module__ == views.__name__]
+    return "\n".join([HEADER, *(interface(item) for item in classes if issubclass(item, Struct))])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    if not parser.parse_args().check:
+        TARGET.write_text(source(), encoding="utf-8")
+    elif TARGET.read_text(encoding="utf-8") != source():
+        sys.exit(f"{TARGET} is out of date. Run: python build/web_types.py")
+
+
+if __name__ == "__main__":
+    main()

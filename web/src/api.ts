@@ -1,0 +1,46 @@
+import type { Note } from "./api.gen";
+import { t } from "./catalog";
+
+const TIMEOUT_MS = 20_000;
+
+export interface Override {
+  force?: boolean;
+  now?: boolean;
+}
+
+/** Rejects with a sentence that is fit to show. */
+async function request<T>(method: string, path: string, body?: object): Promise<T> {
+  const json = body !== undefined && !(body instanceof Blob);
+  const response = await fetch(`/api/${path}`, {
+    method,
+    headers: json ? { "Content-Type": "application/json" } : {},
+    body: json ? JSON.stringify(body) : (body as Blob | undefined),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new Error(t("error.unreachable"));
+  });
+  if (response.ok) return response.json();
+  const failure = await response.json().catch(() => ({}));
+  throw new Error(failure.error ?? t("error.status", { status: response.status }));
+}
+
+const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);
+
+export const api = {
+  catalog: () => request<Record<string, string>>("GET", "catalog"),
+  history: (tab: string, limit: number) => request<Note[]>("GET", `history?session=${tab}&limit=${limit}`),
+  add: (note: { text: string; session: string | null; command: boolean; send: boolean }) => post<Note>("notes", note),
+  change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
+  move: (id: string, to: { session: string } | { position: number }) => post(`notes/${id}/move`, to),
+  send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
+  resend: (id: string) => post(`notes/${id}/resend`),
+  disarm: (id: string) => post(`notes/${id}/disarm`),
+  done: (id: string) => post(`notes/${id}/done`),
+  delete: (id: string) => post(`notes/${id}/delete`),
+  restore: (id: string) => post(`notes/${id}/restore`),
+  setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
+  notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
+  moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
+  closeTab: (session: string) => post(`sessions/${session}/close`),
+  saveImage: (image: Blob) => post<{ path: string; quoted: string }>("images", image),
+};

@@ -1,0 +1,48 @@
+const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+const IME_KEY_CODE = 229;
+const COMMIT_WINDOW_MS = 500;
+
+/** Key names as the keyboard prints them. */
+export const KEYS = APPLE
+  ? { enter: "↵", send: "⌘↵", newLine: "⇧↵", up: "⌥↑", down: "⌥↓", remove: "⌫", undo: "⌘Z", escape: "esc" }
+  : {
+      enter: "Enter",
+      send: "Ctrl+Enter",
+      newLine: "Shift+Enter",
+      up: "Alt+↑",
+      down: "Alt+↓",
+      remove: "Del",
+      undo: "Ctrl+Z",
+      escape: "Esc",
+    };
+
+export const withCommandKey = (event: KeyboardEvent): boolean => event.ctrlKey || event.metaKey;
+
+/** Tells the keys that belong to an input method from those meant for the page. */
+export class Composition {
+  private endedAt = Number.NEGATIVE_INFINITY;
+
+  end(event: Event): void {
+    this.endedAt = event.timeStamp;
+  }
+
+  /**
+   * WKWebView reports the Enter that confirms a candidate after the composition has ended, with key code 229.
+   * Later Enters can carry 229 too, so only the first key after the end is taken for the input method's.
+   */
+  owns(event: KeyboardEvent): boolean {
+    const justEnded = event.timeStamp - this.endedAt < COMMIT_WINDOW_MS;
+    this.endedAt = Number.NEGATIVE_INFINITY;
+    return event.isComposing || (justEnded && event.keyCode === IME_KEY_CODE);
+  }
+}
+
+/** Where an arrow, Home or End key leads in a list that wraps around. */
+export function stepThrough<T>(items: T[], current: T, key: string): T | undefined {
+  const index = items.indexOf(current);
+  if (key === "ArrowDown" || key === "ArrowRight") return items[(index + 1) % items.length];
+  if (key === "ArrowUp" || key === "ArrowLeft") return items.at(Math.max(index, 0) - 1);
+  if (key === "Home") return items[0];
+  if (key === "End") return items.at(-1);
+  return undefined;
+}

@@ -1,0 +1,41 @@
+// Changes to a note that take more than one request, or that can be undone.
+import { api } from "../api";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { isWaiting, labelOf, notesOf, tabOf } from "./store";
+import { attempt } from "./toasts";
+
+export const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
+
+export function toggleSend(note: Note): void {
+  attempt(note.status === "armed" ? api.disarm(note.id) : api.send(note.id));
+}
+
+export function deleteNote(note: Note): Promise<boolean> {
+  return attempt(api.delete(note.id), { text: t("toast.deleted"), undo: () => api.restore(note.id) });
+}
+
+export function finishNote(note: Note): Promise<boolean> {
+  // Undo would queue the note again, and one that the agent already has must not go twice by a slip.
+  const undo = isWaiting(note) ? () => api.restore(note.id) : undefined;
+  return attempt(api.done(note.id), { text: t("toast.done"), undo });
+}
+
+export function moveToTab(note: Note, tab: string): Promise<boolean> {
+  const position = positionOf(note);
+  const undo = async () => {
+    await api.move(note.id, { session: tabOf(note) });
+    await api.move(note.id, { position });
+  };
+  return attempt(api.move(note.id, { session: tab }), { text: t("toast.moved", { tab: labelOf(tab) }), undo });
+}
+
+/** The waiting note above (-1) or below (1) this one. */
+export function neighbour(note: Note, step: -1 | 1): Note | undefined {
+  const waiting = notesOf(tabOf(note)).filter(isWaiting);
+  return waiting[waiting.findIndex(({ id }) => id === note.id) + step];
+}
+
+export function takePlaceOf(note: Note, other: Note | undefined): void {
+  if (other) attempt(api.move(note.id, { position: positionOf(other) }));
+}

@@ -1,0 +1,33 @@
+import { signal } from "@preact/signals";
+
+export interface Toast {
+  text: string;
+  failed?: boolean;
+  undo?: () => Promise<unknown>;
+}
+
+/** Only the latest is shown. */
+export const toast = signal<Toast | null>(null);
+
+export function showToast(next: Toast | null): void {
+  toast.value = next;
+}
+
+/** Shows a request's failure, or else the toast for its success. Says whether it worked. */
+export async function attempt(request: Promise<unknown>, success?: Toast): Promise<boolean> {
+  try {
+    await request;
+  } catch (error) {
+    showToast({ text: (error as Error).message, failed: true });
+    return false;
+  }
+  if (success) showToast(success);
+  return true;
+}
+
+export function undoLast(): void {
+  const undo = toast.value?.undo;
+  if (!undo) return;
+  showToast(null);
+  attempt(undo());
+}

@@ -1,0 +1,37 @@
+import { signal } from "@preact/signals";
+import { language, t } from "./catalog";
+
+const TICK_MS = 15_000;
+const now = signal(Date.now());
+
+export function startClock(): void {
+  const tick = () => {
+    if (!document.hidden) now.value = Date.now();
+  };
+  setInterval(tick, TICK_MS);
+  document.addEventListener("visibilitychange", tick);
+}
+
+/** How long ago, in the largest whole unit: "4m". */
+export function elapsed(since: string): string {
+  const minutes = Math.floor((now.value - Date.parse(since)) / 60_000);
+  if (minutes < 1) return t("time.now");
+  if (minutes < 60) return t("time.minutes", { count: minutes });
+  if (minutes < 24 * 60) return t("time.hours", { count: Math.floor(minutes / 60) });
+  return t("time.days", { count: Math.floor(minutes / (24 * 60)) });
+}
+
+/** The time of day, with the date unless it is today. */
+export function moment(at: string): string {
+  const date = new Date(at);
+  const today = date.toDateString() === new Date(now.value).toDateString();
+  const day = today ? {} : ({ month: "short", day: "numeric" } as const);
+  return date.toLocaleString([...navigator.languages.filter(isTag), language()], {
+    ...day,
+    hour: "numeric",
+    minute: "2-digit",
+  });
+}
+
+// WebKitGTK reports the POSIX locale as "C", which Intl refuses.
+const isTag = (name: string) => /^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i.test(name);

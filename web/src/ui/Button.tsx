@@ -1,0 +1,31 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ButtonHTMLAttributes } from "preact";
+import { online } from "../state/store";
+
+interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
+  look?: "primary" | "plain" | "quiet";
+  icon?: LucideIcon;
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  disabled?: boolean;
+  /** Works without the backend. Every other button is disabled while the page is offline. */
+  local?: boolean;
+}
+
+export function Button({ look = "plain", icon: Icon, label, disabled, local, children, onClick, ...rest }: Props) {
+  return (
+    <button
+      type="button"
+      class={`button ${look} ${children ? "" : "icon-only"}`}
+      aria-label={label}
+      title={label}
+      disabled={disabled || !(local || online.value)}
+      // The second half of a double click would land on whatever the first half put here, such as the next note's Send.
+      onClick={(event) => event.detail < 2 && onClick?.(event)}
+      {...rest}
+    >
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,98 @@
+import { signal } from "@preact/signals";
+import type { LucideIcon } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { stepThrough } from "../input/keys";
+import { Shortcut } from "./Shortcut";
+
+export interface MenuItem {
+  label: string;
+  icon: LucideIcon;
+  run: () => unknown;
+  keys?: string;
+  disabled?: boolean;
+  danger?: boolean;
+}
+
+interface OpenMenu {
+  anchor: HTMLElement;
+  label: string;
+  /** A line is drawn between groups. */
+  groups: MenuItem[][];
+}
+
+const MARGIN = 8;
+const shown = signal<OpenMenu | null>(null);
+
+export function openMenu(menu: OpenMenu): void {
+  shown.value = menu;
+}
+
+function close(): void {
+  shown.value?.anchor.focus();
+  shown.value = null;
+}
+
+/** Under the anchor, or as near to that as the window allows. */
+function place(menu: HTMLElement, anchor: HTMLElement): void {
+  const { right, bottom } = anchor.getBoundingClientRect();
+  menu.style.left = `${Math.max(MARGIN, right - menu.offsetWidth)}px`;
+  menu.style.top = `${Math.max(MARGIN, Math.min(bottom + 4, innerHeight - menu.offsetHeight - MARGIN))}px`;
+}
+
+function Menu({ menu }: { menu: OpenMenu }) {
+  const element = useRef<HTMLDivElement>(null);
+  const enabled = () => [...(element.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
+
+  useLayoutEffect(() => {
+    if (element.current) place(element.current, menu.anchor);
+    enabled()[0]?.focus();
+    menu.anchor.setAttribute("aria-expanded", "true");
+    addEventListener("resize", close);
+    return () => {
+      menu.anchor.removeAttribute("aria-expanded");
+      removeEventListener("resize", close);
+    };
+  }, [menu]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    event.stopPropagation();
+    const next = stepThrough(enabled(), document.activeElement as HTMLElement, event.key);
+    if (next) next.focus();
+    else if (event.key === "Escape" || event.key === "Tab") close();
+    else return;
+    event.preventDefault();
+  }
+
+  const groups = menu.groups.filter((group) => group.length > 0);
+  return (
+    <div class="menu-backdrop" onPointerDown={(event) => event.target === event.currentTarget && close()}>
+      <div class="menu" role="menu" aria-label={menu.label} ref={element} onKeyDown={onKeyDown}>
+        {groups.map((group, index) => [
+          index > 0 && <hr />,
+          group.map(({ label, icon: Icon, run, keys, disabled, danger }) => (
+            <button
+              type="button"
+              role="menuitem"
+              class={danger ? "danger" : undefined}
+              tabIndex={-1}
+              disabled={disabled}
+              onPointerMove={(event) => event.currentTarget.focus()}
+              onClick={() => {
+                close();
+                run();
+              }}
+            >
+              <Icon />
+              <bdi class="ellipsis">{label}</bdi>
+              {keys && <Shortcut keys={keys} />}
+            </button>
+          )),
+        ])}
+      </div>
+    </div>
+  );
+}
+
+export function MenuLayer() {
+  return shown.value && <Menu menu={shown.value} />;
+}

@@ -1,0 +1,8 @@
+/** The keys for a control. They are kept out of its spoken name. */
+export function Shortcut({ keys }: { keys: string }) {
+  return (
+    <span class="shortcut" aria-hidden="true">
+      {keys}
+    </span>
+  );
+}

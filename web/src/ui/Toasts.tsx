@@ -1,0 +1,36 @@
+import { CircleAlert, X } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import { t } from "../catalog";
+import { KEYS } from "../input/keys";
+import { showToast, toast, undoLast } from "../state/toasts";
+import { Button } from "./Button";
+
+const SHOWN_MS = 8000;
+
+export function Toasts() {
+  const region = useRef<HTMLDivElement>(null);
+  const current = toast.value;
+
+  useEffect(() => {
+    if (!current) return;
+    const timer = setInterval(() => region.current?.matches(":hover, :focus-within") || showToast(null), SHOWN_MS);
+    return () => clearInterval(timer);
+  }, [current]);
+
+  return (
+    <div class="toasts" aria-live="polite" ref={region}>
+      {current && (
+        <div class="toast" role={current.failed ? "alert" : undefined}>
+          {current.failed && <CircleAlert />}
+          <p>{current.text}</p>
+          {current.undo && (
+            <Button onClick={undoLast} title={KEYS.undo}>
+              {t("toast.undo")}
+            </Button>
+          )}
+          <Button look="quiet" icon={X} label={t("toast.dismiss")} local onClick={() => showToast(null)} />
+        </div>
+      )}
+    </div>
+  );
+}

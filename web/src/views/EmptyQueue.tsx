@@ -1,0 +1,55 @@
+import type { Session } from "../api.gen";
+import { t } from "../catalog";
+import { KEYS } from "../input/keys";
+import { sessions } from "../state/store";
+import { Phrase } from "../ui/Phrase";
+
+function FirstSteps() {
+  return (
+    <div class="empty">
+      <h2>{t("empty.first.title")}</h2>
+      <ol class="steps">
+        {(["hooks", "agent", "note"] as const).map((step) => (
+          <li key={step}>
+            <span>
+              <Phrase text={t(`empty.first.${step}`)} />
+            </span>
+          </li>
+        ))}
+      </ol>
+      <p>
+        <Phrase text={t("empty.first.demo")} />
+      </p>
+    </div>
+  );
+}
+
+export function EmptyQueue({ session }: { session?: Session }) {
+  if (sessions.value.length === 0) return <FirstSteps />;
+  if (session?.state === "ended") return null;
+  const page = session ? "session" : "ideabox";
+  return (
+    <div class="empty">
+      <h2>{t(`empty.${page}.title`)}</h2>
+      <p>
+        <Phrase text={t(`empty.${page}.body`)} />
+      </p>
+      {session && (
+        <dl class="keys">
+          <dt>
+            <kbd>{KEYS.enter}</kbd>
+          </dt>
+          <dd>{t(session.auto ? "empty.session.enter_auto" : "empty.session.enter")}</dd>
+          <dt>
+            <kbd>{KEYS.send}</kbd>
+          </dt>
+          <dd>{t("empty.session.send")}</dd>
+          <dt>
+            <code>/queue</code>
+          </dt>
+          <dd>{t("empty.session.queue")}</dd>
+        </dl>
+      )}
+    </div>
+  );
+}

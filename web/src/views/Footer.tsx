@@ -1,0 +1,75 @@
+import { Info, SendHorizontal } from "lucide-preact";
+import { api } from "../api";
+import type { Note, Session } from "../api.gen";
+import { type Key, t } from "../catalog";
+import { toggleSend } from "../state/actions";
+import { nextNote, offerFor } from "../state/sending";
+import { online, settings } from "../state/store";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { Phrase } from "../ui/Phrase";
+
+function AutoSwitch({ session }: { session: Session }) {
+  const budget = { used: session.auto_used, max: Number(settings.value.max_auto_advance) };
+  return (
+    <div class="auto" title={t("auto.hint", budget)}>
+      <label>
+        <input
+          type="checkbox"
+          role="switch"
+          class="switch"
+          checked={session.auto}
+          aria-checked={session.auto}
+          aria-describedby="auto-budget"
+          disabled={!online.value}
+          onClick={(event) => {
+            // The switch moves when the backend says so, and so never shows what is not true.
+            event.preventDefault();
+            attempt(api.setAuto(session.id, !session.auto));
+          }}
+        />
+        {t("auto.label")}
+      </label>
+      <span id="auto-budget" class="ellipsis">
+        {t(session.auto ? "auto.used" : "auto.off", budget)}
+      </span>
+    </div>
+  );
+}
+
+function SendNext({ note }: { note?: Note }) {
+  if (note?.status === "armed") return <Button onClick={() => toggleSend(note)}>{t("send.cancel")}</Button>;
+  const label = note && offerFor(note).send;
+  return (
+    <Button look="primary" icon={SendHorizontal} disabled={!note} onClick={() => note && toggleSend(note)}>
+      {t(!label || label === "send.now" ? "send.next" : label)}
+    </Button>
+  );
+}
+
+/** What the user should know about the way notes reach this agent. */
+function caveat(session: Session): Key | null {
+  if (session.route === "inbox") return "caveat.inbox";
+  if (session.route === "stop_reply") return "caveat.stop_reply";
+  return session.hooked ? null : "caveat.no_hooks";
+}
+
+export function Footer({ session, notes }: { session: Session; notes: Note[] }) {
+  const key = caveat(session);
+  return (
+    <footer class="footer">
+      {key && (
+        <p class="caveat">
+          <Info />
+          <span>
+            <Phrase text={t(key)} />
+          </span>
+        </p>
+      )}
+      <div class="footer-bar">
+        <AutoSwitch session={session} />
+        <SendNext note={nextNote(notes)} />
+      </div>
+    </footer>
+  );
+}

@@ -1,0 +1,81 @@
+import { signal } from "@preact/signals";
+import { Check, ChevronRight, RotateCcw, Trash2 } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../api";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { online } from "../state/store";
+import { readStored, writeStored } from "../state/stored";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { ClampedText } from "../ui/ClampedText";
+import { NoteFacts } from "./NoteRow";
+
+const PAGE = 50;
+const expanded = signal(readStored("history", false));
+
+function toggle(): void {
+  expanded.value = !expanded.value;
+  writeStored("history", expanded.value);
+}
+
+function ClosedNote({ note }: { note: Note }) {
+  return (
+    <li class="note closed" data-status={note.status} data-tone="neutral">
+      <span class="note-place">{note.status === "done" ? <Check /> : <Trash2 />}</span>
+      <div class="note-body">
+        <ClampedText class={note.command ? "note-text command" : "note-text"} text={note.text} />
+        {note.result && <ClampedText class="note-result" text={note.result} />}
+        <NoteFacts note={note} />
+      </div>
+      <div class="note-actions">
+        <Button
+          look="quiet"
+          icon={RotateCcw}
+          label={t(note.sent_at ? "history.queue_again" : "history.restore")}
+          onClick={() => attempt(api.restore(note.id))}
+        />
+      </div>
+    </li>
+  );
+}
+
+/** `notes` are the tab's open ones: each push of them is the cue to look again. */
+export function History({ tab, notes }: { tab: string; notes: Note[] }) {
+  const [closed, setClosed] = useState<Note[]>([]);
+  const [limit, setLimit] = useState(PAGE);
+
+  useEffect(() => {
+    let stale = false;
+    // One more than is shown tells whether there are older ones.
+    if (online.value) attempt(api.history(tab, limit + 1).then((found) => stale || setClosed(found)));
+    return () => {
+      stale = true;
+    };
+  }, [tab, notes, limit, online.value]);
+
+  if (closed.length === 0) return null;
+  const more = closed.length > limit;
+  return (
+    <section class="history">
+      <h2>
+        <button type="button" class="disclosure" aria-expanded={expanded.value} onClick={toggle}>
+          <ChevronRight />
+          {t("history.title")} <span>{more ? `${limit}+` : closed.length}</span>
+        </button>
+      </h2>
+      {expanded.value && (
+        <ol aria-label={t("history.title")}>
+          {closed.slice(0, limit).map((note) => (
+            <ClosedNote key={note.id} note={note} />
+          ))}
+        </ol>
+      )}
+      {expanded.value && more && (
+        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
+          {t("history.older")}
+        </Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+import { Pause } from "lucide-preact";
+import { api } from "../api";
+import type { Note, Session } from "../api.gen";
+import { t } from "../catalog";
+import { nextNote, offerFor } from "../state/sending";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+
+/** Why the next note is not going now, and the way past that. */
+export function HoldLine({ session, notes }: { session: Session; notes: Note[] }) {
+  if (notes.length === 0) return null;
+  const note = nextNote(notes);
+  const offer = note && offerFor(note);
+  // Only a paste can reach an agent in the middle of its turn.
+  const override = offer?.override?.with.now && session.route !== "tmux" ? undefined : offer?.override;
+  // The line keeps its room when there is no hold, so that rows do not jump under the pointer.
+  return (
+    <div class="hold" data-tone={offer?.needsUser ? "attention" : "neutral"}>
+      {note?.hold && <Pause />}
+      <p role="status">
+        {note?.hold ? t("log.held", { reason: t(`hold.${note.hold}`) }) : t(note ? "queue.going" : "queue.all_sent")}
+      </p>
+      {note && override && (
+        <Button look="quiet" title={t(override.hint)} onClick={() => attempt(api.send(note.id, override.with))}>
+          {t(override.label)}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { KEYS } from "../input/keys";
+import { cancelEdit, edit, saveEdit, writeEdit } from "../state/editing";
+import { Button } from "../ui/Button";
+import { Shortcut } from "../ui/Shortcut";
+import { TextBox } from "../ui/TextBox";
+
+const EDITOR = "note-editor";
+
+export function NoteEditor({ note }: { note: Note }) {
+  const text = edit.value?.text ?? "";
+  useLayoutEffect(() => document.getElementById(EDITOR)?.focus(), []);
+  return (
+    <div class="field note-editor">
+      <TextBox
+        id={EDITOR}
+        label={t("editor.label")}
+        rows={1}
+        value={text}
+        onChange={writeEdit}
+        onAppend={(line) => edit.value?.note.id === note.id && writeEdit(`${edit.value.text}\n${line}`)}
+        onSubmit={saveEdit}
+        onKey={(event) => event.key === "Escape" && cancelEdit()}
+      />
+      <div class="field-bar">
+        {note.session && <span class="field-hint">{t("editor.held")}</span>}
+        <Button look="quiet" local onClick={cancelEdit}>
+          {t("editor.cancel")}
+          <Shortcut keys={KEYS.escape} />
+        </Button>
+        <Button disabled={!text.trim()} onClick={saveEdit}>
+          {t("editor.save")}
+          <Shortcut keys={KEYS.enter} />
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import { useState } from "preact/hooks";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { isWaiting } from "../state/store";
+import { NoteRow } from "./NoteRow";
+
+export function Queue({ notes, canSend }: { notes: Note[]; canSend: boolean }) {
+  const [visited, setVisited] = useState<string>();
+  // One row is in the tab order; the arrow keys reach the others.
+  const current = notes.find((note) => note.id === visited) ?? notes[0];
+  const firstArmed = notes.findIndex((note) => note.status === "armed");
+  let place = 0;
+  return (
+    <ol class="queue" aria-label={t("queue.label")}>
+      {notes.map((note, index) => (
+        <NoteRow
+          key={note.id}
+          note={note}
+          place={isWaiting(note) ? ++place : null}
+          canSend={canSend}
+          behindSent={firstArmed >= 0 && index > firstArmed}
+          current={note === current}
+          onVisit={setVisited}
+        />
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,82 @@
+import { Lightbulb } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Session } from "../api.gen";
+import { plural, t } from "../catalog";
+import { focusNoteBox } from "../input/focus";
+import { stepThrough } from "../input/keys";
+import { selectedTab, selectTab } from "../state/selection";
+import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
+import { elapsed } from "../time";
+import { STATES } from "./states";
+
+export const tabElementId = (tab: string) => `tab-${tab}`;
+
+function Tab({ session }: { session?: Session }) {
+  const element = useRef<HTMLButtonElement>(null);
+  const tab = session?.id ?? IDEABOX;
+  const selected = selectedTab.value === tab;
+  const count = notesOf(tab).length;
+  const label = session?.label ?? t("ideabox");
+  const state = session && t(`state.${session.state}`);
+  const { icon: Icon, tone } = session ? STATES[session.state] : { icon: Lightbulb, tone: "neutral" };
+
+  useEffect(() => {
+    if (selected) element.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+
+  return (
+    <button
+      ref={element}
+      type="button"
+      role="tab"
+      class="tab"
+      id={tabElementId(tab)}
+      data-tone={tone}
+      data-state={session?.state}
+      style={{ "--session": session?.color }}
+      title={session && `${label} · ${state}\n${session.cwd}`}
+      aria-label={[label, state, count > 0 && plural("tabs.notes", count)].filter(Boolean).join(", ")}
+      aria-selected={selected}
+      tabIndex={selected ? 0 : -1}
+      onClick={() => {
+        selectTab(tab);
+        focusNoteBox();
+      }}
+    >
+      <Icon />
+      <bdi class="tab-label ellipsis">{label}</bdi>
+      {count > 0 && <span class="tab-count">{count}</span>}
+      {session && (
+        <>
+          <span class="tab-state ellipsis">{state}</span>
+          <span class="tab-time">{elapsed(session.since)}</span>
+        </>
+      )}
+    </button>
+  );
+}
+
+function onKeyDown(event: KeyboardEvent) {
+  const next = stepThrough(tabs.value, selectedTab.value, event.key);
+  if (next === undefined) return;
+  event.preventDefault();
+  selectTab(next);
+  document.getElementById(tabElementId(next))?.focus();
+}
+
+export function TabList() {
+  return (
+    <nav class="side" aria-label={t("tabs.label")}>
+      <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
+        <Tab />
+        <span class="tabs-heading" aria-hidden="true">
+          {t("tabs.sessions")}
+        </span>
+        {sessions.value.map((session) => (
+          <Tab key={session.id} session={session} />
+        ))}
+      </div>
+      {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
+    </nav>
+  );
+}

@@ -1,0 +1,35 @@
+import { useLayoutEffect } from "preact/hooks";
+import { focusNoteBoxIfFree } from "../input/focus";
+import { takesNotes } from "../state/sending";
+import { notesOf, sessionOf } from "../state/store";
+import { Composer } from "./Composer";
+import { EmptyQueue } from "./EmptyQueue";
+import { Footer } from "./Footer";
+import { Header } from "./Header";
+import { History } from "./History";
+import { HoldLine } from "./HoldLine";
+import { Queue } from "./Queue";
+import { SessionNotices } from "./SessionNotices";
+import { tabElementId } from "./TabList";
+
+export function TabPage({ tab }: { tab: string }) {
+  const session = sessionOf(tab);
+  const notes = notesOf(tab);
+  const live = takesNotes(session);
+  // After each change too: the row or button that had the focus may be gone.
+  useLayoutEffect(focusNoteBoxIfFree);
+
+  return (
+    <div class="page" role="tabpanel" aria-labelledby={tabElementId(tab)}>
+      <Header session={session} />
+      {session && <SessionNotices session={session} />}
+      <Composer tab={tab} canSend={live} />
+      {session && live && <HoldLine session={session} notes={notes} />}
+      <div class="scroller">
+        {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
+        <History tab={tab} notes={notes} />
+      </div>
+      {session && live && <Footer session={session} notes={notes} />}
+    </div>
+  );
+}
