@@ -6,12 +6,6 @@ export function focusNoteBox(): void {
 
 export const noteRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("[data-note]")];
 
-export function focusNote(id: string): void {
-  noteRows()
-    .find((row) => row.dataset.note === id)
-    ?.focus();
-}
-
 export function focusNoteBoxIfFree(): void {
   if (document.activeElement === document.body) focusNoteBox();
 }

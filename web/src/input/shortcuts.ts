@@ -19,5 +19,6 @@ function onKeyDown(event: KeyboardEvent): void {
 
 export function listenForShortcuts(): void {
   addEventListener("keydown", onKeyDown);
+  addEventListener("hashchange", focusNoteBox);
   addEventListener("focus", focusNoteBoxIfFree);
 }

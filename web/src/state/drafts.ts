@@ -9,6 +9,9 @@ const PREFIX = "draft:";
 const drafts = new Map<string, Draft>();
 const joined = (...texts: string[]) => texts.filter((text) => text.trim()).join("\n");
 
+/** The id of a note that was added on this page and has not been scrolled into view yet. */
+export const justAdded = signal<string | null>(null);
+
 /** What stands in one tab's note box. */
 class Draft {
   readonly text = signal("");
@@ -48,7 +51,7 @@ class Draft {
     const request = this.lastRequest.then(() => api.add(note));
     this.lastRequest = request.catch(() => {});
     try {
-      await request;
+      justAdded.value = (await request).id;
     } catch (error) {
       const alone = !this.text.value;
       this.text.value = joined(text, this.text.value);

@@ -32,6 +32,13 @@ function close(): void {
   shown.value = null;
 }
 
+function closeIfOutside(event: PointerEvent): void {
+  if (event.target !== event.currentTarget) return;
+  // Or the press would go on to take the focus from the anchor.
+  event.preventDefault();
+  close();
+}
+
 /** Under the anchor, or as near to that as the window allows. */
 function place(menu: HTMLElement, anchor: HTMLElement): void {
   const { right, bottom } = anchor.getBoundingClientRect();
@@ -65,7 +72,7 @@ function Menu({ menu }: { menu: OpenMenu }) {
 
   const groups = menu.groups.filter((group) => group.length > 0);
   return (
-    <div class="menu-backdrop" onPointerDown={(event) => event.target === event.currentTarget && close()}>
+    <div class="menu-backdrop" onPointerDown={closeIfOutside}>
       <div class="menu" role="menu" aria-label={menu.label} ref={element} onKeyDown={onKeyDown}>
         {groups.map((group, index) => [
           index > 0 && <hr />,

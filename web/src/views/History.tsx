@@ -25,8 +25,8 @@ function ClosedNote({ note }: { note: Note }) {
       <span class="note-place">{note.status === "done" ? <Check /> : <Trash2 />}</span>
       <div class="note-body">
         <ClampedText class={note.command ? "note-text command" : "note-text"} text={note.text} />
-        {note.result && <ClampedText class="note-result" text={note.result} />}
         <NoteFacts note={note} />
+        {note.result && <ClampedText class="note-result" text={note.result} />}
       </div>
       <div class="note-actions">
         <Button

@@ -21,7 +21,7 @@ export function HoldLine({ session, notes }: { session: Session; notes: Note[] }
         {note?.hold ? t("log.held", { reason: t(`hold.${note.hold}`) }) : t(note ? "queue.going" : "queue.all_sent")}
       </p>
       {note && override && (
-        <Button look="quiet" title={t(override.hint)} onClick={() => attempt(api.send(note.id, override.with))}>
+        <Button title={t(override.hint)} onClick={() => attempt(api.send(note.id, override.with))}>
           {t(override.label)}
         </Button>
       )}

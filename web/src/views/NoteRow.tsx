@@ -5,10 +5,9 @@ import {
   CornerUpRight,
   Ellipsis,
   type LucideIcon,
-  Pencil,
   SendHorizontal,
   Star,
-  X,
+  Undo2,
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api";
@@ -85,7 +84,7 @@ function MainAction({
 }: Pick<Props, "note" | "canSend" | "behindSent"> & { tabIndex: number }) {
   const shared = { look: "quiet", tabIndex } as const;
   if (note.status === "armed") {
-    return <Button {...shared} icon={X} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
+    return <Button {...shared} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
   }
   if (canSend) {
     const label = t(behindSent ? "send.in_order" : offerFor(note).send);
@@ -163,17 +162,6 @@ export function NoteRow({ note, place, canSend, behindSent, current, onVisit }: 
             <NoteFacts note={note} />
           </div>
           <div class="note-actions">
-            {waiting && (
-              <span class="on-hover">
-                <Button
-                  look="quiet"
-                  icon={Pencil}
-                  label={t("note.edit")}
-                  tabIndex={-1}
-                  onClick={() => startEdit(note)}
-                />
-              </span>
-            )}
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
             {waiting && <MainAction note={note} canSend={canSend} behindSent={behindSent} tabIndex={tabIndex} />}
             <Button

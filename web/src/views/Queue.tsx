@@ -1,6 +1,8 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
+import { noteRows } from "../input/focus";
+import { justAdded } from "../state/drafts";
 import { isWaiting } from "../state/store";
 import { NoteRow } from "./NoteRow";
 
@@ -9,6 +11,14 @@ export function Queue({ notes, canSend }: { notes: Note[]; canSend: boolean }) {
   // One row is in the tab order; the arrow keys reach the others.
   const current = notes.find((note) => note.id === visited) ?? notes[0];
   const firstArmed = notes.findIndex((note) => note.status === "armed");
+
+  useEffect(() => {
+    const row = noteRows().find(({ dataset }) => dataset.note === justAdded.value);
+    if (!row) return;
+    row.scrollIntoView({ block: "nearest" });
+    justAdded.value = null;
+  }, [notes, justAdded.value]);
+
   let place = 0;
   return (
     <ol class="queue" aria-label={t("queue.label")}>
