@@ -1,10 +1,6 @@
-"""Does an agent's last message wait for the user?"""
+"""Does the message that ended a turn wait for the user? docs/questions.md explains the rules."""
 
-from dataclasses import dataclass
-from typing import Literal
+from thenq.core.questions.patterns import Language, Patterns
+from thenq.core.questions.rules import Verdict, decide
 
-
-@dataclass(frozen=True)
-class Verdict:
-    verdict: Literal["asks", "offers", "done"]
-    sentence: str | None = None
+__all__ = ["Language", "Patterns", "Verdict", "decide"]

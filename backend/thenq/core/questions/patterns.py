@@ -1,0 +1,74 @@
+"""The phrases of every language, searched together."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Cue = Literal[
+    "request",
+    "closing_request",
+    "condition",
+    "offer",
+    "question",
+    "courtesy",
+    "addressed",
+    "rhetorical",
+    "answer",
+    "undecided",
+    "question_list",
+    "quoted_list",
+]
+
+_CLAUSE_START = r"(?:^|(?<=[,;:—–、(])|(?<= -)) ?"
+
+
+@dataclass(frozen=True)
+class Language:
+    """One pattern file. Its cues are tried only on text that has a character of `script`."""
+
+    script: str
+    whole_words: bool
+    cues: dict[Cue, list[str]]
+
+
+def fold(text: str) -> str:
+    """The form that patterns are written for. Folding once is much faster than matching without case."""
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("i\u0307", "i").replace("ё", "е")
+
+
+class _Script:
+    """The languages that share a script share one expression per cue, compiled on first use."""
+
+    def __init__(self, script: str, whole_words: bool, languages: list[Language]) -> None:
+        self.letter = re.compile(script)
+        self._edges = (r"(?<!\w)", r"(?!(?<=\w)\w)") if whole_words else ("", "")
+        self._languages = languages
+        self._compiled: dict[Cue, re.Pattern[str]] = {}
+
+    def expression(self, cue: Cue) -> re.Pattern[str]:
+        if cue not in self._compiled:
+            phrases = [phrase for language in self._languages for phrase in language.cues.get(cue, ())]
+            openers = "|".join(phrase[1:] for phrase in phrases if phrase.startswith("^")) or "(?!)"
+            others = "|".join(phrase for phrase in phrases if not phrase.startswith("^")) or "(?!)"
+            before, after = self._edges
+            self._compiled[cue] = re.compile(f"{before}(?:{_CLAUSE_START}(?:{openers})|{others}){after}")
+        return self._compiled[cue]
+
+
+class Patterns:
+    def __init__(self, languages: Iterable[Language]) -> None:
+        groups: dict[tuple[str, bool], list[Language]] = defaultdict(list)
+        for language in languages:
+            groups[language.script, language.whole_words].append(language)
+        self._scripts = [_Script(*key, members) for key, members in groups.items()]
+
+    def find(self, cue: Cue, folded: str) -> int | None:
+        """Where the first phrase of this kind starts."""
+        matches = (script.expression(cue).search(folded) for script in self._scripts if script.letter.search(folded))
+        return min((match.start() for match in matches if match), default=None)
+
+    def has(self, cue: Cue, folded: str) -> bool:
+        return self.find(cue, folded) is not None

@@ -1,0 +1,134 @@
+"""Markdown in, the agent's own sentences out: no code, tables, links' addresses or quotations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from thenq.core.questions.patterns import fold
+
+# A longer message is read at its two ends, which bounds the parser's time on any input.
+HEAD_CHARS = 4_000
+TAIL_CHARS = 16_000
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_MASK = "\ufffc"
+_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})(.*)", re.MULTILINE)
+_MARKUP = re.compile(r"\*\*|</?(?:sub|sup|b|i|em|strong|p|br|details|summary|kbd) ?/?>")
+_NOT_SPOKEN = re.compile(
+    r"""(?:https?://|www\.)[!-~]*[\w/=]
+    | (?<!\d)"[^"]{1,300}" | “[^“”]{1,300}” | „[^„“”]{1,300}[“”] | «[^«»]{1,300}» | 「[^「」]{1,300}」
+    | 『[^『』]{1,300}』 | (?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w)){1,200}(?<=\S)['’](?!\w)
+    | [\[(]\?[\])] | (?<=\s)\?\?(?=\s) | (?<=\s)\?(?=\s[^\s:]{1,40}\s:\s)""",
+    re.VERBOSE | re.ASCII,
+)
+_SENTENCE_END = re.compile(
+    r"[。！？]+[)）]?|(?<![.!?])(?<!\b[ei]\.[ge])(?<!\bvs)(?<!^\d)[.!?]++\)?(?=\s|$|[^\x00-\u024f\ufffc])"
+)
+_QUESTION_MARK = re.compile(r"[?？][!！]*[)）]?$")
+_BULLET = re.compile(r"[・•●]|\(?(?:[A-Da-d]|\d)[).、）]\s")
+_DECORATION = re.compile(rf"^(?:[^\w¿{_MASK}]|\[[^\]]{{0,12}}\]|\(?[a-d\d][).] )+")
+_BOLD_LINE = re.compile(r"\W{0,4}(\*\*|__)(?:(?!\1).)+\1\W{0,4}")
+
+Role = Literal["paragraph", "heading", "item"]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    """As the user reads it."""
+    spoken: str
+    """The same, with code, addresses and quotations masked."""
+    folded: str
+    line: int
+    role: Role
+
+    @property
+    def has_question_mark(self) -> bool:
+        return _QUESTION_MARK.search(self.spoken) is not None
+
+
+def sentences(markdown: str) -> list[Sentence]:
+    found = []
+    lines = (line for part in _ends(markdown.removeprefix("\ufeff")) for line in _lines(part))
+    for number, (text, masked, role) in enumerate(lines):
+        masked = _NOT_SPOKEN.sub(lambda match: _MASK * len(match[0]), masked)
+        start = 0
+        for end in [*(match.end() for match in _SENTENCE_END.finditer(masked)), len(masked)]:
+            spoken = re.sub(f"{_MASK}+", _MASK, masked[start:end]).strip()
+            if folded := _DECORATION.sub("", " ".join(fold(spoken).split())):
+                found.append(Sentence(text[start:end].strip(), spoken, folded, number, role))
+            start = end
+    return found
+
+
+def _ends(markdown: str) -> list[str]:
+    if len(markdown) <= HEAD_CHARS + TAIL_CHARS:
+        return [markdown]
+    cut = len(markdown) - TAIL_CHARS
+    cut = markdown.find("\n", cut, cut + HEAD_CHARS) + 1 or cut
+    head = markdown[: markdown.rfind("\n", 0, HEAD_CHARS) + 1 or HEAD_CHARS]
+    return [head, f"{_open_fence(markdown[:cut])}\n{markdown[cut:]}"]
+
+
+def _open_fence(markdown: str) -> str:
+    """The fence that is still open at the end, so that code after a cut is not read as prose."""
+    fence = ""
+    for marks, rest in _FENCE.findall(markdown):
+        if not fence:
+            fence = "" if marks[0] in rest else marks
+        elif marks.startswith(fence) and not rest.strip():
+            fence = ""
+    return fence
+
+
+def _lines(markdown: str) -> Iterator[tuple[str, str, Role]]:
+    """Each line of prose as text, and as text of the same length with its code masked."""
+    source = re.split(r"\r\n?|\n", markdown)
+    inside: list[str] = []
+    for token in _MARKDOWN.parse(markdown):
+        if token.nesting > 0:
+            inside.append(token.tag)
+        elif token.nesting < 0:
+            inside.pop()
+        elif token.type == "inline" and token.map:
+            # Markdown lets a table, a quotation or a list swallow the line right below it. Agents don't mean that.
+            first, end = token.map
+            if "table" in inside and "|" in source[first]:
+                continue
+            written = token.content.split("\n")
+            for offset, text, masked in _inline_lines(token.children or []):
+                swallowed = offset > 0 and source[min(first + offset, end - 1)][:1] not in " \t>"
+                if "blockquote" in inside and not swallowed:
+                    continue
+                if ("li" in inside and not swallowed) or _BULLET.match(text):
+                    yield text, masked, "item"
+                elif inside[-1].startswith("h") or _BOLD_LINE.fullmatch(written[min(offset, len(written) - 1)]):
+                    yield text, masked, "heading"
+                else:
+                    yield text, masked, "paragraph"
+
+
+def _inline_lines(children: list[Token]) -> list[tuple[int, str, str]]:
+    rows: list[list[tuple[str, str]]] = [[]]
+    for child in children:
+        if child.type in ("softbreak", "hardbreak"):
+            rows.append([])
+        elif child.type == "code_inline":
+            rows[-1].append((child.content, _MASK * len(child.content)))
+        elif child.type == "text":
+            plain = _MARKUP.sub("", child.content)
+            rows[-1].append((plain, plain))
+    lines: list[tuple[int, str, str]] = []
+    for offset, row in enumerate(rows):
+        text, masked = "".join(part[0] for part in row), "".join(part[1] for part in row)
+        # A line break ends a sentence, unless the text was plainly wrapped.
+        if lines and masked[:1].islower() and len(lines[-1][1]) > 50 and not _BULLET.match(text):
+            first, text_above, masked_above = lines.pop()
+            lines.append((first, f"{text_above} {text}", f"{masked_above} {masked}"))
+        else:
+            lines.append((offset, text, masked))
+    return lines
