@@ -35,3 +35,8 @@ def folder(name: str) -> Path:
 def shipped(name: str) -> Path:
     """`hooks`, `locales` or `web/dist`. A checkout wins, because an editable install's copy goes stale."""
     return (_CHECKOUT if (_CHECKOUT / "pyproject.toml").exists() else _PACKAGE / "_data") / name
+
+
+def spooled() -> list[Path]:
+    """The `/queue` calls that are not notes yet."""
+    return list((data_dir() / "spool").glob("[!.]*.*.*"))

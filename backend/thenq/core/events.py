@@ -1,0 +1,69 @@
+"""What can happen to a session. Hooks, status files and transcripts all yield these."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from thenq.core.session import AgentStatus, Pause
+
+
+class Event(Struct, frozen=True, kw_only=True):
+    at: float
+    # The agent's id for the prompt that began the turn.
+    turn: str | None = None
+
+
+class Opened(Event, frozen=True):
+    """The agent is ready, in a conversation that is new or resumed."""
+
+    resumed: bool = False
+
+
+class Prompted(Event, frozen=True):
+    text: str
+    # The agent's module tells `machine` from `user`. Matching a note's text makes it `note`.
+    origin: Literal["user", "machine", "note"] = "user"
+
+
+class Commanded(Event, frozen=True):
+    """The agent runs one of its own commands, which is no turn."""
+
+
+class DialogOpened(Event, frozen=True):
+    pass
+
+
+class Stopped(Event, frozen=True):
+    """The agent has said its last word. The turn is over only once its status agrees."""
+
+    # None when the text could not be had.
+    message: str | None
+    question: str | None = None
+    subagents: int = 0
+    # Whether a Stop hook kept the previous stop from ending the turn. Only a hook call knows.
+    continued: bool | None = None
+
+
+class CutShort(Event, frozen=True):
+    pause: Pause
+    message: str | None = None
+
+
+class Polled(Event, frozen=True):
+    """The agent's own status. `at` is when it last changed."""
+
+    status: AgentStatus
+    prompted_at: float = 0
+
+
+class Titled(Event, frozen=True):
+    rank: int
+    title: str
+
+
+class Colored(Event, frozen=True):
+    color: str | None
+
+
+class Exited(Event, frozen=True):
+    pass

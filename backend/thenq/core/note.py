@@ -1,0 +1,73 @@
+"""A note: text parked for one session, or in the ideabox."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+
+Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
+Route = Literal["tmux", "stop_reply", "inbox", "next"]
+
+IDEABOX = "ideabox"
+WAITING: tuple[Status, ...] = ("queued", "armed")
+IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
+CLOSED: tuple[Status, ...] = ("done", "deleted")
+MAX_CHARS = 200_000
+
+
+class Note(Struct, kw_only=True, omit_defaults=True):
+    id: str
+    text: str
+    session: str | None
+    created_at: float
+    position: float = 0
+    status: Status = "queued"
+    starred: bool = False
+    project: str | None = None
+    command: bool = False
+    editing: bool = False
+
+    # The latest hand-over. `wire` is the text that a receipt has to match.
+    attempts: int = 0
+    route: Route | None = None
+    wire: str | None = None
+    sent_at: float | None = None
+    in_box: bool = False
+    # The user presses Enter, and may change the text first.
+    by_hand: bool = False
+
+    result: str | None = None
+    closed_at: float | None = None
+    closed_from: Status | None = None
+
+    @property
+    def tab(self) -> str:
+        return self.session or IDEABOX
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.text)
+
+
+def summary_of(text: str) -> str:
+    line = text.lstrip().partition("\n")[0]
+    return line if len(line) <= 100 else line[:99] + "…"
+
+
+def session_of(tab: str | None) -> str | None:
+    return None if tab == IDEABOX else tab
+
+
+def checked_text(text: str) -> str:
+    """The text as it is stored, or an error that says why it cannot be."""
+    if len(text) > MAX_CHARS:
+        raise ThenqError(f"The note is too long: the limit is {MAX_CHARS:,} characters. Name a file in it instead.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise ThenqError("The note is not valid UTF-8 text.") from None
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").rstrip().lstrip("\n")
+    if not any(char.isprintable() and not char.isspace() for char in text):
+        raise ThenqError("The note is empty.")
+    return text

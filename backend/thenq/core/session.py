@@ -1,0 +1,110 @@
+"""A session: one running agent, as a tab."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from thenq.core.holds import Hold
+
+State = Literal[
+    "busy", "idle", "asking", "waiting", "background", "interrupted", "error", "limited", "unknown", "ended"
+]
+# What the agent itself reports, in a status file or on its screen.
+AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
+# Why the last turn stopped the queue. `unread` is a turn whose end we could not read.
+Pause = Literal["interrupted", "error", "limited", "unread"]
+
+
+class Process(Struct, frozen=True):
+    """A pid is reused, so the start time is part of the identity."""
+
+    pid: int
+    started: str
+
+
+class Pane(Struct, frozen=True):
+    socket: str
+    id: str
+
+
+class Session(Struct, kw_only=True, omit_defaults=True):
+    id: str
+    agent: str
+    agent_name: str
+    cwd: str
+    created_at: float
+    # When `state` last changed.
+    since: float
+    palette_color: str
+    # The names that the agent has given it, by rank: 0 is the user's own choice.
+    titles: dict[int, str] = field(default_factory=dict)
+    agent_color: str | None = None
+
+    # Where it runs.
+    process: Process | None = None
+    ended: bool = False
+    suspended: bool = False
+    tty: str | None = None
+    pane: Pane | None = None
+    pane_address: str | None = None
+    # The tmux server that its environment names, for as long as its pane has not been found there.
+    unplaced_in: str | None = None
+    # The pane may show another conversation than this one, so nothing is pasted.
+    detached: bool = False
+    inbox: str | None = None
+    agent_home: str | None = None
+    hooked: bool = False
+    # How many times in a row its Stop hook may continue a turn with a note.
+    max_continuations: int = 0
+
+    conversation: str | None = None
+    earlier_conversations: list[str] = field(default_factory=list)
+    polled_conversation: str | None = None
+    transcript: str | None = None
+    transcript_offset: int = 0
+
+    # The turn. A stop that was heard does not close it, because a Stop hook may still keep it going.
+    status: AgentStatus = "unknown"
+    polled: bool = False
+    turn: str | None = None
+    earlier_turns: list[str] = field(default_factory=list)
+    turn_open: bool = False
+    stop_heard: bool = False
+    closing: str | None = None
+    closing_question: str | None = None
+    continuations: int = 0
+    prompted_at: float = 0
+    heard_at: float = 0
+
+    # These outlast the turn that set them, so that no poll and no machine's prompt can lift them.
+    question: str | None = None
+    pause: Pause | None = None
+    failure: str | None = None
+    subagents: int = 0
+    auto_used: int = 0
+
+    # What the last look at the pane found in the way.
+    obstacle: Hold | None = None
+    # The holds that the user has overridden, by note id.
+    waivers: dict[str, list[Hold]] = field(default_factory=dict)
+
+    @property
+    def working(self) -> bool:
+        # The agent reports busy for as long as its subagents run, though it takes prompts meanwhile.
+        return self.turn_open or (self.status == "busy" and not self.subagents)
+
+    @property
+    def state(self) -> State:
+        if self.ended:
+            return "ended"
+        if self.status == "waiting":
+            return "waiting"
+        if self.working:
+            return "busy"
+        if self.question is not None:
+            return "asking"
+        if self.pause is not None:
+            return "unknown" if self.pause == "unread" else self.pause
+        if self.subagents:
+            return "background"
+        return "idle" if self.status == "idle" else "unknown"

@@ -1,0 +1,53 @@
+"""Making text safe to type, and recognising it after an agent has rewritten it."""
+
+import re
+import shlex
+import unicodedata
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_IMAGE_SUFFIX = r"\.(?:png|jpe?g|gif|webp)"
+_IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*{_IMAGE_SUFFIX}\1""", re.IGNORECASE)
+_AGENT_MARKUP = re.compile(r"\[Image\s+#?\d+\]|</?pasted_content[^>\n]{0,40}>")
+# Shorter text turns up inside other prompts by chance.
+_DISTINCTIVE_LENGTH = 16
+
+
+def printable(text: str) -> str:
+    """Without anything that a terminal would act on."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def quoted_path(path: str) -> str:
+    return shlex.quote(path) if "'" in path else f"'{path}'"
+
+
+def is_image_line(line: str) -> bool:
+    """A path alone on its line, which agents turn into an attachment."""
+    return len(line) <= 4096 and _IMAGE_LINE.fullmatch(line.strip()) is not None
+
+
+def essence(text: str) -> str:
+    """The letters and digits. Agents and terminals rewrite white space, marks and image paths, but not these."""
+    lines = _AGENT_MARKUP.sub("", text).split("\n")
+    return _letters("".join(line for line in lines if not is_image_line(line)))
+
+
+def echoes(prompt: str, sent: str) -> bool:
+    """Whether a prompt that the agent reports is, or contains, the text that was sent."""
+    reported, expected = essence(prompt), essence(sent)
+    return reported == expected or (len(expected) >= _DISTINCTIVE_LENGTH and expected in reported)
+
+
+def shows(box: str, sent: str) -> bool:
+    """Whether an input box holds the text that was sent and nothing else. A long text shows only its end."""
+    visible = _letters(_AGENT_MARKUP.sub("", box))
+    if not visible:
+        return bool(box.strip()) and not essence(sent)
+    # A path that the agent could not attach stays as it is.
+    return essence(sent).endswith(visible) or _letters(sent).endswith(visible)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text)))

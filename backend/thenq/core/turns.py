@@ -1,0 +1,162 @@
+"""How events move a session from state to state."""
+
+from msgspec.structs import replace
+
+from thenq.core.events import (
+    Colored,
+    Commanded,
+    CutShort,
+    DialogOpened,
+    Event,
+    Exited,
+    Opened,
+    Polled,
+    Prompted,
+    Stopped,
+    Titled,
+)
+from thenq.core.session import Session
+
+# Hooks, the status file and the transcript report the same moment in any order, up to about this far apart.
+GRACE_SECONDS = 1.0
+_REMEMBERED_TURNS = 8
+
+
+def apply(session: Session, event: Event, now: float) -> Session:
+    return stamped(session, _applied(session, event, now), now)
+
+
+def stamped(before: Session, after: Session, now: float) -> Session:
+    return after if after.state == before.state else replace(after, since=now)
+
+
+def is_stale(session: Session, event: Event) -> bool:
+    """Whether something later has been heard already."""
+    return event.at < session.heard_at or event.turn in session.earlier_turns
+
+
+def finish_turn(session: Session) -> Session:
+    """The agent's last word stands."""
+    return replace(session, turn_open=False, question=session.closing_question or session.question, waivers={})
+
+
+def enter_conversation(session: Session, conversation: str) -> Session:
+    """The same process goes on with another conversation, which owes the user nothing yet."""
+    earlier = [*session.earlier_conversations, *filter(None, [session.conversation])]
+    session = replace(session, conversation=conversation, transcript=None, transcript_offset=0)
+    if not earlier:
+        return session
+    return replace(
+        _at_rest(session),
+        earlier_conversations=[known for known in earlier if known != conversation][-50:],
+        question=None,
+        pause=None,
+        failure=None,
+    )
+
+
+def _applied(session: Session, event: Event, now: float) -> Session:
+    match event:
+        case Titled():
+            return replace(session, titles={**session.titles, event.rank: event.title})
+        case Colored():
+            return replace(session, agent_color=event.color)
+        case Exited():
+            return replace(_at_rest(session), ended=True, suspended=False, status="unknown", obstacle=None)
+        case Polled():
+            return _polled(session, event, now)
+        case Opened():
+            return session if session.turn_open or session.polled else replace(session, status="idle")
+        case _ if is_stale(session, event):
+            return session
+        case Prompted():
+            return _prompted(session, event)
+        case Stopped():
+            return _stopped(session, event)
+        case CutShort():
+            return _cut_short(session, event)
+        case DialogOpened():
+            return replace(session, status="waiting", heard_at=event.at)
+        case Commanded():
+            return replace(session, status="busy" if session.polled else session.status, heard_at=event.at)
+    return session
+
+
+def _at_rest(session: Session) -> Session:
+    return replace(
+        session, turn_open=False, stop_heard=False, closing=None, closing_question=None, subagents=0, waivers={}
+    )
+
+
+def _in_turn(session: Session, event: Event) -> Session:
+    if event.turn is None or event.turn == session.turn:
+        return replace(session, heard_at=event.at)
+    earlier = [*session.earlier_turns, *filter(None, [session.turn])][-_REMEMBERED_TURNS:]
+    return replace(session, turn=event.turn, earlier_turns=earlier, heard_at=event.at)
+
+
+def _opened_turn(session: Session) -> Session:
+    return replace(session, turn_open=True, stop_heard=False, closing=None, closing_question=None, waivers={})
+
+
+def _prompted(session: Session, event: Prompted) -> Session:
+    if event.turn is not None and event.turn == session.turn and not session.turn_open:
+        return session
+    if event.turn is None or event.turn != session.turn:
+        session = replace(_opened_turn(session), status="busy")
+    session = _in_turn(session, event)
+    if event.origin == "machine":
+        return session
+    # A note gets past a question or a pause only when the user has overridden it.
+    auto_used = 0 if event.origin == "user" else session.auto_used
+    return replace(session, question=None, pause=None, failure=None, auto_used=auto_used)
+
+
+def _stopped(session: Session, event: Stopped) -> Session:
+    repeated = event.turn is not None and event.turn == session.turn and not session.turn_open
+    if repeated and not event.continued and session.closing == event.message:
+        return replace(session, subagents=max(session.subagents, event.subagents))
+    # Without the text, the clock stays where it is, so that the transcript can still supply it.
+    if event.message is not None:
+        pause = None if session.pause == "unread" else session.pause
+        session = replace(_in_turn(session, event), closing=event.message, closing_question=event.question, pause=pause)
+    session = replace(session, turn_open=True, stop_heard=True, subagents=event.subagents)
+    if event.continued is not None:
+        session = replace(session, continuations=session.continuations + 1 if event.continued else 0)
+    if session.polled and not event.subagents:
+        return session
+    # No status will confirm this stop: there is none, or it stays busy for the subagents.
+    ended = replace(finish_turn(session), status="busy" if event.subagents else "idle")
+    return ended if session.closing is not None else replace(ended, pause="unread")
+
+
+def _cut_short(session: Session, event: CutShort) -> Session:
+    if not session.turn_open and session.pause == event.pause:
+        return session
+    rested = replace(_at_rest(_in_turn(session, event)), subagents=session.subagents)
+    return replace(rested, status="idle", pause=event.pause, failure=event.message)
+
+
+def _polled(session: Session, event: Polled, now: float) -> Session:
+    if event.prompted_at > max(session.prompted_at, session.heard_at):
+        session = _opened_turn(session)
+    session = replace(session, polled=True, prompted_at=max(session.prompted_at, event.prompted_at))
+    lagging = event.at < session.heard_at and now - session.heard_at < GRACE_SECONDS
+    if lagging and event.status != "waiting":
+        return session
+    session = replace(session, status=event.status)
+    if event.status != "idle":
+        return session
+    session = replace(session, subagents=0)
+    if not session.turn_open:
+        return session
+    # Idle long after the stop means that a hook kept the turn going, so an Esc may still be on its way to us.
+    if session.closing is not None and event.at - session.heard_at < GRACE_SECONDS:
+        return finish_turn(session)
+    if now - max(event.at, session.heard_at) < GRACE_SECONDS:
+        return session
+    if session.closing is not None:
+        return finish_turn(session)
+    # Esc before any output leaves a prompt with no answer, and nothing else.
+    unanswered = session.transcript_offset > 0 and not session.stop_heard
+    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread")

@@ -1,0 +1,31 @@
+"""Small things to remember: the auto switches, the port, the token."""
+
+from pathlib import PurePath
+
+from thenq.store.database import Database
+
+
+class Choices:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def auto_for(self, directory: str) -> bool | None:
+        """The switch of the directory or of its nearest parent that has one."""
+        for path, enabled in self._database.query(
+            "SELECT directory, enabled FROM auto ORDER BY length(directory) DESC"
+        ):
+            if directory.startswith(path) and PurePath(directory).is_relative_to(path):
+                return bool(enabled)
+        return None
+
+    def set_auto(self, directory: str, enabled: bool) -> None:
+        with self._database.transaction():
+            self._database.query("INSERT OR REPLACE INTO auto VALUES (?, ?)", directory, enabled)
+            self._database.touch(None)
+
+    def recall(self, key: str) -> str | None:
+        return next((value for (value,) in self._database.query("SELECT value FROM memory WHERE key = ?", key)), None)
+
+    def remember(self, key: str, value: str) -> None:
+        with self._database.transaction():
+            self._database.query("INSERT OR REPLACE INTO memory VALUES (?, ?)", key, value)

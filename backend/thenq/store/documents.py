@@ -1,0 +1,21 @@
+"""Rows that hold a JSON document."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+import msgspec
+
+from thenq.core.errors import StorageError
+
+T = TypeVar("T")
+
+
+def encode(value: msgspec.Struct) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def decode(rows: Iterable[tuple[str]], kind: type[T]) -> list[T]:
+    try:
+        return [msgspec.json.decode(document, type=kind) for (document,) in rows]
+    except msgspec.DecodeError as error:
+        raise StorageError(f"The database holds a corrupt {kind.__name__.lower()}: {error}.") from error

@@ -1,0 +1,30 @@
+"""The database format. Step N takes `user_version` from N to N + 1. A released step never changes.
+
+Sessions and notes are JSON documents; a field has a column of its own only when a query needs it.
+"""
+
+STEPS: list[list[str]] = [
+    [
+        """CREATE TABLE sessions (
+            id TEXT PRIMARY KEY, ended INTEGER NOT NULL, process TEXT, conversation TEXT, document TEXT NOT NULL
+        )""",
+        "CREATE INDEX sessions_by_ended ON sessions (ended)",
+        "CREATE INDEX sessions_by_process ON sessions (process)",
+        "CREATE INDEX sessions_by_conversation ON sessions (conversation)",
+        """CREATE TABLE notes (
+            id TEXT PRIMARY KEY, tab TEXT NOT NULL, status TEXT NOT NULL, position REAL NOT NULL, closed_at REAL,
+            document TEXT NOT NULL
+        )""",
+        "CREATE INDEX notes_in_order ON notes (tab, position) WHERE closed_at IS NULL",
+        "CREATE INDEX notes_by_status ON notes (tab, status, position)",
+        "CREATE INDEX notes_closed ON notes (closed_at) WHERE closed_at IS NOT NULL",
+        "CREATE INDEX notes_closed_by_tab ON notes (tab, closed_at) WHERE closed_at IS NOT NULL",
+        """CREATE TABLE log (
+            id INTEGER PRIMARY KEY, at REAL NOT NULL, session TEXT, note TEXT, summary TEXT, kind TEXT NOT NULL,
+            reason TEXT
+        )""",
+        "CREATE INDEX log_by_note ON log (note)",
+        "CREATE TABLE auto (directory TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
+        "CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ],
+]

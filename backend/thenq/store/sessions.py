@@ -1,0 +1,61 @@
+"""Stored sessions. An ended one stays, so that its conversation can return to its tab."""
+
+from thenq.core.errors import NotFoundError
+from thenq.core.session import Process, Session
+from thenq.store import documents
+from thenq.store.database import Database
+
+_SHOWN = "(NOT ended OR EXISTS (SELECT 1 FROM notes WHERE closed_at IS NULL AND tab = sessions.id))"
+
+
+class Sessions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, session_id: str) -> Session | None:
+        return next(iter(self._select("id = ?", session_id)), None)
+
+    def get(self, session_id: str) -> Session:
+        session = self.find(session_id)
+        if session is None:
+            raise NotFoundError(f"There is no session {session_id!r}.")
+        return session
+
+    def live(self) -> list[Session]:
+        return self._select("ended = 0")
+
+    def shown(self) -> list[Session]:
+        """The sessions that have a tab: the live ones, and the ended ones with open notes."""
+        return self._select(_SHOWN)
+
+    def find_shown(self, session_id: str) -> Session | None:
+        return next(iter(self._select(f"id = ? AND {_SHOWN}", session_id)), None)
+
+    def of_process(self, process: Process) -> Session | None:
+        return next(iter(self._select("process = ?", _key(process))), None)
+
+    def of_conversation(self, conversation: str) -> list[Session]:
+        return self._select("conversation = ?", conversation)
+
+    def any_hooked(self, agent: str) -> bool:
+        condition = "json_extract(document, '$.agent') = ? AND json_extract(document, '$.hooked')"
+        return bool(self._database.query(f"SELECT 1 FROM sessions WHERE {condition} LIMIT 1", agent))
+
+    def save(self, session: Session) -> Session:
+        process = session.process and _key(session.process)
+        with self._database.transaction():
+            self._database.query(
+                """INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?5)
+                ON CONFLICT (id) DO UPDATE SET ended = ?2, process = ?3, conversation = ?4, document = ?5""",
+                *(session.id, session.ended, process, session.conversation, documents.encode(session)),
+            )
+            self._database.touch(session.id)
+        return session
+
+    def _select(self, condition: str, *parameters: object) -> list[Session]:
+        rows = self._database.query(f"SELECT document FROM sessions WHERE {condition} ORDER BY rowid", *parameters)
+        return documents.decode(rows, Session)
+
+
+def _key(process: Process) -> str:
+    return f"{process.pid}@{process.started}"

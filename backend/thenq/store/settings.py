@@ -1,0 +1,104 @@
+"""The settings file."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.store.settings_schema import Settings
+from thenq.system.files import write_whole
+
+MAX_BYTES = 1 << 20
+
+
+class SettingsFile:
+    """While the file is broken, the last good values stay in force and `problem` says what is wrong."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.values = Settings()
+        self.problem: str | None = None
+        self.unknown_keys: list[str] = []
+        self._text = ""
+        self.reload()
+
+    def reload(self) -> bool:
+        """Returns whether anything changed."""
+        before = (self.values, self.problem)
+        try:
+            text = self._read()
+            if text != self._text or self.problem:
+                table = tomllib.loads(text)
+                self.values, self.problem, self._text = msgspec.convert(table, Settings), None, text
+                self.unknown_keys = sorted(table.keys() - Settings.__struct_fields__)
+        except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+            self.problem = f"The settings file {self.path} is not in use: {error}."
+        return before != (self.values, self.problem)
+
+    def get(self, key: str) -> Any:
+        """`key` may be dotted, as in `sessions.api.label`."""
+        self._require_readable()
+        value = msgspec.to_builtins(self.values)
+        for part in _parts(key):
+            if not isinstance(value, dict) or part not in value:
+                raise NotFoundError(f"The setting {key!r} is not set.")
+            value = value[part]
+        return value
+
+    def set(self, key: str, value: object) -> None:
+        """Comments, order and unknown keys stay as they are."""
+        import tomlkit
+
+        self.reload()
+        *tables, name = _parts(key)
+        try:
+            document: Any = tomlkit.parse(self._read())
+        except (ValueError, RecursionError) as error:
+            raise ThenqError(self.problem) from error
+        try:
+            table = document
+            for part in tables:
+                table = table.setdefault(part, {})
+            table[name] = value
+            text = tomlkit.dumps(document)
+            msgspec.convert(tomllib.loads(text), Settings)
+        except (ValueError, TypeError, AttributeError, msgspec.ValidationError) as error:
+            raise ThenqError(f"{key} was not set in {self.path}: {error}.") from None
+        write_whole(self.path, text.encode())
+        self.reload()
+
+    def _require_readable(self) -> None:
+        if self.problem:
+            raise ThenqError(self.problem)
+
+    def _read(self) -> str:
+        try:
+            with self.path.open(encoding="utf-8-sig", newline="") as file:
+                text = file.read(MAX_BYTES + 1)
+        except FileNotFoundError:
+            return ""
+        if len(text) > MAX_BYTES:
+            raise ValueError("it is larger than 1 MB")
+        return text
+
+
+def parse_value(key: str, text: str) -> object:
+    """A value as typed on the command line: plain text for a text setting, else a TOML value."""
+    name, *inner = _parts(key)
+    default = getattr(Settings(), name)
+    if isinstance(default, str) or (name == "sessions" and len(inner) == 2):
+        return text
+    try:
+        return tomllib.loads("value = " + {"on": "true", "off": "false"}.get(text, text))["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return text
+
+
+def _parts(key: str) -> list[str]:
+    # The middle part is a name of the user's, which may hold dots itself.
+    name, _, rest = key.partition(".")
+    if name not in Settings.__struct_fields__:
+        raise NotFoundError(f"There is no setting {key!r}. The settings are: {', '.join(Settings.__struct_fields__)}.")
+    return [name, *filter(None, rest.rsplit(".", 1))]

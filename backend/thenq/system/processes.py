@@ -1,0 +1,148 @@
+"""Facts about single processes. Nothing here lists all processes."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import psutil
+from msgspec import Struct
+
+from thenq.core.session import Process
+
+_SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
+_MAX_ANCESTORS = 32
+
+
+class Status(Struct, frozen=True):
+    process: Process
+    parent: int
+    stopped: bool
+
+
+class Details(Struct, frozen=True):
+    process: Process
+    argv: list[str]
+    cwd: str
+    environment: dict[str, str]
+    # None when its standard input is no terminal.
+    tty: str | None
+
+
+def status(pid: int) -> Status | None:
+    """None once the process has exited."""
+    try:
+        if sys.platform == "linux":
+            # psutil adds the boot time to the start time, which then moves whenever the clock is set.
+            fields = _stat(pid)
+            found = Status(Process(pid, f"{_boot_id()}:{fields[19]}"), int(fields[1]), fields[0] in "Tt")
+            return None if fields[0] in "ZX" else found
+        process = psutil.Process(pid)
+        state = process.status()
+        found = Status(Process(pid, str(process.create_time())), process.ppid(), state == psutil.STATUS_STOPPED)
+        return None if state == psutil.STATUS_ZOMBIE else found
+    except (OSError, psutil.Error):
+        return None
+
+
+def current(process: Process) -> Status | None:
+    """None when it has exited, also if another process has its pid now."""
+    found = status(process.pid)
+    return found if found is not None and found.process == process else None
+
+
+def details(pid: int) -> Details | None:
+    found = status(pid)
+    try:
+        process = psutil.Process(pid)
+        if found is None or process.uids().real != os.getuid():
+            return None
+        return Details(found.process, process.cmdline(), process.cwd(), process.environ(), _input_tty(process))
+    except (OSError, psutil.Error):
+        return None
+
+
+def command_line(pid: int) -> list[str]:
+    try:
+        return psutil.Process(pid).cmdline()
+    except psutil.Error:
+        return []
+
+
+def started_at(pid: int) -> float | None:
+    try:
+        return psutil.Process(pid).create_time()
+    except psutil.Error:
+        return None
+
+
+def foreground_group(pid: int) -> int | None:
+    """The process group that gets the keys of this process's terminal."""
+    try:
+        if sys.platform == "linux":
+            group = int(_stat(pid)[5])
+        else:
+            group = int(subprocess.check_output(["ps", "-o", "tpgid=", "-p", str(pid)], timeout=2))
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+    return group if group > 0 else None
+
+
+def in_foreground(process: Process) -> bool:
+    found = current(process)
+    try:
+        return found is not None and not found.stopped and foreground_group(process.pid) == os.getpgid(process.pid)
+    except OSError:
+        return False
+
+
+def children(pid: int) -> list[int]:
+    try:
+        if sys.platform == "linux":
+            return [
+                int(child)
+                for file in Path(f"/proc/{pid}/task").glob("*/children")
+                for child in file.read_text().split()
+            ]
+        return [child.pid for child in psutil.Process(pid).children()]
+    except (OSError, psutil.Error):
+        return []
+
+
+def lineage(pid: int) -> Iterator[Process]:
+    """The process, then its ancestors."""
+    for _ in range(_MAX_ANCESTORS):
+        found = status(pid) if pid > 0 else None
+        if found is None:
+            return
+        yield found.process
+        pid = found.parent
+
+
+def beyond_shells(pid: int) -> Process | None:
+    """The program behind a hook call: agents run their hooks through one shell or several."""
+    try:
+        return next((found for found in lineage(pid) if psutil.Process(found.pid).name() not in _SHELLS), None)
+    except psutil.Error:
+        return None
+
+
+def _input_tty(process: psutil.Process) -> str | None:
+    if sys.platform != "linux":
+        return process.terminal()
+    target = str(Path(f"/proc/{process.pid}/fd/0").readlink())
+    if target == "/dev/tty":
+        return process.terminal()
+    return target if target.startswith(("/dev/pts/", "/dev/tty")) else None
+
+
+def _stat(pid: int) -> list[str]:
+    with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:  # noqa: PTH123 (on every poll)
+        return file.read(1024).rpartition(b")")[2].decode().split()
+
+
+@cache
+def _boot_id() -> str:
+    return Path("/proc/sys/kernel/random/boot_id").read_text()[:8]

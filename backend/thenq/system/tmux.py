@@ -1,0 +1,100 @@
+"""tmux, always by its socket: pane ids repeat from server to server."""
+
+import os
+import socket as sockets
+import subprocess
+from pathlib import Path
+
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.core.session import Pane
+from thenq.system.launch import child_environment
+
+_TIMEOUT_SECONDS = 3
+
+
+class TmuxError(ThenqError):
+    """tmux refused the command, so it had no effect."""
+
+
+class TmuxTimeoutError(ThenqError):
+    """tmux did not answer. The command may still take effect."""
+
+
+class PaneInfo(Struct, frozen=True):
+    pane: Pane
+    pid: int
+    tty: str
+    command: str
+    # `session:window.pane`, as tmux users write it.
+    address: str
+
+
+class Capture(Struct, frozen=True, kw_only=True):
+    # With colour codes.
+    text: str
+    cursor_row: int
+    title: str = ""
+    tty: str = ""
+    in_mode: bool = False
+
+
+def run(socket: str, *arguments: str, stdin: str = "") -> str:
+    try:
+        done = subprocess.run(
+            ["tmux", "-u", "-S", socket, *arguments],
+            input=stdin.encode(),
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            env=child_environment(),
+        )
+    except subprocess.TimeoutExpired:
+        raise TmuxTimeoutError(f"The tmux server at {socket} does not answer.") from None
+    except OSError as error:
+        raise TmuxError(f"tmux could not be run: {error.strerror}.") from None
+    if done.returncode != 0:
+        raise TmuxError(f"tmux: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout.decode(errors="replace")
+
+
+def socket_of(environment: dict[str, str]) -> str | None:
+    """The server that a process with this environment was started under."""
+    return environment.get("TMUX", "").rsplit(",", 2)[0] or None
+
+
+def default_sockets() -> list[str]:
+    folder = Path(os.environ.get("TMUX_TMPDIR") or "/tmp") / f"tmux-{os.getuid()}"
+    return [str(path.resolve()) for path in folder.glob("*") if path.is_socket()]
+
+
+def is_listening(socket: str) -> bool:
+    """A server leaves its socket file behind. Connecting tells far more cheaply than running tmux."""
+    with sockets.socket(sockets.AF_UNIX) as probe:
+        probe.setblocking(False)
+        return probe.connect_ex(socket) == 0
+
+
+def panes(socket: str) -> list[PaneInfo]:
+    fields = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{pane_current_command}\t#S:#I.#P"
+    rows = (line.split("\t") for line in run(socket, "list-panes", "-a", "-F", fields).splitlines())
+    found = {row[0]: PaneInfo(Pane(socket, row[0]), int(row[1]), *row[2:]) for row in rows if len(row) == 5}
+    return list(found.values())
+
+
+def capture(pane: Pane) -> Capture:
+    facts = "#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{pane_title}"
+    output = run(pane.socket, "display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
+    header, _, text = output.partition("\n")
+    tty, in_mode, row, title = header.split("\t", 3)
+    return Capture(text=text, cursor_row=int(row), title=title, tty=tty, in_mode=in_mode != "0")
+
+
+def write(pane: Pane, keys: str) -> None:
+    """Put these bytes on the pane's input.
+
+    `send-keys` would be swallowed by copy mode and copied to other panes by `synchronize-panes`; a paste is not.
+    """
+    buffer = f"thenq-{os.urandom(8).hex()}"
+    paste = ("paste-buffer", "-r", "-d", "-b", buffer, "-t", pane.id)
+    run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *paste, stdin=keys)
