@@ -1,0 +1,1 @@
+"""One module per agent CLI, behind the interface in `base`."""

@@ -1,0 +1,105 @@
+"""Claude Code behind the common interface."""
+
+import re
+import socket
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+
+from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report, Screen
+from thenq.agents.claude import install, paste, payloads, screen, status_file, transcript
+from thenq.agents.setup import Setup
+from thenq.core.events import Event
+from thenq.core.session import Session
+from thenq.system.processes import Details
+from thenq.system.tmux import Capture
+
+_PROGRAM = re.compile(r"(^|/)(claude(\.exe)?|claude/versions/[^/]+|claude-code/cli\.m?js)$")
+_ONE_OFF_FLAGS = {"-p", "--print", "-v", "--version", "-h", "--help", "--bg", "--bg-spare"}
+_SUBCOMMANDS = {
+    "agents",
+    "attach",
+    "auth",
+    "daemon",
+    "doctor",
+    "install",
+    "logs",
+    "mcp",
+    "plugin",
+    "setup-token",
+    "update",
+}
+
+
+class Claude(Agent):
+    id = "claude"
+    name = "Claude Code"
+    # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
+    max_continuations = 7
+
+    def recognises(self, argv: list[str]) -> bool:
+        interpreted = len(argv) > 1 and Path(argv[0]).name in ("node", "bun")
+        return bool(argv) and _PROGRAM.search(argv[interpreted]) is not None
+
+    def is_interactive(self, process: Details) -> bool:
+        arguments = process.argv[1:]
+        if process.tty is None or _ONE_OFF_FLAGS.intersection(arguments) or _SUBCOMMANDS.intersection(arguments[:1]):
+            return False
+        status = status_file.read(self.home(process.environment), process.process.pid)
+        return status is None or status.kind == "interactive"
+
+    def home(self, environment: Mapping[str, str]) -> Path:
+        return Path(environment.get("CLAUDE_CONFIG_DIR") or Path(environment.get("HOME") or Path.home()) / ".claude")
+
+    def read_screen(self, capture: Capture) -> Screen:
+        return screen.read(capture)
+
+    def defuse(self, text: str) -> str:
+        return paste.defuse(text)
+
+    def keystrokes(self, text: str) -> str:
+        return paste.keystrokes(text)
+
+    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
+        return payloads.parse(name, payload, now)
+
+    def setup(self, home: Path) -> Setup:
+        return install.setup(home)
+
+    def find_program(self) -> str | None:
+        return install.find_program()
+
+    def announced(self, home: Path) -> Iterable[int]:
+        return status_file.announced(home)
+
+    def report(self, session: Session) -> Report | None:
+        return status_file.report(session)
+
+    def read_transcript(self, lines: list[bytes]) -> list[Event]:
+        return transcript.events(lines)
+
+    def began_at(self, path: str) -> float | None:
+        return transcript.began_at(path)
+
+    def stop_reply(self, text: str) -> object:
+        return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": f"The user's next task:\n{text}"}}
+
+    def post(self, session: Session, text: str, *, steer: bool) -> None:
+        # Should a turn have begun meanwhile, "later" keeps the text out of it.
+        message = {"type": "user", "message": {"role": "user", "content": text}} | (
+            {} if steer else {"priority": "later"}
+        )
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(3)
+            try:
+                connection.connect(session.inbox or "")
+            except OSError as error:
+                raise NotDeliveredError(f"The inbox of {self.name} is closed: {error}.") from None
+            connection.sendall(msgspec.json.encode(message) + b"\n")
+
+    def parked_text(self, payload: bytes) -> str:
+        return payloads.parked_text(payload)
+
+    def refusal(self, message: str) -> object:
+        return install.refusal(message)

@@ -1,0 +1,76 @@
+"""What thenq adds to Claude Code's settings folder."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from thenq.agents import hook_groups
+from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
+from thenq.system import paths
+from thenq.system.launch import child_environment
+
+TESTED_VERSION = (2, 1, 358)
+# An event that the client does not know opens a blocking dialog at every start.
+_LONG_ESTABLISHED = ("SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "Notification")
+_RECENT = ("StopFailure", "Interrupt", "PermissionRequest")
+
+
+def setup(home: Path) -> Setup:
+    settings = SharedFile(home / "settings.json", lambda content: _add(content, home), hook_groups.remove)
+    return Setup(shared=[settings], own=lambda: _commands(home))
+
+
+def refusal(message: str) -> Json:
+    return {"decision": "block", "reason": message}
+
+
+def find_program() -> str | None:
+    folders = [os.environ.get("PATH", ""), Path.home() / ".local/bin", Path.home() / ".claude/local"]
+    return shutil.which("claude", path=os.pathsep.join(map(str, folders)))
+
+
+def client_version() -> tuple[int, ...]:
+    """Empty when it cannot be told."""
+    try:
+        output = subprocess.check_output(
+            [find_program() or "claude", "--version"],
+            text=True,
+            timeout=15,
+            env=child_environment(),
+            stdin=subprocess.DEVNULL,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ()
+    match = re.search(r"(\d+)\.(\d+)\.(\d+)", output)
+    return tuple(map(int, match.groups())) if match else ()
+
+
+def _add(settings: Json, home: Path) -> None:
+    recent = client_version() >= TESTED_VERSION
+    events = _LONG_ESTABLISHED + (_RECENT if recent else ())
+    groups = {event: [_group(hook_line("forward.sh", "claude", event))] for event in events}
+    command = home / "commands/queue.md"
+    if not command.exists() or MARK.encode() in command.read_bytes():
+        if recent:
+            # Even with thenq deleted, the text must not go on to the model.
+            refuse = shlex.join(["echo", json.dumps(refusal("thenq is not installed, so nothing was parked."))])
+            groups["UserPromptExpansion"] = [
+                {"matcher": "queue", **_group(hook_line("queue.sh", "claude", otherwise=refuse))}
+            ]
+        else:
+            groups["UserPromptSubmit"].append(_group(hook_line("queue.sh", "claude")))
+    hook_groups.add(settings, groups)
+
+
+def _group(line: str) -> Json:
+    return {"hooks": [{"type": "command", "command": line, "timeout": 5}]}
+
+
+def _commands(home: Path) -> dict[Path, str]:
+    launcher = shlex.quote(str(script_path("thenq")))
+    templates = (paths.shipped("hooks") / "claude").glob("*.md")
+    return {home / "commands" / path.name: path.read_text("utf-8").replace("@THENQ@", launcher) for path in templates}

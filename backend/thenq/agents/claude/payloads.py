@@ -1,0 +1,87 @@
+"""Claude Code's hook payloads as events."""
+
+import re
+
+import msgspec
+from msgspec import Struct
+
+from thenq.agents.base import HookCall
+from thenq.core.events import Commanded, CutShort, DialogOpened, Event, Exited, Opened, Prompted, Stopped
+from thenq.core.session import Pause
+
+# The client reports what other programs tell the model as prompts too.
+_MACHINE_PROMPT = re.compile(
+    r"\s*<(task-notification|system-reminder|cross-session-message|teammate-message|channel)\b"
+)
+_LIMIT = re.compile(r"limit|quota|billing|credit")
+
+
+class _Task(Struct):
+    type: str = ""
+    status: str = "running"
+
+
+class _Payload(Struct):
+    session_id: str
+    transcript_path: str | None = None
+    prompt_id: str | None = None
+    # Set on calls from inside a subagent.
+    agent_id: str | None = None
+    source: str = ""
+    reason: str = ""
+    prompt: str = ""
+    error: str = ""
+    notification_type: str = ""
+    last_assistant_message: str | None = None
+    stop_hook_active: bool = False
+    background_tasks: list[_Task] = []
+
+
+def parse(name: str, data: bytes, now: float) -> HookCall:
+    payload = msgspec.json.decode(data, type=_Payload)
+    if name == "SessionEnd" and payload.reason in ("clear", "resume"):
+        # It names the conversation that is being left, and may arrive after the next one's SessionStart.
+        return HookCall(event=Commanded(at=now))
+    return HookCall(
+        event=_event(name, payload, now), conversation=payload.session_id, transcript=payload.transcript_path
+    )
+
+
+def prompted(text: str, at: float, turn: str | None, *, typed: bool = True) -> Prompted:
+    return Prompted(text, "user" if typed and not _MACHINE_PROMPT.match(text) else "machine", at=at, turn=turn)
+
+
+def pause_for(error: str) -> Pause:
+    return "limited" if _LIMIT.search(error) else "error"
+
+
+def parked_text(data: bytes) -> str:
+    return msgspec.json.decode(data, type=_Payload).prompt.strip().removeprefix("/queue").strip()
+
+
+def _event(name: str, payload: _Payload, now: float) -> Event | None:
+    turn = payload.prompt_id
+    match name:
+        case "PermissionRequest":
+            return DialogOpened(at=now)
+        case "Notification" if payload.notification_type == "permission_prompt":
+            return DialogOpened(at=now)
+        case _ if payload.agent_id:
+            return None
+        case "SessionStart" if payload.source != "compact":
+            return Opened(payload.source == "resume", at=now)
+        case "SessionEnd":
+            return Exited(at=now)
+        # Where /queue is taken at this event, it starts no turn.
+        case "UserPromptSubmit" if payload.prompt.split(maxsplit=1)[:1] != ["/queue"]:
+            return prompted(payload.prompt, now, turn)
+        case "Stop":
+            # A background shell may be a server that never ends, so only agents count.
+            agents = sum("agent" in task.type and task.status == "running" for task in payload.background_tasks)
+            message = payload.last_assistant_message
+            return Stopped(message, subagents=agents, continued=payload.stop_hook_active, at=now, turn=turn)
+        case "StopFailure":
+            return CutShort(pause_for(payload.error), payload.last_assistant_message, at=now, turn=turn)
+        case "Interrupt":
+            return CutShort("interrupted", at=now, turn=turn)
+    return None

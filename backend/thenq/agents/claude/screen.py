@@ -1,0 +1,36 @@
+"""Reading Claude Code's screen. The input box lies between two rules, and holds the cursor."""
+
+import re
+
+from thenq.agents import styled
+from thenq.agents.base import Screen
+from thenq.system.tmux import Capture
+
+# The upper rule may carry the session's name.
+_RULE = re.compile(r"─{3,}(?: .* ─+)?\s*$")
+# The no-break space tells the prompt from the agents view, whose look-alike box starts a new session.
+_PROMPT = re.compile(r"([❯>!])\xa0")
+_DIALOG_HINT = re.compile(r"esc to (cancel|decline|exit|close|go back)|enter to (confirm|select|continue)", re.I)
+_NUMBERED_CHOICE = re.compile(r"^\s*❯ \d+\. ", re.M)
+# These stand above an input box that looks usable.
+_DIALOG_ABOVE_BOX = re.compile(r"^\s*(Send or clear your message to answer|1: Bad\s+2: Fine\s+3: Good)", re.M)
+_SUBAGENT_PLACEHOLDER = re.compile(r"Message @\S")
+
+
+def read(capture: Capture) -> Screen:
+    lines = capture.text.split("\n")
+    plain = [styled.plain(line) for line in lines]
+    rules = [row for row, line in enumerate(plain) if _RULE.match(line)]
+    top = max((row for row in rules if row < capture.cursor_row), default=None)
+    bottom = min((row for row in rules if row > capture.cursor_row), default=None)
+    prompt = _PROMPT.match(plain[top + 1]) if top is not None and bottom is not None else None
+    if top is None or bottom is None or prompt is None:
+        ending = "\n".join([line for line in plain if line.strip()][-12:])
+        return Screen("dialog" if _DIALOG_HINT.search(ending) or _NUMBERED_CHOICE.search(ending) else "unknown")
+    if _DIALOG_ABOVE_BOX.search("\n".join(plain[max(top - 5, 0) : top])):
+        return Screen("dialog")
+    draft = styled.typed("\n".join(lines[top + 1 : bottom]).partition("\xa0")[2]).strip()
+    if not draft and _SUBAGENT_PLACEHOLDER.match(plain[top + 1], prompt.end()):
+        return Screen("unknown")
+    busy = any("esc to interrupt" in line for line in plain[bottom:])
+    return Screen("input", draft, busy=busy, special_mode=prompt[1] == "!")

@@ -1,0 +1,125 @@
+"""Claude Code's transcript as events: the second source for all that hooks report, and the only one for names."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from thenq.agents.claude.payloads import pause_for, prompted
+from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
+from thenq.core.text import printable
+
+_TITLE_SOURCES = ("custom-title", "agent-name", "ai-title")
+# Output of the client's own commands, which is filed under the user's name.
+_LOCAL = re.compile(r"<(command-name|local-command|bash-std)")
+_CUSTOM_COMMAND = re.compile(
+    r"<command-message>.*?<command-name>(.*?)</command-name>(?:\s*<command-args>(.*)</command-args>)?", re.S
+)
+
+
+class _Block(Struct):
+    type: str = ""
+    text: str = ""
+
+
+class _Message(Struct):
+    content: str | list[_Block] = ""
+    stop_reason: str | None = None
+
+
+class _Origin(Struct):
+    kind: str = "human"
+
+
+class _Attachment(Struct, rename="camel"):
+    type: str = ""
+    hook_event: str = ""
+    content: str | list[str] = ""
+    prompt: str | list[_Block] = ""
+
+
+class _Record(Struct, rename="camel"):
+    type: str
+    timestamp: datetime | None = None
+    prompt_id: str | None = None
+    message: _Message = field(default_factory=_Message)
+    origin: _Origin = field(default_factory=_Origin)
+    attachment: _Attachment = field(default_factory=_Attachment)
+    is_meta: bool = False
+    is_sidechain: bool = False
+    is_compact_summary: bool = False
+    is_api_error_message: bool = False
+    error: msgspec.Raw = msgspec.Raw(b"")
+    custom_title: str = ""
+    agent_name: str = ""
+    ai_title: str = ""
+    agent_color: str = ""
+
+
+_DECODER = msgspec.json.Decoder(_Record)
+
+
+def events(lines: list[bytes]) -> list[Event]:
+    return [event for record in _records(lines) if (event := _event(record)) is not None]
+
+
+def began_at(path: str) -> float | None:
+    try:
+        with Path(path).open("rb") as file:
+            head = file.read(1 << 18)
+    except OSError:
+        return None
+    return next((record.timestamp.timestamp() for record in _records(head.split(b"\n")) if record.timestamp), None)
+
+
+def _records(lines: list[bytes]) -> Iterator[_Record]:
+    for line in lines:
+        try:
+            yield _DECODER.decode(line)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            continue
+
+
+def _event(record: _Record) -> Event | None:
+    at = record.timestamp.timestamp() if record.timestamp else 0
+    match record.type:
+        case _ if record.is_sidechain:
+            return None
+        case source if source in _TITLE_SOURCES:
+            title = printable(record.custom_title or record.agent_name or record.ai_title)
+            return Titled(_TITLE_SOURCES.index(source), " ".join(title.split())[:200], at=at)
+        case "agent-color":
+            return Colored(record.agent_color[:40] or None, at=at)
+        case "user":
+            return _from_user(record, at)
+        case "assistant" if record.is_api_error_message:
+            return CutShort(pause_for(bytes(record.error).decode()), _text(record.message.content), at=at)
+        case "assistant" if record.message.stop_reason == "end_turn" and (text := _text(record.message.content)):
+            return Stopped(text, at=at)
+        case "attachment" if record.attachment.type == "queued_command":
+            return Prompted(_text(record.attachment.prompt), "machine", at=at)
+        case "attachment" if (record.attachment.type, record.attachment.hook_event) == (
+            "hook_additional_context",
+            "Stop",
+        ):
+            return Prompted("".join(record.attachment.content), "machine", at=at)
+    return None
+
+
+def _from_user(record: _Record, at: float) -> Event | None:
+    text, typed = _text(record.message.content), record.origin.kind == "human"
+    if not text or record.is_compact_summary or (record.is_meta and typed) or _LOCAL.match(text):
+        return None
+    if text.startswith("[Request interrupted by user"):
+        return CutShort("interrupted", at=at, turn=record.prompt_id)
+    if command := _CUSTOM_COMMAND.match(text):
+        text = f"{command[1]} {command[2] or ''}"
+    # A shell command answers no question.
+    return None if text.startswith("<bash-input>") else prompted(text, at, record.prompt_id, typed=typed)
+
+
+def _text(content: str | list[_Block]) -> str:
+    return content if isinstance(content, str) else "\n".join(block.text for block in content if block.type == "text")

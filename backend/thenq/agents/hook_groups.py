@@ -1,0 +1,38 @@
+"""Editing settings of the shape `{"hooks": {EVENT: [{"hooks": [HOOK]}]}}`."""
+
+from thenq.agents.setup import Json, is_ours
+
+
+def add(settings: Json, groups: dict[str, list[Json]]) -> None:
+    """An event whose entries are right already is not touched, so they keep their place."""
+    events = settings.setdefault("hooks", {})
+    if not isinstance(events, dict) or not all(isinstance(events.get(name, []), list) for name in groups):
+        raise ValueError('"hooks" must map each event to a list')
+    for name in [*events, *groups]:
+        present = events.get(name, [])
+        if isinstance(present, list) and [group for group in present if _holds_ours(group)] != groups.get(name, []):
+            events[name] = _without_ours(present) + groups.get(name, [])
+            if not events[name]:
+                del events[name]
+
+
+def remove(settings: Json) -> None:
+    events = settings.get("hooks")
+    if isinstance(events, dict) and events:
+        add(settings, {})
+        if not events:
+            del settings["hooks"]
+
+
+def _holds_ours(group: object) -> bool:
+    return isinstance(group, dict) and isinstance(group.get("hooks"), list) and any(map(is_ours, group["hooks"]))
+
+
+def _without_ours(groups: list[Json]) -> list[Json]:
+    kept = []
+    for group in groups:
+        if not _holds_ours(group):
+            kept.append(group)
+        elif theirs := [hook for hook in group["hooks"] if not is_ours(hook)]:
+            kept.append({**group, "hooks": theirs})
+    return kept

@@ -1,0 +1,42 @@
+"""A description of what thenq adds to an agent's settings folder."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from thenq.system import paths
+
+# Every hook line and file of ours carries this, whatever path it was installed from.
+MARK = "managed by thenq"
+Json = dict[str, Any]
+
+
+class SharedFile(Struct, frozen=True):
+    """A JSON file that is the user's. Both functions change the parsed content in place."""
+
+    path: Path
+    add: Callable[[Json], None]
+    remove: Callable[[Json], None]
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    shared: list[SharedFile] = field(default_factory=list)
+    # Files that are ours alone, with their content.
+    own: Callable[[], dict[Path, str]] = dict
+
+
+def script_path(name: str) -> Path:
+    return paths.data_dir() / "hooks" / name
+
+
+def hook_line(script: str, *arguments: str, otherwise: str = "true") -> str:
+    """A shell line that never fails, even when the script is gone: agents take some exit codes as a veto."""
+    call = shlex.join(["sh", str(script_path(script)), *arguments])
+    return f'{call} "$PPID" 2>/dev/null || {otherwise} # {MARK}'
+
+
+def is_ours(hook: object) -> bool:
+    return isinstance(hook, dict) and MARK in str(hook.get("command", ""))

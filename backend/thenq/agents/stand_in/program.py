@@ -1,0 +1,94 @@
+"""The stand-in's turns. Directives in a prompt script them, in order:
+
+[[say TEXT]], [[slow SECONDS]], [[bash COMMAND]] (asks for permission, and runs nothing), [[http STATUS]].
+"""
+
+import itertools
+import re
+import time
+
+from thenq.agents.stand_in.terminal import Terminal
+from thenq.agents.stand_in.traces import Traces
+
+_DIRECTIVE = re.compile(r"\[\[(say|slow|bash|http) (.*?)\]\](?!\])", re.S)
+_ESCAPE, _ENTER, _QUIT = "\x1b", "\r", ("\x03", "\x04")
+
+
+class StandIn:
+    """`script` gives the directives for prompts that have none, one entry a turn, round and round."""
+
+    def __init__(self, name: str, script: list[str]) -> None:
+        self._terminal = Terminal(f"{name}: a scripted stand-in. There is no model behind it, and it runs nothing.\n")
+        self._terminal.draw()
+        self._traces = Traces(name)
+        self._script = itertools.cycle(script or [""])
+
+    def run(self) -> None:
+        terminal = self._terminal
+        while (key := terminal.key(60)) not in _QUIT:
+            if key == _ENTER and (prompt := terminal.draft.strip()):
+                terminal.draft = ""
+                if prompt in ("exit", "/exit"):
+                    break
+                terminal.log.append(f"❯ {prompt}")
+                self._command(prompt) if prompt.startswith("/") else self._turn(prompt)
+            terminal.draw()
+        self._traces.end()
+
+    def _command(self, prompt: str) -> None:
+        name, _, argument = prompt.partition(" ")
+        if name == "/clear":
+            self._traces.hook("SessionEnd", reason="clear")
+            self._traces.begin_conversation("clear")
+        elif name == "/rename":
+            self._traces.write("custom-title", customTitle=argument)
+        elif name == "/color":
+            self._traces.write("agent-color", agentColor=argument)
+
+    def _turn(self, prompt: str) -> None:
+        traces, message = self._traces, "ok"
+        self._terminal.draw("esc to interrupt")
+        traces.begin_turn(prompt)
+        for verb, argument in _DIRECTIVE.findall(prompt) or _DIRECTIVE.findall(next(self._script)):
+            if verb == "say":
+                message = argument
+            elif verb == "http":
+                return self._fail(argument)
+            elif not (self._work(float(argument)) if verb == "slow" else self._ask_permission(argument)):
+                return self._interrupt()
+        self._terminal.log.append(f"● {message}\n")
+        traces.write("assistant", message={"content": message, "stop_reason": "end_turn"})
+        traces.hook("Stop", last_assistant_message=message)
+        return traces.status("idle")
+
+    def _work(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            self._terminal.draw("esc to interrupt")
+            if self._terminal.key(left) == _ESCAPE:
+                return False
+        return True
+
+    def _ask_permission(self, command: str) -> bool:
+        self._traces.status("waiting")
+        self._terminal.draw(
+            dialog=[" Bash command", f" {command}", " Do you want to proceed?", " ❯ 1. Yes", " esc to cancel"]
+        )
+        self._traces.hook("PermissionRequest", tool_name="Bash", tool_input={"command": command})
+        while (key := self._terminal.key(60)) not in (_ENTER, _ESCAPE):
+            pass
+        self._traces.status("busy")
+        return key == _ENTER
+
+    def _fail(self, status: str) -> None:
+        error, message = "rate_limit" if status == "429" else "server_error", f"API Error: {status} (scripted)"
+        self._terminal.log.append(f"{message}\n")
+        self._traces.write("assistant", message={"content": message}, isApiErrorMessage=True, error=error)
+        self._traces.hook("StopFailure", error=error, last_assistant_message=message)
+        self._traces.status("idle")
+
+    def _interrupt(self) -> None:
+        self._terminal.log.append("Interrupted\n")
+        self._traces.write("user", promptId=self._traces.turn, message={"content": "[Request interrupted by user]"})
+        self._traces.hook("Interrupt")
+        self._traces.status("idle")
