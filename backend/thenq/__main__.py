@@ -1,0 +1,3 @@
+from thenq.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""The `thenq` command. A topic's module is imported only when one of its commands runs."""
+
+import importlib
+import sys
+
+import click
+
+from thenq.core.errors import ThenqError
+
+_TOPICS = {
+    "running": ("serve", "start", "url", "show", "toggle", "quit", "demo", "window", "stand-in"),
+    "notes": ("add", "edit", "move", "done", "delete", "restore"),
+    "reading": ("list", "get", "history", "log"),
+    "sending": ("send", "resend", "peek", "next"),
+    "sessions": ("sessions", "targets", "auto"),
+    "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _TOPICS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        topic = next((topic for topic, names in _TOPICS.items() if cmd_name in names), None)
+        if topic is None:
+            return None
+        group: click.Group = importlib.import_module(f"thenq.cli.{topic}").commands
+        return group.commands[cmd_name]
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="thenq", prog_name="thenq")
+@click.pass_context
+def thenq(context: click.Context) -> None:
+    """Park notes while your coding agents work. With no command, start the app or raise its window.
+
+    A target T is a session id, a pane id such as %3, a label, a prefix of an id or label, a directory, or `ideabox`.
+
+    Exit status: 0 done, 1 failed, 2 wrong usage, 3 held, 4 unconfirmed.
+    """
+    if context.invoked_subcommand is None:
+        importlib.import_module("thenq.cli.running").run_or_raise()
+
+
+def main() -> None:
+    try:
+        thenq(prog_name="thenq")
+    except (ThenqError, OSError) as error:
+        click.echo(f"thenq: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,65 @@
+"""Calling the running app over its private socket."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import click
+import msgspec
+
+from thenq.core.errors import ThenqError
+from thenq.system import paths, private_socket
+
+_ANSWER_SECONDS = 30
+_START_SECONDS = 30
+
+
+class NotRunningError(ThenqError):
+    def __init__(self) -> None:
+        super().__init__("thenq is not running. Start it with `thenq`.")
+
+
+def is_running() -> bool:
+    connection = private_socket.connect(1)
+    if connection is not None:
+        connection.close()
+    return connection is not None
+
+
+def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) -> Any:
+    # Written out, because importing `http.client` takes longer than all the rest of `thenq add`.
+    connection = private_socket.connect(timeout)
+    if connection is None:
+        raise NotRunningError
+    data = msgspec.json.encode(body or {})
+    try:
+        with connection, connection.makefile("rb") as stream:
+            connection.sendall(f"POST {path} HTTP/1.0\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
+            head, _, content = stream.read().partition(b"\r\n\r\n")
+        answer = msgspec.json.decode(content)
+    except (OSError, msgspec.DecodeError) as error:
+        raise ThenqError(f"The app did not answer ({error}). See {paths.log_file()}.") from None
+    if head.split()[1] != b"200":
+        raise ThenqError(answer["error"])
+    return answer
+
+
+def ensure_running() -> None:
+    if is_running():
+        return
+    from thenq.services.app import App
+    from thenq.system import launch
+
+    # A database that cannot be opened is reported here, and not just in the log.
+    App().database.close()
+    click.echo("thenq: starting the app in the background.", err=True)
+    child = launch.start_detached("start", "--here")
+    wait_until_running(lambda: bool(child.poll()))
+
+
+def wait_until_running(has_failed: Callable[[], bool] = bool) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while not is_running():
+        if has_failed() or time.monotonic() > deadline:
+            raise ThenqError(f"The app did not start. See {paths.log_file()}.")
+        time.sleep(0.03)

@@ -1,0 +1,106 @@
+"""What the commands share: the store, targets, and output."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Sequence
+
+import click
+import msgspec
+
+from thenq.cli import client
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.note import IDEABOX, MAX_CHARS
+from thenq.services.app import App
+from thenq.system import paths
+
+# Above this many open notes, the readable exports are written after the command has returned.
+_INLINE_EXPORT_NOTES = 200
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def open_app() -> App:
+    """The store. When the command ends, the running app is told of what it changed."""
+    app = App()
+    changed: set[str | None] = set()
+    app.changes.subscribe(changed.add)
+    click.get_current_context().call_on_close(lambda: _announce(app, changed))
+    if app.settings_file.problem:
+        click.echo(f"thenq: {app.settings_file.problem}", err=True)
+    if paths.spooled():
+        from thenq.services import spool
+
+        spool.drain(app)
+    return app
+
+
+def tab_of(app: App, target: str) -> str:
+    """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
+    from thenq.services import naming
+
+    try:
+        return naming.resolve_tab(app, target)
+    except NotFoundError:
+        if not client.is_running():
+            raise
+    client.post("/control/refresh")
+    return naming.resolve_tab(app, target)
+
+
+def session_id_of(app: App, target: str) -> str:
+    if target == IDEABOX:
+        raise ThenqError("The ideabox is not a session. Nothing runs from it.")
+    return tab_of(app, target)
+
+
+def text_from(words: Sequence[str]) -> str:
+    """The words, or standard input for `-`."""
+    if list(words) != ["-"]:
+        return " ".join(words)
+    return click.get_text_stream("stdin", encoding="utf-8", errors="surrogateescape").read(MAX_CHARS + 1)
+
+
+def emit(value: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> None:
+    if as_json:
+        click.echo(msgspec.json.encode(value))
+        return
+    from thenq.core.text import printable
+
+    for line in lines():
+        # Notes and agents' text must not drive the user's terminal.
+        click.echo(printable(line))
+
+
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _announce(app: App, changed: set[str | None]) -> None:
+    if not changed:
+        return
+    try:
+        client.post("/control/changed", {"tabs": list(changed)}, timeout=1)
+    except client.NotRunningError:
+        _export(app)
+    except ThenqError:
+        click.echo("thenq: saved, but the running app does not answer.", err=True)
+
+
+def _export(app: App) -> None:
+    from thenq.services import exports
+
+    if not app.notes.more_open_than(_INLINE_EXPORT_NOTES):
+        try:
+            exports.write(app)
+        except (ThenqError, OSError) as error:
+            click.echo(f"thenq: saved, but the readable export was not written: {error}", err=True)
+        return
+    app.database.close()
+    if os.fork() == 0:
+        with contextlib.suppress(Exception):
+            for descriptor in range(3):
+                os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+            exports.write(App())
+        os._exit(0)

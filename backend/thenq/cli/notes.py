@@ -1,0 +1,88 @@
+"""Commands that change notes. They work while the app is stopped."""
+
+import click
+
+from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
+from thenq.core.note import IDEABOX, Note, session_of
+from thenq.services import queue
+from thenq.services.app import App
+
+commands = click.Group()
+note_argument = click.argument("note_id", metavar="ID")
+
+
+@commands.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--target", metavar="T", default=IDEABOX, help="The session. Default: the ideabox.")
+@click.option("--project", metavar="NAME", help="A label to file the note under.")
+@click.option("--command", is_flag=True, help="The text is an agent command, such as /compact or !make.")
+@as_json
+def add(text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool) -> None:
+    """Park a note and print its id. `-` reads standard input."""
+    app = open_app()
+    session = None if target == IDEABOX else tab_of(app, target)
+    note = queue.add(app, text_from(text), session, project=project, command=command)
+    _report(app, note, as_json, note.id)
+
+
+@commands.command()
+@note_argument
+@click.argument("text", nargs=-1, required=True)
+@as_json
+def edit(note_id: str, text: tuple[str, ...], as_json: bool) -> None:
+    """Replace a note's text. `-` reads standard input."""
+    app = open_app()
+    _report(app, queue.edit(app, note_id, text=text_from(text)), as_json, f"edited: {note_id}")
+
+
+@commands.command()
+@note_argument
+@click.argument("target", metavar="[T]", required=False)
+@click.option("--position", type=click.IntRange(min=1), metavar="N", help="Its new place in its queue, from 1.")
+@as_json
+def move(note_id: str, target: str | None, position: int | None, as_json: bool) -> None:
+    """Move a note to another session, or to another place in its queue."""
+    if (target is None) == (position is None):
+        raise click.UsageError("Give either a target or --position.")
+    app = open_app()
+    if position is not None:
+        note = queue.reorder(app, note_id, position)
+    else:
+        note = queue.move(app, note_id, session_of(tab_of(app, target or "")))
+    _report(app, note, as_json, f"moved: {note_id}")
+
+
+@commands.command()
+@note_argument
+@as_json
+def done(note_id: str, as_json: bool) -> None:
+    """Close a note as done."""
+    app = open_app()
+    _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
+
+
+@commands.command()
+@note_argument
+@as_json
+def delete(note_id: str, as_json: bool) -> None:
+    """Delete a note. It stays in the history."""
+    app = open_app()
+    _report(app, queue.close(app, note_id, deleted=True), as_json, f"deleted: {note_id}")
+
+
+@commands.command()
+@note_argument
+@as_json
+def restore(note_id: str, as_json: bool) -> None:
+    """Bring a note back from the history. One that was sent before goes again only by `resend`."""
+    app = open_app()
+    _report(app, queue.restore(app, note_id), as_json, f"restored: {note_id}")
+
+
+def _report(app: App, note: Note, as_json: bool, line: str) -> None:
+    if as_json:
+        from thenq.services import present
+
+        emit(present.note(app, note), as_json, list)
+    else:
+        click.echo(line)

@@ -1,0 +1,129 @@
+"""Commands that start, show and stop the app."""
+
+import contextlib
+import logging
+import os
+import signal
+import time
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit
+from thenq.core.errors import ThenqError
+from thenq.system import instance
+
+commands = click.Group()
+_QUIT_SECONDS = 15
+
+
+def run_or_raise() -> None:
+    if not _run(desktop=True, show=True):
+        client.wait_until_running()
+        client.post("/control/show")
+
+
+@commands.command()
+def serve() -> None:
+    """Run the backend alone, in the foreground: no tray, no window."""
+    if not _run(desktop=False):
+        raise ThenqError("thenq is already running.")
+
+
+@commands.command()
+@click.option("--here", is_flag=True, help="Stay in the foreground, as a service manager wants.")
+def start(here: bool) -> None:
+    """Start the app in the background, with its tray icon but no window."""
+    if here:
+        _run(desktop=True)
+    else:
+        client.ensure_running()
+
+
+@commands.command()
+@as_json
+def url(as_json: bool) -> None:
+    """Print the address that signs a browser in."""
+    answer = client.post("/control/url")
+    emit(answer, as_json, lambda: [answer["url"]])
+
+
+@commands.command()
+def show() -> None:
+    """Show the window."""
+    client.ensure_running()
+    client.post("/control/show")
+
+
+@commands.command()
+def toggle() -> None:
+    """Show the window, or hide it."""
+    client.ensure_running()
+    client.post("/control/toggle")
+
+
+@commands.command("quit")
+def quit_app() -> None:
+    """Stop the app. Agents keep running."""
+    with contextlib.suppress(client.NotRunningError):
+        client.post("/control/quit")
+        deadline = time.monotonic() + _QUIT_SECONDS
+        while instance.is_held():
+            if time.monotonic() > deadline:
+                raise ThenqError("The app has not stopped.")
+            time.sleep(0.03)
+
+
+@commands.command()
+@click.option("--no-window", is_flag=True, help="Only print the address for a browser.")
+def demo(no_window: bool) -> None:
+    """Try thenq with scripted stand-in agents, on throwaway data."""
+    from thenq.services import demo
+
+    demo.run(click.echo, window=not no_window)
+
+
+@commands.command(hidden=True)
+def window() -> None:
+    from thenq.desktop.window import main
+
+    main()
+
+
+@commands.command("stand-in", hidden=True)
+@click.argument("name")
+@click.argument("script", nargs=-1)
+def stand_in(name: str, script: tuple[str, ...]) -> None:
+    from thenq.agents.stand_in.program import StandIn
+
+    StandIn(name, list(script)).run()
+
+
+def _run(*, desktop: bool, show: bool = False) -> bool:
+    """Returns False at once if another instance runs, and else when this one has stopped."""
+    if not instance.acquire():
+        return False
+    from thenq.server.backend import Backend
+    from thenq.services.app import App
+
+    # The app must not keep the directory that it was started in from being removed.
+    os.chdir("/")
+    logging.basicConfig(format="%(asctime)s thenq: %(message)s")
+    app = App()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: app.stopping.set())
+    backend = Backend(app, with_desktop=desktop)
+    backend.start()
+    for problem in app.problems:
+        click.echo(f"thenq: {problem}", err=True)
+    try:
+        if desktop:
+            from thenq.desktop import shell
+
+            shell.run(app, backend.url, show=show)
+        else:
+            click.echo("thenq is running. `thenq url` prints the address of its page.", err=True)
+            app.stopping.wait()
+    finally:
+        backend.stop()
+    return True

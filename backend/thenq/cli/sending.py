@@ -1,0 +1,82 @@
+"""Commands that hand notes over."""
+
+from typing import Any
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app
+from thenq.core.note import Note
+from thenq.core.text import printable
+from thenq.services import present, send, take
+from thenq.services.app import App
+
+commands = click.Group()
+force = click.option("--force", is_flag=True, help="Also past a question or running subagents.")
+now = click.option("--now", is_flag=True, help="Steer the running turn instead of waiting for its end.")
+HELD, UNCONFIRMED = 3, 4
+
+
+@commands.command("send")
+@click.argument("note_id", metavar="[ID]", required=False)
+@force
+@now
+@as_json
+def send_note(note_id: str | None, force: bool, now: bool, as_json: bool) -> None:
+    """Arm a note, so that it goes at the first safe moment. Exit 3: it is held. Exit 4: no receipt."""
+    app = open_app()
+    if note_id is None:
+        client.ensure_running()
+    _arm(app, app.notes.get(note_id) if note_id else send.next_of_only_session(app), "send", force, now, as_json)
+
+
+@commands.command()
+@click.argument("note_id", metavar="ID")
+@force
+@now
+@as_json
+def resend(note_id: str, force: bool, now: bool, as_json: bool) -> None:
+    """Hand a note over a second time."""
+    app = open_app()
+    _arm(app, app.notes.get(note_id), "resend", force, now, as_json)
+
+
+@commands.command()
+@as_json
+def peek(as_json: bool) -> None:
+    """Print the next note without taking it: the calling session's, or else the first there is."""
+    app = open_app()
+    caller = take.calling_session(app)
+    note = take.peek(app, caller, anywhere=caller is None)
+    emit(note and present.note(app, note), as_json, lambda: [note.text] if note else [])
+
+
+@commands.command("next")
+@click.option("--any", "anywhere", is_flag=True, help="If there is none, take another session's.")
+@as_json
+def next_note(anywhere: bool, as_json: bool) -> None:
+    """Print and take the calling session's next note, or the ideabox's when no session calls."""
+    app = open_app()
+    if take.calling_session(app) is None and client.is_running():
+        client.post("/control/refresh")
+    note = take.take(app, take.calling_session(app), anywhere=anywhere)
+    emit(note and present.note(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
+
+
+def _arm(app: App, note: Note, action: str, force: bool, now: bool, as_json: bool) -> None:
+    client.ensure_running()
+    view = client.post(f"/api/notes/{note.id}/{action}", {"force": force, "now": now, "wait": True})
+    report_outcome(app, view, as_json)
+
+
+def report_outcome(app: App, note: dict[str, Any], as_json: bool) -> None:
+    status, code = note["status"], 0
+    line = f"{status}: {note['id']}"
+    if status in ("armed", "queued"):
+        reason = f"held ({note['hold']}): {app.text('hold.' + note['hold'])}" if note["hold"] else "held."
+        line, code = f"{reason} The note is {status}.", HELD
+    elif status == "unconfirmed":
+        line += ". " + (app.text("log.in_box") if note["in_box"] else "There is no receipt yet.")
+        code = UNCONFIRMED
+    emit(note, as_json, lambda: [line])
+    click.get_current_context().exit(code)

@@ -1,0 +1,62 @@
+"""Commands about sessions."""
+
+import os
+from pathlib import Path
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, session_id_of, table
+from thenq.services import present
+
+commands = click.Group()
+
+
+@commands.command()
+@as_json
+def sessions(as_json: bool) -> None:
+    """List the sessions and their states."""
+    app = open_app()
+    client.ensure_running()
+    client.post("/control/refresh")
+    views = present.sessions(app)
+    rows = ((each.id, each.label, each.state, "auto" if each.auto else "", each.pane or "", each.cwd) for each in views)
+    emit(views, as_json, lambda: table(rows))
+
+
+@commands.command()
+@as_json
+def targets(as_json: bool) -> None:
+    """List the tmux panes that thenq can see, and the session in each."""
+    from thenq.services import discover
+
+    app = open_app()
+    if client.is_running():
+        client.post("/control/refresh")
+    owners = {session.pane: session.id for session in app.sessions.live()}
+    panes = [
+        {
+            "pane": info.pane.id,
+            "address": info.address,
+            "command": info.command,
+            "session": owners.get(info.pane),
+            "socket": info.pane.socket,
+        }
+        for info in discover.all_panes(app)
+    ]
+    emit(panes, as_json, lambda: table([value or "-" for value in pane.values()] for pane in panes))
+
+
+@commands.command()
+@click.argument("target", metavar="T")
+@click.argument("switch", type=click.Choice(["on", "off"]))
+@as_json
+def auto(target: str, switch: str, as_json: bool) -> None:
+    """Switch auto for a session's directory, or for any directory. Subdirectories inherit it."""
+    app = open_app()
+    if ("/" in target or target in (".", "..")) and os.path.isdir(target):  # noqa: PTH112 (pathlib raises for a long name)
+        directory = str(Path(target).resolve())
+    else:
+        directory = app.sessions.get(session_id_of(app, target)).cwd
+    app.choices.set_auto(directory, switch == "on")
+    emit({"directory": directory, "auto": switch == "on"}, as_json, lambda: [f"auto {switch}: {directory}"])

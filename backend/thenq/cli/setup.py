@@ -1,0 +1,118 @@
+"""Commands for setting thenq up and checking on it."""
+
+import contextlib
+
+import click
+import msgspec
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, table
+from thenq.core.errors import ThenqError
+from thenq.store.settings import SettingsFile, parse_value
+from thenq.system import paths
+
+commands = click.Group()
+agent_option = click.option("--agent", "agent_id", metavar="NAME", help="Only for this agent.")
+_MAX_LINE_CHARS = 16 << 20
+
+
+@commands.command("install-hooks")
+@click.option("--dry-run", is_flag=True, help="Show what would be written.")
+@agent_option
+def install_hooks(dry_run: bool, agent_id: str | None) -> None:
+    """Add thenq's hooks and commands to the settings of each agent that is found."""
+    from thenq.agents import registry
+    from thenq.services import hooks
+
+    for agent in [registry.named(agent_id)] if agent_id else hooks.found_agents():
+        for line in hooks.install(agent, dry_run=dry_run):
+            click.echo(line)
+
+
+@commands.command("uninstall-hooks")
+@agent_option
+def uninstall_hooks(agent_id: str | None) -> None:
+    """Take them out again."""
+    from thenq.agents import registry
+    from thenq.services import hooks
+
+    agents = [registry.named(agent_id)] if agent_id else registry.AGENTS.values()
+    click.echo("\n".join(line for agent in agents for line in hooks.uninstall(agent)) or "No hooks were installed.")
+
+
+@commands.command()
+@as_json
+def doctor(as_json: bool) -> None:
+    """Check what is connected, and say how to fix what is not."""
+    from thenq.services.doctor import checks
+
+    results = checks(open_app())
+    rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
+    emit(results, as_json, lambda: table(rows))
+    click.get_current_context().exit(int(any(each.status == "error" for each in results)))
+
+
+commands.add_command(click.Command("diag", callback=doctor.callback, params=doctor.params, hidden=True))
+
+
+@commands.command()
+@as_json
+def path(as_json: bool) -> None:
+    """Print where thenq keeps its files."""
+    data = paths.data_dir()
+    places = {
+        "data": data,
+        "config": paths.settings_file(),
+        "database": paths.database_file(),
+        "queue": data / "QUEUE.md",
+        "history": data / "HISTORY.md",
+        "log": paths.log_file(),
+    }
+    names = {name: str(place) for name, place in places.items()}
+    emit(names, as_json, lambda: table(names.items()))
+
+
+@commands.group()
+def config() -> None:
+    """Read and change settings."""
+
+
+@config.command("get")
+@click.argument("key")
+@as_json
+def config_get(key: str, as_json: bool) -> None:
+    """Print a setting."""
+    value = SettingsFile(paths.settings_file()).get(key)
+    emit(value, as_json or not isinstance(value, str), lambda: [value])
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("key")
+@click.argument("value")
+def config_set(key: str, value: str) -> None:
+    """Change a setting, at once. A list or a table is written as in TOML."""
+    SettingsFile(paths.settings_file()).set(key, parse_value(key, value))
+    with contextlib.suppress(client.NotRunningError):
+        client.post("/control/changed", {"tabs": []})
+
+
+class _Message(msgspec.Struct):
+    text: str
+
+
+@commands.command()
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+def classify() -> None:
+    """Say of each JSON line's `text` whether it asks, offers or is done."""
+    from thenq.services import questions
+
+    patterns = SettingsFile(paths.settings_file()).values.question_patterns
+    stream = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+    for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
+        if not line.strip():
+            continue
+        try:
+            verdict = questions.classify(msgspec.json.decode(line, type=_Message).text, patterns)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ThenqError(f'Line {number} is not a JSON object with a "text", of up to 16 MB: {error}.') from None
+        click.echo(msgspec.json.encode({"verdict": verdict.verdict, "sentence": verdict.sentence}))

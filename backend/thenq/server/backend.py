@@ -1,0 +1,116 @@
+"""Starting and stopping the backend: the port, the private socket and the workers."""
+
+import logging
+import secrets
+import socket
+import threading
+
+from flask import Flask
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from thenq.server import guard, live, note_routes, page_routes, private_routes, session_routes
+from thenq.server.plumbing import new_flask
+from thenq.services import hooks, installs, queue
+from thenq.services.app import App
+from thenq.services.questions import classify
+from thenq.services.workers import Workers, survived
+from thenq.system import private_socket
+
+# With the default of 128, a burst of hook calls waits a second for the kernel's retry.
+BACKLOG = 1024
+
+
+def page_site(app: App, token: str, port: int) -> Flask:
+    flask = new_flask(app)
+    guard.protect(flask, token, port)
+    for module in (page_routes, note_routes, session_routes):
+        flask.register_blueprint(module.routes)
+    live.serve(flask, app)
+    return flask
+
+
+class Backend:
+    """Only for the holder of the instance lock."""
+
+    def __init__(self, app: App, *, with_desktop: bool) -> None:
+        self._app = app
+        self._workers = Workers(app, self._keep_socket)
+        listener = _listen(app)
+        port, token = listener.getsockname()[1], _token(app)
+        self.url = f"http://127.0.0.1:{port}/?token={token}"
+        with listener:
+            self._port_server = make_server(
+                "127.0.0.1", port, page_site(app, token, port), threaded=True, fd=listener.fileno()
+            )
+        self._private_site = new_flask(app)
+        self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
+        for module in (private_routes, note_routes, session_routes):
+            self._private_site.register_blueprint(module.routes)
+        self._private_server: BaseWSGIServer | None = None
+        self._socket_inode = 0
+
+    def start(self) -> None:
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        with survived(self._app, "start"):
+            queue.end_all_editing(self._app)
+            if installs.load():
+                hooks.write_scripts()
+        # Loads the patterns now, and not inside the first Stop hook.
+        classify("Ready?", self._app.settings.question_patterns)
+        self._workers.start()
+        _run(self._port_server)
+        self._bind_socket()
+
+    def stop(self) -> None:
+        self._app.stopping.set()
+        self._workers.stop()
+        private_socket.path().unlink(missing_ok=True)
+
+    def _keep_socket(self) -> None:
+        """A socket whose file is gone stays open, but nobody can reach it."""
+        if self._private_server is not None and _inode() != self._socket_inode and not self._app.stopping.is_set():
+            self._bind_socket()
+
+    def _bind_socket(self) -> None:
+        with private_socket.listen(BACKLOG) as listener:
+            server = make_server(
+                f"unix://{private_socket.path()}", 0, self._private_site, threaded=True, fd=listener.fileno()
+            )
+        self._socket_inode = _inode()
+        unreachable, self._private_server = self._private_server, server
+        _run(server)
+        if unreachable is not None:
+            threading.Thread(target=unreachable.shutdown, daemon=True).start()
+
+
+def _inode() -> int:
+    try:
+        return private_socket.path().stat().st_ino
+    except FileNotFoundError:
+        return -1
+
+
+def _run(server: BaseWSGIServer) -> None:
+    threading.Thread(target=server.serve_forever, args=(10,), daemon=True).start()
+
+
+def _listen(app: App) -> socket.socket:
+    """On the same port as last time if it is free, so that open pages reconnect and keep their drafts."""
+    remembered = int(app.choices.recall("port") or 0)
+    try:
+        listener = socket.create_server(("127.0.0.1", remembered), backlog=BACKLOG)
+    except OSError:
+        listener = socket.create_server(("127.0.0.1", 0), backlog=BACKLOG)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if listener.getsockname()[1] != remembered:
+        app.choices.remember("port", str(listener.getsockname()[1]))
+        # Whoever has the old port may have been sent the cookie.
+        app.choices.remember("token", secrets.token_urlsafe(32))
+    return listener
+
+
+def _token(app: App) -> str:
+    token = app.choices.recall("token")
+    if token is None:
+        app.choices.remember("token", token := secrets.token_urlsafe(32))
+    return token

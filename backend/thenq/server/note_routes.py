@@ -1,0 +1,102 @@
+"""Routes for notes."""
+
+from typing import Annotated
+
+from flask import Blueprint, Response
+from msgspec import Meta, Struct
+
+from thenq.core.errors import ThenqError
+from thenq.core.note import Note, session_of
+from thenq.server.plumbing import answer, body, query, the_app
+from thenq.services import present, queue, send
+
+routes = Blueprint("notes", __name__, url_prefix="/api")
+
+
+class NewNote(Struct):
+    text: str
+    session: str | None = None
+    command: bool = False
+    send: bool = False
+
+
+class Edit(Struct):
+    text: str | None = None
+    starred: bool | None = None
+
+
+class Move(Struct):
+    session: str | None = None
+    position: int | None = None
+
+
+class Sending(Struct):
+    force: bool = False
+    now: bool = False
+    wait: bool = False
+
+
+class Listing(Struct):
+    session: str | None = None
+    limit: Annotated[int, Meta(ge=0, le=10_000)] = 50
+
+
+@routes.post("/notes")
+def add() -> Response:
+    app, new = the_app(), body(NewNote)
+    note = queue.add(app, new.text, session_of(new.session), command=new.command)
+    return _shown(send.arm(app, note.id) if new.send and note.session else note)
+
+
+@routes.patch("/notes/<note_id>")
+def edit(note_id: str) -> Response:
+    change = body(Edit)
+    return _shown(queue.edit(the_app(), note_id, text=change.text, starred=change.starred))
+
+
+@routes.post("/notes/<note_id>/move")
+def move(note_id: str) -> Response:
+    to = body(Move)
+    if (to.session is None) == (to.position is None):
+        raise ThenqError("Give either a session or a position.")
+    if to.position is not None:
+        return _shown(queue.reorder(the_app(), note_id, to.position))
+    return _shown(queue.move(the_app(), note_id, session_of(to.session)))
+
+
+@routes.post("/notes/<note_id>/<any(send, resend):action>")
+def arm(note_id: str, action: str) -> Response:
+    app, how = the_app(), body(Sending)
+    note = send.arm(app, note_id, force=how.force, now=how.now, again=action == "resend")
+    return _shown(send.outcome(app, note_id) if how.wait else note)
+
+
+@routes.post("/notes/<note_id>/disarm")
+def disarm(note_id: str) -> Response:
+    return _shown(queue.disarm(the_app(), note_id))
+
+
+@routes.post("/notes/<note_id>/<any(done, delete):action>")
+def close(note_id: str, action: str) -> Response:
+    return _shown(queue.close(the_app(), note_id, deleted=action == "delete"))
+
+
+@routes.post("/notes/<note_id>/restore")
+def restore(note_id: str) -> Response:
+    return _shown(queue.restore(the_app(), note_id))
+
+
+@routes.get("/history")
+def history() -> Response:
+    listing = query(Listing)
+    return answer(present.history(the_app(), listing.limit, listing.session))
+
+
+@routes.get("/log")
+def log() -> Response:
+    listing = query(Listing)
+    return answer(present.log(the_app(), listing.limit, listing.session))
+
+
+def _shown(note: Note) -> Response:
+    return answer(present.note(the_app(), note))

@@ -1,0 +1,51 @@
+"""What the port and the private socket share: JSON in and out, and errors as sentences."""
+
+from typing import TypeVar, cast
+
+import msgspec
+from flask import Flask, Response, current_app, request
+from werkzeug.exceptions import HTTPException
+
+from thenq.core.errors import NotFoundError, StorageError, ThenqError
+from thenq.services.app import App
+
+T = TypeVar("T")
+MAX_BODY_BYTES = 32 << 20
+
+
+def new_flask(app: App) -> Flask:
+    flask = Flask("thenq", static_folder=None)
+    flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    flask.extensions["thenq"] = app
+    for kind in (ThenqError, OSError, HTTPException):
+        flask.register_error_handler(kind, _failure)
+    return flask
+
+
+def the_app() -> App:
+    return cast(App, current_app.extensions["thenq"])
+
+
+def body(kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.get_data() or b"{}", type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ThenqError(f"The request is malformed: {error}.") from None
+
+
+def query(kind: type[T]) -> T:
+    try:
+        return msgspec.convert(request.args.to_dict(), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise ThenqError(f"The query is malformed: {error}.") from None
+
+
+def answer(value: object = None, status: int = 200) -> Response:
+    return Response(msgspec.json.encode({} if value is None else value), status, mimetype="application/json")
+
+
+def _failure(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return answer({"error": error.description}, error.code or 500)
+    status = 404 if isinstance(error, NotFoundError) else 507 if isinstance(error, StorageError | OSError) else 400
+    return answer({"error": str(error)}, status)

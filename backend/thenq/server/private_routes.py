@@ -1,0 +1,86 @@
+"""Routes of the private socket alone: hook calls, and the CLI's control of the app."""
+
+import logging
+import time
+from typing import Literal
+
+from flask import Blueprint, Response, current_app, request
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.server.plumbing import answer, body, query, the_app
+from thenq.services import discover, ingest, poll, spool
+from thenq.system import private_socket
+
+routes = Blueprint("private", __name__)
+logger = logging.getLogger(__name__)
+
+
+class Caller(Struct):
+    pid: int
+
+
+class Changed(Struct):
+    tabs: list[str | None]
+
+
+@routes.post("/hook/<agent>/<event>")
+def hook(agent: str, event: str) -> Response:
+    payload = request.get_data()
+    # A call that has waited out its deadline is old news, and a note in the answer would reach nobody.
+    if private_socket.caller_left(request.environ["werkzeug.socket"]):
+        return Response()
+    try:
+        reply = ingest.hook_call(the_app(), agent, event, query(Caller).pid, payload)
+    except ThenqError as error:
+        logger.warning("%s", error)
+        raise
+    return Response() if reply is None else answer(reply)
+
+
+@routes.post("/spool/<name>")
+def parked(name: str) -> Response:
+    return answer(spool.answer(the_app(), name))
+
+
+@routes.post("/control/changed")
+def changed() -> Response:
+    app = the_app()
+    app.reload_settings()
+    for tab in body(Changed).tabs:
+        app.changes.publish(tab)
+    return answer()
+
+
+@routes.post("/control/refresh")
+def refresh() -> Response:
+    app = the_app()
+    for session in app.sessions.live():
+        poll.refresh(app, session)
+    discover.search(app)
+    return answer()
+
+
+@routes.post("/control/url")
+def url() -> Response:
+    return answer({"url": current_app.config["SIGN_IN_URL"]})
+
+
+@routes.post("/control/<any(show, toggle):action>")
+def window(action: Literal["show", "toggle"]) -> Response:
+    app = the_app()
+    # The tray comes up a moment after the socket.
+    deadline = time.monotonic() + (10 if current_app.config["WITH_DESKTOP"] else 0)
+    while app.window is None and time.monotonic() < deadline:
+        time.sleep(0.02)
+    if app.window is None:
+        raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
+    app.window(action)
+    return answer()
+
+
+@routes.post("/control/quit")
+def quit_app() -> Response:
+    response = answer()
+    response.call_on_close(the_app().stopping.set)
+    return response

@@ -1,0 +1,90 @@
+"""What every use case works on."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Literal
+
+from thenq.services import catalog
+from thenq.store.choices import Choices
+from thenq.store.database import Database
+from thenq.store.log import Log
+from thenq.store.notes import Notes
+from thenq.store.sessions import Sessions
+from thenq.store.settings import SettingsFile
+from thenq.store.settings_schema import Settings
+from thenq.system import paths
+
+Listener = Callable[[str | None], None]
+
+
+class Changes:
+    """Tells listeners which tab has changed; None means any. They are called on the changing thread, so must be quick."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+
+    def subscribe(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    @contextlib.contextmanager
+    def subscribed(self, listener: Listener) -> Iterator[None]:
+        self.subscribe(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def publish(self, tab: str | None) -> None:
+        for listener in list(self._listeners):
+            listener(tab)
+
+
+class App:
+    def __init__(self) -> None:
+        paths.folder("run")
+        self.changes = Changes()
+        self.database = Database(paths.database_file(), self.changes.publish)
+        self.notes = Notes(self.database)
+        self.sessions = Sessions(self.database)
+        self.log = Log(self.database)
+        self.choices = Choices(self.database)
+        self.stopping = threading.Event()
+        # Set by the desktop, when there is one.
+        self.window: Callable[[Literal["show", "toggle"]], None] | None = None
+        self._faults: dict[str, str] = {}
+
+    @cached_property
+    def settings_file(self) -> SettingsFile:
+        return SettingsFile(paths.settings_file())
+
+    @property
+    def settings(self) -> Settings:
+        return self.settings_file.values
+
+    def reload_settings(self) -> None:
+        if self.settings_file.reload():
+            self.changes.publish(None)
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.settings_file.problem, *self._faults.values()])))
+
+    def report_fault(self, source: str, message: str | None) -> bool:
+        """Show a background job's failure until it reports None. Returns whether that is news."""
+        if self._faults.get(source) == message:
+            return False
+        if message is None:
+            self._faults.pop(source, None)
+        else:
+            self._faults[source] = message
+        self.changes.publish(None)
+        return True
+
+    @property
+    def catalog(self) -> dict[str, str]:
+        return catalog.english()
+
+    def text(self, key: str, **values: object) -> str:
+        return catalog.fill(self.catalog[key], values)

@@ -1,0 +1,101 @@
+"""Handing a session its next note. Buttons, the CLI and auto all end up here."""
+
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import NotDeliveredError
+from thenq.core import turns
+from thenq.core.decision import Held, Send, decide
+from thenq.core.note import Note
+from thenq.core.session import Session
+from thenq.services import look, paste, poll, progress, situation, wording
+from thenq.services.app import App
+from thenq.system.tmux import TmuxError
+
+# After a route has refused a note, it is left alone for this long.
+RETRY_SECONDS = 5
+_refusals: dict[str, float] = {}
+
+
+def next_note(app: App, session_id: str) -> None:
+    """Send it if it may go, and else log why not. Only one thread at a time may call this for a session."""
+    session = app.sessions.get(session_id)
+    obstacle = None
+    plan = decide(situation.of(app, replace(session, obstacle=None)))
+    if isinstance(plan, Send):
+        session = poll.refresh(app, session)
+        if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
+            obstacle = "no_route"
+        elif plan.route == "tmux":
+            obstacle = look.obstacle(session)
+    elif session.obstacle is None and (plan is None or app.log.has_hold(plan.note, plan.hold)):
+        return
+    with app.database.transaction():
+        stored = app.sessions.get(session_id)
+        if not isinstance(plan, Send) or stored != session:
+            # Nothing was looked at, or too long ago. Whatever changed the session brings us back here.
+            _hold(app, replace(stored, obstacle=None))
+            return
+        session = _hold(app, replace(session, obstacle=obstacle))
+        decision = decide(situation.of(app, session))
+        if not isinstance(decision, Send) or decision.route != plan.route:
+            return
+        note = claim(app, session, decision)
+    try:
+        _hand_over(app, session, note)
+    except (NotDeliveredError, TmuxError):
+        _refusals[session_id] = time.monotonic()
+        _take_back(app, decision.note)
+
+
+def at_stop(app: App, session: Session) -> object | None:
+    """The Stop hook's answer for an agent outside tmux: its next note, if that may go as this turn ends."""
+    if (session.pane is not None and not session.detached) or session.closing is None:
+        return None
+    with app.database.transaction():
+        session = app.sessions.get(session.id)
+        ended = replace(turns.finish_turn(session), status="idle", obstacle=None)
+        decision = decide(situation.of(app, ended, at_stop=True))
+        if not isinstance(decision, Send) or session.closing is None:
+            return None
+        progress.settle_notes(app, session, ended)
+        note = claim(app, session, decision)
+    return registry.named(session.agent).stop_reply(note.wire or "")
+
+
+def claim(app: App, session: Session, send: Send) -> Note:
+    """Inside a transaction, which commits before the first byte goes out: from then on the note is `unconfirmed`."""
+    now, note = time.time(), send.note
+    wire = wording.on_the_wire(app, registry.named(session.agent), note, send.route)
+    waivers = {note_id: holds for note_id, holds in session.waivers.items() if note_id != note.id}
+    by_auto = note.status == "queued" and send.route != "next"
+    app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
+    app.log.add(now, note, "sent", send.route)
+    by_hand = send.route == "tmux" and not app.settings.auto_enter
+    claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
+    return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None))
+
+
+def _hold(app: App, session: Session) -> Session:
+    session = progress.record(app, session, [])
+    decision = decide(situation.of(app, session))
+    if isinstance(decision, Held) and not app.log.has_hold(decision.note, decision.hold):
+        app.log.add(time.time(), decision.note, "held", decision.hold)
+    return session
+
+
+def _hand_over(app: App, session: Session, note: Note) -> None:
+    if note.route == "tmux":
+        paste.type_note(app, session, note)
+    else:
+        registry.named(session.agent).post(session, note.wire or "", steer=session.working)
+
+
+def _take_back(app: App, unclaimed: Note) -> None:
+    with app.database.transaction():
+        if app.notes.get(unclaimed.id).status == "unconfirmed":
+            session = app.sessions.get(unclaimed.tab)
+            app.sessions.save(replace(session, auto_used=max(session.auto_used - (unclaimed.status == "queued"), 0)))
+            app.log.add(time.time(), app.notes.save(unclaimed), "not_sent")

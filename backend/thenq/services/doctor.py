@@ -1,0 +1,68 @@
+"""What is connected, what is not, and the step that fixes it."""
+
+import shutil
+from collections.abc import Iterator
+
+from thenq.agents.base import Agent
+from thenq.core.errors import ThenqError
+from thenq.services import hooks
+from thenq.services.app import App
+from thenq.services.views import Check
+from thenq.system import paths, private_socket
+
+
+def checks(app: App) -> list[Check]:
+    return [
+        _running(),
+        *_programs(),
+        _database(app),
+        _settings(app),
+        *(_hooks(app, agent) for agent in hooks.found_agents()),
+    ]
+
+
+def _running() -> Check:
+    connection = private_socket.connect(1)
+    if connection is None:
+        return Check("app", "warning", "thenq is not running, so no note moves.", "thenq")
+    connection.close()
+    return Check("app", "ok", "thenq is running.")
+
+
+def _programs() -> Iterator[Check]:
+    for missing in (
+        Check("curl", "error", "curl is not installed. Hooks need it."),
+        Check("tmux", "warning", "tmux is not installed. Notes are typed through it."),
+    ):
+        path = shutil.which(missing.name)
+        yield Check(missing.name, "ok", path) if path else missing
+
+
+def _database(app: App) -> Check:
+    ((verdict,),) = app.database.query("PRAGMA quick_check(1)")
+    if verdict != "ok":
+        return Check("database", "error", f"{paths.database_file()} is corrupt: {verdict}")
+    return Check("database", "ok", str(paths.database_file()))
+
+
+def _settings(app: App) -> Check:
+    file = app.settings_file
+    if file.problem:
+        return Check("settings", "error", file.problem)
+    if file.unknown_keys:
+        return Check("settings", "warning", f"{file.path} has keys that thenq ignores: {', '.join(file.unknown_keys)}.")
+    return Check("settings", "ok", str(file.path))
+
+
+def _hooks(app: App, agent: Agent) -> Check:
+    try:
+        installed = hooks.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
+    except (ThenqError, OSError) as error:
+        return Check(agent.id, "error", str(error))
+    if not installed:
+        return Check(
+            agent.id, "warning", f"{agent.name}: hooks are not installed.", f"thenq install-hooks --agent {agent.id}"
+        )
+    if not app.sessions.any_hooked(agent.id):
+        return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. Start a session.")
+    return Check(agent.id, "ok", f"{agent.name}: hooks are installed and working.")

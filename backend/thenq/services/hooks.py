@@ -1,0 +1,151 @@
+"""Installing thenq's hooks into an agent's settings, and taking them out again."""
+
+import contextlib
+import copy
+import os
+import shlex
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from thenq.agents import registry
+from thenq.agents.base import Agent
+from thenq.agents.setup import MARK, Json, SharedFile
+from thenq.core.errors import ThenqError
+from thenq.services import installs
+from thenq.services.installs import Install
+from thenq.system import files, json_file, launch, paths
+
+
+def found_agents() -> list[Agent]:
+    """The default agent if there is none, so that thenq may be installed first."""
+    found = [agent for agent in registry.AGENTS.values() if agent.home(os.environ).exists() or agent.find_program()]
+    return found or [registry.DEFAULT]
+
+
+def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
+    """Yields a line for each thing it does."""
+    home = agent.home(os.environ).absolute()
+    setup = agent.setup(home)
+    # Everything is read and merged first, so that a refusal leaves nothing half done.
+    merged = [(shared, *_merged(shared)) for shared in setup.shared]
+    changed = [(shared, after) for shared, before, after in merged if after != before]
+    own = {path: text for path, text in setup.own().items() if not path.exists() or _is_ours(path)}
+    yield from (f"Kept your own {path}." for path in setup.own().keys() - own.keys())
+    if dry_run:
+        yield from (f"Would write {shared.path}:\n{json_file.dump(after)}" for shared, after in changed)
+        yield from (f"Would write {path}" for path in own)
+        return
+    for shared, _ in changed:
+        _require_writable(shared)
+    write_scripts()
+    records = installs.load()
+    record = next((each for each in records if (each.agent, each.home) == (agent.id, str(home))), None)
+    if record is None:
+        records.append(record := Install(agent.id, str(home)))
+    for path in [*own, *(shared.path for shared in setup.shared)]:
+        record.made_folders += [str(folder) for folder in path.parents if not folder.exists()]
+    for shared, _ in changed:
+        backup = _back_up(shared.path)
+        record.originals.setdefault(str(shared.path), backup)
+        yield from [f"Backed up {shared.path} to {backup}."] if backup else []
+    installs.save(records)
+    for shared, after in changed:
+        files.write_whole(shared.path, json_file.dump(after).encode())
+    for path, text in own.items():
+        files.write_if_changed(path, text.encode(), mode=0o644)
+    yield f"{agent.name}: hooks {'installed' if changed else 'are up to date'} in {home}."
+
+
+def uninstall(agent: Agent) -> Iterator[str]:
+    """From the agent's present folder, and from every one that was installed into."""
+    records = {record.home: record for record in installs.load() if record.agent == agent.id}
+    present = str(agent.home(os.environ).absolute())
+    for record in ({present: Install(agent.id, present)} | records).values():
+        setup = agent.setup(Path(record.home))
+        removed = [_take_out(shared, record) for shared in setup.shared]
+        ours = [path for path in setup.own() if path.exists() and _is_ours(path)]
+        for path in ours:
+            path.unlink()
+        for folder in sorted(record.made_folders, reverse=True):
+            with contextlib.suppress(OSError):
+                Path(folder).rmdir()
+        if record.home in records:
+            installs.save([other for other in installs.load() if other != record])
+        if ours or any(removed):
+            yield f"{agent.name}: hooks removed from {record.home}."
+    if not installs.load():
+        shutil.rmtree(paths.data_dir() / "hooks", ignore_errors=True)
+
+
+def is_installed(agent: Agent) -> bool:
+    setup = agent.setup(agent.home(os.environ))
+    return any(path.exists() and _is_ours(path) for path in [shared.path for shared in setup.shared] or setup.own())
+
+
+def write_scripts() -> None:
+    """Hook lines name copies in the data folder, so they outlive a move, an update or the removal of thenq."""
+    folder = paths.folder("hooks")
+    for script in paths.shipped("hooks").glob("*.sh"):
+        files.write_if_changed(folder / script.name, script.read_bytes(), mode=0o700)
+    launcher = f'#!/bin/sh\nexec {shlex.join(launch.own_command())} "$@"\n'
+    files.write_if_changed(folder / "thenq", launcher.encode(), mode=0o700)
+
+
+def _merged(shared: SharedFile) -> tuple[Json, Json]:
+    before = json_file.read(shared.path)
+    after = copy.deepcopy(before)
+    try:
+        shared.add(after)
+    except ValueError as error:
+        raise ThenqError(f"{shared.path} was not changed: {error}.") from None
+    return before, after
+
+
+def _require_writable(shared: SharedFile) -> None:
+    # Replacing a file would get past its mode, which is the user's way of saying no.
+    if shared.path.exists() and not (shared.path.stat().st_mode & 0o200 and os.access(shared.path, os.W_OK)):
+        snippet: Json = {}
+        shared.add(snippet)
+        raise ThenqError(f"{shared.path} is read-only. Merge this into it yourself:\n{json_file.dump(snippet)}")
+
+
+def _back_up(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    backup = paths.folder("backups") / f"{path.name}.{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.bak"
+    files.write_whole(backup, path.read_bytes())
+    return str(backup)
+
+
+def _take_out(shared: SharedFile, record: Install) -> bool:
+    """If nothing else has changed since the install, the file gets its old bytes back."""
+    before = json_file.read(shared.path)
+    after = copy.deepcopy(before)
+    shared.remove(after)
+    if after == before:
+        return False
+    original = record.originals.get(str(shared.path), "")
+    if original is None and not after and not shared.path.is_symlink():
+        shared.path.unlink()
+    elif original and Path(original).exists() and _same_but_for_empties(json_file.read(Path(original)), after):
+        files.write_whole(shared.path, Path(original).read_bytes())
+    else:
+        files.write_whole(shared.path, json_file.dump(after).encode())
+    return True
+
+
+def _same_but_for_empties(original: Json, after: Json) -> bool:
+    """Taking our entries out also takes the lists and tables that they leave empty, which may have been there."""
+
+    def pruned(value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        return {key: inner for key, each in value.items() if (inner := pruned(each)) not in ({}, [])}
+
+    return pruned(original) == pruned(after)
+
+
+def _is_ours(path: Path) -> bool:
+    return MARK.encode() in path.read_bytes()

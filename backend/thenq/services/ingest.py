@@ -1,0 +1,67 @@
+"""A hook call: from the agent's payload to the session's new state, and the hook's answer."""
+
+import time
+
+import msgspec
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import Agent, HookCall
+from thenq.core.errors import ThenqError
+from thenq.core.events import Exited, Opened, Stopped
+from thenq.core.session import Session
+from thenq.services import deliver, judge, progress, tabs
+from thenq.services.app import App
+from thenq.system import processes
+
+
+def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes) -> object | None:
+    """Returns what the hook should print, if anything."""
+    agent = registry.named(agent_id)
+    try:
+        call = agent.parse_hook(name, payload, time.time())
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ThenqError(f"The {name} payload from {agent.name} is malformed: {error}.") from None
+    session = caller(app, agent, pid, call.conversation)
+    if session is None:
+        return None
+    event = call.event and judge.judged(app, call.event)
+    with app.database.transaction(durable=False):
+        session = _addressed(app, app.sessions.get(session.id), call)
+        if session is None:
+            return None
+        # The time is taken inside the transaction, so that calls are never applied out of their own order.
+        session = progress.record(app, session, [replace(event, at=time.time())] if event else [])
+    return deliver.at_stop(app, session) if isinstance(event, Stopped) and event.turn in (None, session.turn) else None
+
+
+def caller(app: App, agent: Agent, pid: int, conversation: str | None = None) -> Session | None:
+    """The session whose hook this is. A nested one-off run has its own process, so it never speaks for its parent."""
+    process = processes.beyond_shells(pid)
+    if process is None:
+        return None
+    session = app.sessions.of_process(process)
+    if session is None:
+        details = processes.details(process.pid)
+        if details is None or not agent.is_interactive(details):
+            return None
+        session = tabs.admit(app, agent, details, conversation)
+    return session if session.agent == agent.id else None
+
+
+def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
+    """The tab that the call is about. None for a late call from a conversation that the process has left."""
+    if session.ended:
+        return None
+    if call.conversation not in (None, session.conversation) and not isinstance(call.event, Exited):
+        assert call.conversation is not None
+        opened = isinstance(call.event, Opened)
+        left = call.conversation in session.earlier_conversations or app.sessions.of_conversation(call.conversation)
+        if left and not opened and session.conversation is not None:
+            return None
+        session = tabs.follow(
+            app, session, call.conversation, resumed=isinstance(call.event, Opened) and call.event.resumed
+        )
+    if call.transcript not in (None, session.transcript):
+        session = replace(session, transcript=call.transcript, transcript_offset=0)
+    return replace(session, hooked=True)

@@ -1,0 +1,33 @@
+"""The record of where hooks were installed, and what the files there were before."""
+
+import msgspec
+from msgspec import Struct, field
+
+from thenq.core.errors import StorageError
+from thenq.system import files, paths
+
+
+class Install(Struct):
+    agent: str
+    home: str
+    # For each shared file, its backup from before thenq touched it. None: it did not exist.
+    originals: dict[str, str | None] = field(default_factory=dict)
+    made_folders: list[str] = field(default_factory=list)
+
+
+def load() -> list[Install]:
+    path = paths.data_dir() / "installs.json"
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=list[Install])
+    except FileNotFoundError:
+        return []
+    except msgspec.DecodeError as error:
+        raise StorageError(f"{path} is corrupt: {error}. Delete it, and run `thenq install-hooks`.") from None
+
+
+def save(installs: list[Install]) -> None:
+    files.write_whole(paths.data_dir() / "installs.json", msgspec.json.encode(installs))
+
+
+def homes() -> list[tuple[str, str]]:
+    return [(install.agent, install.home) for install in load()]

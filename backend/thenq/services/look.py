@@ -1,0 +1,44 @@
+"""Looking at a session's pane, to see what is in the way of typing."""
+
+import time
+
+from thenq.agents import registry
+from thenq.agents.base import Screen
+from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
+from thenq.core.session import Session
+from thenq.system import processes, tmux
+
+# Someone who has just emptied the box is probably about to type again.
+DRAFT_PAUSE_SECONDS = 2
+_drafts_seen: dict[str, float] = {}
+
+
+def input_box(session: Session) -> Screen | Hold:
+    """The agent's input box, if keys would reach it, or else why they would not."""
+    if session.pane is None or session.process is None:
+        return "no_route"
+    try:
+        capture = tmux.capture(session.pane)
+    except ThenqError:
+        return "no_route"
+    # After the capture, so that this check is the one closest to the keys.
+    if capture.tty != session.tty or not processes.in_foreground(session.process):
+        return "no_agent"
+    screen = registry.named(session.agent).read_screen(capture)
+    if screen.kind == "dialog":
+        return "dialog"
+    if capture.in_mode and not screen.draft:
+        return "copy_mode"
+    return screen if screen.kind == "input" else "unknown_screen"
+
+
+def obstacle(session: Session) -> Hold | None:
+    box = input_box(session)
+    if not isinstance(box, Screen):
+        return box
+    if box.draft or box.special_mode:
+        _drafts_seen[session.id] = time.monotonic()
+    if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
+        return "draft"
+    return "busy" if box.busy else None

@@ -1,0 +1,59 @@
+"""What a session is called, its colour, and finding it by what the user typed."""
+
+import os
+from pathlib import Path, PurePath
+
+from thenq.core import targets
+from thenq.core.note import IDEABOX
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.store.settings_schema import SessionSettings
+
+
+def pinned(app: App, session: Session) -> SessionSettings:
+    """The entry under `sessions` in the settings, if one is meant for this session."""
+    entries = app.settings.sessions
+    if entries:
+        address = session.pane_address or ""
+        pane = session.pane and session.pane.id
+        for key in (
+            session.id,
+            pane,
+            address,
+            address.partition(":")[0],
+            session.cwd,
+            _own_name(session),
+            _folder(session),
+        ):
+            if key in entries:
+                return entries[key]
+    return SessionSettings()
+
+
+def label(app: App, session: Session) -> str:
+    return pinned(app, session).label or _own_name(session)
+
+
+def color(app: App, session: Session) -> str:
+    return pinned(app, session).color or session.palette_color
+
+
+def resolve(app: App, target: str) -> Session:
+    sessions = app.sessions.shown()
+    if (known := app.sessions.find(target)) is not None:
+        return known
+    path = os.path.expanduser(target)  # noqa: PTH111 (pathlib raises for an unknown user)
+    directory = str(Path(path).resolve()) if os.path.isdir(path) else None  # noqa: PTH112 (and for a long name)
+    return targets.resolve(target, directory, sessions, {session.id: label(app, session) for session in sessions})
+
+
+def resolve_tab(app: App, target: str) -> str:
+    return IDEABOX if target == IDEABOX else resolve(app, target).id
+
+
+def _own_name(session: Session) -> str:
+    return next((session.titles[rank] for rank in sorted(session.titles) if session.titles[rank]), _folder(session))
+
+
+def _folder(session: Session) -> str:
+    return PurePath(session.cwd).name or session.cwd

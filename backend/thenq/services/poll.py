@@ -1,0 +1,75 @@
+"""What hooks miss: the process, the agent's own status, and the new end of its transcript."""
+
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import Agent, Report
+from thenq.core import turns
+from thenq.core.events import Event, Exited
+from thenq.core.session import Session
+from thenq.services import judge, progress, tabs
+from thenq.services.app import App
+from thenq.system import files, processes
+
+# However large the transcript is, no more than this of its end is read at a time.
+TRANSCRIPT_WINDOW = 1 << 20
+
+
+def refresh(app: App, session: Session) -> Session:
+    """The session as it is now. When nothing has changed, this costs three small reads and no write."""
+    if session.ended:
+        return session
+    running = session.process and processes.current(session.process)
+    agent = registry.named(session.agent)
+    report = agent.report(session) if running else None
+    if report is not None and report.conversation != session.polled_conversation:
+        if (followed := _follow(app, agent, session.id, report)).id != session.id:
+            refresh(app, followed)
+        session = app.sessions.get(session.id)
+        if session.ended:
+            return session
+    found = tabs.placed(session)
+    found = replace(found, suspended=bool(running and running.stopped))
+    if report is not None and report.conversation == session.conversation:
+        transcript = session.transcript or report.transcript
+        found = replace(found, transcript=transcript, inbox=report.inbox, detached=report.detached)
+    events, offset = _from_transcript(app, agent, found)
+    found = replace(found, transcript_offset=offset)
+    if not running:
+        events.append(Exited(at=time.time()))
+    elif report is not None:
+        events.append(report.polled)
+    if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
+        return session
+    with app.database.transaction(durable=False):
+        stored = app.sessions.get(session.id)
+        if stored == session:
+            return progress.record(app, found, events)
+    # A hook got in between, so what was read may be older than what it said.
+    return refresh(app, stored)
+
+
+def _from_transcript(app: App, agent: Agent, session: Session) -> tuple[list[Event], int]:
+    if session.transcript is None:
+        return [], 0
+    lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
+    events = agent.read_transcript(lines)
+    return [event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset
+
+
+def _follow(app: App, agent: Agent, session_id: str, report: Report) -> Session:
+    """Only a change in the agent's status counts: it may go on naming a conversation that a hook has seen end."""
+    began = report.transcript and agent.began_at(report.transcript)
+    with app.database.transaction(durable=False):
+        session = app.sessions.get(session_id)
+        if session.ended:
+            return session
+        lagging = session.polled_conversation is None and report.conversation in session.earlier_conversations
+        session = app.sessions.save(replace(session, polled_conversation=report.conversation))
+        if report.conversation is None or lagging:
+            return session
+        # A clear starts a conversation now. One that is older than this tab's last prompt was resumed.
+        resumed = bool(began and began < max(session.created_at, session.prompted_at)) and not report.detached
+        return tabs.follow(app, session, report.conversation, resumed=resumed)

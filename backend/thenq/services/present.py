@@ -1,0 +1,113 @@
+"""Stored objects as scripts and the page see them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+
+from thenq.core import decision
+from thenq.core.holds import Hold
+from thenq.core.note import IDEABOX, Note
+from thenq.core.session import Session
+from thenq.services import naming, situation, views
+from thenq.services.app import App
+from thenq.store.log import Entry
+
+
+def state(app: App) -> views.State:
+    return views.State(sessions(app), open_notes(app), msgspec.to_builtins(app.settings), app.problems)
+
+
+def sessions(app: App) -> list[views.Session]:
+    return [session(app, each) for each in app.sessions.shown()]
+
+
+def session(app: App, source: Session) -> views.Session:
+    facts = situation.of(app, source, [])
+    return views.Session(
+        id=source.id,
+        agent=source.agent,
+        agent_name=source.agent_name,
+        label=naming.label(app, source),
+        color=naming.color(app, source),
+        state=source.state,
+        since=iso(source.since),
+        cwd=source.cwd,
+        pid=source.process.pid if source.process and not source.ended else None,
+        pane=source.pane.id if source.pane and not source.ended else None,
+        conversation=source.conversation,
+        auto=facts.auto,
+        question=source.question,
+        auto_used=source.auto_used,
+        route=decision.route_for(facts),
+        hooked=source.hooked,
+        failure=source.failure,
+    )
+
+
+def open_notes(app: App, tab: str | None = None) -> list[views.Note]:
+    """In queue order. All tabs: the sessions' first, then the ideabox."""
+    if tab is None:
+        return [
+            view for each in [*(shown.id for shown in app.sessions.shown()), IDEABOX] for view in open_notes(app, each)
+        ]
+    notes = app.notes.open(tab)
+    holds = _holds(app, tab, notes) if notes else {}
+    return [_note(each, holds.get(each.id)) for each in notes]
+
+
+def note(app: App, source: Note) -> views.Note:
+    if source.status not in ("queued", "armed") or source.session is None:
+        return _note(source, None)
+    facts = situation.of(app, app.sessions.get(source.session))
+    notes = [*(each for each in facts.notes if each.id != source.id), source]
+    return _note(source, _holds(app, source.tab, sorted(notes, key=lambda each: each.position)).get(source.id))
+
+
+def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
+    return [_note(each, None) for each in app.notes.closed(limit, tab)]
+
+
+def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEntry]:
+    entries = app.log.latest(limit, session_id)
+    labels = labels_of(app, {entry.session for entry in entries})
+    return [
+        views.LogEntry(iso(entry.at), entry.session, labels.get(entry.session), *entry[2:], _message(app, entry))
+        for entry in entries
+    ]
+
+
+def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
+    return {each: IDEABOX if each is None else naming.label(app, app.sessions.get(each)) for each in session_ids}
+
+
+def iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="milliseconds")
+
+
+def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, Hold | None]:
+    return {} if tab == IDEABOX else decision.holds_by_note(situation.of(app, app.sessions.get(tab), notes))
+
+
+def _note(source: Note, hold: Hold | None) -> views.Note:
+    return views.Note(
+        id=source.id,
+        text=source.text,
+        session=source.session,
+        status=source.status,
+        hold=hold,
+        starred=source.starred,
+        created_at=iso(source.created_at),
+        sent_at=iso(source.sent_at) if source.sent_at else None,
+        result=source.result,
+        closed_at=iso(source.closed_at) if source.closed_at else None,
+        project=source.project,
+        command=source.command,
+        route=source.route,
+        in_box=source.in_box and source.status == "unconfirmed",
+    )
+
+
+def _message(app: App, entry: Entry) -> str:
+    table = "hold" if entry.kind == "held" else "route"
+    return app.text(f"log.{entry.kind}", reason=entry.reason and app.text(f"{table}.{entry.reason}"))

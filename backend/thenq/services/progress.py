@@ -1,0 +1,72 @@
+"""The one place where events change a session, and its notes follow."""
+
+import time
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from thenq.core import outcomes, turns
+from thenq.core.events import Event, Prompted, Stopped
+from thenq.core.note import Note
+from thenq.core.session import Session
+from thenq.core.text import echoes
+from thenq.services.app import App
+
+
+def record(app: App, session: Session, events: Iterable[Event]) -> Session:
+    """Inside a transaction. Saves the session if it differs from the stored one."""
+    for event in events:
+        now = time.time()
+        event = _take_receipt(app, session, event)
+        before, session = session, turns.apply(session, event, now)
+        settle_notes(app, before, session)
+    return session if session == app.sessions.find(session.id) else app.sessions.save(session)
+
+
+def settle_notes(app: App, before: Session, after: Session) -> None:
+    now = time.time()
+    for note in app.notes.with_status(after.id, "running", *(["armed"] if after.ended else [])):
+        settled = outcomes.settled(note, before, after, now)
+        if settled != note:
+            app.notes.save(settled)
+        if note.status == "running" and settled.status in ("done", "cut_short"):
+            app.log.add(now, note, settled.status)
+
+
+def confirm(app: App, note: Note) -> Note:
+    """The agent has taken the note. One that ran before it and was waiting for an answer is thereby over."""
+    now = time.time()
+    if not note.command:
+        for earlier in app.notes.with_status(note.tab, "running"):
+            if earlier.result is not None:
+                app.notes.save(outcomes.closed(earlier, now))
+                app.log.add(now, earlier, "done")
+    app.log.add(now, note, "received")
+    return app.notes.save(replace(note, status="running", in_box=False))
+
+
+def lift_question(app: App, session_id: str) -> None:
+    with app.database.transaction():
+        before = app.sessions.get(session_id)
+        after = app.sessions.save(turns.stamped(before, replace(before, question=None), time.time()))
+        settle_notes(app, before, after)
+
+
+def _take_receipt(app: App, session: Session, event: Event) -> Event:
+    """Returns the event, marked if it is a note's own prompt: that must not count as the user typing."""
+    if not isinstance(event, Prompted | Stopped):
+        return event
+    notes = app.notes.with_status(session.id, "unconfirmed", "armed", "running")
+    received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
+    if received is not None:
+        confirm(app, received)
+    if not isinstance(event, Prompted) or (received is not None and received.by_hand):
+        return event
+    # Both the hook and the transcript report it, and a custom command's prompt follows its receipt.
+    repeated = any(
+        note.status == "running"
+        and (event.turn == session.turn or (note.command and note.result is None))
+        and echoes(event.text, note.wire or "")
+        for note in notes
+    )
+    return replace(event, origin="note") if received is not None or repeated else event

@@ -1,0 +1,31 @@
+"""Gathering what the delivery decision needs."""
+
+from collections.abc import Sequence
+
+from thenq.core.decision import Situation
+from thenq.core.note import Note
+from thenq.core.session import Session
+from thenq.services.app import App
+
+
+def auto_is_on(app: App, session: Session) -> bool:
+    chosen = app.choices.auto_for(session.cwd)
+    return app.settings.auto_advance if chosen is None else chosen
+
+
+def of(app: App, session: Session, notes: Sequence[Note] | None = None, *, at_stop: bool = False) -> Situation:
+    """Without `notes`, only those are read that can decide the next delivery."""
+    if notes is None:
+        notes = [
+            *app.notes.with_status(session.id, "armed", "unconfirmed"),
+            *app.notes.with_status(session.id, "queued", limit=1),
+        ]
+    return Situation(
+        session=session,
+        notes=notes,
+        auto=auto_is_on(app, session),
+        budget=app.settings.max_auto_advance,
+        hold_on_question=app.settings.skip_advance_on_question,
+        use_inbox=app.settings.use_inbox,
+        at_stop=at_stop,
+    )

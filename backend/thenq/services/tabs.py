@@ -1,0 +1,112 @@
+"""Which tab a process and its conversation belong to."""
+
+import os
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import Agent
+from thenq.core import colors, turns
+from thenq.core.events import Exited
+from thenq.core.session import Session
+from thenq.services import progress
+from thenq.services.app import App
+from thenq.system import processes, tmux
+from thenq.system.processes import Details
+
+# What a tab takes over from the one that its process has left.
+_OF_THE_PROCESS = (
+    "process",
+    "tty",
+    "pane",
+    "pane_address",
+    "unplaced_in",
+    "inbox",
+    "agent_home",
+    "hooked",
+    "status",
+    "polled",
+    "polled_conversation",
+    "prompted_at",
+)
+
+
+def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:
+    """The tab of this process. A new process returns to its conversation's tab, or gets a new one."""
+    found = replace(
+        _new_tab(app, agent, process.cwd),
+        process=process.process,
+        tty=process.tty,
+        agent_home=str(agent.home(process.environment)),
+        unplaced_in=tmux.socket_of(process.environment),
+    )
+    found = placed(found)
+    if conversation is None and (report := agent.report(found)) is not None:
+        conversation = report.conversation
+    with app.database.transaction(durable=False):
+        if (known := app.sessions.of_process(process.process)) is not None:
+            return known
+        earlier = _vacant_tab(app, conversation)
+        return app.sessions.save(
+            replace(found, conversation=conversation) if earlier is None else _taken_over(earlier, found)
+        )
+
+
+def placed(session: Session) -> Session:
+    """With the pane whose terminal is the agent's. `TMUX_PANE` proves nothing: other terminals inherit it."""
+    if session.unplaced_in is None:
+        return session
+    try:
+        panes = tmux.panes(session.unplaced_in) if tmux.is_listening(session.unplaced_in) else []
+    except (tmux.TmuxError, tmux.TmuxTimeoutError):
+        return session
+    own = next((info for info in panes if info.tty == session.tty), None)
+    return replace(session, unplaced_in=None, pane=own and own.pane, pane_address=own and own.address)
+
+
+def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> Session:
+    """Inside a transaction: the process is now in this conversation.
+
+    After a clear its tab goes with it. After a resume it moves to that conversation's tab, and leaves its notes behind.
+    """
+    if conversation == session.conversation:
+        return session
+    earlier = _vacant_tab(app, conversation)
+    own = session.conversation is None or conversation in session.earlier_conversations
+    if earlier is None and (own or not resumed):
+        entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
+        progress.settle_notes(app, session, entered)
+        return app.sessions.save(entered)
+    progress.record(app, replace(session, process=None), [Exited(at=time.time())])
+    fresh = replace(_new_tab(app, registry.named(session.agent), session.cwd), conversation=conversation)
+    return app.sessions.save(_taken_over(earlier or fresh, session))
+
+
+def _vacant_tab(app: App, conversation: str | None) -> Session | None:
+    for tab in reversed(app.sessions.of_conversation(conversation)) if conversation else ():
+        if tab.ended:
+            return tab
+        if tab.process is None or processes.current(tab.process) is None:
+            return progress.record(app, tab, [Exited(at=time.time())])
+    return None
+
+
+def _taken_over(tab: Session, source: Session) -> Session:
+    return replace(
+        tab, ended=False, since=time.time(), cwd=source.cwd, **{name: getattr(source, name) for name in _OF_THE_PROCESS}
+    )
+
+
+def _new_tab(app: App, agent: Agent, cwd: str) -> Session:
+    now = time.time()
+    return Session(
+        id=os.urandom(4).hex(),
+        agent=agent.id,
+        agent_name=agent.name,
+        max_continuations=agent.max_continuations,
+        cwd=cwd,
+        created_at=now,
+        since=now,
+        palette_color=colors.free_color(cwd, (other.palette_color for other in app.sessions.shown())),
+    )

@@ -1,0 +1,141 @@
+"""The backend's background threads: one that polls, one that exports, and one per session while it has a note to try."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from thenq.core import turns
+from thenq.core.errors import ThenqError
+from thenq.core.note import IDEABOX
+from thenq.core.session import Session
+from thenq.services import deliver, discover, exports, poll, spool
+from thenq.services.app import App
+
+POLL_SECONDS = 0.5
+EXPORT_DELAY_SECONDS = 0.3
+logger = logging.getLogger(__name__)
+
+
+@contextlib.contextmanager
+def survived(app: App, job: str) -> Iterator[None]:
+    """A failure is shown in the window and logged once. The job runs again at its next turn."""
+    try:
+        yield
+    except Exception as error:
+        if app.report_fault(job, str(error)):
+            logger.error("%s: %s", job, error, exc_info=not isinstance(error, ThenqError | OSError))
+    else:
+        app.report_fault(job, None)
+
+
+class Courier:
+    """Runs `deliver` for a session whenever it changes, never twice at once."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._lock = threading.Lock()
+        # The sessions that have a thread, and whether each has changed again since that last looked.
+        self._again: dict[str, bool] = {}
+        self.failed: set[str] = set()
+
+    def wake(self, tab: str | None) -> None:
+        if tab is None:
+            threading.Thread(target=self._wake_all, daemon=True).start()
+        elif tab != IDEABOX:
+            with self._lock:
+                if tab not in self._again:
+                    threading.Thread(target=self._serve, args=(tab,), daemon=True).start()
+                self._again[tab] = True
+
+    def wait_until_idle(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self._again and time.monotonic() < deadline:
+            time.sleep(0.02)
+
+    def _wake_all(self) -> None:
+        with contextlib.suppress(ThenqError):
+            for session in self._app.sessions.live():
+                self.wake(session.id)
+
+    def _serve(self, session_id: str) -> None:
+        while self._has_changed(session_id):
+            self.failed.add(session_id)
+            with survived(self._app, f"delivery to {session_id}"):
+                self._await_turn_end(session_id)
+                deliver.next_note(self._app, session_id)
+                self.failed.discard(session_id)
+
+    def _has_changed(self, session_id: str) -> bool:
+        with self._lock:
+            if self._again[session_id] and not self._app.stopping.is_set():
+                self._again[session_id] = False
+                return True
+            del self._again[session_id]
+            return False
+
+    def _await_turn_end(self, session_id: str) -> None:
+        """The status and the screen follow a Stop by milliseconds, which is too soon to leave to the next poll."""
+        session = self._app.sessions.get(session_id)
+        while _is_ending(session) and time.time() - session.heard_at < turns.GRACE_SECONDS:
+            time.sleep(0.004)
+            session = poll.refresh(self._app, self._app.sessions.get(session_id))
+        if session.obstacle in ("busy", "unknown_screen") and time.time() - session.since < turns.GRACE_SECONDS:
+            time.sleep(0.01)
+            self.wake(session_id)
+
+
+def _is_ending(session: Session) -> bool:
+    return session.turn_open and session.stop_heard
+
+
+class Workers:
+    def __init__(self, app: App, on_poll: Callable[[], None]) -> None:
+        self._app, self._on_poll = app, on_poll
+        self._courier = Courier(app)
+        self._unexported = threading.Event()
+
+    def start(self) -> None:
+        """Catches up with what happened while thenq was stopped before it returns."""
+        self._poll()
+        self._search()
+        self._app.changes.subscribe(self._courier.wake)
+        self._app.changes.subscribe(lambda _tab: self._unexported.set())
+        self._app.changes.publish(None)
+        for loop in (self._poll_loop, self._search_loop, self._export_loop):
+            threading.Thread(target=loop, daemon=True).start()
+
+    def stop(self) -> None:
+        """Lets a paste in progress get its Enter."""
+        self._courier.wait_until_idle(5)
+        with survived(self._app, "export"):
+            exports.write(self._app)
+
+    def _poll_loop(self) -> None:
+        while not self._app.stopping.wait(POLL_SECONDS):
+            self._poll()
+
+    def _poll(self) -> None:
+        with survived(self._app, "poll"):
+            self._on_poll()
+            self._app.reload_settings()
+            for session in self._app.sessions.live():
+                with survived(self._app, f"poll of {session.id}"):
+                    if poll.refresh(self._app, session).obstacle is not None or session.id in self._courier.failed:
+                        self._courier.wake(session.id)
+
+    def _search_loop(self) -> None:
+        while not self._app.stopping.wait(self._app.settings.discover_interval):
+            self._search()
+
+    def _search(self) -> None:
+        with survived(self._app, "search"):
+            discover.search(self._app)
+            spool.drain(self._app)
+
+    def _export_loop(self) -> None:
+        while self._unexported.wait() and not self._app.stopping.wait(EXPORT_DELAY_SECONDS):
+            self._unexported.clear()
+            with survived(self._app, "export"):
+                exports.write(self._app)
