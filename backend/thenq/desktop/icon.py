@@ -1,0 +1,27 @@
+"""The app's icon: a queue whose first row is on its way."""
+
+from PIL import Image, ImageDraw
+
+# Shapes sit on a 22-unit grid, so that their edges are sharp at the usual tray size.
+_GRID = 22
+_OVERSAMPLING = 16
+# A mid-tone tile stands out on both a white and a black panel.
+_TILE = "#5b5bd6"
+_NEXT = "#ffffff"
+_WAITING = "#c5c5f5"
+
+
+def draw(size: int) -> Image.Image:
+    image = Image.new("RGBA", (_GRID * _OVERSAMPLING,) * 2)
+    pen = ImageDraw.Draw(image)
+
+    def box(left: int, top: int, right: int, bottom: int, radius: int, color: str) -> None:
+        corners = (left * _OVERSAMPLING, top * _OVERSAMPLING, right * _OVERSAMPLING - 1, bottom * _OVERSAMPLING - 1)
+        pen.rounded_rectangle(corners, radius * _OVERSAMPLING, fill=color)
+
+    box(1, 1, 21, 21, 5, _TILE)
+    box(5, 6, 12, 8, 1, _NEXT)
+    pen.polygon([(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in [(13, 3.8), (18.4, 7), (13, 10.2)]], fill=_NEXT)
+    box(5, 11, 14, 13, 1, _WAITING)
+    box(5, 15, 17, 17, 1, _WAITING)
+    return image.resize((size, size), Image.Resampling.BOX)
