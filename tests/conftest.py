@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from harness import isolation
+from harness.world import World
+
+isolation.require()
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def world():
+    """A throwaway home with nothing running in it."""
+    with World() as made:
+        yield made
+
+
+@pytest.fixture
+def served(world):
+    """A throwaway home with the hooks installed and the backend running."""
+    world.install_hooks()
+    world.serve()
+    return world

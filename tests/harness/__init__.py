@@ -1,0 +1,1 @@
+"""What the tests run thenq and its agents in."""

@@ -1,0 +1,187 @@
+"""A throwaway home with thenq, private tmux servers and agents in it."""
+
+import contextlib
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import urllib.request
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+
+from harness import isolation
+from harness.mock_claude import MockClaude
+from harness.pane import Pane
+from harness.waiting import wait_for
+
+THENQ = [sys.executable, "-m", "thenq"]
+MADE_UP_KEY = "sk-ant-made-up-key-for-the-mock-0123456789"
+
+
+class World:
+    def __init__(self):
+        isolation.require()
+        self.home = Path(tempfile.mkdtemp(prefix="w")).resolve()
+        self.data = self.home / ".local/share/thenq"
+        self.config = self.home / ".config/thenq/config.toml"
+        self.claude_settings = self.home / ".claude/settings.json"
+        run = self.home / "run"
+        run.mkdir(mode=0o700)
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": f"{isolation.tools()}/agents/node_modules/.bin:{os.environ['PATH']}",
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+            "TERM": "xterm-256color",
+            **dict.fromkeys(("TMPDIR", "TMUX_TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(run)),
+        }
+        self.backend = None
+        self._children = []
+        self._servers = set()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        # The app may have been started in the background, by a command.
+        if (self.data / "run/app.sock").exists() and (self.backend is None or self.backend.poll() is not None):
+            self.thenq("quit", check=False)
+        doomed = [child.pid for child in self._children if child.poll() is None]
+        for server in self._servers:
+            with contextlib.suppress(subprocess.CalledProcessError):
+                doomed.append(int(self.tmux("display", "-p", "#{pid}", server=server)))
+        for pid in doomed:
+            with contextlib.suppress(psutil.Error):
+                for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+                    with contextlib.suppress(psutil.Error):
+                        process.kill()
+        for child in self._children:
+            child.wait()
+        if "model" in vars(self):
+            self.model.close()
+        logs = "".join(
+            path.read_text() for path in (self.home / "backend.log", self.data / "thenq.log") if path.exists()
+        )
+        shutil.rmtree(self.home, ignore_errors=True)
+        assert "Traceback" not in logs, logs
+
+    # thenq
+
+    def thenq(self, *arguments, check=True, input=None, env=None, cwd=None):
+        done = subprocess.run(
+            [*THENQ, *map(str, arguments)],
+            env=self.env | (env or {}),
+            cwd=cwd or self.home,
+            input=input or "",
+            capture_output=True,
+            text=True,
+            timeout=90,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert not check or done.returncode == 0, f"exit {done.returncode}: {done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.thenq(*arguments, "--json").stdout)
+
+    def spawn(self, command, **options):
+        """A process that ends with this world."""
+        self._children.append(subprocess.Popen(command, **{"env": self.env, "cwd": self.home, **options}))
+        return self._children[-1]
+
+    def install_hooks(self):
+        self.thenq("install-hooks", "--agent", "claude")
+
+    def serve(self, *arguments):
+        """Start the backend (`serve` unless other arguments are given), and wait until it answers."""
+        (self.data / "run/app.sock").unlink(missing_ok=True)
+        with (self.home / "backend.log").open("a") as log:
+            self.backend = self.spawn([*THENQ, *(arguments or ["serve"])], stdout=log, stderr=log)
+        wait_for((self.data / "run/app.sock").exists, lambda: (self.home / "backend.log").read_text())
+        vars(self).pop("url", None)
+        return self.backend
+
+    def kill_backend(self):
+        self.backend.kill()
+        self.backend.wait()
+
+    @cached_property
+    def url(self):
+        return self.thenq("url").stdout.strip()
+
+    def api(self, path, body=None, method=None):
+        """GET, or POST with a body. Raises HTTPError for a refusal."""
+        base, _, token = self.url.partition("/?token=")
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(base + path, data, {"Authorization": f"Bearer {token}"}, method=method)
+        with urllib.request.urlopen(request, timeout=60) as response:
+            return json.load(response)
+
+    def state(self):
+        return self.api("/api/state")
+
+    def note(self, note_id):
+        notes = self.state()["notes"] + self.api("/api/history?limit=1000")
+        return next(note for note in reversed(notes) if note["id"] == note_id)
+
+    def wait_note(self, note_id, **expected):
+        return wait_for(
+            lambda: (note := self.note(note_id)).items() >= expected.items() and note,
+            lambda: f"{expected} in {self.note(note_id)}\n{self.state()['sessions']}\n{self.thenq('log').stdout}",
+        )
+
+    # Agents
+
+    def tmux(self, *arguments, server="default", stdin=""):
+        command = ["tmux", "-u", "-L", server, "-f", os.devnull, *arguments]
+        return subprocess.run(command, env=self.env, input=stdin, capture_output=True, text=True, check=True).stdout
+
+    def open_pane(self, command, project="project", server="default"):
+        cwd = self.home / project
+        cwd.mkdir(parents=True, exist_ok=True)
+        self._servers.add(server)
+        options = ("-d", "-x", "100", "-y", "40", "-c", str(cwd), "-P", "-F", "#{pane_id}")
+        return Pane(self, server, self.tmux("new-session", *options, command, server=server).strip(), cwd)
+
+    def stand_in(self, name="api", *script, server="default", project=None):
+        """A scripted agent in the folder `name`. Its prompts take [[say]], [[slow]], [[bash]] and [[http]]."""
+        pane = self.open_pane("exec " + shlex.join([*THENQ, "stand-in", name, *script]), project or name, server)
+        pane.wait_screen("❯")
+        return pane
+
+    @cached_property
+    def model(self):
+        return MockClaude()
+
+    def claude_command(self, *arguments, project="project", environment=()):
+        """Prepare the real client to start in this folder with no dialog, against the mock."""
+        state_file = self.home / ".claude.json"
+        state = json.loads(state_file.read_text()) if state_file.exists() else {}
+        state |= {"hasCompletedOnboarding": True, "hasSeenAutoDefaultNudge": True}
+        state["customApiKeyResponses"] = {"approved": [MADE_UP_KEY[-20:]], "rejected": []}
+        state.setdefault("projects", {})[str(self.home / project)] = {"hasTrustDialogAccepted": True}
+        state_file.write_text(json.dumps(state))
+        variables = [
+            f"ANTHROPIC_API_KEY={MADE_UP_KEY}",
+            f"ANTHROPIC_BASE_URL={self.model.url}",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+            "CLAUDE_CODE_MAX_RETRIES=0",
+        ]
+        return shlex.join(["env", *environment, *variables, "claude", "--permission-mode", "default", *arguments])
+
+    def claude(self, *arguments, project="project", server="default", in_tmux=True, in_shell=False):
+        """The real Claude Code. Without `in_tmux`, tmux is only its terminal, where thenq does not look."""
+        environment = () if in_tmux else ("-u", "TMUX", "-u", "TMUX_PANE")
+        command = self.claude_command(*arguments, project=project, environment=environment)
+        if not in_tmux:
+            server = "../hidden"
+        pane = self.open_pane("exec bash --norc" if in_shell else f"exec {command}", project, server)
+        if in_shell:
+            pane.keys(command, "Enter")
+        pane.wait_screen("─\n❯\xa0")
+        return pane
