@@ -26,7 +26,10 @@ class _Commands(click.Group):
         if topic is None:
             return None
         group: click.Group = importlib.import_module(f"thenq.cli.{topic}").commands
-        return group.commands[cmd_name]
+        command = group.commands[cmd_name]
+        # click would cut it off with an ellipsis.
+        command.short_help = command.get_short_help_str(limit=200)
+        return command
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -48,4 +51,7 @@ def main() -> None:
         thenq(prog_name="thenq")
     except (ThenqError, OSError) as error:
         click.echo(f"thenq: {error}", err=True)
+        sys.exit(1)
+    except UnicodeEncodeError as error:
+        click.echo(f"thenq: {error.object[:200]!a} is not valid {error.encoding.upper()} text.", err=True)
         sys.exit(1)

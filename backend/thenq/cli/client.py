@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from thenq.core.errors import ThenqError
-from thenq.system import paths, private_socket
+from thenq.system import instance, paths, private_socket
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
@@ -16,7 +16,7 @@ _START_SECONDS = 30
 
 class NotRunningError(ThenqError):
     def __init__(self) -> None:
-        super().__init__("thenq is not running. Start it with `thenq`.")
+        super().__init__("The app is not running. Start it with `thenq`.")
 
 
 def is_running() -> bool:
@@ -24,6 +24,18 @@ def is_running() -> bool:
     if connection is not None:
         connection.close()
     return connection is not None
+
+
+def settles_running() -> bool:
+    """Like `is_running`, but waits out an app that is starting, stopping, or binding its socket again."""
+    deadline = time.monotonic() + _START_SECONDS
+    while not is_running():
+        if not instance.is_held():
+            return False
+        if time.monotonic() > deadline:
+            raise ThenqError(f"The app is running, but cannot be reached. See {paths.log_file()}.")
+        time.sleep(0.03)
+    return True
 
 
 def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) -> Any:
@@ -45,7 +57,7 @@ def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) ->
 
 
 def ensure_running() -> None:
-    if is_running():
+    if settles_running():
         return
     from thenq.services.app import App
     from thenq.system import launch

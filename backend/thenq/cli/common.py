@@ -3,12 +3,13 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO
 
 import click
 import msgspec
 
 from thenq.cli import client
-from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.note import IDEABOX, MAX_CHARS
 from thenq.services.app import App
 from thenq.system import paths
@@ -30,7 +31,10 @@ def open_app() -> App:
     if paths.spooled():
         from thenq.services import spool
 
-        spool.drain(app)
+        try:
+            spool.drain(app)
+        except StorageError as error:
+            click.echo(f"thenq: notes from /queue are still waiting to be saved. {error}", err=True)
     return app
 
 
@@ -57,7 +61,13 @@ def text_from(words: Sequence[str]) -> str:
     """The words, or standard input for `-`."""
     if list(words) != ["-"]:
         return " ".join(words)
-    return click.get_text_stream("stdin", encoding="utf-8", errors="surrogateescape").read(MAX_CHARS + 1)
+    with standard_input(errors="surrogateescape") as stream:
+        return stream.read(MAX_CHARS + 1)
+
+
+def standard_input(*, errors: str) -> TextIO:
+    """As UTF-8 whatever the locale, without a BOM, and with plain line ends."""
+    return open(0, encoding="utf-8-sig", errors=errors, closefd=False)
 
 
 def emit(value: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> None:

@@ -1,6 +1,5 @@
 """Commands that start, show and stop the app."""
 
-import contextlib
 import logging
 import os
 import signal
@@ -18,16 +17,18 @@ _QUIT_SECONDS = 15
 
 
 def run_or_raise() -> None:
-    if not _run(desktop=True, show=True):
-        client.wait_until_running()
-        client.post("/control/show")
+    # An instance that holds the lock may be on its way out.
+    while not _run(desktop=True, show=True):
+        if client.settles_running():
+            client.post("/control/show")
+            return
 
 
 @commands.command()
 def serve() -> None:
     """Run the backend alone, in the foreground: no tray, no window."""
     if not _run(desktop=False):
-        raise ThenqError("thenq is already running.")
+        raise ThenqError("The app is already running.")
 
 
 @commands.command()
@@ -44,6 +45,8 @@ def start(here: bool) -> None:
 @as_json
 def url(as_json: bool) -> None:
     """Print the address that signs a browser in."""
+    if not client.settles_running():
+        raise client.NotRunningError
     answer = client.post("/control/url")
     emit(answer, as_json, lambda: [answer["url"]])
 
@@ -65,7 +68,7 @@ def toggle() -> None:
 @commands.command("quit")
 def quit_app() -> None:
     """Stop the app. Agents keep running."""
-    with contextlib.suppress(client.NotRunningError):
+    if client.settles_running():
         client.post("/control/quit")
         deadline = time.monotonic() + _QUIT_SECONDS
         while instance.is_held():

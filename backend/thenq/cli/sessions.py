@@ -1,13 +1,12 @@
 """Commands about sessions."""
 
-import os
-from pathlib import Path
-
 import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table
-from thenq.services import present
+from thenq.core.errors import NotFoundError
+from thenq.services import naming, present
+from thenq.services.app import App
 
 commands = click.Group()
 
@@ -54,9 +53,19 @@ def targets(as_json: bool) -> None:
 def auto(target: str, switch: str, as_json: bool) -> None:
     """Switch auto for a session's directory, or for any directory. Subdirectories inherit it."""
     app = open_app()
-    if ("/" in target or target in (".", "..")) and os.path.isdir(target):  # noqa: PTH112 (pathlib raises for a long name)
-        directory = str(Path(target).resolve())
-    else:
-        directory = app.sessions.get(session_id_of(app, target)).cwd
+    directory = _directory_of(app, target)
     app.choices.set_auto(directory, switch == "on")
     emit({"directory": directory, "auto": switch == "on"}, as_json, lambda: [f"auto {switch}: {directory}"])
+
+
+def _directory_of(app: App, target: str) -> str:
+    """A bare word is a session's name before it is a folder's."""
+    directory = naming.as_directory(target)
+    if directory is not None and ("/" in target or target in (".", "..", "~")):
+        return directory
+    try:
+        return app.sessions.get(session_id_of(app, target)).cwd
+    except NotFoundError:
+        if directory is None:
+            raise
+        return directory

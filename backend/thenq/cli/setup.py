@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, table
+from thenq.cli.common import as_json, emit, standard_input, table
 from thenq.core.errors import ThenqError
 from thenq.store.settings import SettingsFile, parse_value
 from thenq.system import paths
@@ -46,7 +46,7 @@ def doctor(as_json: bool) -> None:
     """Check what is connected, and say how to fix what is not."""
     from thenq.services.doctor import checks
 
-    results = checks(open_app())
+    results = checks()
     rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
     emit(results, as_json, lambda: table(rows))
     click.get_current_context().exit(int(any(each.status == "error" for each in results)))
@@ -92,8 +92,9 @@ def config_get(key: str, as_json: bool) -> None:
 def config_set(key: str, value: str) -> None:
     """Change a setting, at once. A list or a table is written as in TOML."""
     SettingsFile(paths.settings_file()).set(key, parse_value(key, value))
-    with contextlib.suppress(client.NotRunningError):
-        client.post("/control/changed", {"tabs": []})
+    # The app also reads the file by itself, a moment later.
+    with contextlib.suppress(ThenqError):
+        client.post("/control/changed", {"tabs": []}, timeout=2)
 
 
 class _Message(msgspec.Struct):
@@ -106,8 +107,11 @@ def classify() -> None:
     """Say of each JSON line's `text` whether it asks, offers or is done."""
     from thenq.services import questions
 
-    patterns = SettingsFile(paths.settings_file()).values.question_patterns
-    stream = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+    settings = SettingsFile(paths.settings_file())
+    if settings.problem:
+        click.echo(f"thenq: {settings.problem}", err=True)
+    patterns = settings.values.question_patterns
+    stream = standard_input(errors="replace")
     for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
         if not line.strip():
             continue

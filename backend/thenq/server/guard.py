@@ -12,7 +12,8 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def protect(flask: Flask, token: str, port: int) -> None:
-    hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
+    # Each accepted Host, with the page's own address. Some websocket clients leave the port out.
+    hosts = {name + suffix: f"{name}:{port}" for name in ("127.0.0.1", "localhost") for suffix in ("", f":{port}")}
     # Cookies are shared by all ports of a host, so two instances need two names.
     cookie = f"thenq_{port}"
 
@@ -21,8 +22,8 @@ def protect(flask: Flask, token: str, port: int) -> None:
 
     @flask.before_request
     def check() -> None:
-        host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        if host not in hosts or origin not in (None, f"http://{host}"):
+        host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
+        if host not in hosts or origin not in (None, f"http://{hosts[host]}"):
             abort(403, "This request comes from another site.")
         if is_token(request.args.get("token")) or is_token(
             request.headers.get("Authorization", "").removeprefix("Bearer ")
@@ -35,10 +36,10 @@ def protect(flask: Flask, token: str, port: int) -> None:
 
     @flask.after_request
     def harden(response: Response) -> Response:
-        host = request.headers.get("Host")
+        host = request.headers.get("Host", "")
         if host in hosts and is_token(request.args.get("token")):
             response.set_cookie(cookie, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict")
-        response.headers["Content-Security-Policy"] = _POLICY.format(host=host if host in hosts else hosts[0])
+        response.headers["Content-Security-Policy"] = _POLICY.format(host=hosts.get(host, hosts["127.0.0.1"]))
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cross-Origin-Resource-Policy"] = "same-origin"

@@ -14,6 +14,7 @@ from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
+from thenq.server.plumbing import MALFORMED
 from thenq.services import present, queue
 from thenq.services.app import App
 
@@ -92,7 +93,7 @@ def serve(flask: Flask, app: App) -> None:
         editing: str | None = None
         feed = Feed(app, connection)
         try:
-            with app.changes.subscribed(feed.mark), contextlib.suppress(ConnectionClosed, msgspec.DecodeError):
+            with app.changes.subscribed(feed.mark), contextlib.suppress(ConnectionClosed, ThenqError, *MALFORMED):
                 feed.mark(None)
                 while True:
                     before, editing = editing, msgspec.json.decode(connection.receive(), type=Editing).note

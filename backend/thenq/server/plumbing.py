@@ -4,13 +4,14 @@ from typing import TypeVar, cast
 
 import msgspec
 from flask import Flask, Response, current_app, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.services.app import App
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 32 << 20
+MALFORMED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def new_flask(app: App) -> Flask:
@@ -29,7 +30,7 @@ def the_app() -> App:
 def body(kind: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except MALFORMED as error:
         raise ThenqError(f"The request is malformed: {error}.") from None
 
 
@@ -45,6 +46,8 @@ def answer(value: object = None, status: int = 200) -> Response:
 
 
 def _failure(error: Exception) -> Response:
+    if isinstance(error, RequestEntityTooLarge):
+        return answer({"error": f"The request is too large: the limit is {MAX_BODY_BYTES >> 20} MB."}, 413)
     if isinstance(error, HTTPException):
         return answer({"error": error.description}, error.code or 500)
     status = 404 if isinstance(error, NotFoundError) else 507 if isinstance(error, StorageError | OSError) else 400

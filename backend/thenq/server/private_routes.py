@@ -2,10 +2,10 @@
 
 import logging
 import time
-from typing import Literal
+from typing import Annotated, Literal
 
 from flask import Blueprint, Response, current_app, request
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 class Caller(Struct):
-    pid: int
+    pid: Annotated[int, Meta(gt=0, lt=2**31)]
 
 
 class Changed(Struct):

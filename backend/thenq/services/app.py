@@ -20,7 +20,7 @@ Listener = Callable[[str | None], None]
 
 
 class Changes:
-    """Tells listeners which tab has changed; None means any. They are called on the changing thread, so must be quick."""
+    """Tells listeners which tab has changed; None means any. They run on the changing thread, so must be quick."""
 
     def __init__(self) -> None:
         self._listeners: list[Listener] = []

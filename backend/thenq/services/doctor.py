@@ -8,17 +8,17 @@ from thenq.core.errors import ThenqError
 from thenq.services import hooks
 from thenq.services.app import App
 from thenq.services.views import Check
+from thenq.store.settings import SettingsFile
 from thenq.system import paths, private_socket
 
 
-def checks(app: App) -> list[Check]:
-    return [
-        _running(),
-        *_programs(),
-        _database(app),
-        _settings(app),
-        *(_hooks(app, agent) for agent in hooks.found_agents()),
-    ]
+def checks() -> list[Check]:
+    results = [_running(), *_programs(), _settings(SettingsFile(paths.settings_file())), *_refused()]
+    try:
+        app = App()
+        return [*results, _database(app), *(_hooks(app, agent) for agent in hooks.found_agents())]
+    except (ThenqError, OSError) as error:
+        return [*results, Check("database", "error", str(error))]
 
 
 def _running() -> Check:
@@ -45,8 +45,13 @@ def _database(app: App) -> Check:
     return Check("database", "ok", str(paths.database_file()))
 
 
-def _settings(app: App) -> Check:
-    file = app.settings_file
+def _refused() -> Iterator[Check]:
+    folder = paths.data_dir() / "refused"
+    if any(folder.glob("*")):
+        yield Check("queue", "warning", f"Some text from /queue could not become a note. It is kept in {folder}.")
+
+
+def _settings(file: SettingsFile) -> Check:
     if file.problem:
         return Check("settings", "error", file.problem)
     if file.unknown_keys:
@@ -56,13 +61,13 @@ def _settings(app: App) -> Check:
 
 def _hooks(app: App, agent: Agent) -> Check:
     try:
+        current = hooks.is_current(agent)
         installed = hooks.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
     except (ThenqError, OSError) as error:
         return Check(agent.id, "error", str(error))
-    if not installed:
-        return Check(
-            agent.id, "warning", f"{agent.name}: hooks are not installed.", f"thenq install-hooks --agent {agent.id}"
-        )
+    if not (installed and current):
+        detail = f"{agent.name}: hooks are {'out of date' if installed else 'not installed'}."
+        return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}")
     if not app.sessions.any_hooked(agent.id):
         return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. Start a session.")
     return Check(agent.id, "ok", f"{agent.name}: hooks are installed and working.")

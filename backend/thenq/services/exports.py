@@ -16,6 +16,12 @@ _NOTICE = "<!-- Written by thenq. Edits here are overwritten. -->\n"
 
 
 def write(app: App) -> None:
+    # Or a command that read the queue earlier could write it later.
+    with files.locked(paths.folder("run")):
+        _write(app)
+
+
+def _write(app: App) -> None:
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
     whole = "".join([*sections.values(), _section(app.text("ideabox"), app.notes.open(IDEABOX))])
@@ -24,11 +30,20 @@ def write(app: App) -> None:
     by_file: dict[Path, str] = defaultdict(str)
     for session in sessions:
         if queue_file := naming.pinned(app, session).queue_file:
-            by_file[Path(session.cwd, Path(queue_file).expanduser())] += sections[session.id]
-    for path, body in by_file.items():
-        if path.exists() and path.stat().st_size and _NOTICE.strip().encode() not in path.read_bytes():
-            raise ThenqError(f"The queue_file {path} holds text that thenq did not write, so it is left alone.")
-        _write_queue(path, body)
+            by_file[Path(session.cwd, paths.from_user(queue_file))] += sections[session.id]
+    foreign = [path for path in by_file if not _may_replace(path)]
+    for path in by_file.keys() - foreign:
+        _write_queue(path, by_file[path])
+    if foreign:
+        raise ThenqError(f"The queue_file {foreign[0]} holds text that thenq did not write, so it is left alone.")
+
+
+def _may_replace(path: Path) -> bool:
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        start = file.read(4096)
+    return not start or _NOTICE.strip().encode() in start
 
 
 def _write_queue(path: Path, body: str) -> None:

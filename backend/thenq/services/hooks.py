@@ -37,9 +37,10 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
         yield from (f"Would write {shared.path}:\n{json_file.dump(after)}" for shared, after in changed)
         yield from (f"Would write {path}" for path in own)
         return
+    # First, because lines that the user merges by hand need them too.
+    write_scripts()
     for shared, _ in changed:
         _require_writable(shared)
-    write_scripts()
     records = installs.load()
     record = next((each for each in records if (each.agent, each.home) == (agent.id, str(home))), None)
     if record is None:
@@ -52,10 +53,12 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
         yield from [f"Backed up {shared.path} to {backup}."] if backup else []
     installs.save(records)
     for shared, after in changed:
-        files.write_whole(shared.path, json_file.dump(after).encode())
+        json_file.write(shared.path, after)
     for path, text in own.items():
         files.write_if_changed(path, text.encode(), mode=0o644)
     yield f"{agent.name}: hooks {'installed' if changed else 'are up to date'} in {home}."
+    if shutil.which("curl") is None:
+        yield "curl is not installed. The hooks do nothing until it is."
 
 
 def uninstall(agent: Agent) -> Iterator[str]:
@@ -84,6 +87,12 @@ def is_installed(agent: Agent) -> bool:
     return any(path.exists() and _is_ours(path) for path in [shared.path for shared in setup.shared] or setup.own())
 
 
+def is_current(agent: Agent) -> bool:
+    """Not after an update of the agent or of thenq has changed what would be installed."""
+    pairs = map(_merged, agent.setup(agent.home(os.environ).absolute()).shared)
+    return all(before == after for before, after in pairs)
+
+
 def write_scripts() -> None:
     """Hook lines name copies in the data folder, so they outlive a move, an update or the removal of thenq."""
     folder = paths.folder("hooks")
@@ -104,8 +113,7 @@ def _merged(shared: SharedFile) -> tuple[Json, Json]:
 
 
 def _require_writable(shared: SharedFile) -> None:
-    # Replacing a file would get past its mode, which is the user's way of saying no.
-    if shared.path.exists() and not (shared.path.stat().st_mode & 0o200 and os.access(shared.path, os.W_OK)):
+    if files.is_read_only(shared.path):
         snippet: Json = {}
         shared.add(snippet)
         raise ThenqError(f"{shared.path} is read-only. Merge this into it yourself:\n{json_file.dump(snippet)}")
@@ -126,13 +134,16 @@ def _take_out(shared: SharedFile, record: Install) -> bool:
     shared.remove(after)
     if after == before:
         return False
+    if files.is_read_only(shared.path):
+        raise ThenqError(f'{shared.path} is read-only. Take out the hooks marked "{MARK}" yourself.')
     original = record.originals.get(str(shared.path), "")
     if original is None and not after and not shared.path.is_symlink():
         shared.path.unlink()
     elif original and Path(original).exists() and _same_but_for_empties(json_file.read(Path(original)), after):
         files.write_whole(shared.path, Path(original).read_bytes())
+        Path(original).unlink()
     else:
-        files.write_whole(shared.path, json_file.dump(after).encode())
+        json_file.write(shared.path, after)
     return True
 
 

@@ -1,5 +1,7 @@
 """The record of where hooks were installed, and what the files there were before."""
 
+from pathlib import Path
+
 import msgspec
 from msgspec import Struct, field
 
@@ -16,7 +18,7 @@ class Install(Struct):
 
 
 def load() -> list[Install]:
-    path = paths.data_dir() / "installs.json"
+    path = _file()
     try:
         return msgspec.json.decode(path.read_bytes(), type=list[Install])
     except FileNotFoundError:
@@ -26,8 +28,15 @@ def load() -> list[Install]:
 
 
 def save(installs: list[Install]) -> None:
-    files.write_whole(paths.data_dir() / "installs.json", msgspec.json.encode(installs))
+    if installs:
+        files.write_whole(_file(), msgspec.json.encode(installs))
+    else:
+        _file().unlink(missing_ok=True)
 
 
 def homes() -> list[tuple[str, str]]:
     return [(install.agent, install.home) for install in load()]
+
+
+def _file() -> Path:
+    return paths.data_dir() / "installs.json"

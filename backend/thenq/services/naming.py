@@ -1,13 +1,14 @@
 """What a session is called, its colour, and finding it by what the user typed."""
 
 import os
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from thenq.core import targets
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.store.settings_schema import SessionSettings
+from thenq.system import paths
 
 
 def pinned(app: App, session: Session) -> SessionSettings:
@@ -42,9 +43,14 @@ def resolve(app: App, target: str) -> Session:
     sessions = app.sessions.shown()
     if (known := app.sessions.find(target)) is not None:
         return known
-    path = os.path.expanduser(target)  # noqa: PTH111 (pathlib raises for an unknown user)
-    directory = str(Path(path).resolve()) if os.path.isdir(path) else None  # noqa: PTH112 (and for a long name)
-    return targets.resolve(target, directory, sessions, {session.id: label(app, session) for session in sessions})
+    labels = {session.id: label(app, session) for session in sessions}
+    return targets.resolve(target, as_directory(target), sessions, labels)
+
+
+def as_directory(target: str) -> str | None:
+    """Its real path, if it names a directory."""
+    path = paths.from_user(target)
+    return str(path.resolve()) if target and os.path.isdir(path) else None  # noqa: PTH112 (pathlib raises for a long name)
 
 
 def resolve_tab(app: App, target: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from thenq.agents import registry
-from thenq.core.errors import StorageError, ThenqError
+from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.session import Session
 from thenq.services import ingest, naming, queue
 from thenq.services.app import App
@@ -23,13 +23,15 @@ def drain(app: App) -> None:
 
 def answer(app: App, name: str) -> object:
     """Take one saved call, and tell its user what became of it."""
+    if name.count(".") < 2:
+        raise NotFoundError(f"There is no saved call {name!r}.")
     path = paths.data_dir() / "spool" / Path(name).name
     return registry.named(name.partition(".")[0]).refusal(_park(app, path))
 
 
 def _park(app: App, path: Path) -> str:
-    agent_id, pid, _ = path.name.split(".", 2)
     try:
+        agent_id, pid, _ = path.name.split(".", 2)
         agent, payload = registry.named(agent_id), path.read_bytes()
         text, conversation = agent.parked_text(payload), agent.parse_hook("", payload, 0).conversation
         session = _session_of(app, agent_id, int(pid), conversation, path)
@@ -38,7 +40,7 @@ def _park(app: App, path: Path) -> str:
         return "Parked."
     except StorageError:
         raise
-    except (ValueError, msgspec.DecodeError, ThenqError) as error:
+    except (ValueError, RecursionError, msgspec.DecodeError, ThenqError) as error:
         kept = path.replace(paths.folder("refused") / path.name)
         return f"Nothing was parked. {error} The text is kept in {kept}."
     path.unlink(missing_ok=True)
@@ -59,7 +61,7 @@ def _add(app: App, text: str, session: Session | None, path: Path) -> str:
     note_id = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:10]
     with app.database.transaction():
         if app.notes.find(note_id) is None:
-            queue.add(app, text, session and session.id, note_id=note_id)
+            queue.add(app, text, session.id if session else None, note_id=note_id)
     return f"Parked for {naming.label(app, session)}." if session else "Parked in the ideabox."
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import msgspec
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.store.settings_schema import Settings
-from thenq.system.files import write_whole
+from thenq.store.settings_schema import SessionSettings, Settings
+from thenq.system.files import is_read_only, write_whole
 
 MAX_BYTES = 1 << 20
+_SWITCHES = {"on": "true", "true": "true", "off": "false", "false": "false"}
 
 
 class SettingsFile:
@@ -50,13 +51,20 @@ class SettingsFile:
     def set(self, key: str, value: object) -> None:
         """Comments, order and unknown keys stay as they are."""
         import tomlkit
+        from tomlkit.exceptions import TOMLKitError
 
         self.reload()
         *tables, name = _parts(key)
+        if len(tables) == 2 and tables[0] == "sessions" and name not in SessionSettings.__struct_fields__:
+            fields = ", ".join(SessionSettings.__struct_fields__)
+            raise NotFoundError(f"There is no setting {key!r}. A session has: {fields}.")
+        if is_read_only(self.path):
+            raise ThenqError(f"{key} was not set: {self.path} is read-only.")
         try:
-            document: Any = tomlkit.parse(self._read())
-        except (ValueError, RecursionError) as error:
-            raise ThenqError(self.problem) from error
+            old = self._read()
+            document: Any = tomlkit.parse(old.replace("\r\n", "\n"))
+        except (ValueError, RecursionError, TOMLKitError) as error:
+            raise ThenqError(f"{key} was not set, because {self.path} cannot be read: {error}.") from None
         try:
             table = document
             for part in tables:
@@ -64,9 +72,9 @@ class SettingsFile:
             table[name] = value
             text = tomlkit.dumps(document)
             msgspec.convert(tomllib.loads(text), Settings)
-        except (ValueError, TypeError, AttributeError, msgspec.ValidationError) as error:
+        except (ValueError, TypeError, AttributeError, TOMLKitError, msgspec.ValidationError) as error:
             raise ThenqError(f"{key} was not set in {self.path}: {error}.") from None
-        write_whole(self.path, text.encode())
+        write_whole(self.path, (text.replace("\n", "\r\n") if "\r\n" in old else text).encode())
         self.reload()
 
     def _require_readable(self) -> None:
@@ -91,8 +99,8 @@ def parse_value(key: str, text: str) -> object:
     if isinstance(default, str) or (name == "sessions" and len(inner) == 2):
         return text
     try:
-        return tomllib.loads("value = " + {"on": "true", "off": "false"}.get(text, text))["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return tomllib.loads("value = " + _SWITCHES.get(text.lower(), text))["value"]
+    except (ValueError, RecursionError):
         return text
 
 

@@ -11,7 +11,7 @@ Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
 class SessionSettings(Struct, frozen=True):
     label: str | None = None
     color: Color | None = None
-    queue_file: str | None = None
+    queue_file: Annotated[str, Meta(pattern=r"^[^\x00]*$")] | None = None
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -52,5 +52,5 @@ class Settings(Struct, frozen=True, kw_only=True):
         for pattern in self.question_patterns:
             try:
                 re.compile(pattern)
-            except re.error as error:
+            except (re.error, OverflowError) as error:
                 raise ValueError(f"question_patterns: {pattern!r} is not a regular expression ({error})") from None

@@ -9,6 +9,7 @@ from thenq.system import paths
 
 def acquire() -> bool:
     """Hold the lock until this process ends."""
+    paths.folder("run")
     # `is_held` takes it for a moment too.
     for _ in range(3):
         if _lock() is not None:
@@ -18,6 +19,8 @@ def acquire() -> bool:
 
 
 def is_held() -> bool:
+    if not paths.data_dir().exists():
+        return False
     descriptor = _lock()
     if descriptor is not None:
         os.close(descriptor)
@@ -25,7 +28,7 @@ def is_held() -> bool:
 
 
 def _lock() -> int | None:
-    descriptor = os.open(paths.folder("run").parent, os.O_RDONLY)
+    descriptor = os.open(paths.data_dir(), os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

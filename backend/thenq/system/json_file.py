@@ -1,12 +1,16 @@
 """JSON files that people edit."""
 
+import codecs
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from thenq.core.errors import ThenqError
+from thenq.system import files
 
 MAX_CHARS = 5_000_000
+MAX_DEPTH = 100
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -15,20 +19,46 @@ def read(path: Path) -> dict[str, Any]:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_CHARS + 1)
         if len(text) > MAX_CHARS:
-            raise ThenqError(f"{path} is larger than 5 MB. It was not changed.")
+            raise ValueError("it is larger than 5 MB")
         content = json.loads(text) if text.strip() else {}
+        _check_depth(content)
     except FileNotFoundError:
         return {}
     except json.JSONDecodeError as error:
         raise ThenqError(
-            f"{path}, line {error.lineno}: this is not valid JSON ({error.msg}). It was not changed."
+            f"{path}, line {error.lineno}: this is not valid JSON ({_cause(error)}). It was not changed."
         ) from None
-    except (UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ThenqError(f"{path} cannot be read as UTF-8 JSON ({error}). It was not changed.") from None
     if not isinstance(content, dict):
         raise ThenqError(f"{path}, line 1: a JSON object is expected. It was not changed.")
     return content
 
 
-def dump(content: object) -> str:
-    return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+def dump(content: object, indent: str = "  ") -> str:
+    # Half a surrogate pair is valid JSON only as an escape.
+    return json.dumps(content, indent=indent, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
+
+
+def write(path: Path, content: object) -> None:
+    """With the indent, line ends and BOM that the file has, so that a diff shows only what changed."""
+    old = path.read_bytes() if path.exists() else b""
+    indent = re.search(rb'\n([ \t]+)"', old)
+    data = (dump(content, indent[1].decode()) if indent else dump(content)).encode()
+    mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
+    files.write_whole(path, mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in old else data))
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before = error.doc[: error.pos].rstrip()
+    if before.endswith(",") and error.doc.startswith(("}", "]"), error.pos):
+        return f"a trailing comma on line {before.count(chr(10)) + 1}"
+    return error.msg
+
+
+def _check_depth(value: object, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, depth + 1)

@@ -1,5 +1,6 @@
 """Where thenq keeps its files, and where the files that it ships are."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -30,6 +31,10 @@ def folder(name: str) -> Path:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def from_user(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for an unknown user)
 
 
 def shipped(name: str) -> Path:

@@ -5,7 +5,9 @@ change to the folder and use the bare name.
 """
 
 import contextlib
+import os
 import socket
+from collections.abc import Iterator
 from pathlib import Path
 
 from thenq.system import paths
@@ -20,7 +22,7 @@ def path() -> Path:
 def listen(backlog: int) -> socket.socket:
     """Only for the holder of the instance lock."""
     listener = socket.socket(socket.AF_UNIX)
-    with contextlib.chdir(paths.folder("run")):
+    with _inside(paths.folder("run")):
         path().unlink(missing_ok=True)
         listener.bind(_NAME)
     listener.listen(backlog)
@@ -32,7 +34,7 @@ def connect(timeout: float) -> socket.socket | None:
     connection = socket.socket(socket.AF_UNIX)
     connection.settimeout(timeout)
     try:
-        with contextlib.chdir(path().parent):
+        with _inside(path().parent):
             connection.connect(_NAME)
     except OSError:
         connection.close()
@@ -47,3 +49,15 @@ def caller_left(connection: socket.socket) -> bool:
         return False
     except OSError:
         return True
+
+
+@contextlib.contextmanager
+def _inside(folder: Path) -> Iterator[None]:
+    # `contextlib.chdir` goes back by name, which fails in a working directory that has been removed.
+    origin = os.open(".", os.O_RDONLY)
+    try:
+        os.chdir(folder)
+        yield
+    finally:
+        os.fchdir(origin)
+        os.close(origin)

@@ -38,10 +38,11 @@ def client_version() -> tuple[int, ...]:
     try:
         output = subprocess.check_output(
             [find_program() or "claude", "--version"],
-            text=True,
+            errors="replace",
             timeout=15,
             env=child_environment(),
             stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
     except (OSError, subprocess.SubprocessError):
         return ()
