@@ -142,7 +142,8 @@ install_thenq() {
     export PIP_DISABLE_PIP_VERSION_CHECK=1
     say "Building thenq..."
     "$python" -m venv "$work/venv"
-    "$work/venv/bin/python" -m pip wheel --quiet --wheel-dir "$work/wheels" "$checkout" ||
+    # Without --use-pep517, the pip of Debian 12 cannot build pywebview's one dependency that has no wheel.
+    "$work/venv/bin/python" -m pip wheel --use-pep517 --quiet --wheel-dir "$work/wheels" "$checkout" ||
         fail "The build failed, and nothing was changed."
 
     if [ -x "$launcher" ]; then "$launcher" quit >/dev/null 2>&1 || true; fi

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Run a command where it cannot meet a real agent: a throwaway HOME, an environment built from scratch,
-# a private tmux folder, no network but loopback, and a process table of its own.
+# a private tmux folder, no network but loopback, no way to the user's X server, and a process table of its own.
 # Usage: sh tests/isolate.sh COMMAND [ARGUMENT...]
 set -eu
 
@@ -18,4 +18,6 @@ env -i HOME="$home" TMPDIR="$home/tmp" TMUX_TMPDIR="$home/tmp" LANG=C.UTF-8 TERM
     PATH="$tools/venv/bin:$(dirname "$(command -v node)"):/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin" \
     THENQ_TEST_HOME="$home" THENQ_TEST_TOOLS="$tools" \
     unshare $user_namespace --net --pid --fork --kill-child --mount-proc \
-    sh -c 'ip link set lo up && "$@"; exit $?' sh "$@"
+    sh -ec 'ip link set lo up
+        [ ! -d /tmp/.X11-unix ] || mount -t tmpfs tmpfs /tmp/.X11-unix
+        "$@"; exit' sh "$@"

@@ -59,14 +59,14 @@ install_tools() {
     step "Python packages"
     # The system's Python, because the window borrows the system's PyGObject.
     [ -x "$tools/venv/bin/pip" ] || /usr/bin/python3 -m venv "$tools/venv"
-    pip install --quiet --editable '.[test]'
+    pip install --use-pep517 --quiet --editable '.[test]'
     # The installer's test takes its Python packages from this wheelhouse.
     python - >"$home/requirements.txt" <<'PYTHON'
 import pathlib, tomllib
 project = tomllib.loads(pathlib.Path("pyproject.toml").read_text())
 print(*project["build-system"]["requires"], *project["project"]["dependencies"], sep="\n")
 PYTHON
-    pip wheel --quiet --wheel-dir "$tools/wheelhouse" --requirement "$home/requirements.txt"
+    pip wheel --use-pep517 --quiet --wheel-dir "$tools/wheelhouse" --requirement "$home/requirements.txt"
 
     step "Agent CLIs"
     if ! cmp -s tests/agents/package.json "$tools/agents/installed.json"; then

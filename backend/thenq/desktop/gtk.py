@@ -27,6 +27,7 @@ def call_soon(function: Callable[[], object]) -> None:
 
 def tray_icon_class() -> Any:
     _start_gtk()
+    _drop_false_alarm()
     has_indicator = display.has_library("AyatanaAppIndicator3", "0.1") or display.has_library("AppIndicator3", "0.1")
     # An indicator suits both kinds of tray, but needs the session bus. The plain GTK icon suits X11 trays.
     os.environ["PYSTRAY_BACKEND"] = "appindicator" if has_indicator and _has_session_bus() else "gtk"
@@ -90,6 +91,17 @@ def _start_gtk() -> None:
 
     if not Gtk.init_check()[0]:
         raise ThenqError("The display does not answer.")
+
+
+def _drop_false_alarm() -> None:
+    """GTK 3 prints a harmless CRITICAL line whenever an icon docks in an X11 tray."""
+    from gi.repository import GLib
+
+    def log(domain: str, level: int, message: str) -> None:
+        if "gdk_window_thaw_toplevel_updates" not in message:
+            GLib.log_default_handler(domain, level, message, None)
+
+    GLib.log_set_handler("Gdk", GLib.LogLevelFlags.LEVEL_CRITICAL, log)
 
 
 def _has_session_bus() -> bool:

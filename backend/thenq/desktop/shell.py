@@ -16,6 +16,7 @@ _NO_DISPLAY = (
     "thenq was started without a display, so it has no window or tray icon. "
     "`thenq url` prints an address for a browser."
 )
+_IN_BROWSER = "thenq opens in your browser."
 _BROWSER_SECONDS = 3.0
 
 
@@ -39,7 +40,7 @@ class _Shell:
     def run(self, *, show: bool) -> None:
         self._app.window = self._present
         try:
-            tray = self._make_tray()
+            tray = self._make_tray(quietly=not self._has_webview())
             if show:
                 threading.Thread(target=self._open, name="first-window", daemon=True).start()
             if tray is None:
@@ -50,11 +51,21 @@ class _Shell:
         finally:
             self._window.close()
 
-    def _make_tray(self) -> Tray | None:
+    def _has_webview(self) -> bool:
+        try:
+            display.require_webview()
+        except ThenqError as problem:
+            self._say_once(_IN_BROWSER, problem)
+            return False
+        return True
+
+    def _make_tray(self, *, quietly: bool) -> Tray | None:
+        """The advice for a missing window brings the tray too, so it is not given twice."""
         try:
             return Tray(self._menu)
         except ThenqError as problem:
-            self._say_once("thenq has no tray icon.", problem)
+            if not quietly:
+                self._say_once("thenq has no tray icon.", problem)
             return None
 
     def _menu(self) -> Menu:
@@ -74,7 +85,7 @@ class _Shell:
         except ThenqError as problem:
             if not _open_in_browser(self._url):
                 raise ThenqError(f"No window or browser opens; `thenq url` prints an address. {problem}") from problem
-            self._say_once("thenq opens in your browser.", problem)
+            self._say_once(_IN_BROWSER, problem)
 
     def _say_once(self, effect: str, problem: ThenqError) -> None:
         if str(problem) not in self._said:

@@ -1,0 +1,179 @@
+"""build/install.sh and pip, on a copy of the checkout. Packages come from the caches that tests/run.sh fills."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from harness import isolation
+from harness.desktop import Desktop
+from thenq.system.display import INSTALL_COMMANDS
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(command, env, cwd=None, **options):
+    options.setdefault("stdin", subprocess.DEVNULL)
+    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(command, env=env, cwd=cwd, text=True, timeout=600, **merged, **options)
+
+
+def succeed(command, env, cwd=None):
+    done = run(command, env, cwd)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+@pytest.fixture
+def clone(world):
+    """What a fresh clone holds. The world's installs take their packages from the caches."""
+    clone = world.home / "a clone"
+    git = ["git", "-c", f"safe.directory={ROOT}", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in succeed(git, world.env, ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (clone / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, clone / name)
+    tools = isolation.tools()
+    world.env |= {
+        "PIP_CONFIG_FILE": os.devnull,
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": (tools / "wheelhouse").as_uri(),
+        "PIP_COMPILE": "0",
+        "npm_config_offline": "true",
+        "npm_config_cache": str(tools / "npm"),
+        "npm_config_registry": (tools / "npm/registry").read_text().strip(),
+    }
+    return clone
+
+
+def test_install_then_install_again_then_remove_the_clone(world, clone):
+    desktop = Desktop(world)
+    home = world.home / "Zoë's home"
+    home.mkdir()
+    env = world.env | {"HOME": str(home)}
+    thenq = home / ".local/bin/thenq"
+    settings = home / ".claude/settings.json"
+    try:
+        output = succeed(["sh", "build/install.sh", "--skip-hooks", "--headless"], env, clone)
+        assert "is not on your PATH" in output
+        assert not settings.parent.exists() and not desktop.windows()
+        succeed([thenq, "url"], env)
+        succeed([thenq, "add", "Kept through an upgrade"], env, home)
+
+        output = succeed(["sh", clone / "build/install.sh"], env | {"PATH": f"{thenq.parent}:{env['PATH']}"}, "/")
+        assert "PATH" not in output and "Missing" not in output
+        assert "Stop" in json.loads(settings.read_text())["hooks"]
+        assert str(clone) not in settings.read_text()
+        desktop.wait_focused()
+        desktop.tray_icon()
+
+        # A failed build leaves the earlier install running.
+        (clone / "web/src/main.tsx").write_text("not a program")
+        failed = run(["sh", "build/install.sh"], env, clone)
+        assert failed.returncode == 1 and "nothing was changed" in failed.stdout
+        assert desktop.windows()
+
+        shutil.rmtree(clone)
+        succeed([thenq, "quit"], env)
+        desktop.wait_gone()
+        succeed([thenq, "show"], env)
+        desktop.wait_painted(desktop.wait_focused())
+        assert "Kept through an upgrade" in succeed([thenq, "list"], env, home)
+        succeed([thenq, "uninstall-hooks"], env)
+        assert not settings.exists()
+    finally:
+        if thenq.exists():
+            run([thenq, "quit"], env)
+
+
+def test_pip_installs_a_package_that_serves_the_page_from_git(world, clone):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "All"]):
+        succeed([*git, *arguments], world.env, clone)
+    target = world.home / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", target]
+    succeed([*pip, f"git+{clone.as_uri()}"], world.env)
+    shutil.rmtree(clone)
+    assert not list(target.rglob("node_modules"))
+
+    world.env["PYTHONPATH"] = str(target)
+    where = "from thenq.system import paths; print(paths.shipped('web/dist'))"
+    assert succeed([sys.executable, "-c", where], world.env).startswith(str(target))
+    world.install_hooks()
+    world.serve()
+    assert world.api("/api/catalog")["tray.quit"] == "Quit"
+    browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor)
+    assets = re.findall(r'"/?(assets/[^"]+)"', browser.open(world.url).read().decode())
+    assert len(assets) >= 2
+    assert all(browser.open(world.url.partition("?")[0] + asset).read() for asset in assets)
+
+
+class BareMachine:
+    """No curl, Node or tmux. Its package manager writes down its arguments and installs nothing."""
+
+    def __init__(self, world, manager):
+        self.bin = world.home / "bin"
+        self.bin.mkdir()
+        self.record = world.home / "calls"
+        # The system's Python may have the libraries, so this `gi` stands in front of them.
+        (self.bin / "gi.py").write_text("raise ImportError")
+        self.env = world.env | {"PATH": str(self.bin), "PYTHONPATH": str(self.bin)}
+        for name in ("sh", "env", "cat", "dirname", "uname"):
+            (self.bin / name).symlink_to(shutil.which(name))
+        self._stub("id", "echo 1000")
+        self._stub("sudo", 'echo sudo >>"$HOME/calls"; exec "$@"')
+        if manager:
+            self._stub(manager, f'echo {manager} "$@" >>"$HOME/calls"')
+
+    def _stub(self, name, script):
+        (self.bin / name).write_text(f"#!/bin/sh\n{script}\n")
+        (self.bin / name).chmod(0o755)
+
+    def install(self, *options, answer=None):
+        """With an answer, on a terminal."""
+        self.record.write_text("")
+        keyboard, terminal = pty.openpty()
+        try:
+            os.write(keyboard, f"{answer}\n".encode())
+            stdin = subprocess.DEVNULL if answer is None else terminal
+            done = run(["sh", ROOT / "build/install.sh", *options], self.env, stdin=stdin)
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
+        assert done.returncode == 1 and "thenq was not installed" in done.stdout, done.stdout
+        assert not Path(self.env["HOME"], ".local").exists()
+        return done.stdout, self.record.read_text().split()
+
+
+@pytest.mark.parametrize("manager", [*INSTALL_COMMANDS, "brew"])
+def test_a_package_manager_runs_only_with_consent(world, manager):
+    machine = BareMachine(world, manager)
+    output, called = machine.install()
+    assert "--yes" in output and not called
+    for refusal in ("", "n", "yesterday"):
+        output, called = machine.install(answer=refusal)
+        assert "[y/N]" in output and manager in output and not called
+
+    _, called = machine.install(answer="y")
+    assert {manager, "curl", "tmux"} <= set(called)
+    assert ("sudo" in called) == (manager != "brew")
+    # The app's own advice names the same packages.
+    libraries = set(INSTALL_COMMANDS.get(manager, "").split()[3:])
+    assert libraries <= set(called)
+    assert machine.install("--yes")[1] == called
+    assert not libraries & set(machine.install("--yes", "--headless")[1])
+
+
+def test_no_package_manager_and_an_unknown_option(world):
+    machine = BareMachine(world, None)
+    output, _ = machine.install("--yes")
+    assert "None of apt" in output and "Node 18" in output
+    refused = run(["sh", ROOT / "build/install.sh", "--yse"], machine.env)
+    assert refused.returncode == 2 and "unknown option: --yse" in refused.stdout
