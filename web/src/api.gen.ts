@@ -48,6 +48,13 @@ export interface LogEntry {
   message: string;
 }
 
+export interface Check {
+  name: string;
+  status: "error" | "ok" | "warning";
+  detail: string;
+  fix: string | null;
+}
+
 export interface State {
   sessions: Array<Session>;
   notes: Array<Note>;

@@ -77,9 +77,11 @@ export function draftOf(tab: string): Draft {
 export function rescueDrafts(): void {
   effect(() => {
     if (!loaded.value) return;
+    // Read before the loop, so that the effect follows the tabs even while there is no draft.
+    const present = tabs.value;
     const known = new Set([...drafts.keys(), ...storedKeys(PREFIX).map((key) => key.slice(PREFIX.length))]);
     for (const tab of known) {
-      if (tabs.value.includes(tab)) continue;
+      if (present.includes(tab)) continue;
       const text = draftOf(tab).text.value;
       if (!text) continue;
       untracked(() => {

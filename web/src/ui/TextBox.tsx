@@ -33,6 +33,8 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
   const upload = useRef<Promise<boolean> | null>(null);
 
   useLayoutEffect(() => element.current?.setSelectionRange(value.length, value.length), []);
+  // Preact's onCompositionEnd never fires in a browser whose elements have no `oncompositionend` property.
+  useLayoutEffect(() => element.current?.addEventListener("compositionend", (event) => composition.end(event)), []);
 
   function onPaste(event: ClipboardEvent) {
     const box = element.current;
@@ -72,7 +74,6 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
         autocapitalize="off"
         value={value}
         onInput={(event) => onChange(event.currentTarget.value)}
-        onCompositionEnd={(event) => composition.end(event)}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />
