@@ -1,0 +1,96 @@
+"""The page in Chromium, driven as its user would."""
+
+import contextlib
+import re
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+TIMEOUT_MS = 30_000
+expect.set_options(timeout=TIMEOUT_MS)
+
+# Chromium does not log every kind of violation by itself.
+REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
+    (event) => console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
+BACKEND_AWAY = r"net::ERR_(CONNECTION_\w+|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)|WebSocket connection to .* failed"
+
+
+@contextlib.contextmanager
+def launch():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Chromium is not on PATH. `sh tests/run.sh` installs it."
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        yield browser
+
+
+class Window:
+    """A signed-in page with storage of its own. On leaving, it fails on any error that the page logged."""
+
+    def __init__(self, browser, world, **options):
+        self.world = world
+        defaults = {"viewport": {"width": 860, "height": 620}, "locale": "en-GB", "reduced_motion": "reduce"}
+        self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **defaults | options)
+        self.context.set_default_timeout(TIMEOUT_MS)
+        self.context.add_init_script(REPORT_VIOLATIONS)
+        self.errors, self._expected = [], []
+        self.page = page = self.context.new_page()
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+        self.box = page.get_by_role("textbox", name="New note")
+        self.editor = page.get_by_role("textbox", name="Edit note")
+        self.queue = page.get_by_role("list", name="Queue").locator(".note-text p")
+        self.history = page.get_by_role("list", name="History").locator(".note-text p")
+        self.hold = page.locator(".hold").get_by_role("status")
+        self.toast = page.locator(".toast")
+        page.goto(world.url)
+        expect(self.box).to_be_visible()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+        unexpected = [error for error in self.errors if not any(re.search(each, error) for each in self._expected)]
+        assert not unexpected, f"The page logged errors: {unexpected}"
+
+    def allow_errors(self, pattern):
+        """For what Chromium itself logs about a request that the test means to fail."""
+        self._expected.append(pattern)
+
+    def tab(self, label):
+        return self.page.get_by_role("tab").filter(has=self.page.get_by_text(label, exact=True))
+
+    def show(self, pane):
+        """Select the tab of this agent's live session."""
+        tab = self.page.locator(f"[id='tab-{pane.session_id}']")
+        tab.click()
+        expect(tab).to_have_attribute("aria-selected", "true")
+        return tab
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def row(self, text):
+        return self.page.locator("[data-note]").filter(has_text=text)
+
+    def add(self, *texts):
+        for text in texts:
+            self.box.fill(text)
+            self.box.press("Enter")
+            expect(self.row(text)).to_be_visible()
+
+    def choose(self, text, *items):
+        """Go through the menu of the note that has this text."""
+        self.row(text).get_by_role("button", name="More actions").click()
+        for item in items:
+            self.page.get_by_role("menuitem", name=item, exact=True).click()
+
+    def paste_image(self, png):
+        """Through the browser's real clipboard, into whatever has the focus."""
+        self.page.evaluate(
+            """(bytes) => navigator.clipboard.write(
+                [new ClipboardItem({"image/png": new Blob([new Uint8Array(bytes)], {type: "image/png"})})])""",
+            list(png),
+        )
+        self.page.keyboard.press("ControlOrMeta+v")
