@@ -117,6 +117,7 @@ def test_hostile_text_stays_text(window, agent):
     window.add(HOSTILE)
     expect(window.queue).to_have_text([HOSTILE])
     window.choose(HOSTILE, "Mark done")
+    window.button("Dismiss").click()
     page.get_by_role("button", name="History").click()
     expect(window.history).to_have_text([HOSTILE])
     expect(page.locator("body").locator("img, script, b")).to_have_count(0)
