@@ -50,9 +50,9 @@ def test_auto_stops_at_its_budget_until_the_user_types(served):
     served.thenq("auto", claude.session_id, "on")
     served.wait_note(notes[2], hold="budget")
     assert not served.model.received("note-2")
-    claude.prompt("typed")
+    claude.prompt("my-prompt")
     served.wait_note(notes[2], status="done")
-    one_per_turn(served.model, ["note-0", "note-1", "typed", "note-2"])
+    one_per_turn(served.model, ["note-0", "note-1", "my-prompt", "note-2"])
 
 
 def test_a_long_chain_outside_tmux_outlasts_the_cap_on_stop_hooks(served):

@@ -48,6 +48,8 @@ class NotDeliveredError(ThenqError):
 class Agent(ABC):
     id: str
     name: str
+    # The environment variable that moves its settings folder.
+    home_variable = ""
     # How many times in a row thenq may continue a turn from the Stop hook.
     max_continuations = 0
 

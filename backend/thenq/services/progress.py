@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thenq.core import outcomes, turns
 from thenq.core.events import Event, Prompted, Stopped
-from thenq.core.note import Note
+from thenq.core.note import Note, Status
 from thenq.core.session import Session
 from thenq.core.text import echoes
 from thenq.services.app import App
@@ -25,7 +25,8 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
 
 def settle_notes(app: App, before: Session, after: Session) -> None:
     now = time.time()
-    for note in app.notes.with_status(after.id, "running", *(["armed"] if after.ended else [])):
+    statuses: list[Status] = ["running", "armed"] if after.ended else ["running"]
+    for note in app.notes.with_status(after.id, *statuses):
         settled = outcomes.settled(note, before, after, now)
         if settled != note:
             app.notes.save(settled)

@@ -33,7 +33,7 @@ def arm(app: App, note_id: str, *, force: bool = False, now: bool = False, again
             # Only a note whose receipt is still owed may be settled by one while it waits to go again.
             wire = note.wire if note.status == "unconfirmed" else None
             note = replace(note, wire=wire, closed_at=None, closed_from=None)
-        session = app.sessions.get(note.session)
+        session = app.sessions.get(note.tab)
         note = app.notes.save(replace(note, status="armed"))
         overridden = decision.holds_of(situation.of(app, session), note) & holds.overridable(force=force, now=now)
         if overridden:

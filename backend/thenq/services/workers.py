@@ -1,4 +1,4 @@
-"""The backend's background threads: one that polls, one that exports, and one per session while it has a note to try."""
+"""The background threads: one polls, one searches, one exports, and a session has one while it has a note to try."""
 
 import contextlib
 import logging

@@ -35,6 +35,7 @@ _SUBCOMMANDS = {
 class Claude(Agent):
     id = "claude"
     name = "Claude Code"
+    home_variable = "CLAUDE_CONFIG_DIR"
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
 
@@ -50,7 +51,7 @@ class Claude(Agent):
         return status is None or status.kind == "interactive"
 
     def home(self, environment: Mapping[str, str]) -> Path:
-        return Path(environment.get("CLAUDE_CONFIG_DIR") or Path(environment.get("HOME") or Path.home()) / ".claude")
+        return Path(environment.get(self.home_variable) or Path(environment.get("HOME") or Path.home()) / ".claude")
 
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)

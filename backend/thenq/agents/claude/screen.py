@@ -14,6 +14,10 @@ _DIALOG_HINT = re.compile(r"esc to (cancel|decline|exit|close|go back)|enter to 
 _NUMBERED_CHOICE = re.compile(r"^\s*❯ \d+\. ", re.M)
 # These stand above an input box that looks usable.
 _DIALOG_ABOVE_BOX = re.compile(r"^\s*(Send or clear your message to answer|1: Bad\s+2: Fine\s+3: Good)", re.M)
+# A long draft scrolls its prompt mark out of the box.
+_SCROLLED = re.compile(r" ↑ \d+ more ")
+# After a command's name, what it takes stands in grey behind the cursor.
+_ARGUMENT_HINT = re.compile(r"\x1b\[7m \x1b\[(?:0|27)m\x1b\[(?:38;|9\d|37m).*", re.S)
 _SUBAGENT_PLACEHOLDER = re.compile(r"Message @\S")
 
 
@@ -24,12 +28,17 @@ def read(capture: Capture) -> Screen:
     top = max((row for row in rules if row < capture.cursor_row), default=None)
     bottom = min((row for row in rules if row > capture.cursor_row), default=None)
     prompt = _PROMPT.match(plain[top + 1]) if top is not None and bottom is not None else None
+    if top is not None and bottom is not None and _SCROLLED.search(plain[top]):
+        return Screen("input", "\n".join(plain[top + 1 : bottom]).strip() or "…")
     if top is None or bottom is None or prompt is None:
         ending = "\n".join([line for line in plain if line.strip()][-12:])
         return Screen("dialog" if _DIALOG_HINT.search(ending) or _NUMBERED_CHOICE.search(ending) else "unknown")
     if _DIALOG_ABOVE_BOX.search("\n".join(plain[max(top - 5, 0) : top])):
         return Screen("dialog")
-    draft = styled.typed("\n".join(lines[top + 1 : bottom]).partition("\xa0")[2]).strip()
+    box = "\n".join(lines[top + 1 : bottom]).partition("\xa0")[2]
+    draft = styled.typed(box).strip()
+    if draft.startswith("/"):
+        draft = styled.typed(_ARGUMENT_HINT.sub("", box)).strip()
     if not draft and _SUBAGENT_PLACEHOLDER.match(plain[top + 1], prompt.end()):
         return Screen("unknown")
     busy = any("esc to interrupt" in line for line in plain[bottom:])

@@ -1,0 +1,56 @@
+"""The stand-ins of the demo, and what they do."""
+
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from thenq.agents.claude.install import TESTED_VERSION
+from thenq.system import files, launch
+
+
+class Role(NamedTuple):
+    folder: str
+    first_prompt: str
+    # The directives for each turn, round and round.
+    script: list[str]
+    notes: list[str]
+    auto: bool = False
+
+
+ROLES = [
+    Role(
+        "api",
+        "Add retries to the upload endpoint",
+        ["[[slow 12]][[say Finished. This answer is scripted: nothing was changed.]]"],
+        ["Log each retry with its delay", "Add a test for the last failed retry", "Update the changelog"],
+        auto=True,
+    ),
+    Role(
+        "billing",
+        "Move the invoices to the new schema",
+        [
+            "[[slow 3]][[say The invoices are copied, and the row counts match. Should I drop the old table?]]",
+            "[[slow 5]][[say Done. This answer is scripted: nothing was changed.]]",
+        ],
+        ["Now update the billing tests"],
+        auto=True,
+    ),
+    Role(
+        "web",
+        "Clean up the build output",
+        ["[[slow 2]][[bash rm -rf dist]][[slow 3]][[say Cleaned. This answer is scripted: nothing was run.]]"],
+        ["Make the header sticky on narrow screens"],
+    ),
+]
+
+
+def command(role: Role) -> list[str]:
+    return [*launch.own_command(), "stand-in", f"{role.folder} (scripted)", *role.script]
+
+
+def replace_agent(folder: Path) -> None:
+    """With this folder first on the PATH, the demo cannot start the real agent."""
+    version = ".".join(map(str, TESTED_VERSION))
+    stand_in = shlex.join([*launch.own_command(), "stand-in", "new (scripted)"])
+    script = f'#!/bin/sh\n[ "$1" != --version ] || exec echo {version}\nexec {stand_in}\n'
+    files.write_whole(folder / "claude", script.encode(), mode=0o700)

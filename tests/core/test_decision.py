@@ -1,0 +1,62 @@
+from itertools import combinations
+
+import pytest
+from msgspec.structs import replace
+
+from thenq.core import holds
+from thenq.core.decision import Held, Send, Situation, decide
+from thenq.core.note import Note
+from thenq.core.session import Pane, Session
+
+FREE = Session(
+    id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000", status="idle"
+)
+IN_TMUX = replace(FREE, pane=Pane("/socket", "%0"))
+NOTE = Note(id="n", text="go", session="s", created_at=0)
+# In the order in which they are reported.
+CAUSES = {
+    "no_agent": {"suspended": True},
+    "no_route": {"pane": None},
+    "dialog": {"status": "waiting"},
+    "busy": {"turn_open": True},
+    "question": {"question": "Sure?"},
+    "limit": {"pause": "limited"},
+    "background": {"subagents": 1},
+    "draft": {"obstacle": "draft"},
+    "budget": {"auto_used": 3},
+}
+
+
+def decided(session, *notes, **options):
+    return decide(Situation(session=session, notes=notes or [NOTE], **{"auto": True, "budget": 3, **options}))
+
+
+@pytest.mark.parametrize(("first", "second"), list(combinations(CAUSES, 2)))
+def test_the_first_hold_that_applies_is_reported(first, second):
+    assert decided(replace(IN_TMUX, **CAUSES[first], **CAUSES[second])) == Held(NOTE, first)
+
+
+def test_with_auto_off_only_an_armed_note_goes():
+    armed = replace(NOTE, id="later", status="armed")
+    assert decided(IN_TMUX, auto=False) == Held(NOTE, "auto_off")
+    assert decided(replace(IN_TMUX, auto_used=3), NOTE, armed, auto=False) == Send(armed, "tmux")
+
+
+def test_nothing_passes_an_unconfirmed_note_or_one_being_edited():
+    assert decided(IN_TMUX, replace(NOTE, id="first", status="unconfirmed"), NOTE).hold == "unconfirmed"
+    assert decided(IN_TMUX, replace(NOTE, id="first", editing=True), NOTE).hold == "editing"
+
+
+def test_no_override_reaches_a_hold_that_protects_the_screen():
+    never = {"no_agent", "no_route", "dialog", "unconfirmed", "editing", "draft", "copy_mode", "unknown_screen"}
+    assert not holds.overridable(force=True, now=True) & never
+    assert not holds.overridable(force=False, now=False) & {"busy", "question", "background"}
+
+
+def test_routes_outside_tmux():
+    plain = replace(FREE, hooked=True, max_continuations=7, inbox="/inbox")
+    assert decided(plain).route == "inbox"
+    assert decided(plain, use_inbox=False).hold == "no_route"
+    assert decided(plain, at_stop=True).route == "stop_reply"
+    assert decided(replace(plain, continuations=7), at_stop=True).hold == "no_route"
+    assert decided(plain, replace(NOTE, command=True)).hold == "no_route"

@@ -1,0 +1,37 @@
+import re
+import unicodedata
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from thenq.agents.claude import paste
+from thenq.core.text import echoes, printable, shows
+
+NASTY = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\x1b[201~\r\n\t!/@\\ ")))
+
+
+@given(NASTY)
+def test_no_key_escapes_its_paste(text):
+    keys = paste.keystrokes(paste.defuse(printable(text)))
+    assert re.fullmatch("(\x1b\\[200~[^\x00-\x08\x0b-\x1f\x7f-\x9f]*\x1b\\[201~)+", keys)
+
+
+@given(NASTY)
+def test_a_defused_note_is_never_a_command(text):
+    defused = paste.defuse(printable(text))
+    assert not defused.startswith("!") and not defused.lstrip().startswith("/")
+
+
+@given(NASTY)
+def test_a_rewritten_echo_is_a_receipt(text):
+    sent = printable(text)
+    rewritten = unicodedata.normalize("NFC", sent).replace("\t", "    ").strip()
+    assert echoes(f'<pasted_content id="a1">\n{rewritten}\n</pasted_content id="a1">', sent)
+
+
+def test_other_text_is_no_receipt_and_gets_no_enter():
+    assert echoes("[Image #1] match this", "match this\n'/tmp/a shot.png'")
+    assert not echoes("no, go back", "go")
+    assert shows("the tests", "now run the tests")
+    assert not shows("half typed now run the tests", "now run the tests")
+    assert not shows("", "now run the tests")
