@@ -38,6 +38,7 @@ leave_home() {
     mkdir "$home/.config"
     ln -s "${XDG_CONFIG_HOME:-$HOME/.config}/pip" "$home/.config/pip"
     ln -s "$HOME/.pip" "$HOME/.npmrc" "$home"
+    # shellcheck disable=SC2013 # The names are single words.
     for name in $(awk 'BEGIN { for (name in ENVIRON) if (name ~ /^[A-Za-z_][A-Za-z0-9_]*$/) print name }'); do
         case $name in
             PATH | PWD | CI | TERM | PIP_* | NPM_* | npm_config_* | *_PROXY | *_proxy) ;;

@@ -33,6 +33,7 @@ def hide_toolkit(world, missing):
     source = {
         "bindings": "raise ImportError('built for another Python')",
         "libraries": "def require_version(name, version):\n    raise ValueError(name)",
+        "slow": "import time\ntime.sleep(3)\ndef require_version(name, version):\n    raise ValueError(name)",
     }
     (folder / "gi.py").write_text(source[missing])
     world.env["PYTHONPATH"] = str(folder)
@@ -65,6 +66,13 @@ def test_no_toolkit_opens_the_browser_and_says_once_what_to_install(world, brows
     assert browser.exists()
     [line] = said(world)
     assert "browser" in line and advice in line
+
+
+def test_show_while_the_toolkit_is_still_loading(world, browser):
+    Desktop(world, tray=False, bus=False)
+    hide_toolkit(world, "slow")
+    world.thenq("show")
+    assert browser.exists()
 
 
 def test_a_display_that_does_not_answer(world, browser):

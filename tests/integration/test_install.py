@@ -60,6 +60,7 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
     env = world.env | {"HOME": str(home)}
     thenq = home / ".local/bin/thenq"
     settings = home / ".claude/settings.json"
+    log = home / ".local/share/thenq/thenq.log"
     try:
         output = succeed(["sh", "build/install.sh", "--skip-hooks", "--headless"], env, clone)
         assert "is not on your PATH" in output
@@ -68,6 +69,7 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
         succeed([thenq, "add", "Kept through an upgrade"], env, home)
 
         output = succeed(["sh", clone / "build/install.sh"], env | {"PATH": f"{thenq.parent}:{env['PATH']}"}, "/")
+        assert "thenq is running." in output, output + log.read_text()
         assert "PATH" not in output and "Missing" not in output
         assert "Stop" in json.loads(settings.read_text())["hooks"]
         assert str(clone) not in settings.read_text()

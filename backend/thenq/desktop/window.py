@@ -84,7 +84,7 @@ def main() -> NoReturn:
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Move both pipes off the standard streams, where a library's output or a browser that we start would reach them."""
+    """Move both pipes off the standard streams, where a library's output or a browser would reach them."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

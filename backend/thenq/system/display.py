@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import threading
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
@@ -14,6 +15,9 @@ _SYSTEM_PACKAGE_FOLDERS = [
     f"/usr/lib64/{_PYTHON}/site-packages",
     f"/usr/lib/{_PYTHON}/site-packages",
 ]
+
+# The tray and a request for the window both load `gi`, and neither may see it half loaded.
+_loading = threading.Lock()
 
 # build/install.sh names the same packages.
 INSTALL_COMMANDS = {
@@ -32,8 +36,12 @@ def has_display() -> bool:
 
 def load_gi() -> None:
     """Make `import gi` work. PyGObject has no wheels, so a virtual environment borrows the system's, and only that."""
-    if "gi" in sys.modules:
-        return
+    with _loading:
+        if "gi" not in sys.modules:
+            _borrow_gi()
+
+
+def _borrow_gi() -> None:
     spec = find_spec("gi") or PathFinder.find_spec("gi", _SYSTEM_PACKAGE_FOLDERS)
     if spec is None or spec.loader is None:
         raise ThenqError(f"PyGObject is not installed for {_PYTHON}. {_how_to_install()}")
