@@ -19,6 +19,9 @@ class HookCall(Struct, frozen=True, kw_only=True):
     event: Event | None
     conversation: str | None = None
     transcript: str | None = None
+    title: str | None = None
+    # What the hook prints becomes the agent's status line.
+    prints_line: bool = False
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -52,6 +55,9 @@ class Agent(ABC):
     home_variable = ""
     # How many times in a row thenq may continue a turn from the Stop hook.
     max_continuations = 0
+    # Its own commands, to which a name or a colour is added.
+    rename_command: str | None = None
+    color_command: str | None = None
 
     @abstractmethod
     def recognises(self, argv: list[str]) -> bool:
@@ -98,6 +104,9 @@ class Agent(ABC):
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return []
+
+    def theme_color(self, session: Session) -> str | None:
+        return None
 
     def began_at(self, path: str) -> float | None:
         """When the conversation's first message was written."""

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.gauges import Gauges
 from thenq.core.session import AgentStatus, Pause
 
 
@@ -63,6 +64,10 @@ class Titled(Event, frozen=True):
 
 class Colored(Event, frozen=True):
     color: str | None
+
+
+class Measured(Event, frozen=True):
+    gauges: Gauges
 
 
 class Exited(Event, frozen=True):

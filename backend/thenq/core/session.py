@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 
 State = Literal[
@@ -39,6 +40,12 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     # The names that the agent has given it, by rank: 0 is the user's own choice.
     titles: dict[int, str] = field(default_factory=dict)
     agent_color: str | None = None
+    theme_color: str | None = None
+    # Its place among the tabs, once the user has moved one. Until then, `created_at` is.
+    place: float | None = None
+    gauges: Gauges | None = None
+    branch: str | None = None
+    worktree: str | None = None
 
     # Where it runs.
     process: Process | None = None

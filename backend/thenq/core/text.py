@@ -19,6 +19,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
 
 
+def one_line(text: str, limit: int = 200) -> str:
+    return " ".join(printable(text[: limit * 10]).split())[:limit]
+
+
 def quoted_path(path: str) -> str:
     return shlex.quote(path) if "'" in path else f"'{path}'"
 

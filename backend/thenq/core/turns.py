@@ -9,6 +9,7 @@ from thenq.core.events import (
     DialogOpened,
     Event,
     Exited,
+    Measured,
     Opened,
     Polled,
     Prompted,
@@ -61,6 +62,8 @@ def _applied(session: Session, event: Event, now: float) -> Session:
             return replace(session, titles={**session.titles, event.rank: event.title})
         case Colored():
             return replace(session, agent_color=event.color)
+        case Measured():
+            return replace(session, gauges=event.gauges)
         case Exited():
             return replace(_at_rest(session), ended=True, suspended=False, status="unknown", obstacle=None)
         case Polled():

@@ -8,7 +8,16 @@ import threading
 from flask import Flask
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from thenq.server import guard, live, note_routes, page_routes, private_routes, session_routes
+from thenq.server import (
+    attachment_routes,
+    guard,
+    live,
+    note_routes,
+    page_routes,
+    private_routes,
+    session_routes,
+    setup_routes,
+)
 from thenq.server.plumbing import new_flask
 from thenq.services import hooks, installs, queue
 from thenq.services.app import App
@@ -23,7 +32,7 @@ BACKLOG = 1024
 def page_site(app: App, token: str, port: int) -> Flask:
     flask = new_flask(app)
     guard.protect(flask, token, port)
-    for module in (page_routes, note_routes, session_routes):
+    for module in (page_routes, note_routes, session_routes, attachment_routes, setup_routes):
         flask.register_blueprint(module.routes)
     live.serve(flask, app)
     return flask

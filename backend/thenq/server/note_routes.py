@@ -18,6 +18,7 @@ class NewNote(Struct):
     session: str | None = None
     command: bool = False
     send: bool = False
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
 
 
 class Edit(Struct):
@@ -37,6 +38,7 @@ class Sending(Struct):
 
 
 class Listing(Struct):
+    q: Annotated[str, Meta(max_length=500)] = ""
     session: str | None = None
     limit: Annotated[int, Meta(ge=0, le=10_000)] = 50
 
@@ -44,7 +46,8 @@ class Listing(Struct):
 @routes.post("/notes")
 def add() -> Response:
     app, new = the_app(), body(NewNote)
-    note = queue.add(app, new.text, session_of(new.session), command=new.command)
+    note = queue.add(app, new.text, session_of(new.session), command=new.command, note_id=new.id)
+    app.choices.use_tab(note.tab)
     return _shown(send.arm(app, note.id) if new.send and note.session else note)
 
 
@@ -90,6 +93,12 @@ def restore(note_id: str) -> Response:
 def history() -> Response:
     listing = query(Listing)
     return answer(present.history(the_app(), listing.limit, listing.session))
+
+
+@routes.get("/search")
+def search() -> Response:
+    listing = query(Listing)
+    return answer(present.search(the_app(), listing.q, listing.limit))
 
 
 @routes.get("/log")

@@ -1,13 +1,16 @@
-"""The page, and what it needs besides notes and sessions."""
+"""The page, its strings, and what it wants kept."""
 
+import msgspec
 from flask import Blueprint, Response, request, send_from_directory
 
-from thenq.core.text import quoted_path
-from thenq.server.plumbing import answer, the_app
-from thenq.services import images, present
+from thenq.core.errors import ThenqError
+from thenq.server.plumbing import answer, body, the_app
+from thenq.services import present
 from thenq.system import paths
 
 routes = Blueprint("page", __name__)
+MAX_MEMORY_BYTES = 1 << 20
+_MEMORY = "page."
 
 
 @routes.get("/", defaults={"name": "index.html"})
@@ -26,12 +29,15 @@ def catalog() -> Response:
     return answer(the_app().catalog)
 
 
-@routes.post("/api/images")
-def save_image() -> Response:
-    path = str(images.save(request.get_data()))
-    return answer({"path": path, "quoted": quoted_path(path)})
+@routes.get("/api/memory")
+def recall() -> Response:
+    return answer({key: msgspec.Raw(value) for key, value in the_app().choices.recall_all(_MEMORY).items()})
 
 
-@routes.get("/api/images/<name>")
-def image(name: str) -> Response:
-    return send_from_directory(images.folder(), name)
+@routes.put("/api/memory/<key>")
+def remember(key: str) -> Response:
+    if len(request.get_data()) + len(key) > MAX_MEMORY_BYTES:
+        raise ThenqError("This is too large to keep: the limit is 1 MB.")
+    value = body(object)
+    the_app().choices.remember(_MEMORY + key, None if value is None else msgspec.json.encode(value).decode())
+    return answer()

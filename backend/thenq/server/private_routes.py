@@ -35,7 +35,7 @@ def hook(agent: str, event: str) -> Response:
     except ThenqError as error:
         logger.warning("%s", error)
         raise
-    return Response() if reply is None else answer(reply)
+    return Response(reply) if reply is None or isinstance(reply, str) else answer(reply)
 
 
 @routes.post("/spool/<name>")

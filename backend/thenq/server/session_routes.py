@@ -1,11 +1,13 @@
 """Routes for sessions."""
 
+from typing import Annotated
+
 from flask import Blueprint, Response
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from thenq.core.note import session_of
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import progress, queue
+from thenq.services import identity, progress, queue
 
 routes = Blueprint("sessions", __name__, url_prefix="/api/sessions/<session_id>")
 
@@ -16,6 +18,36 @@ class Switch(Struct):
 
 class Destination(Struct):
     session: str
+
+
+class Name(Struct):
+    name: str
+
+
+class Color(Struct):
+    color: str
+
+
+class Place(Struct):
+    position: Annotated[int, Meta(ge=1, le=100_000)]
+
+
+@routes.post("/rename")
+def rename(session_id: str) -> Response:
+    identity.rename(the_app(), session_id, body(Name).name)
+    return answer()
+
+
+@routes.post("/recolor")
+def recolor(session_id: str) -> Response:
+    identity.recolor(the_app(), session_id, body(Color).color)
+    return answer()
+
+
+@routes.post("/position")
+def position(session_id: str) -> Response:
+    identity.move_tab(the_app(), session_id, body(Place).position)
+    return answer()
 
 
 @routes.post("/auto")

@@ -84,7 +84,7 @@ class App:
 
     @property
     def catalog(self) -> dict[str, str]:
-        return catalog.english()
+        return catalog.load(self.settings.language)
 
     def text(self, key: str, **values: object) -> str:
         return catalog.fill(self.catalog[key], values)

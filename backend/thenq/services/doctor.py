@@ -5,17 +5,24 @@ from collections.abc import Iterator
 
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
-from thenq.services import hooks
+from thenq.services import catalog, hooks
 from thenq.services.app import App
 from thenq.services.views import Check
 from thenq.store.settings import SettingsFile
-from thenq.system import paths, private_socket
+from thenq.system import display, paths, private_socket
 
 
-def checks() -> list[Check]:
-    results = [_running(), *_programs(), _settings(SettingsFile(paths.settings_file())), *_refused()]
+def checks(app: App | None = None) -> list[Check]:
+    results = [
+        _running(),
+        *_programs(),
+        _settings(SettingsFile(paths.settings_file())),
+        *_refused(),
+        *_window(),
+        *_catalogs(),
+    ]
     try:
-        app = App()
+        app = app or App()
         return [*results, _database(app), *(_hooks(app, agent) for agent in hooks.found_agents())]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", str(error))]
@@ -45,6 +52,18 @@ def _database(app: App) -> Check:
     return Check("database", "ok", str(paths.database_file()))
 
 
+def _window() -> Iterator[Check]:
+    try:
+        if display.has_display():
+            display.require_webview()
+    except ThenqError as error:
+        yield Check("window", "warning", str(error))
+
+
+def _catalogs() -> Iterator[Check]:
+    return (Check("language", "warning", fault) for fault in catalog.faults())
+
+
 def _refused() -> Iterator[Check]:
     folder = paths.data_dir() / "refused"
     if any(folder.glob("*")):
@@ -67,7 +86,7 @@ def _hooks(app: App, agent: Agent) -> Check:
         return Check(agent.id, "error", str(error))
     if not (installed and current):
         detail = f"{agent.name}: hooks are {'out of date' if installed else 'not installed'}."
-        return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}")
+        return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}", fixable=True)
     if not app.sessions.any_hooked(agent.id):
         return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. Start a session.")
     return Check(agent.id, "ok", f"{agent.name}: hooks are installed and working.")

@@ -10,9 +10,13 @@ from thenq.agents.base import Agent, HookCall
 from thenq.core.errors import ThenqError
 from thenq.core.events import Exited, Opened, Stopped
 from thenq.core.session import Session
+from thenq.core.text import one_line
 from thenq.services import deliver, judge, progress, tabs
 from thenq.services.app import App
 from thenq.system import processes
+
+# Below every name from the transcript, which does not exist until the first prompt.
+_HOOK_TITLE_RANK = 9
 
 
 def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes) -> object | None:
@@ -32,6 +36,8 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes) -> o
             return None
         # The time is taken inside the transaction, so that calls are never applied out of their own order.
         session = progress.record(app, session, [replace(event, at=time.time())] if event else [])
+    if call.prints_line and session.gauges is not None and app.settings.statusline_own_line:
+        return session.gauges.line
     return deliver.at_stop(app, session) if isinstance(event, Stopped) and event.turn in (None, session.turn) else None
 
 
@@ -64,4 +70,6 @@ def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
         )
     if call.transcript not in (None, session.transcript):
         session = replace(session, transcript=call.transcript, transcript_offset=0)
+    if call.title:
+        session = replace(session, titles={**session.titles, _HOOK_TITLE_RANK: one_line(call.title)})
     return replace(session, hooked=True)

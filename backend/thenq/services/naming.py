@@ -3,10 +3,11 @@
 import os
 from pathlib import PurePath
 
-from thenq.core import targets
+from thenq.core import colors, targets
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
 from thenq.services.app import App
+from thenq.services.views import ColorSource
 from thenq.store.settings_schema import SessionSettings
 from thenq.system import paths
 
@@ -32,11 +33,18 @@ def pinned(app: App, session: Session) -> SessionSettings:
 
 
 def label(app: App, session: Session) -> str:
-    return pinned(app, session).label or _own_name(session)
+    name = _own_name(session) if app.settings.use_claude_session_name else _folder(session)
+    return pinned(app, session).label or name
 
 
-def color(app: App, session: Session) -> str:
-    return pinned(app, session).color or session.palette_color
+def color(app: App, session: Session) -> tuple[str, ColorSource]:
+    settings = app.settings
+    choices: dict[ColorSource, str | None] = {
+        "settings": pinned(app, session).color,
+        "agent": colors.parse(session.agent_color) if settings.use_claude_agent_color else None,
+        "theme": session.theme_color if settings.use_claude_theme_color else None,
+    }
+    return next(((value, source) for source, value in choices.items() if value), (session.palette_color, "palette"))
 
 
 def resolve(app: App, target: str) -> Session:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 import msgspec
 
-from thenq.core import decision
+from thenq.core import colors, decision
+from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 from thenq.core.note import IDEABOX, Note
 from thenq.core.session import Session
@@ -15,7 +17,8 @@ from thenq.store.log import Entry
 
 
 def state(app: App) -> views.State:
-    return views.State(sessions(app), open_notes(app), msgspec.to_builtins(app.settings), app.problems)
+    settings = msgspec.to_builtins(app.settings)
+    return views.State(sessions(app), open_notes(app), settings, app.problems, app.choices.recall("last_used"))
 
 
 def sessions(app: App) -> list[views.Session]:
@@ -24,12 +27,13 @@ def sessions(app: App) -> list[views.Session]:
 
 def session(app: App, source: Session) -> views.Session:
     facts = situation.of(app, source, [])
+    color, color_source = naming.color(app, source)
     return views.Session(
         id=source.id,
         agent=source.agent,
         agent_name=source.agent_name,
         label=naming.label(app, source),
-        color=naming.color(app, source),
+        color=color,
         state=source.state,
         since=iso(source.since),
         cwd=source.cwd,
@@ -42,7 +46,21 @@ def session(app: App, source: Session) -> views.Session:
         route=decision.route_for(facts),
         hooked=source.hooked,
         failure=source.failure,
+        color_source=color_source,
+        color_names=colors.CHOICES,
+        chips=_chips(source) if app.settings.statusline_chips else None,
     )
+
+
+def _chips(source: Session) -> views.Chips | None:
+    if source.gauges is None and source.branch is None:
+        return None
+    gauges = source.gauges or Gauges()
+    limits = [
+        views.Limit(each.name, each.percent, iso(each.resets_at) if each.resets_at else None) for each in gauges.limits
+    ]
+    fields: dict[str, Any] = {**msgspec.structs.asdict(gauges), "limits": limits}
+    return views.Chips(**fields, branch=source.branch, worktree=source.worktree)
 
 
 def open_notes(app: App, tab: str | None = None) -> list[views.Note]:
@@ -66,6 +84,12 @@ def note(app: App, source: Note) -> views.Note:
 
 def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
     return [_note(each, None) for each in app.notes.closed(limit, tab)]
+
+
+def search(app: App, words: str, limit: int) -> list[views.Note]:
+    found = app.notes.matching(words.casefold().split(), limit)
+    labels = labels_of(app, {each.session for each in found})
+    return [msgspec.structs.replace(_note(each, None), session_label=labels[each.session]) for each in found]
 
 
 def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEntry]:

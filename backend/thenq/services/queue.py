@@ -20,10 +20,13 @@ def add(
     command: bool = False,
     note_id: str | None = None,
 ) -> Note:
+    """With a `note_id`, the call can be repeated: it adds the note once."""
     text = checked_text(text)
     with app.database.transaction():
         if session is not None:
             app.sessions.get(session)
+        if note_id is not None and (known := app.notes.find(note_id)):
+            return known
         while note_id is None or app.notes.find(note_id):
             note_id = os.urandom(4).hex()
         position = app.notes.end_of(session or IDEABOX)

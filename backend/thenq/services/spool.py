@@ -59,9 +59,7 @@ def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, pat
 def _add(app: App, text: str, session: Session | None, path: Path) -> str:
     # The id comes from the file's name, so two readers, or a crash before the unlink, add the note once.
     note_id = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:10]
-    with app.database.transaction():
-        if app.notes.find(note_id) is None:
-            queue.add(app, text, session.id if session else None, note_id=note_id)
+    queue.add(app, text, session.id if session else None, note_id=note_id)
     return f"Parked for {naming.label(app, session)}." if session else "Parked in the ideabox."
 
 

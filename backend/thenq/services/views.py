@@ -8,6 +8,28 @@ from thenq.core.holds import Hold
 from thenq.core.note import Route, Status
 from thenq.core.session import State as SessionState
 
+SettingKind = Literal["bool", "int", "float", "text", "choice", "list", "table"]
+ColorSource = Literal["settings", "agent", "theme", "palette"]
+
+
+class Limit(Struct):
+    name: str
+    percent: float
+    resets_at: str | None
+
+
+class Chips(Struct):
+    model: str | None
+    effort: str | None
+    context_percent: float | None
+    context_tokens: int | None
+    cost_usd: float | None
+    limits: list[Limit]
+    lines_added: int | None
+    lines_removed: int | None
+    branch: str | None
+    worktree: str | None
+
 
 class Session(Struct):
     id: str
@@ -29,6 +51,10 @@ class Session(Struct):
     hooked: bool
     # The agent's own words for an error or a limit.
     failure: str | None
+    color_source: ColorSource
+    # The choices for recolouring.
+    color_names: dict[str, str]
+    chips: Chips | None
 
 
 class Note(Struct):
@@ -47,6 +73,8 @@ class Note(Struct):
     route: Route | None
     # The text was pasted and still waits in the agent's input box.
     in_box: bool
+    # Only in search results.
+    session_label: str | None = None
 
 
 class LogEntry(Struct):
@@ -68,6 +96,26 @@ class Check(Struct):
     detail: str
     # The command that fixes it.
     fix: str | None = None
+    # Whether the window can do that itself.
+    fixable: bool = False
+
+
+class Setting(Struct):
+    key: str
+    kind: SettingKind
+    label: str
+    description: str
+    group: str
+    value: Any
+    default: Any
+    minimum: float | None
+    maximum: float | None
+    choices: dict[str, str] | None
+
+
+class SettingsPage(Struct):
+    path: str
+    fields: list[Setting]
 
 
 class State(Struct):
@@ -76,3 +124,5 @@ class State(Struct):
     settings: dict[str, Any]
     # Faults that the user should know of, such as a broken settings file.
     problems: list[str]
+    # The tab to which a page last added a note.
+    last_used: str | None

@@ -1,4 +1,4 @@
-"""The background threads: one polls, one searches, one exports, and a session has one while it has a note to try."""
+"""The background threads: one for each job that repeats, and one per session while it has a note to try."""
 
 import contextlib
 import logging
@@ -10,10 +10,11 @@ from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import deliver, discover, exports, poll, spool
+from thenq.services import deliver, discover, exports, poll, spool, surroundings
 from thenq.services.app import App
 
 POLL_SECONDS = 0.5
+SURROUNDINGS_SECONDS = 1.5
 EXPORT_DELAY_SECONDS = 0.3
 logger = logging.getLogger(__name__)
 
@@ -103,7 +104,7 @@ class Workers:
         self._app.changes.subscribe(self._courier.wake)
         self._app.changes.subscribe(lambda _tab: self._unexported.set())
         self._app.changes.publish(None)
-        for loop in (self._poll_loop, self._search_loop, self._export_loop):
+        for loop in (self._poll_loop, self._search_loop, self._surroundings_loop, self._export_loop):
             threading.Thread(target=loop, daemon=True).start()
 
     def stop(self) -> None:
@@ -124,6 +125,12 @@ class Workers:
                 with survived(self._app, f"poll of {session.id}"):
                     if poll.refresh(self._app, session).obstacle is not None or session.id in self._courier.failed:
                         self._courier.wake(session.id)
+
+    def _surroundings_loop(self) -> None:
+        while not self._app.stopping.wait(SURROUNDINGS_SECONDS):
+            with survived(self._app, "surroundings"):
+                for session in self._app.sessions.live():
+                    surroundings.refresh(self._app, session)
 
     def _search_loop(self) -> None:
         while not self._app.stopping.wait(self._app.settings.discover_interval):

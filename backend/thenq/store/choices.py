@@ -26,6 +26,19 @@ class Choices:
     def recall(self, key: str) -> str | None:
         return next((value for (value,) in self._database.query("SELECT value FROM memory WHERE key = ?", key)), None)
 
-    def remember(self, key: str, value: str) -> None:
+    def recall_all(self, prefix: str) -> dict[str, str]:
+        """By the rest of their keys."""
+        rows = self._database.query("SELECT key, value FROM memory WHERE substr(key, 1, ?) = ?", len(prefix), prefix)
+        return {key.removeprefix(prefix): value for key, value in rows}
+
+    def remember(self, key: str, value: str | None) -> None:
         with self._database.transaction():
-            self._database.query("INSERT OR REPLACE INTO memory VALUES (?, ?)", key, value)
+            self._database.query("DELETE FROM memory WHERE key = ?", key)
+            if value is not None:
+                self._database.query("INSERT INTO memory VALUES (?, ?)", key, value)
+
+    def use_tab(self, tab: str) -> None:
+        with self._database.transaction():
+            if self.recall("last_used") != tab:
+                self.remember("last_used", tab)
+                self._database.touch(None)

@@ -45,6 +45,9 @@ class Database:
         for tab in touched:
             self._on_change(tab)
 
+    def define(self, name: str, function: Callable[..., Any]) -> None:
+        self._connection.create_function(name, -1, function, deterministic=True)
+
     def touch(self, tab: str | None) -> None:
         self._touched.add(tab)
 

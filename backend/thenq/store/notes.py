@@ -9,6 +9,7 @@ from thenq.store.database import Database
 class Notes:
     def __init__(self, database: Database) -> None:
         self._database = database
+        database.define("holds_all", _holds_all)
 
     def find(self, note_id: str) -> Note | None:
         return next(iter(self._select("id = ?", note_id)), None)
@@ -35,6 +36,12 @@ class Notes:
             return self._select("closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?", limit)
         return self._select("closed_at IS NOT NULL AND tab = ? ORDER BY closed_at DESC LIMIT ?", tab, limit)
 
+    def matching(self, words: list[str], limit: int) -> list[Note]:
+        """Those whose text or result holds all these case-folded words. Open ones first, then the newest."""
+        condition = "holds_all(json_extract(document, '$.text'), json_extract(document, '$.result'), ?)"
+        order = "closed_at IS NOT NULL, closed_at DESC, json_extract(document, '$.created_at') DESC"
+        return self._select(f"{condition} ORDER BY {order} LIMIT ?", " ".join(words), limit) if words else []
+
     def more_open_than(self, count: int) -> bool:
         return bool(self._database.query("SELECT 1 FROM notes WHERE closed_at IS NULL LIMIT 1 OFFSET ?", count))
 
@@ -56,3 +63,9 @@ class Notes:
         return documents.decode(
             self._database.query(f"SELECT document FROM notes WHERE {condition}", *parameters), Note
         )
+
+
+def _holds_all(text: str, result: str | None, words: str) -> bool:
+    # SQLite itself folds only ASCII letters.
+    folded = f"{text}\n{result or ''}".casefold()
+    return all(word in folded for word in words.split())

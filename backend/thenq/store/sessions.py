@@ -26,7 +26,7 @@ class Sessions:
 
     def shown(self) -> list[Session]:
         """The sessions that have a tab: the live ones, and the ended ones with open notes."""
-        return self._select(_SHOWN)
+        return sorted(self._select(_SHOWN), key=lambda session: session.place or session.created_at)
 
     def find_shown(self, session_id: str) -> Session | None:
         return next(iter(self._select(f"id = ? AND {_SHOWN}", session_id)), None)

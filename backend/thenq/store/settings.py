@@ -1,5 +1,6 @@
 """The settings file."""
 
+import threading
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ class SettingsFile:
         self.problem: str | None = None
         self.unknown_keys: list[str] = []
         self._text = ""
+        self._writing = threading.Lock()
         self.reload()
 
     def reload(self) -> bool:
@@ -49,7 +51,11 @@ class SettingsFile:
         return value
 
     def set(self, key: str, value: object) -> None:
-        """Comments, order and unknown keys stay as they are."""
+        """None brings back the default. Comments, order and unknown keys stay as they are."""
+        with self._writing:
+            self._set(key, value)
+
+    def _set(self, key: str, value: object) -> None:
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
@@ -69,7 +75,10 @@ class SettingsFile:
             table = document
             for part in tables:
                 table = table.setdefault(part, {})
-            table[name] = value
+            if value is None:
+                table.pop(name, None)
+            else:
+                table[name] = value
             text = tomlkit.dumps(document)
             msgspec.convert(tomllib.loads(text), Settings)
         except (ValueError, TypeError, AttributeError, TOMLKitError, msgspec.ValidationError) as error:

@@ -1,56 +1,124 @@
-"""Every setting, once. Defaults, validation and the reference page all come from here."""
+"""Every setting, once. Defaults, validation, the settings page and the reference page all come from here."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+GROUPS = {"queue": "Queue", "sending": "Sending", "window": "Window", "sessions": "Sessions"}
+
+
+def about(group: str, title: str, description: str, **limits: Any) -> Meta:
+    return Meta(title=title, description=description, extra={"group": group}, **limits)
 
 
 class SessionSettings(Struct, frozen=True):
     label: str | None = None
     color: Color | None = None
-    queue_file: Annotated[str, Meta(pattern=r"^[^\x00]*$")] | None = None
+    queue_file: str | None = None
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    auto_advance: Annotated[bool, Meta(description="Whether auto is on in directories where you have not chosen.")] = (
-        False
-    )
+    auto_advance: Annotated[
+        bool, about("queue", "Auto by default", "Whether auto is on in directories where you have not chosen.")
+    ] = False
     max_auto_advance: Annotated[
-        int, Meta(ge=0, le=10_000, description="How many notes auto may send in a row before you type again.")
+        int, about("queue", "Notes in a row", "How many notes auto may send before you type again.", ge=0, le=10_000)
     ] = 3
-    skip_advance_on_question: Annotated[bool, Meta(description="Hold the queue when a turn ends on a question.")] = True
+    skip_advance_on_question: Annotated[
+        bool, about("queue", "Hold on a question", "Hold the queue when a turn ends on a question.")
+    ] = True
     question_patterns: Annotated[
         list[Annotated[str, Meta(min_length=1, max_length=500)]],
-        Meta(max_length=200, description="Regular expressions that also mark a closing message as a question."),
+        about("queue", "Question patterns", "Regular expressions that also mark a question.", max_length=200),
     ] = field(default_factory=list)
-    auto_enter: Annotated[bool, Meta(description="Press Enter after pasting. When off, you press it.")] = True
+
+    auto_enter: Annotated[bool, about("sending", "Press Enter", "Press Enter after pasting. When off, you do.")] = True
     enter_delay: Annotated[
-        float, Meta(ge=0, le=5, description="Seconds to wait before Enter, on top of waiting for the text to show.")
+        float, about("sending", "Wait before Enter", "Seconds, on top of waiting for the text to show.", ge=0, le=5)
     ] = 0
-    send_prefix: Annotated[str, Meta(max_length=2000, description="Text put before every note but commands.")] = ""
+    send_prefix: Annotated[
+        str, about("sending", "Prefix", "Text put before every note but commands.", max_length=2000)
+    ] = ""
     inline_max_chars: Annotated[
-        int, Meta(ge=1, le=200_000, description="A longer note is saved as a file, and the agent is told to read it.")
+        int,
+        about("sending", "Longest typed note", "A longer note goes as a file for the agent to read.", ge=1, le=200_000),
     ] = 8000
     file_ref_template: Annotated[
-        str, Meta(pattern=r"\{path\}", max_length=2000, description="What is sent for such a file. It needs {path}.")
+        str,
+        about("sending", "File reference", "What is sent for such a file. It needs {path}.", pattern=r"\{path\}"),
     ] = "Read {path} and do the task in it."
     use_inbox: Annotated[
-        bool, Meta(description="Reach an idle agent outside tmux through its inbox, as a message from a peer.")
+        bool, about("sending", "Use the agent's inbox", "Reach an idle agent outside tmux with a message from a peer.")
+    ] = True
+
+    language: Annotated[
+        str, about("window", "Language", "Of the window, the tray and notifications.", pattern=r"^[\w-]{2,20}\Z")
+    ] = "auto"
+    theme: Annotated[
+        Literal["auto", "light", "dark"], about("window", "Appearance", "Light, dark, or as the desktop is.")
+    ] = "auto"
+    window_keep_above: Annotated[bool, about("window", "Keep above", "Keep the window over all others.")] = False
+    hotkey: Annotated[
+        str,
+        about(
+            "window",
+            "Quick-note hotkey",
+            "Such as ctrl+alt+n. It also keeps the quick-note box ready.",
+            pattern=r"(?i)^(((ctrl|alt|shift|super|cmd)\+)+\w+)?\Z",
+        ),
+    ] = ""
+    screenshot_paste_seconds: Annotated[
+        int,
+        about(
+            "window",
+            "Recent screenshot",
+            "Paste offers a screenshot file up to this many seconds old.",
+            ge=0,
+            le=86_400,
+        ),
+    ] = 120
+    screenshot_dir: Annotated[
+        str, about("window", "Screenshot folder", "Where to look for it. Empty: the desktop's usual folders.")
+    ] = ""
+    terminal_command: Annotated[
+        str,
+        about(
+            "window",
+            "Terminal",
+            "auto, or a command with {cmd} for what it runs, such as: kitty -e sh -c {cmd}",
+            pattern=r"^auto\Z|\{cmd\}",
+        ),
+    ] = "auto"
+
+    use_claude_session_name: Annotated[
+        bool, about("sessions", "The agent's name", "Name a tab as the agent names its session, not after the folder.")
+    ] = True
+    use_claude_agent_color: Annotated[
+        bool, about("sessions", "The agent's colour", "Colour a tab as /color has set it.")
+    ] = True
+    use_claude_theme_color: Annotated[
+        bool, about("sessions", "The theme's colour", "Colour a tab with the accent of the agent's custom theme.")
+    ] = True
+    statusline_chips: Annotated[
+        bool, about("sessions", "Status chips", "Show model, context, cost, limits and branch under a session's title.")
+    ] = True
+    statusline_own_line: Annotated[
+        bool, about("sessions", "A status line", "Draw a plain status line in the agent when you have none.")
     ] = True
     discover_interval: Annotated[
-        float, Meta(ge=0.2, le=3600, description="Seconds between searches for agents that have no hooks.")
+        float,
+        about("sessions", "Search interval", "Seconds between searches for agents with no hooks.", ge=0.2, le=3600),
     ] = 4
     sessions: Annotated[
         dict[str, SessionSettings],
-        Meta(description="A label, color or queue_file per session, keyed by id, directory, name or tmux session."),
+        about("sessions", "Per session", "A label, color or queue_file, keyed by id, directory, name or tmux session."),
     ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for pattern in self.question_patterns:
             try:
                 re.compile(pattern)
-            except (re.error, OverflowError) as error:
+            except re.error as error:
                 raise ValueError(f"question_patterns: {pattern!r} is not a regular expression ({error})") from None

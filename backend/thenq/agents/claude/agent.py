@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report, Screen
-from thenq.agents.claude import install, paste, payloads, screen, status_file, transcript
+from thenq.agents.claude import install, paste, payloads, screen, status_file, theme, transcript
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
 from thenq.core.session import Session
@@ -38,6 +38,8 @@ class Claude(Agent):
     home_variable = "CLAUDE_CONFIG_DIR"
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
+    rename_command = "/rename"
+    color_command = "/color"
 
     def recognises(self, argv: list[str]) -> bool:
         interpreted = len(argv) > 1 and Path(argv[0]).name in ("node", "bun")
@@ -79,6 +81,9 @@ class Claude(Agent):
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
+
+    def theme_color(self, session: Session) -> str | None:
+        return session.agent_home and theme.accent(session.agent_home, session.cwd)
 
     def began_at(self, path: str) -> float | None:
         return transcript.began_at(path)

@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 from thenq.agents import hook_groups
+from thenq.agents.claude import status_line
 from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
 from thenq.system import paths
 from thenq.system.launch import child_environment
@@ -20,7 +21,7 @@ _RECENT = ("StopFailure", "Interrupt", "PermissionRequest")
 
 
 def setup(home: Path) -> Setup:
-    settings = SharedFile(home / "settings.json", lambda content: _add(content, home), hook_groups.remove)
+    settings = SharedFile(home / "settings.json", lambda content: _add(content, home), _remove)
     return Setup(shared=[settings], own=lambda: _commands(home))
 
 
@@ -65,6 +66,12 @@ def _add(settings: Json, home: Path) -> None:
         else:
             groups["UserPromptSubmit"].append(_group(hook_line("queue.sh", "claude")))
     hook_groups.add(settings, groups)
+    status_line.wrap(settings)
+
+
+def _remove(settings: Json) -> None:
+    hook_groups.remove(settings)
+    status_line.unwrap(settings)
 
 
 def _group(line: str) -> Json:

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from thenq.agents.base import HookCall
-from thenq.core.events import Commanded, CutShort, DialogOpened, Event, Exited, Opened, Prompted, Stopped
+from thenq.agents.claude import status_line
+from thenq.core.events import Commanded, CutShort, DialogOpened, Event, Exited, Measured, Opened, Prompted, Stopped
 from thenq.core.session import Pause
 
 # The client reports what other programs tell the model as prompts too.
@@ -25,6 +26,7 @@ class _Payload(Struct):
     session_id: str
     transcript_path: str | None = None
     prompt_id: str | None = None
+    session_title: str | None = None
     # Set on calls from inside a subagent.
     agent_id: str | None = None
     source: str = ""
@@ -38,12 +40,17 @@ class _Payload(Struct):
 
 
 def parse(name: str, data: bytes, now: float) -> HookCall:
+    if name in (status_line.WRAPPED, status_line.ALONE):
+        return HookCall(event=Measured(status_line.gauges(data), at=now), prints_line=name == status_line.ALONE)
     payload = msgspec.json.decode(data, type=_Payload)
     if name == "SessionEnd" and payload.reason in ("clear", "resume"):
         # It names the conversation that is being left, and may arrive after the next one's SessionStart.
         return HookCall(event=Commanded(at=now))
     return HookCall(
-        event=_event(name, payload, now), conversation=payload.session_id, transcript=payload.transcript_path
+        event=_event(name, payload, now),
+        conversation=payload.session_id,
+        transcript=payload.transcript_path,
+        title=payload.session_title,
     )
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from thenq.agents.claude.payloads import pause_for, prompted
 from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
-from thenq.core.text import printable
+from thenq.core.text import one_line
 
 _TITLE_SOURCES = ("custom-title", "agent-name", "ai-title")
 # Output of the client's own commands, which is filed under the user's name.
@@ -89,8 +89,8 @@ def _event(record: _Record) -> Event | None:
         case _ if record.is_sidechain:
             return None
         case source if source in _TITLE_SOURCES:
-            title = printable(record.custom_title or record.agent_name or record.ai_title)
-            return Titled(_TITLE_SOURCES.index(source), " ".join(title.split())[:200], at=at)
+            title = one_line(record.custom_title or record.agent_name or record.ai_title)
+            return Titled(_TITLE_SOURCES.index(source), title, at=at)
         case "agent-color":
             return Colored(record.agent_color[:40] or None, at=at)
         case "user":

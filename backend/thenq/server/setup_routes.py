@@ -1,0 +1,49 @@
+"""Routes for the settings page and the first-run help."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from thenq.agents import registry
+from thenq.server.plumbing import answer, body, the_app
+from thenq.services import doctor, hooks, settings_page
+from thenq.system import editor, files, paths
+
+routes = Blueprint("setup", __name__, url_prefix="/api")
+
+
+class Change(Struct):
+    key: str
+    value: Any
+
+
+@routes.get("/settings")
+def settings() -> Response:
+    return answer(settings_page.page(the_app()))
+
+
+@routes.patch("/settings")
+def change() -> Response:
+    asked = body(Change)
+    settings_page.change(the_app(), asked.key, asked.value)
+    return answer()
+
+
+@routes.post("/open/<any(settings, queue):name>")
+def open_file(name: str) -> Response:
+    path = paths.settings_file() if name == "settings" else paths.data_dir() / "QUEUE.md"
+    if not path.exists():
+        files.write_whole(path, b"")
+    editor.open_text(path)
+    return answer()
+
+
+@routes.get("/checks")
+def checks() -> Response:
+    return answer(doctor.checks(the_app()))
+
+
+@routes.post("/checks/<name>/fix")
+def fix(name: str) -> Response:
+    return answer({"lines": list(hooks.install(registry.named(name)))})

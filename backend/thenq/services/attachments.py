@@ -1,0 +1,77 @@
+"""Pasted images, dropped files and screenshots: files that a note names."""
+
+import contextlib
+import io
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import IO, TYPE_CHECKING
+
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.text import one_line
+from thenq.store.settings_schema import Settings
+from thenq.system import files, paths, screenshots
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PIXELS = 50_000_000
+THUMBNAIL_PIXELS = 320
+
+
+def image_folder() -> Path:
+    return paths.folder("images")
+
+
+def save_image(data: bytes) -> Path:
+    with _opened(io.BytesIO(data)) as image:
+        png = _png(image)
+    path = image_folder() / f"{_unique()}.png"
+    files.write_whole(path, png)
+    return path
+
+
+def save_file(name: str, data: bytes) -> Path:
+    """A browser gives a dropped file's content, but not its path."""
+    path = paths.folder("files") / _unique() / (one_line(PurePath(name).name).lstrip(".")[-60:] or "file")
+    files.write_whole(path, data)
+    return path
+
+
+def thumbnail(path: Path) -> bytes:
+    if not path.is_file():
+        raise NotFoundError(f"There is no file {path}.")
+    with _opened(path) as image:
+        image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
+        return _png(image)
+
+
+def recent_screenshot(settings: Settings) -> Path | None:
+    folder = paths.from_user(settings.screenshot_dir) if settings.screenshot_dir else None
+    return screenshots.newest(folder, time.time() - settings.screenshot_paste_seconds)
+
+
+@contextlib.contextmanager
+def _opened(source: Path | IO[bytes]) -> Iterator["Image"]:
+    from PIL import Image
+
+    try:
+        with Image.open(source, formats=("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+    except Image.DecompressionBombError:
+        raise ThenqError(f"The image is too large: the limit is {MAX_PIXELS:,} pixels.") from None
+    except (OSError, ValueError, SyntaxError):
+        raise ThenqError("This is not an image that thenq can read.") from None
+
+
+def _png(image: "Image") -> bytes:
+    png = io.BytesIO()
+    image.convert("RGBA" if image.has_transparency_data else "RGB").save(png, "PNG", compress_level=3)
+    return png.getvalue()
+
+
+def _unique() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"

@@ -1,0 +1,53 @@
+"""What the files around a session say of it: its theme's colour, its branch and its worktree."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.system import git
+
+
+def refresh(app: App, session: Session) -> None:
+    """git runs only when the session's state or the checkout's HEAD has changed."""
+    checkout = _checkout(session.cwd, session.since)
+    found = {
+        "theme_color": registry.named(session.agent).theme_color(session),
+        "branch": checkout and _branch_of(checkout),
+        "worktree": checkout.root.name if checkout and checkout.is_linked else None,
+    }
+    if any(getattr(session, name) != value for name, value in found.items()):
+        with app.database.transaction(durable=False):
+            app.sessions.save(replace(app.sessions.get(session.id), **found))
+
+
+_checkouts: dict[str, git.Checkout] = {}
+
+
+def _checkout(cwd: str, since: float) -> git.Checkout | None:
+    if cwd not in _checkouts and (found := _look_for_checkout(cwd, since)):
+        _checkouts[cwd] = found
+    return _checkouts.get(cwd)
+
+
+@lru_cache(maxsize=512)
+def _look_for_checkout(cwd: str, _since: float) -> git.Checkout | None:
+    return git.checkout_of(cwd)
+
+
+def _branch_of(checkout: git.Checkout) -> str | None:
+    try:
+        return _branch(checkout.root, (checkout.git_dir / "HEAD").stat().st_mtime_ns)
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=512)
+def _branch(root: Path, _head_modified: int) -> str | None:
+    try:
+        return git.branch(root)
+    except git.GitError:
+        return None

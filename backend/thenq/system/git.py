@@ -1,0 +1,57 @@
+"""The git program."""
+
+import subprocess
+from pathlib import Path
+
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.system.launch import child_environment
+
+
+class GitError(ThenqError):
+    """git refused, in its own words."""
+
+
+class Checkout(Struct, frozen=True):
+    root: Path
+    # Where its HEAD and index are. A linked worktree's differs from the one that all of them share.
+    git_dir: Path
+    common_dir: Path
+
+    @property
+    def is_linked(self) -> bool:
+        return self.git_dir != self.common_dir
+
+
+def run(
+    directory: Path | str, *arguments: str, stdin: str = "", timeout: float = 10, env: dict[str, str] | None = None
+) -> str:
+    # A repository's own settings must not start a program, and looking must not take the lock from the agent.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(directory), *arguments]
+    environment = child_environment() | {"GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true"} | (env or {})
+    try:
+        done = subprocess.run(command, input=stdin.encode(), capture_output=True, timeout=timeout, env=environment)
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git {arguments[0]} took more than {timeout:g} s.") from None
+    except OSError as error:
+        raise GitError(f"git could not be run: {error.strerror}.") from None
+    if done.returncode != 0:
+        raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
+    return done.stdout.decode(errors="replace")
+
+
+def checkout_of(directory: Path | str) -> Checkout | None:
+    try:
+        found = run(
+            directory, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
+        )
+    except GitError:
+        return None
+    lines = found.splitlines()
+    return Checkout(*map(Path, lines)) if len(lines) == 3 else None
+
+
+def branch(directory: Path | str) -> str:
+    """The commit's short id when no branch is checked out."""
+    return (run(directory, "branch", "--show-current") or run(directory, "rev-parse", "--short", "HEAD")).strip()
