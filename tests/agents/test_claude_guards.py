@@ -62,13 +62,13 @@ def test_drafts_modes_menus_and_dialogs_hold_a_note(world, hooks):
     claude.keys("Down")
     note = held(world, claude, "note-permission", "dialog")
     assert not (claude.cwd / "approved").exists()
-    claude.keys("1")
+    claude.answer("1")
     once_clear(note)
 
     claude.prompt("go [[ask]]")
     claude.wait_screen("Which colour")
     note = held(world, claude, "note-choice", "dialog")
-    claude.keys("Enter")
+    claude.answer("Enter")
     once_clear(note)
 
     notes = ["note-draft", "touch note-shell", "note-copy", "note-view", "note-menu", "note-permission", "note-choice"]

@@ -31,7 +31,7 @@ def test_esc_a_refusal_and_api_errors_pause_the_queue(either):
             either.thenq("auto", claude.session_id, "on")
         if key:
             claude.wait_screen(screen)
-            claude.keys(key)
+            claude.answer(key) if "proceed" in screen else claude.keys(key)
         either.wait_note(note, status="cut_short")
         claude.wait_state(state)
         either.wait_note(waiting, status="queued", hold=hold)

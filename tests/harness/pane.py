@@ -1,5 +1,6 @@
 """An agent in a pane of a private tmux server, driven as its user would."""
 
+import contextlib
 import json
 import re
 
@@ -27,6 +28,19 @@ class Pane:
     def prompt(self, text):
         self.type(text)
         self.keys("Enter")
+
+    def answer(self, key):
+        """Press a key in a dialog. For its first moments, a dialog ignores keys."""
+
+        def is_open():
+            return "esc to cancel" in self.screen().lower()
+
+        wait_for(is_open, self.screen)
+        for _ in range(10):
+            self.keys(key)
+            with contextlib.suppress(TimeoutError):
+                return wait_for(lambda: not is_open(), timeout=2)
+        raise TimeoutError(f"The dialog stays open:\n{self.screen()}")
 
     def screen(self):
         return self.tmux("capture-pane", "-p", "-t", self.id)

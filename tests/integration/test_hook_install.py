@@ -62,7 +62,7 @@ def test_install_merges_once_and_uninstall_restores_the_bytes(world):
     assert "Kept your own" in world.thenq("install-hooks").stdout
     installed, merged = real.read_bytes(), read(real)
     assert merged["hooks"]["Stop"][0] == THEIRS and len(merged["hooks"]["Stop"]) == 2
-    assert merged | {"hooks": None} == SETTINGS | {"hooks": None}
+    assert merged == SETTINGS | {"hooks": merged["hooks"], "statusLine": merged["statusLine"]}
     assert installed.startswith('{\r\n    "model"'.encode("utf-8-sig"))
     assert "up to date" in world.thenq("install-hooks").stdout and real.read_bytes() == installed
     assert [path.read_bytes() for path in (world.data / "backups").iterdir()] == [original]
