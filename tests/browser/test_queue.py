@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from harness.waiting import wait_for
@@ -18,6 +20,49 @@ def test_order_and_move(window, agent):
     assert [note["text"] for note in window.world.state()["notes"] if note["session"] is None][-1] == "three"
     window.button("Undo").click()
     expect(window.queue).to_have_text(["one", "three", "two"])
+    assert agent.prompts() == []
+
+
+def test_queue_by_keyboard_and_by_drag(window, agent):
+    page = window.page
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    page.keyboard.type("one\ntwo\nthree\nfour\n")
+    expect(window.queue).to_have_text(["one", "two", "three", "four"])
+    press("ArrowDown", "End", "Alt+Home")
+    expect(window.queue).to_have_text(["four", "one", "two", "three"])
+    expect(window.toast).to_contain_text("Moved to place 1")
+    press("Control+z")
+    expect(window.queue).to_have_text(["one", "two", "three", "four"])
+    press("Alt+s")
+    expect(window.row("four").get_by_role("img", name="Starred")).to_be_visible()
+    press("Shift+F10", "c", "Enter")
+    expect(window.toast).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "four"
+    press("Alt+d")
+    expect(window.queue).to_have_text(["one", "two", "three"])
+    expect(window.row("three")).to_be_focused()
+
+    def drag(text, onto):
+        window.row(text).hover()
+        page.mouse.down()
+        box = window.row(onto).bounding_box()
+        page.mouse.move(box["x"] + 50, box["y"] + box["height"] / 2, steps=3)
+        expect(window.row(onto)).to_have_attribute("data-drop", re.compile("before|after"))
+
+    drag("three", "one")
+    press("Escape")
+    page.mouse.up()
+    drag("one", "three")
+    page.mouse.up()
+    expect(window.queue).to_have_text(["two", "three", "one"])
+    press("Alt+m")
+    expect(page.get_by_role("menuitem", name="Ideabox")).to_be_focused()
+    press("Enter")
+    expect(window.queue).to_have_text(["two", "three"])
     assert agent.prompts() == []
 
 

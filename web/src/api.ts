@@ -8,8 +8,22 @@ export interface Override {
   now?: boolean;
 }
 
+export interface NewNote {
+  /** Made by the page, so that a repeated request adds nothing. */
+  id: string;
+  text: string;
+  session: string | null;
+  command: boolean;
+  send: boolean;
+}
+
+export interface SavedFile {
+  path: string;
+  quoted: string;
+}
+
 /** Rejects with a sentence that is fit to show. */
-async function request<T>(method: string, path: string, body?: object): Promise<T> {
+export async function request<T>(method: string, path: string, body?: unknown): Promise<T> {
   const json = body !== undefined && !(body instanceof Blob);
   const response = await fetch(`/api/${path}`, {
     method,
@@ -24,12 +38,12 @@ async function request<T>(method: string, path: string, body?: object): Promise<
   throw new Error(failure.error ?? t("error.status", { status: response.status }));
 }
 
-const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);
+export const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);
 
 export const api = {
   catalog: () => request<Record<string, string>>("GET", "catalog"),
   history: (tab: string, limit: number) => request<Note[]>("GET", `history?session=${tab}&limit=${limit}`),
-  add: (note: { text: string; session: string | null; command: boolean; send: boolean }) => post<Note>("notes", note),
+  add: (note: NewNote) => post<Note>("notes", note),
   change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
   move: (id: string, to: { session: string } | { position: number }) => post(`notes/${id}/move`, to),
   send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
@@ -42,5 +56,15 @@ export const api = {
   notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
   moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
   closeTab: (session: string) => post(`sessions/${session}/close`),
-  saveImage: (image: Blob) => post<{ path: string; quoted: string }>("images", image),
+  saveImage: (image: Blob) => post<SavedFile>("images", image),
+  saveFile: (file: File) => post<SavedFile>(`files?name=${encodeURIComponent(file.name)}`, file),
+  screenshot: () => request<Partial<SavedFile>>("GET", "screenshot"),
+  rename: (session: string, name: string) => post(`sessions/${session}/rename`, { name }),
+  recolor: (session: string, color: string) => post(`sessions/${session}/recolor`, { color }),
+  openTerminal: (session: string) => post(`sessions/${session}/terminal`),
+  hideWindow: (window: "main" | "quick") => post("window/hide", { window }),
+  memory: () => request<Record<string, unknown>>("GET", "memory"),
+  remember: (key: string, value: unknown) => request("PUT", `memory/${encodeURIComponent(key)}`, value),
 };
+
+export const thumbnailUrl = (path: string): string => `/api/thumbnail?path=${encodeURIComponent(path)}`;

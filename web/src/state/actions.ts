@@ -1,7 +1,7 @@
 // Changes to a note that take more than one request, or that can be undone.
 import { api } from "../api";
 import type { Note } from "../api.gen";
-import { t } from "../catalog";
+import { plural, t } from "../catalog";
 import { isWaiting, labelOf, notesOf, tabOf } from "./store";
 import { attempt } from "./toasts";
 
@@ -9,6 +9,14 @@ export const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex
 
 export function toggleSend(note: Note): void {
   attempt(note.status === "armed" ? api.disarm(note.id) : api.send(note.id));
+}
+
+export function toggleStar(note: Note): void {
+  attempt(api.change(note.id, { starred: !note.starred }));
+}
+
+export function copyText(text: string): void {
+  attempt(navigator.clipboard.writeText(text), { text: t("toast.copied") });
 }
 
 export function deleteNote(note: Note): Promise<boolean> {
@@ -37,5 +45,28 @@ export function neighbour(note: Note, step: -1 | 1): Note | undefined {
 }
 
 export function takePlaceOf(note: Note, other: Note | undefined): void {
-  if (other) attempt(api.move(note.id, { position: positionOf(other) }));
+  if (!other || other.id === note.id) return;
+  const [from, position] = [positionOf(note), positionOf(other)];
+  const place = notesOf(tabOf(note)).slice(0, position).filter(isWaiting).length;
+  const undoable = { text: t("note.placed", { place }), undo: () => api.move(note.id, { position: from }) };
+  // A single step is its own undo, and needs no toast.
+  attempt(api.move(note.id, { position }), Math.abs(position - from) > 1 ? undoable : undefined);
+}
+
+export function moveToEnd(note: Note, end: "top" | "bottom"): void {
+  const waiting = notesOf(tabOf(note)).filter(isWaiting);
+  takePlaceOf(note, waiting.at(end === "top" ? 0 : -1));
+}
+
+export function moveAllNotes(from: string, to: string): Promise<boolean> {
+  const moved = notesOf(from).filter(isWaiting);
+  const undo = async () => {
+    for (const note of moved) await api.move(note.id, { session: from });
+  };
+  return attempt(api.moveNotes(from, to), { text: t("toast.moved", { tab: labelOf(to) }), undo });
+}
+
+export function closeTab(session: string): Promise<boolean> {
+  const count = notesOf(session).filter(isWaiting).length;
+  return attempt(api.closeTab(session), count > 0 ? { text: plural("toast.tab_closed", count) } : undefined);
 }

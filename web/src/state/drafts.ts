@@ -1,28 +1,48 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { api } from "../api";
 import { t } from "../catalog";
-import { IDEABOX, loaded, tabs } from "./store";
-import { readStored, storedKeys, writeStored } from "./stored";
+import { keep, keptKeys, memoryLoaded, recall } from "./memory";
+import { findNote, IDEABOX, loaded, tabs } from "./store";
 import { showToast } from "./toasts";
 
-const PREFIX = "draft:";
+const PREFIX = "draft-";
 const drafts = new Map<string, Draft>();
 const joined = (...texts: string[]) => texts.filter((text) => text.trim()).join("\n");
+const newId = () => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
 
-/** The id of a note that was added on this page and has not been scrolled into view yet. */
+/** The id of a note that is to be scrolled into view. */
 export const justAdded = signal<string | null>(null);
 
-/** What stands in one tab's note box. */
-class Draft {
+/** A request to add a note. Until it is answered, nobody knows whether the note exists. */
+interface Attempt {
+  id: string;
+  text: string;
+}
+
+interface Kept {
+  text: string;
+  attempts: Attempt[];
+}
+
+/** What stands in one note box. */
+export class Draft {
   readonly text = signal("");
   readonly command = signal(false);
   readonly error = signal<string | null>(null);
   /** Texts that left the box and that the backend has not confirmed. They stay in storage until it does. */
-  private unsaved: string[] = [];
+  private underWay: Attempt[] = [];
+  /** Texts that came back to the box. Adding one again repeats its id, so it cannot become two notes. */
+  private readonly inDoubt = signal<Attempt[]>([]);
   private lastRequest: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly tab: string) {
-    this.text.value = readStored(PREFIX + tab, "");
+  constructor(private readonly key: string) {
+    effect(() => {
+      if (memoryLoaded.value) untracked(() => this.restore());
+    });
+    effect(() => {
+      const arrived = this.inDoubt.value.find(({ id }) => findNote(id));
+      if (arrived) untracked(() => this.settle(arrived));
+    });
   }
 
   get looksLikeCommand(): boolean {
@@ -32,6 +52,7 @@ class Draft {
   write(text: string): void {
     this.text.value = text;
     this.error.value = null;
+    this.inDoubt.value = this.inDoubt.value.filter((attempt) => text.includes(attempt.text));
     if (!this.looksLikeCommand) this.command.value = false;
     this.store();
   }
@@ -40,35 +61,59 @@ class Draft {
     this.write(joined(this.text.value, text));
   }
 
-  /** Empties the box at once, so the next note can be typed. A failure puts the text back. */
-  async submit(send: boolean): Promise<void> {
+  /** Empties the box at once, so the next note can be typed. A failure puts the text back. Says whether it was added. */
+  async submit(tab: string, send: boolean): Promise<boolean> {
     const text = this.text.value;
-    if (!text.trim()) return;
-    const note = { text, send, command: this.command.value, session: this.tab === IDEABOX ? null : this.tab };
-    this.unsaved.push(text);
+    if (!text.trim()) return false;
+    const attempt = this.inDoubt.value.find((earlier) => earlier.text === text) ?? { id: newId(), text };
+    const note = { ...attempt, send, command: this.command.value, session: tab === IDEABOX ? null : tab };
+    this.underWay.push(attempt);
     this.write("");
     // One at a time, so that quick notes keep their order.
     const request = this.lastRequest.then(() => api.add(note));
     this.lastRequest = request.catch(() => {});
     try {
       justAdded.value = (await request).id;
+      return true;
     } catch (error) {
       const alone = !this.text.value;
       this.text.value = joined(text, this.text.value);
       this.command.value = alone && note.command;
       this.error.value = (error as Error).message;
+      this.inDoubt.value = [...this.inDoubt.value, attempt];
+      return false;
+    } finally {
+      this.underWay.shift();
+      this.store();
     }
-    this.unsaved.shift();
+  }
+
+  /** The note did arrive, so its text leaves the box, unless the user has worked it into other words. */
+  private settle(attempt: Attempt): void {
+    this.inDoubt.value = this.inDoubt.value.filter((other) => other !== attempt);
+    this.write(`\n${this.text.value}\n`.replace(`\n${attempt.text}\n`, "\n").slice(1, -1));
+  }
+
+  private restore(): void {
+    const kept = recall<Kept>(this.key);
+    if (kept) {
+      this.text.value = joined(kept.text, this.text.value);
+      this.inDoubt.value = [...kept.attempts, ...this.inDoubt.value];
+    }
     this.store();
   }
 
   private store(): void {
-    writeStored(PREFIX + this.tab, joined(...this.unsaved, this.text.value) || null);
+    if (!memoryLoaded.peek()) return;
+    const text = joined(...this.underWay.map((attempt) => attempt.text), this.text.value);
+    const attempts = [...this.underWay, ...this.inDoubt.value];
+    // Text that stays on disk without its id could be added twice after a crash.
+    keep(this.key, text ? ({ text, attempts } satisfies Kept) : null, !text || this.underWay.length > 0);
   }
 }
 
 export function draftOf(tab: string): Draft {
-  const draft = drafts.get(tab) ?? untracked(() => new Draft(tab));
+  const draft = drafts.get(tab) ?? untracked(() => new Draft(PREFIX + tab));
   drafts.set(tab, draft);
   return draft;
 }
@@ -76,10 +121,10 @@ export function draftOf(tab: string): Draft {
 /** Half-written text of a tab that went away moves to the ideabox's note box. */
 export function rescueDrafts(): void {
   effect(() => {
-    if (!loaded.value) return;
+    if (!loaded.value || !memoryLoaded.value) return;
     // Read before the loop, so that the effect follows the tabs even while there is no draft.
     const present = tabs.value;
-    const known = new Set([...drafts.keys(), ...storedKeys(PREFIX).map((key) => key.slice(PREFIX.length))]);
+    const known = new Set([...drafts.keys(), ...keptKeys(PREFIX).map((key) => key.slice(PREFIX.length))]);
     for (const tab of known) {
       if (present.includes(tab)) continue;
       const text = draftOf(tab).text.value;

@@ -3,11 +3,19 @@ import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { draftOf } from "./drafts";
+import { keep, memoryLoaded, recall } from "./memory";
 import { findNote, isWaiting, tabOf } from "./store";
 import { attempt, showToast } from "./toasts";
 
+interface Edit {
+  note: Note;
+  text: string;
+}
+
+const KEPT = "edit";
+
 /** The one edit in progress. It outlives a switch of tabs, and so does its hold. */
-export const edit = signal<{ note: Note; text: string } | null>(null);
+export const edit = signal<Edit | null>(null);
 export const editedNote = computed(() => edit.value?.note.id ?? null);
 
 export async function startEdit(note: Note): Promise<void> {
@@ -15,11 +23,14 @@ export async function startEdit(note: Note): Promise<void> {
 }
 
 export function writeEdit(text: string): void {
-  if (edit.value) edit.value = { ...edit.value, text };
+  if (!edit.value) return;
+  edit.value = { ...edit.value, text };
+  keep(KEPT, text === edit.value.note.text ? null : edit.value);
 }
 
 export function cancelEdit(): void {
   edit.value = null;
+  keep(KEPT, null);
 }
 
 /** The hold ends only once the new text is stored. After a failure the editor stays open. */
@@ -31,8 +42,11 @@ export async function saveEdit(): Promise<boolean> {
   return true;
 }
 
-/** If the note is closed or taken from elsewhere, the changed text moves to the note box. */
+/** An edit that a crash broke off goes on. If its note is closed or taken from elsewhere, the text moves to the note box. */
 export function rescueEdits(): void {
+  effect(() => {
+    if (memoryLoaded.value && !edit.peek()) edit.value = recall<Edit>(KEPT);
+  });
   effect(() => {
     const current = editedNote.value && findNote(editedNote.value);
     if (current === null || (current && isWaiting(current))) return;

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { LucideIcon } from "lucide-preact";
+import { Check, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { stepThrough } from "../input/keys";
 import { Shortcut } from "./Shortcut";
@@ -11,6 +11,10 @@ export interface MenuItem {
   keys?: string;
   disabled?: boolean;
   danger?: boolean;
+  /** Fills the icon. */
+  color?: string;
+  /** Given for the items of a choice. */
+  checked?: boolean;
 }
 
 interface OpenMenu {
@@ -46,14 +50,23 @@ function place(menu: HTMLElement, anchor: HTMLElement): void {
   menu.style.top = `${Math.max(MARGIN, Math.min(bottom + 4, innerHeight - menu.offsetHeight - MARGIN))}px`;
 }
 
+/** The next item whose label starts with this letter. */
+function startingWith(items: HTMLElement[], current: HTMLElement, key: string): HTMLElement | undefined {
+  if (!/^\S$/u.test(key)) return undefined;
+  const after = items.indexOf(current) + 1;
+  return [...items.slice(after), ...items].find((item) =>
+    item.textContent?.toLowerCase().startsWith(key.toLowerCase()),
+  );
+}
+
 function Menu({ menu }: { menu: OpenMenu }) {
   const element = useRef<HTMLDivElement>(null);
   const enabled = () => [...(element.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
 
   useLayoutEffect(() => {
     if (element.current) place(element.current, menu.anchor);
-    enabled()[0]?.focus();
-    menu.anchor.setAttribute("aria-expanded", "true");
+    (enabled().find((item) => item.getAttribute("aria-checked") === "true") ?? enabled()[0])?.focus();
+    if (menu.anchor.hasAttribute("aria-haspopup")) menu.anchor.setAttribute("aria-expanded", "true");
     addEventListener("resize", close);
     return () => {
       menu.anchor.removeAttribute("aria-expanded");
@@ -63,7 +76,8 @@ function Menu({ menu }: { menu: OpenMenu }) {
 
   function onKeyDown(event: KeyboardEvent) {
     event.stopPropagation();
-    const next = stepThrough(enabled(), document.activeElement as HTMLElement, event.key);
+    const current = document.activeElement as HTMLElement;
+    const next = stepThrough(enabled(), current, event.key) ?? startingWith(enabled(), current, event.key);
     if (next) next.focus();
     else if (event.key === "Escape" || event.key === "Tab") close();
     else return;
@@ -76,10 +90,10 @@ function Menu({ menu }: { menu: OpenMenu }) {
       <div class="menu" role="menu" aria-label={menu.label} ref={element} onKeyDown={onKeyDown}>
         {groups.map((group, index) => [
           index > 0 && <hr />,
-          group.map(({ label, icon: Icon, run, keys, disabled, danger }) => (
+          group.map(({ label, icon: Icon, run, keys, disabled, danger, color, checked }) => (
             <button
               type="button"
-              role="menuitem"
+              {...(checked === undefined ? { role: "menuitem" } : { role: "menuitemradio", "aria-checked": checked })}
               class={danger ? "danger" : undefined}
               tabIndex={-1}
               disabled={disabled}
@@ -89,9 +103,10 @@ function Menu({ menu }: { menu: OpenMenu }) {
                 run();
               }}
             >
-              <Icon />
+              <Icon style={color && { color, fill: color }} />
               <bdi class="ellipsis">{label}</bdi>
               {keys && <Shortcut keys={keys} />}
+              {checked && <Check class="ticked" />}
             </button>
           )),
         ])}

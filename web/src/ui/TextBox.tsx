@@ -1,8 +1,14 @@
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { api } from "../api";
-import { pastedImages } from "../input/clipboard";
-import { Composition, withCommandKey } from "../input/keys";
-import { attempt } from "../state/toasts";
+import { X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../catalog";
+import { imagesIn, withoutImages } from "../input/attachments";
+import { dropTargets, filesHover, type Paths } from "../input/drops";
+import { withCommandKey } from "../input/keys";
+import "../input/undo";
+import { Button } from "./Button";
+import { Thumbnail, Thumbnails } from "./Thumbnails";
+import { useAttaching } from "./useAttaching";
+import { useComposition } from "./useComposition";
 
 interface Props {
   id?: string;
@@ -11,72 +17,85 @@ interface Props {
   rows: number;
   value: string;
   onChange: (text: string) => void;
-  /** Takes an image's path when this box is no longer the one in use. */
+  /** Takes a file's path when this box is no longer the one in use. */
   onAppend: (line: string) => void;
   onSubmit: (withCommandKey: boolean) => void;
   /** Any other key that is not the input method's. */
   onKey?: (event: KeyboardEvent, box: HTMLTextAreaElement) => void;
 }
 
-function insertLine(box: HTMLTextAreaElement, line: string): boolean {
-  const startsLine = box.selectionStart === 0 || box.value[box.selectionStart - 1] === "\n";
-  // execCommand is the one way to insert text that the box's own undo knows of.
+function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted: boolean) => void }) {
   return (
-    document.activeElement === box && document.execCommand("insertText", false, `${startsLine ? "" : "\n"}${line}\n`)
+    <div class="screenshot-offer" role="status">
+      <Thumbnail key={path} path={path} />
+      <p>{t("attach.screenshot")}</p>
+      <Button onClick={() => onAnswer(true)}>{t("attach.accept")}</Button>
+      <Button look="quiet" icon={X} local label={t("toast.dismiss")} onClick={() => onAnswer(false)} />
+    </div>
   );
 }
 
-/** A box for a note's text. It grows, submits on Enter, and turns a pasted image into its path. */
+/** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
 export function TextBox({ id, label, placeholder, rows, value, onChange, onAppend, onSubmit, onKey }: Props) {
   const element = useRef<HTMLTextAreaElement>(null);
-  const composition = useMemo(() => new Composition(), []);
-  const upload = useRef<Promise<boolean> | null>(null);
+  const composition = useComposition(element);
+  const { pending, attach, onPaste, offer, answerOffer } = useAttaching(element, onAppend);
+  const { current: takeDrop } = useRef((paths: Paths) => {
+    element.current?.focus();
+    attach(paths);
+  });
 
-  useLayoutEffect(() => element.current?.setSelectionRange(value.length, value.length), []);
-  // Preact's onCompositionEnd never fires in a browser whose elements have no `oncompositionend` property.
-  useLayoutEffect(() => element.current?.addEventListener("compositionend", (event) => composition.end(event)), []);
-
-  function onPaste(event: ClipboardEvent) {
-    const box = element.current;
-    const images = pastedImages(event);
-    if (!box || !images) return;
-    const save = async (earlier: unknown) => {
-      await earlier;
-      for (const image of await images) {
-        const { quoted } = await api.saveImage(image);
-        if (!insertLine(box, quoted)) onAppend(quoted);
-      }
-    };
-    const current = attempt(save(upload.current)).finally(() => {
-      if (upload.current === current) upload.current = null;
-    });
-    upload.current = current;
+  function claimDrops() {
+    dropTargets.delete(takeDrop);
+    dropTargets.add(takeDrop);
   }
+
+  useLayoutEffect(() => {
+    element.current?.setSelectionRange(value.length, value.length);
+    claimDrops();
+    return () => dropTargets.delete(takeDrop);
+  }, []);
 
   async function onKeyDown(event: KeyboardEvent) {
     if (composition.owns(event)) return;
     if (event.key !== "Enter" || event.shiftKey) return element.current && onKey?.(event, element.current);
     event.preventDefault();
     // Enter right after a paste waits for the image, and does not add the note without it.
-    if (!upload.current || (await upload.current)) onSubmit(withCommandKey(event));
+    if (pending.current && !(await pending.current)) return;
+    answerOffer(false);
+    onSubmit(withCommandKey(event));
+  }
+
+  function removeImage(path: string) {
+    onChange(withoutImages(value, [path]));
+    element.current?.focus();
   }
 
   return (
-    // A hidden copy of the text gives the box its height, at any width.
-    <div class="text-box" data-copy={value}>
-      <textarea
-        ref={element}
-        id={id}
-        aria-label={label}
-        placeholder={placeholder}
-        rows={rows}
-        dir="auto"
-        autocapitalize="off"
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        onKeyDown={onKeyDown}
-        onPaste={onPaste}
-      />
-    </div>
+    <>
+      {/* A hidden copy of the text gives the box its height, at any width. */}
+      <div
+        class="text-box"
+        data-copy={value}
+        data-files-hover={filesHover.value && [...dropTargets].at(-1) === takeDrop}
+      >
+        <textarea
+          ref={element}
+          id={id}
+          aria-label={label}
+          placeholder={placeholder}
+          rows={rows}
+          dir="auto"
+          autocapitalize="off"
+          value={value}
+          onInput={(event) => onChange(event.currentTarget.value)}
+          onFocus={claimDrops}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+        />
+      </div>
+      {offer && <ScreenshotOffer path={offer.path} onAnswer={answerOffer} />}
+      <Thumbnails paths={imagesIn(value)} onRemove={removeImage} />
+    </>
   );
 }

@@ -1,24 +1,30 @@
 import { t } from "../catalog";
 import { focusNoteBox, NOTE_BOX, noteRows } from "../input/focus";
 import { KEYS, withCommandKey } from "../input/keys";
-import { draftOf } from "../state/drafts";
+import type { Draft } from "../state/drafts";
 import { IDEABOX, labelOf } from "../state/store";
 import { Button } from "../ui/Button";
 import { Shortcut } from "../ui/Shortcut";
 import { TextBox } from "../ui/TextBox";
 
 function stepIntoQueue(event: KeyboardEvent, box: HTMLTextAreaElement): void {
-  if (event.key !== "ArrowDown" || event.shiftKey || box.selectionStart < box.value.length) return;
+  if (event.key !== "ArrowDown" || event.shiftKey || event.altKey || box.selectionStart < box.value.length) return;
   event.preventDefault();
   noteRows()[0]?.focus();
 }
 
-export function Composer({ tab, canSend }: { tab: string; canSend: boolean }) {
-  const draft = draftOf(tab);
+interface Props {
+  draft: Draft;
+  tab: string;
+  canSend: boolean;
+  onAdded?: () => void;
+}
+
+export function Composer({ draft, tab, canSend, onAdded }: Props) {
   const empty = !draft.text.value.trim();
 
   function submit(send: boolean) {
-    draft.submit(send && canSend);
+    draft.submit(tab, send && canSend).then((added) => added && onAdded?.());
     focusNoteBox();
   }
 

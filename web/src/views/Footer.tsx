@@ -7,6 +7,7 @@ import { nextNote, offerFor } from "../state/sending";
 import { online, settings } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { inkOn } from "../ui/ink";
 import { Phrase } from "../ui/Phrase";
 
 function AutoSwitch({ session }: { session: Session }) {
@@ -57,7 +58,7 @@ function caveat(session: Session): Key | null {
 export function Footer({ session, notes }: { session: Session; notes: Note[] }) {
   const key = caveat(session);
   return (
-    <footer class="footer">
+    <footer class="footer" style={{ "--session": session.color, "--session-ink": inkOn(session.color) }}>
       {key && (
         <p class="caveat">
           <Info />

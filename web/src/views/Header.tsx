@@ -1,12 +1,48 @@
+import { Ellipsis, SquareTerminal } from "lucide-preact";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
 import { elapsed } from "../time";
+import { Button } from "../ui/Button";
+import { SessionName } from "./SessionName";
+import { StatusChips } from "./StatusChips";
+import { openSessionMenu, openTerminal, SESSION_MENU } from "./sessionMenu";
 import { STATES } from "./states";
 
 /** The end of a path is the part that tells projects apart. */
 function shortPath(path: string): string {
   const parts = path.split("/").filter(Boolean);
   return parts.length > 2 ? `…/${parts.slice(-2).join("/")}` : path;
+}
+
+export function StatePill({ session }: { session: Session }) {
+  const { icon: Icon, tone } = STATES[session.state];
+  return (
+    <p class="state-pill" data-tone={tone}>
+      <Icon />
+      {t(`state.${session.state}`)}
+      <time dateTime={session.since}>{elapsed(session.since)}</time>
+    </p>
+  );
+}
+
+function SessionActions({ session }: { session: Session }) {
+  return (
+    <div class="session-actions">
+      {session.state !== "ended" && (
+        <Button icon={SquareTerminal} label={t("session.open_terminal")} onClick={() => openTerminal(session)}>
+          <span>{t("session.terminal")}</span>
+        </Button>
+      )}
+      <Button
+        id={SESSION_MENU}
+        look="quiet"
+        icon={Ellipsis}
+        label={t("session.menu")}
+        aria-haspopup="menu"
+        onClick={() => openSessionMenu(session)}
+      />
+    </div>
+  );
 }
 
 export function Header({ session }: { session?: Session }) {
@@ -18,18 +54,14 @@ export function Header({ session }: { session?: Session }) {
       </header>
     );
   }
-  const { icon: Icon, tone } = STATES[session.state];
   return (
     <header class="header">
-      <span class="swatch" style={{ "--session": session.color }} />
-      <h1 class="ellipsis" dir="auto" title={session.label}>
-        {session.label}
-      </h1>
-      <p class="state-pill" data-tone={tone}>
-        <Icon />
-        {t(`state.${session.state}`)}
-        <time dateTime={session.since}>{elapsed(session.since)}</time>
-      </p>
+      <div class="title-row">
+        <span class="swatch" style={{ "--session": session.color }} />
+        <SessionName session={session} />
+        <StatePill session={session} />
+        <SessionActions session={session} />
+      </div>
       <p class="facts">
         <bdi class="ellipsis" title={session.cwd}>
           {shortPath(session.cwd)}
@@ -37,6 +69,7 @@ export function Header({ session }: { session?: Session }) {
         <span>{session.agent_name}</span>
         {session.state !== "ended" && <span>{t(session.pane ? "session.in_tmux" : "session.in_terminal")}</span>}
       </p>
+      {session.chips && <StatusChips chips={session.chips} />}
     </header>
   );
 }

@@ -10,6 +10,7 @@ import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { ClampedText } from "../ui/ClampedText";
 import { NoteFacts } from "./NoteRow";
+import { NoteText } from "./NoteText";
 
 const PAGE = 50;
 const expanded = signal(readStored("history", false));
@@ -24,7 +25,7 @@ function ClosedNote({ note }: { note: Note }) {
     <li class="note closed" data-status={note.status} data-tone="neutral">
       <span class="note-place">{note.status === "done" ? <Check /> : <Trash2 />}</span>
       <div class="note-body">
-        <ClampedText class={note.command ? "note-text command" : "note-text"} text={note.text} />
+        <NoteText note={note} />
         <NoteFacts note={note} />
         {note.result && <ClampedText class="note-result" text={note.result} />}
       </div>

@@ -9,6 +9,13 @@ import { TextBox } from "../ui/TextBox";
 
 const EDITOR = "note-editor";
 
+function cancelOnEscape(event: KeyboardEvent): void {
+  if (event.key !== "Escape") return;
+  // Or the same press would go on to hide the window.
+  event.preventDefault();
+  cancelEdit();
+}
+
 export function NoteEditor({ note }: { note: Note }) {
   const text = edit.value?.text ?? "";
   useLayoutEffect(() => document.getElementById(EDITOR)?.focus(), []);
@@ -22,7 +29,7 @@ export function NoteEditor({ note }: { note: Note }) {
         onChange={writeEdit}
         onAppend={(line) => edit.value?.note.id === note.id && writeEdit(`${edit.value.text}\n${line}`)}
         onSubmit={saveEdit}
-        onKey={(event) => event.key === "Escape" && cancelEdit()}
+        onKey={cancelOnEscape}
       />
       <div class="field-bar">
         {note.session && <span class="field-hint">{t("editor.held")}</span>}

@@ -4,6 +4,7 @@ import {
   CircleStop,
   CornerUpRight,
   Ellipsis,
+  GripVertical,
   type LucideIcon,
   SendHorizontal,
   Star,
@@ -13,18 +14,18 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { focusNoteBox } from "../input/focus";
-import { withCommandKey } from "../input/keys";
-import { deleteNote, finishNote, neighbour, takePlaceOf, toggleSend } from "../state/actions";
+import { dragRow } from "../input/rowDrag";
+import { finishNote, takePlaceOf, toggleSend } from "../state/actions";
 import { editedNote, startEdit } from "../state/editing";
 import { offerFor } from "../state/sending";
-import { isWaiting } from "../state/store";
+import { findNote, isWaiting } from "../state/store";
 import { attempt } from "../state/toasts";
 import { moment } from "../time";
 import { Button } from "../ui/Button";
-import { ClampedText } from "../ui/ClampedText";
 import { NoteEditor } from "./NoteEditor";
+import { NoteText } from "./NoteText";
 import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
+import { rowAction } from "./rowKeys";
 import type { Tone } from "./states";
 
 const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon?: LucideIcon }>> = {
@@ -38,6 +39,8 @@ interface Props {
   note: Note;
   /** Its number among the waiting notes. */
   place: number | null;
+  /** Its position among all rows. */
+  index: number;
   canSend: boolean;
   /** A note above it goes first. */
   behindSent: boolean;
@@ -102,43 +105,41 @@ function MainAction({
   );
 }
 
-/** Says whether the key meant something to the row. */
-function handleKey(event: KeyboardEvent, row: HTMLElement, note: Note, canSend: boolean): boolean {
-  const above = row.previousElementSibling as HTMLElement | null;
-  const below = row.nextElementSibling as HTMLElement | null;
-  if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-    const up = event.key === "ArrowUp";
-    if (event.altKey) isWaiting(note) && takePlaceOf(note, neighbour(note, up ? -1 : 1));
-    else if (up && !above) focusNoteBox();
-    else (up ? above : below)?.focus();
-    return true;
-  }
-  if (event.target !== row || !isWaiting(note) || event.repeat) return false;
-  if (event.key === "Enter") {
-    if (!withCommandKey(event)) startEdit(note);
-    else if (canSend) toggleSend(note);
-    return true;
-  }
-  if (event.key === "Delete" || event.key === "Backspace") {
-    (below ?? above)?.focus();
-    deleteNote(note);
-    return true;
-  }
-  return false;
-}
+const onButton = (event: Event) => (event.target as Element).closest("button") !== null;
 
-export function NoteRow({ note, place, canSend, behindSent, current, onVisit }: Props) {
+export function NoteRow({ note, place, index, canSend, behindSent, current, onVisit }: Props) {
   const row = useRef<HTMLLIElement>(null);
   const editing = editedNote.value === note.id;
   const waiting = isWaiting(note);
   const tabIndex = current ? 0 : -1;
   const { tone, icon: Icon } = LOOKS[note.status] ?? { tone: "neutral" };
 
-  // A browser drops the focus of an element that is moved in its list.
+  // A browser drops the focus of an element that is moved in its list. `index` makes such a row render.
   const focused = row.current?.contains(document.activeElement) && (document.activeElement as HTMLElement);
   useLayoutEffect(() => {
     if (focused && document.activeElement === document.body) (focused.isConnected ? focused : row.current)?.focus();
   });
+  useLayoutEffect(() => {
+    if (focused) row.current?.scrollIntoView({ block: "nearest" });
+  }, [index]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const action = !editing && row.current && rowAction(event, row.current, note, canSend);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  function onPointerDown(event: PointerEvent) {
+    if (!waiting || editing || !row.current || onButton(event)) return;
+    dragRow(event, row.current, (other) => takePlaceOf(note, findNote(other)));
+  }
+
+  function onContextMenu(event: MouseEvent) {
+    if (editing || !row.current || getSelection()?.toString()) return;
+    event.preventDefault();
+    openNoteMenu(note, row.current);
+  }
 
   return (
     <li
@@ -149,16 +150,21 @@ export function NoteRow({ note, place, canSend, behindSent, current, onVisit }: 
       data-tone={tone}
       tabIndex={tabIndex}
       onFocusIn={() => onVisit(note.id)}
-      onKeyDown={(event) => !editing && handleKey(event, event.currentTarget, note, canSend) && event.preventDefault()}
-      onDblClick={(event) => waiting && !(event.target as Element).closest("button") && startEdit(note)}
+      onKeyDown={onKeyDown}
+      onPointerDown={onPointerDown}
+      onContextMenu={onContextMenu}
+      onDblClick={(event) => waiting && !onButton(event) && startEdit(note)}
     >
-      <span class="note-place">{Icon ? <Icon /> : place}</span>
+      <span class="note-place">
+        {Icon ? <Icon /> : <span>{place}</span>}
+        {waiting && <GripVertical class="grip" />}
+      </span>
       {editing ? (
         <NoteEditor note={note} />
       ) : (
         <>
           <div class="note-body">
-            <ClampedText class={note.command ? "note-text command" : "note-text"} text={note.text} />
+            <NoteText note={note} />
             <NoteFacts note={note} />
           </div>
           <div class="note-actions">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { noteRows } from "../input/focus";
@@ -6,7 +6,16 @@ import { justAdded } from "../state/drafts";
 import { isWaiting } from "../state/store";
 import { NoteRow } from "./NoteRow";
 
-export function Queue({ notes, canSend }: { notes: Note[]; canSend: boolean }) {
+/** Each push brings new objects. Keeping the old one of an unchanged note spares its row a render. */
+function useUnchanged(notes: Note[]): Note[] {
+  const known = useRef(new Map<string, Note>());
+  const keyed = notes.map((note) => [JSON.stringify(note), note] as const);
+  known.current = new Map(keyed.map(([key, note]) => [key, known.current.get(key) ?? note]));
+  return [...known.current.values()];
+}
+
+export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: boolean }) {
+  const notes = useUnchanged(pushed);
   const [visited, setVisited] = useState<string>();
   // One row is in the tab order; the arrow keys reach the others.
   const current = notes.find((note) => note.id === visited) ?? notes[0];
@@ -17,7 +26,7 @@ export function Queue({ notes, canSend }: { notes: Note[]; canSend: boolean }) {
     if (!row) return;
     row.scrollIntoView({ block: "nearest" });
     justAdded.value = null;
-  }, [notes, justAdded.value]);
+  }, [pushed, justAdded.value]);
 
   let place = 0;
   return (
@@ -27,6 +36,7 @@ export function Queue({ notes, canSend }: { notes: Note[]; canSend: boolean }) {
           key={note.id}
           note={note}
           place={isWaiting(note) ? ++place : null}
+          index={index}
           canSend={canSend}
           behindSent={firstArmed >= 0 && index > firstArmed}
           current={note === current}

@@ -2,6 +2,7 @@ import { ArchiveRestore } from "lucide-preact";
 import { api } from "../api";
 import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
+import { closeTab, moveAllNotes } from "../state/actions";
 import { selectTab } from "../state/selection";
 import { isWaiting, notesOf, sessions } from "../state/store";
 import { attempt } from "../state/toasts";
@@ -11,10 +12,6 @@ import { STATES } from "./states";
 
 const waitingIn = (session: Session) => notesOf(session.id).filter(isWaiting).length;
 const inSameFolder = (session: Session) => sessions.value.filter((other) => other.cwd === session.cwd);
-
-function handOver(from: Session, to: Session): Promise<boolean> {
-  return attempt(api.moveNotes(from.id, to.id), { text: t("toast.moved", { tab: to.label }) });
-}
 
 function Closed({ session }: { session: Session }) {
   const count = waitingIn(session);
@@ -26,17 +23,11 @@ function Closed({ session }: { session: Session }) {
   return (
     <Notice tone="neutral" icon={STATES.ended.icon} title={t(count > 0 ? "closed.with_notes" : "closed.empty")}>
       {heir && (
-        <Button onClick={async () => (await handOver(session, heir)) && selectTab(heir.id)}>
+        <Button onClick={async () => (await moveAllNotes(session.id, heir.id)) && selectTab(heir.id)}>
           <span class="ellipsis">{t("closed.hand_over", { tab: heir.label })}</span>
         </Button>
       )}
-      <Button
-        onClick={() =>
-          attempt(api.closeTab(session.id), count > 0 ? { text: plural("toast.tab_closed", count) } : undefined)
-        }
-      >
-        {t("closed.close")}
-      </Button>
+      <Button onClick={() => closeTab(session.id)}>{t("closed.close")}</Button>
     </Notice>
   );
 }
@@ -52,7 +43,7 @@ function Orphans({ session }: { session: Session }) {
           icon={ArchiveRestore}
           title={plural("orphans.offer", waitingIn(other), { tab: other.label })}
         >
-          <Button onClick={() => handOver(other, session)}>{plural("orphans.take", waitingIn(other))}</Button>
+          <Button onClick={() => moveAllNotes(other.id, session.id)}>{plural("orphans.take", waitingIn(other))}</Button>
         </Notice>
       ))}
     </>

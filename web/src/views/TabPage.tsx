@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { focusNoteBoxIfFree } from "../input/focus";
+import { draftOf } from "../state/drafts";
 import { takesNotes } from "../state/sending";
 import { notesOf, sessionOf } from "../state/store";
 import { Composer } from "./Composer";
@@ -23,7 +24,7 @@ export function TabPage({ tab }: { tab: string }) {
     <div class="page" role="tabpanel" aria-labelledby={tabElementId(tab)}>
       <Header session={session} />
       {session && <SessionNotices session={session} />}
-      <Composer tab={tab} canSend={live} />
+      <Composer draft={draftOf(tab)} tab={tab} canSend={live} />
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
         {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}

@@ -3,6 +3,7 @@ import {
   ArrowUp,
   ArrowUpToLine,
   Check,
+  Copy,
   CornerUpRight,
   Lightbulb,
   Pencil,
@@ -10,22 +11,39 @@ import {
   StarOff,
   Trash2,
 } from "lucide-preact";
-import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { KEYS } from "../input/keys";
-import { deleteNote, finishNote, moveToTab, neighbour, takePlaceOf } from "../state/actions";
+import {
+  copyText,
+  deleteNote,
+  finishNote,
+  moveToEnd,
+  moveToTab,
+  neighbour,
+  takePlaceOf,
+  toggleStar,
+} from "../state/actions";
 import { startEdit } from "../state/editing";
-import { IDEABOX, isWaiting, notesOf, sessions, tabOf } from "../state/store";
-import { attempt } from "../state/toasts";
+import { IDEABOX, isWaiting, sessions, tabOf } from "../state/store";
 import { type MenuItem, openMenu } from "../ui/Menu";
 import { STATES } from "./states";
 
-export function destinations(note: Note): MenuItem[] {
+/** "Alt+", as this keyboard prints it. */
+export const ALT = KEYS.up.replace("↑", "");
+
+/** The ideabox and the live sessions, as the items of a menu. */
+export function tabChoices(choose: (tab: string) => unknown): (MenuItem & { tab: string })[] {
   const live = sessions.value.filter((session) => session.state !== "ended");
-  return [{ id: IDEABOX, label: t("ideabox"), icon: Lightbulb }, ...live.map((s) => ({ ...s, ...STATES[s.state] }))]
-    .filter(({ id }) => id !== tabOf(note))
-    .map(({ id, label, icon }) => ({ label, icon, run: () => moveToTab(note, id) }));
+  const all = [
+    { id: IDEABOX, label: t("ideabox"), icon: Lightbulb },
+    ...live.map((s) => ({ ...s, ...STATES[s.state] })),
+  ];
+  return all.map(({ id, label, icon }) => ({ tab: id, label, icon, run: () => choose(id) }));
+}
+
+export function destinations(note: Note): MenuItem[] {
+  return tabChoices((tab) => moveToTab(note, tab)).filter(({ tab }) => tab !== tabOf(note));
 }
 
 export function openMoveMenu(note: Note, anchor: HTMLElement): void {
@@ -36,21 +54,28 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
   const star: MenuItem = {
     label: t(note.starred ? "note.unstar" : "note.star"),
     icon: note.starred ? StarOff : Star,
-    run: () => attempt(api.change(note.id, { starred: !note.starred })),
+    keys: `${ALT}S`,
+    run: () => toggleStar(note),
   };
-  const done: MenuItem = { label: t("note.done"), icon: Check, run: () => finishNote(note) };
+  const done: MenuItem = { label: t("note.done"), icon: Check, keys: `${ALT}D`, run: () => finishNote(note) };
+  const copy: MenuItem = { label: t("note.copy"), icon: Copy, run: () => copyText(note.text) };
   const label = t("note.more");
   if (!isWaiting(note)) {
-    openMenu({ anchor, label, groups: [[star, done]] });
+    openMenu({ anchor, label, groups: [[star, copy, done]] });
     return;
   }
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];
-  const first = notesOf(tabOf(note)).find(isWaiting);
   const groups = [
-    [{ label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) }, star],
+    [{ label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) }, star, copy],
     [
-      { label: t("note.top"), icon: ArrowUpToLine, disabled: !above, run: () => takePlaceOf(note, first) },
+      {
+        label: t("note.top"),
+        icon: ArrowUpToLine,
+        keys: `${ALT}Home`,
+        disabled: !above,
+        run: () => moveToEnd(note, "top"),
+      },
       { label: t("note.up"), icon: ArrowUp, keys: KEYS.up, disabled: !above, run: () => takePlaceOf(note, above) },
       {
         label: t("note.down"),
@@ -62,6 +87,7 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
       {
         label: t("note.move_to"),
         icon: CornerUpRight,
+        keys: `${ALT}M`,
         disabled: destinations(note).length === 0,
         run: () => openMoveMenu(note, anchor),
       },

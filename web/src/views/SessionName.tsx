@@ -1,0 +1,60 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { api } from "../api";
+import type { Session } from "../api.gen";
+import { t } from "../catalog";
+import { focusNoteBox } from "../input/focus";
+import { attempt } from "../state/toasts";
+import { useComposition } from "../ui/useComposition";
+import { renaming, startRename } from "./sessionMenu";
+
+function stop(): void {
+  renaming.value = null;
+}
+
+/** Only Enter renames: it types a command into the agent, which a stray click must not do. */
+function NameEditor({ session }: { session: Session }) {
+  const element = useRef<HTMLInputElement>(null);
+  const composition = useComposition(element);
+
+  useLayoutEffect(() => {
+    if (element.current) element.current.value = session.label;
+    element.current?.focus();
+    element.current?.select();
+    return stop;
+  }, []);
+
+  async function onKeyDown(event: KeyboardEvent) {
+    if (composition.owns(event) || event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    const name = element.current?.value.trim();
+    const wanted = event.key === "Enter" && name && name !== session.label;
+    focusNoteBox();
+    if (wanted) await attempt(api.rename(session.id, name));
+  }
+
+  return (
+    <input
+      ref={element}
+      class="name-editor"
+      aria-label={t("session.name")}
+      dir="auto"
+      spellcheck={false}
+      onKeyDown={onKeyDown}
+      onBlur={() => document.hasFocus() && stop()}
+    />
+  );
+}
+
+export function SessionName({ session }: { session: Session }) {
+  if (renaming.value === session.id) return <NameEditor session={session} />;
+  return (
+    <h1
+      class="ellipsis"
+      dir="auto"
+      title={session.label}
+      onDblClick={() => session.state !== "ended" && startRename(session)}
+    >
+      {session.label}
+    </h1>
+  );
+}

@@ -1,0 +1,63 @@
+import { signal } from "@preact/signals";
+import { Circle, Copy, CornerUpRight, Palette, Pencil, SquareTerminal, X } from "lucide-preact";
+import { api } from "../api";
+import type { Session } from "../api.gen";
+import { catalog, t } from "../catalog";
+import { closeTab, copyText, moveAllNotes } from "../state/actions";
+import { isWaiting, notesOf } from "../state/store";
+import { attempt } from "../state/toasts";
+import { type MenuItem, openMenu } from "../ui/Menu";
+import { tabChoices } from "./noteMenu";
+
+export const SESSION_MENU = "session-menu";
+
+/** The session whose name is being edited. */
+export const renaming = signal<string | null>(null);
+
+export function startRename(session: Session): void {
+  renaming.value = session.id;
+}
+
+export const openTerminal = (session: Session): Promise<boolean> => attempt(api.openTerminal(session.id));
+
+function openUnderButton(label: string, items: MenuItem[]): void {
+  openMenu({ anchor: document.getElementById(SESSION_MENU) ?? document.body, label, groups: [items] });
+}
+
+function colorChoices(session: Session): MenuItem[] {
+  return Object.entries(session.color_names).map(([name, color]) => ({
+    label: catalog.value?.[`color.${name}`] ?? name,
+    icon: Circle,
+    color,
+    checked: color === session.color,
+    run: () => attempt(api.recolor(session.id, name)),
+  }));
+}
+
+/** What can be done with the session whose page is open. */
+export function sessionActions(session: Session): MenuItem[] {
+  const others = tabChoices((tab) => moveAllNotes(session.id, tab)).filter(({ tab }) => tab !== session.id);
+  const always: MenuItem[] = [
+    { label: t("session.copy_folder"), icon: Copy, run: () => copyText(session.cwd) },
+    {
+      label: t("session.notes_to"),
+      icon: CornerUpRight,
+      disabled: !notesOf(session.id).some(isWaiting),
+      run: () => openUnderButton(t("session.notes_to"), others),
+    },
+  ];
+  if (session.state === "ended")
+    return [...always, { label: t("closed.close"), icon: X, run: () => closeTab(session.id) }];
+  return [
+    { label: t("session.open_terminal"), icon: SquareTerminal, run: () => openTerminal(session) },
+    { label: t("session.rename"), icon: Pencil, run: () => startRename(session) },
+    {
+      label: t("session.recolor"),
+      icon: Palette,
+      run: () => openUnderButton(t("session.recolor"), colorChoices(session)),
+    },
+    ...always,
+  ];
+}
+
+export const openSessionMenu = (session: Session): void => openUnderButton(t("session.menu"), sessionActions(session));
