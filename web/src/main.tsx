@@ -1,22 +1,30 @@
-import { effect } from "@preact/signals";
 import { render } from "preact";
-import { language } from "./catalog";
+import { followAppearance } from "./appearance";
+import { catalog } from "./catalog";
 import { listenForShortcuts } from "./input/shortcuts";
+import { isQuick } from "./native";
 import { stayConnected } from "./socket";
 import { rescueDrafts } from "./state/drafts";
 import { rescueEdits } from "./state/editing";
 import { followUrl } from "./state/selection";
+import { loaded } from "./state/store";
 import { startClock } from "./time";
 import { App } from "./views/App";
+import { QuickNote } from "./views/QuickNote";
 import "./styles/index.css";
 
+function Root() {
+  if (!catalog.value || !loaded.value) return null;
+  return isQuick ? <QuickNote /> : <App />;
+}
+
 stayConnected();
-followUrl();
-rescueDrafts();
-rescueEdits();
+followAppearance();
 startClock();
-listenForShortcuts();
-effect(() => {
-  document.documentElement.lang = language();
-});
-render(<App />, document.body);
+if (!isQuick) {
+  followUrl();
+  rescueDrafts();
+  rescueEdits();
+  listenForShortcuts();
+}
+render(<Root />, document.body);

@@ -1,9 +1,9 @@
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { api } from "./api";
 import type { Note, Session, State } from "./api.gen";
 import { catalog } from "./catalog";
 import { editedNote } from "./state/editing";
-import { applyState, applyTab, connection } from "./state/store";
+import { applyState, applyTab, connection, loaded, settings } from "./state/store";
 
 type Message = ({ type: "state" } & State) | { type: "tab"; session: Session | null; notes: Note[] };
 
@@ -30,13 +30,8 @@ async function whyClosed(): Promise<"offline" | "signed_out"> {
 
 function connect(): void {
   const socket = new WebSocket(`ws://${location.host}/ws`);
-  socket.onopen = async () => {
+  socket.onopen = () => {
     open.value = socket;
-    try {
-      catalog.value = await api.catalog();
-    } catch {
-      socket.close();
-    }
   };
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = async () => {
@@ -47,8 +42,26 @@ function connect(): void {
   };
 }
 
+const wantedLanguage = computed(() => (loaded.value ? String(settings.value.language) : null));
+
+function followLanguage(): (() => void) | undefined {
+  const socket = open.value;
+  if (!socket || wantedLanguage.value === null) return;
+  let stale = false;
+  api.catalog().then(
+    (strings) => {
+      if (!stale) catalog.value = strings;
+    },
+    () => socket.close(),
+  );
+  return () => {
+    stale = true;
+  };
+}
+
 export function stayConnected(): void {
   connect();
+  effect(followLanguage);
   // The hold dies with its socket, so each new socket is told again.
   effect(() => open.value?.send(JSON.stringify({ type: "editing", note: editedNote.value })));
 }

@@ -9,3 +9,9 @@ export const noteRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLE
 export function focusNoteBoxIfFree(): void {
   if (document.activeElement === document.body) focusNoteBox();
 }
+
+export function focusPage(): void {
+  const first = document.querySelector<HTMLElement>("[data-page-focus]");
+  first?.focus();
+  if (first instanceof HTMLInputElement) first.select();
+}

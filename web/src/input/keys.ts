@@ -46,3 +46,13 @@ export function stepThrough<T>(items: T[], current: T, key: string): T | undefin
   if (key === "End") return items.at(-1);
   return undefined;
 }
+
+const PRINTED: Record<string, string> = APPLE
+  ? { $mod: "⌘", Control: "⌃", Alt: "⌥", Shift: "⇧", Tab: "⇥", PageUp: "⇞", PageDown: "⇟" }
+  : { $mod: "Ctrl", Control: "Ctrl", PageUp: "PgUp", PageDown: "PgDn" };
+
+/** "$mod+Digit1" as "Ctrl+1" or "⌘1". */
+export function printKeys(binding: string): string {
+  const names = binding.split("+").map((name) => PRINTED[name] ?? name.replace("Digit", ""));
+  return names.map((name) => (name.length === 1 ? name.toUpperCase() : name)).join(APPLE ? "" : "+");
+}

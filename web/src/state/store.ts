@@ -12,7 +12,8 @@ export const loaded = signal(false);
 export const sessions = signal<Session[]>([]);
 export const settings = signal<State["settings"]>({});
 export const problems = signal<string[]>([]);
-const queues = signal(new Map<string, Note[]>());
+export const lastUsed = signal<string | null>(null);
+export const queues = signal(new Map<string, Note[]>());
 
 export const tabs = computed(() => [IDEABOX, ...sessions.value.map((session) => session.id)]);
 export const tabOf = (note: Note): string => note.session ?? IDEABOX;
@@ -36,6 +37,7 @@ export function applyState(state: State): void {
     queues.value = grouped;
     settings.value = state.settings;
     problems.value = state.problems;
+    lastUsed.value = state.last_used;
     loaded.value = true;
   });
 }

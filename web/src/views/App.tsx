@@ -1,7 +1,12 @@
 import { TriangleAlert, Unplug } from "lucide-preact";
-import { catalog, t } from "../catalog";
-import { selectedTab } from "../state/selection";
-import { connection, loaded, online, problems } from "../state/store";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../catalog";
+import { type NativeMessage, onNative } from "../native";
+import { shownPage } from "../pages";
+import { goToTab } from "../state/navigation";
+import { selectedTab, showPage } from "../state/selection";
+import { connection, online, problems } from "../state/store";
+import { closeDialog, DialogLayer } from "../ui/Dialog";
 import { MenuLayer } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 import { Phrase } from "../ui/Phrase";
@@ -23,16 +28,25 @@ function Faults() {
   );
 }
 
+function obey(message: NativeMessage): void {
+  if (message.type !== "open" || !(message.tab || message.page)) return;
+  closeDialog();
+  if (message.tab) goToTab(message.tab);
+  if (message.page) showPage(message.page);
+}
+
 export function App() {
-  if (!catalog.value || !loaded.value) return null;
+  useLayoutEffect(() => onNative(obey), []);
+  const page = shownPage();
   return (
     <div class="app" data-offline={!online.value}>
       <TabList />
       <main>
         <Faults />
-        <TabPage key={selectedTab.value} tab={selectedTab.value} />
+        {page ? <page.view /> : <TabPage key={selectedTab.value} tab={selectedTab.value} />}
         <Toasts />
         <MenuLayer />
+        <DialogLayer />
       </main>
     </div>
   );

@@ -4,29 +4,9 @@ import { KEYS } from "../input/keys";
 import { sessions } from "../state/store";
 import { Phrase } from "../ui/Phrase";
 
-function FirstSteps() {
-  return (
-    <div class="empty">
-      <h2>{t("empty.first.title")}</h2>
-      <ol class="steps">
-        {(["hooks", "agent", "note"] as const).map((step) => (
-          <li key={step}>
-            <span>
-              <Phrase text={t(`empty.first.${step}`)} />
-            </span>
-          </li>
-        ))}
-      </ol>
-      <p>
-        <Phrase text={t("empty.first.demo")} />
-      </p>
-    </div>
-  );
-}
-
 export function EmptyQueue({ session }: { session?: Session }) {
-  if (sessions.value.length === 0) return <FirstSteps />;
-  if (session?.state === "ended") return null;
+  // With no sessions, SetupHelp teaches the next step.
+  if (sessions.value.length === 0 || session?.state === "ended") return null;
   const page = session ? "session" : "ideabox";
   return (
     <div class="empty">

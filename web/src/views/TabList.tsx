@@ -2,11 +2,13 @@ import { Lightbulb } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
-import { focusNoteBox } from "../input/focus";
 import { stepThrough } from "../input/keys";
-import { selectedTab, selectTab } from "../state/selection";
+import { dragRole, dragTab, onTabWheel } from "../input/tabGestures";
+import { goToTab, shiftTab } from "../state/navigation";
+import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
 import { elapsed } from "../time";
+import { SideTools } from "./SideTools";
 import { STATES } from "./states";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
@@ -21,8 +23,11 @@ function Tab({ session }: { session?: Session }) {
   const { icon: Icon, tone } = session ? STATES[session.state] : { icon: Lightbulb, tone: "neutral" };
 
   useEffect(() => {
-    if (selected) element.current?.scrollIntoView({ block: "nearest" });
-  }, [selected]);
+    if (!selected) return;
+    element.current?.scrollIntoView({ block: "nearest" });
+    // A tab that was moved in the document has lost the focus.
+    if (document.activeElement === document.body && !pageId.value) element.current?.focus();
+  }, [selected, tabs.value.indexOf(tab)]);
 
   return (
     <button
@@ -31,17 +36,17 @@ function Tab({ session }: { session?: Session }) {
       role="tab"
       class="tab"
       id={tabElementId(tab)}
+      data-tab={tab}
+      data-drag={dragRole(tab)}
       data-tone={tone}
       data-state={session?.state}
       style={{ "--session": session?.color }}
       title={session && `${label} · ${state}\n${session.cwd}`}
       aria-label={[label, state, count > 0 && plural("tabs.notes", count)].filter(Boolean).join(", ")}
-      aria-selected={selected}
+      aria-selected={selected && !pageId.value}
       tabIndex={selected ? 0 : -1}
-      onClick={() => {
-        selectTab(tab);
-        focusNoteBox();
-      }}
+      onClick={() => goToTab(tab)}
+      onPointerDown={(event) => dragTab(tab, event)}
     >
       <Icon />
       <bdi class="tab-label ellipsis">{label}</bdi>
@@ -60,6 +65,7 @@ function onKeyDown(event: KeyboardEvent) {
   const next = stepThrough(tabs.value, selectedTab.value, event.key);
   if (next === undefined) return;
   event.preventDefault();
+  if (event.altKey) return shiftTab(event.key === "ArrowUp" || event.key === "ArrowLeft" ? -1 : 1);
   selectTab(next);
   document.getElementById(tabElementId(next))?.focus();
 }
@@ -67,16 +73,19 @@ function onKeyDown(event: KeyboardEvent) {
 export function TabList() {
   return (
     <nav class="side" aria-label={t("tabs.label")}>
-      <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
-        <Tab />
-        <span class="tabs-heading" aria-hidden="true">
-          {t("tabs.sessions")}
-        </span>
-        {sessions.value.map((session) => (
-          <Tab key={session.id} session={session} />
-        ))}
+      <div class="tabs-scroller" onWheel={onTabWheel}>
+        <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
+          <Tab />
+          <span class="tabs-heading" aria-hidden="true">
+            {t("tabs.sessions")}
+          </span>
+          {sessions.value.map((session) => (
+            <Tab key={session.id} session={session} />
+          ))}
+        </div>
+        {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
       </div>
-      {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
+      <SideTools />
     </nav>
   );
 }

@@ -1,0 +1,119 @@
+// The one table from which the shortcuts, the picker and the help are made.
+import {
+  ArrowDown,
+  ArrowUp,
+  Command as CommandIcon,
+  FileText,
+  Hand,
+  Keyboard,
+  type LucideIcon,
+  MoveDown,
+  MoveUp,
+  SunMoon,
+} from "lucide-preact";
+import { t } from "../catalog";
+import { PAGES } from "../pages";
+import { pageApi } from "../pages/api";
+import { blocked, goToBlocked, goToTab, shiftTab, stepTab } from "../state/navigation";
+import { selectedTab, showPage } from "../state/selection";
+import { IDEABOX, tabs } from "../state/store";
+import { attempt } from "../state/toasts";
+import { openHelp } from "../views/Help";
+import { openSwitcher } from "../views/switcher";
+import { focusPage } from "./focus";
+import { printKeys } from "./keys";
+
+export interface Command {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  /** In the notation of tinykeys, where `$mod` is Ctrl, or Cmd on a Mac. The first is the one to show. */
+  keys: string[];
+  run: () => unknown;
+  disabled?: boolean;
+  /** Left out of the picker and the help. */
+  unlisted?: boolean;
+}
+
+export const NUMBERED_TABS = 9;
+
+function switchTheme(): void {
+  attempt(pageApi.set("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"));
+}
+
+export function commands(): Command[] {
+  const inIdeabox = selectedTab.value === IDEABOX;
+  return [
+    { id: "picker", label: t("command.picker"), icon: CommandIcon, keys: ["$mod+p", "$mod+k"], run: openSwitcher },
+    {
+      id: "tab.blocked",
+      label: t("command.blocked"),
+      icon: Hand,
+      keys: ["$mod+j"],
+      run: goToBlocked,
+      disabled: blocked.value.length === 0,
+    },
+    ...PAGES.map(({ id, label, icon, keys }) => ({
+      id: `page.${id}`,
+      label: t(label),
+      icon,
+      keys,
+      run: () => {
+        showPage(id);
+        focusPage();
+      },
+    })),
+    // A browser keeps Ctrl+Tab for itself, and a Mac Cmd+Tab.
+    {
+      id: "tab.next",
+      label: t("command.next"),
+      icon: ArrowDown,
+      keys: ["Control+Tab", "$mod+]"],
+      run: () => stepTab(1),
+    },
+    {
+      id: "tab.previous",
+      label: t("command.previous"),
+      icon: ArrowUp,
+      keys: ["Control+Shift+Tab", "$mod+["],
+      run: () => stepTab(-1),
+    },
+    {
+      id: "tab.up",
+      label: t("command.tab_up"),
+      icon: MoveUp,
+      keys: ["Alt+PageUp"],
+      run: () => shiftTab(-1),
+      disabled: inIdeabox,
+    },
+    {
+      id: "tab.down",
+      label: t("command.tab_down"),
+      icon: MoveDown,
+      keys: ["Alt+PageDown"],
+      run: () => shiftTab(1),
+      disabled: inIdeabox,
+    },
+    ...Array.from({ length: NUMBERED_TABS }, (_, index) => ({
+      id: `tab.${index + 1}`,
+      label: t("command.numbered"),
+      icon: ArrowDown,
+      keys: [`$mod+Digit${index + 1}`],
+      run: () => goToTab(tabs.value[index]),
+      unlisted: true,
+    })),
+    { id: "theme", label: t("command.theme"), icon: SunMoon, keys: [], run: switchTheme },
+    {
+      id: "queue.file",
+      label: t("command.queue_file"),
+      icon: FileText,
+      keys: [],
+      run: () => attempt(pageApi.open("queue")),
+    },
+    { id: "help", label: t("help.title"), icon: Keyboard, keys: ["?", "F1"], run: openHelp },
+  ];
+}
+
+export const commandById = (id: string): Command | undefined => commands().find((command) => command.id === id);
+
+export const keysOf = (command: Command | undefined): string => printKeys(command?.keys[0] ?? "");

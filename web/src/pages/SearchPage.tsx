@@ -1,0 +1,141 @@
+import { signal } from "@preact/signals";
+import { Check, CircleDashed, RotateCcw, Search, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { api } from "../api";
+import type { Note } from "../api.gen";
+import { plural, t } from "../catalog";
+import { noteRows } from "../input/focus";
+import { stepThrough } from "../input/keys";
+import { useFetched } from "../state/fetched";
+import { goToTab } from "../state/navigation";
+import { IDEABOX, queues, tabOf, tabs } from "../state/store";
+import { attempt } from "../state/toasts";
+import { moment } from "../time";
+import { Button } from "../ui/Button";
+import { pageApi } from "./api";
+import { PageFrame } from "./PageFrame";
+
+const PAGE = 50;
+const LEAD_CHARACTERS = 60;
+export const searchWords = signal("");
+
+/** The text from a little before the first match, with the matches marked. */
+function Excerpt({ text, words }: { text: string; words: string }) {
+  const escaped = words.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(`(${escaped.join("|")})`, "iu");
+  const start = Math.max(0, text.search(pattern) - LEAD_CHARACTERS);
+  const parts = `${start ? "…" : ""}${text.slice(start, start + 10 * LEAD_CHARACTERS)}`.split(pattern);
+  return (
+    <span class="excerpt" dir="auto">
+      {parts.map((part, index) => (index % 2 ? <mark>{part}</mark> : part))}
+    </span>
+  );
+}
+
+function reveal(note: Note): void {
+  goToTab(tabOf(note));
+  requestAnimationFrame(() =>
+    noteRows()
+      .find((row) => row.dataset.note === note.id)
+      ?.focus(),
+  );
+}
+
+function Result({ note, words }: { note: Note; words: string }) {
+  const [expanded, setExpanded] = useState(false);
+  const open = !note.closed_at && tabs.value.includes(tabOf(note));
+  const Icon = note.status === "done" ? Check : note.status === "deleted" ? Trash2 : CircleDashed;
+  return (
+    <li class="result">
+      <button
+        type="button"
+        class="entry"
+        data-tone="neutral"
+        data-result
+        aria-expanded={open ? undefined : expanded}
+        onClick={() => (open ? reveal(note) : setExpanded(!expanded))}
+      >
+        <Icon />
+        <span>
+          <Excerpt text={note.text} words={words} />
+          <span class="facts">
+            <bdi class="ellipsis">{tabOf(note) === IDEABOX ? t("ideabox") : note.session_label}</bdi>
+            <span>{t(`status.${note.status}`)}</span>
+          </span>
+        </span>
+        <time dateTime={note.created_at}>{moment(note.created_at)}</time>
+      </button>
+      {expanded && !open && (
+        <div class="result-whole">
+          {[note.text, note.result].filter(Boolean).map((text) => (
+            <p key={text} class="prose" dir="auto">
+              {text}
+            </p>
+          ))}
+          <Button icon={RotateCcw} onClick={() => attempt(api.restore(note.id))}>
+            {t(note.sent_at ? "history.queue_again" : "history.restore")}
+          </Button>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function step(event: KeyboardEvent): void {
+  if (event.isComposing) return;
+  const stops = [...document.querySelectorAll<HTMLElement>(".search-box input, [data-result]")];
+  const key = event.key === "Enter" && event.target === stops[0] ? "ArrowDown" : event.key;
+  if (key !== "ArrowDown" && key !== "ArrowUp") return;
+  event.preventDefault();
+  stepThrough(stops, event.target as HTMLElement, key)?.focus();
+}
+
+export function SearchPage() {
+  const [limit, setLimit] = useState(PAGE);
+  const typed = searchWords.value.trim();
+  const ask = async () => ({ words: typed, notes: typed ? await pageApi.search(typed, limit + 1) : [] });
+  const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
+  const more = notes.length > limit;
+  const box = (
+    <div class="search-box">
+      <label class="field">
+        <Search />
+        <input
+          type="search"
+          dir="auto"
+          data-page-focus
+          aria-label={t("search.title")}
+          placeholder={t("search.placeholder")}
+          maxLength={200}
+          value={searchWords.value}
+          onInput={(event) => {
+            searchWords.value = event.currentTarget.value;
+            setLimit(PAGE);
+          }}
+          onKeyDown={step}
+        />
+        <span role="status">{words && (more ? `${limit}+` : plural("tabs.notes", notes.length))}</span>
+      </label>
+    </div>
+  );
+  return (
+    <PageFrame title={t("search.title")} about={t("search.about")} top={box}>
+      {notes.length === 0 && (
+        <div class="empty">
+          <h2>{t(words ? "search.none.title" : "search.start.title")}</h2>
+          <p>{t(words ? "search.none.body" : "search.start.body")}</p>
+        </div>
+      )}
+      <ol onKeyDown={step}>
+        {notes.slice(0, limit).map((note) => (
+          <Result key={note.id} note={note} words={words} />
+        ))}
+      </ol>
+      {more && (
+        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
+          {t("history.older")}
+        </Button>
+      )}
+    </PageFrame>
+  );
+}

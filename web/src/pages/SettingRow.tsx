@@ -1,0 +1,135 @@
+import { ChevronDown, RotateCcw } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Setting } from "../api.gen";
+import { t } from "../catalog";
+import { online } from "../state/store";
+import { attempt, showToast } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { CopyCommand } from "../ui/CopyCommand";
+import { Phrase } from "../ui/Phrase";
+import { pageApi } from "./api";
+
+interface ControlProps {
+  setting: Setting;
+  save: (value: unknown) => void;
+  shared: { id: string; disabled: boolean; "aria-describedby": string; "aria-invalid": boolean };
+}
+
+const isNumber = ({ kind }: Setting) => kind === "int" || kind === "float";
+const asText = ({ value }: Setting) => (Array.isArray(value) ? value.join("\n") : String(value ?? ""));
+
+function parse(setting: Setting, text: string): unknown {
+  if (setting.kind === "list") return text.split("\n").filter((line) => line.trim());
+  if (!isNumber(setting)) return text;
+  // What is not a number goes as it is, for the backend to say so.
+  const number = Number(text.replace(",", "."));
+  return text.trim() && Number.isFinite(number) ? number : text;
+}
+
+/** Saves on Enter and on leaving. Esc takes back what was typed. */
+function Typed({ setting, save, shared }: ControlProps) {
+  const saved = asText(setting);
+  const [text, setText] = useState(saved);
+  useEffect(() => setText(saved), [saved]);
+  const commit = () => (text !== saved || shared["aria-invalid"]) && save(parse(setting, text));
+  const props = {
+    ...shared,
+    class: isNumber(setting) ? "input number" : "input",
+    value: text,
+    spellcheck: false,
+    onInput: (event: Event) => setText((event.currentTarget as HTMLInputElement).value),
+    onBlur: commit,
+    onKeyDown: (event: KeyboardEvent) => {
+      if (event.isComposing) return;
+      if (event.key === "Enter" && setting.kind !== "list") commit();
+      if (event.key !== "Escape" || text === saved) return;
+      event.preventDefault();
+      setText(saved);
+    },
+  };
+  if (setting.kind === "list") return <textarea {...props} rows={3} placeholder={t("prefs.one_per_line")} />;
+  return <input {...props} dir="auto" inputMode={isNumber(setting) ? "decimal" : "text"} />;
+}
+
+function Control({ setting, save, shared }: ControlProps) {
+  if (setting.kind === "table") {
+    return <Button onClick={() => attempt(pageApi.open("settings"))}>{t("prefs.edit_in_file")}</Button>;
+  }
+  if (setting.kind === "bool") {
+    const on = setting.value === true;
+    const flip = (event: Event) => {
+      event.preventDefault();
+      save(!on);
+    };
+    return (
+      <input {...shared} type="checkbox" role="switch" class="switch" checked={on} aria-checked={on} onClick={flip} />
+    );
+  }
+  if (!setting.choices) return <Typed setting={setting} save={save} shared={shared} />;
+  return (
+    <span class="select">
+      <select {...shared} class="input" value={asText(setting)} onChange={(event) => save(event.currentTarget.value)}>
+        {Object.entries(setting.choices).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown />
+    </span>
+  );
+}
+
+export function SettingRow({ setting, onSaved }: { setting: Setting; onSaved: () => void }) {
+  const [error, setError] = useState<string | null>(null);
+  const id = `setting-${setting.key}`;
+  const changed = setting.kind !== "table" && JSON.stringify(setting.value) !== JSON.stringify(setting.default);
+
+  async function save(value: unknown) {
+    try {
+      await pageApi.set(setting.key, value);
+      setError(null);
+      onSaved();
+    } catch (failure) {
+      const { message } = failure as Error;
+      setError(message);
+      // Leaving the page saves too, and then there is no row to show the refusal.
+      if (!document.getElementById(id)) showToast({ text: message, failed: true });
+    }
+  }
+
+  function reset() {
+    document.getElementById(id)?.focus();
+    save(null);
+  }
+
+  const shared = { id, disabled: !online.value, "aria-describedby": `${id}-about`, "aria-invalid": error !== null };
+  return (
+    <div class="setting" data-kind={setting.kind}>
+      <div class="setting-words">
+        <label for={id} title={setting.key}>
+          {setting.label}
+        </label>
+        <p id={`${id}-about`}>
+          <Phrase text={setting.description} />
+        </p>
+      </div>
+      <div class="setting-control">
+        {changed && (
+          <Button look="quiet" icon={RotateCcw} label={t("prefs.reset", { name: setting.label })} onClick={reset} />
+        )}
+        <Control setting={setting} save={save} shared={shared} />
+      </div>
+      {error && (
+        <p class="setting-extra field-error" role="alert">
+          {error}
+        </p>
+      )}
+      {setting.key === "hotkey" && (
+        <p class="setting-extra">
+          {t("prefs.bind")} <CopyCommand command="thenq quick" />
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { type LucideIcon, PlugZap, ScrollText, Search, Settings } from "lucide-preact";
+import type { FunctionComponent } from "preact";
+import type { Key } from "../catalog";
+import { pageId } from "../state/selection";
+import { ChecksPage } from "./ChecksPage";
+import { LogPage } from "./LogPage";
+import { SearchPage } from "./SearchPage";
+import { SettingsPage } from "./SettingsPage";
+
+export interface Page {
+  id: string;
+  label: Key;
+  icon: LucideIcon;
+  keys: string[];
+  view: FunctionComponent;
+}
+
+/** Each page gets a button under the tabs, a command, and the address `#page=ID`. */
+export const PAGES: Page[] = [
+  { id: "search", label: "search.title", icon: Search, keys: ["$mod+f"], view: SearchPage },
+  { id: "log", label: "decisions.title", icon: ScrollText, keys: ["$mod+Shift+l"], view: LogPage },
+  { id: "checks", label: "checks.title", icon: PlugZap, keys: [], view: ChecksPage },
+  { id: "settings", label: "prefs.title", icon: Settings, keys: ["$mod+,"], view: SettingsPage },
+];
+
+export const shownPage = (): Page | undefined => PAGES.find(({ id }) => id === pageId.value);

@@ -1,0 +1,69 @@
+import { t } from "../catalog";
+import { commandById, commands, keysOf, NUMBERED_TABS } from "../input/commands";
+import { KEYS, printKeys } from "../input/keys";
+import { Dialog, openDialog } from "../ui/Dialog";
+
+type Row = [label: string, ...keys: string[]];
+
+function Group({ title, rows }: { title: string; rows: Row[] }) {
+  return (
+    <div>
+      <h3>{title}</h3>
+      <dl>
+        {rows.map(([label, ...keys]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>
+              {keys.map((each) => (
+                <kbd key={each}>{each}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function Help() {
+  const bound = commands().filter(({ keys, unlisted }) => keys.length > 0 && !unlisted);
+  const anywhere: Row[] = [
+    [t("command.numbered"), `${keysOf(commandById("tab.1"))}…${NUMBERED_TABS}`],
+    ...bound.map(({ label, keys }): Row => [label, ...keys.map(printKeys)]),
+    [t("help.escape"), KEYS.escape],
+  ];
+  const noteBox: Row[] = [
+    [t("composer.add"), KEYS.enter],
+    [t("composer.send"), KEYS.send],
+    [t("help.new_line"), KEYS.newLine],
+    [t("help.paste"), printKeys("$mod+v")],
+    [t("help.into_queue"), "↓"],
+  ];
+  const queue: Row[] = [
+    [t("note.edit"), KEYS.enter],
+    [t("help.send"), KEYS.send],
+    [t("note.up"), KEYS.up],
+    [t("note.down"), KEYS.down],
+    [t("note.top"), printKeys("Alt+Home")],
+    [t("note.move_to"), printKeys("Alt+m")],
+    [t("note.star"), printKeys("Alt+s")],
+    [t("note.done"), printKeys("Alt+d")],
+    [t("note.more"), printKeys("Shift+F10")],
+    [t("note.delete"), KEYS.remove],
+    [t("toast.undo"), KEYS.undo],
+  ];
+  return (
+    <Dialog label={t("help.title")}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
+        <Group title={t("help.anywhere")} rows={anywhere} />
+        <Group title={t("help.note_box")} rows={noteBox} />
+        <Group title={t("help.queue")} rows={queue} />
+      </section>
+    </Dialog>
+  );
+}
+
+export function openHelp(): void {
+  openDialog(<Help />);
+}

@@ -1,0 +1,104 @@
+import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import type { Check } from "../api.gen";
+import { catalog, t } from "../catalog";
+import { focusNoteBox, focusPage } from "../input/focus";
+import { pageApi } from "../pages/api";
+import { useFetched } from "../state/fetched";
+import { sessions } from "../state/store";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { CopyCommand } from "../ui/CopyCommand";
+import { Phrase } from "../ui/Phrase";
+
+const LOOKS = {
+  ok: { icon: CircleCheck, tone: "good" },
+  warning: { icon: TriangleAlert, tone: "attention" },
+  error: { icon: CircleAlert, tone: "danger" },
+};
+
+export function useChecks(): [Check[] | undefined, () => void] {
+  const hooked = sessions.value.filter((session) => session.hooked).length;
+  const [checks, refresh] = useFetched(pageApi.checks, [hooked, catalog.value]);
+  // The user may be back from fixing something in a terminal.
+  useEffect(() => {
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, []);
+  return [checks, refresh];
+}
+
+function CheckRow({ check, onFixed }: { check: Check; onFixed: () => void }) {
+  const { icon: Icon, tone } = LOOKS[check.status];
+  async function fix() {
+    if (!(await attempt(pageApi.fix(check.name), { text: t("checks.fixed") }))) return;
+    // The button is about to go.
+    focusNoteBox();
+    focusPage();
+    onFixed();
+  }
+  return (
+    <li class="check-row" data-tone={tone}>
+      <Icon role="img" aria-label={t(`checks.${check.status}`)} />
+      <span class="check-name ellipsis">{check.name}</span>
+      <div>
+        <p class="prose">
+          <Phrase text={check.detail} />
+        </p>
+        {check.fix && !check.fixable && <CopyCommand command={check.fix} />}
+      </div>
+      {check.fixable && (
+        <Button look="primary" title={check.fix ?? undefined} onClick={fix}>
+          {t("checks.fix")}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed: () => void }) {
+  const faultsFirst = [...checks].sort((a, b) => Number(a.status === "ok") - Number(b.status === "ok"));
+  return (
+    <ol class="card" aria-label={t("checks.title")}>
+      {faultsFirst.map((check) => (
+        <CheckRow key={check.name} check={check} onFixed={onFixed} />
+      ))}
+    </ol>
+  );
+}
+
+function FirstSteps() {
+  return (
+    <>
+      <h2>{t("empty.first.title")}</h2>
+      <ol class="steps">
+        {(["hooks", "agent", "note"] as const).map((step) => (
+          <li key={step}>
+            <span>
+              <Phrase text={t(`empty.first.${step}`)} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}
+
+/** Under the ideabox's notes: everything until an agent shows up, and after that only what needs mending. */
+export function SetupHelp() {
+  const [checks = [], refresh] = useChecks();
+  const firstRun = sessions.value.length === 0;
+  const shown = firstRun ? checks : checks.filter((check) => check.fixable || check.status === "error");
+  if (!firstRun && shown.length === 0) return null;
+  return (
+    <div class="setup">
+      {firstRun ? <FirstSteps /> : <h2>{t("checks.title")}</h2>}
+      {shown.length > 0 && <CheckList checks={shown} onFixed={refresh} />}
+      {firstRun && (
+        <p>
+          <Phrase text={t("empty.first.demo")} />
+        </p>
+      )}
+    </div>
+  );
+}
