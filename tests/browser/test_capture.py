@@ -76,6 +76,10 @@ def test_quick_note(chromium, window, agent):
     assert wait_for(other.prompts) == ["half and the rest"]
     assert (agent.prompts(), hidden) == ([], [{"window": "quick"}] * 2)
 
+    # A cold window gets its target before the page is ready.
+    page.add_init_script(f"window.thenqInbox = [{json.dumps({'type': 'quick', 'tab': agent.session_id})}]")
+    expect(open_quick(window)).to_contain_text("quick_note")
+
 
 def test_draft_and_edit_outlive_the_browser(chromium, shared):
     agent = shared.stand_in("crashes")

@@ -18,17 +18,22 @@ const mode = location.hash.slice(1).split("&")[0];
 export const isNative = mode === "native" || mode === "native-quick";
 export const isQuick = mode === "quick" || mode === "native-quick";
 
-const handlers = new Set<(message: NativeMessage) => void>();
+type Handler = (message: NativeMessage) => void;
+
+/** Each handler, with the type of message that it is limited to. */
+const handlers = new Map<Handler, NativeMessage["type"] | undefined>();
 
 function drain(): void {
   for (const message of window.thenqInbox?.splice(0) ?? []) {
-    for (const handler of handlers) handler(message);
+    const takers = [...handlers].filter(([, type]) => (type ?? message.type) === message.type);
+    for (const [handler] of takers) handler(message);
+    if (takers.length === 0) window.thenqInbox?.push(message);
   }
 }
 
-/** Messages that came early go to the handlers that are added in the same task as the first. Returns the way to stop. */
-export function onNative(handler: (message: NativeMessage) => void): () => void {
-  handlers.add(handler);
+/** A message waits until there is a handler for it. Returns the way to stop. */
+export function onNative(handler: Handler, only?: NativeMessage["type"]): () => void {
+  handlers.set(handler, only);
   addEventListener("thenq", drain);
   queueMicrotask(drain);
   return () => void handlers.delete(handler);

@@ -61,4 +61,4 @@ addEventListener("drop", (event) => {
   const files = [...(event.dataTransfer?.files ?? [])];
   if (files.length > 0) deliver(upload(files));
 });
-onNative((message) => message.type === "drop" && deliver(message.quoted));
+onNative((message) => message.type === "drop" && deliver(message.quoted), "drop");

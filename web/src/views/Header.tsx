@@ -63,7 +63,7 @@ export function Header({ session }: { session?: Session }) {
         <SessionActions session={session} />
       </div>
       <p class="facts">
-        <bdi class="ellipsis" title={session.cwd}>
+        <bdi class="ellipsis" dir="ltr" title={session.cwd}>
           {shortPath(session.cwd)}
         </bdi>
         <span>{session.agent_name}</span>

@@ -11,6 +11,7 @@ import { History } from "./History";
 import { HoldLine } from "./HoldLine";
 import { Queue } from "./Queue";
 import { SessionNotices } from "./SessionNotices";
+import { SetupHelp } from "./SetupHelp";
 import { tabElementId } from "./TabList";
 
 export function TabPage({ tab }: { tab: string }) {
@@ -28,6 +29,7 @@ export function TabPage({ tab }: { tab: string }) {
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
         {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
+        {!session && <SetupHelp />}
         <History tab={tab} notes={notes} />
       </div>
       {session && live && <Footer session={session} notes={notes} />}
