@@ -11,7 +11,6 @@ import { History } from "./History";
 import { HoldLine } from "./HoldLine";
 import { Queue } from "./Queue";
 import { SessionNotices } from "./SessionNotices";
-import { SetupHelp } from "./SetupHelp";
 import { tabElementId } from "./TabList";
 
 export function TabPage({ tab }: { tab: string }) {
@@ -29,7 +28,6 @@ export function TabPage({ tab }: { tab: string }) {
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
         {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
-        {!session && <SetupHelp />}
         <History tab={tab} notes={notes} />
       </div>
       {session && live && <Footer session={session} notes={notes} />}
