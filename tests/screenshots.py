@@ -1,7 +1,7 @@
 """Photograph the page on the real backend, with scripted agents.
 
 sh tests/isolate.sh python tests/screenshots.py            writes docs/images/window.png
-sh tests/isolate.sh python tests/screenshots.py FOLDER     writes every tab, in each theme and width, to look over
+sh tests/isolate.sh python tests/screenshots.py FOLDER     writes each page with 0, 5 and 30 sessions, to look over
 """
 
 import sys
@@ -13,8 +13,10 @@ from playwright.sync_api import expect
 from harness import browser
 from harness.world import World
 
-README_IMAGE = Path(__file__).resolve().parent.parent / "docs/images/window.png"
-SIZES = {"usual": (860, 560), "narrow": (420, 620), "wide": (1440, 800)}
+IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
+PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
+ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
+SIZES = {"usual": (860, 560), "narrow": (420, 620), "wide": (1200, 760)}
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
 
 
@@ -70,12 +72,38 @@ def photograph(window, path, size="usual", theme="light"):
     window.page.screenshot(path=path, animations="disabled")
 
 
+def survey(window, folder, name):
+    for size in ("narrow", "wide"):
+        for theme in ("light", "dark"):
+            photograph(window, Path(folder) / f"{name}-{size}-{theme}.png", size, theme)
+
+
+def survey_everything(world, window, folder):
+    survey(window, folder, "session")
+    for words in PAGES:
+        window.pick(words)
+        expect(window.page.locator(".setting, .entry, .check-row, .help").first).to_be_visible()
+        survey(window, folder, words.split()[0].lower())
+        window.press("Escape")
+    for index, name in enumerate([*ODD_NAMES, *(f"service-{number}" for number in range(21))]):
+        world.stand_in(name, project=f"more/{index}/{name}")
+    world.stand_in("last", "[[bash make release]]").prompt("Release it")
+    expect(window.page.get_by_role("tab")).to_have_count(31)
+    window.press("ControlOrMeta+8")
+    survey(window, folder, "thirty")
+    window.press("ControlOrMeta+p")
+    survey(window, folder, "picker")
+
+
 def main(folder=None):
     with World() as world, browser.launch() as chromium:
-        world.install_hooks()
         world.serve()
-        shown = set_scene(world)
         with browser.Window(chromium, world, device_scale_factor=1 if folder else 2) as window:
+            if folder:
+                expect(window.button("Install hooks")).to_be_visible()
+                survey(window, folder, "first-run")
+            world.install_hooks()
+            shown = set_scene(world)
             # A few minutes on, as when one comes back to the window.
             window.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(minutes=4))
             window.page.reload()
@@ -84,14 +112,10 @@ def main(folder=None):
             window.page.get_by_role("button", name="History").click()
             expect(window.history).to_have_count(1)
             window.box.focus()
-            if folder is None:
-                photograph(window, README_IMAGE)
-                return
-            for index, tab in enumerate(window.page.get_by_role("tab").all()):
-                tab.click()
-                for size in SIZES:
-                    for theme in ("light", "dark"):
-                        photograph(window, Path(folder) / f"{index}-{size}-{theme}.png", size, theme)
+            if folder:
+                survey_everything(world, window, folder)
+            else:
+                photograph(window, IMAGES / "window.png")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-import { copyFile, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
-await rm("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { app: "src/main.tsx" },
   outdir: "dist",
@@ -16,10 +15,16 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
+// Old chunks go only now, so that a running backend can serve the page all through a build.
+const kept = new Set([...Object.keys(metafile.outputs), "dist/index.html", "dist/licenses.txt"]);
+for (const name of await readdir("dist")) {
+  if (!kept.has(`dist/${name}`)) await rm(`dist/${name}`, { recursive: true });
+}
+
 const inputs = Object.keys(metafile.inputs).join("\n");
 const packages = [...new Set(inputs.match(/(?<=^node_modules\/)(@[^/]+\/)?[^/]+/gm))].sort();
 const licences = packages.map(async (name) => `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`, "utf8")}`);
 await writeFile("dist/licenses.txt", (await Promise.all(licences)).join("\n\n"));
 
-// Last, so that its presence means a finished build.
+// Last, so that it is missing until a first build has finished.
 await copyFile("index.html", "dist/index.html");

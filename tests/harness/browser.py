@@ -3,9 +3,11 @@
 import contextlib
 import re
 import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+AXE = Path(__file__).resolve().parents[2] / "web/node_modules/axe-core/axe.min.js"
 TIMEOUT_MS = 30_000
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -57,6 +59,34 @@ class Window:
     def allow_errors(self, pattern):
         """For what Chromium itself logs about a request that the test means to fail."""
         self._expected.append(pattern)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pick(self, words):
+        """Choose the picker's best match."""
+        self.press("ControlOrMeta+p")
+        expect(self.page.get_by_role("dialog").get_by_role("combobox")).to_be_focused()
+        self.page.keyboard.type(words)
+        self.press("Enter")
+
+    def tab_to(self, control):
+        """Press Tab until the control has the focus."""
+        expect(control).to_be_visible()
+        for _ in range(80):
+            if control.evaluate("(control) => control === document.activeElement"):
+                return
+            self.press("Tab")
+        raise AssertionError(f"Tab never reaches {control}")
+
+    def accessibility_faults(self):
+        """What axe-core rates serious or critical on the page as it stands."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+        return [(fault["id"], node["target"], node["failureSummary"]) for fault in serious for node in fault["nodes"]]
 
     def tab(self, label):
         return self.page.get_by_role("tab").filter(has=self.page.get_by_text(label, exact=True))

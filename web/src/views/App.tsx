@@ -5,12 +5,13 @@ import { type NativeMessage, onNative } from "../native";
 import { shownPage } from "../pages";
 import { goToTab } from "../state/navigation";
 import { selectedTab, showPage } from "../state/selection";
-import { connection, online, problems } from "../state/store";
+import { connection, IDEABOX, online, problems } from "../state/store";
 import { closeDialog, DialogLayer } from "../ui/Dialog";
 import { MenuLayer } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 import { Phrase } from "../ui/Phrase";
 import { Toasts } from "../ui/Toasts";
+import { SetupHelp } from "./SetupHelp";
 import { TabList } from "./TabList";
 import { TabPage } from "./TabPage";
 
@@ -44,6 +45,7 @@ export function App() {
       <main>
         <Faults />
         {page ? <page.view /> : <TabPage key={selectedTab.value} tab={selectedTab.value} />}
+        {!page && selectedTab.value === IDEABOX && <SetupHelp />}
         <Toasts />
         <MenuLayer />
         <DialogLayer />

@@ -91,7 +91,8 @@ export function SetupHelp() {
   const shown = firstRun ? checks : checks.filter((check) => check.fixable || check.status === "error");
   if (!firstRun && shown.length === 0) return null;
   return (
-    <div class="setup">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+    <section class="setup" aria-label={t("checks.title")} tabIndex={0}>
       {firstRun ? <FirstSteps /> : <h2>{t("checks.title")}</h2>}
       {shown.length > 0 && <CheckList checks={shown} onFixed={refresh} />}
       {firstRun && (
@@ -99,6 +100,6 @@ export function SetupHelp() {
           <Phrase text={t("empty.first.demo")} />
         </p>
       )}
-    </div>
+    </section>
   );
 }

@@ -31,16 +31,12 @@ function Blocked() {
   if (count === 0) return null;
   const label = plural("tabs.blocked", count);
   return (
-    <button
-      type="button"
-      class="blocked"
-      aria-label={label}
-      title={hint(commandById("tab.blocked"))}
-      onClick={goToBlocked}
-    >
+    <button type="button" class="blocked" title={hint(commandById("tab.blocked"))} onClick={goToBlocked}>
       <Hand />
       <span class="blocked-words ellipsis">{label}</span>
-      <span class="blocked-count">{count}</span>
+      <span class="blocked-count" aria-hidden="true">
+        {count}
+      </span>
     </button>
   );
 }

@@ -42,7 +42,6 @@ function Tab({ session }: { session?: Session }) {
       data-state={session?.state}
       style={{ "--session": session?.color }}
       title={session && `${label} · ${state}\n${session.cwd}`}
-      aria-label={[label, state, count > 0 && plural("tabs.notes", count)].filter(Boolean).join(", ")}
       aria-selected={selected && !pageId.value}
       tabIndex={selected ? 0 : -1}
       onClick={() => goToTab(tab)}
@@ -50,7 +49,11 @@ function Tab({ session }: { session?: Session }) {
     >
       <Icon />
       <bdi class="tab-label ellipsis">{label}</bdi>
-      {count > 0 && <span class="tab-count">{count}</span>}
+      {count > 0 && (
+        <span class="tab-count" role="img" aria-label={plural("tabs.notes", count)}>
+          {count}
+        </span>
+      )}
       {session && (
         <>
           <span class="tab-state ellipsis">{state}</span>
