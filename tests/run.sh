@@ -12,7 +12,8 @@ have() { command -v "$1" >/dev/null 2>&1; }
 install_system_packages() {
     missing=''
     for package in python3-venv python3-gi gir1.2-webkit2-4.1 gir1.2-ayatanaappindicator3-0.1 fonts-dejavu-core \
-        git curl tmux iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl; do
+        git curl tmux iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl \
+        xterm binutils libpython3-dev; do
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
     done
     # These often come from somewhere else than the distribution.
@@ -60,7 +61,7 @@ install_tools() {
     step "Python packages"
     # The system's Python, because the window borrows the system's PyGObject.
     [ -x "$tools/venv/bin/pip" ] || /usr/bin/python3 -m venv "$tools/venv"
-    pip install --use-pep517 --quiet --editable '.[test]'
+    pip install --use-pep517 --quiet --editable '.[test,bundle]'
     # The installer's test takes its Python packages from this wheelhouse.
     python - >"$home/requirements.txt" <<'PYTHON'
 import pathlib, tomllib
@@ -98,6 +99,7 @@ check lint-imports
 check shellcheck_all
 check npm --prefix web run --silent check
 check python build/web_types.py --check
+check python build/reference.py --check
 check sh tests/isolate.sh pytest -n 3 "$@"
 
 [ -z "$failed" ] || { printf '\nFailed:%s\n' "$failed" >&2 && exit 1; }

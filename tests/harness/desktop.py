@@ -1,8 +1,11 @@
 """A real X11 desktop for a world: Xvfb, a session bus, a window manager and a tray."""
 
 import io
+import itertools
 import os
 import subprocess
+import sys
+from pathlib import Path
 
 from PIL import ImageGrab
 
@@ -124,6 +127,25 @@ class Desktop:
 
     def type(self, text):
         self.run("xdotool", "type", "--", text)
+
+    def drop(self, files, window):
+        """Drag these from a stand-in file manager to the middle of the window."""
+        program = [sys.executable, str(Path(__file__).with_name("drag_source.py")), *map(str, files)]
+        source = self.world.spawn(program, **QUIET)
+        start, end = self.geometry(self.wait_focused("drag source")), self.geometry(window)
+        x, y = start["X"] + 20, start["Y"] + 20
+        to_x, to_y = end["X"] + end["WIDTH"] // 2, end["Y"] + end["HEIGHT"] // 2
+        self.run("xdotool", "mousemove", str(x), str(y), "mousedown", "1")
+        steps = itertools.chain(range(1, 8), itertools.cycle([8, 9]))
+
+        def accepted():
+            step = next(steps) / 8
+            self.run("xdotool", "mousemove", str(int(x + (to_x - x) * step)), str(int(y + (to_y - y) * step)))
+            return self.windows("drag source: accepted")
+
+        wait_for(accepted, "the window to accept the drag")
+        self.run("xdotool", "mouseup", "1")
+        assert source.wait(30) == 0
 
     def copy(self, content):
         """Put text or a Pillow image on the clipboard."""

@@ -1,5 +1,24 @@
 // Made by `python build/web_types.py` from backend/thenq/services/views.py. Do not edit.
 
+export interface Limit {
+  name: string;
+  percent: number;
+  resets_at: string | null;
+}
+
+export interface Chips {
+  model: string | null;
+  effort: string | null;
+  context_percent: number | null;
+  context_tokens: number | null;
+  cost_usd: number | null;
+  limits: Array<Limit>;
+  lines_added: number | null;
+  lines_removed: number | null;
+  branch: string | null;
+  worktree: string | null;
+}
+
 export interface Session {
   id: string;
   agent: string;
@@ -18,6 +37,9 @@ export interface Session {
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;
   hooked: boolean;
   failure: string | null;
+  color_source: "agent" | "palette" | "settings" | "theme";
+  color_names: Record<string, string>;
+  chips: Chips | null;
 }
 
 export interface Note {
@@ -35,6 +57,7 @@ export interface Note {
   command: boolean;
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;
   in_box: boolean;
+  session_label: string | null;
 }
 
 export interface LogEntry {
@@ -53,6 +76,25 @@ export interface Check {
   status: "error" | "ok" | "warning";
   detail: string;
   fix: string | null;
+  fixable: boolean;
+}
+
+export interface Setting {
+  key: string;
+  kind: "bool" | "choice" | "float" | "int" | "list" | "table" | "text";
+  label: string;
+  description: string;
+  group: string;
+  value: unknown;
+  default: unknown;
+  minimum: number | null;
+  maximum: number | null;
+  choices: Record<string, string> | null;
+}
+
+export interface SettingsPage {
+  path: string;
+  fields: Array<Setting>;
 }
 
 export interface State {
@@ -60,4 +102,5 @@ export interface State {
   notes: Array<Note>;
   settings: Record<string, unknown>;
   problems: Array<string>;
+  last_used: string | null;
 }

@@ -8,7 +8,7 @@ import click
 from thenq.core.errors import ThenqError
 
 _TOPICS = {
-    "running": ("serve", "start", "url", "show", "toggle", "quit", "demo", "window", "stand-in"),
+    "running": ("serve", "start", "url", "show", "toggle", "quick", "quit", "demo", "window", "stand-in"),
     "notes": ("add", "edit", "move", "done", "delete", "restore"),
     "reading": ("list", "get", "history", "log"),
     "sending": ("send", "resend", "peek", "next"),

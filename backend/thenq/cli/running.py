@@ -8,7 +8,7 @@ import time
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit
+from thenq.cli.common import as_json, emit, open_app, tab_of
 from thenq.core.errors import ThenqError
 from thenq.system import instance
 
@@ -63,6 +63,14 @@ def toggle() -> None:
     """Show the window, or hide it."""
     client.ensure_running()
     client.post("/control/toggle")
+
+
+@commands.command()
+@click.argument("target", metavar="[T]", required=False)
+def quick(target: str | None) -> None:
+    """Open the quick-note box, aimed at T or at the session used last."""
+    client.ensure_running()
+    client.post("/control/quick", {"tab": None if target is None else tab_of(open_app(), target)})
 
 
 @commands.command("quit")

@@ -1,16 +1,12 @@
-"""The tray and the window on macOS. Written from the sources of pystray and pywebview; not yet run on a Mac."""
+"""The event loop and the tray on macOS. Written from the sources of pystray; not yet run on a Mac."""
 
 import signal
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any
 
 import AppKit
 from PyObjCTools import AppHelper
 
-if TYPE_CHECKING:
-    from webview import Window
-
-WEBVIEW_BACKEND: Final = "cocoa"
 _SIGNAL_CHECK_SECONDS = 0.5
 
 
@@ -28,28 +24,6 @@ def tray_icon_class() -> Any:
     AppHelper.callAfter(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
     _let_signal_handlers_run()
     return pystray.Icon
-
-
-def prepare_window_process() -> None:
-    """WKWebView is part of the system, and needs nothing."""
-
-
-def prepare_window(window: "Window", on_crash: Callable[[], None]) -> None:
-    """WKWebView reloads a page whose process crashed by itself."""
-
-
-def is_on_screen(window: "Window") -> bool:
-    frame: Any = window.native
-    return bool(frame.isVisible())
-
-
-def show(window: "Window") -> None:
-    window.restore()
-    window.show()
-
-
-def hide(window: "Window") -> None:
-    window.hide()
 
 
 def _let_signal_handlers_run() -> None:

@@ -1,17 +1,11 @@
-"""The tray and the window on Linux. `gi` is imported late, because it may have to be borrowed first."""
+"""The event loop and the tray on Linux. `gi` is imported late, because it may have to be borrowed first."""
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any
 
 from thenq.core.errors import ThenqError
 from thenq.system import display
-
-if TYPE_CHECKING:
-    from webview import Window
-
-# Named, because pywebview would pick Qt under KDE.
-WEBVIEW_BACKEND: Final = "gtk"
 
 
 def call_soon(function: Callable[[], object]) -> None:
@@ -22,11 +16,12 @@ def call_soon(function: Callable[[], object]) -> None:
         function()
         return False
 
-    GLib.idle_add(once)
+    # At an idle priority it would wait for drawing.
+    GLib.idle_add(once, priority=GLib.PRIORITY_DEFAULT)
 
 
 def tray_icon_class() -> Any:
-    _start_gtk()
+    start()
     _drop_false_alarm()
     has_indicator = display.has_library("AyatanaAppIndicator3", "0.1") or display.has_library("AppIndicator3", "0.1")
     # An indicator suits both kinds of tray, but needs the session bus. The plain GTK icon suits X11 trays.
@@ -34,6 +29,7 @@ def tray_icon_class() -> Any:
     import pystray
 
     del os.environ["PYSTRAY_BACKEND"]
+    menus: list[Any] = []
 
     class Icon(pystray.Icon):  # type: ignore[misc]
         """Without pystray's notifier, which fails with no bus or notification daemon, and with SIGINT left alone."""
@@ -44,45 +40,20 @@ def tray_icon_class() -> Any:
         def _finalize(self) -> None:
             self._remove_fs_icon()
 
+        def _create_menu(self, descriptors: Any) -> Any:
+            menu = super()._create_menu(descriptors)
+            if descriptors is self.menu:
+                # GTK keeps a replaced menu for ever. One that is open stays until a later change.
+                for old in [each for each in menus[:-1] if not each.get_mapped()]:
+                    menus.remove(old)
+                    old.destroy()
+                menus.append(menu)
+            return menu
+
     return Icon
 
 
-def prepare_window_process() -> None:
-    # The DMA-BUF renderer costs 65 MB, and draws a blank window on NVIDIA's driver.
-    os.environ.setdefault("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
-    _start_gtk()
-
-
-def prepare_window(window: "Window", on_crash: Callable[[], None]) -> None:
-    view = _web_view(window)
-    view.get_user_content_manager().unregister_script_message_handler("jsBridge")
-    view.connect("web-process-terminated", lambda *_: on_crash())
-
-
-def is_on_screen(window: "Window") -> bool:
-    from gi.repository import Gdk
-
-    frame = _frame(window)
-    return bool(frame.get_visible() and not frame.get_window().get_state() & Gdk.WindowState.ICONIFIED)
-
-
-def show(window: "Window") -> None:
-    frame = _frame(window)
-    frame.show()
-    frame.deiconify()
-    frame.present_with_time(_now(frame))
-    _web_view(window).grab_focus()
-
-
-def hide(window: "Window") -> None:
-    frame = _frame(window)
-    position = frame.get_position()
-    frame.hide()
-    # A window manager forgets where a hidden window was.
-    frame.move(*position)
-
-
-def _start_gtk() -> None:
+def start() -> None:
     display.require_gtk()
     from gi.repository import GLib
 
@@ -112,23 +83,3 @@ def _has_session_bus() -> bool:
     except GLib.Error:
         return False
     return True
-
-
-def _now(frame: Any) -> int:
-    """An X11 window manager gives the focus only to a request that is newer than the user's last key press."""
-    if frame.get_display().__gtype__.name != "GdkX11Display" or not display.has_library("GdkX11", "3.0"):
-        return 0
-    from gi.repository import GdkX11
-
-    return int(GdkX11.x11_get_server_time(frame.get_window()))
-
-
-def _frame(window: "Window") -> Any:
-    return window.native
-
-
-def _web_view(window: "Window") -> Any:
-    widget = _frame(window)
-    while widget.__gtype__.name != "WebKitWebView":
-        widget = widget.get_child()
-    return widget

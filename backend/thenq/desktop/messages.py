@@ -1,26 +1,40 @@
-"""What the app and its window process say to each other: one JSON object a line, over a pair of pipes."""
+"""What the app and a window's process say to each other: one JSON object a line, over a pair of pipes."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Literal, TypeVar
+from typing import IO, Any, Literal
 
 import msgspec
 
-Action = Literal["show", "toggle"]
-_Message = TypeVar("_Message")
+from thenq.services.windows import WindowName
+
+Action = Literal["show", "toggle", "hide", "prepare"]
+# What the page finds in `window.thenqInbox`.
+PageMessage = dict[str, Any]
+
+
+class Setup(msgspec.Struct, frozen=True):
+    """The URL holds the token, which is why it is not an argument of the process."""
+
+    name: WindowName
+    url: str
+    keep_above: bool = False
+    theme: str = "auto"
 
 
 class Request(msgspec.Struct):
-    """To the window process. The URL holds the token, which is why it is not an argument of the process."""
+    """To the window's process. `prepare` applies the setup, and neither shows nor hides."""
 
     action: Action
-    url: str
+    setup: Setup
+    for_page: PageMessage | None = None
 
 
 class Report(msgspec.Struct):
-    """From the window process, each time that it shows or hides the window."""
+    """From the window's process, after each request and each change."""
 
     visible: bool
+    focused: bool
 
 
 def write(pipe: IO[bytes], message: Request | Report) -> None:
@@ -29,6 +43,9 @@ def write(pipe: IO[bytes], message: Request | Report) -> None:
         pipe.write(msgspec.json.encode(message) + b"\n")
 
 
-def read(pipe: IO[bytes], kind: type[_Message]) -> Iterator[_Message]:
-    for line in pipe:
-        yield msgspec.json.decode(line, type=kind)
+def requests(pipe: IO[bytes]) -> Iterator[Request]:
+    return (msgspec.json.decode(line, type=Request) for line in pipe)
+
+
+def reports(pipe: IO[bytes]) -> Iterator[Report]:
+    return (msgspec.json.decode(line, type=Report) for line in pipe)

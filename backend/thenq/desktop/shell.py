@@ -2,14 +2,18 @@
 
 import sys
 import threading
-import webbrowser
-from concurrent.futures import Future, wait
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from thenq.core.errors import ThenqError
-from thenq.desktop.messages import Action
-from thenq.desktop.tray import Item, Menu, Tray
-from thenq.desktop.window_process import WindowProcess
+from thenq.desktop import menu
+from thenq.desktop.hotkey import Hotkey
+from thenq.desktop.native import toolkit
+from thenq.desktop.tray import Tray
+from thenq.desktop.windows import DesktopWindows, NoWindows
 from thenq.services.app import App
+from thenq.services.workers import survived
 from thenq.system import display
 
 _NO_DISPLAY = (
@@ -17,13 +21,15 @@ _NO_DISPLAY = (
     "`thenq url` prints an address for a browser."
 )
 _IN_BROWSER = "thenq opens in your browser."
-_BROWSER_SECONDS = 3.0
+# However many changes come, the tray is described at most this often.
+_PAUSE_SECONDS = 0.5
+_FAILURE_SECONDS = 20.0
 
 
 def run(app: App, url: str, *, show: bool) -> None:
     """Hold the main thread until the app is told to stop."""
     if not display.has_display():
-        app.window = _refuse
+        app.window = NoWindows(f"{_NO_DISPLAY} For the window, run `thenq quit`, then `thenq` from your desktop.")
         _say(_NO_DISPLAY)
         app.stopping.wait()
         return
@@ -33,23 +39,24 @@ def run(app: App, url: str, *, show: bool) -> None:
 class _Shell:
     def __init__(self, app: App, url: str) -> None:
         self._app = app
-        self._url = url
-        self._window = WindowProcess(url)
+        self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
+        self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
         self._said: set[str] = set()
 
     def run(self, *, show: bool) -> None:
-        self._app.window = self._present
+        self._app.window = self._windows
         try:
-            tray = self._make_tray(quietly=not self._has_webview())
+            has_webview = self._has_webview()
+            tray = self._make_tray(quietly=not has_webview)
             if show:
-                threading.Thread(target=self._open, name="first-window", daemon=True).start()
+                self._perform(self._windows.show)
             if tray is None:
                 self._app.stopping.wait()
             else:
-                self._app.changes.subscribe(lambda _tab: tray.refresh())
+                threading.Thread(target=self._follow, args=(tray, has_webview), name="tray", daemon=True).start()
                 tray.run(until=self._app.stopping)
         finally:
-            self._window.close()
+            self._windows.close()
 
     def _has_webview(self) -> bool:
         try:
@@ -62,47 +69,47 @@ class _Shell:
     def _make_tray(self, *, quietly: bool) -> Tray | None:
         """The advice for a missing window brings the tray too, so it is not given twice."""
         try:
-            return Tray(self._menu)
+            return Tray(menu.describe(self._app, self._windows), self._perform)
         except ThenqError as problem:
             if not quietly:
                 self._say_once("thenq has no tray icon.", problem)
             return None
 
-    def _menu(self) -> Menu:
-        text = self._app.text
-        return [[Item(text("tray.open"), self._open)], [Item(text("tray.quit"), self._app.stopping.set)]]
+    def _follow(self, tray: Tray, has_webview: bool) -> None:
+        """Keeps the tray, the hotkey and the windows in step with the app. It sleeps while nothing changes."""
+        app, changed, keys = self._app, threading.Event(), ""
+        app.changes.subscribe(lambda _tab: changed.set())
+        while not app.stopping.is_set():
+            changed.clear()
+            with survived(app, "tray"):
+                if app.settings.hotkey != keys:
+                    keys = app.settings.hotkey
+                    toolkit.call_soon(partial(self._hotkey.bind, keys))
+                tray.update(menu.describe(app, self._windows))
+                if has_webview:
+                    self._windows.follow(app.settings)
+            app.stopping.wait(_PAUSE_SECONDS)
+            changed.wait()
 
-    def _open(self) -> None:
+    def _perform(self, action: Callable[[], object]) -> None:
+        threading.Thread(target=self._attempt, args=(action,), name="tray-action", daemon=True).start()
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        """A menu has nowhere to say that its action failed, so the window does, for a while."""
         try:
-            self._present("show")
-        except ThenqError as problem:
+            action()
+        except (ThenqError, OSError) as problem:
             _say(str(problem))
-
-    def _present(self, action: Action) -> None:
-        try:
-            display.require_webview()
-            self._window.request(action)
-        except ThenqError as problem:
-            if not _open_in_browser(self._url):
-                raise ThenqError(f"No window or browser opens; `thenq url` prints an address. {problem}") from problem
-            self._say_once(_IN_BROWSER, problem)
+            self._app.report_fault("tray action", str(problem))
+            with suppress(ThenqError):
+                self._windows.show()
+            self._app.stopping.wait(_FAILURE_SECONDS)
+            self._app.report_fault("tray action", None)
 
     def _say_once(self, effect: str, problem: ThenqError) -> None:
         if str(problem) not in self._said:
             self._said.add(str(problem))
             _say(f"{effect} {problem}")
-
-
-def _open_in_browser(url: str) -> bool:
-    # Some browser commands return only when the browser is closed. One that is still running has not failed.
-    opened: Future[bool] = Future()
-    threading.Thread(target=lambda: opened.set_result(webbrowser.open(url)), name="browser", daemon=True).start()
-    wait([opened], _BROWSER_SECONDS)
-    return not opened.done() or opened.result()
-
-
-def _refuse(_action: Action) -> None:
-    raise ThenqError(f"{_NO_DISPLAY} For the window, run `thenq quit`, then `thenq` from your desktop.")
 
 
 def _say(line: str) -> None:

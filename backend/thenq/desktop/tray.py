@@ -2,31 +2,24 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from thenq.desktop import icon
+from thenq.desktop.menu import Item, Menu, TrayView
 from thenq.desktop.native import toolkit
 
 _ICON_PIXELS = 88
 
 
-@dataclass(frozen=True)
-class Item:
-    label: str
-    action: Callable[[], None] = field(compare=False)
-
-
-# Groups of items, with a line between the groups. Where a tray has a plain click, it runs the first item.
-Menu = list[list[Item]]
-
-
 class Tray:
-    def __init__(self, describe_menu: Callable[[], Menu]) -> None:
-        self._describe_menu = describe_menu
-        self._menu: Menu = []
-        self._icon = toolkit.tray_icon_class()("thenq", icon.draw(_ICON_PIXELS), "thenq")
-        self._update_menu()
+    """`perform` runs a chosen item's action. It must not block: the tray would freeze meanwhile."""
+
+    def __init__(self, view: TrayView, perform: Callable[[Callable[[], object]], None]) -> None:
+        self._perform = perform
+        self._view = view
+        self._icon = toolkit.tray_icon_class()("thenq", _picture(view), view.tooltip)
+        self._icon.menu = self._build(view.menu, view.menu[0][0])
 
     def run(self, until: threading.Event) -> None:
         """Run the desktop's event loop. Only the main thread may."""
@@ -41,28 +34,35 @@ class Tray:
         finally:
             until.set()
 
-    def refresh(self) -> None:
-        """Bring the menu up to date. Any thread may call this."""
-        toolkit.call_soon(self._update_menu)
+    def update(self, view: TrayView) -> None:
+        """From one thread at a time. With nothing new, the main thread is not even woken."""
+        before, self._view = self._view, view
+        if view != before:
+            toolkit.call_soon(partial(self._apply, before, view))
 
-    def _update_menu(self) -> None:
-        menu = self._describe_menu()
-        # Replacing a menu closes it under the user's pointer, so only a real change does.
-        if menu != self._menu:
-            self._menu = menu
-            self._icon.menu = _build(menu)
+    def _apply(self, before: TrayView, view: TrayView) -> None:
+        if (view.count, view.attention) != (before.count, before.attention):
+            self._icon.icon = _picture(view)
+        self._icon.title = view.tooltip
+        if view.menu != before.menu:
+            self._icon.menu = self._build(view.menu, view.menu[0][0])
+
+    def _build(self, menu: Menu, default: Item | None = None) -> Any:
+        import pystray
+
+        rows = []
+        for group in menu:
+            for item in group:
+                action = self._build(item.submenu) if item.submenu else self._handler(item)
+                enabled = bool(item.submenu or item.action)
+                rows.append(pystray.MenuItem(item.label, action, default=item is default, enabled=enabled))
+            rows.append(pystray.Menu.SEPARATOR)
+        return pystray.Menu(*rows)
+
+    def _handler(self, item: Item) -> Callable[[], None] | None:
+        action = item.action
+        return None if action is None else lambda: self._perform(partial(action, *item.arguments))
 
 
-def _build(menu: Menu) -> Any:
-    import pystray
-
-    rows = []
-    for group in menu:
-        rows += [pystray.MenuItem(item.label, _off_the_loop(item.action), default=item is menu[0][0]) for item in group]
-        rows.append(pystray.Menu.SEPARATOR)
-    return pystray.Menu(*rows)
-
-
-def _off_the_loop(action: Callable[[], None]) -> Callable[[], None]:
-    """An action may wait for a window or an agent, and the tray must not freeze meanwhile."""
-    return lambda: threading.Thread(target=action, name="tray-action", daemon=True).start()
+def _picture(view: TrayView) -> Any:
+    return icon.draw(_ICON_PIXELS, count=view.count, attention=view.attention)

@@ -1,11 +1,11 @@
-"""The app's side of the window process. A web view holds some 250 MB, so it runs only while it is of use."""
+"""The app's side of a window's process. A web view holds some 250 MB, so it runs only while it is of use."""
 
 import subprocess
 import threading
 
 from thenq.core.errors import ThenqError
 from thenq.desktop import messages
-from thenq.desktop.messages import Action, Report, Request
+from thenq.desktop.messages import Action, PageMessage, Request, Setup
 from thenq.system import launch
 
 WARM_SECONDS = 600.0
@@ -17,23 +17,41 @@ _EXIT_SECONDS = 3.0
 class WindowProcess:
     """Starts the process on demand, and ends it once its window has been hidden for a while. Any thread may call it."""
 
-    def __init__(self, url: str, warm_seconds: float = WARM_SECONDS) -> None:
-        self._url = url
+    def __init__(self, setup: Setup, warm_seconds: float = WARM_SECONDS) -> None:
+        self._setup = setup
         self._warm_seconds = warm_seconds
+        self._always_warm = False
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
         self._cooling: threading.Timer | None = None
         self._closed = False
+        self.focused = False
 
-    def request(self, action: Action) -> None:
+    def request(self, action: Action, for_page: PageMessage | None = None) -> None:
         with self._lock:
             if self._closed:
                 return
             self._stay_warm()
-            if self._child is None or self._child.poll() is not None:
-                self._start(Request(action, self._url))
-            else:
-                _send(self._child, Request(action, self._url))
+            request = Request(action, self._setup, for_page)
+            if self._send(request):
+                return
+            child, answered = self._start(request)
+        answered.wait(_START_SECONDS)
+        if child.poll():
+            raise ThenqError(f"The window failed to start (exit status {child.returncode}).")
+
+    def hide(self) -> None:
+        with self._lock:
+            self._send(Request("hide", self._setup))
+
+    def configure(self, setup: Setup, *, always_warm: bool) -> None:
+        with self._lock:
+            if self._closed or (setup, always_warm) == (self._setup, self._always_warm):
+                return
+            self._setup, self._always_warm = setup, always_warm
+            # Its report starts or stops the cooling.
+            if not self._send(Request("prepare", setup)) and always_warm:
+                self._start(Request("prepare", setup))
 
     def close(self) -> None:
         with self._lock:
@@ -41,7 +59,15 @@ class WindowProcess:
             self._stay_warm()
             self._end()
 
-    def _start(self, request: Request) -> None:
+    def _send(self, request: Request) -> bool:
+        """False if the process is not running."""
+        if self._child is None or self._child.poll() is not None:
+            return False
+        assert self._child.stdin is not None
+        messages.write(self._child.stdin, request)
+        return True
+
+    def _start(self, request: Request) -> tuple[subprocess.Popen[bytes], threading.Event]:
         # In a session of its own, Ctrl+C reaches only the app, which then ends it in good order.
         child = self._child = subprocess.Popen(
             [*launch.own_command(), "window"],
@@ -52,22 +78,23 @@ class WindowProcess:
         )
         answered = threading.Event()
         threading.Thread(target=self._listen, args=(child, answered), name="window", daemon=True).start()
-        _send(child, request)
-        answered.wait(_START_SECONDS)
-        if child.poll():
-            raise ThenqError(f"The window failed to start (exit status {child.returncode}).")
+        self._send(request)
+        return child, answered
 
     def _listen(self, child: subprocess.Popen[bytes], answered: threading.Event) -> None:
         assert child.stdout is not None
         with child.stdout:
-            for report in messages.read(child.stdout, Report):
+            for report in messages.reports(child.stdout):
                 answered.set()
                 with self._lock:
                     if child is self._child:
                         self._stay_warm()
-                        if not report.visible:
+                        self.focused = report.focused
+                        if not report.visible and not self._always_warm:
                             self._start_cooling()
         child.wait()
+        with self._lock:
+            self.focused = self.focused and self._child not in (child, None)
         answered.set()
 
     def _start_cooling(self) -> None:
@@ -97,8 +124,3 @@ class WindowProcess:
         except subprocess.TimeoutExpired:
             child.kill()
             child.wait()
-
-
-def _send(child: subprocess.Popen[bytes], request: Request) -> None:
-    assert child.stdin is not None
-    messages.write(child.stdin, request)

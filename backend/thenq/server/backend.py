@@ -17,6 +17,7 @@ from thenq.server import (
     private_routes,
     session_routes,
     setup_routes,
+    window_routes,
 )
 from thenq.server.plumbing import new_flask
 from thenq.services import hooks, installs, queue
@@ -32,7 +33,7 @@ BACKLOG = 1024
 def page_site(app: App, token: str, port: int) -> Flask:
     flask = new_flask(app)
     guard.protect(flask, token, port)
-    for module in (page_routes, note_routes, session_routes, attachment_routes, setup_routes):
+    for module in (page_routes, note_routes, session_routes, attachment_routes, setup_routes, window_routes):
         flask.register_blueprint(module.routes)
     live.serve(flask, app)
     return flask
@@ -55,6 +56,7 @@ class Backend:
         self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
         for module in (private_routes, note_routes, session_routes):
             self._private_site.register_blueprint(module.routes)
+        self._private_site.register_blueprint(window_routes.control_routes)
         self._private_server: BaseWSGIServer | None = None
         self._socket_inode = 0
 

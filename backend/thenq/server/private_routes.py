@@ -1,8 +1,7 @@
 """Routes of the private socket alone: hook calls, and the CLI's control of the app."""
 
 import logging
-import time
-from typing import Annotated, Literal
+from typing import Annotated
 
 from flask import Blueprint, Response, current_app, request
 from msgspec import Meta, Struct
@@ -64,19 +63,6 @@ def refresh() -> Response:
 @routes.post("/control/url")
 def url() -> Response:
     return answer({"url": current_app.config["SIGN_IN_URL"]})
-
-
-@routes.post("/control/<any(show, toggle):action>")
-def window(action: Literal["show", "toggle"]) -> Response:
-    app = the_app()
-    # The tray comes up a moment after the socket.
-    deadline = time.monotonic() + (10 if current_app.config["WITH_DESKTOP"] else 0)
-    while app.window is None and time.monotonic() < deadline:
-        time.sleep(0.02)
-    if app.window is None:
-        raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
-    app.window(action)
-    return answer()
 
 
 @routes.post("/control/quit")

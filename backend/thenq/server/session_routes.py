@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.note import session_of
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import identity, progress, queue
+from thenq.services import identity, progress, queue, terminal
 
 routes = Blueprint("sessions", __name__, url_prefix="/api/sessions/<session_id>")
 
@@ -47,6 +47,12 @@ def recolor(session_id: str) -> Response:
 @routes.post("/position")
 def position(session_id: str) -> Response:
     identity.move_tab(the_app(), session_id, body(Place).position)
+    return answer()
+
+
+@routes.post("/terminal")
+def open_terminal(session_id: str) -> Response:
+    terminal.open_terminal(the_app(), session_id)
     return answer()
 
 

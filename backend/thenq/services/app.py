@@ -4,9 +4,9 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Literal
 
 from thenq.services import catalog
+from thenq.services.windows import Windows
 from thenq.store.choices import Choices
 from thenq.store.database import Database
 from thenq.store.log import Log
@@ -52,7 +52,7 @@ class App:
         self.choices = Choices(self.database)
         self.stopping = threading.Event()
         # Set by the desktop, when there is one.
-        self.window: Callable[[Literal["show", "toggle"]], None] | None = None
+        self.window: Windows | None = None
         self._faults: dict[str, str] = {}
 
     @cached_property

@@ -1,10 +1,17 @@
 """Starting thenq itself, and the environment for other programs."""
 
+import contextlib
 import os
+import pwd
+import re
+import signal
 import subprocess
 import sys
+import tempfile
 
 from thenq.system import paths
+
+_ANSWER_SECONDS = 5
 
 
 def own_command() -> list[str]:
@@ -15,8 +22,50 @@ def own_command() -> list[str]:
 
 
 def child_environment() -> dict[str, str]:
-    """The user's environment, for any program that is not thenq."""
+    """The user's environment, for any program that is not thenq. In a bundle, `restore_environment` has run."""
     return dict(os.environ)
+
+
+def restore_environment() -> None:
+    """Undo what PyInstaller's loader has set. A bundle calls this first, and once.
+
+    It changes this process, because libraries start children too: the browser, and WebKit's helpers.
+    """
+    for name in [name for name in os.environ if name.startswith("_PYI_")]:
+        del os.environ[name]
+    if sys.platform == "linux":
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+
+
+def add_login_path() -> None:
+    """A desktop starts programs without the folders that the user's shell files add to PATH."""
+    shell = os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
+    # A file, because a daemon that the shell's files start would hold a pipe open.
+    with contextlib.suppress(OSError), tempfile.TemporaryFile() as output:
+        command = [shell, "-i", "-l", "-c", "echo; echo thenq-path; printenv PATH"]
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(command, stdin=quiet, stdout=output, stderr=quiet, start_new_session=True)
+        try:
+            child.wait(_ANSWER_SECONDS)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            child.wait()
+        output.seek(0)
+        if found := re.search(rb"thenq-path\n(.+)", output.read()):
+            folders = [*os.get_exec_path(), *filter(os.path.isabs, os.fsdecode(found[1]).split(os.pathsep))]
+            os.environ["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+
+
+def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
+    """None if the program is missing, fails or hangs."""
+    quiet = subprocess.DEVNULL
+    try:
+        output = subprocess.check_output(command, stdin=quiet, stderr=quiet, timeout=timeout, env=child_environment())
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return output.decode(errors="replace").strip()
 
 
 def start_detached(*arguments: str) -> subprocess.Popen[bytes]:

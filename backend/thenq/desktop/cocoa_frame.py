@@ -1,0 +1,78 @@
+"""A window on macOS. Written from the sources of pywebview; not yet run on a Mac."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+import AppKit
+
+if TYPE_CHECKING:
+    from webview import Window
+
+WEBVIEW_BACKEND: Final = "cocoa"
+
+
+def prepare_process() -> None:
+    """WKWebView is part of the system, and follows its light and dark."""
+
+
+def desktop_is_dark() -> bool:
+    return bool(AppKit.NSUserDefaults.standardUserDefaults().stringForKey_("AppleInterfaceStyle") == "Dark")
+
+
+class Frame:
+    """WKWebView reloads a crashed page and hands dropped files to it, so `on_crash` and `on_drop` are not needed."""
+
+    def __init__(
+        self,
+        window: "Window",
+        place_file: Path | None,
+        *,
+        on_crash: Callable[[], None],
+        on_focus: Callable[[], None],
+        on_drop: Callable[[list[str]], None],
+    ) -> None:
+        from webview.platforms.cocoa import BrowserView
+
+        self._frame: Any = window.native
+        self._view: Any = BrowserView.instances[window.uid].webview
+        self._app = AppKit.NSApplication.sharedApplication()
+        if place_file is None:
+            self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+            self._frame.setCollectionBehavior_(AppKit.NSWindowCollectionBehaviorMoveToActiveSpace)
+        else:
+            # AppKit keeps the place itself, and keeps it on a screen.
+            self._frame.setFrameAutosaveName_("main")
+        self._frame.bind_toObject_withKeyPath_options_("title", self._view, "title", None)
+        self._observers = [
+            AppKit.NSNotificationCenter.defaultCenter().addObserverForName_object_queue_usingBlock_(
+                name, self._frame, None, lambda _notification: on_focus()
+            )
+            for name in (AppKit.NSWindowDidBecomeKeyNotification, AppKit.NSWindowDidResignKeyNotification)
+        ]
+
+    def is_shown(self) -> bool:
+        return self.is_on_screen() or bool(self._frame.isMiniaturized())
+
+    def is_on_screen(self) -> bool:
+        return bool(self._frame.isVisible())
+
+    def has_focus(self) -> bool:
+        return bool(self._frame.isKeyWindow())
+
+    def keep_above(self, above: bool) -> None:
+        self._frame.setLevel_(AppKit.NSFloatingWindowLevel if above else AppKit.NSNormalWindowLevel)
+
+    def run_script(self, script: str) -> None:
+        self._view.evaluateJavaScript_completionHandler_(script, None)
+
+    def show(self) -> None:
+        self._app.unhide_(None)
+        self._frame.deminiaturize_(None)
+        self._frame.makeKeyAndOrderFront_(None)
+        self._app.activateIgnoringOtherApps_(True)
+
+    def hide(self) -> None:
+        self._frame.orderOut_(None)
+        # Gives the keyboard back to the app that had it.
+        self._app.hide_(None)

@@ -1,0 +1,30 @@
+"""The quick-note hotkey."""
+
+from collections.abc import Callable
+
+from thenq.core.errors import ThenqError
+from thenq.desktop.native import hotkeys
+from thenq.services.app import App
+
+
+class Hotkey:
+    def __init__(self, app: App, on_press: Callable[[], None]) -> None:
+        self._app = app
+        self._on_press = on_press
+        self._release: Callable[[], None] | None = None
+
+    def bind(self, keys: str) -> None:
+        """On the main thread. `keys` is as in the settings; empty for none."""
+        if self._release is not None:
+            self._release()
+            self._release = None
+        fault = None
+        *modifiers, key = keys.lower().split("+")
+        try:
+            if set(modifiers) == {"shift"} and len(key) == 1:
+                raise ThenqError("It is needed for typing.")
+            if key:
+                self._release = hotkeys.grab(set(modifiers), key, self._on_press)
+        except ThenqError as problem:
+            fault = f"The hotkey {keys} cannot be used. {problem} Choose another in the settings."
+        self._app.report_fault("hotkey", fault)

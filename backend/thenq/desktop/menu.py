@@ -1,0 +1,143 @@
+"""What the tray shows: the icon's count and state, its tooltip, and its menu."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from thenq.core.note import IDEABOX, WAITING, Note
+from thenq.core.session import Session
+from thenq.core.text import one_line
+from thenq.services import catalog, naming, queue, send, terminal
+from thenq.services.app import App
+from thenq.services.windows import Windows
+
+# A menu is for a glance, and a tray host draws a long one slowly. The window has the rest.
+MAX_SESSIONS = 12
+MAX_NOTES = 8
+_LABEL_CHARS = 48
+_NEEDS_USER = ("asking", "waiting")
+
+
+@dataclass(frozen=True)
+class Item:
+    """With neither an action nor a submenu it is greyed out. Items are equal only if they do the same."""
+
+    label: str
+    action: Callable[..., object] | None = None
+    arguments: tuple[object, ...] = ()
+    submenu: "Menu | None" = None
+
+
+# Groups of items, with a line between the groups. Where a tray has a plain click, it runs the first item.
+Menu = list[list[Item]]
+
+
+@dataclass(frozen=True)
+class TrayView:
+    # The notes that wait for a session. Ideas are not counted, since nothing is due on them.
+    count: int
+    attention: bool
+    tooltip: str
+    menu: Menu
+
+
+def describe(app: App, windows: Windows) -> TrayView:
+    return _Describer(app, windows).view()
+
+
+class _Describer:
+    def __init__(self, app: App, windows: Windows) -> None:
+        self._app = app
+        self._windows = windows
+        self._catalog = app.catalog
+        self._sessions = app.sessions.shown()
+        self._labels = {each.id: _short(naming.label(app, each)) for each in self._sessions}
+        self._notes = {tab: app.notes.open(tab) for tab in [*self._labels, IDEABOX]}
+
+    def view(self) -> TrayView:
+        count = sum(note.status in WAITING for tab in self._labels for note in self._notes[tab])
+        blocked = [self._labels[each.id] for each in self._sessions if each.state in _NEEDS_USER]
+        tooltip = ["thenq"]
+        if blocked:
+            tooltip.append(self._counted("tray.attention", len(blocked), tab=blocked[0]))
+        if count:
+            tooltip.append(self._counted("tray.waiting", count))
+        windows, text = self._windows, self._text
+        menu = [
+            [Item(text("tray.open"), windows.show), Item(text("tray.quick"), windows.quick), self._send_next()],
+            self._tabs(),
+            [
+                Item(text("tray.settings"), windows.show, (None, "settings")),
+                Item(text("tray.quit"), self._app.stopping.set),
+            ],
+        ]
+        return TrayView(count, bool(blocked), " · ".join(tooltip), menu)
+
+    def _send_next(self) -> Item:
+        firsts = (
+            next((note for note in self._notes[each.id] if note.status == "queued"), None)
+            for each in self._sessions
+            if not each.ended
+        )
+        notes = [note for note in firsts if note]
+        if len(notes) == 1:
+            label = self._text("tray.send_next_to", tab=self._labels[notes[0].tab])
+            return Item(label, send.arm, (self._app, notes[0].id))
+        items = [
+            Item(f"{self._labels[note.tab]}: {_short(note.summary)}", send.arm, (self._app, note.id))
+            for note in notes[:MAX_SESSIONS]
+        ]
+        return Item(
+            self._text("tray.send_next"), submenu=[items + self._more(len(notes) - len(items))] if items else None
+        )
+
+    def _tabs(self) -> list[Item]:
+        """In tab order. When some must be left out, those that need the user stay, and then those with notes."""
+        ranked = sorted(self._sessions, key=lambda each: (each.state not in _NEEDS_USER, not self._notes[each.id]))
+        kept = {each.id for each in ranked[:MAX_SESSIONS]}
+        items = [self._session(each) for each in self._sessions if each.id in kept]
+        return [*items, *self._more(len(ranked) - len(kept)), self._tab(IDEABOX, self._text("ideabox"))]
+
+    def _session(self, session: Session) -> Item:
+        # Working and free are left unsaid: they change all the time, and a changed menu closes under the pointer.
+        state = self._text(f"state.{session.state}") if session.state in (*_NEEDS_USER, "ended") else ""
+        raise_it = Item(self._text("session.open_terminal"), terminal.open_terminal, (self._app, session.id))
+        return self._tab(session.id, self._labels[session.id], state, None if session.ended else raise_it)
+
+    def _tab(self, tab: str, label: str, state: str = "", raise_terminal: Item | None = None) -> Item:
+        notes, live = self._notes[tab], raise_terminal is not None
+        actions = [
+            Item(self._text("tray.new_note"), self._windows.quick, (tab,)) if live or tab == IDEABOX else None,
+            Item(self._text("tray.show_tab"), self._windows.show, (tab,)),
+            raise_terminal,
+        ]
+        rows = [self._note(note, live) for note in notes[:MAX_NOTES]] + self._more(len(notes) - MAX_NOTES, tab)
+        label += (f" ({len(notes)})" if notes else "") + (f" · {state}" if state else "")
+        return Item(label, submenu=[list(filter(None, actions)), rows])
+
+    def _note(self, note: Note, live: bool) -> Item:
+        arguments = (self._app, note.id)
+        sending = [Item(self._text("tray.send"), send.arm, arguments)] if live and note.status == "queued" else []
+        closing = [
+            Item(self._text("note.done"), queue.close, arguments),
+            Item(self._text("note.delete"), _delete, arguments),
+        ]
+        status = "" if note.status == "queued" else self._text(f"status.{note.status}") + ": "
+        return Item(status + _short(note.summary), submenu=[sending + closing])
+
+    def _more(self, count: int, tab: str | None = None) -> list[Item]:
+        return [Item(self._text("tray.more", count=count), self._windows.show, (tab,))] if count > 0 else []
+
+    def _counted(self, key: str, count: int, **values: object) -> str:
+        return self._text(f"{key}.{'one' if count == 1 else 'other'}", count=count, **values)
+
+    def _text(self, key: str, **values: object) -> str:
+        return catalog.fill(self._catalog[key], values)
+
+
+def _delete(app: App, note_id: str) -> None:
+    queue.close(app, note_id, deleted=True)
+
+
+def _short(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= _LABEL_CHARS else line[: _LABEL_CHARS - 1] + "…"

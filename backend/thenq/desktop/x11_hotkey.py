@@ -1,0 +1,49 @@
+"""A global hotkey on X11. Wayland lets no program take one, so there the user binds `thenq quick`."""
+
+import os
+from collections.abc import Callable
+
+from thenq.core.errors import ThenqError
+
+
+def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callable[[], None]:
+    """On the main thread. Returns the way to let go."""
+    if os.environ.get("WAYLAND_DISPLAY"):
+        return lambda: None
+    from gi.repository import GLib
+    from Xlib import XK, X, error
+    from Xlib.display import Display
+
+    masks = {"shift": X.ShiftMask, "ctrl": X.ControlMask, "alt": X.Mod1Mask, "super": X.Mod4Mask, "cmd": X.Mod4Mask}
+    try:
+        server = Display()
+    except error.DisplayError as problem:
+        raise ThenqError(f"{problem}.") from None
+    symbol = XK.string_to_keysym(key) or XK.string_to_keysym(key.title())
+    code = symbol and server.keysym_to_keycode(symbol)
+    refusal = error.CatchError()
+    # Caps Lock and Num Lock count as modifiers.
+    for locks in (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask) if code else ():
+        mask = sum({masks[name] for name in modifiers}) | locks
+        server.screen().root.grab_key(code, mask, False, X.GrabModeAsync, X.GrabModeAsync, onerror=refusal)
+    server.sync()
+    if not code or refusal.get_error():
+        server.close()
+        raise ThenqError("Another program has it." if code else f"The keyboard has no key named {key!r}.")
+
+    def read(*_: object) -> bool:
+        while server.pending_events():
+            if server.next_event().type == X.KeyPress:
+                # Or we would get every key until this one is let go.
+                server.ungrab_keyboard(X.CurrentTime)
+                server.flush()
+                on_press()
+        return True
+
+    watch = GLib.io_add_watch(server.fileno(), GLib.PRIORITY_HIGH, GLib.IO_IN, read)
+
+    def release() -> None:
+        GLib.source_remove(watch)
+        server.close()
+
+    return release

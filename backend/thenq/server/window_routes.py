@@ -1,0 +1,59 @@
+"""Routes for the windows. The CLI raises them over the private socket; a page may only hide its own."""
+
+import time
+
+from flask import Blueprint, Response, current_app
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.server.plumbing import answer, body, the_app
+from thenq.services.windows import WindowName, Windows
+
+routes = Blueprint("window", __name__, url_prefix="/api/window")
+control_routes = Blueprint("window_control", __name__, url_prefix="/control")
+_DESKTOP_SECONDS = 10
+
+
+class Named(Struct):
+    window: WindowName
+
+
+class Aim(Struct):
+    tab: str | None = None
+
+
+@routes.post("/hide")
+def hide() -> Response:
+    name, windows = body(Named).window, the_app().window
+    if windows is not None:
+        windows.hide(name)
+    return answer()
+
+
+@control_routes.post("/show")
+def show() -> Response:
+    _windows().show(body(Aim).tab)
+    return answer()
+
+
+@control_routes.post("/toggle")
+def toggle() -> Response:
+    _windows().toggle()
+    return answer()
+
+
+@control_routes.post("/quick")
+def quick() -> Response:
+    _windows().quick(body(Aim).tab)
+    return answer()
+
+
+def _windows() -> Windows:
+    app = the_app()
+    # The desktop comes up a moment after the socket.
+    deadline = time.monotonic() + (_DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
+    while app.window is None and time.monotonic() < deadline:
+        time.sleep(0.02)
+    if app.window is None:
+        raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
+    return app.window

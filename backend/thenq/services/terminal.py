@@ -1,0 +1,57 @@
+"""Showing a session where it runs, and telling whether the user is looking at it."""
+
+import shlex
+from pathlib import Path
+
+from thenq.core.errors import ThenqError
+from thenq.core.session import Pane, Session
+from thenq.services.app import App
+from thenq.system import display, processes, terminals, tmux_clients
+from thenq.system.terminals import Seat
+
+
+def open_terminal(app: App, session_id: str) -> None:
+    session = app.sessions.get(session_id)
+    if session.ended:
+        raise ThenqError("This session has ended, so it has no terminal.")
+    if session.pane is not None:
+        _show_pane(session.pane, app.settings.terminal_command)
+    elif not ((seat := _own_seat(session)) and terminals.bring_forward(seat)):
+        raise ThenqError("This session's window was not found, and outside tmux no other terminal can show it.")
+
+
+def is_in_front(session: Session) -> bool:
+    """False when it cannot be told. It runs other programs, so do not call it inside a transaction."""
+    if session.ended or not display.has_display():
+        return False
+    try:
+        if session.pane is None:
+            return (seat := _own_seat(session)) is not None and terminals.is_active(seat)
+        watching = (each for each in tmux_clients.of(session.pane) if each.pane_id == session.pane.id and each.focused)
+        return any(terminals.is_active(_seat(client)) for client in watching)
+    except ThenqError:
+        return False
+
+
+def _show_pane(pane: Pane, terminal_command: str) -> None:
+    clients = tmux_clients.of(pane)
+    tmux_session = tmux_clients.select(pane, clients[0].session if clients else None)
+    for client in tmux_clients.of(pane):
+        if terminals.is_ambiguous(_seat(client)):
+            terminals.await_title(_seat(client := tmux_clients.with_title(pane, client)))
+        if client.pane_id == pane.id and terminals.bring_forward(_seat(client)):
+            return
+    attach = shlex.join(tmux_clients.attach_command(pane.socket, tmux_session))
+    if not display.has_display():
+        raise ThenqError(f"thenq has no display to open a terminal on. The pane is selected; run: {attach}")
+    terminals.open_new(terminal_command, attach)
+
+
+def _seat(client: tmux_clients.Client) -> Seat:
+    return Seat(client.pid, client.tty, [client.title])
+
+
+def _own_seat(session: Session) -> Seat | None:
+    if session.process is None or processes.current(session.process) is None:
+        return None
+    return Seat(session.process.pid, session.tty or "", [*session.titles.values(), Path(session.cwd).name])

@@ -1,0 +1,49 @@
+"""The tray's menu, read and clicked as a tray host does."""
+
+from harness.desktop import Desktop
+from harness.tray_menu import TrayMenu
+from harness.waiting import wait_for
+
+
+def test_the_menu_acts_on_notes(world):
+    desktop = Desktop(world)
+    world.serve("start", "--here")
+    pane = world.stand_in("my_api")
+    session = pane.wait_state("idle")["id"]
+    desktop.tray_icon()
+    menu = TrayMenu(world)
+
+    def add(text, tab=session):
+        return world.api("/api/notes", {"text": text, "session": tab})["id"]
+
+    twins = [add("<b>same_text</b> & more"), add("<b>same_text</b> & more")]
+    asking, last = add("[[say Which one do you want?]]"), add("last")
+    for number in range(12):
+        add(f"idea {number} " + "long " * 30, None)
+    top = ["Open thenq", "Quick note", "Send next to my__api", "my__api (4)", "Ideabox (12)", "Settings", "Quit"]
+    wait_for(lambda: list(menu.rows()) == top, lambda: str(menu.rows()))
+    assert menu.tooltip() == "thenq · 4 notes waiting"
+    ideas = list(menu.rows("Ideabox (12)"))[2:]
+    assert len(ideas) == 9 and ideas[-1] == "4 more…" and max(map(len, ideas)) <= 48
+    assert list(menu.rows("Ideabox (12)", ideas[0])) == ["Mark done", "Delete"]
+
+    label = "<b>same__text</b> & more"
+    world.api(f"/api/notes/{twins[1]}/move", {"position": 9})
+    menu.choose("my__api (4)", "[[say Which one do you want?]]", "Send")
+    world.wait_note(asking, status="done")
+    wait_for(lambda: menu.tooltip() == "thenq · my_api needs you · 3 notes waiting", menu.tooltip)
+    menu.choose("my__api (3) · Asked a question", "last", "Delete")
+    world.wait_note(last, status="deleted")
+    menu.choose("my__api (2) · Asked a question", label, "Mark done")
+    world.wait_note(twins[1], status="done")
+    wait_for(lambda: "my__api (1) · Asked a question" in menu.rows())
+    # Send from the tray passes no guard that Send from the window would not.
+    menu.choose("Send next to my__api")
+    world.wait_note(twins[0], status="armed", hold="question")
+
+    world.api("/api/settings", {"key": "language", "value": "tr"}, "PATCH")
+    menu.choose("Hızlı not")
+    desktop.wait_focused("Hızlı not")
+    menu.choose("Ayarlar")
+    desktop.wait_focused("Ayarlar.*thenq")
+    assert (world.home / "backend.log").read_text() == ""
