@@ -10,6 +10,7 @@ from msgspec import Struct
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event, Polled
+from thenq.core.request import Answer, Request
 from thenq.core.session import Session
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
@@ -115,6 +116,10 @@ class Agent(ABC):
     def stop_reply(self, text: str) -> object:
         """The Stop hook's answer that continues the turn with this text."""
         raise NotDeliveredError(f"{self.name} takes no text from a hook.")
+
+    def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
+        """What the hook that reported an answerable request prints to answer it."""
+        raise NotDeliveredError(f"{self.name} takes no answer from a hook.")
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         """Hand the text to the agent's own inbox."""

@@ -12,6 +12,7 @@ _TOPICS = {
     "notes": ("add", "edit", "move", "done", "delete", "restore"),
     "reading": ("list", "get", "history", "log"),
     "sending": ("send", "resend", "peek", "next"),
+    "answering": ("waiting", "reply", "approve", "deny", "report"),
     "sessions": ("sessions", "targets", "auto"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
 }

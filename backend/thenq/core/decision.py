@@ -90,7 +90,11 @@ def route_for(situation: Situation, note: Note | None = None) -> Route | None:
 
 
 def _standing(situation: Situation, note: Note, shared: set[Hold]) -> set[Hold]:
-    holds = (shared | _note_holds(situation, note)).difference(situation.session.waivers.get(note.id, ()))
+    waived = situation.session.waivers.get(note.id, ()) if note.status == "armed" else ()
+    holds = (shared | _note_holds(situation, note)).difference(waived)
+    if note.answers is not None and note.status == "armed":
+        # A reply stands for the user's own typing.
+        holds -= {"question", "background", *_PAUSE_HOLDS.values()}
     if not situation.at_stop and route_for(situation, note) == "stop_reply":
         holds.add("busy")
     return holds

@@ -11,3 +11,7 @@ class NotFoundError(ThenqError):
 
 class StorageError(ThenqError):
     """The disk or the database refused."""
+
+
+class StaleError(ThenqError):
+    """What the user meant to answer is no longer there."""

@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.gauges import Gauges
-from thenq.core.session import AgentStatus, Pause
+from thenq.core.request import Request
+from thenq.core.session import Activity, AgentStatus, Pause
 
 
 class Event(Struct, frozen=True, kw_only=True):
@@ -31,7 +32,13 @@ class Commanded(Event, frozen=True):
 
 
 class DialogOpened(Event, frozen=True):
-    pass
+    request: Request | None = None
+
+
+class ToolUsed(Event, frozen=True):
+    """Reported without waiting, so it may come late and out of order."""
+
+    activity: Activity
 
 
 class Stopped(Event, frozen=True):
@@ -40,6 +47,7 @@ class Stopped(Event, frozen=True):
     # None when the text could not be had.
     message: str | None
     question: str | None = None
+    offer: str | None = None
     subagents: int = 0
     # Whether a Stop hook kept the previous stop from ending the turn. Only a hook call knows.
     continued: bool | None = None

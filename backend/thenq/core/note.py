@@ -27,6 +27,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     project: str | None = None
     command: bool = False
     editing: bool = False
+    # For a reply: the question. It goes only while that is still the one that was asked.
+    answers: str | None = None
 
     # The latest hand-over. `wire` is the text that a receipt has to match.
     attempts: int = 0
@@ -38,6 +40,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     by_hand: bool = False
 
     result: str | None = None
+    # The sentence of the result that offers more work.
+    offer: str | None = None
     closed_at: float | None = None
     closed_from: Status | None = None
 

@@ -31,6 +31,9 @@ def disarmed(note: Note) -> Note:
 
 def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     """The note, once its session has gone from `before` to `after`."""
+    if note.status == "armed" and note.answers is not None and (after.ended or after.question != note.answers):
+        # Sent now, it would answer something else.
+        return closed(note, now, deleted=True)
     if note.status == "armed" and after.ended:
         return disarmed(note)
     if note.status != "running":
@@ -42,7 +45,7 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     if after.pause is not None and (before.turn_open or not note.command):
         return note if after.pause == "unread" else replace(note, status="cut_short")
     if before.turn_open or not note.command:
-        note = replace(note, result=after.closing or note.result)
+        note = replace(note, result=after.closing or note.result, offer=after.closing_offer)
     if note.command and note.result is None:
         return note if after.working or after.status == "waiting" else closed(note, now)
     return note if after.question is not None or after.subagents else closed(note, now)

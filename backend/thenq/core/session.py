@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
+from thenq.core.request import Request
 
 State = Literal[
     "busy", "idle", "asking", "waiting", "background", "interrupted", "error", "limited", "unknown", "ended"
@@ -14,6 +15,7 @@ State = Literal[
 AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
 # Why the last turn stopped the queue. `unread` is a turn whose end we could not read.
 Pause = Literal["interrupted", "error", "limited", "unread"]
+Phase = Literal["running", "finished", "failed"]
 
 
 class Process(Struct, frozen=True):
@@ -26,6 +28,14 @@ class Process(Struct, frozen=True):
 class Pane(Struct, frozen=True):
     socket: str
     id: str
+
+
+class Activity(Struct, frozen=True):
+    """The turn's latest tool call."""
+
+    phase: Phase
+    tool: str
+    call: str | None = None
 
 
 class Session(Struct, kw_only=True, omit_defaults=True):
@@ -79,9 +89,17 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     stop_heard: bool = False
     closing: str | None = None
     closing_question: str | None = None
+    closing_offer: str | None = None
+    activity: Activity | None = None
+    requests: tuple[Request, ...] = ()
     continuations: int = 0
     prompted_at: float = 0
     heard_at: float = 0
+    turn_ended_at: float = 0
+    # When the user last looked at it.
+    seen_at: float = 0
+    # For a row that a script keeps with `thenq report`: its own words.
+    report: str | None = None
 
     # These outlast the turn that set them, so that no poll and no machine's prompt can lift them.
     question: str | None = None
@@ -94,6 +112,15 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     obstacle: Hold | None = None
     # The holds that the user has overridden, by note id.
     waivers: dict[str, list[Hold]] = field(default_factory=dict)
+
+    @property
+    def has_had_a_turn(self) -> bool:
+        return self.turn_open or self.turn_ended_at > 0
+
+    @property
+    def request(self) -> Request | None:
+        """The one to show. The terminal has a single dialog at a time, and an answerable one is in it."""
+        return max(self.requests, key=lambda each: each.answerable, default=None) if self.state == "waiting" else None
 
     @property
     def working(self) -> bool:

@@ -15,12 +15,16 @@ from thenq.core.events import (
     Prompted,
     Stopped,
     Titled,
+    ToolUsed,
 )
 from thenq.core.session import Session
 
 # Hooks, the status file and the transcript report the same moment in any order, up to about this far apart.
 GRACE_SECONDS = 1.0
+# A request is forgotten if the agent's status has not shown its dialog within this long.
+_DIALOG_SECONDS = 5.0
 _REMEMBERED_TURNS = 8
+_REMEMBERED_REQUESTS = 8
 
 
 def apply(session: Session, event: Event, now: float) -> Session:
@@ -36,9 +40,10 @@ def is_stale(session: Session, event: Event) -> bool:
     return event.at < session.heard_at or event.turn in session.earlier_turns
 
 
-def finish_turn(session: Session) -> Session:
+def finish_turn(session: Session, at: float) -> Session:
     """The agent's last word stands."""
-    return replace(session, turn_open=False, question=session.closing_question or session.question, waivers={})
+    question = session.closing_question or session.question
+    return replace(session, turn_open=False, turn_ended_at=at, question=question, activity=None, waivers={})
 
 
 def enter_conversation(session: Session, conversation: str) -> Session:
@@ -79,16 +84,16 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case CutShort():
             return _cut_short(session, event)
         case DialogOpened():
-            return replace(session, status="waiting", heard_at=event.at)
+            return _dialog_opened(session, event)
+        case ToolUsed():
+            return _tool_used(session, event)
         case Commanded():
             return replace(session, status="busy" if session.polled else session.status, heard_at=event.at)
     return session
 
 
 def _at_rest(session: Session) -> Session:
-    return replace(
-        session, turn_open=False, stop_heard=False, closing=None, closing_question=None, subagents=0, waivers={}
-    )
+    return replace(_opened_turn(session), turn_open=False, subagents=0, requests=())
 
 
 def _in_turn(session: Session, event: Event) -> Session:
@@ -99,7 +104,27 @@ def _in_turn(session: Session, event: Event) -> Session:
 
 
 def _opened_turn(session: Session) -> Session:
-    return replace(session, turn_open=True, stop_heard=False, closing=None, closing_question=None, waivers={})
+    session = replace(session, closing=None, closing_question=None, closing_offer=None, activity=None)
+    return replace(session, turn_open=True, stop_heard=False, waivers={})
+
+
+def _dialog_opened(session: Session, event: DialogOpened) -> Session:
+    requests = session.requests
+    if event.request is not None:
+        # Whoever asks again has had an answer.
+        others = [each for each in requests if each.asker != event.request.asker][-_REMEMBERED_REQUESTS:]
+        requests = (*others, replace(event.request, at=event.at))
+    return replace(session, status="waiting", heard_at=event.at, requests=requests)
+
+
+def _tool_used(session: Session, event: ToolUsed) -> Session:
+    known, activity = session.activity, event.activity
+    overtaken = (
+        known is not None and known.call is not None and known.call == activity.call and activity.phase == "running"
+    )
+    if not session.turn_open or event.turn not in (None, session.turn) or overtaken:
+        return session
+    return replace(session, activity=activity)
 
 
 def _prompted(session: Session, event: Prompted) -> Session:
@@ -123,13 +148,14 @@ def _stopped(session: Session, event: Stopped) -> Session:
     if event.message is not None:
         pause = None if session.pause == "unread" else session.pause
         session = replace(_in_turn(session, event), closing=event.message, closing_question=event.question, pause=pause)
+        session = replace(session, closing_offer=event.offer)
     session = replace(session, turn_open=True, stop_heard=True, subagents=event.subagents)
     if event.continued is not None:
         session = replace(session, continuations=session.continuations + 1 if event.continued else 0)
     if session.polled and not event.subagents:
         return session
     # No status will confirm this stop: there is none, or it stays busy for the subagents.
-    ended = replace(finish_turn(session), status="busy" if event.subagents else "idle")
+    ended = replace(finish_turn(session, event.at), status="busy" if event.subagents else "idle")
     return ended if session.closing is not None else replace(ended, pause="unread")
 
 
@@ -137,7 +163,7 @@ def _cut_short(session: Session, event: CutShort) -> Session:
     if not session.turn_open and session.pause == event.pause:
         return session
     rested = replace(_at_rest(_in_turn(session, event)), subagents=session.subagents)
-    return replace(rested, status="idle", pause=event.pause, failure=event.message)
+    return replace(rested, status="idle", pause=event.pause, failure=event.message, turn_ended_at=event.at)
 
 
 def _polled(session: Session, event: Polled, now: float) -> Session:
@@ -148,6 +174,9 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
     if lagging and event.status != "waiting":
         return session
     session = replace(session, status=event.status)
+    if event.status != "waiting":
+        pending = (each for each in session.requests if event.at < each.at and now - each.at < _DIALOG_SECONDS)
+        session = replace(session, requests=tuple(pending))
     if event.status != "idle":
         return session
     session = replace(session, subagents=0)
@@ -155,11 +184,11 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
         return session
     # Idle long after the stop means that a hook kept the turn going, so an Esc may still be on its way to us.
     if session.closing is not None and event.at - session.heard_at < GRACE_SECONDS:
-        return finish_turn(session)
+        return finish_turn(session, max(event.at, session.heard_at))
     if now - max(event.at, session.heard_at) < GRACE_SECONDS:
         return session
     if session.closing is not None:
-        return finish_turn(session)
+        return finish_turn(session, max(event.at, session.heard_at))
     # Esc before any output leaves a prompt with no answer, and nothing else.
     unanswered = session.transcript_offset > 0 and not session.stop_heard
-    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread")
+    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread", turn_ended_at=now)

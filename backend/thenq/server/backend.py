@@ -9,6 +9,7 @@ from flask import Flask
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from thenq.server import (
+    answer_routes,
     attachment_routes,
     guard,
     live,
@@ -28,12 +29,14 @@ from thenq.system import private_socket
 
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
 BACKLOG = 1024
+# The page and the command line both call these.
+_SHARED_ROUTES = (note_routes, session_routes, answer_routes)
 
 
 def page_site(app: App, token: str, port: int) -> Flask:
     flask = new_flask(app)
     guard.protect(flask, token, port)
-    for module in (page_routes, note_routes, session_routes, attachment_routes, setup_routes, window_routes):
+    for module in (*_SHARED_ROUTES, page_routes, attachment_routes, setup_routes, window_routes):
         flask.register_blueprint(module.routes)
     live.serve(flask, app)
     return flask
@@ -54,7 +57,7 @@ class Backend:
             )
         self._private_site = new_flask(app)
         self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
-        for module in (private_routes, note_routes, session_routes):
+        for module in (*_SHARED_ROUTES, private_routes):
             self._private_site.register_blueprint(module.routes)
         self._private_site.register_blueprint(window_routes.control_routes)
         self._private_server: BaseWSGIServer | None = None

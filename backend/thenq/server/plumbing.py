@@ -6,11 +6,12 @@ import msgspec
 from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from thenq.core.errors import NotFoundError, StorageError, ThenqError
+from thenq.core.errors import NotFoundError, StaleError, StorageError, ThenqError
 from thenq.services.app import App
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 32 << 20
+_STATUSES = {NotFoundError: 404, StaleError: 409, StorageError: 507, OSError: 507}
 MALFORMED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -50,5 +51,5 @@ def _failure(error: Exception) -> Response:
         return answer({"error": f"The request is too large: the limit is {MAX_BODY_BYTES >> 20} MB."}, 413)
     if isinstance(error, HTTPException):
         return answer({"error": error.description}, error.code or 500)
-    status = 404 if isinstance(error, NotFoundError) else 507 if isinstance(error, StorageError | OSError) else 400
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
     return answer({"error": str(error)}, status)

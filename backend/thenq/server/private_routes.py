@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 class Caller(Struct):
     pid: Annotated[int, Meta(gt=0, lt=2**31)]
+    wait: bool = False
 
 
 class Changed(Struct):
@@ -30,11 +31,11 @@ def hook(agent: str, event: str) -> Response:
     if private_socket.caller_left(request.environ["werkzeug.socket"]):
         return Response()
     try:
-        reply = ingest.hook_call(the_app(), agent, event, query(Caller).pid, payload)
+        caller = query(Caller)
+        return Response(ingest.hook_call(the_app(), agent, event, caller.pid, payload, waits=caller.wait))
     except ThenqError as error:
         logger.warning("%s", error)
         raise
-    return Response(reply) if reply is None or isinstance(reply, str) else answer(reply)
 
 
 @routes.post("/spool/<name>")

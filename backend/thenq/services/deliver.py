@@ -56,7 +56,7 @@ def at_stop(app: App, session: Session) -> object | None:
         return None
     with app.database.transaction():
         session = app.sessions.get(session.id)
-        ended = replace(turns.finish_turn(session), status="idle", obstacle=None)
+        ended = replace(turns.finish_turn(session, time.time()), status="idle", obstacle=None)
         decision = decide(situation.of(app, ended, at_stop=True))
         if not isinstance(decision, Send) or session.closing is None:
             return None

@@ -16,15 +16,25 @@ from thenq.services.app import App
 def rename(app: App, session_id: str, name: str) -> None:
     if not (name := one_line(name)):
         raise ThenqError("The name is empty.")
-    command = registry.named(app.sessions.get(session_id).agent).rename_command
-    _tell(app, session_id, command and f"{command} {name}", Titled(0, name, at=time.time()))
+    agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
+    _tell(
+        app,
+        session_id,
+        agent and agent.rename_command and f"{agent.rename_command} {name}",
+        Titled(0, name, at=time.time()),
+    )
 
 
 def recolor(app: App, session_id: str, color: str) -> None:
     if color not in (*colors.CHOICES, "default"):
         raise ThenqError(f"There is no colour {color[:40]!r}. The colours are: {', '.join(colors.CHOICES)}, default.")
-    command = registry.named(app.sessions.get(session_id).agent).color_command
-    _tell(app, session_id, command and f"{command} {color}", Colored(color, at=time.time()))
+    agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
+    _tell(
+        app,
+        session_id,
+        agent and agent.color_command and f"{agent.color_command} {color}",
+        Colored(color, at=time.time()),
+    )
 
 
 def move_tab(app: App, session_id: str, position: int) -> None:

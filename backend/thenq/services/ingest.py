@@ -1,6 +1,8 @@
 """A hook call: from the agent's payload to the session's new state, and the hook's answer."""
 
+import os
 import time
+from collections.abc import Iterable
 
 import msgspec
 from msgspec.structs import replace
@@ -8,10 +10,11 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
 from thenq.core.errors import ThenqError
-from thenq.core.events import Exited, Opened, Stopped
+from thenq.core.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
+from thenq.core.request import Request
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import deliver, judge, progress, tabs
+from thenq.services import answers, deliver, judge, progress, tabs
 from thenq.services.app import App
 from thenq.system import processes
 
@@ -19,8 +22,8 @@ from thenq.system import processes
 _HOOK_TITLE_RANK = 9
 
 
-def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes) -> object | None:
-    """Returns what the hook should print, if anything."""
+def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, waits: bool = False) -> Iterable[bytes]:
+    """What the hook should print. If it `waits`, that may take until the user has answered a request."""
     agent = registry.named(agent_id)
     try:
         call = agent.parse_hook(name, payload, time.time())
@@ -28,17 +31,32 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes) -> o
         raise ThenqError(f"The {name} payload from {agent.name} is malformed: {error}.") from None
     session = caller(app, agent, pid, call.conversation)
     if session is None:
-        return None
-    event = call.event and judge.judged(app, call.event)
+        return []
+    event = call.event and _with_request_id(judge.judged(app, call.event), waits)
     with app.database.transaction(durable=False):
         session = _addressed(app, app.sessions.get(session.id), call)
         if session is None:
-            return None
+            return []
         # The time is taken inside the transaction, so that calls are never applied out of their own order.
         session = progress.record(app, session, [replace(event, at=time.time())] if event else [])
-    if call.prints_line and session.gauges is not None and app.settings.statusline_own_line:
-        return session.gauges.line
-    return deliver.at_stop(app, session) if isinstance(event, Stopped) and event.turn in (None, session.turn) else None
+    match event:
+        case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session)):
+            return [msgspec.json.encode(reply)]
+        case DialogOpened(request=Request(answerable=True) as request):
+            return (
+                b"\n\n" if answer is None else msgspec.json.encode(agent.request_reply(payload, request, answer))
+                for answer in answers.hold_call(app, session.id, request)
+            )
+        case Measured() if call.prints_line and app.settings.statusline_own_line:
+            return [event.gauges.line.encode()]
+    return []
+
+
+def _with_request_id(event: Event, waits: bool) -> Event:
+    if not isinstance(event, DialogOpened) or event.request is None:
+        return event
+    request = replace(event.request, id=os.urandom(6).hex(), answerable=waits and event.request.answerable)
+    return replace(event, request=request)
 
 
 def caller(app: App, agent: Agent, pid: int, conversation: str | None = None) -> Session | None:

@@ -13,5 +13,7 @@ def judged(app: App, event: Event) -> Event:
     if not isinstance(event, Stopped) or event.message is None:
         return event
     verdict = classify(event.message, app.settings.question_patterns)
-    question = (verdict.sentence or "") if verdict.verdict == "asks" else None
-    return replace(event, question=question, message=event.message[-MAX_RESULT_CHARS:])
+    offer = verdict.sentence if verdict.verdict == "offers" else None
+    holds = verdict.verdict == "asks" or (offer is not None and app.settings.hold_on_offers)
+    question = (verdict.sentence or "") if holds else None
+    return replace(event, question=question, offer=offer, message=event.message[-MAX_RESULT_CHARS:])

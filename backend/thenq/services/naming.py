@@ -25,7 +25,7 @@ def pinned(app: App, session: Session) -> SessionSettings:
             address.partition(":")[0],
             session.cwd,
             _own_name(session),
-            _folder(session),
+            folder(session),
         ):
             if key in entries:
                 return entries[key]
@@ -33,7 +33,7 @@ def pinned(app: App, session: Session) -> SessionSettings:
 
 
 def label(app: App, session: Session) -> str:
-    name = _own_name(session) if app.settings.use_claude_session_name else _folder(session)
+    name = _own_name(session) if app.settings.use_claude_session_name else folder(session)
     return pinned(app, session).label or name
 
 
@@ -66,8 +66,8 @@ def resolve_tab(app: App, target: str) -> str:
 
 
 def _own_name(session: Session) -> str:
-    return next((session.titles[rank] for rank in sorted(session.titles) if session.titles[rank]), _folder(session))
+    return next((session.titles[rank] for rank in sorted(session.titles) if session.titles[rank]), folder(session))
 
 
-def _folder(session: Session) -> str:
+def folder(session: Session) -> str:
     return PurePath(session.cwd).name or session.cwd

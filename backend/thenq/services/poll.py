@@ -19,7 +19,7 @@ TRANSCRIPT_WINDOW = 1 << 20
 
 def refresh(app: App, session: Session) -> Session:
     """The session as it is now. When nothing has changed, this costs three small reads and no write."""
-    if session.ended:
+    if session.ended or session.report is not None:
         return session
     running = session.process and processes.current(session.process)
     agent = registry.named(session.agent)

@@ -1,19 +1,23 @@
 """Stored objects as scripts and the page see them."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import msgspec
 
-from thenq.core import colors, decision
+from thenq.core import colors, decision, needs
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 from thenq.core.note import IDEABOX, Note
+from thenq.core.request import Request
 from thenq.core.session import Session
-from thenq.services import naming, situation, views
+from thenq.services import markdown, naming, situation, views
 from thenq.services.app import App
 from thenq.store.log import Entry
+
+_UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 
 
 def state(app: App) -> views.State:
@@ -27,10 +31,11 @@ def sessions(app: App) -> list[views.Session]:
 
 def session(app: App, source: Session) -> views.Session:
     facts = situation.of(app, source, [])
+    need, activity = needs.need_of(source), source.activity if source.state == "busy" else None
     color, color_source = naming.color(app, source)
     return views.Session(
         id=source.id,
-        agent=source.agent,
+        agent=source.agent if source.report is None else source.agent_name,
         agent_name=source.agent_name,
         label=naming.label(app, source),
         color=color,
@@ -49,7 +54,27 @@ def session(app: App, source: Session) -> views.Session:
         color_source=color_source,
         color_names=colors.CHOICES,
         chips=_chips(source) if app.settings.statusline_chips else None,
+        need=need and views.Need(need.kind, need.rank[0], iso(need.since), need.words[:2000]),
+        request=source.request and request(source.request),
+        activity=(activity.phase if activity else "thinking") if source.state == "busy" else None,
+        tool=activity and activity.tool,
+        project=naming.folder(source),
+        tty=source.tty and source.tty.removeprefix("/dev/"),
+        moved=source.has_had_a_turn and source.since > source.seen_at,
+        question_html=markdown.as_html(source.closing) if source.state == "asking" and source.closing else None,
+        report=source.report,
     )
+
+
+def waiting(app: App) -> list[views.Session]:
+    """Most urgent first."""
+    ranked = [(need.rank, each.id, each) for each in app.sessions.live() if (need := needs.need_of(each))]
+    return [session(app, each) for *_, each in sorted(ranked)]
+
+
+def request(source: Request) -> views.Request:
+    html = markdown.as_html(source.detail) if source.format == "markdown" else None
+    return msgspec.convert(msgspec.to_builtins(source) | {"html": html}, views.Request)
 
 
 def _chips(source: Session) -> views.Chips | None:
@@ -105,6 +130,11 @@ def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
     return {each: IDEABOX if each is None else naming.label(app, app.sessions.get(each)) for each in session_ids}
 
 
+def age(moment: float) -> str:
+    seconds = max(round(time.time() - moment), 0)
+    return next(f"{seconds // size}{unit}" for unit, size in _UNITS if seconds >= size or size == 1)
+
+
 def iso(moment: float) -> str:
     return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="milliseconds")
 
@@ -129,6 +159,8 @@ def _note(source: Note, hold: Hold | None) -> views.Note:
         command=source.command,
         route=source.route,
         in_box=source.in_box and source.status == "unconfirmed",
+        offer=source.offer,
+        reply=source.answers is not None,
     )
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
 
 def settle_notes(app: App, before: Session, after: Session) -> None:
     now = time.time()
-    statuses: list[Status] = ["running", "armed"] if after.ended else ["running"]
+    statuses: list[Status] = ["running", "armed"] if after.ended or after.question != before.question else ["running"]
     for note in app.notes.with_status(after.id, *statuses):
         settled = outcomes.settled(note, before, after, now)
         if settled != note:
@@ -37,20 +38,32 @@ def settle_notes(app: App, before: Session, after: Session) -> None:
 def confirm(app: App, note: Note) -> Note:
     """The agent has taken the note. One that ran before it and was waiting for an answer is thereby over."""
     now = time.time()
-    if not note.command:
-        for earlier in app.notes.with_status(note.tab, "running"):
-            if earlier.result is not None:
-                app.notes.save(outcomes.closed(earlier, now))
-                app.log.add(now, earlier, "done")
+    asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
+    if asking and note.answers is not None:
+        # The turn that follows finishes the note that asked.
+        return app.notes.save(outcomes.closed(note, now))
+    for earlier in [] if note.command else asking:
+        app.notes.save(outcomes.closed(earlier, now))
+        app.log.add(now, earlier, "done")
     return app.notes.save(replace(note, status="running", in_box=False))
+
+
+def update(app: App, before: Session, **fields: Any) -> Session:
+    """Inside a transaction: a change that no event describes."""
+    after = app.sessions.save(turns.stamped(before, replace(before, **fields), time.time()))
+    settle_notes(app, before, after)
+    return after
 
 
 def lift_question(app: App, session_id: str) -> None:
     with app.database.transaction():
-        before = app.sessions.get(session_id)
-        after = app.sessions.save(turns.stamped(before, replace(before, question=None), time.time()))
-        settle_notes(app, before, after)
+        update(app, app.sessions.get(session_id), question=None, seen_at=time.time())
+
+
+def mark_seen(app: App, session_id: str) -> None:
+    with app.database.transaction(durable=False):
+        update(app, app.sessions.get(session_id), seen_at=time.time())
 
 
 def _take_receipt(app: App, session: Session, event: Event) -> Event:
@@ -61,7 +74,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
         confirm(app, received)
-    if not isinstance(event, Prompted) or (received is not None and received.by_hand):
+    if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
     # Both the hook and the transcript report it, and a custom command's prompt follows its receipt.
     repeated = any(

@@ -19,19 +19,22 @@ def add(
     project: str | None = None,
     command: bool = False,
     note_id: str | None = None,
+    answers: str | None = None,
 ) -> Note:
     """With a `note_id`, the call can be repeated: it adds the note once."""
     text = checked_text(text)
     with app.database.transaction():
         if session is not None:
-            app.sessions.get(session)
+            _require_taker(app, session)
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
             note_id = os.urandom(4).hex()
         position = app.notes.end_of(session or IDEABOX)
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
-        return app.notes.save(replace(note, project=project and checked_text(project)[:200], command=command))
+        return app.notes.save(
+            replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
+        )
 
 
 def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | None = None) -> Note:
@@ -62,7 +65,7 @@ def move(app: App, note_id: str, session: str | None) -> Note:
         note = app.notes.get(note_id)
         _require(note, "moved", *WAITING, "cut_short")
         if session is not None:
-            app.sessions.get(session)
+            _require_taker(app, session)
         if session == note.session:
             return note
         return app.notes.save(replace(_disarmed(note), session=session, position=app.notes.end_of(session or IDEABOX)))
@@ -103,7 +106,7 @@ def restore(app: App, note_id: str) -> Note:
         status: Status = "queued"
         if note.attempts:
             status = "unconfirmed" if note.closed_from == "unconfirmed" else "cut_short"
-        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None))
+        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None, answers=None))
 
 
 def disarm(app: App, note_id: str) -> Note:
@@ -122,15 +125,23 @@ def move_waiting(app: App, source: str, destination: str | None) -> None:
 def close_tab(app: App, session_id: str) -> None:
     """Waiting notes go to the ideabox, and those that had gone out to the history."""
     with app.database.transaction():
-        if not app.sessions.get(session_id).ended:
+        session = app.sessions.get(session_id)
+        if session.report is not None:
+            app.sessions.save(replace(session, ended=True))
+        elif not session.ended:
             raise ThenqError("The agent is still running, so its tab stays open.")
         move_waiting(app, session_id, None)
         for note in app.notes.open(session_id):
             close(app, note.id)
 
 
+def _require_taker(app: App, session_id: str) -> None:
+    if app.sessions.get(session_id).report is not None:
+        raise ThenqError("This row is a script's report, which takes no notes.")
+
+
 def _disarmed(note: Note) -> Note:
-    return outcomes.disarmed(note) if note.status == "armed" else note
+    return replace(outcomes.disarmed(note), answers=None) if note.status == "armed" else note
 
 
 def _require(note: Note, verb: str, *statuses: Status) -> None:

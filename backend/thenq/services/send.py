@@ -2,11 +2,13 @@
 
 import threading
 import time
+from collections.abc import Set
 
 from msgspec.structs import replace
 
 from thenq.core import decision, holds
 from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
 from thenq.core.note import WAITING, Note
 from thenq.services import poll, present, situation
 from thenq.services.app import App
@@ -33,13 +35,18 @@ def arm(app: App, note_id: str, *, force: bool = False, now: bool = False, again
             # Only a note whose receipt is still owed may be settled by one while it waits to go again.
             wire = note.wire if note.status == "unconfirmed" else None
             note = replace(note, wire=wire, closed_at=None, closed_from=None)
-        session = app.sessions.get(note.tab)
-        note = app.notes.save(replace(note, status="armed"))
-        overridden = decision.holds_of(situation.of(app, session), note) & holds.overridable(force=force, now=now)
-        if overridden:
-            waived = sorted(overridden.union(session.waivers.get(note.id, ())))
-            app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
-        return note
+        return mark_armed(app, note, holds.overridable(force=force, now=now))
+
+
+def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:
+    """Inside a transaction. Overrides from an earlier Send that was called off do not come back."""
+    session = app.sessions.get(note.tab)
+    earlier = session.waivers.get(note.id, []) if note.status == "armed" else []
+    note = app.notes.save(replace(note, status="armed"))
+    waived = sorted({*earlier, *(decision.holds_of(situation.of(app, session), note) & may_override)})
+    if waived != session.waivers.get(note.id, []):
+        app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
+    return note
 
 
 def outcome(app: App, note_id: str) -> Note:

@@ -13,6 +13,8 @@ from thenq.system import git
 
 def refresh(app: App, session: Session) -> None:
     """git runs only when the session's state or the checkout's HEAD has changed."""
+    if session.report is not None:
+        return
     checkout = _checkout(session.cwd, session.since)
     found = {
         "theme_color": registry.named(session.agent).theme_color(session),

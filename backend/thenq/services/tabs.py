@@ -99,12 +99,15 @@ def _taken_over(tab: Session, source: Session) -> Session:
 
 
 def _new_tab(app: App, agent: Agent, cwd: str) -> Session:
+    return replace(new_tab(app, agent.id, agent.name, cwd), max_continuations=agent.max_continuations)
+
+
+def new_tab(app: App, agent_id: str, agent_name: str, cwd: str) -> Session:
     now = time.time()
     return Session(
         id=os.urandom(4).hex(),
-        agent=agent.id,
-        agent_name=agent.name,
-        max_continuations=agent.max_continuations,
+        agent=agent_id,
+        agent_name=agent_name,
         cwd=cwd,
         created_at=now,
         since=now,

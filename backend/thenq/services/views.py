@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from thenq.core.holds import Hold
+from thenq.core.needs import Kind as NeedKind
 from thenq.core.note import Route, Status
 from thenq.core.session import State as SessionState
 
@@ -31,6 +32,38 @@ class Chips(Struct):
     worktree: str | None
 
 
+class Option(Struct):
+    label: str
+    description: str
+
+
+class Choice(Struct):
+    question: str
+    options: list[Option]
+    multiple: bool
+
+
+class Request(Struct):
+    id: str
+    tool: str
+    subject: str
+    # The whole command, diff or input. `html` is the same, rendered, where it is Markdown.
+    detail: str
+    format: Literal["text", "diff", "markdown"]
+    html: str | None
+    choices: list[Choice]
+    # False: it can be answered only in the agent's terminal.
+    answerable: bool
+
+
+class Need(Struct):
+    kind: NeedKind
+    # Sort by this, then by `since`. 0: blocked. 1: an error or a limit. 2: a finished turn that was not looked at.
+    group: int
+    since: str
+    words: str
+
+
 class Session(Struct):
     id: str
     agent: str
@@ -55,6 +88,19 @@ class Session(Struct):
     # The choices for recolouring.
     color_names: dict[str, str]
     chips: Chips | None
+    need: Need | None
+    request: Request | None
+    # While it works: `thinking`, or the phase of its latest `tool`.
+    activity: Literal["thinking", "running", "finished", "failed"] | None
+    tool: str | None
+    project: str
+    tty: str | None
+    # Its state has changed since the user last looked.
+    moved: bool
+    # The message that ended on the `question`, as safe HTML.
+    question_html: str | None
+    # For a row from `thenq report`: the status as it was given. Such a row takes no notes.
+    report: str | None
 
 
 class Note(Struct):
@@ -73,6 +119,9 @@ class Note(Struct):
     route: Route | None
     # The text was pasted and still waits in the agent's input box.
     in_box: bool
+    # The sentence of the result that offers more work.
+    offer: str | None
+    reply: bool
     # Only in search results.
     session_label: str | None = None
 

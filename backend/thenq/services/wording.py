@@ -16,7 +16,7 @@ def on_the_wire(app: App, agent: Agent, note: Note, route: Route) -> str:
         path = paths.folder("drops") / f"{note.id}.md"
         files.write_whole(path, note.text.encode())
         text = settings.file_ref_template.replace("{path}", str(path))
-    text = printable(settings.send_prefix + text)
+    text = printable(settings.send_prefix + text) if note.answers is None else text
     if route == "inbox":
         # An inbox drops text that it has seen lately.
         return f"{text}\n\n(Note {note.id}.{note.attempts + 1}, which the user queued in thenq.)"

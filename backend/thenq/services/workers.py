@@ -10,7 +10,7 @@ from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import deliver, discover, exports, poll, spool, surroundings
+from thenq.services import answers, deliver, discover, exports, poll, spool, surroundings
 from thenq.services.app import App
 
 POLL_SECONDS = 0.5
@@ -99,6 +99,8 @@ class Workers:
 
     def start(self) -> None:
         """Catches up with what happened while thenq was stopped before it returns."""
+        with survived(self._app, "requests"):
+            answers.close_all(self._app)
         self._poll()
         self._search()
         self._app.changes.subscribe(self._courier.wake)

@@ -29,6 +29,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     skip_advance_on_question: Annotated[
         bool, about("queue", "Hold on a question", "Hold the queue when a turn ends on a question.")
     ] = True
+    hold_on_offers: Annotated[
+        bool, about("queue", "Hold on an offer", "Also hold it when the agent only offers to do more.")
+    ] = False
     question_patterns: Annotated[
         list[Annotated[str, Meta(min_length=1, max_length=500)]],
         about("queue", "Question patterns", "Regular expressions that also mark a question.", max_length=200),

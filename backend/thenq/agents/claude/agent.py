@@ -11,6 +11,7 @@ from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report, Screen
 from thenq.agents.claude import install, paste, payloads, screen, status_file, theme, transcript
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
+from thenq.core.request import Answer, Request
 from thenq.core.session import Session
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
@@ -90,6 +91,9 @@ class Claude(Agent):
 
     def stop_reply(self, text: str) -> object:
         return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": f"The user's next task:\n{text}"}}
+
+    def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
+        return payloads.request_reply(payload, request, answer)
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         # Should a turn have begun meanwhile, "later" keeps the text out of it.

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from thenq.agents import hook_groups
 from thenq.agents.claude import status_line
+from thenq.agents.claude.payloads import TOOL_PHASES
 from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
 from thenq.system import paths
 from thenq.system.launch import child_environment
@@ -17,7 +18,8 @@ from thenq.system.launch import child_environment
 TESTED_VERSION = (2, 1, 358)
 # An event that the client does not know opens a blocking dialog at every start.
 _LONG_ESTABLISHED = ("SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "Notification")
-_RECENT = ("StopFailure", "Interrupt", "PermissionRequest")
+_RECENT = ("StopFailure", "Interrupt")
+_DIALOG_SECONDS = 7 * 24 * 3600
 
 
 def setup(home: Path) -> Setup:
@@ -55,6 +57,10 @@ def _add(settings: Json, home: Path) -> None:
     recent = client_version() >= TESTED_VERSION
     events = _LONG_ESTABLISHED + (_RECENT if recent else ())
     groups = {event: [_group(hook_line("forward.sh", "claude", event))] for event in events}
+    if recent:
+        asking = _group(hook_line("ask.sh", "claude", "PermissionRequest"), {"timeout": _DIALOG_SECONDS})
+        groups["PermissionRequest"] = [asking]
+        groups |= {event: [_group(hook_line("forward.sh", "claude", event), {"async": True})] for event in TOOL_PHASES}
     command = home / "commands/queue.md"
     if not command.exists() or MARK.encode() in command.read_bytes():
         if recent:
@@ -74,8 +80,8 @@ def _remove(settings: Json) -> None:
     status_line.unwrap(settings)
 
 
-def _group(line: str) -> Json:
-    return {"hooks": [{"type": "command", "command": line, "timeout": 5}]}
+def _group(line: str, options: Json | None = None) -> Json:
+    return {"hooks": [{"type": "command", "command": line, "timeout": 5, **(options or {})}]}
 
 
 def _commands(home: Path) -> dict[Path, str]:

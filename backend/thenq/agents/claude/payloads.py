@@ -6,15 +6,30 @@ import msgspec
 from msgspec import Struct
 
 from thenq.agents.base import HookCall
-from thenq.agents.claude import status_line
-from thenq.core.events import Commanded, CutShort, DialogOpened, Event, Exited, Measured, Opened, Prompted, Stopped
-from thenq.core.session import Pause
+from thenq.agents.claude import requests, status_line
+from thenq.agents.setup import Json
+from thenq.core.events import (
+    Commanded,
+    CutShort,
+    DialogOpened,
+    Event,
+    Exited,
+    Measured,
+    Opened,
+    Prompted,
+    Stopped,
+    ToolUsed,
+)
+from thenq.core.request import Answer, Request
+from thenq.core.session import Activity, Pause, Phase
+from thenq.core.text import one_line
 
 # The client reports what other programs tell the model as prompts too.
 _MACHINE_PROMPT = re.compile(
     r"\s*<(task-notification|system-reminder|cross-session-message|teammate-message|channel)\b"
 )
 _LIMIT = re.compile(r"limit|quota|billing|credit")
+TOOL_PHASES: dict[str, Phase] = {"PreToolUse": "running", "PostToolUse": "finished", "PostToolUseFailure": "failed"}
 
 
 class _Task(Struct):
@@ -35,6 +50,9 @@ class _Payload(Struct):
     error: str = ""
     notification_type: str = ""
     last_assistant_message: str | None = None
+    tool_name: str = ""
+    tool_use_id: str | None = None
+    tool_input: msgspec.Raw = msgspec.Raw(b"{}")
     stop_hook_active: bool = False
     background_tasks: list[_Task] = []
 
@@ -66,15 +84,26 @@ def parked_text(data: bytes) -> str:
     return msgspec.json.decode(data, type=_Payload).prompt.strip().removeprefix("/queue").strip()
 
 
+def request_reply(data: bytes, request: Request, answer: Answer) -> Json:
+    return requests.reply(_arguments(msgspec.json.decode(data, type=_Payload)), request, answer)
+
+
+def _arguments(payload: _Payload) -> Json:
+    return msgspec.json.decode(payload.tool_input, type=Json)
+
+
 def _event(name: str, payload: _Payload, now: float) -> Event | None:
     turn = payload.prompt_id
     match name:
         case "PermissionRequest":
-            return DialogOpened(at=now)
+            return DialogOpened(requests.describe(payload.tool_name, _arguments(payload), payload.agent_id), at=now)
         case "Notification" if payload.notification_type == "permission_prompt":
             return DialogOpened(at=now)
         case _ if payload.agent_id:
             return None
+        case _ if name in TOOL_PHASES:
+            activity = Activity(TOOL_PHASES[name], one_line(payload.tool_name, 80), payload.tool_use_id)
+            return ToolUsed(activity, at=now, turn=turn)
         case "SessionStart" if payload.source != "compact":
             return Opened(payload.source == "resume", at=now)
         case "SessionEnd":

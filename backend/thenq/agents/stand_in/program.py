@@ -1,16 +1,18 @@
 """The stand-in's turns. Directives in a prompt script them, in order:
 
-[[say TEXT]], [[slow SECONDS]], [[bash COMMAND]] (asks for permission, and runs nothing), [[http STATUS]].
+[[say TEXT]], [[slow SECONDS]] or [[slow SECONDS TOOL]], [[http STATUS]], and two that ask for permission and run
+nothing: [[bash COMMAND]] and [[tool NAME JSON]].
 """
 
 import itertools
+import json
 import re
 import time
 
 from thenq.agents.stand_in.terminal import Terminal
 from thenq.agents.stand_in.traces import Traces
 
-_DIRECTIVE = re.compile(r"\[\[(say|slow|bash|http) (.*?)\]\](?!\])", re.S)
+_DIRECTIVE = re.compile(r"\[\[(say|slow|bash|tool|http) (.*?)\]\](?!\])", re.S)
 _ESCAPE, _ENTER, _QUIT = "\x1b", "\r", ("\x03", "\x04")
 
 
@@ -54,7 +56,7 @@ class StandIn:
                 message = argument
             elif verb == "http":
                 return self._fail(argument)
-            elif not (self._work(float(argument)) if verb == "slow" else self._ask_permission(argument)):
+            elif not self._use(verb, argument):
                 return self._interrupt()
         self._terminal.log.append(f"● {message}\n")
         traces.write("assistant", message={"content": message, "stop_reason": "end_turn"})
@@ -69,16 +71,38 @@ class StandIn:
                 return False
         return True
 
-    def _ask_permission(self, command: str) -> bool:
+    def _use(self, verb: str, argument: str) -> bool:
+        """Returns False if the user pressed Esc."""
+        if verb == "bash":
+            return self._ask_permission("Bash", {"command": argument})
+        if verb == "tool":
+            tool, _, arguments = argument.partition(" ")
+            return self._ask_permission(tool, json.loads(arguments))
+        seconds, _, tool = argument.partition(" ")
+        if tool:
+            self._traces.hook("PreToolUse", tool_name=tool)
+        return self._work(float(seconds))
+
+    def _ask_permission(self, tool: str, arguments: dict[str, object]) -> bool:
         self._traces.status("waiting")
         self._terminal.draw(
-            dialog=[" Bash command", f" {command}", " Do you want to proceed?", " ❯ 1. Yes", " esc to cancel"]
+            dialog=[
+                f" {tool}",
+                f" {arguments.get('command', '')}"[:70],
+                " Do you want to proceed?",
+                " ❯ 1. Yes",
+                " esc to cancel",
+            ]
         )
-        self._traces.hook("PermissionRequest", tool_name="Bash", tool_input={"command": command})
-        while (key := self._terminal.key(60)) not in (_ENTER, _ESCAPE):
-            pass
+        calls = self._traces.start_hook("PermissionRequest", tool_name=tool, tool_input=arguments)
+        while (key := self._terminal.key(0.05 if calls else 60)) not in (_ENTER, _ESCAPE):
+            if calls and calls[0].poll() is not None and (reply := calls.pop(0).communicate()[0]):
+                decision = json.loads(reply)["hookSpecificOutput"]["decision"]
+                picks = decision.get("updatedInput", {}).get("answers", {}).values()
+                self._terminal.log.append(" ".join([f"{tool}: {decision['behavior']}", *picks]))
+                break
         self._traces.status("busy")
-        return key == _ENTER
+        return key != _ESCAPE
 
     def _fail(self, status: str) -> None:
         error, message = "rate_limit" if status == "429" else "server_error", f"API Error: {status} (scripted)"

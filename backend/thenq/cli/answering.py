@@ -1,0 +1,105 @@
+"""Commands for the sessions that need the user."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.sending import report_outcome
+from thenq.core.needs import need_of
+from thenq.core.note import summary_of
+from thenq.core.session import Session
+from thenq.services import answers, present, reports
+from thenq.services.app import App
+
+commands = click.Group()
+target_argument = click.argument("target", metavar="T")
+request_option = click.option(
+    "--request", "request_id", metavar="ID", help="Only this request, as `waiting --json` names it."
+)
+
+
+@commands.command()
+@as_json
+def waiting(as_json: bool) -> None:
+    """List the sessions that need you, most urgent first."""
+    app = _refreshed_app()
+    views = present.waiting(app)
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for view in views:
+            if need := need_of(app.sessions.get(view.id)):
+                only_there = " (answer in its terminal)" if view.request and not view.request.answerable else ""
+                yield view.id, view.label, need.kind, present.age(need.since), summary_of(need.words) + only_there
+
+    emit(views, as_json, lambda: table(rows()))
+
+
+@commands.command()
+@target_argument
+@click.argument("text", nargs=-1, required=True)
+@request_option
+@as_json
+def reply(target: str, text: tuple[str, ...], request_id: str | None, as_json: bool) -> None:
+    """Answer a question. For a multiple-choice one, give a label, a number or other words: one argument a question."""
+    app = _refreshed_app()
+    session = app.sessions.get(session_id_of(app, target))
+    if request_id is not None or (session.request is not None and session.request.choices):
+        request = answers.open_request(session, request_id)
+        picks = answers.picks_from(request.choices, [text_from(text)] if text == ("-",) else text)
+        return _decide(session, request.id, f"answered {', '.join(picks)}", as_json, allow=True, picks=picks)
+    body = {"text": text_from(text), "question": session.question, "wait": True}
+    note = client.post(f"/api/sessions/{session.id}/reply", body)
+    emit(None, False, lambda: [] if as_json else [f"In reply to: {session.question}"])
+    return report_outcome(app, note | {"question": session.question}, as_json)
+
+
+@commands.command()
+@target_argument
+@request_option
+@as_json
+def approve(target: str, request_id: str | None, as_json: bool) -> None:
+    """Allow what a session asks permission for, and print what that was."""
+    app = _refreshed_app()
+    _decide(app.sessions.get(session_id_of(app, target)), request_id, "approved", as_json, allow=True)
+
+
+@commands.command()
+@target_argument
+@request_option
+@click.option("--message", metavar="TEXT", default="", help="What to tell the agent instead.")
+@as_json
+def deny(target: str, request_id: str | None, message: str, as_json: bool) -> None:
+    """Refuse it. The agent's turn goes on."""
+    app = _refreshed_app()
+    _decide(app.sessions.get(session_id_of(app, target)), request_id, "denied", as_json, allow=False, message=message)
+
+
+@commands.command()
+@click.argument("key", metavar="AGENT/ID")
+@click.argument("status", nargs=-1, required=True)
+@as_json
+def report(key: str, status: tuple[str, ...], as_json: bool) -> None:
+    """Give a script a row and a light. STATUS is free text; a first word such as idle, waiting or error sets the state.
+
+    `ended` takes the row away.
+    """
+    app = open_app()
+    session = reports.report(app, key, " ".join(status), str(Path.cwd()))
+    emit(present.session(app, session), as_json, list)
+
+
+def _refreshed_app() -> App:
+    app = open_app()
+    client.ensure_running()
+    client.post("/control/refresh")
+    return app
+
+
+def _decide(session: Session, request_id: str | None, verb: str, as_json: bool, **answer: Any) -> None:
+    request = answers.open_request(session, request_id)
+    view = client.post(f"/api/sessions/{session.id}/requests/{request.id}", answer)
+    emit(view, as_json, lambda: [f"{verb}: {request.tool}: {request.subject}"])

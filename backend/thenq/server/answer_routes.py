@@ -1,0 +1,50 @@
+"""Routes for the sessions that need the user, and for answering them."""
+
+from typing import Annotated
+
+from flask import Blueprint, Response
+from msgspec import Meta, Struct
+
+from thenq.core.request import Answer
+from thenq.server.plumbing import answer, body, the_app
+from thenq.services import answers, present, progress, send
+
+routes = Blueprint("answers", __name__, url_prefix="/api")
+Words = Annotated[str, Meta(max_length=20_000)]
+
+
+class Reply(Struct):
+    text: str
+    question: str | None = None
+    wait: bool = False
+
+
+class Decision(Struct):
+    allow: bool
+    message: Words = ""
+    picks: tuple[Words, ...] = ()
+
+
+@routes.get("/waiting")
+def waiting() -> Response:
+    return answer(present.waiting(the_app()))
+
+
+@routes.post("/sessions/<session_id>/seen")
+def seen(session_id: str) -> Response:
+    progress.mark_seen(the_app(), session_id)
+    return answer()
+
+
+@routes.post("/sessions/<session_id>/reply")
+def reply(session_id: str) -> Response:
+    app, given = the_app(), body(Reply)
+    note = answers.reply(app, session_id, given.text, given.question)
+    return answer(present.note(app, send.outcome(app, note.id) if given.wait else note))
+
+
+@routes.post("/sessions/<session_id>/requests/<request_id>")
+def decide(session_id: str, request_id: str) -> Response:
+    given = body(Decision)
+    decision = Answer(allow=given.allow, message=given.message, picks=given.picks)
+    return answer(present.request(answers.decide(the_app(), session_id, request_id, decision)))

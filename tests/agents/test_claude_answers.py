@@ -1,0 +1,116 @@
+"""The waiting list, and answers from thenq, with the real Claude Code."""
+
+import json
+import os
+import signal
+
+from harness.waiting import wait_for
+
+
+def request_for(pane, subject):
+    return wait_for(
+        lambda: (found := (pane.session() or {}).get("request")) and subject in found["subject"] and found,
+        lambda: f"a request in {pane.session()}\n{pane.screen()}",
+    )
+
+
+def test_the_ranking_survives_a_restart_and_an_open_request_is_then_the_terminals(served):
+    scripts = {
+        "finished": ("[[say All done.]]", "finished"),
+        "failed": ("[[http 500]]", "error"),
+        "asked": ("[[say Which branch should I use?]]", "question"),
+        "blocked": ("[[bash touch made]]", "permission"),
+    }
+    panes = {name: served.claude(project=name) for name in [*scripts, "unused"]}
+    for name, (script, kind) in scripts.items():
+        panes[name].prompt(f"go {script}")
+        wait_for(lambda pane=panes[name], kind=kind: ((pane.session() or {}).get("need") or {}).get("kind") == kind)
+    rows = served.json("waiting")
+    assert [row["project"] for row in rows] == ["asked", "blocked", "failed", "finished"]
+    assert [row["need"]["words"] for row in rows[:2]] == ["Which branch should I use?", "Bash: touch made"]
+
+    served.kill_backend()
+    served.serve()
+    assert [row["need"] for row in served.json("waiting")] == [row["need"] for row in rows]
+    assert "touch made (answer in its terminal)" in served.thenq("waiting").stdout
+    assert "only in the agent's terminal" in served.thenq("approve", rows[1]["id"], check=False).stderr
+    panes["blocked"].answer("1")
+    panes["blocked"].wait_state("idle")
+
+    served.api(f"/api/sessions/{rows[3]['id']}/seen", {})
+    os.kill(rows[0]["pid"], signal.SIGKILL)
+    wait_for(lambda: [row["project"] for row in served.api("/api/waiting")] == ["failed", "blocked"])
+
+
+def test_approve_deny_pick_and_a_stale_answer(served):
+    claude = served.claude()
+    (claude.cwd / "a.txt").write_text("old\nkept\n")
+    read = json.dumps({"file_path": str(claude.cwd / "a.txt")})
+    write = json.dumps({"file_path": str(claude.cwd / "a.txt"), "content": "new\nkept\n"})
+    wait = "touch three; until [ -e go ]; do sleep 0.1; done"
+    steps = f"[[bash touch one]] [[bash touch two]] [[bash {wait}]] [[bash touch four]]"
+    claude.prompt(f"go {steps} [[tool Read {read}]] [[tool Write {write}]] [[ask]]")
+    tab = claude.session_id
+
+    first = request_for(claude, "touch one")
+    assert served.thenq("approve", tab, "--request", first["id"]).stdout == "approved: Bash: touch one\n"
+    request_for(claude, "touch two")
+    assert "no longer open" in served.thenq("approve", tab, "--request", first["id"], check=False).stderr
+    served.thenq("deny", tab, "--message", "not-that-one")
+
+    third = request_for(claude, "touch three")
+    claude.answer("1")
+    wait_for(lambda: (found := claude.session()) and (found["state"], found["tool"]) == ("busy", "Bash"))
+    (claude.cwd / "go").touch()
+    request_for(claude, "touch four")
+    assert served.thenq("approve", tab, "--request", third["id"], check=False).returncode == 1
+    served.thenq("deny", tab)
+
+    assert "-old\n+new\n kept" in request_for(claude, "a.txt")["detail"]
+    served.thenq("approve", tab)
+    request_for(claude, "Which colour?")
+    assert "Red, Blue" in served.thenq("approve", tab, check=False).stderr
+    served.thenq("reply", tab, "2")
+    claude.wait_state("idle")
+    assert sorted(path.name for path in claude.cwd.iterdir()) == ["a.txt", "go", "one", "three"]
+    assert (claude.cwd / "a.txt").read_text() == "new\nkept\n"
+    assert served.model.received("not-that-one") and "Blue" in served.model.rounds[-1]["text"]
+    assert "hook" not in claude.screen().lower().replace("by permissionrequest hook", "")
+
+
+def test_a_plan_is_shown_and_approved(served):
+    claude = served.claude("--permission-mode", "plan")
+    claude.prompt('go [[tool ExitPlanMode {"plan": "# The plan\\n\\nDo <b>it</b>."}]] [[say Begun.]]')
+    wait_for(lambda: (claude.session() or {}).get("request"), claude.screen)
+    served.thenq("approve", claude.session_id)
+    claude.wait_screen("● Begun")
+
+
+def test_a_subagents_request_reaches_the_terminal(served):
+    claude = served.claude()
+    agent = json.dumps({"description": "Look", "prompt": "look [[bash touch sub]]", "run_in_background": True})
+    claude.prompt("go [[tool Agent {}]]".format(agent.replace("[[", "\\u005b[").replace("]]", "]\\u005d")))
+    claude.wait_screen("Do you want to proceed")
+    assert not request_for(claude, "touch sub")["answerable"]
+
+
+def test_a_reply_lifts_the_hold_and_resets_the_budget_and_a_late_one_lapses(served):
+    served.thenq("config", "set", "max_auto_advance", "1")
+    claude = served.claude()
+    asking = claude.add("note-one [[say Should I drop the table?]]")
+    following = claude.add("note-two [[say Should I push?]]")
+    tab = claude.session_id
+    served.thenq("auto", tab, "on")
+    claude.wait_state("asking")
+    assert "Should I drop the table?" in served.thenq("reply", tab, "yes-drop [[say Dropped.]]").stdout
+    served.wait_note(asking, status="done", result="Dropped.")
+    wait_for(lambda: claude.session()["question"] == "Should I push?")
+
+    claude.type("typed-answer")
+    late = served.api(f"/api/sessions/{tab}/reply", {"text": "late-reply", "question": "Should I push?"})
+    served.wait_note(late["id"], hold="draft")
+    claude.keys("Enter")
+    served.wait_note(following, status="done")
+    assert served.note(late["id"])["status"] == "deleted"
+    assert [prompt.split()[0] for prompt in claude.prompts()] == ["note-one", "yes-drop", "note-two", "typed-answer"]
+    assert served.thenq("reply", tab, "nothing asked", check=False).returncode == 1
