@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import signal
+from pathlib import Path
 
 from harness.waiting import wait_for
 
@@ -80,8 +82,12 @@ def test_approve_deny_pick_and_a_stale_answer(served):
 
 def test_a_plan_is_shown_and_approved(served):
     claude = served.claude("--permission-mode", "plan")
-    claude.prompt('go [[tool ExitPlanMode {"plan": "# The plan\\n\\nDo <b>it</b>."}]] [[say Begun.]]')
-    wait_for(lambda: (claude.session() or {}).get("request"), claude.screen)
+    claude.prompt("go [[until written]] [[tool ExitPlanMode]] [[say Begun.]]")
+    plan = Path(wait_for(lambda: re.search(r"/\S+/plans/[\w-]+\.md", str(served.model.bodies)), "the plan's path")[0])
+    plan.parent.mkdir(exist_ok=True)
+    plan.write_text("# The plan\n\nDo <b>it</b>.")
+    served.model.release("written")
+    assert request_for(claude, "The plan")["html"] == "<h1>The plan</h1>\n<p>Do &lt;b&gt;it&lt;/b&gt;.</p>\n"
     served.thenq("approve", claude.session_id)
     claude.wait_screen("● Begun")
 

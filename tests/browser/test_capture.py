@@ -54,6 +54,7 @@ def test_quick_note(chromium, window, agent):
     )
     target = open_quick(window)
     expect(target).to_contain_text("quick_note")
+    assert window.accessibility_faults() == []
 
     for keys, label in [("Control+1", "Ideabox"), ("Alt+ArrowUp", "elsewhere"), ("Control+Shift+Tab", "quick_note")]:
         keyboard.press(keys)

@@ -23,6 +23,15 @@ def test_order_and_move(window, agent):
     assert agent.prompts() == []
 
 
+def test_quick_steps_add_up(window, agent):
+    window.add("one", "two", "three", "four")
+    window.row("one").evaluate(
+        """(row) => [1, 2].forEach(() =>
+            row.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowDown", altKey: true, bubbles: true})))"""
+    )
+    expect(window.queue).to_have_text(["two", "three", "one", "four"])
+
+
 def test_queue_by_keyboard_and_by_drag(window, agent):
     page = window.page
 
@@ -143,7 +152,7 @@ def test_tab_shows_the_state(window, agent):
     agent.prompt("[[slow 600]]")
     expect(tab).to_contain_text("Working")
     window.add("later")
-    expect(tab).to_have_accessible_name("tab_shows_the_state, Working, 1 note")
+    expect(tab).to_have_accessible_name("tab_shows_the_state 1 note Working <1m")
     expect(window.hold).to_have_text("Held: The agent is working.")
     agent.keys("Escape")
     expect(tab).to_contain_text("Interrupted")

@@ -23,7 +23,9 @@ class TrayMenu:
 
     def _name_of(self, pid):
         names = (name for name in self._call(*BUS, "ListNames")[0] if name.startswith(":"))
-        return next((name for name in names if self._call(*BUS, "GetConnectionUnixProcessID", "(s)", name) == (pid,)), None)
+        return next(
+            (name for name in names if self._call(*BUS, "GetConnectionUnixProcessID", "(s)", name) == (pid,)), None
+        )
 
     def _menu(self, *call):
         return self._call(self._name, f"{ITEM}/Menu", "com.canonical.dbusmenu", *call)

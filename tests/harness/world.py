@@ -158,14 +158,14 @@ class World:
     def model(self):
         return MockClaude()
 
-    def claude_command(self, *arguments, project="project", environment=()):
-        """Prepare the real client to start in this folder with no dialog, against the mock."""
-        state_file = self.home / ".claude.json"
-        state = json.loads(state_file.read_text()) if state_file.exists() else {}
-        state |= {"hasCompletedOnboarding": True, "hasSeenAutoDefaultNudge": True}
-        state["customApiKeyResponses"] = {"approved": [MADE_UP_KEY[-20:]], "rejected": []}
-        state.setdefault("projects", {})[str(self.home / project)] = {"hasTrustDialogAccepted": True}
-        state_file.write_text(json.dumps(state))
+    def claude_command(self, *arguments, environment=()):
+        """Prepare the real client to start with no dialog, against the mock."""
+        # Written once, since a running client writes it too. Trust covers all folders below.
+        if not (state_file := self.home / ".claude.json").exists():
+            state = {"hasCompletedOnboarding": True, "hasSeenAutoDefaultNudge": True}
+            state["customApiKeyResponses"] = {"approved": [MADE_UP_KEY[-20:]], "rejected": []}
+            state["projects"] = {str(self.home.parent): {"hasTrustDialogAccepted": True}}
+            state_file.write_text(json.dumps(state))
         variables = [
             f"ANTHROPIC_API_KEY={MADE_UP_KEY}",
             f"ANTHROPIC_BASE_URL={self.model.url}",
@@ -177,7 +177,7 @@ class World:
     def claude(self, *arguments, project="project", server="default", in_tmux=True, in_shell=False):
         """The real Claude Code. Without `in_tmux`, tmux is only its terminal, where thenq does not look."""
         environment = () if in_tmux else ("-u", "TMUX", "-u", "TMUX_PANE")
-        command = self.claude_command(*arguments, project=project, environment=environment)
+        command = self.claude_command(*arguments, environment=environment)
         if not in_tmux:
             server = "../hidden"
         pane = self.open_pane("exec bash --norc" if in_shell else f"exec {command}", project, server)

@@ -19,6 +19,35 @@ export interface Chips {
   worktree: string | null;
 }
 
+export interface Option {
+  label: string;
+  description: string;
+}
+
+export interface Choice {
+  question: string;
+  options: Array<Option>;
+  multiple: boolean;
+}
+
+export interface Request {
+  id: string;
+  tool: string;
+  subject: string;
+  detail: string;
+  format: "diff" | "markdown" | "text";
+  html: string | null;
+  choices: Array<Choice>;
+  answerable: boolean;
+}
+
+export interface Need {
+  kind: "choice" | "dialog" | "error" | "finished" | "limit" | "permission" | "question";
+  group: number;
+  since: string;
+  words: string;
+}
+
 export interface Session {
   id: string;
   agent: string;
@@ -40,6 +69,15 @@ export interface Session {
   color_source: "agent" | "palette" | "settings" | "theme";
   color_names: Record<string, string>;
   chips: Chips | null;
+  need: Need | null;
+  request: Request | null;
+  activity: "failed" | "finished" | "running" | "thinking" | null;
+  tool: string | null;
+  project: string;
+  tty: string | null;
+  moved: boolean;
+  question_html: string | null;
+  report: string | null;
 }
 
 export interface Note {
@@ -57,6 +95,8 @@ export interface Note {
   command: boolean;
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;
   in_box: boolean;
+  offer: string | null;
+  reply: boolean;
   session_label: string | null;
 }
 
@@ -77,6 +117,7 @@ export interface Check {
   detail: string;
   fix: string | null;
   fixable: boolean;
+  label: string | null;
 }
 
 export interface Setting {

@@ -45,7 +45,8 @@ export const api = {
   history: (tab: string, limit: number) => request<Note[]>("GET", `history?session=${tab}&limit=${limit}`),
   add: (note: NewNote) => post<Note>("notes", note),
   change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
-  move: (id: string, to: { session: string } | { position: number }) => post(`notes/${id}/move`, to),
+  move: (id: string, to: { session: string } | { position: number } | { steps: number }) =>
+    post(`notes/${id}/move`, to),
   send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
   resend: (id: string) => post(`notes/${id}/resend`),
   disarm: (id: string) => post(`notes/${id}/disarm`),

@@ -185,7 +185,8 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
     # Idle long after the stop means that a hook kept the turn going, so an Esc may still be on its way to us.
     if session.closing is not None and event.at - session.heard_at < GRACE_SECONDS:
         return finish_turn(session, max(event.at, session.heard_at))
-    if now - max(event.at, session.heard_at) < GRACE_SECONDS:
+    # The status file tells of a prompt a moment before it says busy.
+    if now - max(event.at, event.prompted_at, session.heard_at) < GRACE_SECONDS:
         return session
     if session.closing is not None:
         return finish_turn(session, max(event.at, session.heard_at))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, cast
 
 import AppKit
 
@@ -34,7 +34,7 @@ class Frame:
     ) -> None:
         from webview.platforms.cocoa import BrowserView
 
-        self._frame: Any = window.native
+        self._frame = cast(Any, window.native)
         self._view: Any = BrowserView.instances[window.uid].webview
         self._app = AppKit.NSApplication.sharedApplication()
         if place_file is None:

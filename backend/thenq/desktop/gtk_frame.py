@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, cast
 from urllib.parse import unquote, urlsplit
 
 from thenq.desktop import gtk, placement
@@ -50,9 +50,10 @@ class Frame:
         on_drop: Callable[[list[str]], None],
     ) -> None:
         from gi.repository import Gdk
+        from webview.platforms.gtk import BrowserView
 
-        self._frame: Any = window.native
-        self._view = self._frame.get_child().get_child()
+        self._frame = cast(Any, window.native)
+        self._view: Any = BrowserView.instances[window.uid].webview
         self._place_file = place_file
         self._place = (place_file and placement.load(place_file)) or self._box()
         self._saving = 0

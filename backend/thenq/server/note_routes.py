@@ -29,6 +29,7 @@ class Edit(Struct):
 class Move(Struct):
     session: str | None = None
     position: int | None = None
+    steps: int | None = None
 
 
 class Sending(Struct):
@@ -60,8 +61,10 @@ def edit(note_id: str) -> Response:
 @routes.post("/notes/<note_id>/move")
 def move(note_id: str) -> Response:
     to = body(Move)
-    if (to.session is None) == (to.position is None):
-        raise ThenqError("Give either a session or a position.")
+    if [to.session, to.position, to.steps].count(None) != 2:
+        raise ThenqError("Give either a session, a position or steps.")
+    if to.steps is not None:
+        return _shown(queue.step(the_app(), note_id, to.steps))
     if to.position is not None:
         return _shown(queue.reorder(the_app(), note_id, to.position))
     return _shown(queue.move(the_app(), note_id, session_of(to.session)))

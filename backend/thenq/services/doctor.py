@@ -3,6 +3,8 @@
 import shutil
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.services import catalog, hooks
@@ -23,7 +25,7 @@ def checks(app: App | None = None) -> list[Check]:
     ]
     try:
         app = app or App()
-        return [*results, _database(app), *(_hooks(app, agent) for agent in hooks.found_agents())]
+        return [*results, _database(app), *_agents(app)]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", str(error))]
 
@@ -76,6 +78,10 @@ def _settings(file: SettingsFile) -> Check:
     if file.unknown_keys:
         return Check("settings", "warning", f"{file.path} has keys that thenq ignores: {', '.join(file.unknown_keys)}.")
     return Check("settings", "ok", str(file.path))
+
+
+def _agents(app: App) -> Iterator[Check]:
+    return (replace(_hooks(app, agent), label=agent.name) for agent in hooks.found_agents())
 
 
 def _hooks(app: App, agent: Agent) -> Check:

@@ -17,24 +17,16 @@ def rename(app: App, session_id: str, name: str) -> None:
     if not (name := one_line(name)):
         raise ThenqError("The name is empty.")
     agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
-    _tell(
-        app,
-        session_id,
-        agent and agent.rename_command and f"{agent.rename_command} {name}",
-        Titled(0, name, at=time.time()),
-    )
+    command = agent.rename_command if agent else None
+    _tell(app, session_id, command and f"{command} {name}", Titled(0, name, at=time.time()))
 
 
 def recolor(app: App, session_id: str, color: str) -> None:
     if color not in (*colors.CHOICES, "default"):
         raise ThenqError(f"There is no colour {color[:40]!r}. The colours are: {', '.join(colors.CHOICES)}, default.")
     agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
-    _tell(
-        app,
-        session_id,
-        agent and agent.color_command and f"{agent.color_command} {color}",
-        Colored(color, at=time.time()),
-    )
+    command = agent.color_command if agent else None
+    _tell(app, session_id, command and f"{command} {color}", Colored(color, at=time.time()))
 
 
 def move_tab(app: App, session_id: str, position: int) -> None:

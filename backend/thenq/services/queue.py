@@ -90,6 +90,17 @@ def reorder(app: App, note_id: str, position: int) -> Note:
         return app.notes.get(note_id)
 
 
+def step(app: App, note_id: str, steps: int) -> Note:
+    """Past that many waiting notes. Unlike a position, it adds up when keys come faster than the page hears back."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "reordered", *WAITING)
+        notes = app.notes.open(note.tab)
+        places = [place for place, each in enumerate(notes, 1) if each.status in WAITING]
+        index = places.index(notes.index(note) + 1) + steps
+        return reorder(app, note_id, places[min(max(index, 0), len(places) - 1)])
+
+
 def close(app: App, note_id: str, *, deleted: bool = False) -> Note:
     with app.database.transaction():
         note = app.notes.get(note_id)

@@ -147,6 +147,8 @@ class Check(Struct):
     fix: str | None = None
     # Whether the window can do that itself.
     fixable: bool = False
+    # For the window, where `name` is not the word to show.
+    label: str | None = None
 
 
 class Setting(Struct):

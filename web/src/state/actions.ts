@@ -53,6 +53,8 @@ export function takePlaceOf(note: Note, other: Note | undefined): void {
   attempt(api.move(note.id, { position }), Math.abs(position - from) > 1 ? undoable : undefined);
 }
 
+export const stepNote = (note: Note, steps: -1 | 1) => attempt(api.move(note.id, { steps }));
+
 export function moveToEnd(note: Note, end: "top" | "bottom"): void {
   const waiting = notesOf(tabOf(note)).filter(isWaiting);
   takePlaceOf(note, waiting.at(end === "top" ? 0 : -1));

@@ -17,6 +17,16 @@ const LOOKS = {
   error: { icon: CircleAlert, tone: "danger" },
 };
 
+// Programs go by their own names.
+const NAMES: Record<string, () => string> = {
+  app: () => "thenq",
+  database: () => t("checks.database"),
+  language: () => t("checks.language"),
+  queue: () => "/queue",
+  settings: () => t("prefs.title"),
+  window: () => t("checks.window"),
+};
+
 export function useChecks(): [Check[] | undefined, () => void] {
   const hooked = sessions.value.filter((session) => session.hooked).length;
   const [checks, refresh] = useFetched(pageApi.checks, [hooked, catalog.value]);
@@ -40,7 +50,7 @@ function CheckRow({ check, onFixed }: { check: Check; onFixed: () => void }) {
   return (
     <li class="check-row" data-tone={tone}>
       <Icon role="img" aria-label={t(`checks.${check.status}`)} />
-      <span class="check-name ellipsis">{check.name}</span>
+      <span class="check-name ellipsis">{check.label ?? NAMES[check.name]?.() ?? check.name}</span>
       <div>
         <p class="prose">
           <Phrase text={check.detail} />

@@ -1,7 +1,7 @@
 import type { Note } from "../api.gen";
 import { focusNoteBox, noteRows } from "../input/focus";
 import { withCommandKey } from "../input/keys";
-import { deleteNote, finishNote, moveToEnd, neighbour, takePlaceOf, toggleSend, toggleStar } from "../state/actions";
+import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../state/actions";
 import { startEdit } from "../state/editing";
 import { isWaiting } from "../state/store";
 import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
@@ -24,7 +24,7 @@ function moveFocus(row: HTMLElement, step: number): void {
 }
 
 function reorder(note: Note, step: number): void {
-  if (step === 1 || step === -1) takePlaceOf(note, neighbour(note, step));
+  if (step === 1 || step === -1) stepNote(note, step);
   else moveToEnd(note, step < 0 ? "top" : "bottom");
 }
 
