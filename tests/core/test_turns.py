@@ -71,3 +71,9 @@ def test_the_stop_payload_decides_whether_subagents_run():
     ended = after(Stopped("All back.", at=20, turn="2"), Polled("idle", at=20.1), start=running)
     assert ended.state == "idle"
     assert after(Exited(at=30), start=running).state == "ended"
+
+
+def test_a_prompt_that_the_status_tells_of_before_it_says_busy_is_no_interruption():
+    # The status keeps its old time, since it has not changed yet.
+    begun = turns.apply(replace(IDLE, transcript_offset=1), Polled("idle", 100, at=5), 100.1)
+    assert (begun.state, begun.pause) == ("busy", None)

@@ -32,12 +32,16 @@ def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callabl
         raise ThenqError("Another program has it." if code else f"The keyboard has no key named {key!r}.")
 
     def read(*_: object) -> bool:
-        while server.pending_events():
-            if server.next_event().type == X.KeyPress:
-                # Or we would get every key until this one is let go.
-                server.ungrab_keyboard(X.CurrentTime)
-                server.flush()
-                on_press()
+        try:
+            while server.pending_events():
+                if server.next_event().type == X.KeyPress:
+                    # Or we would get every key until this one is let go.
+                    server.ungrab_keyboard(X.CurrentTime)
+                    server.flush()
+                    on_press()
+        except error.ConnectionClosedError:
+            # The user is logging out.
+            return False
         return True
 
     watch = GLib.io_add_watch(server.fileno(), GLib.PRIORITY_HIGH, GLib.IO_IN, read)

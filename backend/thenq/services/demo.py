@@ -31,9 +31,9 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
     """Until the demo's app quits, or Ctrl+C. This process's environment is changed for good."""
     if shutil.which("tmux") is None:
         raise ThenqError("The demo needs tmux, which is not installed.")
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: sys.exit())
-    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
+    with contextlib.ExitStack() as cleanup:
         folder = tempfile.TemporaryDirectory(prefix="thenq-demo-", ignore_cleanup_errors=True)
         home = Path(cleanup.enter_context(folder)).resolve()
         _move_into(home)

@@ -37,14 +37,14 @@ def activate(window: Window) -> bool:
 
         root = server.screen().root
 
-        def ask(name: str, *values: int) -> None:
+        def ask(subject: int, name: str, *values: int) -> None:
             data = (32, [*values, 0, 0, 0, 0][:5])
-            message = ClientMessage(window=window.id, client_type=server.get_atom(name), data=data)
+            message = ClientMessage(window=subject, client_type=server.get_atom(name), data=data)
             root.send_event(message, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
 
         for workspace in _property(server, window.id, "_NET_WM_DESKTOP"):
-            ask("_NET_CURRENT_DESKTOP", workspace)
-        ask("_NET_ACTIVE_WINDOW", _FROM_PAGER)
+            ask(root.id, "_NET_CURRENT_DESKTOP", workspace)
+        ask(window.id, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
         server.sync()
         return True
     return False
