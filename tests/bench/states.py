@@ -1,0 +1,51 @@
+"""How long the real Claude Code's state takes to be right after what no Stop hook reports.
+
+Usage: sh tests/isolate.sh python tests/bench/states.py
+"""
+
+import os
+import signal
+import statistics
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from harness.waiting import wait_for
+from harness.world import World
+
+ROUNDS = 5
+
+
+def seconds_until(pane, state, act):
+    began = time.monotonic()
+    act()
+    wait_for(lambda: (pane.session() or {"state": "ended"})["state"] == state)
+    return time.monotonic() - began
+
+
+def one_round(world, name):
+    pane = world.claude(project=name)
+    pane.prompt("go [[bash touch made; sleep 600]]")
+    pid = pane.wait_state("waiting")["pid"]
+    # A dialog ignores keys at first.
+    time.sleep(1.5)
+    yield "an approval in the terminal", seconds_until(pane, "busy", lambda: pane.keys("1"))
+    yield "Esc", seconds_until(pane, "interrupted", lambda: pane.keys("Escape"))
+    yield "a kill", seconds_until(pane, "ended", lambda: os.kill(pid, signal.SIGKILL))
+
+
+for hooks in (True, False):
+    with World() as world:
+        if hooks:
+            world.install_hooks()
+        world.serve()
+        times = defaultdict(list)
+        for number in range(ROUNDS):
+            for event, seconds in one_round(world, f"round{number}"):
+                times[event].append(seconds)
+    for event, found in times.items():
+        figures = f"median {statistics.median(found):.2f} s, longest {max(found):.2f} s"
+        print(f"After {event}, {'with' if hooks else 'without'} hooks: {figures}")
