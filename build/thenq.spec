@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 root, work = Path(SPECPATH).parent, Path(workpath)
 sys.path[:0] = [SPECPATH, str(root / "backend")]
@@ -24,7 +24,9 @@ excludes = ["tkinter", "setuptools", "pkg_resources", "pytest", "mypy", "rich", 
 excludes += ["PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL.ImageQt", "qtpy", "PyQt5", "PyQt6", "PySide6"]
 
 if on_mac:
-    hidden += ["pystray._darwin"]
+    hidden += ["pystray._darwin", "desktop_notifier.backends.macos"]
+    # It reads its own version as it is imported.
+    datas += copy_metadata("rubicon-objc")
 else:
     # PyGObject goes in as plain files. Analysed, it would bring this machine's GTK, which breaks the host's WebKit.
     display.load_gi()
@@ -32,6 +34,8 @@ else:
     datas += [(str(path), str(path.parent.relative_to(gi.parent))) for path in gi.rglob("*.py")]
     binaries += [(str(path), "gi") for path in gi.glob("_gi.*.so")]
     excludes += ["gi"]
+    # dbus-fast is compiled, so its modules' imports of each other cannot be seen.
+    hidden += ["desktop_notifier.backends.dbus", *collect_submodules("dbus_fast", lambda name: ".glib" not in name)]
     hidden += ["pystray._appindicator", "pystray._gtk", "asyncio", "ctypes", "optparse", "pkgutil"]
 
 analysis = Analysis(

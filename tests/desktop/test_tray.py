@@ -20,7 +20,16 @@ def test_the_menu_acts_on_notes(world):
     asking, last = add("[[say Which one do you want?]]"), add("last")
     for number in range(12):
         add(f"idea {number} " + "long " * 30, None)
-    top = ["Open thenq", "Quick note", "Send next to my__api", "my__api (4)", "Ideabox (12)", "Settings", "Quit"]
+    top = [
+        "Open thenq",
+        "Quick note",
+        "Send next to my__api",
+        "my__api (4)",
+        "Ideabox (12)",
+        "Mute alerts",
+        "Settings",
+        "Quit",
+    ]
     wait_for(lambda: list(menu.rows()) == top, lambda: str(menu.rows()))
     assert menu.tooltip() == "thenq · 4 notes waiting"
     ideas = list(menu.rows("Ideabox (12)"))[2:]
@@ -28,22 +37,29 @@ def test_the_menu_acts_on_notes(world):
     assert list(menu.rows("Ideabox (12)", ideas[0])) == ["Mark done", "Delete"]
 
     label = "<b>same__text</b> & more"
-    world.api(f"/api/notes/{twins[1]}/move", {"position": 9})
+    world.api(f"/api/notes/{twins[0]}/move", {"position": 9})
     menu.choose("my__api (4)", "[[say Which one do you want?]]", "Send")
-    world.wait_note(asking, status="done")
+    # A note whose turn asked a question stays open until that is answered.
+    world.wait_note(asking, status="running", result="Which one do you want?")
     wait_for(lambda: menu.tooltip() == "thenq · my_api needs you · 3 notes waiting", menu.tooltip)
-    menu.choose("my__api (3) · Asked a question", "last", "Delete")
+    assert list(menu.rows("Needs you (1)")) == ["my__api asks a question · Which one do you want?"]
+    menu.choose("my__api (4) · Asked a question", "last", "Delete")
     world.wait_note(last, status="deleted")
-    menu.choose("my__api (2) · Asked a question", label, "Mark done")
+    menu.choose("my__api (3) · Asked a question", label, "Mark done")
     world.wait_note(twins[1], status="done")
-    wait_for(lambda: "my__api (1) · Asked a question" in menu.rows())
+    wait_for(lambda: "my__api (2) · Asked a question" in menu.rows())
     # Send from the tray passes no guard that Send from the window would not.
     menu.choose("Send next to my__api")
     world.wait_note(twins[0], status="armed", hold="question")
+
+    menu.choose("Mute alerts")
+    wait_for(lambda: "Unmute alerts" in menu.rows() and world.state()["settings"]["mute"])
 
     world.api("/api/settings", {"key": "language", "value": "tr"}, "PATCH")
     menu.choose("Hızlı not")
     desktop.wait_focused("Hızlı not")
     menu.choose("Ayarlar")
-    desktop.wait_focused("Ayarlar.*thenq")
+    desktop.wait_focused("thenq$")
+    # This desktop has no notification service, which is no fault.
+    assert world.state()["problems"] == []
     assert (world.home / "backend.log").read_text() == ""

@@ -13,8 +13,11 @@ _ATTENTION = "#f5a524"
 _ON_ATTENTION = "#241a00"
 
 
-def draw(size: int, *, count: int = 0, attention: bool = False) -> Image.Image:
-    """A count takes the place of the queue: a badge in the corner cannot be read at a tray's size."""
+def draw(size: int, *, count: int = 0, blocked: int = 0) -> Image.Image:
+    """A count takes the place of the queue: a badge in the corner cannot be read at a tray's size.
+
+    `count` is of waiting notes. Blocked sessions come before them.
+    """
     image = Image.new("RGBA", (_GRID * _OVERSAMPLING,) * 2)
     pen = ImageDraw.Draw(image)
 
@@ -22,12 +25,12 @@ def draw(size: int, *, count: int = 0, attention: bool = False) -> Image.Image:
         corners = (left * _OVERSAMPLING, top * _OVERSAMPLING, right * _OVERSAMPLING - 1, bottom * _OVERSAMPLING - 1)
         pen.rounded_rectangle(corners, radius * _OVERSAMPLING, fill=color)
 
-    box(1, 1, 21, 21, 5, _ATTENTION if attention else _TILE)
-    if count or attention:
-        # The mark tells of the state without its colour.
-        text = (str(count) if 0 < count < 100 else "99+" if count else "") + ("!" if attention and count < 100 else "")
+    box(1, 1, 21, 21, 5, _ATTENTION if blocked else _TILE)
+    if count or blocked:
+        # The mark tells the two counts apart without their colours.
+        text = f"{min(blocked, 99)}!" if blocked else str(count) if count < 100 else "99+"
         font = ImageFont.load_default({1: 17, 2: 14, 3: 10}[len(text)] * _OVERSAMPLING)
-        ink = _ON_ATTENTION if attention else _NEXT
+        ink = _ON_ATTENTION if blocked else _NEXT
         left, top, right, bottom = pen.textbbox((0, 0), text, font)
         corner = ((image.width - left - right) / 2, (image.height - top - bottom) / 2)
         pen.text(corner, text, ink, font, stroke_width=_OVERSAMPLING // 3)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from thenq.core import needs
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog, naming, queue, send, terminal
+from thenq.services import catalog, naming, queue, send, settings_page, terminal
 from thenq.services.app import App
 from thenq.services.windows import Windows
 
@@ -35,7 +36,8 @@ Menu = list[list[Item]]
 class TrayView:
     # The notes that wait for a session. Ideas are not counted, since nothing is due on them.
     count: int
-    attention: bool
+    # The sessions that wait on a dialog or a question.
+    blocked: int
     tooltip: str
     menu: Menu
 
@@ -52,25 +54,41 @@ class _Describer:
         self._sessions = app.sessions.shown()
         self._labels = {each.id: _short(naming.label(app, each)) for each in self._sessions}
         self._notes = {tab: app.notes.open(tab) for tab in [*self._labels, IDEABOX]}
+        found = ((each.id, need) for each in self._sessions if not each.ended and (need := needs.need_of(each)))
+        # Finished turns are left to the window: they come all the time.
+        self._needs = sorted((pair for pair in found if pair[1].kind != "finished"), key=lambda pair: pair[1].rank)
 
     def view(self) -> TrayView:
         count = sum(note.status in WAITING for tab in self._labels for note in self._notes[tab])
-        blocked = [self._labels[each.id] for each in self._sessions if each.state in _NEEDS_USER]
+        blocked = [self._labels[tab] for tab, need in self._needs if need.kind in needs.BLOCKING]
         tooltip = ["thenq"]
         if blocked:
             tooltip.append(self._counted("tray.attention", len(blocked), tab=blocked[0]))
         if count:
             tooltip.append(self._counted("tray.waiting", count))
-        windows, text = self._windows, self._text
+        windows, text, muted = self._windows, self._text, self._app.settings.mute
         menu = [
             [Item(text("tray.open"), windows.show), Item(text("tray.quick"), windows.quick), self._send_next()],
+            self._needs_you(),
             self._tabs(),
             [
+                Item(
+                    text("tray.unmute" if muted else "tray.mute"), settings_page.change, (self._app, "mute", not muted)
+                ),
                 Item(text("tray.settings"), windows.show, (None, "settings")),
                 Item(text("tray.quit"), self._app.stopping.set),
             ],
         ]
-        return TrayView(count, bool(blocked), " · ".join(tooltip), menu)
+        return TrayView(count, len(blocked), " · ".join(tooltip), list(filter(None, menu)))
+
+    def _needs_you(self) -> list[Item]:
+        """Most urgent first."""
+        items = []
+        for tab, need in self._needs[:MAX_SESSIONS]:
+            parts = self._text(f"alert.{need.kind}", tab=self._labels[tab]), _short(need.words)
+            items.append(Item(" · ".join(filter(None, parts)), self._windows.show, (tab,)))
+        label = self._text("tray.needs_you", count=len(self._needs))
+        return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
 
     def _send_next(self) -> Item:
         firsts = (

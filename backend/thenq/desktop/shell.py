@@ -10,10 +10,12 @@ from thenq.core.errors import ThenqError
 from thenq.desktop import menu
 from thenq.desktop.hotkey import Hotkey
 from thenq.desktop.native import toolkit
+from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
+from thenq.services.alerts import Alerts
 from thenq.services.app import App
-from thenq.services.workers import survived
+from thenq.services.faults import survived
 from thenq.system import display
 
 _NO_DISPLAY = (
@@ -41,6 +43,7 @@ class _Shell:
         self._app = app
         self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
+        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._windows.show, tab)))
         self._said: set[str] = set()
 
     def run(self, *, show: bool) -> None:
@@ -48,6 +51,7 @@ class _Shell:
         try:
             has_webview = self._has_webview()
             tray = self._make_tray(quietly=not has_webview)
+            Alerts(self._app, self._notices).start()
             if show:
                 self._perform(self._windows.show)
             if tray is None:
@@ -56,6 +60,7 @@ class _Shell:
                 threading.Thread(target=self._follow, args=(tray, has_webview), name="tray", daemon=True).start()
                 tray.run(until=self._app.stopping)
         finally:
+            self._notices.close()
             self._windows.close()
 
     def _has_webview(self) -> bool:

@@ -41,7 +41,7 @@ class Tray:
             toolkit.call_soon(partial(self._apply, before, view))
 
     def _apply(self, before: TrayView, view: TrayView) -> None:
-        if (view.count, view.attention) != (before.count, before.attention):
+        if (view.count, view.blocked) != (before.count, before.blocked):
             self._icon.icon = _picture(view)
         self._icon.title = view.tooltip
         if view.menu != before.menu:
@@ -65,4 +65,4 @@ class Tray:
 
 
 def _picture(view: TrayView) -> Any:
-    return icon.draw(_ICON_PIXELS, count=view.count, attention=view.attention)
+    return icon.draw(_ICON_PIXELS, count=view.count, blocked=view.blocked)

@@ -1,10 +1,9 @@
 """The background threads: one for each job that repeats, and one per session while it has a note to try."""
 
 import contextlib
-import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from thenq.core import turns
 from thenq.core.errors import ThenqError
@@ -12,23 +11,13 @@ from thenq.core.note import IDEABOX
 from thenq.core.session import Session
 from thenq.services import answers, deliver, discover, exports, poll, spool, surroundings
 from thenq.services.app import App
+from thenq.services.faults import survived as survived
+from thenq.services.status_hooks import StatusHooks
+from thenq.services.terminal_titles import TerminalTitles
 
 POLL_SECONDS = 0.5
 SURROUNDINGS_SECONDS = 1.5
 EXPORT_DELAY_SECONDS = 0.3
-logger = logging.getLogger(__name__)
-
-
-@contextlib.contextmanager
-def survived(app: App, job: str) -> Iterator[None]:
-    """A failure is shown in the window and logged once. The job runs again at its next turn."""
-    try:
-        yield
-    except Exception as error:
-        if app.report_fault(job, str(error)):
-            logger.error("%s: %s", job, error, exc_info=not isinstance(error, ThenqError | OSError))
-    else:
-        app.report_fault(job, None)
 
 
 class Courier:
@@ -96,6 +85,7 @@ class Workers:
         self._app, self._on_poll = app, on_poll
         self._courier = Courier(app)
         self._unexported = threading.Event()
+        self._titles = TerminalTitles(app)
 
     def start(self) -> None:
         """Catches up with what happened while thenq was stopped before it returns."""
@@ -103,6 +93,9 @@ class Workers:
             answers.close_all(self._app)
         self._poll()
         self._search()
+        with survived(self._app, "followers"):
+            StatusHooks(self._app).start()
+            self._titles.start()
         self._app.changes.subscribe(self._courier.wake)
         self._app.changes.subscribe(lambda _tab: self._unexported.set())
         self._app.changes.publish(None)
@@ -112,6 +105,8 @@ class Workers:
     def stop(self) -> None:
         """Lets a paste in progress get its Enter."""
         self._courier.wait_until_idle(5)
+        with survived(self._app, "terminal titles"):
+            self._titles.stop()
         with survived(self._app, "export"):
             exports.write(self._app)
 

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from thenq.core.session import State
+
 Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
-GROUPS = {"queue": "Queue", "sending": "Sending", "window": "Window", "sessions": "Sessions"}
+GROUPS = {"queue": "Queue", "sending": "Sending", "alerts": "Alerts", "window": "Window", "sessions": "Sessions"}
 
 
 def about(group: str, title: str, description: str, **limits: Any) -> Meta:
@@ -55,6 +57,32 @@ class Settings(Struct, frozen=True, kw_only=True):
     use_inbox: Annotated[
         bool, about("sending", "Use the agent's inbox", "Reach an idle agent outside tmux with a message from a peer.")
     ] = True
+
+    notify: Annotated[
+        bool, about("alerts", "Notifications", "Show one when a session is blocked or its queue has stopped.")
+    ] = True
+    notify_finished: Annotated[bool, about("alerts", "Finished turns", "Also alert when a turn has finished.")] = False
+    sounds: Annotated[
+        bool, about("alerts", "Sounds", "A rising one for a blocked session, and a falling one for other alerts.")
+    ] = False
+    mute: Annotated[bool, about("alerts", "Mute", "No notifications and no sounds. The status hook still runs.")] = (
+        False
+    )
+    status_hook: Annotated[
+        str,
+        about(
+            "alerts",
+            "Status hook",
+            "A shell command to run when a session's state changes. It gets THENQ_NEW_STATE, THENQ_LABEL and more.",
+            max_length=10_000,
+        ),
+    ] = ""
+    status_hook_states: Annotated[
+        list[State], about("alerts", "Hook states", "Run it only for these, such as waiting or asking. Empty: all.")
+    ] = field(default_factory=list)
+    status_hook_timeout: Annotated[
+        float, about("alerts", "Hook timeout", "Seconds after which the command is ended.", ge=0.1, le=600)
+    ] = 10
 
     language: Annotated[
         str, about("window", "Language", "Of the window, the tray and notifications.", pattern=r"^[\w-]{2,20}\Z")
@@ -110,6 +138,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     statusline_own_line: Annotated[
         bool, about("sessions", "A status line", "Draw a plain status line in the agent when you have none.")
     ] = True
+    name_terminal_tabs: Annotated[
+        bool, about("sessions", "Name terminal tabs", "Name a session's tmux window or terminal tab after it.")
+    ] = False
     discover_interval: Annotated[
         float,
         about("sessions", "Search interval", "Seconds between searches for agents with no hooks.", ge=0.2, le=3600),

@@ -1,0 +1,54 @@
+"""A thread that looks at each session when it has changed, and sleeps otherwise."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.faults import survived
+
+
+class Follower:
+    """`look` may return the seconds after which it wants to see that session again, changed or not."""
+
+    def __init__(self, app: App, job: str, look: Callable[[Session], float | None]) -> None:
+        self._app, self._job, self._look = app, job, look
+        self._changed = threading.Condition()
+        # When each tab is to be looked at. None stands for all.
+        self._due: dict[str | None, float] = {}
+
+    def start(self, also: Iterable[str] = ()) -> None:
+        """It begins with the live sessions, and with `also`."""
+        self._due = dict.fromkeys([None, *also], 0)
+        self._app.changes.subscribe(self._mark)
+        threading.Thread(target=self._run, name=self._job, daemon=True).start()
+
+    def _mark(self, tab: str | None, delay: float = 0) -> None:
+        due = time.monotonic() + delay
+        with self._changed:
+            self._due[tab] = min(due, self._due.get(tab, due))
+            self._changed.notify()
+
+    def _next(self) -> str | None:
+        with self._changed:
+            while True:
+                tab = min(self._due, key=self._due.__getitem__, default=None)
+                wait = self._due[tab] - time.monotonic() if self._due else None
+                if wait is not None and wait <= 0:
+                    del self._due[tab]
+                    return tab
+                self._changed.wait(wait)
+
+    def _run(self) -> None:
+        app = self._app
+        while True:
+            tab = self._next()
+            if app.stopping.is_set():
+                return
+            with survived(app, f"{self._job} of {tab}"):
+                if tab is None:
+                    for each in app.sessions.live():
+                        self._mark(each.id)
+                elif (session := app.sessions.find(tab)) and (delay := self._look(session)):
+                    self._mark(tab, delay)

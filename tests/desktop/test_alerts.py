@@ -1,0 +1,58 @@
+"""Notifications on a real session bus, and sounds."""
+
+import wave
+
+from harness.desktop import Desktop
+from harness.notifications import Notifications
+from harness.waiting import wait_for
+
+
+def test_a_need_is_told_once_and_a_click_opens_it(world):
+    desktop = Desktop(world, tray=False)
+    notifications = Notifications(world)
+    player, played = world.home / "bin/paplay", world.home / "played"
+    player.parent.mkdir()
+    player.write_text(f'#!/bin/sh\necho "$1" >>{played}\n')
+    player.chmod(0o755)
+    world.env["PATH"] = f"{player.parent}:{world.env['PATH']}"
+    world.config.parent.mkdir(parents=True)
+    world.config.write_text("sounds = true\nmax_auto_advance = 1\nauto_advance = true\n")
+    world.install_hooks()
+    world.serve("start", "--here")
+    api = world.stand_in("api")
+    session = api.wait_state("idle")["id"]
+
+    api.prompt("[[bash echo '<b>x</b>' && ls]]")
+    asked = notifications.wait("api asks for permission")
+    assert (asked["app"], asked["body"]) == ("thenq", "Bash: echo '&lt;b&gt;x&lt;/b&gt;' &amp;&amp; ls")
+    api.keys("Enter")
+    notifications.wait_closed(asked)
+
+    for text in ("one", "two"):
+        world.api("/api/notes", {"text": text, "session": session})
+    assert notifications.wait("api: the queue has stopped")["body"].startswith("Auto has sent all it may.")
+    wait_for(lambda: len(played.read_text().split()) == 2, played.read_text)
+    sounds = []
+    for path in played.read_text().split():
+        with wave.open(path) as sound:
+            sounds.append(sound.readframes(sound.getnframes()))
+    assert all(sounds) and sounds[0] != sounds[1]
+
+    world.kill_backend()
+    world.serve("start", "--here")
+    web = world.stand_in("web")
+    web.prompt("[[say Which region?]]")
+    question = notifications.wait("web asks a question")
+    assert question["body"] == "Which region?" and web.session()["moved"]
+    assert len(notifications.shown()) == 3
+    notifications.click(question)
+    desktop.wait_focused()
+    wait_for(lambda: not web.session()["moved"], "the window to show its tab")
+
+    # Alerts come in order, so the one for the tab that is not showing proves that the other was passed over.
+    web.prompt("[[http 500]]")
+    wait_for(lambda: (now := web.session())["failure"] and not now["moved"], web.session)
+    api.prompt("[[http 429]]")
+    notifications.wait("api hit a limit")
+    assert len(notifications.shown()) == 4
+    assert (world.home / "backend.log").read_text() == ""

@@ -1,0 +1,57 @@
+"""A desktop's notification service. It prints each call as JSON, and each line of input is an id to click."""
+
+import itertools
+import json
+import sys
+
+from thenq.system import display
+
+display.load_gi()
+from gi.repository import Gio, GLib  # noqa: E402
+
+NAME, PATH = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
+METHODS = {
+    "Notify": ("s u s s s as a{sv} i", "u"),
+    "CloseNotification": ("u", ""),
+    "GetCapabilities": ("", "as"),
+    "GetServerInformation": ("", "s s s s"),
+}
+ids = itertools.count(1)
+
+
+def arguments(types, direction):
+    return "".join(f'<arg type="{each}" direction="{direction}"/>' for each in types.split())
+
+
+def say(**facts):
+    print(json.dumps(facts), flush=True)
+
+
+def called(*call):
+    method, given, reply = call[4], call[5].unpack(), ()
+    if method == "Notify":
+        reply = (next(ids),)
+        say(id=reply[0], app=given[0], icon=given[2], title=given[3], body=given[4])
+    elif method == "CloseNotification":
+        say(closed=given[0])
+    else:
+        reply = (["actions", "body", "body-markup"],) if method == "GetCapabilities" else ("test", "test", "1", "1.2")
+    call[6].return_value(GLib.Variant(f"({METHODS[method][1].replace(' ', '')})", reply))
+
+
+def click(*_):
+    bus.emit_signal(None, PATH, NAME, "ActionInvoked", GLib.Variant("(us)", (int(sys.stdin.readline()), "default")))
+    return True
+
+
+members = "".join(
+    f'<method name="{name}">{arguments(given, "in")}{arguments(back, "out")}</method>'
+    for name, (given, back) in METHODS.items()
+)
+members += f'<signal name="ActionInvoked">{arguments("u s", "out")}</signal>'
+bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+node = Gio.DBusNodeInfo.new_for_xml(f'<node><interface name="{NAME}">{members}</interface></node>')
+bus.register_object(PATH, node.interfaces[0], called)
+Gio.bus_own_name_on_connection(bus, NAME, 0, lambda *_: say(ready=True))
+GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN, click)
+GLib.MainLoop().run()
