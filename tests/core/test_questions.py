@@ -1,8 +1,16 @@
 """Which closing messages wait for the user."""
 
+import json
+import random
+from pathlib import Path
+
 import pytest
 
+from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
 from thenq.services.questions import classify
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]
+QUESTION = "Should I push the branch?"
 
 
 @pytest.mark.parametrize(
@@ -36,3 +44,55 @@ def test_other_endings_do_not_hold(text, expected):
 def test_the_users_own_patterns_count():
     assert classify("Patch ready. OVER TO OPS.").verdict == "done"
     assert classify("Patch ready. OVER TO OPS.", ["over to ops"]).verdict == "asks"
+
+
+@pytest.mark.parametrize("language", ["en", "tr", "de", "es", "fr", "pt", "ru", "ja", "zh", "ko"])
+def test_written_messages_get_their_label_however_they_are_saved(language):
+    cases = [case for case in CASES if case["lang"] == language]
+    assert {case["label"] for case in cases} == {"asks", "offers", "done"}
+    for case in cases:
+        verdict = classify(case["text"])
+        assert verdict.verdict == case["label"], case["text"]
+        assert classify("\ufeff" + case["text"].replace("\n", "\r\n") + "\r\n") == verdict
+
+
+def test_a_huge_message_is_read_at_both_ends_and_its_code_stays_code():
+    report = "One more module was moved.\n\n" * 40_000
+    assert classify(report + QUESTION).sentence == QUESTION
+    assert classify(f"{QUESTION}\n\n{report}").sentence == QUESTION
+    assert classify("```\n" + f"{QUESTION}\n" * 40_000 + "```").verdict == "done"
+
+
+@pytest.mark.parametrize("shape", ["a", "?", "`a", "[", "> ", "- ", "*a _b ", '"'])
+def test_a_question_is_found_below_a_megabyte_of_noise(shape):
+    assert classify(shape * (1_000_000 // len(shape)) + f"x\n\n{QUESTION}").sentence == QUESTION
+
+
+def test_a_question_is_found_below_a_deep_list():
+    outline = "".join(f"{'  ' * depth}- level\n" for depth in range(30))
+    assert classify(f"{outline}\n{QUESTION}").sentence == QUESTION
+
+
+def test_the_users_patterns_see_only_the_last_prose():
+    assert classify("`over to ops`", ["over to ops"]).verdict == "done"
+    assert classify("Over to ops. " + "Moved one. " * OWN_SENTENCES, ["over to ops"]).verdict == "done"
+    assert classify("word " * 200_000 + "over to ops", [r".*over to ops$"]).verdict == "asks"
+
+
+@pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(x|xx)+y", ".*.*.*.*.*.*.*!"])
+def test_a_pattern_that_would_hang_holds_the_turn_and_is_named(pattern):
+    verdict = classify("x" * 1_000_000 + ".", [pattern])
+    assert verdict.verdict == "asks"
+    assert verdict.sentence.endswith(f"too slow to run: {pattern}")
+
+
+def test_any_mixture_gets_a_verdict_and_a_short_sentence():
+    marks = [*"\n\r\t\0?？`*_[]()<>|#:\"'\\\u2028İ", "\n\n", "\n```\n", "\n- ", "\n> ", "\n|-|-|\n", "&#10;", "    "]
+    chance = random.Random(4)
+    for _ in range(500):
+        pieces = marks + [case["text"][chance.randrange(20) :] for case in chance.sample(CASES, 4)]
+        text = "".join(chance.choices(pieces, k=chance.randrange(40)))
+        verdict = classify(text)
+        assert (verdict.verdict == "done") == (not verdict.sentence), text
+        assert len(verdict.sentence or "") <= SENTENCE_CHARS
+        assert classify(f"~~~~\n{text}\n~~~~").verdict == "done", text

@@ -1,8 +1,9 @@
 """Classify the message that ended a turn."""
 
 import re
+import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 
@@ -10,10 +11,50 @@ from thenq.core.errors import ThenqError
 from thenq.core.questions import Language, Patterns, Verdict, decide
 from thenq.system.paths import shipped
 
+# Both are processor time, so a busy machine does not count.
+OWN_PATTERNS_SECONDS = 0.25
+_TRIAL_SECONDS = 0.1
+
+
+class _SlowPatternError(Exception):
+    """Carries the user's pattern."""
+
 
 def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
     """`extra_patterns` are the user's own expressions: a match in a sentence of prose means `asks`."""
-    return decide(text, _patterns(), [re.compile(pattern, re.IGNORECASE) for pattern in extra_patterns])
+    spent = 0.0
+
+    def own_match(sentence: str) -> bool:
+        nonlocal spent
+        for pattern in extra_patterns:
+            expression = _tried(pattern)
+            start = time.thread_time()
+            if expression and expression.search(sentence):
+                return True
+            spent += time.thread_time() - start
+            if not expression or spent > OWN_PATTERNS_SECONDS:
+                raise _SlowPatternError(pattern)
+        return False
+
+    try:
+        return decide(text, _patterns(), own_match)
+    except _SlowPatternError as slow:
+        # It might have matched, so the turn is held, and the hold says why.
+        return Verdict("asks", f"Held because this entry of question_patterns is too slow to run: {slow}")
+
+
+@lru_cache(maxsize=512)
+def _tried(pattern: str) -> re.Pattern[str] | None:
+    """None if its time explodes on short runs, as that of `(a+)+$` does: a search cannot be stopped once begun."""
+    expression = re.compile(pattern, re.IGNORECASE)
+    runs = {"a", "1", " ", "a ", *re.findall(r"\w", pattern)}
+    start = time.thread_time()
+    for length in range(4, 33):
+        for run in runs:
+            expression.search(run * length + "\0")
+            if time.thread_time() - start > _TRIAL_SECONDS:
+                return None
+    return expression
 
 
 @cache

@@ -10,7 +10,9 @@ from typing import Literal
 Cue = Literal[
     "request",
     "closing_request",
+    "approval",
     "condition",
+    "reported",
     "offer",
     "question",
     "courtesy",

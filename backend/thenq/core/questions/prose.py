@@ -17,6 +17,8 @@ TAIL_CHARS = 16_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _MASK = "\ufffc"
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})(.*)", re.MULTILINE)
+_LIST_MARKERS = re.compile(r"^(?:[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t])++", re.MULTILINE)
+_DEEPEST_ITEM = " " * 16 + "- "
 _MARKUP = re.compile(r"\*\*|</?(?:sub|sup|b|i|em|strong|p|br|details|summary|kbd) ?/?>")
 _NOT_SPOKEN = re.compile(
     r"""(?:https?://|www\.)[!-~]*[\w/=]
@@ -45,6 +47,8 @@ class Sentence:
     folded: str
     line: int
     role: Role
+    follows_block: bool
+    """Code, a table or a quotation stands right above its line."""
 
     @property
     def has_question_mark(self) -> bool:
@@ -53,14 +57,16 @@ class Sentence:
 
 def sentences(markdown: str) -> list[Sentence]:
     found = []
-    lines = (line for part in _ends(markdown.removeprefix("\ufeff")) for line in _lines(part))
-    for number, (text, masked, role) in enumerate(lines):
+    lines = (
+        line for part in _ends(markdown.removeprefix("\ufeff")) for line in _lines(_shallow(_without_stray_fence(part)))
+    )
+    for number, (text, masked, role, follows_block) in enumerate(lines):
         masked = _NOT_SPOKEN.sub(lambda match: _MASK * len(match[0]), masked)
         start = 0
         for end in [*(match.end() for match in _SENTENCE_END.finditer(masked)), len(masked)]:
             spoken = re.sub(f"{_MASK}+", _MASK, masked[start:end]).strip()
             if folded := _DECORATION.sub("", " ".join(fold(spoken).split())):
-                found.append(Sentence(text[start:end].strip(), spoken, folded, number, role))
+                found.append(Sentence(text[start:end].strip(), spoken, folded, number, role, follows_block))
             start = end
     return found
 
@@ -85,11 +91,26 @@ def _open_fence(markdown: str) -> str:
     return fence
 
 
-def _lines(markdown: str) -> Iterator[tuple[str, str, Role]]:
+def _without_stray_fence(markdown: str) -> str:
+    """A fence inside a fence ends it early, and the outer one's end then hides the rest of the message as code."""
+    fences = list(_FENCE.finditer(markdown))
+    if len(fences) < 4 or fences[-1][2].strip() or _open_fence(markdown[: fences[-1].start()]):
+        return markdown
+    return markdown[: fences[-1].start()] + markdown[fences[-1].end() :]
+
+
+def _shallow(markdown: str) -> str:
+    """The parser drops all that follows a list nested ten deep."""
+    return _LIST_MARKERS.sub(lambda match: min(match[0], _DEEPEST_ITEM, key=lambda s: len(s.expandtabs(4))), markdown)
+
+
+def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
     """Each line of prose as text, and as text of the same length with its code masked."""
     source = re.split(r"\r\n?|\n", markdown)
     inside: list[str] = []
+    follows_block = False
     for token in _MARKDOWN.parse(markdown):
+        follows_block |= token.type in ("fence", "code_block", "table_open", "blockquote_open")
         if token.nesting > 0:
             inside.append(token.tag)
         elif token.nesting < 0:
@@ -104,12 +125,13 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role]]:
                 swallowed = offset > 0 and source[min(first + offset, end - 1)][:1] not in " \t>"
                 if "blockquote" in inside and not swallowed:
                     continue
+                role: Role = "paragraph"
                 if ("li" in inside and not swallowed) or _BULLET.match(text):
-                    yield text, masked, "item"
+                    role = "item"
                 elif inside[-1].startswith("h") or _BOLD_LINE.fullmatch(written[min(offset, len(written) - 1)]):
-                    yield text, masked, "heading"
-                else:
-                    yield text, masked, "paragraph"
+                    role = "heading"
+                yield text, masked, role, follows_block
+                follows_block = False
 
 
 def _inline_lines(children: list[Token]) -> list[tuple[int, str, str]]:

@@ -1,7 +1,7 @@
 """From sentences to a verdict. What is said counts, and so does where it stands in the message."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -14,6 +14,9 @@ SENTENCE_CHARS = 500
 CLOSING_CHARS = 400
 # How far from a sentence its list's introduction, its options or a remark on it may be.
 NEARBY_SENTENCES = 40
+# The user's own patterns may be slow, so they see only the last sentences, and of a long one its two ends.
+OWN_SENTENCES = 100
+OWN_CHARS = 200
 
 _OPTIONAL_TYPE = re.compile(r"(?:\b(?:String|Int|Long|Bool|Boolean|Double|Float|Any|Date|int|bool)|[>\]])\?$")
 
@@ -26,14 +29,13 @@ class Verdict:
     sentence: str | None = None
 
 
-def decide(markdown: str, patterns: Patterns, extra: Sequence[re.Pattern[str]] = ()) -> Verdict:
+def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) -> Verdict:
     """The last question decides; failing that the last request; failing that the last offer."""
     message = _Message(sentences(markdown), patterns)
     last: dict[_Finding, int] = {}
     for index in reversed(range(len(message.sentences))):
-        sentence = message.sentences[index]
         finding = message.judge(index)
-        if finding != "question" and any(pattern.search(sentence.spoken) for pattern in extra):
+        if finding != "question" and any(map(own_match, message.for_own_patterns(index))):
             finding = "request"
         if finding == "question":
             return Verdict("asks", message.excerpt(index))
@@ -64,6 +66,12 @@ class _Message:
             return self._judge_question(index)
         return self._judge_statement(index)
 
+    def for_own_patterns(self, index: int) -> list[str]:
+        if len(self.sentences) - index > OWN_SENTENCES:
+            return []
+        spoken = self.sentences[index].spoken
+        return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
+
     def excerpt(self, index: int) -> str:
         """The sentence, with what it needs to make sense: the questions just before it, or the list it opens."""
         sentence = self.sentences[index]
@@ -81,6 +89,9 @@ class _Message:
     def _judge_statement(self, index: int) -> _Finding | None:
         sentence = self.sentences[index]
         closing = index >= self._closing_from
+        # "If the plan looks right, I'll start" has a condition too, but the condition is the user's yes.
+        if closing and self._has("approval", sentence) and not self._is_quoted(index):
+            return "request"
         request = self._patterns.find("request", sentence.folded)
         if request is None and closing and sentence.role != "item":
             request = self._patterns.find("closing_request", sentence.folded)
@@ -102,7 +113,9 @@ class _Message:
             return None
         if self._has("courtesy", sentence):
             has_options = bool(after) and after[0].role == "item"
-            return "question" if has_options else "offer" if closing else None
+            if has_options or self._has("approval", sentence):
+                return "question"
+            return "offer" if closing else None
         if after and self._has("rhetorical", sentence) and not self._is_left_open(index):
             return None
         if self._has("addressed", sentence) or self._has("request", sentence):
@@ -142,6 +155,8 @@ class _Message:
 
     def _is_quoted(self, index: int) -> bool:
         """Part of a FAQ, a checklist or the wording of a dialog, which the agent only shows."""
+        if self._has("reported", self.sentences[index]):
+            return True
         leads = self._leads(index)
         if any(self._has("request", lead) for lead in leads):
             return False
@@ -150,9 +165,13 @@ class _Message:
         )
 
     def _leads(self, index: int) -> list[Sentence]:
-        """What introduces the list that this sentence is in. A paragraph below a list is never part of it."""
-        if self.sentences[index].role != "item":
-            return []
+        """What introduces this sentence's list, or with a colon its paragraph."""
+        sentence = self.sentences[index]
+        if sentence.role != "item":
+            # On the last line, and below code or a table that the colon led to, the agent speaks for itself again.
+            if sentence.line == self.sentences[-1].line or sentence.follows_block:
+                return []
+            return [s for s in self._before(index)[:1] if s.folded.endswith(":")]
         return [s for s in self._before(index) if s.role != "item"][:1]
 
     def _has(self, cue: Cue, sentence: Sentence, before_colon: bool = False) -> bool:
