@@ -1,9 +1,10 @@
 """Photograph the page on the real backend, with scripted agents.
 
-sh tests/isolate.sh python tests/screenshots.py            writes docs/images/window.png
+sh tests/isolate.sh python tests/screenshots.py            writes the pictures in docs/images
 sh tests/isolate.sh python tests/screenshots.py FOLDER     writes each page with 0, 5 and 30 sessions, to look over
 """
 
+import json
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -16,7 +17,7 @@ from harness.world import World
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
 ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
-SIZES = {"usual": (860, 560), "narrow": (420, 620), "wide": (1200, 760)}
+SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100)}
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
 
 
@@ -33,9 +34,9 @@ def set_scene(world):
         f"[[say The migration is ready. {QUESTION}]]",
         project="dev/billing",
     )
-    web = world.stand_in("web", "[[slow 600]]", project="dev/web")
+    web = world.stand_in("web", "[[slow 600 Bash]]", project="dev/web")
     infra = world.stand_in("infra", "[[bash terraform apply]]", project="dev/infra")
-    world.stand_in("docs", project="dev/docs")
+    docs = world.stand_in("docs", "[[say The guide now covers refunds, and every link works.]]", project="dev/docs")
     spike = world.stand_in("search spike", project="dev/search")
 
     [first] = park(world, billing, "Fix the rounding of invoice totals", send=True)
@@ -55,6 +56,7 @@ def set_scene(world):
     [running] = park(world, web, "Make the checkout form work with a keyboard alone", send=True)
     world.wait_note(running, status="running")
     park(world, web, "Then check the contrast of the error messages", send=True)
+    docs.prompt("Bring the guide up to date")
     infra.prompt("Roll out the new queue workers")
     infra.wait_state("waiting")
     park(world, infra, "Alert when the queue is over five minutes behind")
@@ -64,11 +66,46 @@ def set_scene(world):
     return billing
 
 
+def crowd(world, window, folder):
+    """Every kind of card, long and right-to-left text, 30 sessions and 500 notes."""
+    options = [{"label": "Postgres", "description": "Already runs in production"}, {"label": "SQLite"}]
+    questions = [{"question": "Which store should the cache use?", "options": options}]
+    questions.append({"question": "Which checks?", "options": [{"label": "Lint"}], "multiSelect": True})
+    edit = {"file_path": "src/pay.py", "old_string": "a = 1\nb = 2", "new_string": "a = 1\n" + "b = 3\n" * 30}
+    report = "## Done\n\n" + "- Moved `one` more table, with its indexes\n" * 12
+    scripts = {
+        ODD_NAMES[0]: f"[[say {report}\n{QUESTION}]]",
+        ODD_NAMES[1]: "[[say أصلحت صفحة الدفع. هل تريد أن أحذف الجدول القديم?]]",
+        ODD_NAMES[2]: "[[say " + "כל הבדיקות עברו. " * 40 + "]]",
+        "choice": f"[[tool AskUserQuestion {json.dumps({'questions': questions})} ]]",
+        "edit": f"[[tool Edit {json.dumps(edit)} ]]",
+        "limit": "[[http 429]]",
+    }
+    panes = [world.stand_in(name, script, project=f"more/{name[:9]}") for name, script in scripts.items()]
+    for pane in panes:
+        pane.wait_state("idle")
+        pane.prompt("Go on")
+    for number in range(19):
+        status = ("running tests", "working", "error in lint")[(number == 7) + (number % 2)]
+        world.thenq("report", f"ci/job-{number}", status)
+    park(world, panes[0], *(f"Note {number} " + "with many words " * (number % 30) for number in range(500)))
+    expect(window.page.get_by_role("tab")).to_have_count(31)
+    for name, pane in {"long": panes[0], "choice": panes[3], "edit": panes[4]}.items():
+        window.show(pane)
+        survey(window, folder, name)
+    window.tab("ci/job-7").click()
+    survey(window, folder, "report")
+    window.press("ControlOrMeta+i")
+    survey(window, folder, "needs-crowded")
+    photograph(window, Path(folder) / "needs-all.png", "tall")
+
+
 def photograph(window, path, size="usual", theme="light"):
     width, height = SIZES[size]
     window.page.set_viewport_size({"width": width, "height": height})
     window.page.emulate_media(color_scheme=theme)
     window.page.mouse.move(0, 0)
+    expect(window.page.locator("[aria-disabled=true]").filter(has_not_text="Answer")).to_have_count(0)
     window.page.screenshot(path=path, animations="disabled")
 
 
@@ -85,12 +122,7 @@ def survey_everything(world, window, folder):
         expect(window.page.locator(".setting, .entry, .check-row, .help").first).to_be_visible()
         survey(window, folder, words.split()[0].lower())
         window.press("Escape")
-    for index, name in enumerate([*ODD_NAMES, *(f"service-{number}" for number in range(21))]):
-        world.stand_in(name, project=f"more/{index}/{name}")
-    world.stand_in("last", "[[bash make release]]").prompt("Release it")
-    expect(window.page.get_by_role("tab")).to_have_count(31)
-    window.press("ControlOrMeta+8")
-    survey(window, folder, "thirty")
+    crowd(world, window, folder)
     window.press("ControlOrMeta+p")
     survey(window, folder, "picker")
 
@@ -102,6 +134,8 @@ def main(folder=None):
             if folder:
                 expect(window.button("Install hooks")).to_be_visible()
                 survey(window, folder, "first-run")
+                window.press("ControlOrMeta+i")
+                survey(window, folder, "needs-empty")
             world.install_hooks()
             shown = set_scene(world)
             # A few minutes on, as when one comes back to the window.
@@ -116,6 +150,9 @@ def main(folder=None):
                 survey_everything(world, window, folder)
             else:
                 photograph(window, IMAGES / "window.png")
+                window.press("ControlOrMeta+i")
+                expect(window.button("Allow")).to_be_visible()
+                photograph(window, IMAGES / "needs-you.png")
 
 
 if __name__ == "__main__":

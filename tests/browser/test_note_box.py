@@ -112,7 +112,7 @@ def test_hostile_text_stays_text(window, agent):
     page = window.page
     agent.prompt(f"/rename {HOSTILE[:28]}")
     agent.prompt(f"[[say Should I keep {HOSTILE} in the page?]]")
-    expect(page.locator(".notice-quote")).to_contain_text("<script>alert(2)</script>")
+    expect(page.locator(".agent-card")).to_contain_text("<script>alert(2)</script>")
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE[:28])
     window.add(HOSTILE)
     expect(window.queue).to_have_text([HOSTILE])

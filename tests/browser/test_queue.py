@@ -110,7 +110,7 @@ def test_edit_holds_the_note(window, agent):
 
 def test_question_holds_the_queue(window, agent):
     agent.prompt("[[say Should I drop the old table?]]")
-    expect(window.page.locator(".notice-quote")).to_have_text("Should I drop the old table?")
+    expect(window.page.locator(".markdown")).to_have_text("Should I drop the old table?")
     window.add("follow-up")
     expect(window.hold).to_have_text("Held: The agent asked you a question.")
     window.row("follow-up").get_by_role("button", name="Send after I answer").click()
@@ -150,19 +150,19 @@ def test_tab_shows_the_state(window, agent):
     tab = window.show(agent)
     expect(tab).to_contain_text("Free")
     agent.prompt("[[slow 600]]")
-    expect(tab).to_contain_text("Working")
+    expect(tab).to_contain_text("Thinking")
     window.add("later")
-    expect(tab).to_have_accessible_name("tab_shows_the_state 1 note Working <1m")
+    expect(tab).to_have_accessible_name(re.compile(r"^tab_shows_the_state \S+ 1 note Thinking <1m$"))
     expect(window.hold).to_have_text("Held: The agent is working.")
     agent.keys("Escape")
     expect(tab).to_contain_text("Interrupted")
     agent.prompt("[[bash make]] [[http 500]]")
-    expect(tab).to_contain_text("Waiting on a dialog")
+    expect(tab).to_contain_text("Wants permission")
     expect(window.hold).to_have_text("Held: A dialog or menu is open in the agent.")
     expect(window.button("Send anyway")).to_have_count(0)
     agent.keys("Enter")
     expect(tab).to_contain_text("Error")
-    expect(window.page.locator(".notice-quote")).to_contain_text("API Error: 500")
+    expect(window.page.locator(".agent-card")).to_contain_text("API Error: 500")
 
 
 def test_note_cut_short_goes_again_only_when_asked(window, agent):

@@ -78,7 +78,8 @@ def test_wheel_and_order_of_tabs(window, agents):
 
     window.page.set_viewport_size({"width": 860, "height": 200})
     expect(window.tab("gamma")).not_to_be_in_viewport()
-    window.button("1 session needs you").press("Enter")
+    expect(window.page.get_by_role("button", name="Needs you")).to_be_in_viewport()
+    window.press("Control+j")
     expect(window.tab("gamma")).to_be_in_viewport()
 
 
@@ -187,7 +188,7 @@ def test_accessibility(window, agents, theme):
     page.emulate_media(color_scheme=theme)
     for words, ready in [
         ("Ideabox", ".empty"),
-        ("gamma", ".notice"),
+        ("gamma", ".agent-card"),
         ("beta", "[data-note]"),
         ("Keyboard", ".help"),
         ("invoice", "mark"),

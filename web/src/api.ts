@@ -17,6 +17,12 @@ export interface NewNote {
   send: boolean;
 }
 
+export interface Decision {
+  allow: boolean;
+  message?: string;
+  picks?: string[];
+}
+
 export interface SavedFile {
   path: string;
   quoted: string;
@@ -55,6 +61,9 @@ export const api = {
   restore: (id: string) => post(`notes/${id}/restore`),
   setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
   notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
+  seen: (session: string) => post(`sessions/${session}/seen`),
+  reply: (session: string, text: string, question: string) => post(`sessions/${session}/reply`, { text, question }),
+  decide: (session: string, id: string, decision: Decision) => post(`sessions/${session}/requests/${id}`, decision),
   moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
   closeTab: (session: string) => post(`sessions/${session}/close`),
   saveImage: (image: Blob) => post<SavedFile>("images", image),

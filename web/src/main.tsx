@@ -4,8 +4,10 @@ import { catalog } from "./catalog";
 import { listenForShortcuts } from "./input/shortcuts";
 import { isQuick } from "./native";
 import { stayConnected } from "./socket";
+import { rescueAnswers } from "./state/answers";
 import { rescueDrafts } from "./state/drafts";
 import { rescueEdits } from "./state/editing";
+import { countBlockedInTitle, reportWhatIsSeen } from "./state/needs";
 import { followUrl } from "./state/selection";
 import { loaded } from "./state/store";
 import { startClock } from "./time";
@@ -25,6 +27,9 @@ if (!isQuick) {
   followUrl();
   rescueDrafts();
   rescueEdits();
+  rescueAnswers();
+  reportWhatIsSeen();
+  countBlockedInTitle();
   listenForShortcuts();
 }
 render(<Root />, document.body);

@@ -21,6 +21,25 @@ export function elapsed(since: string): string {
   return t("time.days", { count: Math.floor(minutes / (24 * 60)) });
 }
 
+const UNITS = [
+  ["time.days", 86_400],
+  ["time.hours", 3600],
+  ["time.minutes", 60],
+  ["time.seconds", 1],
+] as const;
+
+/** A duration in its two largest units: "4m 7s". */
+export function stopwatch(milliseconds: number): string {
+  let rest = Math.max(0, Math.floor(milliseconds / 1000));
+  const units = UNITS.filter(([, size]) => rest >= size || size === 1).slice(0, 2);
+  const parts = units.map(([key, size]) => {
+    const count = Math.floor(rest / size);
+    rest %= size;
+    return t(key, { count });
+  });
+  return parts.join(" ");
+}
+
 /** The time of day, with the date unless it is today. */
 export function moment(at: string): string {
   const date = new Date(at);

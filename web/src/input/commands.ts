@@ -14,7 +14,8 @@ import {
 import { t } from "../catalog";
 import { PAGES } from "../pages";
 import { pageApi } from "../pages/api";
-import { blocked, goToBlocked, goToTab, shiftTab, stepTab } from "../state/navigation";
+import { goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
+import { waiting } from "../state/needs";
 import { selectedTab, showPage } from "../state/selection";
 import { IDEABOX, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
@@ -50,8 +51,8 @@ export function commands(): Command[] {
       label: t("command.blocked"),
       icon: Hand,
       keys: ["$mod+j"],
-      run: goToBlocked,
-      disabled: blocked.value.length === 0,
+      run: goToWaiting,
+      disabled: waiting.value.length === 0,
     },
     ...PAGES.map(({ id, label, icon, keys }) => ({
       id: `page.${id}`,

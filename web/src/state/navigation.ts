@@ -1,20 +1,19 @@
-import { computed } from "@preact/signals";
 import { focusNoteBox } from "../input/focus";
 import { pageApi } from "../pages/api";
-import { STATES } from "../views/states";
+import { replyWanted } from "./answers";
+import { shownSession, waiting } from "./needs";
 import { selectedTab, selectTab } from "./selection";
-import { sessions, tabs } from "./store";
+import { tabs } from "./store";
 import { attempt } from "./toasts";
 
-/** The sessions that do not go on until the user acts. */
-export const blocked = computed(() =>
-  sessions.value.filter(({ state }) => ["attention", "danger"].includes(STATES[state].tone)),
-);
+/** The sessions that the jumps of this round have led to. */
+let visited: string[] = [];
 
 /** Selects a tab, ready for typing. */
 export function goToTab(tab: string | undefined): void {
   if (tab === undefined) return;
   selectTab(tab);
+  replyWanted.value = null;
   // If this box is replaced, the focus is free and the new one takes it.
   focusNoteBox();
 }
@@ -23,9 +22,16 @@ export function stepTab(step: number): void {
   goToTab(tabs.value.at((tabs.value.indexOf(selectedTab.value) + step) % tabs.value.length));
 }
 
-export function goToBlocked(): void {
-  const here = tabs.value.indexOf(selectedTab.value);
-  goToTab((blocked.value.find(({ id }) => tabs.value.indexOf(id) > here) ?? blocked.value[0])?.id);
+/** To the longest wait, and from there to the next. Going anywhere else starts over. */
+export function goToWaiting(): void {
+  const here = shownSession.value?.id;
+  const unvisited = () => waiting.value.find(({ id }) => !visited.includes(id));
+  if (visited.at(-1) !== here || !unvisited()) visited = here && here === waiting.value[0]?.id ? [here] : [];
+  const next = unvisited() ?? waiting.value[0];
+  if (!next) return;
+  visited.push(next.id);
+  goToTab(next.id);
+  if (next.need.kind === "question") replyWanted.value = next.id;
 }
 
 /** The ideabox is at position 0, and stays there. */

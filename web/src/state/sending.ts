@@ -41,7 +41,8 @@ const OFFERS: Record<Hold, Offer> = {
 
 export const offerFor = (note: Note): Offer => (note.hold ? OFFERS[note.hold] : GOES_NOW);
 
-export const takesNotes = (session: Session | undefined): boolean => session !== undefined && session.state !== "ended";
+export const takesNotes = (session: Session | undefined): boolean =>
+  session !== undefined && session.state !== "ended" && session.report === null;
 
 /** The note that goes first: one that the user sent, else the first in the queue. */
 export function nextNote(notes: Note[]): Note | undefined {

@@ -5,24 +5,17 @@ interface Props {
   tone: "attention" | "danger" | "neutral";
   icon: LucideIcon;
   title: ComponentChildren;
-  /** Words of the agent or the user. */
-  quote?: string | null;
   role?: "status" | "alert";
   /** Buttons. */
   children?: ComponentChildren;
 }
 
-export function Notice({ tone, icon: Icon, title, quote, role = "status", children }: Props) {
+export function Notice({ tone, icon: Icon, title, role = "status", children }: Props) {
   return (
     <div class="notice" data-tone={tone} role={role}>
       <Icon />
       <p class="notice-title">{title}</p>
       {children && <div class="notice-actions">{children}</div>}
-      {quote && (
-        <p class="notice-quote prose" dir="auto">
-          {quote}
-        </p>
-      )}
     </div>
   );
 }

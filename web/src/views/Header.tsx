@@ -1,6 +1,7 @@
 import { Ellipsis, SquareTerminal } from "lucide-preact";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
+import { takesNotes } from "../state/sending";
 import { elapsed } from "../time";
 import { Button } from "../ui/Button";
 import { SessionName } from "./SessionName";
@@ -28,7 +29,7 @@ export function StatePill({ session }: { session: Session }) {
 function SessionActions({ session }: { session: Session }) {
   return (
     <div class="session-actions">
-      {session.state !== "ended" && (
+      {takesNotes(session) && (
         <Button icon={SquareTerminal} label={t("session.open_terminal")} onClick={() => openTerminal(session)}>
           <span>{t("session.terminal")}</span>
         </Button>
@@ -67,7 +68,8 @@ export function Header({ session }: { session?: Session }) {
           {shortPath(session.cwd)}
         </bdi>
         <span>{session.agent_name}</span>
-        {session.state !== "ended" && <span>{t(session.pane ? "session.in_tmux" : "session.in_terminal")}</span>}
+        {takesNotes(session) && <span>{t(session.pane ? "session.in_tmux" : "session.in_terminal")}</span>}
+        {takesNotes(session) && session.tty && <span>{session.tty}</span>}
       </p>
       {session.chips && <StatusChips chips={session.chips} />}
     </header>

@@ -8,7 +8,7 @@ import { online } from "../state/store";
 import { readStored, writeStored } from "../state/stored";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { ClampedText } from "../ui/ClampedText";
+import { NoteResult } from "./NoteResult";
 import { NoteFacts } from "./NoteRow";
 import { NoteText } from "./NoteText";
 
@@ -27,7 +27,7 @@ function ClosedNote({ note }: { note: Note }) {
       <div class="note-body">
         <NoteText note={note} />
         <NoteFacts note={note} />
-        {note.result && <ClampedText class="note-result" text={note.result} />}
+        <NoteResult note={note} />
       </div>
       <div class="note-actions">
         <Button

@@ -3,6 +3,7 @@ import { api } from "../api";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
 import { focusNoteBox } from "../input/focus";
+import { takesNotes } from "../state/sending";
 import { attempt } from "../state/toasts";
 import { useComposition } from "../ui/useComposition";
 import { renaming, startRename } from "./sessionMenu";
@@ -52,7 +53,7 @@ export function SessionName({ session }: { session: Session }) {
       class="ellipsis"
       dir="auto"
       title={session.label}
-      onDblClick={() => session.state !== "ended" && startRename(session)}
+      onDblClick={() => takesNotes(session) && startRename(session)}
     >
       {session.label}
     </h1>

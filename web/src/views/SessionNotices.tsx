@@ -1,11 +1,11 @@
 import { ArchiveRestore } from "lucide-preact";
-import { api } from "../api";
+import { AnswerCard } from "../answers/AnswerCard";
 import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
 import { closeTab, moveAllNotes } from "../state/actions";
 import { selectTab } from "../state/selection";
+import { takesNotes } from "../state/sending";
 import { isWaiting, notesOf, sessions } from "../state/store";
-import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { STATES } from "./states";
@@ -15,11 +15,7 @@ const inSameFolder = (session: Session) => sessions.value.filter((other) => othe
 
 function Closed({ session }: { session: Session }) {
   const count = waitingIn(session);
-  const heir =
-    count > 0 &&
-    inSameFolder(session)
-      .filter((other) => other.state !== "ended")
-      .at(-1);
+  const heir = count > 0 && inSameFolder(session).filter(takesNotes).at(-1);
   return (
     <Notice tone="neutral" icon={STATES.ended.icon} title={t(count > 0 ? "closed.with_notes" : "closed.empty")}>
       {heir && (
@@ -50,26 +46,6 @@ function Orphans({ session }: { session: Session }) {
   );
 }
 
-/** What the agent is stuck on. */
-function Blocker({ session }: { session: Session }) {
-  const { state, question, failure, agent_name: agent } = session;
-  const { icon } = STATES[state];
-  if (question || state === "asking") {
-    return (
-      <Notice tone="attention" icon={STATES.asking.icon} title={t("question.title", { agent })} quote={question}>
-        <Button title={t("question.dismiss_hint")} onClick={() => attempt(api.notAQuestion(session.id))}>
-          {t("question.dismiss")}
-        </Button>
-      </Notice>
-    );
-  }
-  if (state === "waiting") return <Notice tone="attention" icon={icon} title={t("dialog.title", { agent })} />;
-  if (state === "error" || state === "limited") {
-    return <Notice tone="danger" icon={icon} title={t(`failure.${state}`, { agent })} quote={failure} />;
-  }
-  return null;
-}
-
 export function SessionNotices({ session }: { session: Session }) {
   return (
     <div class="notices">
@@ -77,7 +53,7 @@ export function SessionNotices({ session }: { session: Session }) {
         <Closed session={session} />
       ) : (
         <>
-          <Blocker session={session} />
+          <AnswerCard session={session} />
           <Orphans session={session} />
         </>
       )}

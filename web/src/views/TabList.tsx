@@ -8,8 +8,9 @@ import { goToTab, shiftTab } from "../state/navigation";
 import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
 import { elapsed } from "../time";
+import { NeedsEntry } from "./NeedsEntry";
 import { SideTools } from "./SideTools";
-import { STATES } from "./states";
+import { doing, STATES, whereabouts } from "./states";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
 
@@ -19,7 +20,7 @@ function Tab({ session }: { session?: Session }) {
   const selected = selectedTab.value === tab;
   const count = notesOf(tab).length;
   const label = session?.label ?? t("ideabox");
-  const state = session && t(`state.${session.state}`);
+  const state = session && doing(session);
   const { icon: Icon, tone } = session ? STATES[session.state] : { icon: Lightbulb, tone: "neutral" };
 
   useEffect(() => {
@@ -28,6 +29,13 @@ function Tab({ session }: { session?: Session }) {
     // A tab that was moved in the document has lost the focus.
     if (document.activeElement === document.body && !pageId.value) element.current?.focus();
   }, [selected, tabs.value.indexOf(tab)]);
+
+  useEffect(() => {
+    if (!selected) return;
+    const stayInSight = () => element.current?.scrollIntoView({ block: "nearest" });
+    addEventListener("resize", stayInSight);
+    return () => removeEventListener("resize", stayInSight);
+  }, [selected]);
 
   return (
     <button
@@ -39,16 +47,20 @@ function Tab({ session }: { session?: Session }) {
       data-tab={tab}
       data-drag={dragRole(tab)}
       data-tone={tone}
+      data-activity={session?.activity}
       data-state={session?.state}
       style={{ "--session": session?.color }}
-      title={session && `${label} · ${state}\n${session.cwd}`}
+      title={session && `${label} · ${state}\n${[session.cwd, session.tty].filter(Boolean).join(" · ")}`}
       aria-selected={selected && !pageId.value}
       tabIndex={selected ? 0 : -1}
       onClick={() => goToTab(tab)}
       onPointerDown={(event) => dragTab(tab, event)}
     >
       <Icon />
-      <bdi class="tab-label ellipsis">{label}</bdi>
+      <span class="tab-name">
+        <bdi class="tab-label ellipsis">{label}</bdi>
+        {session && <span class="tab-where ellipsis">{whereabouts(session)}</span>}
+      </span>
       {count > 0 && (
         <span class="tab-count" role="img" aria-label={plural("tabs.notes", count)}>
           {count}
@@ -56,6 +68,9 @@ function Tab({ session }: { session?: Session }) {
       )}
       {session && (
         <>
+          {session.moved && session.state !== "ended" && (
+            <span class="tab-moved" role="img" aria-label={t("tabs.moved")} title={t("tabs.moved")} />
+          )}
           <span class="tab-state ellipsis">{state}</span>
           <span class="tab-time">{elapsed(session.since)}</span>
         </>
@@ -76,6 +91,7 @@ function onKeyDown(event: KeyboardEvent) {
 export function TabList() {
   return (
     <nav class="side" aria-label={t("tabs.label")}>
+      <NeedsEntry />
       <div class="tabs-scroller" onWheel={onTabWheel}>
         <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
           <Tab />

@@ -10,6 +10,7 @@ import { Header } from "./Header";
 import { History } from "./History";
 import { HoldLine } from "./HoldLine";
 import { Queue } from "./Queue";
+import { ReportPage } from "./ReportPage";
 import { SessionNotices } from "./SessionNotices";
 import { tabElementId } from "./TabList";
 
@@ -19,6 +20,7 @@ export function TabPage({ tab }: { tab: string }) {
   const live = takesNotes(session);
   // After each change too: the row or button that had the focus may be gone.
   useLayoutEffect(focusNoteBoxIfFree);
+  if (session && session.report !== null) return <ReportPage session={session} />;
 
   return (
     <div class="page" role="tabpanel" aria-labelledby={tabElementId(tab)}>

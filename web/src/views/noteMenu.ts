@@ -25,6 +25,7 @@ import {
   toggleStar,
 } from "../state/actions";
 import { startEdit } from "../state/editing";
+import { takesNotes } from "../state/sending";
 import { IDEABOX, isWaiting, sessions, tabOf } from "../state/store";
 import { type MenuItem, openMenu } from "../ui/Menu";
 import { STATES } from "./states";
@@ -34,7 +35,7 @@ export const ALT = KEYS.up.replace("↑", "");
 
 /** The ideabox and the live sessions, as the items of a menu. */
 export function tabChoices(choose: (tab: string) => unknown): (MenuItem & { tab: string })[] {
-  const live = sessions.value.filter((session) => session.state !== "ended");
+  const live = sessions.value.filter(takesNotes);
   const all = [
     { id: IDEABOX, label: t("ideabox"), icon: Lightbulb },
     ...live.map((s) => ({ ...s, ...STATES[s.state] })),

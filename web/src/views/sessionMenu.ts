@@ -4,6 +4,7 @@ import { api } from "../api";
 import type { Session } from "../api.gen";
 import { catalog, t } from "../catalog";
 import { closeTab, copyText, moveAllNotes } from "../state/actions";
+import { takesNotes } from "../state/sending";
 import { isWaiting, notesOf } from "../state/store";
 import { attempt } from "../state/toasts";
 import { type MenuItem, openMenu } from "../ui/Menu";
@@ -46,8 +47,7 @@ export function sessionActions(session: Session): MenuItem[] {
       run: () => openUnderButton(t("session.notes_to"), others),
     },
   ];
-  if (session.state === "ended")
-    return [...always, { label: t("closed.close"), icon: X, run: () => closeTab(session.id) }];
+  if (!takesNotes(session)) return [...always, { label: t("closed.close"), icon: X, run: () => closeTab(session.id) }];
   return [
     { label: t("session.open_terminal"), icon: SquareTerminal, run: () => openTerminal(session) },
     { label: t("session.rename"), icon: Pencil, run: () => startRename(session) },

@@ -12,6 +12,7 @@ import {
   TriangleAlert,
 } from "lucide-preact";
 import type { Session } from "../api.gen";
+import { t } from "../catalog";
 
 export type Tone = "working" | "good" | "attention" | "danger" | "neutral";
 
@@ -28,3 +29,16 @@ export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> 
   unknown: { icon: CircleDashed, tone: "neutral" },
   ended: { icon: CircleSlash, tone: "neutral" },
 };
+
+/** What the agent is doing, as closely as that is known. */
+export function doing({ state, activity, tool, request, report }: Session): string {
+  if (report !== null) return report;
+  if (request) return t(request.choices.length > 0 ? "state.asking" : "activity.permission");
+  if (activity) return tool ? t(`activity.${activity}`, { tool }) : t("activity.thinking");
+  return t(`state.${state}`);
+}
+
+/** The project, unless the name says it already, and the terminal. */
+export function whereabouts({ project, label, tty, state }: Session): string {
+  return [project !== label && project, state !== "ended" && tty].filter(Boolean).join(" · ");
+}

@@ -2,7 +2,8 @@ import { Lightbulb, Search } from "lucide-preact";
 import { t } from "../catalog";
 import { commandById, commands, keysOf } from "../input/commands";
 import { searchWords } from "../pages/SearchPage";
-import { blocked, goToTab } from "../state/navigation";
+import { goToTab } from "../state/navigation";
+import { waiting } from "../state/needs";
 import { pageId, selectedTab, showPage } from "../state/selection";
 import { labelOf, sessionOf, tabs } from "../state/store";
 import { openPicker, type PickerItem } from "../ui/Picker";
@@ -40,7 +41,10 @@ function searchItem(words: string): PickerItem {
 
 /** The picker of sessions and commands. The sessions that need the user come first. */
 export function openSwitcher(): void {
-  const ordered = new Set([...blocked.value.map(({ id }) => id), ...tabs.value]);
+  const ordered = new Set([
+    ...waiting.value.filter(({ need }) => need.kind !== "finished").map(({ id }) => id),
+    ...tabs.value,
+  ]);
   const offered = commands().filter(({ id, disabled, unlisted }) => !disabled && !unlisted && id !== "picker");
   const items = [
     ...[...ordered].map(tabItem),

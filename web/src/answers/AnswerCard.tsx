@@ -1,0 +1,34 @@
+import type { Session } from "../api.gen";
+import { t } from "../catalog";
+import { Card } from "../ui/Card";
+import { ClampedText } from "../ui/ClampedText";
+import { STATES } from "../views/states";
+import { ChoiceCard } from "./ChoiceCard";
+import { InTerminal } from "./InTerminal";
+import { PermissionCard } from "./PermissionCard";
+import { QuestionCard } from "./QuestionCard";
+
+/** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */
+export function AnswerCard({ session, place = "" }: { session: Session; place?: string }) {
+  const { state, request, question, failure, report, agent_name: agent } = session;
+  if (report !== null) return <Card {...STATES[state]} title={report} />;
+  // With the key, nothing of one request's card carries over to the next: no focus, no press, no unfolding.
+  if (request) {
+    const View = request.choices.length > 0 ? ChoiceCard : PermissionCard;
+    return <View key={request.id} session={session} request={request} place={place} />;
+  }
+  if (state === "waiting") {
+    return (
+      <Card {...STATES[state]} title={t("dialog.title", { agent })}>
+        <InTerminal session={session} />
+      </Card>
+    );
+  }
+  if (question || state === "asking") return <QuestionCard key={question} session={session} place={place} />;
+  if (state !== "error" && state !== "limited") return null;
+  return (
+    <Card {...STATES[state]} title={t(`failure.${state}`, { agent })}>
+      {failure && <ClampedText class="failure" text={failure} />}
+    </Card>
+  );
+}

@@ -1,0 +1,100 @@
+import { ListChecks } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import type { Choice } from "../api.gen";
+import { t } from "../catalog";
+import { type Answer, answerOf, isAnswering, writeAnswer } from "../state/answers";
+import { Card } from "../ui/Card";
+import { useComposition } from "../ui/useComposition";
+import { decide, type RequestProps } from "./decide";
+import { InTerminal } from "./InTerminal";
+import { SteadyButton } from "./SteadyButton";
+
+function pickOf({ options, multiple }: Choice, index: number, { ticked, own }: Answer): string {
+  const labels = options.map(({ label }) => label).filter((label) => ticked[index]?.includes(label));
+  const all = [...labels, own[index]?.trim()].filter(Boolean);
+  return (multiple ? all : all.slice(0, 1)).join(", ");
+}
+
+function Question({ session, request, choice, index }: RequestProps & { choice: Choice; index: number }) {
+  const { ticked, own } = answerOf(session);
+  const labels = ticked[index] ?? [];
+
+  function tick(label: string, on: boolean) {
+    const others = choice.multiple ? labels.filter((other) => other !== label) : [];
+    writeAnswer(session, { ticked: { ...ticked, [index]: on ? [...others, label] : others } });
+  }
+
+  function write(words: string) {
+    writeAnswer(session, {
+      own: { ...own, [index]: words },
+      ticked: { ...ticked, [index]: choice.multiple ? labels : [] },
+    });
+  }
+
+  return (
+    <fieldset class="choice" disabled={!request.answerable}>
+      <legend class="prose" dir="auto">
+        {choice.question}
+        {choice.multiple && <small>{t("request.several")}</small>}
+      </legend>
+      {choice.options.map(({ label, description }) => (
+        <label key={label}>
+          <input
+            type={choice.multiple ? "checkbox" : "radio"}
+            name={`${request.id}-${index}`}
+            checked={labels.includes(label)}
+            onChange={(event) => tick(label, event.currentTarget.checked)}
+          />
+          <span dir="auto">
+            {label} {description && <small>{description}</small>}
+          </span>
+        </label>
+      ))}
+      {request.answerable && (
+        <input
+          class="input"
+          dir="auto"
+          aria-label={t("request.own")}
+          placeholder={t("request.own")}
+          data-unused={!choice.multiple && labels.length > 0}
+          value={own[index] ?? ""}
+          onInput={(event) => write(event.currentTarget.value)}
+        />
+      )}
+    </fieldset>
+  );
+}
+
+export function ChoiceCard(props: RequestProps) {
+  const { session, request, place } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const composition = useComposition(element);
+  const picks = request.choices.map((choice, index) => pickOf(choice, index, answerOf(session)));
+  const complete = picks.every(Boolean);
+  const answer = () => decide(props, { allow: true, picks }, "request.answered");
+  const decline = () => decide(props, { allow: false }, "request.answered");
+  const onKeyDown = (event: KeyboardEvent) => !composition.owns(event) && event.key === "Enter" && complete && answer();
+
+  return (
+    <Card tone="attention" icon={ListChecks} title={t("request.choose", { agent: session.agent_name })}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: Enter in any of its fields */}
+      <div ref={element} class="choices" onKeyDown={onKeyDown}>
+        {request.choices.map((choice, index) => (
+          <Question key={index} {...props} choice={choice} index={index} />
+        ))}
+      </div>
+      {request.answerable ? (
+        <div class="answer-bar">
+          <SteadyButton place={place} disabled={isAnswering(session)} onPress={decline}>
+            {t("request.decline")}
+          </SteadyButton>
+          <SteadyButton place={place} look="primary" disabled={!complete || isAnswering(session)} onPress={answer}>
+            {t("request.answer")}
+          </SteadyButton>
+        </div>
+      ) : (
+        <InTerminal session={session} />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,107 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api } from "../api";
+import type { Note, Session } from "../api.gen";
+import { t } from "../catalog";
+import { answerOf, isAnswering, replyWanted, sendAnswer, writeAnswer } from "../state/answers";
+import { notesOf, sessionOf } from "../state/store";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { Card } from "../ui/Card";
+import { Markdown } from "../ui/Markdown";
+import { TextBox } from "../ui/TextBox";
+import { useCut } from "../ui/useCut";
+import { STATES } from "../views/states";
+import { InTerminal } from "./InTerminal";
+import { SteadyButton } from "./SteadyButton";
+
+/** A long message is folded, and the sentence that asks stands under it. */
+function Message({ session: { question, question_html: html } }: { session: Session }) {
+  const box = useRef<HTMLDivElement>(null);
+  const [whole, setWhole] = useState(false);
+  const cut = useCut(box) && !whole;
+  return (
+    <>
+      {html && (
+        <div ref={box} class="fold" data-whole={whole} data-cut={cut}>
+          <Markdown html={html} />
+        </div>
+      )}
+      {(cut || whole) && (
+        <button type="button" class="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {t(whole ? "text.less" : "text.more")}
+        </button>
+      )}
+      {(cut || !html) && (
+        <p class="asked prose" dir="auto">
+          {question}
+        </p>
+      )}
+    </>
+  );
+}
+
+function ReplyBox({ session, question }: { session: Session; question: string }) {
+  const { text } = answerOf(session);
+  const id = `reply-${session.id}`;
+  const send = () => text.trim() && sendAnswer(session, () => api.reply(session.id, text, question));
+
+  useEffect(() => {
+    if (replyWanted.value !== session.id) return;
+    replyWanted.value = null;
+    document.getElementById(id)?.focus();
+  }, [replyWanted.value]);
+
+  function append(line: string) {
+    const now = sessionOf(session.id) ?? session;
+    writeAnswer(now, { text: `${answerOf(now).text}\n${line}`.trimStart() });
+  }
+
+  return (
+    <div class="field reply">
+      <div>
+        <TextBox
+          id={id}
+          label={t("reply.label", { tab: session.label })}
+          placeholder={t("reply.placeholder")}
+          rows={1}
+          value={text}
+          onChange={(text) => writeAnswer(session, { text })}
+          onAppend={append}
+          onSubmit={send}
+        />
+      </div>
+      <Button look="primary" disabled={!text.trim() || isAnswering(session)} onClick={send}>
+        {t("reply.send")}
+      </Button>
+    </div>
+  );
+}
+
+function ReplyUnderWay({ note }: { note: Note }) {
+  return (
+    <div class="answer-bar">
+      <p role="status">{note.hold ? t("reply.held", { reason: t(`hold.${note.hold}`) }) : t("reply.on_its_way")}</p>
+      {note.status === "armed" && <Button onClick={() => attempt(api.disarm(note.id))}>{t("send.cancel")}</Button>}
+    </div>
+  );
+}
+
+export function QuestionCard({ session, place }: { session: Session; place: string }) {
+  const { question } = session;
+  const reply = notesOf(session.id).find((note) => note.reply && ["armed", "unconfirmed"].includes(note.status));
+  const dismiss = (
+    <span title={t("question.dismiss_hint")}>
+      <SteadyButton place={place} onPress={() => attempt(api.notAQuestion(session.id))}>
+        {t("question.dismiss")}
+      </SteadyButton>
+    </span>
+  );
+  const title = t("question.title", { agent: session.agent_name });
+  return (
+    <Card tone="attention" icon={STATES.asking.icon} title={title} actions={!reply && dismiss}>
+      <Message key={session.question_html} session={session} />
+      {reply && <ReplyUnderWay note={reply} />}
+      {!reply && (question ? <ReplyBox session={session} question={question} /> : <InTerminal session={session} />)}
+    </Card>
+  );
+}

@@ -1,0 +1,26 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import type { Tone } from "../views/states";
+
+interface Props {
+  tone: Tone;
+  icon: LucideIcon;
+  title: string;
+  /** Buttons beside the title. */
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** Something that an agent said or asks, with what can be done about it. */
+export function Card({ tone, icon: Icon, title, actions, children }: Props) {
+  return (
+    <div class="agent-card" data-tone={tone}>
+      <div class="agent-card-title">
+        <Icon />
+        <p role="status">{title}</p>
+        {actions}
+      </div>
+      {children}
+    </div>
+  );
+}
