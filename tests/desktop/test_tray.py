@@ -26,6 +26,7 @@ def test_the_menu_acts_on_notes(world):
         "Send next to my__api",
         "my__api (4)",
         "Ideabox (12)",
+        "Pause all",
         "Mute alerts",
         "Settings",
         "Quit",
@@ -51,6 +52,12 @@ def test_the_menu_acts_on_notes(world):
     # Send from the tray passes no guard that Send from the window would not.
     menu.choose("Send next to my__api")
     world.wait_note(twins[0], status="armed", hold="question")
+
+    menu.choose("Pause all")
+    world.wait_note(twins[0], hold="paused")
+    wait_for(lambda: menu.tooltip().endswith("paused"), menu.tooltip)
+    menu.choose("Resume all")
+    world.wait_note(twins[0], hold="question")
 
     menu.choose("Mute alerts")
     wait_for(lambda: "Unmute alerts" in menu.rows() and world.state()["settings"]["mute"])

@@ -2,7 +2,7 @@
 
 Directives in the newest prompt script the reply. They run in order, one tool call a round: [[say TEXT]],
 [[slow SECONDS]], [[until NAME]] (stalls until `release(NAME)`), [[bash COMMAND]], [[ask]], [[tool NAME JSON]],
-[[http STATUS]]. With none left, the model says "ok".
+[[http STATUS MESSAGE]]. With none left, the model says "ok".
 """
 
 import contextlib
@@ -61,7 +61,8 @@ class MockClaude(ThreadingHTTPServer):
             elif verb == "until":
                 waits.append(self._gates[argument].wait)
             elif verb == "http":
-                return int(argument), waits, {}
+                status, _, message = argument.partition(" ")
+                return int(status), waits, {"message": message or "Mock failure"}
             else:
                 return 200, waits, {"type": "text", "text": argument} if verb == "say" else tool_call(verb, argument)
         return 200, waits, {"type": "text", "text": "ok"}
@@ -134,7 +135,7 @@ class Handler(BaseHTTPRequestHandler):
             wait()
         if status != 200:
             kind = "rate_limit_error" if status == 429 else "api_error"
-            return self.send_json(status, {"type": "error", "error": {"type": kind, "message": "Mock failure"}})
+            return self.send_json(status, {"type": "error", "error": {"type": kind, **block}})
         is_tool = block["type"] == "tool_use"
         stop = {"stop_reason": "tool_use" if is_tool else "end_turn", "stop_sequence": None}
         usage = {"input_tokens": 1000, "output_tokens": 10}

@@ -78,6 +78,21 @@ export interface Session {
   moved: boolean;
   question_html: string | null;
   report: string | null;
+  resets_at: string | null;
+  can_clear: boolean;
+  unread: number;
+  results_version: string;
+}
+
+export interface Awaited {
+  summary: string;
+  status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
+  session: string | null;
+}
+
+export interface ChangedFile {
+  path: string;
+  deleted: boolean;
 }
 
 export interface Note {
@@ -85,7 +100,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "auto_off" | "background" | "budget" | "busy" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_route" | "question" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_route" | "parked" | "paused" | "question" | "scheduled" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;
@@ -97,7 +112,22 @@ export interface Note {
   in_box: boolean;
   offer: string | null;
   reply: boolean;
+  hold_detail: string | null;
+  parked: boolean;
+  at: string | null;
+  after: string | null;
+  awaited: Awaited | null;
+  fresh: boolean;
+  check: string | null;
+  check_state: "failed" | "passed" | "running" | null;
+  check_output: string | null;
+  ended_at: string | null;
+  duration: number | null;
+  unread: boolean;
+  files: Array<ChangedFile>;
+  file_count: number;
   session_label: string | null;
+  result_html: string | null;
 }
 
 export interface LogEntry {
@@ -144,4 +174,5 @@ export interface State {
   settings: Record<string, unknown>;
   problems: Array<string>;
   last_used: string | null;
+  paused: boolean;
 }

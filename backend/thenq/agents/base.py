@@ -59,6 +59,8 @@ class Agent(ABC):
     # Its own commands, to which a name or a colour is added.
     rename_command: str | None = None
     color_command: str | None = None
+    # Only if thenq hears of the new conversation before its first prompt.
+    clear_command: str | None = None
 
     @abstractmethod
     def recognises(self, argv: list[str]) -> bool:

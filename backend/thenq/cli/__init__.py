@@ -9,9 +9,9 @@ from thenq.core.errors import ThenqError
 
 _TOPICS = {
     "running": ("serve", "start", "url", "show", "toggle", "quick", "quit", "demo", "window", "stand-in"),
-    "notes": ("add", "edit", "move", "done", "delete", "restore"),
-    "reading": ("list", "get", "history", "log"),
-    "sending": ("send", "resend", "peek", "next"),
+    "notes": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
+    "reading": ("list", "get", "history", "results", "log"),
+    "sending": ("send", "resend", "peek", "next", "send-output", "pause", "resume"),
     "answering": ("waiting", "reply", "approve", "deny", "report"),
     "sessions": ("sessions", "targets", "auto"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),

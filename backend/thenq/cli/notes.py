@@ -1,14 +1,32 @@
 """Commands that change notes. They work while the app is stopped."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
+from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.core.note import IDEABOX, Note, session_of
 from thenq.services import queue
 from thenq.services.app import App
+from thenq.services.conditions import Wanted
 
 commands = click.Group()
 note_argument = click.argument("note_id", metavar="ID")
+_CONDITIONS = (
+    click.option("--park", "parked", is_flag=True, help="Auto never sends it."),
+    click.option("--at", metavar="WHEN", help="It arms itself then: 14:30, 2026-12-25 14:30, +90s, +2h."),
+    click.option("--after", metavar="ID", help="Only once that note is done, in any session."),
+    click.option("--fresh", is_flag=True, help="Clear the conversation first."),
+    click.option("--check", metavar="CMD", help="Only if this command succeeds in the session's directory."),
+)
+
+
+def condition_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_CONDITIONS):
+        command = option(command)
+    return command
 
 
 @commands.command()
@@ -16,13 +34,29 @@ note_argument = click.argument("note_id", metavar="ID")
 @click.option("--target", metavar="T", default=IDEABOX, help="The session. Default: the ideabox.")
 @click.option("--project", metavar="NAME", help="A label to file the note under.")
 @click.option("--command", is_flag=True, help="The text is an agent command, such as /compact or !make.")
+@condition_options
 @as_json
-def add(text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool) -> None:
+def add(text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool, **wanted: Any) -> None:
     """Park a note and print its id. `-` reads standard input."""
     app = open_app()
     session = None if target == IDEABOX else tab_of(app, target)
-    note = queue.add(app, text_from(text), session, project=project, command=command)
+    note = queue.add(
+        app, text_from(text), session, project=project, command=command, conditions=Wanted(**wanted).read()
+    )
+    _warn_of_timer(note)
     _report(app, note, as_json, note.id)
+
+
+@commands.command()
+@note_argument
+@condition_options
+@as_json
+def conditions(note_id: str, as_json: bool, **wanted: Any) -> None:
+    """Replace a note's conditions. With none given, it becomes a plain note."""
+    app = open_app()
+    note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
+    _warn_of_timer(note)
+    _report(app, note, as_json, f"conditions set: {note_id}")
 
 
 @commands.command()
@@ -77,6 +111,13 @@ def restore(note_id: str, as_json: bool) -> None:
     """Bring a note back from the history. One that was sent before goes again only by `resend`."""
     app = open_app()
     _report(app, queue.restore(app, note_id), as_json, f"restored: {note_id}")
+
+
+def _warn_of_timer(note: Note) -> None:
+    if note.conditions.at is not None and note.session is None:
+        click.echo("thenq: nothing runs from the ideabox, so move the note to a session before its time.", err=True)
+    elif note.conditions.at is not None and not client.is_running():
+        click.echo("thenq: the app is not running. The note goes on time only if it is.", err=True)
 
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:

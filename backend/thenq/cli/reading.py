@@ -33,8 +33,10 @@ def get(note_id: str, as_json: bool) -> None:
 
     def lines() -> Iterator[str]:
         yield f"{note.id}  {present.labels_of(app, {note.session})[note.session]}  {note.status}"
-        yield from [app.text("log.held", reason=app.text(f"hold.{note.hold}"))] if note.hold else []
+        yield from [app.text("log.held", reason=app.text(f"hold.{note.hold_detail}"))] if note.hold else []
+        yield from _conditions(note)
         yield f"\n{note.text}"
+        yield from [f"\nCheck output:\n{note.check_output}"] if note.check_state == "failed" else []
         yield from [f"\nResult:\n{note.result}"] if note.result else []
 
     emit(note, as_json, lines)
@@ -48,6 +50,32 @@ def history(count: int, as_json: bool) -> None:
     app = open_app()
     notes = present.history(app, count)
     emit(notes, as_json, lambda: _rows(app, notes))
+
+
+@commands.command("results")
+@click.argument("target", metavar="[T]", required=False)
+@click.option("--all", "with_read", is_flag=True, help="Also the latest of those that have been read.")
+@click.option("--mark-read", is_flag=True, help="Count the ones shown as read.")
+@as_json
+def show_results(target: str | None, with_read: bool, mark_read: bool, as_json: bool) -> None:
+    """Show what happened while you were away: the unread results, newest first."""
+    from thenq.services import results
+
+    app = open_app()
+    tab = target and session_id_of(app, target)
+    notes = present.labelled(app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read))
+
+    def lines() -> Iterator[str]:
+        for note in notes:
+            took = present.span(note.duration or 0)
+            yield f"{note.id}  {note.session_label}  {note.status} after {took}  {summary_of(note.text)}"
+            yield from (f"    {line}" for line in (note.result or "").splitlines())
+            yield from (f"    {'deleted' if each.deleted else 'changed'}: {each.path}" for each in note.files)
+            yield ""
+
+    emit(notes, as_json, lines if notes else lambda: ["No results." if with_read else "No unread results."])
+    if mark_read:
+        results.mark_read(app, (note.id for note in notes))
 
 
 @commands.command()
@@ -72,10 +100,24 @@ def _rows(app: App, notes: list[views.Note]) -> list[str]:
             note.id,
             labels[note.session],
             note.status + (f" ({note.hold})" if note.hold else f" {_clock(note.closed_at)}" if note.closed_at else ""),
-            ("★ " if note.starred else "") + summary_of(note.text),
+            ("★ " if note.starred else "")
+            + summary_of(note.text)
+            + "".join(f"  [{each}]" for each in _conditions(note)),
         )
         for note in notes
     )
+
+
+def _conditions(note: views.Note) -> list[str]:
+    broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
+    words = [
+        note.parked and "parked",
+        note.at and f"at {_clock(note.at)}",
+        note.after and f"after {note.after}" + (f", which was {broken}" if broken else ""),
+        note.fresh and "fresh context",
+        note.check and f"check{' ' + note.check_state if note.check_state else ''}: {summary_of(note.check)}",
+    ]
+    return [each for each in words if isinstance(each, str)]
 
 
 def _clock(moment: str) -> str:

@@ -12,7 +12,7 @@ from thenq.services import present, send, take
 from thenq.services.app import App
 
 commands = click.Group()
-force = click.option("--force", is_flag=True, help="Also past a question or running subagents.")
+force = click.option("--force", is_flag=True, help="Also past a condition, the pause, a question or running subagents.")
 now = click.option("--now", is_flag=True, help="Steer the running turn instead of waiting for its end.")
 HELD, UNCONFIRMED = 3, 4
 
@@ -63,6 +63,37 @@ def next_note(anywhere: bool, as_json: bool) -> None:
     emit(note and present.note(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
 
 
+@commands.command("send-output")
+@click.argument("note_id", metavar="ID")
+@as_json
+def send_output(note_id: str, as_json: bool) -> None:
+    """Send the agent the output of this note's failed check."""
+    app = open_app()
+    client.ensure_running()
+    _arm(
+        app,
+        app.notes.get(client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output")["id"]),
+        "send",
+        False,
+        False,
+        as_json,
+    )
+
+
+@commands.command()
+def pause() -> None:
+    """Hold every note in every session, until `resume`. Replies and /next still work."""
+    open_app().choices.set_paused(True)
+    click.echo("paused")
+
+
+@commands.command()
+def resume() -> None:
+    """End the pause."""
+    open_app().choices.set_paused(False)
+    click.echo("resumed")
+
+
 def _arm(app: App, note: Note, action: str, force: bool, now: bool, as_json: bool) -> None:
     client.ensure_running()
     view = client.post(f"/api/notes/{note.id}/{action}", {"force": force, "now": now, "wait": True})
@@ -73,7 +104,7 @@ def report_outcome(app: App, note: dict[str, Any], as_json: bool) -> None:
     status, code = note["status"], 0
     line = f"{status}: {note['id']}"
     if status in ("armed", "queued"):
-        reason = f"held ({note['hold']}): {app.text('hold.' + note['hold'])}" if note["hold"] else "held."
+        reason = f"held ({note['hold']}): {app.text('hold.' + note['hold_detail'])}" if note["hold"] else "held."
         line, code = f"{reason} The note is {status}.", HELD
     elif status == "unconfirmed":
         line += ". " + (app.text("log.in_box") if note["in_box"] else "There is no receipt yet.")

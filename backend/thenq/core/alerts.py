@@ -6,8 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core import needs
-from thenq.core.decision import Held, Send, Situation, decide
-from thenq.core.holds import Hold
+from thenq.core.decision import Held, Situation, decide, held_notes, hold_detail
 from thenq.core.session import Session
 
 Kind = needs.Kind | Literal["unconfirmed", "stopped"]
@@ -16,8 +15,13 @@ Kind = needs.Kind | Literal["unconfirmed", "stopped"]
 SETTLE_SECONDS = 1.0
 # Every note is unconfirmed for an instant. Only one that stays so has stopped its queue.
 RECEIPT_SECONDS = 10.0
-# The holds that last until the user acts, and how often each may alert: once a turn, or once for each note.
-STOPS: dict[Hold, Literal["turn", "note"]] = {"budget": "turn"}
+# The holds, by their exact words, that last until the user acts, and whether each alerts once a turn or once a note.
+STOPS: dict[str, Literal["turn", "note"]] = {
+    "budget": "turn",
+    "check_failed": "note",
+    "after_deleted": "note",
+    "after_cut_short": "note",
+}
 
 
 class Alert(Struct, frozen=True):
@@ -27,7 +31,7 @@ class Alert(Struct, frozen=True):
     since: float
     words: str = ""
     # For `stopped`: why.
-    hold: Hold | None = None
+    hold: str | None = None
 
     @property
     def due(self) -> float:
@@ -54,10 +58,14 @@ def alert_of(situation: Situation) -> Alert | None:
             None if session.working else Alert("unconfirmed", f"sent/{sent.id}/{sent.attempts}/", since, sent.summary)
         )
     decision = decide(situation)
-    if isinstance(decision, Held) and decision.hold in STOPS:
-        occasion = decision.note.id if STOPS[decision.hold] == "note" else session.turn_ended_at
-        return Alert("stopped", f"{decision.hold}/{occasion}/", session.since, decision.note.summary, decision.hold)
-    return None if need is None or isinstance(decision, Send) else _of_need(session, need)
+    if session.working or not isinstance(decision, Held | None):
+        return None
+    for held in held_notes(situation):
+        hold = hold_detail(held.note, held.hold, situation.awaited.get(held.note.conditions.after or ""))
+        if hold in STOPS:
+            occasion = held.note.id if STOPS[hold] == "note" else session.turn_ended_at
+            return Alert("stopped", f"{hold}/{occasion}/", session.since, held.note.summary, hold)
+    return _of_need(session, need) if need else None
 
 
 def is_wanted(alert: Alert, *, finished_too: bool) -> bool:

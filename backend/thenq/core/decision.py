@@ -1,11 +1,13 @@
 """The one decision that every delivery goes through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold, first
-from thenq.core.note import Note, Route
+from thenq.core.note import WAITING, Note, Route, Status
 from thenq.core.session import Pause, Session
 
 _PAUSE_HOLDS: dict[Pause, Hold] = {
@@ -22,6 +24,9 @@ class Situation(Struct, frozen=True, kw_only=True):
     notes: Sequence[Note]
     auto: bool
     budget: int
+    # The status of each note that one of these waits for.
+    awaited: Mapping[str, Status] = {}
+    paused: bool = False
     hold_on_question: bool = True
     use_inbox: bool = True
     # The agent's Stop hook is waiting for our answer.
@@ -38,38 +43,85 @@ class Held(Struct, frozen=True):
     hold: Hold
 
 
-def decide(situation: Situation) -> Send | Held | None:
-    """What to do with the session's next note. None: there is no note waiting."""
+class Prepare(Struct, frozen=True):
+    """Nothing holds the note, but this has to come first."""
+
+    note: Note
+    step: Literal["check", "clear"]
+
+
+def decide(situation: Situation) -> Send | Prepare | Held | None:
+    """What to do with the session's next note. None: no note is in line."""
     note = next_note(situation)
     if note is None:
         return None
-    hold = first(_standing(situation, note, _session_holds(situation)))
-    route = route_for(situation, note)
-    if hold is not None or route is None:
-        return Held(note, hold or "no_route")
-    return Send(note, route)
+    holds, route = _standing(situation, note, _session_holds(situation)), route_for(situation, note)
+    if holds == {"check"}:
+        return Prepare(note, "check")
+    if holds or route is None:
+        return Held(note, first(holds) or "no_route")
+    return Prepare(note, "clear") if _must_clear(situation, note) else Send(note, route)
 
 
 def next_note(situation: Situation) -> Note | None:
-    """Armed notes go first. A note being edited keeps its place, so that auto never changes the order."""
-    armed = [note for note in situation.notes if note.status == "armed"]
-    if armed:
-        shared = _session_holds(situation)
-        return next((note for note in armed if not _standing(situation, note, shared)), armed[0])
-    return next((note for note in situation.notes if note.status == "queued"), None)
+    """Armed notes go first. A note being edited or prepared keeps its place, so that auto never changes the order."""
+    in_line = [note for note in situation.notes if note.status in WAITING and not waits_for(situation, note)]
+    armed = [note for note in in_line if note.status == "armed"]
+    if not armed:
+        return next(iter(in_line), None)
+    shared = _session_holds(situation)
+    return next((note for note in armed if _standing(situation, note, shared) <= {"check", "clearing"}), armed[0])
+
+
+def waits_for(situation: Situation, note: Note) -> Hold | None:
+    """The condition for which it lets later notes pass."""
+    unmet = _condition_holds(situation, note) - _waived(situation, note) - {"clearing"}
+    return first(unmet if check_state(situation.session, note) == "failed" else unmet - {"check"})
+
+
+def held_notes(situation: Situation) -> list[Held]:
+    """Those that let others pass, and the next one if it is held."""
+    waiting = (note for note in situation.notes if note.status in WAITING)
+    decision = decide(situation)
+    aside = [Held(note, hold) for note in waiting if (hold := waits_for(situation, note))]
+    return [*aside, decision] if isinstance(decision, Held) else aside
 
 
 def holds_by_note(situation: Situation) -> dict[str, Hold | None]:
     """The hold of each waiting note. One with none of its own waits for whatever keeps the next note."""
     shared, decision = _session_holds(situation), decide(situation)
     ahead = decision.hold if isinstance(decision, Held) else None
-    waiting = (note for note in situation.notes if note.status in ("queued", "armed"))
+    if isinstance(decision, Prepare):
+        ahead = "check" if decision.step == "check" else "clearing"
+    waiting = (note for note in situation.notes if note.status in WAITING)
     return {note.id: first(_standing(situation, note, shared)) or ahead for note in waiting}
 
 
 def holds_of(situation: Situation, note: Note) -> set[Hold]:
     """Every hold that applies to the note, overridden or not."""
     return _session_holds(situation) | _note_holds(situation, note)
+
+
+def check_state(session: Session, note: Note) -> CheckState | None:
+    """None: it has not run since the last turn."""
+    run = note.check_run
+    return run.state if run and run.turn_ended_at == session.turn_ended_at and not session.turn_open else None
+
+
+def hold_detail(note: Note, hold: Hold | None, awaited: Status | None) -> str | None:
+    """The hold, or a more exact word for it."""
+    if hold == "after" and awaited in ("deleted", "cut_short"):
+        return f"after_{awaited}"
+    if hold == "check" and note.conditions.check is None:
+        return "check_ahead"
+    if hold == "check" and note.check_run is not None and note.check_run.state != "passed":
+        return f"check_{note.check_run.state}"
+    return hold
+
+
+def can_clear(session: Session) -> bool:
+    """A clear is typed, and a new conversation id confirms it."""
+    return session.clear_command is not None and session.pane is not None and not session.detached
 
 
 def route_for(situation: Situation, note: Note | None = None) -> Route | None:
@@ -89,13 +141,25 @@ def route_for(situation: Situation, note: Note | None = None) -> Route | None:
     return "stop_reply" if can_continue and session.turn_open else None
 
 
+def _must_clear(situation: Situation, note: Note) -> bool:
+    forced = _waived(situation, note) & {"no_clear", "clearing"}
+    return note.conditions.fresh and not situation.session.blank and not forced
+
+
+def _waived(situation: Situation, note: Note) -> set[Hold]:
+    return set(situation.session.waivers.get(note.id, ()) if note.status == "armed" else ())
+
+
 def _standing(situation: Situation, note: Note, shared: set[Hold]) -> set[Hold]:
-    waived = situation.session.waivers.get(note.id, ()) if note.status == "armed" else ()
-    holds = (shared | _note_holds(situation, note)).difference(waived)
+    holds = (shared | _note_holds(situation, note)) - _waived(situation, note)
     if note.answers is not None and note.status == "armed":
         # A reply stands for the user's own typing.
-        holds -= {"question", "background", *_PAUSE_HOLDS.values()}
-    if not situation.at_stop and route_for(situation, note) == "stop_reply":
+        holds -= {"paused", "question", "background", *_PAUSE_HOLDS.values()}
+    if note.resumes == situation.session.cut_at:
+        holds -= {"limit"}
+    awaits_stop = not situation.at_stop and route_for(situation, note) == "stop_reply"
+    # Neither a clear nor a check belongs in the middle of a turn, whatever was overridden.
+    if awaits_stop or ("busy" in shared and ("check" in holds or _must_clear(situation, note))):
         holds.add("busy")
     return holds
 
@@ -106,6 +170,7 @@ def _session_holds(situation: Situation) -> set[Hold]:
         "no_agent": session.ended or session.suspended,
         "dialog": session.status == "waiting",
         "unconfirmed": any(note.status == "unconfirmed" for note in situation.notes),
+        "paused": situation.paused,
         "busy": session.working,
         "question": session.question is not None and situation.hold_on_question,
         "background": session.subagents > 0,
@@ -126,5 +191,19 @@ def _note_holds(situation: Situation, note: Note) -> set[Hold]:
         "editing": note.editing,
         "auto_off": by_auto and not situation.auto,
         "budget": by_auto and situation.session.auto_used >= situation.budget,
+    }
+    return {hold for hold, present in applies.items() if present} | _condition_holds(situation, note)
+
+
+def _condition_holds(situation: Situation, note: Note) -> set[Hold]:
+    session, wanted = situation.session, note.conditions
+    uncleared = wanted.fresh and not session.blank
+    applies: dict[Hold, bool] = {
+        "parked": wanted.parked,
+        "scheduled": wanted.at is not None,
+        "after": wanted.after is not None and situation.awaited.get(wanted.after) != "done",
+        "check": wanted.check is not None and check_state(session, note) != "passed",
+        "no_clear": uncleared and not can_clear(session),
+        "clearing": uncleared and note.cleared == (session.conversation or ""),
     }
     return {hold for hold, present in applies.items() if present}

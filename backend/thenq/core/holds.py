@@ -9,6 +9,13 @@ Hold = Literal[
     "dialog",
     "unconfirmed",
     "editing",
+    "paused",
+    "parked",
+    "scheduled",
+    "after",
+    "check",
+    "no_clear",
+    "clearing",
     "busy",
     "question",
     "limit",
@@ -24,8 +31,10 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {"limit", "error", "interrupted", "unread_turn"}
-_BY_FORCE: set[Hold] = {"question", "background"}
+_BY_SEND: set[Hold] = {"parked", "limit", "error", "interrupted", "unread_turn"}
+_BY_FORCE: set[Hold] = {"paused", "scheduled", "after", "check", "no_clear", "clearing", "question", "background"}
+# These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
+LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
 
 
 def overridable(*, force: bool, now: bool) -> set[Hold]:

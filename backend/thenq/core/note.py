@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.errors import ThenqError
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
@@ -14,6 +15,11 @@ WAITING: tuple[Status, ...] = ("queued", "armed")
 IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
 CLOSED: tuple[Status, ...] = ("done", "deleted")
 MAX_CHARS = 200_000
+
+
+class ChangedFile(Struct, frozen=True):
+    path: str
+    deleted: bool = False
 
 
 class Note(Struct, kw_only=True, omit_defaults=True):
@@ -29,6 +35,13 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     editing: bool = False
     # For a reply: the question. It goes only while that is still the one that was asked.
     answers: str | None = None
+    # For thenq's own prompt after a usage limit: when the turn was cut. It goes only if none has begun since.
+    resumes: float | None = None
+
+    conditions: Conditions = Conditions()
+    check_run: CheckRun | None = None
+    # For a fresh context: the conversation that the agent has been told to clear.
+    cleared: str | None = None
 
     # The latest hand-over. `wire` is the text that a receipt has to match.
     attempts: int = 0
@@ -42,6 +55,13 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     result: str | None = None
     # The sentence of the result that offers more work.
     offer: str | None = None
+    # When its last turn ended.
+    ended_at: float | None = None
+    unread: bool = False
+    files: tuple[ChangedFile, ...] = ()
+    # How many there were, where `files` is cut off.
+    file_count: int = 0
+    files_due: bool = False
     closed_at: float | None = None
     closed_from: Status | None = None
 

@@ -31,21 +31,42 @@ def disarmed(note: Note) -> Note:
 
 def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     """The note, once its session has gone from `before` to `after`."""
-    if note.status == "armed" and note.answers is not None and (after.ended or after.question != note.answers):
-        # Sent now, it would answer something else.
+    if note.status == "armed" and _has_lapsed(note, after):
         return closed(note, now, deleted=True)
     if note.status == "armed" and after.ended:
         return disarmed(note)
+    if note.status == "unconfirmed" and note.command and note.text == after.clear_command:
+        # The new conversation is its receipt.
+        return closed(note, now) if after.blank and after.conversation != before.conversation else note
     if note.status != "running":
         return note
     if after.ended:
-        return replace(note, status="cut_short") if before.turn_open and not note.command else closed(note, now)
+        return _cut_short(note, now) if before.turn_open and not note.command else closed(note, now)
     if after.turn_open:
         return note
     if after.pause is not None and (before.turn_open or not note.command):
-        return note if after.pause == "unread" else replace(note, status="cut_short")
+        return note if after.pause == "unread" else _cut_short(note, after.turn_ended_at)
     if before.turn_open or not note.command:
-        note = replace(note, result=after.closing or note.result, offer=after.closing_offer)
+        note = replace(note, result=after.closing or note.result)
+        if note.result is not None or not note.command:
+            note = _reported(replace(note, offer=after.closing_offer), after.turn_ended_at)
     if note.command and note.result is None:
         return note if after.working or after.status == "waiting" else closed(note, now)
     return note if after.question is not None or after.subagents else closed(note, now)
+
+
+def _has_lapsed(note: Note, session: Session) -> bool:
+    """Sent now, a reply would answer something else, and a resume would come on top of another."""
+    if note.answers is not None:
+        return session.ended or session.question != note.answers
+    if note.resumes is not None:
+        return session.ended or session.turn_open or session.pause != "limited" or session.turn_ended_at != note.resumes
+    return False
+
+
+def _cut_short(note: Note, at: float) -> Note:
+    return _reported(replace(note, status="cut_short"), at)
+
+
+def _reported(note: Note, ended_at: float) -> Note:
+    return note if note.ended_at == ended_at else replace(note, ended_at=ended_at, unread=True, files_due=True)

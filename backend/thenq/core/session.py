@@ -73,9 +73,12 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     hooked: bool = False
     # How many times in a row its Stop hook may continue a turn with a note.
     max_continuations: int = 0
+    clear_command: str | None = None
 
     conversation: str | None = None
     earlier_conversations: list[str] = field(default_factory=list)
+    # The conversation began with a clear, and has had no turn.
+    blank: bool = False
     polled_conversation: str | None = None
     transcript: str | None = None
     transcript_offset: int = 0
@@ -105,6 +108,10 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     question: str | None = None
     pause: Pause | None = None
     failure: str | None = None
+    # When a turn was last cut short, the last such moment after which thenq went on, and how often in a row it has.
+    cut_at: float = 0
+    resumed_cut: float = 0
+    resumes: int = 0
     subagents: int = 0
     auto_used: int = 0
 

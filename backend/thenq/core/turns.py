@@ -17,6 +17,7 @@ from thenq.core.events import (
     Titled,
     ToolUsed,
 )
+from thenq.core.holds import LASTING, Hold
 from thenq.core.session import Session
 
 # Hooks, the status file and the transcript report the same moment in any order, up to about this far apart.
@@ -43,7 +44,8 @@ def is_stale(session: Session, event: Event) -> bool:
 def finish_turn(session: Session, at: float) -> Session:
     """The agent's last word stands."""
     question = session.closing_question or session.question
-    return replace(session, turn_open=False, turn_ended_at=at, question=question, activity=None, waivers={})
+    session = replace(session, turn_open=False, turn_ended_at=at, question=question, activity=None, resumes=0)
+    return replace(session, waivers=_lasting_waivers(session))
 
 
 def enter_conversation(session: Session, conversation: str) -> Session:
@@ -55,6 +57,7 @@ def enter_conversation(session: Session, conversation: str) -> Session:
     return replace(
         _at_rest(session),
         earlier_conversations=[known for known in earlier if known != conversation][-50:],
+        blank=conversation not in earlier,
         question=None,
         pause=None,
         failure=None,
@@ -105,7 +108,11 @@ def _in_turn(session: Session, event: Event) -> Session:
 
 def _opened_turn(session: Session) -> Session:
     session = replace(session, closing=None, closing_question=None, closing_offer=None, activity=None)
-    return replace(session, turn_open=True, stop_heard=False, waivers={})
+    return replace(session, turn_open=True, stop_heard=False, blank=False, waivers=_lasting_waivers(session))
+
+
+def _lasting_waivers(session: Session) -> dict[str, list[Hold]]:
+    return {note: kept for note, waived in session.waivers.items() if (kept := sorted(LASTING.intersection(waived)))}
 
 
 def _dialog_opened(session: Session, event: DialogOpened) -> Session:
@@ -163,7 +170,9 @@ def _cut_short(session: Session, event: CutShort) -> Session:
     if not session.turn_open and session.pause == event.pause:
         return session
     rested = replace(_at_rest(_in_turn(session, event)), subagents=session.subagents)
-    return replace(rested, status="idle", pause=event.pause, failure=event.message, turn_ended_at=event.at)
+    return replace(
+        rested, status="idle", pause=event.pause, failure=event.message, turn_ended_at=event.at, cut_at=event.at
+    )
 
 
 def _polled(session: Session, event: Polled, now: float) -> Session:
@@ -192,4 +201,4 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
         return finish_turn(session, max(event.at, session.heard_at))
     # Esc before any output leaves a prompt with no answer, and nothing else.
     unanswered = session.transcript_offset > 0 and not session.stop_heard
-    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread", turn_ended_at=now)
+    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread", turn_ended_at=now, cut_at=now)

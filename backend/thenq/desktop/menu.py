@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from thenq.core import needs
+from thenq.core.decision import waits_for
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog, naming, queue, send, settings_page, terminal
+from thenq.services import catalog, naming, queue, send, settings_page, situation, terminal
 from thenq.services.app import App
 from thenq.services.windows import Windows
 
@@ -67,11 +68,14 @@ class _Describer:
         if count:
             tooltip.append(self._counted("tray.waiting", count))
         windows, text, muted = self._windows, self._text, self._app.settings.mute
+        if paused := self._app.choices.is_paused():
+            tooltip.append(text("tray.paused"))
         menu = [
             [Item(text("tray.open"), windows.show), Item(text("tray.quick"), windows.quick), self._send_next()],
             self._needs_you(),
             self._tabs(),
             [
+                Item(text("tray.resume" if paused else "tray.pause"), self._app.choices.set_paused, (not paused,)),
                 Item(
                     text("tray.unmute" if muted else "tray.mute"), settings_page.change, (self._app, "mute", not muted)
                 ),
@@ -91,10 +95,10 @@ class _Describer:
         return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
 
     def _send_next(self) -> Item:
+        queues = (situation.of(self._app, each, self._notes[each.id]) for each in self._sessions if not each.ended)
         firsts = (
-            next((note for note in self._notes[each.id] if note.status == "queued"), None)
-            for each in self._sessions
-            if not each.ended
+            next((note for note in facts.notes if note.status == "queued" and not waits_for(facts, note)), None)
+            for facts in queues
         )
         notes = [note for note in firsts if note]
         if len(notes) == 1:

@@ -11,6 +11,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from thenq.server import (
     answer_routes,
     attachment_routes,
+    condition_routes,
     guard,
     live,
     note_routes,
@@ -23,14 +24,15 @@ from thenq.server import (
 from thenq.server.plumbing import new_flask
 from thenq.services import hooks, installs, queue
 from thenq.services.app import App
+from thenq.services.faults import survived
 from thenq.services.questions import classify
-from thenq.services.workers import Workers, survived
+from thenq.services.workers import Workers
 from thenq.system import private_socket
 
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
 BACKLOG = 1024
 # The page and the command line both call these.
-_SHARED_ROUTES = (note_routes, session_routes, answer_routes)
+_SHARED_ROUTES = (note_routes, session_routes, answer_routes, condition_routes)
 
 
 def page_site(app: App, token: str, port: int) -> Flask:

@@ -9,6 +9,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import present, queue, send
+from thenq.services.conditions import Wanted
 
 routes = Blueprint("notes", __name__, url_prefix="/api")
 
@@ -18,6 +19,7 @@ class NewNote(Struct):
     session: str | None = None
     command: bool = False
     send: bool = False
+    conditions: Wanted | None = None
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
 
 
@@ -47,7 +49,8 @@ class Listing(Struct):
 @routes.post("/notes")
 def add() -> Response:
     app, new = the_app(), body(NewNote)
-    note = queue.add(app, new.text, session_of(new.session), command=new.command, note_id=new.id)
+    conditions = new.conditions.read() if new.conditions else None
+    note = queue.add(app, new.text, session_of(new.session), command=new.command, note_id=new.id, conditions=conditions)
     app.choices.use_tab(note.tab)
     return _shown(send.arm(app, note.id) if new.send and note.session else note)
 

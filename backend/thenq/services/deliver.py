@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
 from thenq.core import turns
-from thenq.core.decision import Held, Send, decide
-from thenq.core.note import Note
+from thenq.core.decision import Held, Prepare, Send, Situation, decide, held_notes
+from thenq.core.note import Note, Route
 from thenq.core.session import Session
-from thenq.services import look, paste, poll, progress, situation, wording
+from thenq.services import checks, look, paste, poll, progress, queue, situation, wording
 from thenq.services.app import App
 from thenq.system.tmux import TmuxError
 
@@ -22,32 +22,35 @@ _refusals: dict[str, float] = {}
 def next_note(app: App, session_id: str) -> None:
     """Send it if it may go, and else log why not. Only one thread at a time may call this for a session."""
     session = app.sessions.get(session_id)
-    obstacle = None
-    plan = decide(situation.of(app, replace(session, obstacle=None)))
-    if isinstance(plan, Send):
+    facts = situation.of(app, replace(session, obstacle=None))
+    plan, obstacle = decide(facts), None
+    if isinstance(plan, Prepare) and plan.step == "check":
+        checks.start(app, session, plan.note)
+    if (route := _route_of(plan)) is not None:
         session = poll.refresh(app, session)
         if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
             obstacle = "no_route"
-        elif plan.route == "tmux":
+        elif route == "tmux":
             obstacle = look.obstacle(session)
-    elif session.obstacle is None and (plan is None or app.log.has_hold(plan.note, plan.hold)):
+    elif session.obstacle is None and not _unlogged(app, facts):
         return
     with app.database.transaction():
         stored = app.sessions.get(session_id)
-        if not isinstance(plan, Send) or stored != session:
+        if route is None or stored != session:
             # Nothing was looked at, or too long ago. Whatever changed the session brings us back here.
             _hold(app, replace(stored, obstacle=None))
             return
         session = _hold(app, replace(session, obstacle=obstacle))
         decision = decide(situation.of(app, session))
-        if not isinstance(decision, Send) or decision.route != plan.route:
+        if decision is None or _route_of(decision) != route:
             return
-        note = claim(app, session, decision)
+        unclaimed = decision.note if isinstance(decision, Send) else _clear_before(app, session, decision.note)
+        note = claim(app, session, Send(unclaimed, route))
     try:
         _hand_over(app, session, note)
     except (NotDeliveredError, TmuxError):
         _refusals[session_id] = time.monotonic()
-        _take_back(app, decision.note)
+        _take_back(app, unclaimed)
 
 
 def at_stop(app: App, session: Session) -> object | None:
@@ -75,14 +78,32 @@ def claim(app: App, session: Session, send: Send) -> Note:
     app.log.add(now, note, "sent", send.route)
     by_hand = send.route == "tmux" and not app.settings.auto_enter
     claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
-    return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None))
+    claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None)
+    return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
+
+
+def _route_of(decision: Send | Prepare | Held | None) -> Route | None:
+    """The way by which it has something handed over."""
+    if isinstance(decision, Prepare):
+        return "tmux" if decision.step == "clear" else None
+    return decision.route if isinstance(decision, Send) else None
+
+
+def _clear_before(app: App, session: Session, note: Note) -> Note:
+    """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
+    app.notes.save(replace(note, cleared=session.conversation or ""))
+    clear = queue.add(app, session.clear_command or "", session.id, command=True)
+    return replace(clear, status="armed", position=note.position - 0.5)
+
+
+def _unlogged(app: App, facts: Situation) -> list[Held]:
+    return [held for held in held_notes(facts) if not app.log.has_hold(held.note, held.hold)]
 
 
 def _hold(app: App, session: Session) -> Session:
     session = progress.record(app, session, [])
-    decision = decide(situation.of(app, session))
-    if isinstance(decision, Held) and not app.log.has_hold(decision.note, decision.hold):
-        app.log.add(time.time(), decision.note, "held", decision.hold)
+    for held in _unlogged(app, situation.of(app, session)):
+        app.log.add(time.time(), held.note, "held", held.hold)
     return session
 
 

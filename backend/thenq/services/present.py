@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from thenq.core import colors, decision, needs
+from thenq.core import colors, decision, limits, needs
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 from thenq.core.note import IDEABOX, Note
@@ -22,7 +22,8 @@ _UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 
 def state(app: App) -> views.State:
     settings = msgspec.to_builtins(app.settings)
-    return views.State(sessions(app), open_notes(app), settings, app.problems, app.choices.recall("last_used"))
+    last_used, paused = app.choices.recall("last_used"), app.choices.is_paused()
+    return views.State(sessions(app), open_notes(app), settings, app.problems, last_used, paused)
 
 
 def sessions(app: App) -> list[views.Session]:
@@ -32,6 +33,7 @@ def sessions(app: App) -> list[views.Session]:
 def session(app: App, source: Session) -> views.Session:
     facts = situation.of(app, source, [])
     need, activity = needs.need_of(source), source.activity if source.state == "busy" else None
+    counts, reset = app.notes.result_counts(source.id), limits.resets_at(source)
     color, color_source = naming.color(app, source)
     return views.Session(
         id=source.id,
@@ -63,6 +65,10 @@ def session(app: App, source: Session) -> views.Session:
         moved=source.has_had_a_turn and source.since > source.seen_at,
         question_html=markdown.as_html(source.closing) if source.state == "asking" and source.closing else None,
         report=source.report,
+        resets_at=iso(reset) if reset else None,
+        can_clear=decision.can_clear(source),
+        unread=counts[0],
+        results_version=str(counts),
     )
 
 
@@ -81,10 +87,10 @@ def _chips(source: Session) -> views.Chips | None:
     if source.gauges is None and source.branch is None:
         return None
     gauges = source.gauges or Gauges()
-    limits = [
+    allowances = [
         views.Limit(each.name, each.percent, iso(each.resets_at) if each.resets_at else None) for each in gauges.limits
     ]
-    fields: dict[str, Any] = {**msgspec.structs.asdict(gauges), "limits": limits}
+    fields: dict[str, Any] = {**msgspec.structs.asdict(gauges), "limits": allowances}
     return views.Chips(**fields, branch=source.branch, worktree=source.worktree)
 
 
@@ -96,25 +102,35 @@ def open_notes(app: App, tab: str | None = None) -> list[views.Note]:
         ]
     notes = app.notes.open(tab)
     holds = _holds(app, tab, notes) if notes else {}
-    return [_note(each, holds.get(each.id)) for each in notes]
+    return [_note(app, each, holds.get(each.id)) for each in notes]
 
 
 def note(app: App, source: Note) -> views.Note:
     if source.status not in ("queued", "armed") or source.session is None:
-        return _note(source, None)
+        return _note(app, source, None)
     facts = situation.of(app, app.sessions.get(source.session))
     notes = [*(each for each in facts.notes if each.id != source.id), source]
-    return _note(source, _holds(app, source.tab, sorted(notes, key=lambda each: each.position)).get(source.id))
+    return _note(app, source, _holds(app, source.tab, sorted(notes, key=lambda each: each.position)).get(source.id))
 
 
 def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
-    return [_note(each, None) for each in app.notes.closed(limit, tab)]
+    return [_note(app, each, None) for each in app.notes.closed(limit, tab)]
 
 
 def search(app: App, words: str, limit: int) -> list[views.Note]:
-    found = app.notes.matching(words.casefold().split(), limit)
+    return labelled(app, app.notes.matching(words.casefold().split(), limit))
+
+
+def results(app: App, notes: Sequence[Note]) -> list[views.Note]:
+    return [
+        msgspec.structs.replace(view, result_html=view.result and markdown.as_html(view.result))
+        for view in labelled(app, notes)
+    ]
+
+
+def labelled(app: App, found: Sequence[Note]) -> list[views.Note]:
     labels = labels_of(app, {each.session for each in found})
-    return [msgspec.structs.replace(_note(each, None), session_label=labels[each.session]) for each in found]
+    return [msgspec.structs.replace(_note(app, each, None), session_label=labels[each.session]) for each in found]
 
 
 def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEntry]:
@@ -131,7 +147,11 @@ def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
 
 
 def age(moment: float) -> str:
-    seconds = max(round(time.time() - moment), 0)
+    return span(time.time() - moment)
+
+
+def span(length: float) -> str:
+    seconds = max(round(length), 0)
     return next(f"{seconds // size}{unit}" for unit, size in _UNITS if seconds >= size or size == 1)
 
 
@@ -143,7 +163,8 @@ def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, Hold | None]:
     return {} if tab == IDEABOX else decision.holds_by_note(situation.of(app, app.sessions.get(tab), notes))
 
 
-def _note(source: Note, hold: Hold | None) -> views.Note:
+def _note(app: App, source: Note, hold: Hold | None) -> views.Note:
+    wanted, run, awaited = source.conditions, source.check_run, situation.awaited(app, source)
     return views.Note(
         id=source.id,
         text=source.text,
@@ -161,6 +182,20 @@ def _note(source: Note, hold: Hold | None) -> views.Note:
         in_box=source.in_box and source.status == "unconfirmed",
         offer=source.offer,
         reply=source.answers is not None,
+        hold_detail=decision.hold_detail(source, hold, awaited.status if awaited else None),
+        parked=wanted.parked,
+        at=iso(wanted.at) if wanted.at else None,
+        after=wanted.after,
+        awaited=views.Awaited(awaited.summary, awaited.status, awaited.session) if awaited else None,
+        fresh=wanted.fresh,
+        check=wanted.check,
+        check_state=run.state if run else None,
+        check_output=run.output if run else None,
+        ended_at=iso(source.ended_at) if source.ended_at else None,
+        duration=round(max(source.ended_at - source.sent_at, 0), 1) if source.ended_at and source.sent_at else None,
+        unread=source.unread,
+        files=[views.ChangedFile(each.path, each.deleted) for each in source.files],
+        file_count=source.file_count,
     )
 
 

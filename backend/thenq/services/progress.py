@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thenq.core import outcomes, turns
 from thenq.core.events import Event, Prompted, Stopped
-from thenq.core.note import Note, Status
+from thenq.core.note import Note
 from thenq.core.session import Session
 from thenq.core.text import echoes
 from thenq.services.app import App
@@ -26,8 +26,7 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
 
 def settle_notes(app: App, before: Session, after: Session) -> None:
     now = time.time()
-    statuses: list[Status] = ["running", "armed"] if after.ended or after.question != before.question else ["running"]
-    for note in app.notes.with_status(after.id, *statuses):
+    for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
         settled = outcomes.settled(note, before, after, now)
         if settled != note:
             app.notes.save(settled)
@@ -40,13 +39,19 @@ def confirm(app: App, note: Note) -> Note:
     now = time.time()
     asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
-    if asking and note.answers is not None:
-        # The turn that follows finishes the note that asked.
+    if (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes)):
+        # The turn that follows finishes the note that asked, or that was cut short.
         return app.notes.save(outcomes.closed(note, now))
     for earlier in [] if note.command else asking:
         app.notes.save(outcomes.closed(earlier, now))
         app.log.add(now, earlier, "done")
     return app.notes.save(replace(note, status="running", in_box=False))
+
+
+def take_up(app: App, session_id: str, cut_at: float) -> list[Note]:
+    """The agent goes on with what was cut short at that moment."""
+    cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
+    return [app.notes.save(replace(note, status="running", unread=False)) for note in cut]
 
 
 def update(app: App, before: Session, **fields: Any) -> Session:

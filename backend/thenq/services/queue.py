@@ -6,9 +6,11 @@ import time
 from msgspec.structs import replace
 
 from thenq.core import outcomes
+from thenq.core.conditions import Conditions
 from thenq.core.errors import ThenqError
 from thenq.core.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
 from thenq.services.app import App
+from thenq.services.conditions import with_conditions
 
 
 def add(
@@ -20,6 +22,7 @@ def add(
     command: bool = False,
     note_id: str | None = None,
     answers: str | None = None,
+    conditions: Conditions | None = None,
 ) -> Note:
     """With a `note_id`, the call can be repeated: it adds the note once."""
     text = checked_text(text)
@@ -32,9 +35,8 @@ def add(
             note_id = os.urandom(4).hex()
         position = app.notes.end_of(session or IDEABOX)
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
-        return app.notes.save(
-            replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
-        )
+        note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
+        return app.notes.save(note if conditions is None else with_conditions(app, note, conditions))
 
 
 def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | None = None) -> Note:
@@ -44,6 +46,18 @@ def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | Non
             _require(note, "edited", *WAITING, "cut_short")
             note = replace(note, text=checked_text(text))
         return app.notes.save(note if starred is None else replace(note, starred=starred))
+
+
+def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
+    """A Send was given for the old ones, so the note is disarmed."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "given conditions", *WAITING)
+        if conditions == note.conditions:
+            return note
+        if note.attempts:
+            raise ThenqError(f"The note {note.id} has gone out before, so it cannot be given conditions.")
+        return app.notes.save(with_conditions(app, _disarmed(note), conditions))
 
 
 def set_editing(app: App, note_id: str, editing: bool) -> None:
@@ -68,7 +82,8 @@ def move(app: App, note_id: str, session: str | None) -> Note:
             _require_taker(app, session)
         if session == note.session:
             return note
-        return app.notes.save(replace(_disarmed(note), session=session, position=app.notes.end_of(session or IDEABOX)))
+        note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None)
+        return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX)))
 
 
 def reorder(app: App, note_id: str, position: int) -> Note:
@@ -117,7 +132,8 @@ def restore(app: App, note_id: str) -> Note:
         status: Status = "queued"
         if note.attempts:
             status = "unconfirmed" if note.closed_from == "unconfirmed" else "cut_short"
-        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None, answers=None))
+        note = replace(_without_missed_time(note), answers=None, resumes=None)
+        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None))
 
 
 def disarm(app: App, note_id: str) -> Note:
@@ -144,6 +160,8 @@ def close_tab(app: App, session_id: str) -> None:
         move_waiting(app, session_id, None)
         for note in app.notes.open(session_id):
             close(app, note.id)
+        for note in app.notes.unread(session_id):
+            app.notes.save(replace(note, unread=False))
 
 
 def _require_taker(app: App, session_id: str) -> None:
@@ -152,7 +170,13 @@ def _require_taker(app: App, session_id: str) -> None:
 
 
 def _disarmed(note: Note) -> Note:
-    return replace(outcomes.disarmed(note), answers=None) if note.status == "armed" else note
+    return replace(outcomes.disarmed(note), answers=None, resumes=None) if note.status == "armed" else note
+
+
+def _without_missed_time(note: Note) -> Note:
+    """Or it would go the moment it lands in a running session."""
+    missed = note.conditions.at is not None and note.conditions.at <= time.time()
+    return replace(note, conditions=replace(note.conditions, at=None)) if missed else note
 
 
 def _require(note: Note, verb: str, *statuses: Status) -> None:

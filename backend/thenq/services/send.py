@@ -42,7 +42,9 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     """Inside a transaction. Overrides from an earlier Send that was called off do not come back."""
     session = app.sessions.get(note.tab)
     earlier = session.waivers.get(note.id, []) if note.status == "armed" else []
-    note = app.notes.save(replace(note, status="armed"))
+    # A check that has failed gets another run.
+    check_run = None if decision.check_state(session, note) == "failed" else note.check_run
+    note = app.notes.save(replace(note, status="armed", check_run=check_run))
     waived = sorted({*earlier, *(decision.holds_of(situation.of(app, session), note) & may_override)})
     if waived != session.waivers.get(note.id, []):
         app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
@@ -78,8 +80,11 @@ def next_of_only_session(app: App) -> Note:
 def _patience(app: App, note: Note) -> float:
     """Start-up, Stop hooks and the pause after a draft are over in a moment."""
     hold, session = present.note(app, note).hold, app.sessions.get(note.tab)
-    if hold is None:
+    # A clear of ours is a note too, and the agent is busy with it for a moment.
+    if hold is None or hold == "clearing" or (note.cleared is not None and hold in ("unconfirmed", "busy")):
         return RECEIPT_SECONDS
+    if hold == "check" and not session.working and decision.check_state(session, note) != "failed":
+        return SETTLE_SECONDS
     passing = hold in ("unknown_screen", "draft") or (hold == "busy" and (session.stop_heard or not session.turn_open))
     # A hold from a look is checked afresh first.
     return SETTLE_SECONDS if passing else 0.6 if hold == session.obstacle else 0

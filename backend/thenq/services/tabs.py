@@ -99,7 +99,8 @@ def _taken_over(tab: Session, source: Session) -> Session:
 
 
 def _new_tab(app: App, agent: Agent, cwd: str) -> Session:
-    return replace(new_tab(app, agent.id, agent.name, cwd), max_continuations=agent.max_continuations)
+    tab = new_tab(app, agent.id, agent.name, cwd)
+    return replace(tab, max_continuations=agent.max_continuations, clear_command=agent.clear_command)
 
 
 def new_tab(app: App, agent_id: str, agent_name: str, cwd: str) -> Session:

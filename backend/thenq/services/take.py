@@ -10,7 +10,7 @@ from thenq.core.decision import Send
 from thenq.core.events import Prompted
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
-from thenq.services import deliver, progress
+from thenq.services import deliver, progress, situation
 from thenq.services.app import App
 from thenq.system import processes
 
@@ -25,7 +25,7 @@ def peek(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
     own = [caller.id if caller else IDEABOX]
     others = [*(session.id for session in app.sessions.shown()), IDEABOX] if anywhere else []
     for tab in own + others:
-        waiting = [note for note in app.notes.with_status(tab, *WAITING) if not note.editing and not note.command]
+        waiting = [note for note in app.notes.with_status(tab, *WAITING) if _can_be_printed(app, note)]
         if waiting:
             return next((note for note in waiting if note.status == "armed"), waiting[0])
     return None
@@ -45,3 +45,11 @@ def take(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
         note = deliver.claim(app, app.sessions.get(caller.id), Send(replace(note, session=caller.id), "next"))
         progress.record(app, app.sessions.get(caller.id), [Prompted(note.wire or "", at=time.time())])
         return app.notes.get(note.id)
+
+
+def _can_be_printed(app: App, note: Note) -> bool:
+    """`/next` is a turn already, which is too late for a clear or a check."""
+    wanted, awaited = note.conditions, situation.awaited(app, note)
+    waits = wanted.at is not None or (awaited is not None and awaited.status != "done")
+    parked = wanted.parked and note.status == "queued"
+    return not (note.editing or note.command or waits or parked or wanted.fresh or wanted.check)

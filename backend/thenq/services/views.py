@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold
 from thenq.core.needs import Kind as NeedKind
 from thenq.core.note import Route, Status
@@ -101,6 +102,24 @@ class Session(Struct):
     question_html: str | None
     # For a row from `thenq report`: the status as it was given. Such a row takes no notes.
     report: str | None
+    # When its usage limit ends, if that is known.
+    resets_at: str | None
+    can_clear: bool
+    # The number of unread results.
+    unread: int
+    # It changes whenever its results do.
+    results_version: str
+
+
+class Awaited(Struct):
+    summary: str
+    status: Status
+    session: str | None
+
+
+class ChangedFile(Struct):
+    path: str
+    deleted: bool
 
 
 class Note(Struct):
@@ -122,8 +141,27 @@ class Note(Struct):
     # The sentence of the result that offers more work.
     offer: str | None
     reply: bool
-    # Only in search results.
+    # The hold, or a more exact word for it, such as `check_failed`. The catalog has `hold.` and this as a key.
+    hold_detail: str | None
+    parked: bool
+    at: str | None
+    after: str | None
+    awaited: Awaited | None
+    fresh: bool
+    check: str | None
+    # Of its last run.
+    check_state: CheckState | None
+    check_output: str | None
+    # When its turn ended, and how many seconds after it was sent.
+    ended_at: str | None
+    duration: float | None
+    unread: bool
+    # Changed during its turn. A long list is cut off, and `file_count` is not.
+    files: list[ChangedFile]
+    file_count: int
+    # Only in searches and lists of results.
     session_label: str | None = None
+    result_html: str | None = None
 
 
 class LogEntry(Struct):
@@ -177,3 +215,4 @@ class State(Struct):
     problems: list[str]
     # The tab to which a page last added a note.
     last_used: str | None
+    paused: bool

@@ -4,14 +4,16 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
 from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import answers, deliver, discover, exports, poll, spool, surroundings
+from thenq.services import answers, checks, deliver, discover, exports, poll, results, schedule, spool, surroundings
 from thenq.services.app import App
-from thenq.services.faults import survived as survived
+from thenq.services.faults import survived
+from thenq.services.follower import Follower
 from thenq.services.status_hooks import StatusHooks
 from thenq.services.terminal_titles import TerminalTitles
 
@@ -96,6 +98,8 @@ class Workers:
         with survived(self._app, "followers"):
             StatusHooks(self._app).start()
             self._titles.start()
+            with_files_due = (note.tab for note in self._app.notes.with_files_due())
+            Follower(self._app, "results", partial(results.list_files, self._app)).start(with_files_due)
         self._app.changes.subscribe(self._courier.wake)
         self._app.changes.subscribe(lambda _tab: self._unexported.set())
         self._app.changes.publish(None)
@@ -105,6 +109,7 @@ class Workers:
     def stop(self) -> None:
         """Lets a paste in progress get its Enter."""
         self._courier.wait_until_idle(5)
+        checks.wait_for_all()
         with survived(self._app, "terminal titles"):
             self._titles.stop()
         with survived(self._app, "export"):
@@ -120,8 +125,11 @@ class Workers:
             self._app.reload_settings()
             for session in self._app.sessions.live():
                 with survived(self._app, f"poll of {session.id}"):
-                    if poll.refresh(self._app, session).obstacle is not None or session.id in self._courier.failed:
+                    session = poll.refresh(self._app, session)
+                    schedule.go_on_after_limit(self._app, session, time.time())
+                    if session.obstacle is not None or session.id in self._courier.failed:
                         self._courier.wake(session.id)
+            schedule.arm_due(self._app, time.time())
 
     def _surroundings_loop(self) -> None:
         while not self._app.stopping.wait(SURROUNDINGS_SECONDS):

@@ -42,3 +42,11 @@ class Choices:
             if self.recall("last_used") != tab:
                 self.remember("last_used", tab)
                 self._database.touch(None)
+
+    def is_paused(self) -> bool:
+        return self.recall("paused") is not None
+
+    def set_paused(self, paused: bool) -> None:
+        with self._database.transaction():
+            self.remember("paused", "all" if paused else None)
+            self._database.touch(None)

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 from thenq.core.note import Note
 from thenq.store.database import Database
 
-Kind = Literal["held", "sent", "received", "in_box", "not_sent", "done", "cut_short"]
+Kind = Literal[
+    "held", "sent", "received", "in_box", "not_sent", "done", "cut_short", "due", "check_passed", "check_failed"
+]
 KEPT_ENTRIES = 10_000
 
 

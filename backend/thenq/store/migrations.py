@@ -13,8 +13,20 @@ STEPS: list[list[str]] = [
         "CREATE INDEX sessions_by_conversation ON sessions (conversation)",
         """CREATE TABLE notes (
             id TEXT PRIMARY KEY, tab TEXT NOT NULL, status TEXT NOT NULL, position REAL NOT NULL, closed_at REAL,
-            document TEXT NOT NULL
+            document TEXT NOT NULL,
+            conditions TEXT AS (json_extract(document, '$.conditions')),
+            due_at REAL AS (json_extract(document, '$.conditions.at')),
+            awaits TEXT AS (json_extract(document, '$.conditions.after')),
+            ended_at REAL AS (json_extract(document, '$.ended_at')),
+            unread INTEGER AS (json_extract(document, '$.unread')),
+            files_due INTEGER AS (json_extract(document, '$.files_due'))
         )""",
+        "CREATE INDEX notes_due ON notes (due_at) WHERE due_at IS NOT NULL AND closed_at IS NULL",
+        "CREATE INDEX notes_awaiting ON notes (awaits) WHERE awaits IS NOT NULL AND closed_at IS NULL",
+        "CREATE INDEX notes_ended ON notes (ended_at) WHERE ended_at IS NOT NULL",
+        "CREATE INDEX notes_ended_by_tab ON notes (tab, ended_at) WHERE ended_at IS NOT NULL",
+        "CREATE INDEX notes_unread ON notes (tab) WHERE unread",
+        "CREATE INDEX notes_with_files_due ON notes (tab) WHERE files_due",
         "CREATE INDEX notes_in_order ON notes (tab, position) WHERE closed_at IS NULL",
         "CREATE INDEX notes_by_status ON notes (tab, status, position)",
         "CREATE INDEX notes_closed ON notes (closed_at) WHERE closed_at IS NOT NULL",

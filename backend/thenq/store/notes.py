@@ -26,9 +26,42 @@ class Notes:
             return self._select("closed_at IS NULL ORDER BY tab, position")
         return self._select("closed_at IS NULL AND tab = ? ORDER BY position", tab)
 
-    def with_status(self, tab: str, *statuses: Status, limit: int = -1) -> list[Note]:
+    def with_status(self, tab: str, *statuses: Status) -> list[Note]:
         marks = ", ".join("?" * len(statuses))
-        return self._select(f"tab = ? AND status IN ({marks}) ORDER BY position LIMIT ?", tab, *statuses, limit)
+        return self._select(f"tab = ? AND status IN ({marks}) ORDER BY position", tab, *statuses)
+
+    def queue_head(self, tab: str) -> list[Note]:
+        """The queued notes up to the first that has no conditions, which no later one can pass."""
+        queued = "tab = ?1 AND status = 'queued'"
+        plain = f"SELECT position FROM notes WHERE {queued} AND coalesce(conditions, '{{}}') = '{{}}' ORDER BY position"
+        return self._select(f"{queued} AND position <= coalesce(({plain} LIMIT 1), 9e999) ORDER BY position", tab)
+
+    def due(self, now: float) -> list[Note]:
+        """Those whose time has come, in sessions that still run."""
+        live = "EXISTS (SELECT 1 FROM sessions WHERE id = tab AND NOT ended)"
+        return self._select(f"due_at <= ? AND closed_at IS NULL AND {live} ORDER BY due_at", now)
+
+    def results(self, limit: int, tab: str | None = None) -> list[Note]:
+        """Those whose turn has ended. Newest first."""
+        if tab is None:
+            return self._select("ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?", limit)
+        return self._select("ended_at IS NOT NULL AND tab = ? ORDER BY ended_at DESC LIMIT ?", tab, limit)
+
+    def unread(self, tab: str | None = None) -> list[Note]:
+        return self._select("unread") if tab is None else self._select("unread AND tab = ?", tab)
+
+    def with_files_due(self, tab: str | None = None) -> list[Note]:
+        return self._select("files_due") if tab is None else self._select("files_due AND tab = ?", tab)
+
+    def result_counts(self, tab: str) -> tuple[int, int, float | None]:
+        """How many results are unread, how many lack their files, and when the last one came."""
+        counts: tuple[int, int, float | None] = self._database.query(
+            """SELECT (SELECT count(*) FROM notes WHERE unread AND tab = ?1),
+                (SELECT count(*) FROM notes WHERE files_due AND tab = ?1),
+                (SELECT max(ended_at) FROM notes WHERE ended_at IS NOT NULL AND tab = ?1)""",
+            tab,
+        )[0]
+        return counts
 
     def closed(self, limit: int, tab: str | None = None) -> list[Note]:
         """Newest first."""
@@ -52,8 +85,10 @@ class Notes:
 
     def save(self, note: Note) -> Note:
         with self._database.transaction():
-            for (earlier_tab,) in self._database.query("SELECT tab FROM notes WHERE id = ?", note.id):
-                self._database.touch(earlier_tab)
+            # The tab that it may be leaving, and those of the notes that wait for it.
+            concerned = "SELECT tab FROM notes WHERE id = ?1 OR (awaits = ?1 AND closed_at IS NULL)"
+            for (tab,) in self._database.query(concerned, note.id):
+                self._database.touch(tab)
             row = (note.id, note.tab, note.status, note.position, note.closed_at, documents.encode(note))
             self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *row)
             self._database.touch(note.tab)

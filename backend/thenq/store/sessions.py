@@ -5,7 +5,8 @@ from thenq.core.session import Process, Session
 from thenq.store import documents
 from thenq.store.database import Database
 
-_SHOWN = "(NOT ended OR EXISTS (SELECT 1 FROM notes WHERE closed_at IS NULL AND tab = sessions.id))"
+_SHOWN = """(NOT ended OR EXISTS (SELECT 1 FROM notes WHERE closed_at IS NULL AND tab = sessions.id)
+    OR EXISTS (SELECT 1 FROM notes WHERE unread AND tab = sessions.id))"""
 
 
 class Sessions:
@@ -25,7 +26,7 @@ class Sessions:
         return self._select("ended = 0")
 
     def shown(self) -> list[Session]:
-        """The sessions that have a tab: the live ones, and the ended ones with open notes."""
+        """The sessions that have a tab: the live ones, and the ended ones with open notes or unread results."""
         return sorted(self._select(_SHOWN), key=lambda session: session.place or session.created_at)
 
     def find_shown(self, session_id: str) -> Session | None:

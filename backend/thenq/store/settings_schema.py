@@ -38,6 +38,19 @@ class Settings(Struct, frozen=True, kw_only=True):
         list[Annotated[str, Meta(min_length=1, max_length=500)]],
         about("queue", "Question patterns", "Regular expressions that also mark a question.", max_length=200),
     ] = field(default_factory=list)
+    check_timeout: Annotated[
+        float, about("queue", "Time for a check", "Seconds after which a note's check fails.", ge=0.1, le=86_400)
+    ] = 600
+    resume_after_limit: Annotated[
+        bool, about("queue", "Go on after a limit", "Once a usage limit has reset, tell the agent to continue.")
+    ] = False
+    resume_delay: Annotated[
+        float,
+        about("queue", "Wait after a reset", "Seconds in which the agent may resume by itself first.", ge=0, le=86_400),
+    ] = 120
+    resume_text: Annotated[
+        str, about("queue", "Words to go on with", "What the agent is told then.", pattern=r"\w", max_length=2000)
+    ] = "The usage limit has reset. Continue where you left off."
 
     auto_enter: Annotated[bool, about("sending", "Press Enter", "Press Enter after pasting. When off, you do.")] = True
     enter_delay: Annotated[

@@ -41,6 +41,7 @@ class Claude(Agent):
     max_continuations = 7
     rename_command = "/rename"
     color_command = "/color"
+    clear_command = "/clear"
 
     def recognises(self, argv: list[str]) -> bool:
         interpreted = len(argv) > 1 and Path(argv[0]).name in ("node", "bun")

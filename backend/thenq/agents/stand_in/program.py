@@ -105,7 +105,7 @@ class StandIn:
         return key != _ESCAPE
 
     def _fail(self, status: str) -> None:
-        error, message = "rate_limit" if status == "429" else "server_error", f"API Error: {status} (scripted)"
+        error, message = "rate_limit" if status.startswith("429") else "server_error", f"API Error: {status} (scripted)"
         self._terminal.log.append(f"{message}\n")
         self._traces.write("assistant", message={"content": message}, isApiErrorMessage=True, error=error)
         self._traces.hook("StopFailure", error=error, last_assistant_message=message)

@@ -1,0 +1,25 @@
+"""What a note may wait for, beyond its agent being free."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+MAX_CHECK_CHARS = 2000
+CheckState = Literal["running", "passed", "failed"]
+
+
+class Conditions(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    parked: bool = False
+    # When it arms itself. It is cleared then, so that it fires once.
+    at: float | None = None
+    # The id of the note that has to be done first.
+    after: str | None = None
+    fresh: bool = False
+    check: str | None = None
+
+
+class CheckRun(Struct, frozen=True):
+    # The end of the turn after which it ran. It says nothing of any later one.
+    turn_ended_at: float
+    state: CheckState
+    output: str = ""

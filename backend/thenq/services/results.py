@@ -1,0 +1,42 @@
+"""What became of the notes that were handed over."""
+
+import contextlib
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from thenq.core.note import ChangedFile, Note
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.system import changed_files, git
+
+MAX_FILES = 200
+
+
+def latest(app: App, limit: int, tab: str | None = None, *, only_unread: bool = False) -> list[Note]:
+    """Newest first. No unread one is left out for one that has been read."""
+    unread = app.notes.unread(tab)
+    read = [] if only_unread else [note for note in app.notes.results(limit, tab) if not note.unread]
+    return _newest([*_newest(unread), *read][:limit])
+
+
+def mark_read(app: App, note_ids: Iterable[str]) -> None:
+    with app.database.transaction(durable=False):
+        for note in filter(None, map(app.notes.find, note_ids)):
+            if note.unread:
+                app.notes.save(replace(note, unread=False))
+
+
+def list_files(app: App, session: Session) -> None:
+    for note in app.notes.with_files_due(session.id):
+        files: list[ChangedFile] = []
+        if note.sent_at and note.ended_at:
+            with contextlib.suppress(git.GitError):
+                files = changed_files.between(session.cwd, note.sent_at, note.ended_at)
+        with app.database.transaction(durable=False):
+            if (stored := app.notes.get(note.id)).ended_at == note.ended_at:
+                app.notes.save(replace(stored, files=tuple(files[:MAX_FILES]), file_count=len(files), files_due=False))
+
+
+def _newest(notes: list[Note]) -> list[Note]:
+    return sorted(notes, key=lambda note: note.ended_at or 0, reverse=True)
