@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from thenq.core import alerts, needs
+from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.decision import Situation
 from thenq.core.note import Note
 from thenq.core.rate import Rate
@@ -68,3 +69,11 @@ def test_every_kind_has_words():
 def test_a_rate_says_how_long_to_wait():
     rate = Rate(2, 10)
     assert [rate.take(now) for now in (0, 1, 4, 10, 10, 11)] == [0, 0, 6, 0, 1, 0]
+
+
+def test_a_failed_check_and_a_broken_wait_alert():
+    failed = replace(QUEUED, conditions=Conditions(check="make"), check_run=CheckRun(5, "failed"))
+    assert alert(failed).hold == "check_failed"
+    waiting = Situation(session=IDLE, notes=[replace(QUEUED, conditions=Conditions(after="x"))], auto=True, budget=3)
+    assert alerts.alert_of(replace(waiting, awaited={"x": "deleted"})).hold == "after_deleted"
+    assert alerts.alert_of(replace(waiting, awaited={"x": "queued"})).kind == "finished"

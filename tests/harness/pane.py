@@ -42,6 +42,17 @@ class Pane:
                 return wait_for(lambda: not is_open(), timeout=2)
         raise TimeoutError(f"The dialog stays open:\n{self.screen()}")
 
+    def wait_claude_ready(self):
+        def is_ready():
+            screen = self.screen()
+            if "Yes, I trust this folder" in screen:
+                self.keys("Enter" if "❯ Yes" in screen else "Down")
+                with contextlib.suppress(TimeoutError):
+                    wait_for(lambda: self.screen() != screen, timeout=1)
+            return "─\n❯\xa0" in screen
+
+        wait_for(is_ready, self.screen)
+
     def screen(self):
         return self.tmux("capture-pane", "-p", "-t", self.id)
 

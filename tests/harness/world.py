@@ -160,7 +160,7 @@ class World:
 
     def claude_command(self, *arguments, environment=()):
         """Prepare the real client to start with no dialog, against the mock."""
-        # Written once, since a running client writes it too. Trust covers all folders below.
+        # Written once, since a running client writes it too. Trust covers all folders below, but for git checkouts.
         if not (state_file := self.home / ".claude.json").exists():
             state = {"hasCompletedOnboarding": True, "hasSeenAutoDefaultNudge": True}
             state["customApiKeyResponses"] = {"approved": [MADE_UP_KEY[-20:]], "rejected": []}
@@ -183,5 +183,5 @@ class World:
         pane = self.open_pane("exec bash --norc" if in_shell else f"exec {command}", project, server)
         if in_shell:
             pane.keys(command, "Enter")
-        pane.wait_screen("─\n❯\xa0")
+        pane.wait_claude_ready()
         return pane

@@ -50,8 +50,8 @@ def _run(app: App, session: Session, note: Note) -> None:
         # A full disk must not turn this into a loop that runs the command again and again.
         while not app.stopping.is_set():
             with contextlib.suppress(ThenqError):
-                _record(app, session, note, CheckRun(session.turn_ended_at, "running"))
-                _record(app, session, note, _outcome(app, session, note))
+                if _record(app, session, note, CheckRun(session.turn_ended_at, "running")):
+                    _record(app, session, note, _outcome(app, session, note))
                 break
             app.stopping.wait(5)
     finally:
@@ -78,9 +78,13 @@ def _is_moot(app: App, session: Session, note: Note) -> bool:
     return app.stopping.is_set() or not (same_note and same_turn)
 
 
-def _record(app: App, session: Session, note: Note, run: CheckRun) -> None:
+def _record(app: App, session: Session, note: Note, run: CheckRun) -> bool:
+    """False if it is not wanted any more, or if an earlier run has ended since the decision to start this one."""
     with app.database.transaction():
-        if not _is_moot(app, session, note):
-            note = app.notes.save(replace(app.notes.get(note.id), check_run=run))
-            if (state := decision.check_state(session, note)) != "running":
-                app.log.add(time.time(), note, "check_passed" if state == "passed" else "check_failed")
+        stored = app.notes.get(note.id)
+        if _is_moot(app, session, note) or decision.check_state(session, stored) not in (None, "running"):
+            return False
+        app.notes.save(replace(stored, check_run=run))
+        if run.state != "running":
+            app.log.add(time.time(), stored, "check_passed" if run.state == "passed" else "check_failed")
+        return True

@@ -102,7 +102,7 @@ def open_notes(app: App, tab: str | None = None) -> list[views.Note]:
         ]
     notes = app.notes.open(tab)
     holds = _holds(app, tab, notes) if notes else {}
-    return [_note(app, each, holds.get(each.id)) for each in notes]
+    return [_note(app, each, *holds.get(each.id, (None, None))) for each in notes]
 
 
 def note(app: App, source: Note) -> views.Note:
@@ -110,7 +110,7 @@ def note(app: App, source: Note) -> views.Note:
         return _note(app, source, None)
     facts = situation.of(app, app.sessions.get(source.session))
     notes = [*(each for each in facts.notes if each.id != source.id), source]
-    return _note(app, source, _holds(app, source.tab, sorted(notes, key=lambda each: each.position)).get(source.id))
+    return _note(app, source, *_holds(app, source.tab, sorted(notes, key=lambda each: each.position))[source.id])
 
 
 def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
@@ -159,11 +159,16 @@ def iso(moment: float) -> str:
     return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="milliseconds")
 
 
-def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, Hold | None]:
-    return {} if tab == IDEABOX else decision.holds_by_note(situation.of(app, app.sessions.get(tab), notes))
+def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, tuple[Hold | None, Hold | None]]:
+    """Each waiting note's hold, and the condition for which it lets others pass."""
+    if tab == IDEABOX:
+        return {}
+    facts = situation.of(app, app.sessions.get(tab), notes)
+    holds = decision.holds_by_note(facts)
+    return {each.id: (holds[each.id], decision.waits_for(facts, each)) for each in notes if each.id in holds}
 
 
-def _note(app: App, source: Note, hold: Hold | None) -> views.Note:
+def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> views.Note:
     wanted, run, awaited = source.conditions, source.check_run, situation.awaited(app, source)
     return views.Note(
         id=source.id,
@@ -183,6 +188,7 @@ def _note(app: App, source: Note, hold: Hold | None) -> views.Note:
         offer=source.offer,
         reply=source.answers is not None,
         hold_detail=decision.hold_detail(source, hold, awaited.status if awaited else None),
+        waits_for=decision.hold_detail(source, waits_for, awaited.status if awaited else None),
         parked=wanted.parked,
         at=iso(wanted.at) if wanted.at else None,
         after=wanted.after,

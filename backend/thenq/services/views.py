@@ -143,6 +143,8 @@ class Note(Struct):
     reply: bool
     # The hold, or a more exact word for it, such as `check_failed`. The catalog has `hold.` and this as a key.
     hold_detail: str | None
+    # The condition for which it lets later notes pass, in the words of `hold_detail`.
+    waits_for: str | None
     parked: bool
     at: str | None
     after: str | None
