@@ -38,6 +38,7 @@ HOSTILE_SHAPES = [
         "<a ",
     ),
     *("> ", "- ", "1. ", "\n", "- a?\n", "a\n", "```\n", "|a|b|\n|-|-|\n", "once you ", "if, ", "hangi ", "如果", "ﷺ"),
+    *("if you send ", "wenn du mir sagen, ", "yaz, ", "もう一度", "주시면 ", "tell me if. "),
 ]
 
 

@@ -10,6 +10,10 @@ from typing import Literal
 Cue = Literal[
     "request",
     "closing_request",
+    "check",
+    "outcome",
+    "tell",
+    "optional",
     "approval",
     "condition",
     "reported",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from thenq.core.questions.patterns import fold
 
@@ -14,7 +14,11 @@ from thenq.core.questions.patterns import fold
 HEAD_CHARS = 4_000
 TAIL_CHARS = 16_000
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_INLINE = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+# Inline parsing costs as much as the rest, so it is done apart: only for prose with more than code and bold in it.
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join"])
+_CODE_SPAN = re.compile(r"(?<!`)`([^` \n][^`\n]*+)`(?!`)")
+_OTHER_MARKUP = re.compile(r"[\n\\`*_~\[<&]")
 _MASK = "\ufffc"
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})(.*)", re.MULTILINE)
 _LIST_MARKERS = re.compile(r"^(?:[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t])++", re.MULTILINE)
@@ -109,7 +113,8 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
     source = re.split(r"\r\n?|\n", markdown)
     inside: list[str] = []
     follows_block = False
-    for token in _MARKDOWN.parse(markdown):
+    references: EnvType = {}
+    for token in _BLOCKS.parse(markdown, references):
         follows_block |= token.type in ("fence", "code_block", "table_open", "blockquote_open")
         if token.nesting > 0:
             inside.append(token.tag)
@@ -121,7 +126,7 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
             if "table" in inside and "|" in source[first]:
                 continue
             written = token.content.split("\n")
-            for offset, text, masked in _inline_lines(token.children or []):
+            for offset, text, masked in _inline_lines(token.content, references):
                 swallowed = offset > 0 and source[min(first + offset, end - 1)][:1] not in " \t>"
                 if "blockquote" in inside and not swallowed:
                     continue
@@ -134,9 +139,13 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
                 follows_block = False
 
 
-def _inline_lines(children: list[Token]) -> list[tuple[int, str, str]]:
+def _inline_lines(content: str, references: EnvType) -> list[tuple[int, str, str]]:
+    parts = _CODE_SPAN.split(content)
+    parts[::2] = [words.replace("**", "") for words in parts[::2]]
+    if not any(map(_OTHER_MARKUP.search, parts[::2])):
+        return [(0, "".join(parts), "".join(_MASK * len(part) if i % 2 else part for i, part in enumerate(parts)))]
     rows: list[list[tuple[str, str]]] = [[]]
-    for child in children:
+    for child in _INLINE.parseInline(content, references)[0].children or []:
         if child.type in ("softbreak", "hardbreak"):
             rows.append([])
         elif child.type == "code_inline":

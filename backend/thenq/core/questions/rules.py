@@ -92,11 +92,9 @@ class _Message:
         # "If the plan looks right, I'll start" has a condition too, but the condition is the user's yes.
         if closing and self._has("approval", sentence) and not self._is_quoted(index):
             return "request"
-        request = self._patterns.find("request", sentence.folded)
-        if request is None and closing and sentence.role != "item":
-            request = self._patterns.find("closing_request", sentence.folded)
+        request = self._request_start(sentence, closing)
         if request is None:
-            return "offer" if closing and self._has("offer", sentence) else None
+            return self._judge_invitation(index) if closing else None
         if self._is_quoted(index):
             return None
         # "If it fails again, send me the log" waits for nothing.
@@ -104,6 +102,25 @@ class _Message:
         if condition is not None and condition <= request:
             return "offer" if closing else None
         return "request"
+
+    def _request_start(self, sentence: Sentence, closing: bool) -> int | None:
+        cues: list[Cue] = ["request"]
+        if closing and sentence.role != "item":
+            cues.append("closing_request")
+            # "Try it again" wants to hear back. "Try it and you'll see the icon" only says how to use the work.
+            if self._has("check", sentence) and not self._has("outcome", sentence):
+                cues.append("check")
+        starts = (self._patterns.find(cue, sentence.folded) for cue in cues)
+        return min((start for start in starts if start is not None), default=None)
+
+    def _judge_invitation(self, index: int) -> _Finding | None:
+        """Being told to write back is a request, whatever about, unless the sentence leaves it to the user."""
+        sentence = self.sentences[index]
+        speaks = sentence.role != "item" or sentence.line == self.sentences[-1].line
+        if speaks and self._has("tell", sentence) and not self._is_quoted(index):
+            is_optional = self._has("condition", sentence) or self._has("optional", sentence)
+            return "offer" if is_optional else "request"
+        return "offer" if self._has("offer", sentence) else None
 
     def _judge_question(self, index: int) -> _Finding | None:
         sentence = self.sentences[index]
