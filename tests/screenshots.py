@@ -5,6 +5,7 @@ sh tests/isolate.sh python tests/screenshots.py FOLDER     writes each page with
 """
 
 import json
+import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -85,7 +86,7 @@ def crowd(world, window, folder):
     for pane in panes:
         pane.wait_state("idle")
         pane.prompt("Go on")
-    for number in range(19):
+    for number in range(18):
         status = ("running tests", "working", "error in lint")[(number == 7) + (number % 2)]
         world.thenq("report", f"ci/job-{number}", status)
     park(world, panes[0], *(f"Note {number} " + "with many words " * (number % 30) for number in range(500)))
@@ -98,6 +99,47 @@ def crowd(world, window, folder):
     window.press("ControlOrMeta+i")
     survey(window, folder, "needs-crowded")
     photograph(window, Path(folder) / "needs-all.png", "tall")
+
+
+def unattended(world, window, folder):
+    """Each condition, results and a limit."""
+    closing = "The export **streams** now.\n\n- Memory stays flat\n- `make test` passes\n\nLet me know if you want CSV."
+    pane = world.stand_in("exports", f"[[slow 1]] [[say {closing}]]", "[[http 429 resets in 2h]]")
+    subprocess.run(["git", "init", "-q", pane.cwd], check=True, env=world.env)
+    pane.wait_state("idle")
+    window.show(pane)
+
+    def add(text, send=False, **conditions):
+        note = {"text": text, "session": pane.session_id, "send": send, "conditions": conditions}
+        return world.api("/api/notes", note)["id"]
+
+    first = add("Stream the export", send=True)
+    world.wait_note(first, status="running")
+    for name in ("export.py", "test_export.py"):
+        (pane.cwd / name).touch()
+    world.wait_note(first, status="done")
+    add("Tag the release", send=True, check="seq 9; echo 'FAILED test_export.py::test_empty'; false")
+    dropped = add("Try Parquet")
+    add("Compare the two formats", after=dropped)
+    world.api(f"/api/notes/{dropped}/delete", {})
+    add("Rewrite the importer", parked=True)
+    add("Review the day's changes", at="+3h", fresh=True)
+    expect(window.button("Run again")).to_be_visible()
+    survey(window, folder, "waiting")
+    window.box.fill("Update the guide")
+    window.press("Control+e", "Tab")
+    window.page.keyboard.type("+2h")
+    expect(window.page.get_by_text("Goes at")).to_be_visible()
+    survey(window, folder, "conditions")
+    window.press("Enter")
+    world.wait_note(add("Add a progress bar", send=True), status="cut_short")
+    world.api("/api/pause", {"on": True})
+    expect(window.button("Resume")).to_be_visible()
+    survey(window, folder, "limit")
+    world.api("/api/pause", {"on": False})
+    window.press("Control+u")
+    expect(window.page.get_by_text("test_export.py")).to_be_visible()
+    survey(window, folder, "results")
 
 
 def photograph(window, path, size="usual", theme="light"):
@@ -122,6 +164,7 @@ def survey_everything(world, window, folder):
         expect(window.page.locator(".setting, .entry, .check-row, .help").first).to_be_visible()
         survey(window, folder, words.split()[0].lower())
         window.press("Escape")
+    unattended(world, window, folder)
     crowd(world, window, folder)
     window.press("ControlOrMeta+p")
     survey(window, folder, "picker")

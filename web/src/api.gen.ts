@@ -80,6 +80,7 @@ export interface Session {
   report: string | null;
   resets_at: string | null;
   can_clear: boolean;
+  verified: boolean;
   unread: number;
   results_version: string;
 }
@@ -113,6 +114,7 @@ export interface Note {
   offer: string | null;
   reply: boolean;
   hold_detail: string | null;
+  waits_for: string | null;
   parked: boolean;
   at: string | null;
   after: string | null;

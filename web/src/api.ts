@@ -8,6 +8,8 @@ export interface Override {
   now?: boolean;
 }
 
+export type Conditions = Pick<Note, "parked" | "at" | "after" | "fresh" | "check">;
+
 export interface NewNote {
   /** Made by the page, so that a repeated request adds nothing. */
   id: string;
@@ -15,6 +17,7 @@ export interface NewNote {
   session: string | null;
   command: boolean;
   send: boolean;
+  conditions: Conditions;
 }
 
 export interface Decision {
@@ -59,6 +62,14 @@ export const api = {
   done: (id: string) => post(`notes/${id}/done`),
   delete: (id: string) => post(`notes/${id}/delete`),
   restore: (id: string) => post(`notes/${id}/restore`),
+  setConditions: (id: string, conditions: Conditions) => request<Note>("PUT", `notes/${id}/conditions`, conditions),
+  when: (words: string) => request<{ at: string }>("GET", `when?at=${encodeURIComponent(words)}`),
+  checkAgain: (id: string) => post(`notes/${id}/check`),
+  sendOutput: (id: string) => post(`notes/${id}/send-output`),
+  results: (limit: number, session?: string) =>
+    request<Note[]>("GET", `results?limit=${limit}${session ? `&session=${session}` : ""}`),
+  markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
+  pause: (on: boolean) => post("pause", { on }),
   setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
   notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
   seen: (session: string) => post(`sessions/${session}/seen`),

@@ -12,6 +12,8 @@ export function startClock(): void {
   document.addEventListener("visibilitychange", tick);
 }
 
+export const hasPassed = (at: string): boolean => Date.parse(at) <= now.value;
+
 /** How long ago, in the largest whole unit: "4m". */
 export function elapsed(since: string): string {
   const minutes = Math.floor((now.value - Date.parse(since)) / 60_000);
@@ -28,16 +30,16 @@ const UNITS = [
   ["time.seconds", 1],
 ] as const;
 
-/** A duration in its two largest units: "4m 7s". */
-export function stopwatch(milliseconds: number): string {
+/** A duration in its two largest units: "4m 7s". `short` leaves out a second one that is zero. */
+export function stopwatch(milliseconds: number, { short = false } = {}): string {
   let rest = Math.max(0, Math.floor(milliseconds / 1000));
   const units = UNITS.filter(([, size]) => rest >= size || size === 1).slice(0, 2);
-  const parts = units.map(([key, size]) => {
+  const parts = units.map(([key, size], index) => {
     const count = Math.floor(rest / size);
     rest %= size;
-    return t(key, { count });
+    return short && index > 0 && count === 0 ? "" : t(key, { count });
   });
-  return parts.join(" ");
+  return parts.join(" ").trim();
 }
 
 /** The time of day, with the date unless it is today. */

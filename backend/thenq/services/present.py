@@ -67,6 +67,7 @@ def session(app: App, source: Session) -> views.Session:
         report=source.report,
         resets_at=iso(reset) if reset else None,
         can_clear=decision.can_clear(source),
+        verified=not source.unverified,
         unread=counts[0],
         results_version=str(counts),
     )

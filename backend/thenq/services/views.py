@@ -105,6 +105,8 @@ class Session(Struct):
     # When its usage limit ends, if that is known.
     resets_at: str | None
     can_clear: bool
+    # False: thenq's support for this agent has never been run against it.
+    verified: bool
     # The number of unread results.
     unread: int
     # It changes whenever its results do.

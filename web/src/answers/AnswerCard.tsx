@@ -5,6 +5,7 @@ import { ClampedText } from "../ui/ClampedText";
 import { STATES } from "../views/states";
 import { ChoiceCard } from "./ChoiceCard";
 import { InTerminal } from "./InTerminal";
+import { LimitReset } from "./LimitReset";
 import { PermissionCard } from "./PermissionCard";
 import { QuestionCard } from "./QuestionCard";
 
@@ -29,6 +30,7 @@ export function AnswerCard({ session, place = "" }: { session: Session; place?: 
   return (
     <Card {...STATES[state]} title={t(`failure.${state}`, { agent })}>
       {failure && <ClampedText class="failure" text={failure} />}
+      {state === "limited" && <LimitReset session={session} />}
     </Card>
   );
 }

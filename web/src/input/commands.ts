@@ -9,15 +9,18 @@ import {
   type LucideIcon,
   MoveDown,
   MoveUp,
+  Pause,
+  Play,
   SunMoon,
 } from "lucide-preact";
+import { api } from "../api";
 import { t } from "../catalog";
 import { PAGES } from "../pages";
 import { pageApi } from "../pages/api";
 import { goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
 import { waiting } from "../state/needs";
 import { selectedTab, showPage } from "../state/selection";
-import { IDEABOX, tabs } from "../state/store";
+import { IDEABOX, paused, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
 import { openHelp } from "../views/Help";
 import { openSwitcher } from "../views/switcher";
@@ -103,6 +106,13 @@ export function commands(): Command[] {
       run: () => goToTab(tabs.value[index]),
       unlisted: true,
     })),
+    {
+      id: "pause",
+      label: t(paused.value ? "tray.resume" : "tray.pause"),
+      icon: paused.value ? Play : Pause,
+      keys: [],
+      run: () => attempt(api.pause(!paused.value)),
+    },
     { id: "theme", label: t("command.theme"), icon: SunMoon, keys: [], run: switchTheme },
     {
       id: "queue.file",

@@ -1,3 +1,5 @@
+import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
+
 const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 const IME_KEY_CODE = 229;
 const COMMIT_WINDOW_MS = 500;
@@ -17,6 +19,12 @@ export const KEYS = APPLE
     };
 
 export const withCommandKey = (event: KeyboardEvent): boolean => event.ctrlKey || event.metaKey;
+
+export const CONDITIONS_KEY = "$mod+e";
+
+export function isPress(event: KeyboardEvent, binding: string): boolean {
+  return parseKeybinding(binding).some((press) => matchKeyBindingPress(event, press));
+}
 
 /** Tells the keys that belong to an input method from those meant for the page. */
 export class Composition {

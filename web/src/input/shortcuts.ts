@@ -1,4 +1,3 @@
-import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
 import { hideWindow } from "../native";
 import { shownPage } from "../pages";
 import { showPage } from "../state/selection";
@@ -6,7 +5,7 @@ import { toast, undoLast } from "../state/toasts";
 import { closeDialog, dialogIsOpen } from "../ui/Dialog";
 import { commands } from "./commands";
 import { focusNoteBox, focusNoteBoxIfFree, NOTE_BOX } from "./focus";
-import { withCommandKey } from "./keys";
+import { isPress, withCommandKey } from "./keys";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -19,7 +18,7 @@ function textFieldOf({ target }: Event): TextField | null {
 function matches(event: KeyboardEvent, binding: string): boolean {
   // Whether a character needs Shift depends on the keyboard's layout.
   if (binding.length === 1) return typesCharacter(event) && event.key === binding;
-  return parseKeybinding(binding).some((press) => matchKeyBindingPress(event, press));
+  return isPress(event, binding);
 }
 
 function runCommand(event: KeyboardEvent, field: TextField | null): boolean {

@@ -1,10 +1,11 @@
-import { Inbox, type LucideIcon, PlugZap, ScrollText, Search, Settings } from "lucide-preact";
+import { Inbox, ListChecks, type LucideIcon, PlugZap, ScrollText, Search, Settings } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import type { Key } from "../catalog";
 import { pageId } from "../state/selection";
 import { ChecksPage } from "./ChecksPage";
 import { LogPage } from "./LogPage";
 import { NeedsPage } from "./NeedsPage";
+import { ResultsPage } from "./ResultsPage";
 import { SearchPage } from "./SearchPage";
 import { SettingsPage } from "./SettingsPage";
 
@@ -21,6 +22,7 @@ export interface Page {
 /** Each page gets a button under the tabs, a command, and the address `#page=ID`. */
 export const PAGES: Page[] = [
   { id: "needs", label: "needs.title", icon: Inbox, keys: ["$mod+i"], view: NeedsPage, onTop: true },
+  { id: "results", label: "results.command", icon: ListChecks, keys: ["$mod+u"], view: ResultsPage, onTop: true },
   { id: "search", label: "search.title", icon: Search, keys: ["$mod+f"], view: SearchPage },
   { id: "log", label: "decisions.title", icon: ScrollText, keys: ["$mod+Shift+l"], view: LogPage },
   { id: "checks", label: "checks.title", icon: PlugZap, keys: [], view: ChecksPage },

@@ -1,6 +1,7 @@
 import { effect, signal, untracked } from "@preact/signals";
-import { api } from "../api";
+import { api, type Conditions } from "../api";
 import { t } from "../catalog";
+import { isPlain, PLAIN } from "./conditions";
 import { keep, keptKeys, memoryLoaded, recall } from "./memory";
 import { findNote, IDEABOX, loaded, tabs } from "./store";
 import { showToast } from "./toasts";
@@ -17,17 +18,20 @@ export const justAdded = signal<string | null>(null);
 interface Attempt {
   id: string;
   text: string;
+  conditions?: Conditions;
 }
 
 interface Kept {
   text: string;
   attempts: Attempt[];
+  conditions?: Conditions;
 }
 
 /** What stands in one note box. */
 export class Draft {
   readonly text = signal("");
   readonly command = signal(false);
+  readonly conditions = signal(PLAIN);
   readonly error = signal<string | null>(null);
   /** Texts that left the box and that the backend has not confirmed. They stay in storage until it does. */
   private underWay: Attempt[] = [];
@@ -57,6 +61,12 @@ export class Draft {
     this.store();
   }
 
+  setConditions(conditions: Conditions): void {
+    this.conditions.value = conditions;
+    this.error.value = null;
+    this.store();
+  }
+
   append(text: string): void {
     this.write(joined(this.text.value, text));
   }
@@ -65,9 +75,11 @@ export class Draft {
   async submit(tab: string, send: boolean): Promise<boolean> {
     const text = this.text.value;
     if (!text.trim()) return false;
-    const attempt = this.inDoubt.value.find((earlier) => earlier.text === text) ?? { id: newId(), text };
+    const id = this.inDoubt.value.find((earlier) => earlier.text === text)?.id ?? newId();
+    const attempt = { id, text, conditions: this.conditions.value };
     const note = { ...attempt, send, command: this.command.value, session: tab === IDEABOX ? null : tab };
     this.underWay.push(attempt);
+    this.conditions.value = PLAIN;
     this.write("");
     // One at a time, so that quick notes keep their order.
     const request = this.lastRequest.then(() => api.add(note));
@@ -79,6 +91,7 @@ export class Draft {
       const alone = !this.text.value;
       this.text.value = joined(text, this.text.value);
       this.command.value = alone && note.command;
+      if (isPlain(this.conditions.value)) this.conditions.value = attempt.conditions;
       this.error.value = (error as Error).message;
       this.inDoubt.value = [...this.inDoubt.value, attempt];
       return false;
@@ -92,12 +105,14 @@ export class Draft {
   private settle(attempt: Attempt): void {
     this.inDoubt.value = this.inDoubt.value.filter((other) => other !== attempt);
     this.write(`\n${this.text.value}\n`.replace(`\n${attempt.text}\n`, "\n").slice(1, -1));
+    if (!this.text.value) this.setConditions(PLAIN);
   }
 
   private restore(): void {
     const kept = recall<Kept>(this.key);
     if (kept) {
       this.text.value = joined(kept.text, this.text.value);
+      if (kept.conditions) this.conditions.value = kept.conditions;
       this.inDoubt.value = [...kept.attempts, ...this.inDoubt.value];
     }
     this.store();
@@ -107,8 +122,9 @@ export class Draft {
     if (!memoryLoaded.peek()) return;
     const text = joined(...this.underWay.map((attempt) => attempt.text), this.text.value);
     const attempts = [...this.underWay, ...this.inDoubt.value];
+    const conditions = this.underWay[0]?.conditions ?? this.conditions.value;
     // Text that stays on disk without its id could be added twice after a crash.
-    keep(this.key, text ? ({ text, attempts } satisfies Kept) : null, !text || this.underWay.length > 0);
+    keep(this.key, text ? ({ text, attempts, conditions } satisfies Kept) : null, !text || this.underWay.length > 0);
   }
 }
 

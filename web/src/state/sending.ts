@@ -1,7 +1,7 @@
 // What Send will do under each hold. The backend decides; this only finds the words for it.
 import type { Override } from "../api";
 import type { Note, Session } from "../api.gen";
-import type { Key } from "../catalog";
+import { type Key, t } from "../catalog";
 
 type Hold = NonNullable<Note["hold"]>;
 
@@ -25,6 +25,13 @@ const OFFERS: Record<Hold, Offer> = {
   dialog: WHEN_SAFE,
   unconfirmed: WHEN_SAFE,
   editing: { send: "send.after_edit" },
+  paused: { send: "send.after_pause", override: anyway("send.anyway_hint", { force: true }) },
+  parked: { send: "send.unpark" },
+  scheduled: { send: "send.early" },
+  after: { send: "send.after_note" },
+  check: { send: "send.after_check" },
+  no_clear: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }), needsUser: true },
+  clearing: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }) },
   busy: { send: "send.after_turn", override: { label: "send.steer", hint: "send.steer_hint", with: { now: true } } },
   question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
   limit: STOPPED,
@@ -39,12 +46,23 @@ const OFFERS: Record<Hold, Offer> = {
   budget: { ...GOES_NOW, needsUser: true },
 };
 
-export const offerFor = (note: Note): Offer => (note.hold ? OFFERS[note.hold] : GOES_NOW);
+export function offerFor(note: Note): Offer {
+  if (note.waits_for && note.at) return OFFERS.scheduled;
+  if (note.waits_for && note.awaited && note.awaited.status !== "done") return OFFERS.after;
+  const offer = note.hold ? OFFERS[note.hold] : GOES_NOW;
+  const atOnce = offer.send === "send.now" || offer === OFFERS.parked;
+  if (atOnce && note.check) return { ...offer, send: "send.after_check" };
+  return atOnce && note.fresh ? { ...offer, send: "send.clear_first" } : offer;
+}
+
+/** For a `hold_detail` or a `waits_for`. */
+export const holdWords = (detail: string): string => t(`hold.${detail}` as Key);
 
 export const takesNotes = (session: Session | undefined): boolean =>
   session !== undefined && session.state !== "ended" && session.report === null;
 
-/** The note that goes first: one that the user sent, else the first in the queue. */
+/** The note that goes first: one that the user sent, else the first in the queue. One that waits on a condition is passed. */
 export function nextNote(notes: Note[]): Note | undefined {
-  return notes.find((note) => note.status === "armed") ?? notes.find((note) => note.status === "queued");
+  const inLine = notes.filter((note) => !note.waits_for);
+  return inLine.find((note) => note.status === "armed") ?? inLine.find((note) => note.status === "queued");
 }

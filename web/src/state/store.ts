@@ -12,10 +12,12 @@ export const loaded = signal(false);
 export const sessions = signal<Session[]>([]);
 export const settings = signal<State["settings"]>({});
 export const problems = signal<string[]>([]);
+export const paused = signal(false);
 export const lastUsed = signal<string | null>(null);
 export const queues = signal(new Map<string, Note[]>());
 
 export const tabs = computed(() => [IDEABOX, ...sessions.value.map((session) => session.id)]);
+export const unreadCount = computed(() => sessions.value.reduce((sum, { unread }) => sum + unread, 0));
 export const tabOf = (note: Note): string => note.session ?? IDEABOX;
 export const notesOf = (tab: string): Note[] => queues.value.get(tab) ?? NO_NOTES;
 export const sessionOf = (tab: string): Session | undefined => sessions.value.find((session) => session.id === tab);
@@ -38,6 +40,7 @@ export function applyState(state: State): void {
     settings.value = state.settings;
     problems.value = state.problems;
     lastUsed.value = state.last_used;
+    paused.value = state.paused;
     loaded.value = true;
   });
 }

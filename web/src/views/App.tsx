@@ -1,11 +1,14 @@
-import { TriangleAlert, Unplug } from "lucide-preact";
+import { Pause, TriangleAlert, Unplug } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
+import { api } from "../api";
 import { t } from "../catalog";
 import { type NativeMessage, onNative } from "../native";
 import { shownPage } from "../pages";
 import { goToTab } from "../state/navigation";
 import { selectedTab, showPage } from "../state/selection";
-import { connection, IDEABOX, online, problems } from "../state/store";
+import { connection, IDEABOX, online, paused, problems } from "../state/store";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
 import { closeDialog, DialogLayer } from "../ui/Dialog";
 import { MenuLayer } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
@@ -21,6 +24,11 @@ function Faults() {
     <div class="faults">
       {state !== "online" && (
         <Notice tone="danger" role="alert" icon={Unplug} title={<Phrase text={t(`connection.${state}`)} />} />
+      )}
+      {paused.value && (
+        <Notice tone="attention" icon={Pause} title={t("pause.banner")}>
+          <Button onClick={() => attempt(api.pause(false))}>{t("pause.resume")}</Button>
+        </Notice>
       )}
       {problems.value.map((problem) => (
         <Notice key={problem} tone="attention" role="alert" icon={TriangleAlert} title={problem} />

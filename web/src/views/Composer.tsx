@@ -1,6 +1,10 @@
+import { Timer } from "lucide-preact";
+import type { Conditions } from "../api";
 import { t } from "../catalog";
+import { ConditionChips } from "../conditions/ConditionChips";
+import { openConditions } from "../conditions/ConditionsDialog";
 import { focusNoteBox, NOTE_BOX, noteRows } from "../input/focus";
-import { KEYS, withCommandKey } from "../input/keys";
+import { CONDITIONS_KEY, isPress, KEYS, printKeys, withCommandKey } from "../input/keys";
 import type { Draft } from "../state/drafts";
 import { IDEABOX, labelOf } from "../state/store";
 import { Button } from "../ui/Button";
@@ -22,9 +26,29 @@ interface Props {
 
 export function Composer({ draft, tab, canSend, onAdded }: Props) {
   const empty = !draft.text.value.trim();
+  const conditions = draft.conditions.value;
+  // Send would undo the parking, and a note with a time goes by itself.
+  const sendable = canSend && !conditions.parked && !conditions.at;
+
+  function setConditions(next: Conditions) {
+    draft.setConditions(next);
+    focusNoteBox();
+  }
+
+  function chooseConditions() {
+    // The dialog gives the focus back to where it was.
+    focusNoteBox();
+    openConditions({ tab, initial: conditions, save: setConditions });
+  }
+
+  function onKey(event: KeyboardEvent, box: HTMLTextAreaElement) {
+    if (!isPress(event, CONDITIONS_KEY)) return stepIntoQueue(event, box);
+    event.preventDefault();
+    chooseConditions();
+  }
 
   function submit(send: boolean) {
-    draft.submit(tab, send && canSend).then((added) => added && onAdded?.());
+    draft.submit(tab, send && sendable).then((added) => added && onAdded?.());
     focusNoteBox();
   }
 
@@ -40,8 +64,9 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           onChange={(text) => draft.write(text)}
           onAppend={(line) => draft.append(line)}
           onSubmit={submit}
-          onKey={stepIntoQueue}
+          onKey={onKey}
         />
+        <ConditionChips conditions={conditions} tab={tab} onChange={setConditions} />
         <div class="field-bar">
           {draft.looksLikeCommand ? (
             <label class="check" title={t("composer.command_hint")}>
@@ -62,7 +87,15 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           ) : (
             !empty && <span class="field-hint">{t("composer.new_line", { keys: KEYS.newLine })}</span>
           )}
-          {canSend && (
+          <Button
+            look="quiet"
+            icon={Timer}
+            label={t("conditions.open")}
+            title={`${t("conditions.open")} · ${printKeys(CONDITIONS_KEY)}`}
+            aria-haspopup="dialog"
+            onClick={chooseConditions}
+          />
+          {sendable && (
             <Button look="quiet" disabled={empty} title={t("composer.send_hint")} onClick={() => submit(true)}>
               {t("composer.send")}
               <Shortcut keys={KEYS.send} />

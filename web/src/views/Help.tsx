@@ -1,6 +1,6 @@
 import { t } from "../catalog";
 import { commandById, commands, keysOf, NUMBERED_TABS } from "../input/commands";
-import { KEYS, printKeys } from "../input/keys";
+import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import { Dialog, openDialog } from "../ui/Dialog";
 
 type Row = [label: string, ...keys: string[]];
@@ -35,6 +35,7 @@ function Help() {
   const noteBox: Row[] = [
     [t("composer.add"), KEYS.enter],
     [t("composer.send"), KEYS.send],
+    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
     [t("help.new_line"), KEYS.newLine],
     [t("help.paste"), printKeys("$mod+v")],
     [t("help.into_queue"), "↓"],
@@ -42,6 +43,7 @@ function Help() {
   const queue: Row[] = [
     [t("note.edit"), KEYS.enter],
     [t("help.send"), KEYS.send],
+    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
     [t("note.up"), KEYS.up],
     [t("note.down"), KEYS.down],
     [t("note.top"), printKeys("Alt+Home")],

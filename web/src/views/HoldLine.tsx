@@ -2,7 +2,7 @@ import { Pause } from "lucide-preact";
 import { api } from "../api";
 import type { Note, Session } from "../api.gen";
 import { t } from "../catalog";
-import { nextNote, offerFor } from "../state/sending";
+import { holdWords, nextNote, offerFor } from "../state/sending";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 
@@ -13,12 +13,13 @@ export function HoldLine({ session, notes }: { session: Session; notes: Note[] }
   const offer = note && offerFor(note);
   // Only a paste can reach an agent in the middle of its turn.
   const override = offer?.override?.with.now && session.route !== "tmux" ? undefined : offer?.override;
+  const rest = notes.some((each) => each.waits_for) ? "queue.all_wait" : "queue.all_sent";
   // The line keeps its room when there is no hold, so that rows do not jump under the pointer.
   return (
     <div class="hold" data-tone={offer?.needsUser ? "attention" : "neutral"}>
       {note?.hold && <Pause />}
       <p role="status">
-        {note?.hold ? t("log.held", { reason: t(`hold.${note.hold}`) }) : t(note ? "queue.going" : "queue.all_sent")}
+        {note?.hold_detail ? t("log.held", { reason: holdWords(note.hold_detail) }) : t(note ? "queue.going" : rest)}
       </p>
       {note && override && (
         <Button title={t(override.hint)} onClick={() => attempt(api.send(note.id, override.with))}>

@@ -13,7 +13,7 @@ export function NeedsEntry() {
   return (
     <button
       type="button"
-      class="needs-entry"
+      class="side-entry needs-entry"
       data-tone={(first && TONES[first.need.group]) ?? "neutral"}
       title={`${t("needs.title")} · ${keysOf(command)}`}
       aria-current={pageId.value === "needs" ? "page" : undefined}

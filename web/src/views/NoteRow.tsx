@@ -14,8 +14,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
+import { isStuck, Stuck, WaitsFor } from "../conditions/Waiting";
 import { dragRow } from "../input/rowDrag";
 import { finishNote, takePlaceOf, toggleSend } from "../state/actions";
+import { isPlain } from "../state/conditions";
 import { editedNote, startEdit } from "../state/editing";
 import { offerFor } from "../state/sending";
 import { findNote, isWaiting } from "../state/store";
@@ -66,7 +68,7 @@ export function NoteFacts({ note }: { note: Note }) {
 }
 
 /** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
-function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
+export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
   if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
   return (
     <div class="note-doubt">
@@ -90,7 +92,7 @@ function MainAction({
     return <Button {...shared} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
   }
   if (canSend) {
-    const label = t(behindSent ? "send.in_order" : offerFor(note).send);
+    const label = t(behindSent && !note.waits_for ? "send.in_order" : offerFor(note).send);
     return <Button {...shared} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
   }
   return (
@@ -105,7 +107,7 @@ function MainAction({
   );
 }
 
-const onButton = (event: Event) => (event.target as Element).closest("button") !== null;
+const onButton = (event: Event) => (event.target as Element).closest("button, .check-output") !== null;
 
 export function NoteRow({ note, place, index, canSend, behindSent, current, onVisit }: Props) {
   const row = useRef<HTMLLIElement>(null);
@@ -147,7 +149,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
       class="note"
       data-note={note.id}
       data-status={note.status}
-      data-tone={tone}
+      data-tone={isStuck(note) ? "attention" : tone}
       tabIndex={tabIndex}
       onFocusIn={() => onVisit(note.id)}
       onKeyDown={onKeyDown}
@@ -166,6 +168,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
           <div class="note-body">
             <NoteText note={note} />
             <NoteFacts note={note} />
+            {waiting && !isPlain(note) && <WaitsFor note={note} />}
           </div>
           <div class="note-actions">
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
@@ -180,6 +183,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
             />
           </div>
           <Doubt note={note} canSend={canSend} />
+          <Stuck note={note} canSend={canSend} />
         </>
       )}
     </li>

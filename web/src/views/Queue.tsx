@@ -19,7 +19,7 @@ export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: bool
   const [visited, setVisited] = useState<string>();
   // One row is in the tab order; the arrow keys reach the others.
   const current = notes.find((note) => note.id === visited) ?? notes[0];
-  const firstArmed = notes.findIndex((note) => note.status === "armed");
+  const firstArmed = notes.findIndex((note) => note.status === "armed" && !note.waits_for);
 
   useEffect(() => {
     const row = noteRows().find(({ dataset }) => dataset.note === justAdded.value);

@@ -8,6 +8,7 @@ import { quickNote } from "../state/quick";
 import { connection, IDEABOX, labelOf, loaded, sessionOf } from "../state/store";
 import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { DialogLayer, dialogIsOpen } from "../ui/Dialog";
 import { MenuLayer, openMenu } from "../ui/Menu";
 import { Phrase } from "../ui/Phrase";
 import { Toasts } from "../ui/Toasts";
@@ -34,7 +35,7 @@ function listen(quick: Quick): void {
   });
   addEventListener("focus", focusNoteBoxIfFree);
   addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.isComposing) return;
+    if (event.defaultPrevented || event.isComposing || dialogIsOpen()) return;
     if (event.key === "Escape") hideWindow();
     const tab = switchedTo(event, quick);
     if (!tab) return;
@@ -104,6 +105,7 @@ export function QuickNote() {
       )}
       <Toasts />
       <MenuLayer />
+      <DialogLayer />
     </main>
   );
 }

@@ -25,7 +25,7 @@ function Tool({ id }: { id: string }) {
 export function SideTools() {
   return (
     <div class="side-tools">
-      {["picker", ...PAGES.filter(({ onTop }) => !onTop).map(({ id }) => `page.${id}`), "help"].map((id) => (
+      {["picker", ...PAGES.filter(({ onTop }) => !onTop).map(({ id }) => `page.${id}`), "pause", "help"].map((id) => (
         <Tool key={id} id={id} />
       ))}
     </div>

@@ -9,6 +9,7 @@ import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
 import { elapsed } from "../time";
 import { NeedsEntry } from "./NeedsEntry";
+import { ResultsEntry, UnreadCount } from "./ResultsEntry";
 import { SideTools } from "./SideTools";
 import { doing, STATES, whereabouts } from "./states";
 
@@ -60,6 +61,7 @@ function Tab({ session }: { session?: Session }) {
       <span class="tab-name">
         <bdi class="tab-label ellipsis">{label}</bdi>
         {session && <span class="tab-where ellipsis">{whereabouts(session)}</span>}
+        <UnreadCount count={session?.unread ?? 0} />
       </span>
       {count > 0 && (
         <span class="tab-count" role="img" aria-label={plural("tabs.notes", count)}>
@@ -91,7 +93,10 @@ function onKeyDown(event: KeyboardEvent) {
 export function TabList() {
   return (
     <nav class="side" aria-label={t("tabs.label")}>
-      <NeedsEntry />
+      <div class="side-entries">
+        <NeedsEntry />
+        <ResultsEntry />
+      </div>
       <div class="tabs-scroller" onWheel={onTabWheel}>
         <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
           <Tab />

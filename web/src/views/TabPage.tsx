@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { focusNoteBoxIfFree } from "../input/focus";
+import { SessionResults } from "../results/SessionResults";
 import { draftOf } from "../state/drafts";
 import { takesNotes } from "../state/sending";
 import { notesOf, sessionOf } from "../state/store";
@@ -30,6 +31,7 @@ export function TabPage({ tab }: { tab: string }) {
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
         {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
+        {session && <SessionResults session={session} />}
         <History tab={tab} notes={notes} />
       </div>
       {session && live && <Footer session={session} notes={notes} />}

@@ -9,11 +9,13 @@ import {
   Pencil,
   Star,
   StarOff,
+  Timer,
   Trash2,
 } from "lucide-preact";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { KEYS } from "../input/keys";
+import { changeConditions } from "../conditions/ConditionsDialog";
+import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import {
   copyText,
   deleteNote,
@@ -68,7 +70,12 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];
   const groups = [
-    [{ label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) }, star, copy],
+    [
+      { label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) },
+      { label: t("conditions.open"), icon: Timer, keys: printKeys(CONDITIONS_KEY), run: () => changeConditions(note) },
+      star,
+      copy,
+    ],
     [
       {
         label: t("note.top"),

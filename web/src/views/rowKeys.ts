@@ -1,6 +1,7 @@
 import type { Note } from "../api.gen";
+import { changeConditions } from "../conditions/ConditionsDialog";
 import { focusNoteBox, noteRows } from "../input/focus";
-import { withCommandKey } from "../input/keys";
+import { CONDITIONS_KEY, isPress, withCommandKey } from "../input/keys";
 import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../state/actions";
 import { startEdit } from "../state/editing";
 import { isWaiting } from "../state/store";
@@ -37,6 +38,8 @@ export function rowAction(
 ): (() => unknown) | null {
   const { key, code, altKey } = event;
   const waiting = isWaiting(note);
+  // A check's output scrolls with the arrow keys.
+  if ((event.target as Element).matches(".check-output")) return null;
   const step = withCommandKey(event) ? undefined : STEPS[key];
   if (step) return altKey ? () => waiting && reorder(note, step) : () => moveFocus(row, step);
   if (event.target !== row || event.repeat) return null;
@@ -51,6 +54,7 @@ export function rowAction(
   if (withAlt === "KeyS") return () => toggleStar(note);
   if (withAlt === "KeyD") return close(finishNote);
   if (!waiting) return null;
+  if (isPress(event, CONDITIONS_KEY)) return () => changeConditions(note);
   if (withAlt === "KeyM" && destinations(note).length > 0) return () => openMoveMenu(note, row);
   if (key === "Enter") return withCommandKey(event) ? () => canSend && toggleSend(note) : () => startEdit(note);
   return key === "Delete" || key === "Backspace" ? close(deleteNote) : null;

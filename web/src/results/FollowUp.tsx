@@ -1,0 +1,89 @@
+import { Reply } from "lucide-preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { Draft, draftOf } from "../state/drafts";
+import { takesNotes } from "../state/sending";
+import { IDEABOX, labelOf, sessionOf, tabOf } from "../state/store";
+import { showToast } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { TextBox } from "../ui/TextBox";
+
+const drafts = new Map<string, Draft>();
+
+function draftFor({ id }: Note): Draft {
+  const draft = drafts.get(id) ?? new Draft(`follow-up-${id}`);
+  drafts.set(id, draft);
+  return draft;
+}
+
+/** The box opens on demand, since an open one would take the files that are dropped for the note box. */
+export function FollowUp({ note }: { note: Note }) {
+  const [draft, tab, id] = [draftFor(note), tabOf(note), `follow-up-${note.id}`];
+  const [text, live] = [draft.text.value, takesNotes(sessionOf(tab))];
+  const [opened, setOpened] = useState<boolean>();
+
+  useLayoutEffect(() => {
+    if (opened !== undefined) document.getElementById(id)?.focus();
+  }, [opened]);
+
+  useEffect(() => {
+    if (live || !text) return;
+    const heir = sessionOf(tab) ? tab : IDEABOX;
+    draftOf(heir).append(text);
+    draft.write("");
+    showToast({ text: t("follow_up.rescued", { tab: labelOf(heir) }) });
+  }, [live, text]);
+
+  function write(words: string) {
+    setOpened(true);
+    draft.write(words);
+  }
+
+  async function send() {
+    if (!(await draft.submit(tab, true))) return;
+    showToast({ text: t("quick.added", { tab: labelOf(tab) }) });
+    if (!draft.text.value) setOpened(false);
+  }
+
+  function onKey(event: KeyboardEvent) {
+    if (event.key !== "Escape" || text) return;
+    event.preventDefault();
+    setOpened(false);
+  }
+
+  if (!live) return null;
+  if (!opened && !text)
+    return (
+      <Button id={id} icon={Reply} onClick={() => setOpened(true)}>
+        {t("follow_up.open")}
+      </Button>
+    );
+  return (
+    <div>
+      <div class="field reply">
+        <div>
+          <TextBox
+            id={id}
+            label={t("follow_up.label", { tab: labelOf(tab) })}
+            placeholder={t("follow_up.placeholder")}
+            rows={1}
+            value={text}
+            onChange={write}
+            onAppend={(line) => draft.append(line)}
+            onSubmit={send}
+            onKey={onKey}
+          />
+        </div>
+        <Button look="primary" disabled={!text.trim()} title={t("composer.send_hint")} onClick={send}>
+          {t("composer.send")}
+        </Button>
+      </div>
+      {draft.error.value && (
+        <p class="field-error" role="alert">
+          {t("composer.failed", { reason: draft.error.value })}
+        </p>
+      )}
+    </div>
+  );
+}
