@@ -16,7 +16,7 @@ user_namespace=--map-root-user
 # shellcheck disable=SC2016
 env -i HOME="$home" TMPDIR="$home/tmp" TMUX_TMPDIR="$home/tmp" LANG=C.UTF-8 TERM=xterm-256color CI="${CI:-}" \
     PATH="$tools/venv/bin:$(dirname "$(command -v node)"):/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin" \
-    THENQ_TEST_HOME="$home" THENQ_TEST_TOOLS="$tools" \
+    THENQ_TEST_HOME="$home" THENQ_TEST_TOOLS="$tools" THENQ_TEST_AGENTS="${THENQ_TEST_AGENTS:-}" \
     unshare $user_namespace --net --pid --fork --kill-child --mount-proc \
     sh -ec 'ip link set lo up
         [ ! -d /tmp/.X11-unix ] || mount -t tmpfs tmpfs /tmp/.X11-unix

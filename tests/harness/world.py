@@ -16,6 +16,7 @@ import psutil
 
 from harness import isolation
 from harness.mock_claude import MockClaude
+from harness.mock_models import MockModels
 from harness.pane import Pane
 from harness.waiting import wait_for
 
@@ -34,7 +35,7 @@ class World:
         run.mkdir(mode=0o700)
         self.env = {
             "HOME": str(self.home),
-            "PATH": f"{isolation.tools()}/agents/node_modules/.bin:{os.environ['PATH']}",
+            "PATH": os.pathsep.join([*map(str, isolation.agent_folders()), os.environ["PATH"]]),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
@@ -62,8 +63,8 @@ class World:
                         process.kill()
         for child in self._children:
             child.wait()
-        if "model" in vars(self):
-            self.model.close()
+        for mock in {"model", "models"} & vars(self).keys():
+            getattr(self, mock).close()
         logs = "".join(
             path.read_text() for path in (self.home / "backend.log", self.data / "thenq.log") if path.exists()
         )
@@ -157,6 +158,10 @@ class World:
     @cached_property
     def model(self):
         return MockClaude()
+
+    @cached_property
+    def models(self):
+        return MockModels()
 
     def claude_command(self, *arguments, environment=()):
         """Prepare the real client to start with no dialog, against the mock."""

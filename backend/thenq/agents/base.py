@@ -1,9 +1,11 @@
 """What thenq needs to know about an agent CLI."""
 
+import re
+import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from itertools import dropwhile
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
@@ -11,9 +13,14 @@ from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event, Polled
 from thenq.core.request import Answer, Request
+from thenq.core.screen import Screen
 from thenq.core.session import Session
+from thenq.core.text import shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
+
+_INTERPRETER = re.compile(r"node(js)?|bun|python[\d.]*", re.IGNORECASE)
+_ACTS_AS_COMMAND = re.compile(r"\s*([/!]|(exit|quit|:w?q!?)\s*$)", re.IGNORECASE)
 
 
 class HookCall(Struct, frozen=True, kw_only=True):
@@ -21,6 +28,10 @@ class HookCall(Struct, frozen=True, kw_only=True):
     conversation: str | None = None
     transcript: str | None = None
     title: str | None = None
+    # Needed from a shared server, whose own directory is not the session's.
+    cwd: str | None = None
+    # How `post` reaches the session, where no report says so.
+    inbox: str | None = None
     # What the hook prints becomes the agent's status line.
     prints_line: bool = False
 
@@ -28,21 +39,13 @@ class HookCall(Struct, frozen=True, kw_only=True):
 class Report(Struct, frozen=True, kw_only=True):
     """What an agent publishes about itself, hooks or not."""
 
-    polled: Polled
+    # None from an agent whose state is on its screen.
+    polled: Polled | None = None
     conversation: str | None = None
     transcript: str | None = None
     cwd: str | None = None
     inbox: str | None = None
     detached: bool = False
-
-
-class Screen(Struct, frozen=True):
-    kind: Literal["input", "dialog", "unknown"]
-    # What is typed in the input box. A placeholder is not.
-    draft: str = ""
-    busy: bool = False
-    # The box is in a mode in which text is no prompt, such as a shell mode.
-    special_mode: bool = False
 
 
 class NotDeliveredError(ThenqError):
@@ -52,51 +55,93 @@ class NotDeliveredError(ThenqError):
 class Agent(ABC):
     id: str
     name: str
-    # The environment variable that moves its settings folder.
+    # The command that starts it.
+    program: str
+    # The version that its tests have run. None: it was built from its documentation.
+    verified_version: str | None = None
+
+    # Matches the path of its executable, or of the script that an interpreter runs.
+    process_pattern: re.Pattern[str]
+    # With one of these flags, or one of these as its first argument, it is no session.
+    one_off_flags: Set[str] = frozenset({"-h", "--help", "-v", "--version"})
+    subcommands: Set[str] = frozenset()
+    # It starts a second process of its own. The first one stands for both.
+    has_launcher = False
+
+    # Its settings folder, below the user's home, and the environment variable that moves it.
+    home_folder = ""
     home_variable = ""
+    # For hooks that are installed and never heard from: the step to take.
+    hook_advice = "Start a session."
+
+    # Its state comes from its screen, because it publishes no status.
+    is_watched = True
+    # Seconds for which it takes an Enter after a paste as part of the paste.
+    enter_gap = 0.0
+    # What its input box shows in place of a long paste.
+    collapsed_paste: re.Pattern[str] | None = None
     # How many times in a row thenq may continue a turn from the Stop hook.
     max_continuations = 0
-    # Its own commands, to which a name or a colour is added.
+    # Its own commands. A name or a colour is added to the first two.
     rename_command: str | None = None
     color_command: str | None = None
-    # Only if thenq hears of the new conversation before its first prompt.
+    # Only if thenq can tell that the new conversation has begun, before its first prompt.
     clear_command: str | None = None
-
-    @abstractmethod
-    def recognises(self, argv: list[str]) -> bool:
-        """Whether this command line is the agent's."""
-
-    @abstractmethod
-    def is_interactive(self, process: Details) -> bool:
-        """Whether the process is a session, not a one-off run or a helper."""
-
-    @abstractmethod
-    def home(self, environment: Mapping[str, str]) -> Path:
-        """The agent's settings folder, for a process with this environment."""
 
     @abstractmethod
     def read_screen(self, capture: Capture) -> Screen:
         """Anything that is not positively recognised is `unknown`."""
 
-    @abstractmethod
-    def defuse(self, text: str) -> str:
-        """The text, changed as little as it takes for the input box to treat it as a prompt."""
+    def recognises(self, argv: list[str]) -> bool:
+        """Whether this command line is the agent's."""
+        program = _without_interpreter(argv)[:1]
+        return bool(program) and self.process_pattern.search(program[0]) is not None
 
-    @abstractmethod
-    def keystrokes(self, text: str) -> str:
-        """The bytes that put the text in the input box without submitting it."""
+    def is_interactive(self, process: Details) -> bool:
+        """Whether the process is a session, not a one-off run or a helper."""
+        return process.tty is not None and self.opens_session(_without_interpreter(process.argv)[1:])
 
-    @abstractmethod
-    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
-        """Raises `msgspec.DecodeError` for a malformed payload."""
+    def opens_session(self, arguments: list[str]) -> bool:
+        flags = (argument.partition("=")[0] for argument in arguments)
+        return self.one_off_flags.isdisjoint(flags) and self.subcommands.isdisjoint(arguments[:1])
 
-    @abstractmethod
-    def setup(self, home: Path) -> Setup:
-        """What `install-hooks` puts in this settings folder."""
+    def is_shared_server(self, process: Details) -> bool:
+        """Whether the process runs hooks for several sessions. Its pane and ancestors then say nothing."""
+        return False
 
-    @abstractmethod
+    def home(self, environment: Mapping[str, str]) -> Path:
+        """The agent's settings folder, for a process with this environment."""
+        default = Path(environment.get("HOME") or Path.home()) / self.home_folder
+        return Path(environment.get(self.home_variable) or default)
+
     def find_program(self) -> str | None:
         """Without running it."""
+        return shutil.which(self.program)
+
+    def resume_arguments(self, conversation: str) -> list[str] | None:
+        """What makes `program` open this conversation again."""
+        return None
+
+    def defuse(self, text: str) -> str:
+        """The text, changed as little as it takes for the input box to treat it as a prompt."""
+        return f"Note: {text}" if _ACTS_AS_COMMAND.match(text) else text
+
+    def keystrokes(self, text: str) -> str:
+        """The bytes that put the text in the input box without submitting it."""
+        # The closing space keeps Enter from completing a final `@word`, or from following a backslash.
+        return f"\x1b[200~{text} \x1b[201~"
+
+    def box_holds(self, draft: str, text: str) -> bool:
+        """Whether the input box, which was empty before the paste, holds this text and nothing else."""
+        return shows(draft, text) or bool(self.collapsed_paste and self.collapsed_paste.fullmatch(draft.strip()))
+
+    def setup(self, home: Path) -> Setup:
+        """What `install-hooks` puts in this settings folder."""
+        return Setup()
+
+    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
+        """Raises `msgspec.DecodeError` for a malformed payload."""
+        return HookCall(event=None)
 
     def announced(self, home: Path) -> Iterable[int]:
         """The pids of the sessions that the agent lists in its folder."""
@@ -123,6 +168,10 @@ class Agent(ABC):
         """What the hook that reported an answerable request prints to answer it."""
         raise NotDeliveredError(f"{self.name} takes no answer from a hook.")
 
+    def for_inbox(self, text: str, attempt: str) -> str:
+        """The text as `post` needs it. `attempt` is unique to this hand-over."""
+        return text
+
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         """Hand the text to the agent's own inbox."""
         raise NotDeliveredError(f"{self.name} has no inbox.")
@@ -134,3 +183,9 @@ class Agent(ABC):
     def refusal(self, message: str) -> object:
         """The hook's answer that shows a message to the user and keeps the prompt from the model."""
         raise ThenqError(f"{self.name} has no /queue command.")
+
+
+def _without_interpreter(argv: list[str]) -> list[str]:
+    if not argv or not _INTERPRETER.fullmatch(argv[0].rpartition("/")[2]):
+        return argv
+    return list(dropwhile(lambda argument: argument.startswith("-"), argv[1:]))

@@ -1,14 +1,44 @@
 """The agents that thenq knows."""
 
+from collections.abc import Mapping
+
 from thenq.agents.base import Agent
 from thenq.agents.claude.agent import Claude
+from thenq.agents.described import Described
+from thenq.core.description import Description
 from thenq.core.errors import NotFoundError
+from thenq.core.session import Session
 
-AGENTS: dict[str, Agent] = {agent.id: agent for agent in (Claude(),)}
-DEFAULT: Agent = AGENTS[Claude.id]
+BUILT_IN: tuple[Agent, ...] = (
+    Claude(),
+    # One line for each agent.
+)
+DEFAULT = BUILT_IN[0]
+AGENTS: dict[str, Agent] = {agent.id: agent for agent in BUILT_IN}
+_NEVER = "(?!)"
+_FORGOTTEN = Description(process="\0", input=_NEVER, busy=_NEVER, dialog=_NEVER)
+_descriptions: Mapping[str, Description] = {}
+
+
+def describe(descriptions: Mapping[str, Description]) -> None:
+    """Take the user's own agents from the settings. A built-in one keeps its id."""
+    global AGENTS, _descriptions
+    if descriptions != _descriptions:
+        built_in = {agent.id: agent for agent in BUILT_IN}
+        own = {key: Described(key, each) for key, each in descriptions.items() if key not in built_in}
+        AGENTS, _descriptions = {**built_in, **own}, descriptions
 
 
 def named(agent_id: str) -> Agent:
     if agent_id not in AGENTS:
         raise NotFoundError(f"There is no agent {agent_id!r}. The agents are: {', '.join(AGENTS)}.")
     return AGENTS[agent_id]
+
+
+def of(session: Session) -> Agent:
+    """One whose description has left the settings recognises no screen, so nothing is typed into it."""
+    return AGENTS.get(session.agent) or Described(session.agent, _FORGOTTEN)
+
+
+def recognising(argv: list[str]) -> Agent | None:
+    return next((agent for agent in AGENTS.values() if agent.recognises(argv)), None)

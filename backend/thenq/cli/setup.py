@@ -36,7 +36,7 @@ def uninstall_hooks(agent_id: str | None) -> None:
     from thenq.agents import registry
     from thenq.services import hooks
 
-    agents = [registry.named(agent_id)] if agent_id else registry.AGENTS.values()
+    agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
     click.echo("\n".join(line for agent in agents for line in hooks.uninstall(agent)) or "No hooks were installed.")
 
 

@@ -31,7 +31,7 @@ def need_of(session: Session) -> Need | None:
         return None
     match state:
         case "waiting":
-            return Need("dialog", session.since, session.report or "")
+            return Need("dialog", session.since, session.report or session.dialog or "")
         case "asking":
             return Need("question", session.since, session.question or "")
         case "error" | "limited":

@@ -49,6 +49,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     wire: str | None = None
     sent_at: float | None = None
     in_box: bool = False
+    # For an agent that is watched: when Enter was pressed, with this text in the box.
+    entered_at: float | None = None
     # The user presses Enter, and may change the text first.
     by_hand: bool = False
 

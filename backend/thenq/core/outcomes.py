@@ -7,6 +7,8 @@ from thenq.core.note import Note
 from thenq.core.session import Session
 from thenq.core.text import echoes
 
+_ENTERED_SECONDS = 10
+
 
 def is_receipt(note: Note, event: Event) -> bool:
     """Whether the event shows that the agent took this note. A note armed for a resend can still be settled."""
@@ -14,10 +16,16 @@ def is_receipt(note: Note, event: Event) -> bool:
         return False
     match event:
         case Prompted():
-            return echoes(event.text, note.wire) or (note.by_hand and event.origin == "user")
+            is_next = note.by_hand or was_just_entered(note, event.at)
+            return echoes(event.text, note.wire) or (is_next and event.origin == "user")
         case Stopped():
             return bool(event.continued) and note.route == "stop_reply"
     return False
+
+
+def was_just_entered(note: Note, now: float) -> bool:
+    """A screen shows a prompt in part, and some hooks give none. The turn that follows our Enter is ours."""
+    return note.entered_at is not None and now - note.entered_at < _ENTERED_SECONDS and not note.in_box
 
 
 def closed(note: Note, now: float, *, deleted: bool = False) -> Note:

@@ -74,6 +74,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     # How many times in a row its Stop hook may continue a turn with a note.
     max_continuations: int = 0
     clear_command: str | None = None
+    # thenq's support for this agent has never been run against it.
+    unverified: bool = False
 
     conversation: str | None = None
     earlier_conversations: list[str] = field(default_factory=list)
@@ -115,6 +117,9 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     subagents: int = 0
     auto_used: int = 0
 
+    # For an agent that is watched: what its screen showed of the last turn, and what its open dialog asks.
+    screen_mark: str | None = None
+    dialog: str | None = None
     # What the last look at the pane found in the way.
     obstacle: Hold | None = None
     # The holds that the user has overridden, by note id.

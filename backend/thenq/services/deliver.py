@@ -65,20 +65,20 @@ def at_stop(app: App, session: Session) -> object | None:
             return None
         progress.settle_notes(app, session, ended)
         note = claim(app, session, decision)
-    return registry.named(session.agent).stop_reply(note.wire or "")
+    return registry.of(session).stop_reply(note.wire or "")
 
 
 def claim(app: App, session: Session, send: Send) -> Note:
     """Inside a transaction, which commits before the first byte goes out: from then on the note is `unconfirmed`."""
     now, note = time.time(), send.note
-    wire = wording.on_the_wire(app, registry.named(session.agent), note, send.route)
+    wire = wording.on_the_wire(app, registry.of(session), note, send.route)
     waivers = {note_id: holds for note_id, holds in session.waivers.items() if note_id != note.id}
     by_auto = note.status == "queued" and send.route != "next"
     app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
     app.log.add(now, note, "sent", send.route)
     by_hand = send.route == "tmux" and not app.settings.auto_enter
     claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
-    claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None)
+    claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None, entered_at=None)
     return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
 
 
@@ -111,7 +111,7 @@ def _hand_over(app: App, session: Session, note: Note) -> None:
     if note.route == "tmux":
         paste.type_note(app, session, note)
     else:
-        registry.named(session.agent).post(session, note.wire or "", steer=session.working)
+        registry.of(session).post(session, note.wire or "", steer=session.working)
 
 
 def _take_back(app: App, unclaimed: Note) -> None:

@@ -49,8 +49,7 @@ def _announced(app: App) -> Iterator[tuple[Agent, int]]:
 
 
 def _agent_below(pid: int | None, depth: int = 0) -> tuple[Agent, Details] | None:
-    argv = processes.command_line(pid) if pid else []
-    agent = next((agent for agent in registry.AGENTS.values() if argv and agent.recognises(argv)), None)
+    agent = registry.recognising(processes.command_line(pid)) if pid else None
     if pid and agent is not None and (process := processes.details(pid)) is not None:
         return agent, process
     children = processes.children(pid) if pid and depth < _MAX_DEPTH else []

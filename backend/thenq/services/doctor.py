@@ -94,5 +94,5 @@ def _hooks(app: App, agent: Agent) -> Check:
         detail = f"{agent.name}: hooks are {'out of date' if installed else 'not installed'}."
         return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}", fixable=True)
     if not app.sessions.any_hooked(agent.id):
-        return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. Start a session.")
+        return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. {agent.hook_advice}")
     return Check(agent.id, "ok", f"{agent.name}: hooks are installed and working.")

@@ -20,7 +20,7 @@ from thenq.system import files, json_file, launch, paths
 
 def found_agents() -> list[Agent]:
     """The default agent if there is none, so that thenq may be installed first."""
-    found = [agent for agent in registry.AGENTS.values() if agent.home(os.environ).exists() or agent.find_program()]
+    found = [agent for agent in registry.BUILT_IN if agent.home(os.environ).exists() or agent.find_program()]
     return found or [registry.DEFAULT]
 
 

@@ -8,15 +8,14 @@ import msgspec
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.agents.base import Agent, HookCall
+from thenq.agents.base import HookCall
 from thenq.core.errors import ThenqError
 from thenq.core.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
 from thenq.core.request import Request
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import answers, deliver, judge, progress, tabs
+from thenq.services import answers, callers, deliver, judge, progress, tabs
 from thenq.services.app import App
-from thenq.system import processes
 
 # Below every name from the transcript, which does not exist until the first prompt.
 _HOOK_TITLE_RANK = 9
@@ -29,7 +28,7 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, w
         call = agent.parse_hook(name, payload, time.time())
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise ThenqError(f"The {name} payload from {agent.name} is malformed: {error}.") from None
-    session = caller(app, agent, pid, call.conversation)
+    session = callers.session_of(app, agent, pid, call)
     if session is None:
         return []
     event = call.event and _with_request_id(judge.judged(app, call.event), waits)
@@ -59,20 +58,6 @@ def _with_request_id(event: Event, waits: bool) -> Event:
     return replace(event, request=request)
 
 
-def caller(app: App, agent: Agent, pid: int, conversation: str | None = None) -> Session | None:
-    """The session whose hook this is. A nested one-off run has its own process, so it never speaks for its parent."""
-    process = processes.beyond_shells(pid)
-    if process is None:
-        return None
-    session = app.sessions.of_process(process)
-    if session is None:
-        details = processes.details(process.pid)
-        if details is None or not agent.is_interactive(details):
-            return None
-        session = tabs.admit(app, agent, details, conversation)
-    return session if session.agent == agent.id else None
-
-
 def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
     """The tab that the call is about. None for a late call from a conversation that the process has left."""
     if session.ended:
@@ -90,4 +75,4 @@ def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
         session = replace(session, transcript=call.transcript, transcript_offset=0)
     if call.title:
         session = replace(session, titles={**session.titles, _HOOK_TITLE_RANK: one_line(call.title)})
-    return replace(session, hooked=True)
+    return replace(session, hooked=True, inbox=call.inbox or session.inbox)

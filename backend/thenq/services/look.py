@@ -3,9 +3,9 @@
 import time
 
 from thenq.agents import registry
-from thenq.agents.base import Screen
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
+from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system import processes, tmux
 
@@ -25,7 +25,7 @@ def input_box(session: Session) -> Screen | Hold:
     # After the capture, so that this check is the one closest to the keys.
     if capture.tty != session.tty or not processes.in_foreground(session.process):
         return "no_agent"
-    screen = registry.named(session.agent).read_screen(capture)
+    screen = registry.of(session).read_screen(capture)
     if screen.kind == "dialog":
         return "dialog"
     if capture.in_mode and not screen.draft:

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.agents.base import Screen
 from thenq.core.errors import ThenqError
 from thenq.core.events import Commanded
 from thenq.core.note import Note
+from thenq.core.screen import Screen
 from thenq.core.session import Session
-from thenq.core.text import shows
 from thenq.services import look, poll, progress
 from thenq.services.app import App
 from thenq.system import tmux
@@ -25,7 +24,7 @@ def type_note(app: App, session: Session, note: Note) -> None:
     """Raises `TmuxError` only if nothing was typed."""
     assert session.pane is not None
     try:
-        tmux.write(session.pane, registry.named(session.agent).keystrokes(note.wire or ""))
+        tmux.write(session.pane, registry.of(session).keystrokes(note.wire or ""))
     except tmux.TmuxTimeoutError:
         return
     if note.by_hand or not _submit(app, session, note):
@@ -35,9 +34,16 @@ def type_note(app: App, session: Session, note: Note) -> None:
 def _submit(app: App, session: Session, note: Note) -> bool:
     """Returns False if the text never left the box."""
     assert session.pane is not None
+    agent = registry.of(session)
     time.sleep(app.settings.enter_delay)
     if not _soon(lambda: not _is_pending(app, note) or _may_press_enter(app, note), SHOW_SECONDS):
         return False
+    if agent.enter_gap:
+        time.sleep(agent.enter_gap)
+    if agent.is_watched:
+        _note_enter(app, note)
+        if _is_pending(app, note) and not _may_press_enter(app, note):
+            return False
     for _ in range(MAX_ENTERS):
         if not _is_pending(app, note):
             return True
@@ -55,7 +61,9 @@ def _may_press_enter(app: App, note: Note) -> bool:
     if session.ended or session.detached or session.status == "waiting":
         return False
     box = look.input_box(session)
-    return isinstance(box, Screen) and (note.command or not box.special_mode) and shows(box.draft, note.wire or "")
+    if not isinstance(box, Screen) or (box.special_mode and not note.command):
+        return False
+    return registry.of(session).box_holds(box.draft, note.wire or "")
 
 
 def _was_taken(app: App, note: Note) -> bool:
@@ -73,6 +81,12 @@ def _confirm_command(app: App, note: Note) -> None:
         if _is_pending(app, note):
             progress.confirm(app, app.notes.get(note.id))
             progress.record(app, app.sessions.get(note.tab), [Commanded(at=time.time())])
+
+
+def _note_enter(app: App, note: Note) -> None:
+    with app.database.transaction(durable=False):
+        if _is_pending(app, note):
+            app.notes.save(replace(app.notes.get(note.id), entered_at=time.time()))
 
 
 def _leave_in_box(app: App, note: Note) -> None:

@@ -1,4 +1,4 @@
-"""What hooks miss: the process, the agent's own status, and the new end of its transcript."""
+"""What hooks miss: the process, the agent's own status or its screen, and the new end of its transcript."""
 
 import time
 
@@ -9,7 +9,7 @@ from thenq.agents.base import Agent, Report
 from thenq.core import turns
 from thenq.core.events import Event, Exited
 from thenq.core.session import Session
-from thenq.services import judge, progress, tabs
+from thenq.services import judge, progress, tabs, watching
 from thenq.services.app import App
 from thenq.system import files, processes
 
@@ -17,12 +17,12 @@ from thenq.system import files, processes
 TRANSCRIPT_WINDOW = 1 << 20
 
 
-def refresh(app: App, session: Session) -> Session:
+def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     """The session as it is now. When nothing has changed, this costs three small reads and no write."""
     if session.ended or session.report is not None:
         return session
     running = session.process and processes.current(session.process)
-    agent = registry.named(session.agent)
+    agent = registry.of(session)
     report = agent.report(session) if running else None
     if report is not None and report.conversation != session.polled_conversation:
         if (followed := _follow(app, agent, session.id, report)).id != session.id:
@@ -38,9 +38,13 @@ def refresh(app: App, session: Session) -> Session:
     events, offset = _from_transcript(app, agent, found)
     found = replace(found, transcript_offset=offset)
     if not running:
+        watching.forget(session)
         events.append(Exited(at=time.time()))
-    elif report is not None:
+    elif report is not None and report.polled is not None:
         events.append(report.polled)
+    elif agent.is_watched and not events:
+        found, seen = watching.observe(app, agent, found, lazily=lazily)
+        events = [judge.judged(app, event) for event in seen]
     if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
         return session
     with app.database.transaction(durable=False):

@@ -81,11 +81,13 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
         confirm(app, received)
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
-    # Both the hook and the transcript report it, and a custom command's prompt follows its receipt.
-    repeated = any(
-        note.status == "running"
-        and (event.turn == session.turn or (note.command and note.result is None))
-        and echoes(event.text, note.wire or "")
-        for note in notes
-    )
+    repeated = any(_is_reported_again(note, session, event) for note in notes if note.status == "running")
     return replace(event, origin="note") if received is not None or repeated else event
+
+
+def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
+    """Hooks, the transcript and the screen each report a prompt, and a custom command's follows its receipt."""
+    if session.turn_open and note.result is None and outcomes.was_just_entered(note, event.at):
+        return True
+    same_turn = event.turn == session.turn and (event.turn is not None or session.turn_open)
+    return (same_turn or (note.command and note.result is None)) and echoes(event.text, note.wire or "")

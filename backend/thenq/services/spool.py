@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 
 from thenq.agents import registry
+from thenq.agents.base import HookCall
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.session import Session
-from thenq.services import ingest, naming, queue
+from thenq.services import callers, naming, queue
 from thenq.services.app import App
 from thenq.system import paths, processes
 
@@ -50,7 +51,7 @@ def _park(app: App, path: Path) -> str:
 def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, path: Path) -> Session | None:
     # By now, the pid may be another process's.
     if (processes.started_at(pid) or float("inf")) <= _modified(path) + 2:
-        session = ingest.caller(app, registry.named(agent_id), pid)
+        session = callers.session_of(app, registry.named(agent_id), pid, HookCall(event=None))
         if session is not None and conversation in (session.conversation, *session.earlier_conversations):
             return session
     return next(reversed(app.sessions.of_conversation(conversation or "")), None)

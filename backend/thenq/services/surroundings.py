@@ -17,7 +17,7 @@ def refresh(app: App, session: Session) -> None:
         return
     checkout = _checkout(session.cwd, session.since)
     found = {
-        "theme_color": registry.named(session.agent).theme_color(session),
+        "theme_color": registry.of(session).theme_color(session),
         "branch": checkout and _branch_of(checkout),
         "worktree": checkout.root.name if checkout and checkout.is_linked else None,
     }

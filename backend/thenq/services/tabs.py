@@ -79,7 +79,7 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         progress.settle_notes(app, session, entered)
         return app.sessions.save(entered)
     progress.record(app, replace(session, process=None), [Exited(at=time.time())])
-    fresh = replace(_new_tab(app, registry.named(session.agent), session.cwd), conversation=conversation)
+    fresh = replace(_new_tab(app, registry.of(session), session.cwd), conversation=conversation)
     return app.sessions.save(_taken_over(earlier or fresh, session))
 
 
@@ -100,7 +100,12 @@ def _taken_over(tab: Session, source: Session) -> Session:
 
 def _new_tab(app: App, agent: Agent, cwd: str) -> Session:
     tab = new_tab(app, agent.id, agent.name, cwd)
-    return replace(tab, max_continuations=agent.max_continuations, clear_command=agent.clear_command)
+    return replace(
+        tab,
+        max_continuations=agent.max_continuations,
+        clear_command=agent.clear_command,
+        unverified=not agent.verified_version,
+    )
 
 
 def new_tab(app: App, agent_id: str, agent_name: str, cwd: str) -> Session:

@@ -18,6 +18,5 @@ def on_the_wire(app: App, agent: Agent, note: Note, route: Route) -> str:
         text = settings.file_ref_template.replace("{path}", str(path))
     text = printable(settings.send_prefix + text) if note.answers is None else text
     if route == "inbox":
-        # An inbox drops text that it has seen lately.
-        return f"{text}\n\n(Note {note.id}.{note.attempts + 1}, which the user queued in thenq.)"
+        return agent.for_inbox(text, f"{note.id}.{note.attempts + 1}")
     return agent.defuse(text) if route == "tmux" else text

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from thenq.agents import registry
 from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
@@ -123,9 +124,10 @@ class Workers:
         with survived(self._app, "poll"):
             self._on_poll()
             self._app.reload_settings()
+            registry.describe(self._app.settings.agents)
             for session in self._app.sessions.live():
                 with survived(self._app, f"poll of {session.id}"):
-                    session = poll.refresh(self._app, session)
+                    session = poll.refresh(self._app, session, lazily=True)
                     schedule.go_on_after_limit(self._app, session, time.time())
                     if session.obstacle is not None or session.id in self._courier.failed:
                         self._courier.wake(session.id)

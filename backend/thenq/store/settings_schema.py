@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from thenq.core.description import Description
 from thenq.core.session import State
 
 Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -161,6 +162,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     sessions: Annotated[
         dict[str, SessionSettings],
         about("sessions", "Per session", "A label, color or queue_file, keyed by id, directory, name or tmux session."),
+    ] = field(default_factory=dict)
+    agents: Annotated[
+        dict[Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,30}\Z")], Description],
+        about("sessions", "Further agents", "The process name and screen patterns of other agents.", max_length=50),
     ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

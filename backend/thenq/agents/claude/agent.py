@@ -2,60 +2,47 @@
 
 import re
 import socket
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
-from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report, Screen
+from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report
 from thenq.agents.claude import install, paste, payloads, screen, status_file, theme, transcript
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
 from thenq.core.request import Answer, Request
+from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
-
-_PROGRAM = re.compile(r"(^|/)(claude(\.exe)?|claude/versions/[^/]+|claude-code/cli\.m?js)$")
-_ONE_OFF_FLAGS = {"-p", "--print", "-v", "--version", "-h", "--help", "--bg", "--bg-spare"}
-_SUBCOMMANDS = {
-    "agents",
-    "attach",
-    "auth",
-    "daemon",
-    "doctor",
-    "install",
-    "logs",
-    "mcp",
-    "plugin",
-    "setup-token",
-    "update",
-}
 
 
 class Claude(Agent):
     id = "claude"
     name = "Claude Code"
+    program = "claude"
+    verified_version = ".".join(map(str, install.TESTED_VERSION))
+    process_pattern = re.compile(r"(^|/)(claude(\.exe)?|claude/versions/[^/]+|claude-code/cli\.m?js)$")
+    one_off_flags = Agent.one_off_flags | {"-p", "--print", "--bg", "--bg-spare"}
+    subcommands = frozenset(
+        {"agents", "attach", "auth", "daemon", "doctor", "install", "logs", "mcp", "plugin", "setup-token", "update"}
+    )
+    home_folder = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
+    is_watched = False
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
     rename_command = "/rename"
     color_command = "/color"
     clear_command = "/clear"
 
-    def recognises(self, argv: list[str]) -> bool:
-        interpreted = len(argv) > 1 and Path(argv[0]).name in ("node", "bun")
-        return bool(argv) and _PROGRAM.search(argv[interpreted]) is not None
-
     def is_interactive(self, process: Details) -> bool:
-        arguments = process.argv[1:]
-        if process.tty is None or _ONE_OFF_FLAGS.intersection(arguments) or _SUBCOMMANDS.intersection(arguments[:1]):
-            return False
         status = status_file.read(self.home(process.environment), process.process.pid)
-        return status is None or status.kind == "interactive"
+        return super().is_interactive(process) and (status is None or status.kind == "interactive")
 
-    def home(self, environment: Mapping[str, str]) -> Path:
-        return Path(environment.get(self.home_variable) or Path(environment.get("HOME") or Path.home()) / ".claude")
+    def resume_arguments(self, conversation: str) -> list[str]:
+        return ["--resume", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)
@@ -95,6 +82,10 @@ class Claude(Agent):
 
     def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
         return payloads.request_reply(payload, request, answer)
+
+    def for_inbox(self, text: str, attempt: str) -> str:
+        # Its inbox drops text that it has seen lately.
+        return f"{text}\n\n(Note {attempt}, which the user queued in thenq.)"
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         # Should a turn have begun meanwhile, "later" keeps the text out of it.

@@ -3,7 +3,7 @@
 import re
 
 from thenq.agents import styled
-from thenq.agents.base import Screen
+from thenq.core.screen import Screen
 from thenq.system.tmux import Capture
 
 # The upper rule may carry the session's name.

@@ -1,0 +1,105 @@
+"""What an agent's screen shows, and the events that follow from it for an agent that publishes no status."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.session import AgentStatus, Pause, Session
+from thenq.core.text import essence
+from thenq.core.turns import GRACE_SECONDS
+
+# A prompt that a hook has reported may take this long to make the screen busy.
+START_SECONDS = 5.0
+_MARK_LETTERS = 60
+
+
+class Screen(Struct, frozen=True):
+    kind: Literal["input", "dialog", "unknown"]
+    # What is typed in the input box. A placeholder is not.
+    draft: str = ""
+    # A turn is running. For a dialog: it belongs to a turn, as an approval does and a menu does not.
+    busy: bool = False
+    # The box is in a mode in which text is no prompt, such as a shell mode.
+    special_mode: bool = False
+
+    # The rest is for an agent that is watched, and only needed while it is not busy.
+    # The last prompt, as far as it shows.
+    prompt: str = ""
+    # What the agent said after it: its closing message or its error, or what its dialog asks.
+    # Empty: the conversation is seen to be empty. None: it cannot be read.
+    reply: str | None = None
+    # How the last turn was cut short.
+    pause: Pause | None = None
+
+    @property
+    def status(self) -> AgentStatus:
+        if self.kind != "input":
+            return "waiting" if self.kind == "dialog" else "unknown"
+        return "busy" if self.busy else "idle"
+
+    @property
+    def mark(self) -> str:
+        """The same for as long as the last turn is, at any width."""
+        prompt, reply = (essence(text[-500:])[-_MARK_LETTERS:] for text in (self.prompt, self.reply or ""))
+        return f"{prompt}|{self.pause or ''}|{reply}"
+
+
+class Watch(Struct, frozen=True):
+    """What is remembered from one look to the next."""
+
+    screen: Screen = Screen("unknown")
+    looked_at: float = 0
+    # When the status, or the last turn's text, last changed; and when a turn was last seen to run.
+    changed_at: float = 0
+    busy_at: float = 0
+
+    def after(self, screen: Screen, now: float) -> "Watch":
+        same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
+        busy_at = now if screen.busy else self.busy_at
+        return replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now, busy_at=busy_at)
+
+
+def events_of(session: Session, watch: Watch, letters: str, *, entered: bool, now: float) -> list[Event]:
+    """`letters` is the essence of the whole screen. `entered`: Enter has just been pressed on a note."""
+    screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
+    if screen.busy and not session.turn_open and watch.looked_at > session.turn_ended_at + _lag(session):
+        return [Prompted(screen.prompt, at=now), replace(polled, at=now)]
+    if screen.status != "idle" or screen.busy:
+        return [polled]
+    if not session.turn_open:
+        return [*_unseen_turn(session, screen, letters, entered, now), polled]
+    if session.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
+        return [polled]
+    # The screen may rest between two steps of a turn, and a hook has the exact text.
+    at = max(watch.changed_at, session.heard_at)
+    has_run = _has_moved(session, screen) or watch.busy_at > session.turn_ended_at
+    if session.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
+        return []
+    if screen.pause is not None:
+        return [CutShort(screen.pause, screen.reply, at=at), polled]
+    return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]
+
+
+def _lag(session: Session) -> float:
+    """A hook may report an error or Esc before the screen has stopped saying busy."""
+    return GRACE_SECONDS if session.hooked else 0
+
+
+def _has_moved(session: Session, screen: Screen) -> bool:
+    return screen.mark != session.screen_mark
+
+
+def _unseen_turn(session: Session, screen: Screen, letters: str, entered: bool, now: float) -> list[Event]:
+    """One that passed between two looks, or before the first."""
+    if entered and not screen.draft and _has_moved(session, screen):
+        return [Prompted(screen.prompt, at=now)]
+    if session.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
+        return []
+    if session.screen_mark is not None and screen.reply is None and screen.pause is None:
+        return []
+    # Scrolling changes the last turn too. Only a conversation that has gone on shows that the user typed.
+    prompt, _, reply = (session.screen_mark or "||").split("|")
+    went_on = session.screen_mark is not None and reply in letters and not screen.mark.startswith(f"{prompt}|")
+    return [Prompted(screen.prompt, "user" if went_on else "machine", at=now)]

@@ -1,0 +1,65 @@
+"""Following an agent that publishes no status, by its screen."""
+
+import contextlib
+import os
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import styled
+from thenq.agents.base import Agent
+from thenq.core import outcomes, turns
+from thenq.core.errors import ThenqError
+from thenq.core.events import Event
+from thenq.core.screen import Screen, Watch, events_of
+from thenq.core.session import Session
+from thenq.core.text import essence, one_line
+from thenq.services.app import App
+from thenq.system import tmux
+
+# Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
+_TERMINAL_CLOCK_SECONDS = 8
+_watches: dict[str, Watch] = {}
+
+
+def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[Session, list[Event]]:
+    """`lazily` spares the look if the agent has drawn nothing since the last one."""
+    watch = _watches.get(session.id, Watch())
+    if session.pane is None or session.suspended or (lazily and _is_still(session, watch)):
+        return session, []
+    screen, text, began = Screen("unknown"), "", time.time()
+    with contextlib.suppress(ThenqError):
+        if (capture := tmux.capture(session.pane)).tty == session.tty:
+            screen, text = agent.read_screen(capture), capture.text
+    watch = _watches[session.id] = watch.after(screen, began)
+    entered = any(outcomes.was_just_entered(note, began) for note in app.notes.with_status(session.id, "unconfirmed"))
+    events = events_of(session, watch, essence(styled.plain(text)), entered=entered, now=time.time())
+    session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
+    if screen.status == "idle" and not _is_in_turn_after(session, events):
+        session = replace(session, screen_mark=screen.mark)
+    return session, events
+
+
+def has_on_screen(session: Session, text: str) -> bool:
+    ending = essence(text)[-40:]
+    with contextlib.suppress(ThenqError):
+        return bool(ending and session.pane and ending in essence(styled.plain(tmux.capture(session.pane).text)))
+    return False
+
+
+def forget(session: Session) -> None:
+    _watches.pop(session.id, None)
+
+
+def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
+    for event in events:
+        session = turns.apply(session, event, time.time())
+    return session.turn_open
+
+
+def _is_still(session: Session, watch: Watch) -> bool:
+    try:
+        drawn_at = os.stat(session.tty or "").st_mtime  # noqa: PTH116 (on every poll)
+    except OSError:
+        return False
+    return not session.turn_open and watch.looked_at > drawn_at + _TERMINAL_CLOCK_SECONDS + 1
