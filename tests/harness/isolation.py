@@ -19,6 +19,6 @@ def tools():
 
 
 def agent_folders():
-    """Those that `tests/agents/run.sh` adds are left out unless it runs, so that other tests see what they see in CI."""
+    """Only `tests/agents/run.sh` gets the agents that it adds, so that other tests see what they see in CI."""
     names = ["more-agents", "agents"] if os.environ.get("THENQ_TEST_AGENTS") else ["agents"]
     return [tools() / name / "node_modules/.bin" for name in names]

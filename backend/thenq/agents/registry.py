@@ -4,14 +4,29 @@ from collections.abc import Mapping
 
 from thenq.agents.base import Agent
 from thenq.agents.claude.agent import Claude
+from thenq.agents.cline import Cline
+from thenq.agents.codex import Codex
+from thenq.agents.copilot import Copilot
+from thenq.agents.cursor import Cursor
 from thenq.agents.described import Described
+from thenq.agents.gemini import Gemini
+from thenq.agents.kimi import Kimi
+from thenq.agents.minimax import MiniMax
+from thenq.agents.opencode import OpenCode
 from thenq.core.description import Description
 from thenq.core.errors import NotFoundError
 from thenq.core.session import Session
 
 BUILT_IN: tuple[Agent, ...] = (
     Claude(),
-    # One line for each agent.
+    Codex(),
+    Gemini(),
+    OpenCode(),
+    Copilot(),
+    Cline(),
+    Cursor(),
+    Kimi(),
+    MiniMax(),
 )
 DEFAULT = BUILT_IN[0]
 AGENTS: dict[str, Agent] = {agent.id: agent for agent in BUILT_IN}

@@ -26,6 +26,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     shared: list[SharedFile] = field(default_factory=list)
     # Files that are ours alone, with their content.
     own: Callable[[], dict[Path, str]] = dict
+    own_mode: int = 0o644
 
 
 def script_path(name: str) -> Path:

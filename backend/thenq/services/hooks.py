@@ -55,7 +55,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     for shared, after in changed:
         json_file.write(shared.path, after)
     for path, text in own.items():
-        files.write_if_changed(path, text.encode(), mode=0o644)
+        files.write_if_changed(path, text.encode(), mode=setup.own_mode)
     yield f"{agent.name}: hooks {'installed' if changed else 'are up to date'} in {home}."
     if shutil.which("curl") is None:
         yield "curl is not installed. The hooks do nothing until it is."
