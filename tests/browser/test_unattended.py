@@ -53,7 +53,7 @@ def test_conditions(window, shared, agent):
     window.tab_to(dialog.get_by_role("combobox"))
     write("Lat")
     window.press("Enter")
-    expect(chips).to_have_text(["After Later"])
+    expect(chips).to_have_text(["After “Later”"])
     expect(window.box).to_be_focused()
     window.press("Enter")
     expect(window.row("Follower")).to_contain_text("It waits for another note")
@@ -115,7 +115,7 @@ def test_results_and_limits(window, shared):
     (pane.cwd / "made.py").touch()
     expect(tab.get_by_role("img", name="1 unread result")).to_be_visible()
     press(window, page.get_by_role("button", name="Results (1 unread)"))
-    card = page.locator(".result").filter(has_text="Build it")
+    card = page.locator(".result-card").filter(has_text="Build it")
     expect(card.locator("strong")).to_have_text("done")
     expect(card).to_contain_text("<img src=x>")
     expect(card).to_contain_text(re.compile(r"took \d+s"))
@@ -135,7 +135,7 @@ def test_results_and_limits(window, shared):
 
     # A window without the focus has read nothing.
     window.press("Control+u")
-    cut = page.locator(".result").filter(has_text="Now test it")
+    cut = page.locator(".result-card").filter(has_text="Now test it")
     expect(cut).to_contain_text("Cut short")
     assert window.accessibility_faults() == []
     assert pane.session()["unread"] == 2

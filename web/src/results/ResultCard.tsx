@@ -24,7 +24,8 @@ const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon: LucideIcon }>> =
   deleted: { tone: "neutral", icon: Trash2 },
 };
 
-function Closing({ html }: { html: string }) {
+/** An offer comes at the end, so it stands apart while that is folded away. */
+function Closing({ note, html }: { note: Note; html: string }) {
   const box = useRef<HTMLDivElement>(null);
   const [whole, setWhole] = useState(false);
   const cut = useCut(box) && !whole;
@@ -38,6 +39,7 @@ function Closing({ html }: { html: string }) {
           {t(whole ? "text.less" : "text.more")}
         </button>
       )}
+      {cut && <NoteOffer note={note} />}
     </>
   );
 }
@@ -87,7 +89,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
   const look = LOOKS[note.status] ?? { tone: "working", icon: CircleDot };
   const badge = isNew && <span class="result-new">{t("results.new")}</span>;
   return (
-    <li ref={element} class="result" data-unread={note.unread}>
+    <li ref={element} class="result-card" data-unread={note.unread}>
       <Card {...look} title={firstLine(note.text)} actions={badge}>
         <p class="facts">
           <span>{t(`status.${note.status}`)}</span>
@@ -97,8 +99,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
           )}
           {note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
         </p>
-        {note.result_html && <Closing html={note.result_html} />}
-        <NoteOffer note={note} />
+        {note.result_html && <Closing note={note} html={note.result_html} />}
         <Files note={note} />
         <Doubt note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
         <FollowUp note={note} />

@@ -22,7 +22,10 @@ export function HoldLine({ session, notes }: { session: Session; notes: Note[] }
         {note?.hold_detail ? t("log.held", { reason: holdWords(note.hold_detail) }) : t(note ? "queue.going" : rest)}
       </p>
       {note && override && (
-        <Button title={t(override.hint)} onClick={() => attempt(api.send(note.id, override.with))}>
+        <Button
+          title={t(override.with.force && session.question ? "send.as_answer_hint" : override.hint)}
+          onClick={() => attempt(api.send(note.id, override.with))}
+        >
           {t(override.label)}
         </Button>
       )}

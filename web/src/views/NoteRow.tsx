@@ -55,7 +55,9 @@ export function NoteFacts({ note }: { note: Note }) {
   const at = note.closed_at ?? (isWaiting(note) ? null : note.sent_at);
   return (
     <p class="facts">
-      {note.status !== "queued" && <span class="note-status">{t(`status.${note.status}`)}</span>}
+      {note.status !== "queued" && (
+        <span class="note-status">{t(note.waits_for ? "note.waits" : `status.${note.status}`)}</span>
+      )}
       {at && (
         <time dateTime={at} title={note.route ? t("log.sent", { reason: t(`route.${note.route}`) }) : undefined}>
           {note.closed_at ? moment(at) : t("note.sent_at", { time: moment(at) })}

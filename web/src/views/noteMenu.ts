@@ -72,9 +72,9 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
   const groups = [
     [
       { label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) },
-      { label: t("conditions.open"), icon: Timer, keys: printKeys(CONDITIONS_KEY), run: () => changeConditions(note) },
       star,
       copy,
+      { label: t("conditions.open"), icon: Timer, keys: printKeys(CONDITIONS_KEY), run: () => changeConditions(note) },
     ],
     [
       {
