@@ -68,7 +68,9 @@ def test_a_check_gates_its_note_and_results_tell_what_happened(served):
     failed = served.wait_note(gated, hold="check", hold_detail="check_failed")
     assert failed["check_output"].startswith("62\n") and failed["check_output"].endswith("no-such-file\n[exit 1]")
 
-    served.thenq("send-output", gated)
+    served.thenq("pause")
+    assert len({served.api(f"/api/notes/{gated}/send-output", {})["id"] for _ in range(2)}) == 1
+    served.thenq("resume")
     wait_for(lambda: runs.read_text().count("run") == 3, runs.read_text)
     assert len(served.model.received("100\nno-such-file")) == 1
     work = f"echo x >edited; git rm -q gone; {git} commit -qam second; touch 'new file'"

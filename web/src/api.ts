@@ -5,6 +5,8 @@ const TIMEOUT_MS = 20_000;
 
 export interface Override {
   force?: boolean;
+  /** The one hold that `force` is meant for. */
+  only?: Note["hold"];
   now?: boolean;
 }
 

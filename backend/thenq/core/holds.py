@@ -37,9 +37,10 @@ _BY_FORCE: set[Hold] = {"paused", "scheduled", "after", "check", "no_clear", "cl
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
 
 
-def overridable(*, force: bool, now: bool) -> set[Hold]:
+def overridable(*, force: bool, now: bool, only: Hold | None = None) -> set[Hold]:
+    """`only` narrows `force` to the one hold that the user was shown."""
     by_now: set[Hold] = {"busy"} if now else set()
-    return _BY_SEND | (_BY_FORCE if force else set()) | by_now
+    return _BY_SEND | {hold for hold in _BY_FORCE if force and only in (None, hold)} | by_now
 
 
 def first(holds: set[Hold]) -> Hold | None:

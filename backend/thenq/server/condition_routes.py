@@ -54,9 +54,7 @@ def check_again(note_id: str) -> Response:
 @routes.post("/notes/<note_id>/send-output")
 def send_output(note_id: str) -> Response:
     app = the_app()
-    failed = app.notes.get(note_id)
-    report = queue.add(app, checks.failure_report(app, failed), failed.session)
-    return answer(present.note(app, send.arm(app, report.id)))
+    return answer(present.note(app, send.arm(app, checks.report_failure(app, note_id).id)))
 
 
 @routes.get("/results")

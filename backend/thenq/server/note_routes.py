@@ -6,6 +6,7 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
 from thenq.core.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import present, queue, send
@@ -36,6 +37,7 @@ class Move(Struct):
 
 class Sending(Struct):
     force: bool = False
+    only: Hold | None = None
     now: bool = False
     wait: bool = False
 
@@ -76,7 +78,7 @@ def move(note_id: str) -> Response:
 @routes.post("/notes/<note_id>/<any(send, resend):action>")
 def arm(note_id: str, action: str) -> Response:
     app, how = the_app(), body(Sending)
-    note = send.arm(app, note_id, force=how.force, now=how.now, again=action == "resend")
+    note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=action == "resend")
     return _shown(send.outcome(app, note_id) if how.wait else note)
 
 

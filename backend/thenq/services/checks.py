@@ -1,6 +1,7 @@
 """Running a note's check, on a thread of its own."""
 
 import contextlib
+import hashlib
 import threading
 import time
 
@@ -12,6 +13,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.note import WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import printable
+from thenq.services import queue
 from thenq.services.app import App
 from thenq.system import user_command
 
@@ -38,11 +40,14 @@ def run_again(app: App, note_id: str) -> Note:
         return app.notes.save(replace(app.notes.get(note_id), check_run=None))
 
 
-def failure_report(app: App, note: Note) -> str:
-    """The text that tells the agent."""
+def report_failure(app: App, note_id: str) -> Note:
+    """A note that tells the agent. For one run there is one, however often it is asked for."""
+    note = app.notes.get(note_id)
     if note.check_run is None or note.check_run.state != "failed":
         raise ThenqError(f"The note {note.id} has no check that failed.")
-    return app.text("check.report", command=note.conditions.check, output=note.check_run.output)
+    text = app.text("check.report", command=note.conditions.check, output=note.check_run.output)
+    report_id = hashlib.sha256(f"{note.id}{note.check_run}".encode()).hexdigest()[:10]
+    return queue.add(app, text, note.session, note_id=report_id)
 
 
 def _run(app: App, session: Session, note: Note) -> None:

@@ -17,7 +17,9 @@ SETTLE_SECONDS = 2.5
 RECEIPT_SECONDS = 10
 
 
-def arm(app: App, note_id: str, *, force: bool = False, now: bool = False, again: bool = False) -> Note:
+def arm(
+    app: App, note_id: str, *, force: bool = False, now: bool = False, only: Hold | None = None, again: bool = False
+) -> Note:
     """A note that has gone out is left as it is, unless `again`."""
     note = app.notes.get(note_id)
     if note.session is not None:
@@ -35,7 +37,7 @@ def arm(app: App, note_id: str, *, force: bool = False, now: bool = False, again
             # Only a note whose receipt is still owed may be settled by one while it waits to go again.
             wire = note.wire if note.status == "unconfirmed" else None
             note = replace(note, wire=wire, closed_at=None, closed_from=None)
-        return mark_armed(app, note, holds.overridable(force=force, now=now))
+        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only))
 
 
 def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:

@@ -4,7 +4,7 @@ import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { conditionsOf } from "../state/conditions";
 import { holdWords } from "../state/sending";
-import { sessionOf, tabOf } from "../state/store";
+import { tabOf } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { ConditionChips } from "./ConditionChips";
@@ -41,17 +41,11 @@ function Output({ text }: { text: string }) {
 }
 
 function FailedCheck({ note }: { note: Note }) {
-  const asking = sessionOf(tabOf(note))?.state === "asking";
   return (
     <>
       <Button onClick={() => attempt(api.sendOutput(note.id))}>{t("stuck.send_output")}</Button>
       <Button onClick={() => attempt(api.checkAgain(note.id))}>{t("stuck.run_again")}</Button>
-      <Button
-        title={asking ? t("send.as_answer_hint") : undefined}
-        onClick={() => attempt(api.send(note.id, { force: true }))}
-      >
-        {t("send.anyway")}
-      </Button>
+      <Button onClick={() => attempt(api.send(note.id, { force: true, only: "check" }))}>{t("send.anyway")}</Button>
     </>
   );
 }

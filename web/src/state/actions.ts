@@ -2,20 +2,13 @@
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { plural, t } from "../catalog";
-import { conditionsOf } from "./conditions";
 import { isWaiting, labelOf, notesOf, tabOf } from "./store";
 import { attempt } from "./toasts";
 
 export const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
 
-async function send(note: Note): Promise<void> {
-  // Forcing it past its time would also force it past a question or the pause.
-  if (note.at) await api.setConditions(note.id, { ...conditionsOf(note), at: null });
-  await api.send(note.id);
-}
-
 export function toggleSend(note: Note): void {
-  attempt(note.status === "armed" ? api.disarm(note.id) : send(note));
+  attempt(note.status === "armed" ? api.disarm(note.id) : api.send(note.id, { force: true, only: "scheduled" }));
 }
 
 export function toggleStar(note: Note): void {

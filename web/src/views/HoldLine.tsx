@@ -23,8 +23,8 @@ export function HoldLine({ session, notes }: { session: Session; notes: Note[] }
       </p>
       {note && override && (
         <Button
-          title={t(override.with.force && session.question ? "send.as_answer_hint" : override.hint)}
-          onClick={() => attempt(api.send(note.id, override.with))}
+          title={t(override.hint)}
+          onClick={() => attempt(api.send(note.id, { ...override.with, only: note.hold }))}
         >
           {t(override.label)}
         </Button>

@@ -1,4 +1,4 @@
-import { ArchiveRestore } from "lucide-preact";
+import { ArchiveRestore, FlaskConical } from "lucide-preact";
 import { AnswerCard } from "../answers/AnswerCard";
 import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
@@ -55,6 +55,9 @@ export function SessionNotices({ session }: { session: Session }) {
         <>
           <AnswerCard session={session} />
           <Orphans session={session} />
+          {!session.verified && (
+            <Notice tone="neutral" icon={FlaskConical} title={t("agent.not_verified", { agent: session.agent_name })} />
+          )}
         </>
       )}
     </div>
