@@ -63,6 +63,15 @@ def test_a_huge_message_is_read_at_both_ends_and_its_code_stays_code():
     assert classify("```\n" + f"{QUESTION}\n" * 40_000 + "```").verdict == "done"
 
 
+def test_what_stands_above_a_long_report_still_counts():
+    report = "One more module was moved.\n\n" * 60
+    for opening in (QUESTION, "**Tell me which port to use.**", "- 要继续吗"):
+        assert classify(f"{report}{opening}\n\n{report}").verdict == "asks", opening
+    assert classify(f"Over to ops.\n\n{report}", ["over to ops"]).verdict == "asks"
+    for quoted in (f"```\n\n{QUESTION}\n\n{report}```", f"The dialog now asks:\n\n{QUESTION}"):
+        assert classify(f"{report}{quoted}\n\n{report}").verdict == "done", quoted
+
+
 @pytest.mark.parametrize("shape", ["a", "?", "`a", "[", "> ", "- ", "*a _b ", '"'])
 def test_a_question_is_found_below_a_megabyte_of_noise(shape):
     assert classify(shape * (1_000_000 // len(shape)) + f"x\n\n{QUESTION}").sentence == QUESTION

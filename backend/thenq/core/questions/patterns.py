@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 Cue = Literal[
@@ -15,6 +16,11 @@ Cue = Literal[
     "tell",
     "optional",
     "approval",
+    "user_step",
+    "promise",
+    "options",
+    "recommendation",
+    "acted",
     "condition",
     "reported",
     "offer",
@@ -69,12 +75,13 @@ class Patterns:
         groups: dict[tuple[str, bool], list[Language]] = defaultdict(list)
         for language in languages:
             groups[language.script, language.whole_words].append(language)
-        self._scripts = [_Script(*key, members) for key, members in groups.items()]
+        scripts = [_Script(*key, members) for key, members in groups.items()]
+        self._scripts_in = lru_cache(maxsize=8)(lambda text: [each for each in scripts if each.letter.search(text)])
 
     def find(self, cue: Cue, folded: str) -> int | None:
         """Where the first phrase of this kind starts."""
-        matches = (script.expression(cue).search(folded) for script in self._scripts if script.letter.search(folded))
-        return min((match.start() for match in matches if match), default=None)
+        starts = [match.start() for each in self._scripts_in(folded) if (match := each.expression(cue).search(folded))]
+        return min(starts) if starts else None
 
     def has(self, cue: Cue, folded: str) -> bool:
         return self.find(cue, folded) is not None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -15,10 +16,11 @@ HEAD_CHARS = 4_000
 TAIL_CHARS = 16_000
 
 _INLINE = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
-# Inline parsing costs as much as the rest, so it is done apart: only for prose with more than code and bold in it.
+# Inline parsing costs as much as the rest, so it is done apart: only for prose with more than code, bold and links.
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join"])
 _CODE_SPAN = re.compile(r"(?<!`)`([^` \n][^`\n]*+)`(?!`)")
-_OTHER_MARKUP = re.compile(r"[\n\\`*_~\[<&]")
+_PLAIN_LINK = re.compile(r"(?<![!\\])\[([^\[\]\n]++)\]\([^\s()`]++\)")
+_OTHER_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|~~|\][(\[]|<[\w/]|&#?\w++;")
 _MASK = "\ufffc"
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})(.*)", re.MULTILINE)
 _LIST_MARKERS = re.compile(r"^(?:[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t])++", re.MULTILINE)
@@ -69,10 +71,21 @@ def sentences(markdown: str) -> list[Sentence]:
         start = 0
         for end in [*(match.end() for match in _SENTENCE_END.finditer(masked)), len(masked)]:
             spoken = re.sub(f"{_MASK}+", _MASK, masked[start:end]).strip()
-            if folded := _DECORATION.sub("", " ".join(fold(spoken).split())):
+            if folded := plain_form(spoken):
                 found.append(Sentence(text[start:end].strip(), spoken, folded, number, role, follows_block))
             start = end
     return found
+
+
+def plain_form(spoken: str) -> str:
+    return _DECORATION.sub("", " ".join(fold(spoken).split()))
+
+
+def rough_sentences(line: str) -> list[str]:
+    """What a line of Markdown says, near enough to tell whether it is worth parsing."""
+    masked = _NOT_SPOKEN.sub(_MASK, _CODE_SPAN.sub(_MASK, line).replace("*", ""))
+    ends = [match.end() for match in _SENTENCE_END.finditer(masked)]
+    return [words for start, end in pairwise([0, *ends, len(masked)]) if (words := masked[start:end].strip())]
 
 
 def _ends(markdown: str) -> list[str]:
@@ -139,11 +152,13 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
                 follows_block = False
 
 
-def _inline_lines(content: str, references: EnvType) -> list[tuple[int, str, str]]:
+def _inline_rows(content: str, references: EnvType) -> list[tuple[str, str]]:
     parts = _CODE_SPAN.split(content)
-    parts[::2] = [words.replace("**", "") for words in parts[::2]]
-    if not any(map(_OTHER_MARKUP.search, parts[::2])):
-        return [(0, "".join(parts), "".join(_MASK * len(part) if i % 2 else part for i, part in enumerate(parts)))]
+    parts[::2] = [_PLAIN_LINK.sub(r"\1", words).replace("**", "") for words in parts[::2]]
+    masked = "".join(_MASK * len(part) if i % 2 else part for i, part in enumerate(parts))
+    if not _OTHER_MARKUP.search(masked):
+        pairs = zip("".join(parts).split("\n"), masked.split("\n"), strict=True)
+        return [(text[len(row) - len(row.lstrip()) : len(row.rstrip())], row.strip()) for text, row in pairs]
     rows: list[list[tuple[str, str]]] = [[]]
     for child in _INLINE.parseInline(content, references)[0].children or []:
         if child.type in ("softbreak", "hardbreak"):
@@ -153,9 +168,12 @@ def _inline_lines(content: str, references: EnvType) -> list[tuple[int, str, str
         elif child.type == "text":
             plain = _MARKUP.sub("", child.content)
             rows[-1].append((plain, plain))
+    return [("".join(part[0] for part in row), "".join(part[1] for part in row)) for row in rows]
+
+
+def _inline_lines(content: str, references: EnvType) -> list[tuple[int, str, str]]:
     lines: list[tuple[int, str, str]] = []
-    for offset, row in enumerate(rows):
-        text, masked = "".join(part[0] for part in row), "".join(part[1] for part in row)
+    for offset, (text, masked) in enumerate(_inline_rows(content, references)):
         # A line break ends a sentence, unless the text was plainly wrapped.
         if lines and masked[:1].islower() and len(lines[-1][1]) > 50 and not _BULLET.match(text):
             first, text_above, masked_above = lines.pop()

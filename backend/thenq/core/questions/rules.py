@@ -7,13 +7,16 @@ from itertools import takewhile
 from typing import Literal
 
 from thenq.core.questions.patterns import Cue, Patterns
-from thenq.core.questions.prose import Sentence, sentences
+from thenq.core.questions.prose import Sentence, plain_form, sentences
+from thenq.core.questions.skim import skip_opening
 
 SENTENCE_CHARS = 500
 # A sentence closes the message if no more prose than this follows it. Lists do not count: they may be its options.
 CLOSING_CHARS = 400
 # How far from a sentence its list's introduction, its options or a remark on it may be.
 NEARBY_SENTENCES = 40
+# A recommendation leaves a choice open only among this many last sentences.
+CHOICE_SENTENCES = 4
 # The user's own patterns may be slow, so they see only the last sentences, and of a long one its two ends.
 OWN_SENTENCES = 100
 OWN_CHARS = 200
@@ -30,7 +33,8 @@ class Verdict:
 
 
 def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) -> Verdict:
-    """The last question decides; failing that the last request; failing that the last offer."""
+    """The last question decides; failing that the last request, a choice left open, or the last offer."""
+    markdown = skip_opening(markdown, lambda opening: _first_of_note(opening, patterns, own_match))
     message = _Message(sentences(markdown), patterns)
     last: dict[_Finding, int] = {}
     for index in reversed(range(len(message.sentences))):
@@ -43,9 +47,26 @@ def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) 
             last.setdefault(finding, index)
     if "request" in last:
         return Verdict("asks", message.excerpt(last["request"]))
+    if (choice := message.open_choice()) is not None:
+        return Verdict("asks", message.excerpt(choice))
     if "offer" in last:
         return Verdict("offers", message.excerpt(last["offer"]))
     return Verdict("done")
+
+
+def _first_of_note(opening: list[str], patterns: Patterns, own_match: Callable[[str], bool]) -> int | None:
+    """Far from the end, only a question, a plain request or one of the user's patterns can hold the queue."""
+    for index, spoken in enumerate(opening):
+        folded = plain_form(spoken)
+        if "?" in folded or patterns.has("request", folded) or patterns.has("question", folded):
+            return index
+        if len(opening) - index <= OWN_SENTENCES and any(map(own_match, _two_ends(spoken))):
+            return index
+    return None
+
+
+def _two_ends(spoken: str) -> list[str]:
+    return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
 
 
 class _Message:
@@ -69,8 +90,18 @@ class _Message:
     def for_own_patterns(self, index: int) -> list[str]:
         if len(self.sentences) - index > OWN_SENTENCES:
             return []
-        spoken = self.sentences[index].spoken
-        return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
+        return _two_ends(self.sentences[index].spoken)
+
+    def open_choice(self) -> int | None:
+        """Options were laid out and none was taken: the sentence that recommends one, or that invites a reply."""
+        end = len(self.sentences)
+        for index in reversed(range(max(self._closing_from, end - CHOICE_SENTENCES), end)):
+            sentence = self.sentences[index]
+            if self._has("recommendation", sentence) or self._has("tell", sentence):
+                nearby = [*self._before(index), sentence, *self._after(index)]
+                has_options = any(self._has("options", s) for s in nearby)
+                return index if has_options and not any(self._has("acted", s) for s in nearby) else None
+        return None
 
     def excerpt(self, index: int) -> str:
         """The sentence, with what it needs to make sense: the questions just before it, or the list it opens."""
@@ -90,7 +121,7 @@ class _Message:
         sentence = self.sentences[index]
         closing = index >= self._closing_from
         # "If the plan looks right, I'll start" has a condition too, but the condition is the user's yes.
-        if closing and self._has("approval", sentence) and not self._is_quoted(index):
+        if closing and (self._has("approval", sentence) or self._waits_on_step(index)) and not self._is_quoted(index):
             return "request"
         request = self._request_start(sentence, closing)
         if request is None:
@@ -102,6 +133,20 @@ class _Message:
         if condition is not None and condition <= request:
             return "offer" if closing else None
         return "request"
+
+    def _waits_on_step(self, index: int) -> bool:
+        """Whatever the user is to do, it is a request when the agent's own next move hangs on it."""
+        sentence = self.sentences[index]
+        if not self._has("user_step", sentence):
+            return False
+        step = self._patterns.find("user_step", sentence.folded) or 0
+        condition = self._patterns.find("condition", sentence.folded)
+        if condition is not None and condition < step:
+            return False
+        return self._has("promise", sentence) or any(
+            self._has("promise", s) and not self._has("condition", s) and not self._has("offer", s)
+            for s in self._after(index)[:1]
+        )
 
     def _request_start(self, sentence: Sentence, closing: bool) -> int | None:
         cues: list[Cue] = ["request"]
