@@ -74,7 +74,7 @@ class Handler(mock_claude.Handler):
         with contextlib.suppress(ConnectionError):
             if "countTokens" in self.path:
                 return self.send_json(200, {"totalTokens": 10})
-            (self.gemini if "contents" in body else self.responses if "input" in body else self.chat)(body)
+            (self.gemini if "contents" in body else self.responses_api if "input" in body else self.chat)(body)
         return None
 
     def answer(self, said, tools, after_tool, aside):
@@ -98,7 +98,7 @@ class Handler(mock_claude.Handler):
             name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
             self.wfile.write(f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode())
 
-    def responses(self, body):
+    def responses_api(self, body):
         groups = [] if "json_schema" in json.dumps(body.get("text")) else body.get("tools", [])
         tools = [tool.get("name") for group in groups for tool in group.get("tools", [group])]
         said = [text_of(item["content"]) for item in body["input"] if item.get("role") == "user"]
@@ -126,6 +126,7 @@ class Handler(mock_claude.Handler):
     def gemini(self, body):
         tools = [each["name"] for tool in body.get("tools", []) for each in tool.get("functionDeclarations", [])]
         said = [text_of(each["parts"][-1:]) for each in body["contents"] if each.get("role") == "user"]
+        said = list(filter(None, said))
         after_tool = any("functionResponse" in part for part in body["contents"][-1]["parts"])
         reply = self.answer(said, tools, after_tool, '{"next_speaker": "user", "reasoning": "none"}')
         part = {"functionCall": {"name": reply[0], "args": reply[1]}} if isinstance(reply, tuple) else {"text": reply}

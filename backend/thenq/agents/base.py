@@ -9,13 +9,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from thenq.agents import styled
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
-from thenq.core.events import Event, Polled
+from thenq.core.events import Event, Polled, Prompted, Stopped
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
-from thenq.core.text import shows
+from thenq.core.text import essence, shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
@@ -108,6 +109,14 @@ class Agent(ABC):
     def is_shared_server(self, process: Details) -> bool:
         """Whether the process runs hooks for several sessions. Its pane and ancestors then say nothing."""
         return False
+
+    def is_source(self, capture: Capture, event: Event | None) -> bool | None:
+        """Whether a shared server's call comes from the session on this screen. None: it may."""
+        match event:
+            case Prompted(text=str(words)) | Stopped(message=str(words)):
+                ending = essence(words)[-40:]
+                return (bool(ending) and ending in essence(styled.plain(capture.text))) or None
+        return None
 
     def home(self, environment: Mapping[str, str]) -> Path:
         """The agent's settings folder, for a process with this environment."""

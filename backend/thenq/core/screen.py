@@ -54,11 +54,12 @@ class Watch(Struct, frozen=True):
     # When the status, or the last turn's text, last changed; and when a turn was last seen to run.
     changed_at: float = 0
     busy_at: float = 0
+    busy_prompt: str = ""
 
     def after(self, screen: Screen, now: float) -> "Watch":
         same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
-        busy_at = now if screen.busy else self.busy_at
-        return replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now, busy_at=busy_at)
+        watch = replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now)
+        return replace(watch, busy_at=now, busy_prompt=screen.prompt or self.busy_prompt) if screen.busy else watch
 
 
 def events_of(session: Session, watch: Watch, letters: str, *, entered: bool, now: float) -> list[Event]:
@@ -77,6 +78,10 @@ def events_of(session: Session, watch: Watch, letters: str, *, entered: bool, no
     has_run = _has_moved(session, screen) or watch.busy_at > session.turn_ended_at
     if session.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
         return []
+    taken_back = essence(screen.draft) == essence(watch.busy_prompt) != essence(screen.prompt)
+    if session.closing is None and screen.draft and (taken_back or not _has_moved(session, screen)):
+        # Esc before any output: some agents take the prompt out of the conversation, and put it back into the box.
+        return [CutShort("interrupted", at=at), polled]
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
     return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]

@@ -2,7 +2,6 @@
 
 from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
-from thenq.core.events import Prompted, Stopped
 from thenq.core.session import Session
 from thenq.services import tabs, watching
 from thenq.services.app import App
@@ -39,11 +38,9 @@ def _launcher(agent: Agent, process: Details) -> Details:
 def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
     """By the conversation, or else the one session in that directory whose screen shows the call's own words."""
     live = [session for session in app.sessions.live() if session.agent == agent.id]
-    known = [session for session in live if call.conversation and session.conversation == call.conversation]
-    if known:
-        return known[0]
-    match call.event:
-        case Prompted(text=str(words)) | Stopped(message=str(words)):
-            shown = [each for each in live if each.cwd == call.cwd and watching.has_on_screen(each, words)]
-            return shown[0] if len(shown) == 1 else None
-    return None
+    for session in live:
+        named = call.conversation is not None and session.conversation == call.conversation
+        if named and watching.is_source(agent, session, call.event) is not False:
+            return session
+    shown = [each for each in live if each.cwd == call.cwd and watching.is_source(agent, each, call.event)]
+    return shown[0] if len(shown) == 1 else None

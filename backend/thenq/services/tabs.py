@@ -76,6 +76,9 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
     own = session.conversation is None or conversation in session.earlier_conversations
     if earlier is None and (own or not resumed):
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
+        if registry.of(session).is_watched and session.pane is not None and session.turn_open:
+            # Its screen has shown this conversation's first turn before a hook named it.
+            entered = replace(entered, turn_open=True, blank=False, since=session.since)
         progress.settle_notes(app, session, entered)
         return app.sessions.save(entered)
     progress.record(app, replace(session, process=None), [Exited(at=time.time())])

@@ -40,11 +40,10 @@ def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[
     return session, events
 
 
-def has_on_screen(session: Session, text: str) -> bool:
-    ending = essence(text)[-40:]
+def is_source(agent: Agent, session: Session, event: Event | None) -> bool | None:
     with contextlib.suppress(ThenqError):
-        return bool(ending and session.pane and ending in essence(styled.plain(tmux.capture(session.pane).text)))
-    return False
+        return agent.is_source(tmux.capture(session.pane), event) if session.pane else None
+    return None
 
 
 def forget(session: Session) -> None:

@@ -111,6 +111,13 @@ def children(pid: int) -> list[int]:
         return []
 
 
+def open_files(pid: int) -> list[Path]:
+    try:
+        return [Path(file.path) for file in psutil.Process(pid).open_files()]
+    except (OSError, psutil.Error):
+        return []
+
+
 def lineage(pid: int) -> Iterator[Process]:
     """The process, then its ancestors."""
     for _ in range(_MAX_ANCESTORS):

@@ -35,6 +35,7 @@ class Capture(Struct, frozen=True, kw_only=True):
     # With colour codes.
     text: str
     cursor_row: int
+    cursor_shown: bool = True
     title: str = ""
     tty: str = ""
     in_mode: bool = False
@@ -83,11 +84,13 @@ def panes(socket: str) -> list[PaneInfo]:
 
 
 def capture(pane: Pane) -> Capture:
-    facts = "#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{pane_title}"
+    facts = "#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{cursor_flag}\t#{pane_title}"
     output = run(pane.socket, "display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
     header, _, text = output.partition("\n")
-    tty, in_mode, row, title = header.split("\t", 3)
-    return Capture(text=text, cursor_row=int(row), title=title, tty=tty, in_mode=in_mode != "0")
+    tty, in_mode, row, shown, title = header.split("\t", 4)
+    return Capture(
+        text=text, cursor_row=int(row), cursor_shown=shown != "0", title=title, tty=tty, in_mode=in_mode != "0"
+    )
 
 
 def write(pane: Pane, keys: str) -> None:
