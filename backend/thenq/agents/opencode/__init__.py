@@ -1,0 +1,5 @@
+"""OpenCode."""
+
+from thenq.agents.opencode.agent import OpenCode
+
+__all__ = ["OpenCode"]

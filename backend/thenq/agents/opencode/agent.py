@@ -1,0 +1,55 @@
+"""OpenCode behind the common interface."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from thenq.agents.base import Agent, HookCall
+from thenq.agents.opencode import plugin, screen
+from thenq.agents.setup import Setup
+from thenq.core.screen import Screen
+from thenq.core.session import Session
+from thenq.system.tmux import Capture
+
+_SUBCOMMANDS = (
+    "acp agent auth completion db debug export github import mcp models plug plugin providers run serve session "
+    "stats uninstall upgrade web"
+)
+_SWITCHES = ("--print-logs", "--pure")
+
+
+class OpenCode(Agent):
+    id = "opencode"
+    name = "OpenCode"
+    program = "opencode"
+    verified_version = "1.19.5"
+    process_pattern = re.compile(r"(^|/)\.?opencode(\.exe)?$")
+    subcommands = frozenset(_SUBCOMMANDS.split())
+    has_launcher = True
+    hook_advice = "Restart OpenCode, without --pure. It loads plugins as it starts."
+    collapsed_paste = re.compile(r"\[Pasted ~\d+ lines\]")
+
+    def opens_session(self, arguments: list[str]) -> bool:
+        return super().opens_session([argument for argument in arguments if argument not in _SWITCHES])
+
+    def home(self, environment: Mapping[str, str]) -> Path:
+        return Path(environment.get("XDG_CONFIG_HOME") or super().home(environment) / ".config") / "opencode"
+
+    def resume_arguments(self, conversation: str) -> list[str]:
+        return ["--session", conversation]
+
+    def read_screen(self, capture: Capture) -> Screen:
+        return screen.read(capture)
+
+    def defuse(self, text: str) -> str:
+        # Only a typed `!` starts its shell mode. A pasted one is text.
+        return text if text.lstrip().startswith("!") else super().defuse(text)
+
+    def setup(self, home: Path) -> Setup:
+        return Setup(own=lambda: {home / "plugins/thenq.js": plugin.source()})
+
+    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
+        return plugin.parse(name, payload, now)
+
+    def post(self, session: Session, text: str, *, steer: bool) -> None:
+        plugin.post(session, text, steer=steer)

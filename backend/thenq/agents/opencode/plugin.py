@@ -1,0 +1,87 @@
+"""thenq's end of the plugin in hooks/opencode: its text, its reports and its inbox."""
+
+import json
+import socket
+
+import msgspec
+from msgspec import Struct
+
+from thenq.agents.base import HookCall, NotDeliveredError
+from thenq.agents.opencode.screen import pause_of
+from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.request import Choice, Option, Request
+from thenq.core.session import Session
+from thenq.system import paths
+
+_TOO_MANY_REQUESTS = 429
+_INBOX_SECONDS = 3
+
+
+class _Question(Struct):
+    question: str
+    options: tuple[Option, ...] = ()
+    multiple: bool = False
+
+
+class _Report(Struct):
+    conversation: str | None = None
+    inbox: str | None = None
+    title: str | None = None
+    resumed: bool = False
+    # The prompt, the closing message, the error, or what a permission is for.
+    text: str | None = None
+    status: int | None = None
+    tool: str = ""
+    questions: tuple[_Question, ...] = ()
+
+
+def source() -> str:
+    text = (paths.shipped("hooks") / "opencode/thenq.js").read_text(encoding="utf-8")
+    return text.replace('"RUN_FOLDER"', json.dumps(str(paths.data_dir() / "run")))
+
+
+def parse(name: str, payload: bytes, now: float) -> HookCall:
+    report = msgspec.json.decode(payload, type=_Report)
+    event = _event(name, report, now)
+    return HookCall(event=event, conversation=report.conversation, inbox=report.inbox, title=report.title)
+
+
+def post(session: Session, text: str, *, steer: bool) -> None:
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(_INBOX_SECONDS)
+        try:
+            connection.connect(session.inbox or "")
+        except OSError as error:
+            raise NotDeliveredError(f"The inbox of OpenCode is closed: {error}.") from None
+        try:
+            note = {"conversation": session.conversation, "text": text, "steer": steer}
+            connection.sendall(msgspec.json.encode(note) + b"\n")
+            answer = connection.recv(64)
+        except OSError:
+            # It may have arrived, so the note stays unconfirmed until its prompt is reported.
+            return
+    if answer == b"refused\n":
+        raise NotDeliveredError("OpenCode is busy, or in another conversation.")
+
+
+def _event(name: str, report: _Report, now: float) -> Event | None:
+    text = report.text or ""
+    match name:
+        case "opened":
+            return Opened(resumed=report.resumed, at=now)
+        case "prompt":
+            return Prompted(text, at=now)
+        case "permission":
+            return DialogOpened(Request(tool=report.tool, subject=text, detail=text), at=now)
+        case "question" if report.questions:
+            choices = tuple(Choice(each.question, each.options, each.multiple) for each in report.questions)
+            return DialogOpened(Request(tool="question", subject=choices[0].question, choices=choices), at=now)
+        case "answered":
+            return Prompted("", "machine", at=now)
+        case "stop":
+            return Stopped(report.text or None, at=now)
+        case "interrupt":
+            return CutShort("interrupted", at=now)
+        case "error":
+            return CutShort("limited" if report.status == _TOO_MANY_REQUESTS else pause_of(text), text, at=now)
+    return None

@@ -1,0 +1,146 @@
+"""Reading OpenCode's screen.
+
+Prompts, tool output, errors, dialogs and the input box are all blocks behind a bar. The bar's colour tells them apart.
+Colours are only compared with each other, so the theme does not matter.
+"""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from thenq.agents import cells, styled
+from thenq.core.screen import Screen
+from thenq.core.session import Pause
+from thenq.system.tmux import Capture
+
+_BAR = "┃"
+_BOX_END = re.compile(r" *╹▀{10,}")
+_LOGO = "█▀▀█ █▀▀█"
+_PLACEHOLDER = re.compile(r'(Ask anything|Run a command)(…|\.\.\.)\s+"[^"]*"')
+_BUSY = re.compile(r"^ *([⬝■]{3}|\[⋯\])|\besc (again to )?interrupt", re.MULTILINE)
+_DIALOG_KEYS = re.compile(r"\benter\s+(confirm|submit|toggle)|\besc\s+dismiss|Allow once")
+# The line below every turn: agent, model, and how long it took if it came to its end.
+_TURN_END = re.compile(r" {5}▣ ")
+_DURATION = re.compile(r"· (\d[\d.]*(ms|s|m|h|d) ?)+$")
+_TOAST = re.compile(r"(?<=.{6})┃.*┃ *$")
+_COLOR_OR_MARK = re.compile(r"\x1b\[(?:([34])8;([\d;]+)|(3\d|9\d))m|([┃▣\n])")
+_LIMIT = re.compile(r"rate.?limit|usage.?limit|too many requests|quota", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    text: str
+    # Of the bar or the turn's mark that begins it.
+    color: str
+
+    @property
+    def is_barred(self) -> bool:
+        return self.text.startswith(f"  {_BAR}")
+
+
+class _Block(NamedTuple):
+    text: str
+    # None: it has no bar.
+    bar: str | None
+
+
+def pause_of(error: str) -> Pause:
+    return "limited" if _LIMIT.search(error) else "error"
+
+
+def read(capture: Capture) -> Screen:
+    rows = styled.plain(capture.text).split("\n")
+    ends = [(number, found) for number, row in enumerate(rows) if (found := _BOX_END.match(row))]
+    # The conversation is indented further than the box is, and the start screen has none.
+    if not ends or (ends[-1][1][0].index("╹") != 2 and not _is_start(rows[: ends[-1][0]])):
+        return _dialog(rows)
+    end, edge = ends[-1]
+    column = edge[0].index("╹")
+    # A wide window has a side bar.
+    rows = [cells.cut(row, edge.end()).rstrip() for row in rows]
+    top = end
+    while top and rows[top - 1][column : column + 1] == _BAR:
+        top -= 1
+    box = [row[column + 1 :].strip() for row in rows[top:end]]
+    # Menus are drawn over the screen and take the cursor. The list of completions has a bar on both sides.
+    if len(box) < 4 or not capture.cursor_shown or not top < capture.cursor_row < end or box[0].endswith(_BAR):
+        return Screen("unknown")
+    draft = "\n".join(box[: max(number for number, row in enumerate(box[:-1]) if not row or not number)]).strip()
+    is_start = _is_start(rows[:top])
+    screen = Screen(
+        "input",
+        draft="" if _PLACEHOLDER.fullmatch(draft) else draft,
+        busy=_BUSY.search("\n".join(rows[end + 1 :])) is not None,
+        special_mode=box[-1] == "Shell",
+    )
+    if is_start:
+        return replace(screen, reply="")
+    colors, page = _colors(capture.text)
+    lines = [_Line(_TOAST.sub("", row).rstrip(), color) for row, color in zip(rows[:top], colors, strict=False)]
+    agents = {colors[top], *(line.color for line in lines if _TURN_END.match(line.text))}
+    return _with_last_turn(screen, lines, agents, page)
+
+
+def _is_start(rows: list[str]) -> bool:
+    return any(_LOGO in row for row in rows) and not any(map(_TURN_END.match, rows))
+
+
+def _dialog(rows: list[str]) -> Screen:
+    """An approval or a question stands in place of the input box."""
+    shown = "\n".join(rows).rstrip().split("\n")
+    starts = (number + 1 for number, row in enumerate(shown) if _TURN_END.match(row) or not row.strip())
+    block = [row[3:].strip() for row in shown[max(starts, default=0) :] if row.startswith(f"  {_BAR}")]
+    keys = next((number for number, row in enumerate(block) if _DIALOG_KEYS.search(row)), None)
+    if keys is None:
+        return Screen("unknown")
+    return Screen("dialog", busy=True, reply="\n".join(filter(None, block[:keys])).lstrip("△ "))
+
+
+def _colors(text: str) -> tuple[list[str], str]:
+    """The colour of each row's first bar or mark, and the page's background."""
+    colors: list[str] = []
+    ink, first, page = "", "", ""
+    for layer, extended, basic, mark in _COLOR_OR_MARK.findall(text + "\n"):
+        if mark == "\n":
+            colors.append(first)
+            first = ""
+        elif mark:
+            first = first or ink
+        elif layer == "4":
+            page = page or extended
+        else:
+            ink = extended or basic
+    return colors, page
+
+
+def _blocks(lines: list[_Line]) -> list[_Block]:
+    blocks = []
+    for bar, group in groupby(lines, lambda line: line.color if line.is_barred else None):
+        if text := "\n".join(line.text[5:] for line in group).strip():
+            blocks.append(_Block(text, bar))
+    return blocks
+
+
+def _with_last_turn(screen: Screen, lines: list[_Line], agents: set[str], page: str) -> Screen:
+    """A prompt's bar has its agent's colour, and a tool's that of the page. Any other is an error's."""
+    prompts = [block.text for block in _blocks(lines) if block.bar in agents]
+    screen = replace(screen, prompt=prompts[-1] if prompts else "")
+    if screen.busy:
+        return screen
+    marks = [number for number, line in enumerate(lines) if _TURN_END.match(line.text)]
+    ending = [line.text for line in lines[marks[-1] :]] if marks else []
+    if not ending or any(ending[2:]):
+        # It is scrolled, or the turn is about to begin.
+        return Screen("unknown")
+    outcome = " ".join(" ".join(ending).split())
+    blocks = _blocks(lines[marks[-2] + 1 if marks[1:] else 0 : marks[-1]])
+    last = blocks[-1] if blocks else _Block("", page)
+    if outcome.endswith("· interrupted"):
+        return replace(screen, pause="interrupted")
+    if last.bar not in (None, page, *agents):
+        return replace(screen, pause=pause_of(last.text), reply=last.text)
+    if not _DURATION.search(outcome):
+        # A refused approval, or Esc during a retry.
+        return replace(screen, pause="interrupted")
+    return replace(screen, reply=last.text if last.bar is None else None)

@@ -1,0 +1,26 @@
+import json
+
+from harness.clis import Cli
+from harness.waiting import wait_for
+
+
+class Driver(Cli):
+    def configure(self, cwd):
+        options = {"baseURL": f"{self.world.models.url}/v1", "apiKey": "made-up"}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock-model": {}}}
+        settings = {"model": "mock/mock-model", "permission": {"bash": "ask"}, "provider": {"mock": provider}}
+        folder = self.world.home / ".config/opencode"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "opencode.json").write_text(json.dumps(settings | {"autoupdate": False}))
+
+    def command(self):
+        return "env OPENCODE_DISABLE_MODELS_FETCH=1 npm_config_offline=true opencode"
+
+    def wait_ready(self, pane):
+        wait_for(lambda: "Build · mock-model" in pane.screen(), pane.screen, timeout=120)
+
+    def interrupt(self, pane):
+        pane.wait_screen("esc interrupt")
+        pane.keys("Escape")
+        pane.wait_screen("esc again")
+        pane.keys("Escape")
