@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 class SharedFile(Struct, frozen=True):
-    """A JSON file that is the user's. Both functions change the parsed content in place."""
+    """A JSON or TOML file that is the user's. Both functions change the parsed content in place."""
 
     path: Path
     add: Callable[[Json], None]
@@ -36,7 +36,8 @@ def script_path(name: str) -> Path:
 def hook_line(script: str, *arguments: str, otherwise: str = "true") -> str:
     """A shell line that never fails, even when the script is gone: agents take some exit codes as a veto."""
     call = shlex.join(["sh", str(script_path(script)), *arguments])
-    return f'{call} "$PPID" 2>/dev/null || {otherwise} # {MARK}'
+    # Cursor, which runs Claude's lines too, appends its payload as a here-document. After a comment, it would be run.
+    return f'{{ : {MARK}; {call} "$PPID" 2>/dev/null || {otherwise}; }}'
 
 
 def is_ours(hook: object) -> bool:

@@ -1,6 +1,7 @@
 """Commands for setting thenq up and checking on it."""
 
 import contextlib
+from collections.abc import Iterable
 
 import click
 import msgspec
@@ -24,9 +25,8 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     from thenq.agents import registry
     from thenq.services import hooks
 
-    for agent in [registry.named(agent_id)] if agent_id else hooks.found_agents():
-        for line in hooks.install(agent, dry_run=dry_run):
-            click.echo(line)
+    agents = [registry.named(agent_id)] if agent_id else hooks.found_agents()
+    _run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
 
 
 @commands.command("uninstall-hooks")
@@ -37,7 +37,24 @@ def uninstall_hooks(agent_id: str | None) -> None:
     from thenq.services import hooks
 
     agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
-    click.echo("\n".join(line for agent in agents for line in hooks.uninstall(agent)) or "No hooks were installed.")
+    if not _run_each(map(hooks.uninstall, agents)):
+        click.echo("No hooks were installed.")
+
+
+def _run_each(jobs: Iterable[Iterable[str]]) -> bool:
+    """Print their lines, and say whether there were any. One that fails does not stop the others."""
+    printed = failed = False
+    for job in jobs:
+        try:
+            for line in job:
+                click.echo(line)
+                printed = True
+        except (ThenqError, OSError) as error:
+            click.echo(f"thenq: {error}", err=True)
+            failed = True
+    if failed:
+        click.get_current_context().exit(1)
+    return printed
 
 
 @commands.command()

@@ -86,10 +86,13 @@ def _agents(app: App) -> Iterator[Check]:
 
 def _hooks(app: App, agent: Agent) -> Check:
     try:
-        current = hooks.is_current(agent)
+        current, displaced = hooks.is_current(agent), hooks.displaced(agent)
         installed = hooks.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
     except (ThenqError, OSError) as error:
         return Check(agent.id, "error", str(error))
+    if displaced and current:
+        detail = f"{agent.name}: hooks are missing, because these files are your own: {', '.join(map(str, displaced))}."
+        return Check(agent.id, "warning", f"{detail} Move them away, then install the hooks again.")
     if not (installed and current):
         detail = f"{agent.name}: hooks are {'out of date' if installed else 'not installed'}."
         return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}", fixable=True)

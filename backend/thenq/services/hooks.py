@@ -8,14 +8,21 @@ import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 from thenq.agents import registry
 from thenq.agents.base import Agent
-from thenq.agents.setup import MARK, Json, SharedFile
+from thenq.agents.setup import MARK, Json, Setup, SharedFile
 from thenq.core.errors import ThenqError
 from thenq.services import installs
 from thenq.services.installs import Install
-from thenq.system import files, json_file, launch, paths
+from thenq.system import files, json_file, launch, paths, toml_file
+
+
+class _Format(Protocol):
+    def read(self, path: Path) -> Json: ...
+    def dump(self, content: Json) -> str: ...
+    def encoded(self, path: Path, content: Json) -> bytes: ...
 
 
 def found_agents() -> list[Agent]:
@@ -30,11 +37,14 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     setup = agent.setup(home)
     # Everything is read and merged first, so that a refusal leaves nothing half done.
     merged = [(shared, *_merged(shared)) for shared in setup.shared]
-    changed = [(shared, after) for shared, before, after in merged if after != before]
-    own = {path: text for path, text in setup.own().items() if not path.exists() or _is_ours(path)}
-    yield from (f"Kept your own {path}." for path in setup.own().keys() - own.keys())
+    changed = [(shared, _format(shared).encoded(shared.path, new)) for shared, old, new in merged if new != old]
+    own = _own_due(setup)
+    yield from (f"Kept your own {path}." for path in kept(agent))
     if dry_run:
-        yield from (f"Would write {shared.path}:\n{json_file.dump(after)}" for shared, after in changed)
+        for shared, before, after in merged:
+            # The rest of the file may hold API keys.
+            if news := {key: value for key, value in after.items() if before.get(key) != value}:
+                yield f"Would write to {shared.path}:\n{_format(shared).dump(news)}"
         yield from (f"Would write {path}" for path in own)
         return
     # First, because lines that the user merges by hand need them too.
@@ -52,11 +62,14 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
         record.originals.setdefault(str(shared.path), backup)
         yield from [f"Backed up {shared.path} to {backup}."] if backup else []
     installs.save(records)
-    for shared, after in changed:
-        json_file.write(shared.path, after)
+    for shared, data in changed:
+        files.write_whole(shared.path, data)
     for path, text in own.items():
-        files.write_if_changed(path, text.encode(), mode=setup.own_mode)
-    yield f"{agent.name}: hooks {'installed' if changed else 'are up to date'} in {home}."
+        files.write_whole(path, text.encode(), mode=setup.own_mode)
+    if displaced(agent):
+        yield f"{agent.name}: hooks are missing from {home}, where files of your own have their names."
+    else:
+        yield f"{agent.name}: hooks {'installed' if changed or own else 'are up to date'} in {home}."
     if shutil.which("curl") is None:
         yield "curl is not installed. The hooks do nothing until it is."
 
@@ -68,7 +81,7 @@ def uninstall(agent: Agent) -> Iterator[str]:
     for record in ({present: Install(agent.id, present)} | records).values():
         setup = agent.setup(Path(record.home))
         removed = [_take_out(shared, record) for shared in setup.shared]
-        ours = [path for path in setup.own() if path.exists() and _is_ours(path)]
+        ours = [path for path in setup.own() if _is_ours(path)]
         for path in ours:
             path.unlink()
         for folder in sorted(record.made_folders, reverse=True):
@@ -84,13 +97,23 @@ def uninstall(agent: Agent) -> Iterator[str]:
 
 def is_installed(agent: Agent) -> bool:
     setup = agent.setup(agent.home(os.environ))
-    return any(path.exists() and _is_ours(path) for path in [shared.path for shared in setup.shared] or setup.own())
+    return any(_is_ours(path) for path in [shared.path for shared in setup.shared] or setup.own())
 
 
 def is_current(agent: Agent) -> bool:
     """Not after an update of the agent or of thenq has changed what would be installed."""
-    pairs = map(_merged, agent.setup(agent.home(os.environ).absolute()).shared)
-    return all(before == after for before, after in pairs)
+    setup = agent.setup(agent.home(os.environ).absolute())
+    return all(before == after for before, after in map(_merged, setup.shared)) and not _own_due(setup)
+
+
+def kept(agent: Agent) -> list[Path]:
+    """The user's files that stand where ours would."""
+    return [path for path in agent.setup(agent.home(os.environ).absolute()).own() if _is_theirs(path)]
+
+
+def displaced(agent: Agent) -> list[Path]:
+    """Those that cost a hook. Beside a shared file, which has the hooks, files of ours are only extras."""
+    return [] if agent.setup(agent.home(os.environ)).shared else kept(agent)
 
 
 def write_scripts() -> None:
@@ -102,8 +125,17 @@ def write_scripts() -> None:
     files.write_if_changed(folder / "thenq", launcher.encode(), mode=0o700)
 
 
+def _format(shared: SharedFile) -> _Format:
+    return toml_file if shared.path.suffix == ".toml" else json_file
+
+
+def _own_due(setup: Setup) -> dict[Path, str]:
+    free = {path: text for path, text in setup.own().items() if not _is_theirs(path)}
+    return {path: text for path, text in free.items() if not path.exists() or path.read_bytes() != text.encode()}
+
+
 def _merged(shared: SharedFile) -> tuple[Json, Json]:
-    before = json_file.read(shared.path)
+    before = _format(shared).read(shared.path)
     after = copy.deepcopy(before)
     try:
         shared.add(after)
@@ -116,7 +148,7 @@ def _require_writable(shared: SharedFile) -> None:
     if files.is_read_only(shared.path):
         snippet: Json = {}
         shared.add(snippet)
-        raise ThenqError(f"{shared.path} is read-only. Merge this into it yourself:\n{json_file.dump(snippet)}")
+        raise ThenqError(f"{shared.path} is read-only. Merge this into it yourself:\n{_format(shared).dump(snippet)}")
 
 
 def _back_up(path: Path) -> str | None:
@@ -129,22 +161,38 @@ def _back_up(path: Path) -> str | None:
 
 def _take_out(shared: SharedFile, record: Install) -> bool:
     """If nothing else has changed since the install, the file gets its old bytes back."""
-    before = json_file.read(shared.path)
-    after = copy.deepcopy(before)
-    shared.remove(after)
-    if after == before:
+    if not _is_ours(shared.path):
+        return False
+    after = _without_ours(shared, shared.path)
+    if after == _format(shared).read(shared.path):
         return False
     if files.is_read_only(shared.path):
         raise ThenqError(f'{shared.path} is read-only. Take out the hooks marked "{MARK}" yourself.')
     original = record.originals.get(str(shared.path), "")
-    if original is None and not after and not shared.path.is_symlink():
+    data = _format(shared).encoded(shared.path, after)
+    if original is None and not data.strip(b"{} \r\n") and not shared.path.is_symlink():
         shared.path.unlink()
-    elif original and Path(original).exists() and _same_but_for_empties(json_file.read(Path(original)), after):
+    elif original and _may_restore(shared, Path(original), after):
         files.write_whole(shared.path, Path(original).read_bytes())
         Path(original).unlink()
     else:
-        json_file.write(shared.path, after)
+        files.write_whole(shared.path, data)
     return True
+
+
+def _without_ours(shared: SharedFile, path: Path) -> Json:
+    content = _format(shared).read(path)
+    shared.remove(content)
+    return content
+
+
+def _may_restore(shared: SharedFile, backup: Path, after: Json) -> bool:
+    if not backup.exists() or _is_ours(backup):
+        return False
+    if _format(shared) is toml_file:
+        # Comments are no part of the content, so only the bytes can tell that none was added.
+        return toml_file.encoded(shared.path, after).split() == backup.read_bytes().split()
+    return _same_but_for_empties(_without_ours(shared, backup), after)
 
 
 def _same_but_for_empties(original: Json, after: Json) -> bool:
@@ -159,4 +207,8 @@ def _same_but_for_empties(original: Json, after: Json) -> bool:
 
 
 def _is_ours(path: Path) -> bool:
-    return MARK.encode() in path.read_bytes()
+    return path.is_file() and MARK.encode() in path.read_bytes()
+
+
+def _is_theirs(path: Path) -> bool:
+    return os.path.lexists(path) and not _is_ours(path)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from thenq.core.errors import ThenqError
-from thenq.system import files
 
 MAX_CHARS = 5_000_000
 MAX_DEPTH = 100
@@ -21,7 +20,7 @@ def read(path: Path) -> dict[str, Any]:
         if len(text) > MAX_CHARS:
             raise ValueError("it is larger than 5 MB")
         content = json.loads(text) if text.strip() else {}
-        _check_depth(content)
+        check_depth(content)
     except FileNotFoundError:
         return {}
     except json.JSONDecodeError as error:
@@ -40,13 +39,13 @@ def dump(content: object, indent: str = "  ") -> str:
     return json.dumps(content, indent=indent, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
 
 
-def write(path: Path, content: object) -> None:
+def encoded(path: Path, content: object) -> bytes:
     """With the indent, line ends and BOM that the file has, so that a diff shows only what changed."""
     old = path.read_bytes() if path.exists() else b""
     indent = re.search(rb'\n([ \t]+)"', old)
     data = (dump(content, indent[1].decode()) if indent else dump(content)).encode()
     mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
-    files.write_whole(path, mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in old else data))
+    return mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in old else data)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
@@ -56,9 +55,9 @@ def _cause(error: json.JSONDecodeError) -> str:
     return error.msg
 
 
-def _check_depth(value: object, depth: int = 0) -> None:
+def check_depth(value: object, depth: int = 0) -> None:
     if depth > MAX_DEPTH:
         raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, depth + 1)
+            check_depth(inner, depth + 1)
