@@ -1,6 +1,7 @@
 """An agent that the user describes in the settings."""
 
 import re
+from itertools import takewhile
 
 from thenq.agents import styled
 from thenq.agents.base import Agent
@@ -11,45 +12,75 @@ from thenq.system.tmux import Capture
 # Older text further up must not count as the present state.
 _STATE_LINES = 15
 _MAX_LINE_CHARS = 500
+_SCRIPT_RUNNER = re.compile(r"(.*/)?((ba|da|z)?sh|ruby|perl|php)")
+_FRAME = " \xa0│┃"
+_BOX_EDGE = re.compile(r"[\s─-▟]*$")
 
 
 class Described(Agent):
     has_launcher = True
     enter_gap = 0.1
+    one_off_flags = frozenset({"--help", "--version"})
 
     def __init__(self, agent_id: str, description: Description) -> None:
         self.id, self.name, self.program = agent_id, description.name or agent_id, description.process
         self.process_pattern = re.compile(rf"(^|/){re.escape(description.process)}$")
         self.description = description
+        self._input = re.compile(description.input)
+
+    def recognises(self, argv: list[str]) -> bool:
+        is_script = len(argv) > 1 and _SCRIPT_RUNNER.fullmatch(argv[0])
+        return super().recognises(argv[1:] if is_script else argv)
+
+    def keystrokes(self, text: str) -> str:
+        # Without bracketed paste, a line break would be an Enter, and the next line could answer a dialog.
+        return super().keystrokes(text) if self.description.multiline else " ".join(text.split()) + " "
 
     def read_screen(self, capture: Capture) -> Screen:
-        patterns, styled_lines = self.description, capture.text.split("\n")
+        styled_lines = capture.text.removesuffix("\n").split("\n")
         lines = [styled.plain(line).rstrip()[:_MAX_LINE_CHARS] for line in styled_lines]
-        ending = "\n".join([*filter(None, lines)][-_STATE_LINES:])
-        busy = _is_in(patterns.busy, ending)
-        if _is_in(patterns.dialog, ending):
+        ending = _ending(lines)
+        busy = _is_in(self.description.busy, ending)
+        if _is_in(self.description.dialog, ending):
             return Screen("dialog", busy=busy)
-        row = min(capture.cursor_row, len(lines) - 1)
-        prompts = [index for index in range(row + 1) if re.match(patterns.input, lines[index] + " ")]
-        if not prompts or busy:
+        row = capture.cursor_row
+        prompts = [index for index, line in enumerate(lines[: row + 1]) if self._input.match(line + " ")]
+        # A cursor on an empty line has left the input: what stands above it has been entered.
+        if not prompts or not any(lines[row : row + 1]):
             return Screen("input", busy=True) if busy else Screen("unknown")
-        top = prompts[-1]
-        draft = self._typed("\n".join(styled_lines[top : row + 1]))
-        if top < row and not lines[row].strip() and not draft.endswith("\n"):
+        top = prompts.pop()
+        end = row + 1 + len(list(takewhile(lambda line: not _BOX_EDGE.match(line), lines[row + 1 :])))
+        draft = self._typed(styled_lines[top:end])
+        if busy:
+            # Up to a cursor that is elsewhere, the lines are its output.
+            return Screen("input", draft if row == top else "", busy=True)
+        if row > top and not draft:
             return Screen("unknown")
-        earlier = prompts[-2] if len(prompts) > 1 else -1
-        said = "\n".join(lines[earlier + 1 : top]).strip()
-        replies = [found[found.lastindex or 0] for found in re.finditer(patterns.reply or "(?!)", said, re.M)]
+        asked = next((index for index in reversed(prompts) if self._typed([lines[index]])), -1)
+        said = lines[asked + 1 : top]
+        # With the input this far up, nothing has scrolled off the screen.
+        is_fresh = asked < 0 and top < len(lines) // 2
         return Screen(
             "input",
-            draft.strip(),
-            prompt=self._typed(lines[earlier]) if earlier >= 0 else "",
-            reply=replies[-1] if replies else "" if earlier < 0 and patterns.reply and not lines[-2:][0] else None,
-            pause="error" if _is_in(patterns.error, said[-1000:]) else None,
+            draft,
+            prompt=self._typed([lines[asked]]) if asked >= 0 else "",
+            reply=self._reply("\n".join(said).strip()) or ("" if is_fresh else None),
+            pause="error" if _is_in(self.description.error, _ending(said)) else None,
         )
 
-    def _typed(self, text: str) -> str:
-        return re.sub(self.description.input, "", styled.typed(text) + " ", count=1)
+    def _typed(self, lines: list[str]) -> str:
+        first, *rest = map(styled.typed, lines)
+        mark = self._input.match(first + " ")
+        return "\n".join(line.strip(_FRAME) for line in [first[mark.end() if mark else 0 :], *rest]).strip()
+
+    def _reply(self, said: str) -> str:
+        found = list(re.finditer(self.description.reply, said, re.M)) if self.description.reply else []
+        replies = ((match[1 if match.re.groups else 0] or "").strip() for match in reversed(found))
+        return next(filter(None, replies), "")
+
+
+def _ending(lines: list[str]) -> str:
+    return "\n".join([*filter(None, lines)][-_STATE_LINES:])
 
 
 def _is_in(pattern: str, text: str) -> bool:

@@ -15,15 +15,20 @@ class Description(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     process: Needed
     # Regular expressions. `input` matches the start of the line on which a prompt is typed.
     input: Needed
+    # These two are looked for in the last 15 lines that have text. `\Z` is the end of the last one.
     busy: Needed
     dialog: Needed
-    # Its last match after the last prompt, or that match's group, is the closing message.
+    # Its last match after the last prompt, or that match's first group, is the closing message.
     reply: Pattern = ""
     error: Pattern = ""
+    # It takes a bracketed paste. If not, a note is typed as one line.
+    multiline: bool = False
 
     def __post_init__(self) -> None:
         for pattern in (self.input, self.busy, self.dialog, self.reply, self.error):
             try:
                 re.compile(pattern)
-            except re.error as error:
+            except (re.error, OverflowError, RecursionError) as error:
                 raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None
+        if re.match(self.input, " "):
+            raise ValueError(f"input = {self.input!r} matches an empty line, so it cannot tell where to type")
