@@ -21,4 +21,6 @@ def tools():
 def agent_folders():
     """Only `tests/agents/run.sh` gets the agents that it adds, so that other tests see what they see in CI."""
     names = ["more-agents", "agents"] if os.environ.get("THENQ_TEST_AGENTS") else ["agents"]
+    if os.environ.get("THENQ_TEST_LATEST"):
+        names = ["latest-agents"]
     return [tools() / name / "node_modules/.bin" for name in names]
