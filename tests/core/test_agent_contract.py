@@ -13,6 +13,7 @@ from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+PANE_FACTS = {"cursor_row", "cursor_shown", "title"}
 NO_AGENT = [
     "",
     "\n" * 40,
@@ -35,7 +36,7 @@ def listed(agent, name):
 
 def capture_of(agent, name, facts):
     text = (FIXTURES / agent.id / f"screens/{name}.txt").read_text()
-    return Capture(text=text, cursor_row=facts.get("cursor_row", 0), title=facts.get("title", ""))
+    return Capture(**{"text": text, "cursor_row": 0} | {key: facts[key] for key in PANE_FACTS & facts.keys()})
 
 
 def is_session(agent, argv):
@@ -49,7 +50,7 @@ def test_screens(agent):
     assert screens.keys() == {path.stem for path in (FIXTURES / agent.id / "screens").iterdir()}
     for name, facts in screens.items():
         screen = agent.read_screen(capture_of(agent, name, facts))
-        for key in facts.keys() - {"cursor_row", "title"}:
+        for key in facts.keys() - PANE_FACTS:
             read, expected = getattr(screen, key), facts[key]
             is_part = key in ("prompt", "reply") and expected
             assert expected in (read or "") if is_part else read == expected, f"{key} of {name}: {screen}"
