@@ -1,18 +1,215 @@
 """Copilot CLI."""
 
+import contextlib
 import re
+import time
+from datetime import datetime
+from pathlib import Path
 
-from thenq.agents.base import Agent
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from thenq.agents import chat_view, json_lines, styled
+from thenq.agents.base import Agent, HookCall, Report
+from thenq.agents.setup import Json, Setup, hook_line
+from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.request import Request
 from thenq.core.screen import Screen
+from thenq.core.session import Session
+from thenq.system import json_file, processes
 from thenq.system.tmux import Capture
+
+# It waits for its tool hooks, and `errorOccurred` also fires for an attempt that it retries.
+_HOOKS = ("sessionStart", "userPromptSubmitted", "agentStop", "notification")
+# Its transcript is written a moment late. The hook gives up after a second.
+_TRANSCRIPT_SECONDS = 0.7
+
+_INPUT_BOX = re.compile(r"^─{20,}\n(?P<sign>[❯!])(?P<text>.*\n(?:  .*\n|\n)*)─{20,}\n(?P<footer> .*(?:\n .*)?)\Z", re.M)
+_SPINNER = re.compile(r" [●◉◎○] ")
+_AT_REST = re.compile(r"(Interactive|Plan|Autopilot) · |/ commands|@ files")
+_DIALOG_KEYS = re.compile(r"\besc\s+(to\s+)?(cancel|close)\b", re.IGNORECASE)
+_IN_TURN = re.compile(r"Do you want to |what to do differently|Copilot needs information")
+_SCROLLBAR = re.compile(r"\s*┃?$")
+_THUMB = "\x1b[37m┃"
+_CLOCK = re.compile(r" +\d\d:\d\d$", re.M)
+
+
+class _Payload(Struct):
+    conversation: str = field(name="sessionId")
+    transcript: str = field(name="transcriptPath", default="")
+    timestamp: float = 0
+    source: str = ""
+    prompt: str = ""
+    stop_hook_active: bool = False
+    notification_type: str = ""
+    message: str = ""
+
+
+class _Record(Struct):
+    type: str
+    timestamp: datetime
+    data: Json
 
 
 class Copilot(Agent):
     id = "copilot"
     name = "Copilot CLI"
     program = "copilot"
-    process_pattern = re.compile(r"(^|/)copilot$")
+    verified_version = "1.0.102"
+    process_pattern = re.compile(r"(^|/)(copilot|@github/copilot/(npm-loader|index)\.js)$")
+    one_off_flags = Agent.one_off_flags | {"-p", "--prompt", "--acp", "--server", "--headless", "--stdio"}
+    subcommands = frozenset(
+        {"completion", "help", "init", "login", "logout", "mcp", "plugin", "skill", "update", "version"}
+        # AWS has a program of the same name.
+        | {"app", "deploy", "env", "job", "pipeline", "run", "secret", "storage", "svc", "task"}
+    )
+    has_launcher = True
     home_folder = ".copilot"
+    home_variable = "COPILOT_HOME"
+    hook_advice = "Start a new session and send a prompt. Copilot CLI runs no hook before the first one."
+    collapsed_paste = re.compile(r"\[Paste #\d+ - \d+ lines\]")
+    max_continuations = 7
+    clear_command = "/clear"
+
+    def resume_arguments(self, conversation: str) -> list[str]:
+        return [f"--resume={conversation}"]
+
+    def defuse(self, text: str) -> str:
+        # A leading `&` hands the prompt to its cloud agent.
+        return f"Note: {text}" if text.lstrip().startswith("&") else super().defuse(text)
+
+    def box_holds(self, draft: str, text: str) -> bool:
+        # After a command it shows a hint of the arguments, in the colour of typed text.
+        hinted = text.startswith("/") and draft.startswith((f"{text} [", f"{text} <"))
+        return hinted or super().box_holds(draft, text)
 
     def read_screen(self, capture: Capture) -> Screen:
+        lines = [_SCROLLBAR.sub("", line.rstrip()) for line in styled.plain(capture.text).rstrip().split("\n")]
+        text = "\n".join(lines)
+        box = _INPUT_BOX.search(text)
+        if box is None or _DIALOG_KEYS.search(box["footer"]):
+            return _dialog(lines)
+        footer, shell = box["footer"], box["sign"] == "!"
+        busy = bool(_SPINNER.match(footer))
+        bar = [line for line in capture.text.split("\n") if styled.plain(line).rstrip().endswith("┃")]
+        scrolled = any(_THUMB in line for line in bar) and _THUMB not in bar[-1]
+        if footer[3:].startswith(("Loading", "Resuming")) or not (busy or shell or _AT_REST.search(footer)):
+            return Screen("unknown")
+        if scrolled and not busy:
+            return Screen("unknown")
+        screen = Screen("input", draft="" if shell else box["text"].strip(), busy=busy, special_mode=shell)
+        if text[: box.start()].rstrip().rpartition("\n")[2].startswith("┃"):
+            # Completions cover the end of the conversation.
+            return screen
+        # Its tabs are on the first row, and the folder is just above the box.
+        return _with_last_turn(screen, text[: box.start()].split("\n")[1:-2], is_whole=not bar)
+
+    def setup(self, home: Path) -> Setup:
+        hooks = {
+            event: [{"type": "command", "bash": hook_line("forward.sh", self.id, event), "timeoutSec": 5}]
+            for event in _HOOKS
+        }
+        return Setup(own=lambda: {home / "hooks/thenq.json": json_file.dump({"version": 1, "hooks": hooks})})
+
+    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
+        call = msgspec.json.decode(payload, type=_Payload)
+        return HookCall(event=_event(name, call, now), conversation=call.conversation)
+
+    def report(self, session: Session) -> Report | None:
+        folder = _conversation_folder(session)
+        if folder is None:
+            return None
+        # Without hooks it is in tmux, where the screen tells all that the transcript would.
+        return Report(conversation=folder.name, transcript=str(folder / "events.jsonl") if session.hooked else None)
+
+    def read_transcript(self, lines: list[bytes]) -> list[Event]:
+        """Esc and a final error fire no hook, and outside tmux there is no screen to show them."""
+        for record in json_lines.newest_first(lines, _Record):
+            at, message = record.timestamp.timestamp(), str(record.data.get("message", ""))
+            if record.type == "abort":
+                return [CutShort("interrupted", at=at)]
+            if record.type == "session.error":
+                return [CutShort(chat_view.pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)]
+            if record.type in ("user.message", "assistant.message", "assistant.turn_start"):
+                break
+        return []
+
+    def stop_reply(self, text: str) -> object:
+        return {"decision": "block", "reason": text}
+
+
+def _event(name: str, call: _Payload, now: float) -> Event | None:
+    match name, call.notification_type:
+        case "sessionStart", _:
+            return Opened(resumed=call.source == "resume", at=now)
+        case "userPromptSubmitted", _:
+            return Prompted(call.prompt, at=now)
+        case "agentStop", _:
+            return Stopped(_closing_message(call), continued=call.stop_hook_active, at=now)
+        case "notification", "permission_prompt":
+            tool, _, subject = call.message.partition(": ")
+            return DialogOpened(Request(tool=tool[:100], subject=subject[:2000], detail=subject), at=now)
+        case "notification", "elicitation_dialog":
+            return DialogOpened(at=now)
+    return None
+
+
+def _closing_message(call: _Payload) -> str | None:
+    """Until the transcript records this very hook call, its last message may be an earlier one."""
+    deadline = time.monotonic() + _TRANSCRIPT_SECONDS
+    while Path(call.transcript).is_file() and time.monotonic() < deadline:
+        records = json_lines.newest_first(json_lines.tail(call.transcript), _Record)
+        if any(_is_start_of(call, record) for record in records):
+            last = next((record for record in records if record.type in ("assistant.message", "user.message")), None)
+            said = last.data.get("content") if last and last.type == "assistant.message" else None
+            return str(said) if said else None
+        time.sleep(0.02)
+    return None
+
+
+def _is_start_of(call: _Payload, record: _Record) -> bool:
+    match record.data:
+        case {"hookType": "agentStop", "input": {"timestamp": call.timestamp}}:
+            return True
+    return False
+
+
+def _conversation_folder(session: Session) -> Path | None:
+    """The one that holds a lock file with the pid of its native process."""
+    if session.process is None or session.agent_home is None:
+        return None
+    folders = Path(session.agent_home) / "session-state"
+    locks = [f"inuse.{pid}.lock" for pid in (*processes.children(session.process.pid), session.process.pid)]
+    if session.conversation and any((folders / session.conversation / lock).exists() for lock in locks):
+        return folders / session.conversation
+    with contextlib.suppress(OSError, ValueError):
+        held = (path for lock in locks for path in folders.glob(f"*/{lock}"))
+        return max(held, key=lambda path: path.stat().st_mtime).parent
+    return None
+
+
+def _dialog(lines: list[str]) -> Screen:
+    if not _DIALOG_KEYS.search(" ".join(lines[-4:]).replace("│", " ")):
         return Screen("unknown")
+    tops = [row for row, line in enumerate(lines[:-1]) if line.startswith(("╭", "─"))]
+    frame = lines[tops[-1] :] if tops else []
+    return Screen("dialog", busy=any(map(_IN_TURN.search, frame)), reply=chat_view.asked(frame))
+
+
+def _with_last_turn(screen: Screen, lines: list[str], *, is_whole: bool) -> Screen:
+    shown = chat_view.blocks(lines, margin=1)
+    prompts = [index for index, block in enumerate(shown) if block.mark == "❯"]
+    if prompts:
+        screen = replace(screen, prompt=_CLOCK.sub("", shown[prompts[-1]].text, count=1))
+        shown = shown[prompts[-1] + 1 :]
+    elif is_whole:
+        return replace(screen, reply="")
+    for mark, text in reversed(shown):
+        if (mark, text) == ("●", "Operation cancelled by user") or (mark == "✗" and "aborted by user" in text):
+            return replace(screen, pause="interrupted")
+        if mark == "✗" and not text.startswith("Unknown command"):
+            return replace(screen, reply=text, pause=chat_view.pause_for(text))
+        if mark in ("●", "", "$"):
+            return replace(screen, reply=None if mark == "$" else text)
+    return screen

@@ -1,0 +1,31 @@
+"""Copilot CLI against the mock."""
+
+import json
+
+from harness.clis import Cli
+from harness.waiting import wait_for
+
+
+class Driver(Cli):
+    def configure(self, cwd):
+        home = self.world.home / ".copilot"
+        home.mkdir(exist_ok=True)
+        (home / "config.json").write_text(json.dumps({"trustedFolders": [str(cwd)]}))
+
+    def command(self):
+        provider = f"COPILOT_PROVIDER_BASE_URL={self.world.models.url}/v1 COPILOT_PROVIDER_API_KEY=made-up"
+        return f"env COPILOT_OFFLINE=true {provider} COPILOT_MODEL=mock-model copilot"
+
+    def wait_ready(self, pane):
+        # It unpacks itself into every new home.
+        wait_for(lambda: "? help" in pane.screen(), pane.screen, timeout=90)
+
+    def interrupt(self, pane):
+        pane.keys("Escape")
+        pane.wait_screen("esc again")
+        pane.keys("Escape")
+
+    def after_interrupt(self, pane):
+        pane.wait_screen("─\n❯ note")
+        pane.keys("C-u")
+        wait_for(lambda: "─\n❯\n─" in pane.screen(), pane.screen)
