@@ -1,0 +1,5 @@
+"""Codex."""
+
+from thenq.agents.codex.agent import Codex
+
+__all__ = ["Codex"]

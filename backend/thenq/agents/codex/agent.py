@@ -1,0 +1,81 @@
+"""Codex behind the common interface."""
+
+import re
+from pathlib import Path
+
+from thenq.agents.base import Agent, HookCall, Report
+from thenq.agents.codex import hooks, inbox, screen, transcript
+from thenq.agents.setup import Setup
+from thenq.core.events import Event
+from thenq.core.screen import Screen
+from thenq.core.session import Session
+from thenq.system.processes import Details
+from thenq.system.tmux import Capture
+
+_TAKES_VALUE = re.compile(r"-[acCimps]|--(add-dir|ask-for-approval|cd|config|disable|enable|model|profile|sandbox)")
+
+
+class Codex(Agent):
+    id = "codex"
+    name = "Codex"
+    program = "codex"
+    verified_version = "0.177.3"
+    process_pattern = re.compile(r"(^|/)codex(\.js|-(x86_64|aarch64)-[a-z-]+)?$")
+    one_off_flags = Agent.one_off_flags | {"-V"}
+    subcommands = frozenset(
+        {"a", "app", "app-server", "apply", "archive", "cloud", "completion", "debug", "delete", "doctor", "e", "exec"}
+        | {"exec-server", "features", "help", "login", "logout", "mcp", "mcp-server", "migrate-nfs-db", "plugin"}
+        | {"migrate-rollouts", "queue", "remote-control", "review", "sandbox", "unarchive", "update"}
+    )
+    has_launcher = True
+    home_folder = ".codex"
+    home_variable = "CODEX_HOME"
+    hook_advice = 'Start Codex, trust them where it says "Hooks need review" (or with /hooks), and send a prompt.'
+    collapsed_paste = re.compile(r"\[Pasted Content \d+ chars\]")
+    rename_command = "/rename"
+
+    def opens_session(self, arguments: list[str]) -> bool:
+        return super().opens_session(arguments) and self.subcommands.isdisjoint(_operands(arguments)[:1])
+
+    def is_shared_server(self, process: Details) -> bool:
+        return _operands(process.argv[1:])[:1] == ["app-server"]
+
+    def is_source(self, capture: Capture, event: Event | None) -> bool | None:
+        return screen.is_source(capture, event)
+
+    def read_screen(self, capture: Capture) -> Screen:
+        return screen.read(capture)
+
+    def defuse(self, text: str) -> str:
+        # Codex looks at the very first character, and trims the space off again.
+        return f" {text}" if text.startswith(("!", "/")) else super().defuse(text)
+
+    def resume_arguments(self, conversation: str) -> list[str]:
+        return ["resume", conversation]
+
+    def setup(self, home: Path) -> Setup:
+        return hooks.setup(home)
+
+    def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
+        return hooks.parse(name, payload, now)
+
+    def report(self, session: Session) -> Report | None:
+        # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
+        if session.pane is not None or session.unplaced_in is not None or session.conversation is None:
+            return None
+        path = session.transcript or transcript.find(Path(session.agent_home or ""), session.conversation)
+        # After Esc, Codex keeps what is queued until the user's next turn has ended.
+        takes_notes = path is not None and session.pause != "interrupted"
+        return Report(conversation=session.conversation, transcript=path, inbox=path if takes_notes else None)
+
+    def read_transcript(self, lines: list[bytes]) -> list[Event]:
+        return transcript.events(lines)
+
+    def post(self, session: Session, text: str, *, steer: bool) -> None:
+        inbox.post(session, text)
+
+
+def _operands(arguments: list[str]) -> list[str]:
+    """Options may come before the subcommand."""
+    pairs = zip(["", *arguments], arguments, strict=False)
+    return [each for before, each in pairs if not each.startswith("-") and not _TAKES_VALUE.fullmatch(before)]

@@ -1,0 +1,45 @@
+"""`codex queue`, the way to a session outside tmux."""
+
+import contextlib
+import subprocess
+
+from thenq.agents.base import NotDeliveredError
+from thenq.core.session import Session
+from thenq.core.text import one_line
+from thenq.system import processes
+from thenq.system.processes import Details
+
+_TIMEOUT_SECONDS = 20
+
+
+def post(session: Session, text: str) -> None:
+    """The command also succeeds for a closed conversation, which would run the text whenever it is resumed."""
+    owner = _owner(session)
+    if owner is None:
+        raise NotDeliveredError("Codex has left this conversation.")
+    command = [owner.argv[0], "queue", f"--thread={session.conversation}", f"--message={text}"]
+    # After a timeout or a signal the text may be queued, so the note stays unconfirmed.
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        try:
+            # The session's own program and environment, and thereby its own CODEX_HOME.
+            done = subprocess.run(
+                command, env=owner.environment, cwd=owner.cwd, input=b"", capture_output=True, timeout=_TIMEOUT_SECONDS
+            )
+        except OSError as error:
+            raise NotDeliveredError(f"codex queue could not be run: {error.strerror}.") from None
+        if done.returncode > 0:
+            raise NotDeliveredError(f"codex queue failed: {one_line(done.stderr.decode(errors='replace'))}")
+
+
+def _owner(session: Session) -> Details | None:
+    """The session's native process, if this conversation is the one that it is in."""
+    if session.process is None or processes.current(session.process) is None:
+        return None
+    for pid in [session.process.pid, *processes.children(session.process.pid)]:
+        locks = {path.stem: path for path in processes.open_files(pid) if path.parent.name == "thread-writer-locks"}
+        if locks.pop(session.conversation or "", None) is not None:
+            # /new and /resume fire no hook, and keep the old lock. They only add one.
+            with contextlib.suppress(OSError):
+                if all(path.stat().st_mtime < session.heard_at for path in locks.values()):
+                    return processes.details(pid)
+    return None

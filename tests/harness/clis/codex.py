@@ -1,0 +1,53 @@
+"""Codex, as it comes: its turns and hooks run in a background daemon that all its sessions share."""
+
+import contextlib
+import subprocess
+
+from harness.clis import Cli
+from harness.waiting import wait_for
+
+CONFIG = """\
+model = "mock-model"
+model_provider = "mock"
+approval_policy = "on-request"
+sandbox_mode = "read-only"
+check_for_update_on_startup = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "{url}/v1"
+wire_api = "responses"
+env_key = "MOCK_KEY"
+"""
+
+
+class Driver(Cli):
+    def configure(self, cwd):
+        config = self.world.home / ".codex/config.toml"
+        if not config.exists():
+            config.parent.mkdir(exist_ok=True)
+            config.write_text(CONFIG.format(url=self.world.models.url))
+
+        self.world.env["MOCK_KEY"] = "made-up"
+
+    def command(self):
+        self.start_daemon()
+        return "codex"
+
+    def start_daemon(self):
+        """Left to start it, Codex first copies 400 MB of itself into its home."""
+        socket = self.world.home / ".codex/app-server-control/app-server-control.sock"
+        if not socket.exists():
+            self.world.spawn(["codex", "app-server", "--listen", "unix://"], stdin=subprocess.DEVNULL)
+            wait_for(socket.exists, "Codex's daemon")
+
+    def wait_ready(self, pane):
+        def is_ready():
+            screen = pane.screen()
+            if "Trust this folder?" in screen or "Hooks need review" in screen:
+                pane.keys("Enter" if "› 1. Trust" in screen or "› 2. Trust" in screen else "Down")
+                with contextlib.suppress(TimeoutError):
+                    wait_for(lambda: pane.screen() != screen, timeout=1)
+            return "mock-model default" in screen
+
+        wait_for(is_ready, pane.screen)
