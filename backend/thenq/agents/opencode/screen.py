@@ -24,6 +24,7 @@ _DIALOG_KEYS = re.compile(r"\benter\s+(confirm|submit|toggle)|\besc\s+dismiss|Al
 # The line below every turn: agent, model, and how long it took if it came to its end.
 _TURN_END = re.compile(r" {5}▣ ")
 _DURATION = re.compile(r"· (\d[\d.]*(ms|s|m|h|d) ?)+$")
+_SIDE_BAR = re.compile(r"(?<=.{60}) {20,}\S.{0,40}$")
 _TOAST = re.compile(r"(?<=.{6})┃.*┃ *$")
 _COLOR_OR_MARK = re.compile(r"\x1b\[(?:([34])8;([\d;]+)|(3\d|9\d))m|([┃▣\n])")
 _LIMIT = re.compile(r"rate.?limit|usage.?limit|too many requests|quota", re.IGNORECASE)
@@ -90,7 +91,8 @@ def _dialog(rows: list[str]) -> Screen:
     """An approval or a question stands in place of the input box."""
     shown = "\n".join(rows).rstrip().split("\n")
     starts = (number + 1 for number, row in enumerate(shown) if _TURN_END.match(row) or not row.strip())
-    block = [row[3:].strip() for row in shown[max(starts, default=0) :] if row.startswith(f"  {_BAR}")]
+    barred = (row for row in shown[max(starts, default=0) :] if row.startswith(f"  {_BAR}"))
+    block = [_SIDE_BAR.sub("", row[3:]).strip() for row in barred]
     keys = next((number for number, row in enumerate(block) if _DIALOG_KEYS.search(row)), None)
     if keys is None:
         return Screen("unknown")
@@ -140,7 +142,7 @@ def _with_last_turn(screen: Screen, lines: list[_Line], agents: set[str], page: 
         return replace(screen, pause="interrupted")
     if last.bar not in (None, page, *agents):
         return replace(screen, pause=pause_of(last.text), reply=last.text)
-    if not _DURATION.search(outcome):
-        # A refused approval, or Esc during a retry.
+    if not _DURATION.search(outcome) and last.bar != page:
+        # A refused approval, or Esc during a retry. The user's own shell command has no duration either.
         return replace(screen, pause="interrupted")
     return replace(screen, reply=last.text if last.bar is None else None)
