@@ -30,7 +30,7 @@ _INPUT_BOX = re.compile(
 )
 _PLACEHOLDER = re.compile(r"  (Type your (message or @path/to/file|shell command)|Press '(Esc|i)' for \w+ mode\.)")
 _OTHER_MODE = re.compile(r"shell mode|\[NORMAL\]|Press 'i'")
-_SPINNER = re.compile(r" [⠀-⣿] |  Queued \(")
+_SPINNER = re.compile(r" [⠀-⣿] |  Queued \(press ↑ to edit\):$")
 _TOAST = re.compile(r" \S|  Executing Hook")
 _APPROVAL = re.compile(r"Allow once|Answer Questions")
 
