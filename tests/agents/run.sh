@@ -22,7 +22,7 @@ install_tools
 
 if [ -n "$latest" ]; then
     node -p 'const pins = process.argv.slice(1).flatMap((file) => Object.keys(require(file).dependencies));
-        JSON.stringify({ private: true, dependencies: Object.fromEntries(pins.map((name) => [name, "latest"])) })' \
+        JSON.stringify({ private: true, dependencies: Object.fromEntries(pins.map((name) => [name, "*"])) })' \
         ./tests/agents/package.json ./tests/agents/more/package.json >"$home/latest.json"
     rm -rf "$tools/latest-agents"
     install_agents "$home/latest.json" latest-agents
