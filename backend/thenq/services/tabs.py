@@ -9,6 +9,7 @@ from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core import colors, turns
 from thenq.core.events import Exited
+from thenq.core.note import IN_FLIGHT
 from thenq.core.session import Session
 from thenq.services import progress
 from thenq.services.app import App
@@ -74,9 +75,10 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         return session
     earlier = _vacant_tab(app, conversation)
     own = session.conversation is None or conversation in session.earlier_conversations
-    if earlier is None and (own or not resumed):
+    is_watched = registry.of(session).is_watched and session.pane is not None
+    if (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
-        if registry.of(session).is_watched and session.pane is not None and session.turn_open:
+        if is_watched and session.turn_open:
             # Its screen has shown this conversation's first turn before a hook named it.
             entered = replace(entered, turn_open=True, blank=False, since=session.since)
         progress.settle_notes(app, session, entered)
@@ -84,6 +86,11 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
     progress.record(app, replace(session, process=None), [Exited(at=time.time())])
     fresh = replace(_new_tab(app, registry.of(session), session.cwd), conversation=conversation)
     return app.sessions.save(_taken_over(earlier or fresh, session))
+
+
+def _was_given_notes(app: App, session: Session) -> bool:
+    """An agent that names its conversation only at a prompt was in it already when it got them."""
+    return bool(app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation else app.notes.open(session.id))
 
 
 def _vacant_tab(app: App, conversation: str | None) -> Session | None:
