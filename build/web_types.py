@@ -7,10 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct, inspect
 
-from thenq.services import views
+from thenq.services import project_views, views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
-HEADER = "// Made by `python build/web_types.py` from backend/thenq/services/views.py. Do not edit.\n"
+HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
+MODULES = (views, project_views)
 
 
 def typescript(kind: inspect.Type) -> str:
@@ -48,7 +49,12 @@ def interface(struct: type[Struct]) -> str:
 
 
 def source() -> str:
-    classes = [item for item in vars(views).values() if isinstance(item, type) and item.__module__ == views.__name__]
+    classes = [
+        item
+        for module in MODULES
+        for item in vars(module).values()
+        if isinstance(item, type) and item.__module__ == module.__name__
+    ]
     return "\n".join([HEADER, *(interface(item) for item in classes if issubclass(item, Struct))])
 
 

@@ -1,4 +1,4 @@
-// Made by `python build/web_types.py` from backend/thenq/services/views.py. Do not edit.
+// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.
 
 export interface Limit {
   name: string;
@@ -177,4 +177,100 @@ export interface State {
   problems: Array<string>;
   last_used: string | null;
   paused: boolean;
+}
+
+export interface Project {
+  path: string;
+  name: string;
+  is_git: boolean;
+  registered: boolean;
+  used_at: string | null;
+  sessions: number;
+  busy: number;
+  waiting: number;
+}
+
+export interface Preset {
+  name: string;
+  command: string;
+  agent: string | null;
+}
+
+export interface Untrusted {
+  lines: Array<string>;
+  digest: string;
+}
+
+export interface Launchpad {
+  root: string;
+  is_git: boolean;
+  presets: Array<Preset>;
+  default_preset: string;
+  copy_conversations: boolean;
+  has_devcontainer: boolean;
+  untrusted: Untrusted | null;
+  problems: Array<string>;
+}
+
+export interface Conversation {
+  id: string;
+  agent: string;
+  title: string;
+  cwd: string;
+  modified_at: string;
+  session: string | null;
+}
+
+export interface Started {
+  session: string;
+  cwd: string;
+  note: string | null;
+  warnings: Array<string>;
+}
+
+export interface Restorable {
+  session: string;
+  label: string;
+  agent_name: string;
+  cwd: string;
+  notes: number;
+  resumes: boolean;
+}
+
+export interface Worktree {
+  path: string;
+  branch: string | null;
+  is_main: boolean;
+  missing: boolean;
+  parent: string | null;
+  ahead: number | null;
+  behind: number | null;
+  lines_added: number;
+  lines_removed: number;
+  uncommitted: number;
+  in_progress: "merge" | "rebase" | null;
+  sessions: Array<string>;
+}
+
+export interface Worktrees {
+  worktrees: Array<Worktree>;
+  branches: Array<string>;
+}
+
+export interface Created {
+  path: string;
+  branch: string;
+  warnings: Array<string>;
+}
+
+export interface Merged {
+  merged: boolean;
+  message: string;
+  conflicts: Array<string>;
+}
+
+export interface Removal {
+  removed: boolean;
+  losses: Array<string>;
+  confirmation: string | null;
 }

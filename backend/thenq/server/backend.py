@@ -13,13 +13,16 @@ from thenq.server import (
     attachment_routes,
     condition_routes,
     guard,
+    launch_routes,
     live,
     note_routes,
     page_routes,
     private_routes,
+    project_routes,
     session_routes,
     setup_routes,
     window_routes,
+    worktree_routes,
 )
 from thenq.server.plumbing import new_flask
 from thenq.services import hooks, installs, queue
@@ -32,7 +35,15 @@ from thenq.system import private_socket
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
 BACKLOG = 1024
 # The page and the command line both call these.
-_SHARED_ROUTES = (note_routes, session_routes, answer_routes, condition_routes)
+_SHARED_ROUTES = (
+    note_routes,
+    session_routes,
+    answer_routes,
+    condition_routes,
+    project_routes,
+    worktree_routes,
+    launch_routes,
+)
 
 
 def page_site(app: App, token: str, port: int) -> Flask:

@@ -6,10 +6,18 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from thenq.core.description import Description
+from thenq.core.project import Line, Presets, ProjectSettings
 from thenq.core.session import State
 
 Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
-GROUPS = {"queue": "Queue", "sending": "Sending", "alerts": "Alerts", "window": "Window", "sessions": "Sessions"}
+GROUPS = {
+    "queue": "Queue",
+    "sending": "Sending",
+    "alerts": "Alerts",
+    "window": "Window",
+    "sessions": "Sessions",
+    "projects": "Projects",
+}
 
 
 def about(group: str, title: str, description: str, **limits: Any) -> Meta:
@@ -166,6 +174,28 @@ class Settings(Struct, frozen=True, kw_only=True):
     agents: Annotated[
         dict[Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,30}\Z")], Description],
         about("sessions", "Further agents", "The process name and screen patterns of other agents.", max_length=50),
+    ] = field(default_factory=dict)
+
+    presets: Annotated[
+        Presets, about("projects", "Presets", "Ways to start an agent, by name: command, args, fallback_args, agent.")
+    ] = field(default_factory=dict)
+    default_preset: Annotated[
+        str, about("projects", "Default preset", "The one that a new session starts with. Empty: the first.")
+    ] = ""
+    worktree_directory: Annotated[
+        Line,
+        about("projects", "Worktree folder", "From the repository, with {branch} and {project}. Empty: ../{branch}."),
+    ] = ""
+    copy_conversations: Annotated[
+        bool, about("projects", "Copy conversations", "Let a new worktree resume the repository's conversations.")
+    ] = False
+    pre_creation: Annotated[
+        Line, about("projects", "Before a worktree", "A command to run first. If it fails, no worktree is made.")
+    ] = ""
+    post_creation: Annotated[Line, about("projects", "After a worktree", "A command to run in each new worktree.")] = ""
+    projects: Annotated[
+        dict[str, ProjectSettings],
+        about("projects", "Per project", "Presets, worktree and devcontainer settings, keyed by directory."),
     ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

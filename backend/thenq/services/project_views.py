@@ -1,0 +1,115 @@
+"""The objects of projects, worktrees and starting sessions, as scripts and the page see them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Project(Struct):
+    path: str
+    name: str
+    is_git: bool
+    # False: it was found under a root, or a session runs in it.
+    registered: bool
+    used_at: str | None
+    # Of its live sessions, worktrees included.
+    sessions: int
+    busy: int
+    waiting: int
+
+
+class Preset(Struct):
+    name: str
+    # With its arguments, as a shell would take it.
+    command: str
+    agent: str | None
+
+
+class Untrusted(Struct):
+    lines: list[str]
+    digest: str
+
+
+class Launchpad(Struct):
+    """What can be started in a directory."""
+
+    root: str
+    is_git: bool
+    presets: list[Preset]
+    default_preset: str
+    copy_conversations: bool
+    has_devcontainer: bool
+    untrusted: Untrusted | None
+    problems: list[str]
+
+
+class Conversation(Struct):
+    id: str
+    agent: str
+    title: str
+    cwd: str
+    modified_at: str
+    # The live session that has it open.
+    session: str | None
+
+
+class Started(Struct):
+    session: str
+    cwd: str
+    note: str | None
+    warnings: list[str]
+
+
+class Restorable(Struct):
+    session: str
+    label: str
+    agent_name: str
+    cwd: str
+    notes: int
+    # False: its agent starts with a new conversation.
+    resumes: bool
+
+
+class Worktree(Struct):
+    path: str
+    # None when no branch is checked out.
+    branch: str | None
+    is_main: bool
+    # Its folder is gone.
+    missing: bool
+    parent: str | None
+    ahead: int | None
+    behind: int | None
+    lines_added: int
+    lines_removed: int
+    # The number of files that are changed or untracked.
+    uncommitted: int
+    in_progress: Literal["merge", "rebase"] | None
+    # The ids of the live sessions in it.
+    sessions: list[str]
+
+
+class Worktrees(Struct):
+    worktrees: list[Worktree]
+    # Local ones, then remote ones.
+    branches: list[str]
+
+
+class Created(Struct):
+    path: str
+    branch: str
+    warnings: list[str]
+
+
+class Merged(Struct):
+    merged: bool
+    # What happened. After a conflict: the state of the repository, and the ways on.
+    message: str
+    conflicts: list[str]
+
+
+class Removal(Struct):
+    removed: bool
+    # What removing it would discard, a line each. `confirmation` stands for exactly that.
+    losses: list[str]
+    confirmation: str | None
