@@ -72,6 +72,12 @@ def test_what_stands_above_a_long_report_still_counts():
         assert classify(f"{report}{quoted}\n\n{report}").verdict == "done", quoted
 
 
+def test_a_closing_request_counts_above_a_long_list():
+    report = "One more module was moved.\n\n" * 60
+    files = "**Files**\n\n" + "- `module.py` was moved to the new package\n" * 40
+    assert classify(f"{report}Please run the import again.\n\nThe list is below.\n\n{files}").verdict == "asks"
+
+
 @pytest.mark.parametrize("shape", ["a", "?", "`a", "[", "> ", "- ", "*a _b ", '"'])
 def test_a_question_is_found_below_a_megabyte_of_noise(shape):
     assert classify(shape * (1_000_000 // len(shape)) + f"x\n\n{QUESTION}").sentence == QUESTION

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -17,25 +16,31 @@ TAIL_CHARS = 16_000
 
 _INLINE = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
 # Inline parsing costs as much as the rest, so it is done apart: only for prose with more than code, bold and links.
-_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join"])
-_CODE_SPAN = re.compile(r"(?<!`)`([^` \n][^`\n]*+)`(?!`)")
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join", "lheading"])
+# A table's rows are slow to parse and never read.
+_TABLE_ROWS = re.compile(r"^(\|.*\n\|[ :|-]++\r?\n)(?:\|.*\n)++", re.MULTILINE)
+_CODE_SPAN = re.compile(r"`(?<!``)([^` \n][^`\n]*+)`(?!`)")
 _PLAIN_LINK = re.compile(r"(?<![!\\])\[([^\[\]\n]++)\]\([^\s()`]++\)")
-_OTHER_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|~~|\][(\[]|<[\w/]|&#?\w++;")
+_OTHER_MARKUP = re.compile(r"\\|`|\*|_(?<![^\W_]_)|~~|\][(\[]|<[\w/]|&#?\w++;")
 _MASK = "\ufffc"
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})(.*)", re.MULTILINE)
 _LIST_MARKERS = re.compile(r"^(?:[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t])++", re.MULTILINE)
 _DEEPEST_ITEM = " " * 16 + "- "
-_MARKUP = re.compile(r"\*\*|</?(?:sub|sup|b|i|em|strong|p|br|details|summary|kbd) ?/?>")
+_MARKUP = re.compile(r"\*\*|</?(?:sub|sup|b|i|em|strong|p|br|details|summary|kbd|[a-z]++_[a-z_]++) ?/?>")
+# These two look at the first character before anything else, which is faster.
 _NOT_SPOKEN = re.compile(
-    r"""(?:https?://|www\.)[!-~]*[\w/=]
+    r"""(?=[hw"“„«「『'‘\[(?])(?:(?:https?://|www\.)[!-~]*[\w/=]
     | (?<!\d)"[^"]{1,300}" | “[^“”]{1,300}” | „[^„“”]{1,300}[“”] | «[^«»]{1,300}» | 「[^「」]{1,300}」
     | 『[^『』]{1,300}』 | (?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w)){1,200}(?<=\S)['’](?!\w)
-    | [\[(]\?[\])] | (?<=\s)\?\?(?=\s) | (?<=\s)\?(?=\s[^\s:]{1,40}\s:\s)""",
+    | [\[(]\?[\])] | (?<=\s)\?\?(?=\s) | (?<=\s)\?(?=\s[^\s:]{1,40}\s:\s))""",
     re.VERBOSE | re.ASCII,
 )
 _SENTENCE_END = re.compile(
-    r"[。！？]+[)）]?|(?<![.!?])(?<!\b[ei]\.[ge])(?<!\bvs)(?<!^\d)[.!?]++\)?(?=\s|$|[^\x00-\u024f\ufffc])"
+    r"""[。！？.!?](?:(?<=[。！？])[。！？]*[)）]?
+    | (?<![.!?].)(?<!\b[ei]\.[ge].)(?<!\bvs.)(?<!^\d.)[.!?]*+\)?(?=\s|$|[^\x00-\u024f\ufffc]))""",
+    re.VERBOSE,
 )
+_MASKS = re.compile(f"{_MASK}+")
 _QUESTION_MARK = re.compile(r"[?？][!！]*[)）]?$")
 _BULLET = re.compile(r"[・•●]|\(?(?:[A-Da-d]|\d)[).、）]\s")
 _DECORATION = re.compile(rf"^(?:[^\w¿{_MASK}]|\[[^\]]{{0,12}}\]|\(?[a-d\d][).] )+")
@@ -70,22 +75,11 @@ def sentences(markdown: str) -> list[Sentence]:
         masked = _NOT_SPOKEN.sub(lambda match: _MASK * len(match[0]), masked)
         start = 0
         for end in [*(match.end() for match in _SENTENCE_END.finditer(masked)), len(masked)]:
-            spoken = re.sub(f"{_MASK}+", _MASK, masked[start:end]).strip()
-            if folded := plain_form(spoken):
+            spoken = _MASKS.sub(_MASK, masked[start:end]).strip()
+            if folded := _DECORATION.sub("", " ".join(fold(spoken).split())):
                 found.append(Sentence(text[start:end].strip(), spoken, folded, number, role, follows_block))
             start = end
     return found
-
-
-def plain_form(spoken: str) -> str:
-    return _DECORATION.sub("", " ".join(fold(spoken).split()))
-
-
-def rough_sentences(line: str) -> list[str]:
-    """What a line of Markdown says, near enough to tell whether it is worth parsing."""
-    masked = _NOT_SPOKEN.sub(_MASK, _CODE_SPAN.sub(_MASK, line).replace("*", ""))
-    ends = [match.end() for match in _SENTENCE_END.finditer(masked)]
-    return [words for start, end in pairwise([0, *ends, len(masked)]) if (words := masked[start:end].strip())]
 
 
 def _ends(markdown: str) -> list[str]:
@@ -123,6 +117,7 @@ def _shallow(markdown: str) -> str:
 
 def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
     """Each line of prose as text, and as text of the same length with its code masked."""
+    markdown = _TABLE_ROWS.sub(r"\1", markdown)
     source = re.split(r"\r\n?|\n", markdown)
     inside: list[str] = []
     follows_block = False
@@ -141,12 +136,14 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
             written = token.content.split("\n")
             for offset, text, masked in _inline_lines(token.content, references):
                 swallowed = offset > 0 and source[min(first + offset, end - 1)][:1] not in " \t>"
-                if "blockquote" in inside and not swallowed:
+                is_bold = _BOLD_LINE.fullmatch(written[min(offset, len(written) - 1)])
+                # A question in bold is quoted only to make it stand out.
+                if "blockquote" in inside and not swallowed and not (is_bold and _QUESTION_MARK.search(masked)):
                     continue
                 role: Role = "paragraph"
                 if ("li" in inside and not swallowed) or _BULLET.match(text):
                     role = "item"
-                elif inside[-1].startswith("h") or _BOLD_LINE.fullmatch(written[min(offset, len(written) - 1)]):
+                elif inside[-1].startswith("h") or is_bold:
                     role = "heading"
                 yield text, masked, role, follows_block
                 follows_block = False

@@ -7,8 +7,7 @@ from itertools import takewhile
 from typing import Literal
 
 from thenq.core.questions.patterns import Cue, Patterns
-from thenq.core.questions.prose import Sentence, plain_form, sentences
-from thenq.core.questions.skim import skip_opening
+from thenq.core.questions.prose import Sentence, sentences
 
 SENTENCE_CHARS = 500
 # A sentence closes the message if no more prose than this follows it. Lists do not count: they may be its options.
@@ -34,7 +33,6 @@ class Verdict:
 
 def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) -> Verdict:
     """The last question decides; failing that the last request, a choice left open, or the last offer."""
-    markdown = skip_opening(markdown, lambda opening: _first_of_note(opening, patterns, own_match))
     message = _Message(sentences(markdown), patterns)
     last: dict[_Finding, int] = {}
     for index in reversed(range(len(message.sentences))):
@@ -52,21 +50,6 @@ def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) 
     if "offer" in last:
         return Verdict("offers", message.excerpt(last["offer"]))
     return Verdict("done")
-
-
-def _first_of_note(opening: list[str], patterns: Patterns, own_match: Callable[[str], bool]) -> int | None:
-    """Far from the end, only a question, a plain request or one of the user's patterns can hold the queue."""
-    for index, spoken in enumerate(opening):
-        folded = plain_form(spoken)
-        if "?" in folded or patterns.has("request", folded) or patterns.has("question", folded):
-            return index
-        if len(opening) - index <= OWN_SENTENCES and any(map(own_match, _two_ends(spoken))):
-            return index
-    return None
-
-
-def _two_ends(spoken: str) -> list[str]:
-    return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
 
 
 class _Message:
@@ -90,7 +73,8 @@ class _Message:
     def for_own_patterns(self, index: int) -> list[str]:
         if len(self.sentences) - index > OWN_SENTENCES:
             return []
-        return _two_ends(self.sentences[index].spoken)
+        spoken = self.sentences[index].spoken
+        return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
 
     def open_choice(self) -> int | None:
         """Options were laid out and none was taken: the sentence that recommends one, or that invites a reply."""
@@ -150,10 +134,10 @@ class _Message:
 
     def _request_start(self, sentence: Sentence, closing: bool) -> int | None:
         cues: list[Cue] = ["request"]
-        if closing and sentence.role != "item":
+        if closing and self._speaks(sentence):
             cues.append("closing_request")
             # "Try it again" wants to hear back. "Try it and you'll see the icon" only says how to use the work.
-            if self._has("check", sentence) and not self._has("outcome", sentence):
+            if sentence.role != "item" and self._has("check", sentence) and not self._has("outcome", sentence):
                 cues.append("check")
         starts = (self._patterns.find(cue, sentence.folded) for cue in cues)
         return min((start for start in starts if start is not None), default=None)
@@ -161,8 +145,7 @@ class _Message:
     def _judge_invitation(self, index: int) -> _Finding | None:
         """Being told to write back is a request, whatever about, unless the sentence leaves it to the user."""
         sentence = self.sentences[index]
-        speaks = sentence.role != "item" or sentence.line == self.sentences[-1].line
-        if speaks and self._has("tell", sentence) and not self._is_quoted(index):
+        if self._speaks(sentence) and self._has("tell", sentence) and not self._is_quoted(index):
             is_optional = self._has("condition", sentence) or self._has("optional", sentence)
             return "offer" if is_optional else "request"
         return "offer" if self._has("offer", sentence) else None
@@ -198,10 +181,11 @@ class _Message:
             # One question heading above a list offers a choice. Several are the outline of a report.
             others = (s for s in [*self._before(index), *self._after(index)] if s.role == "heading")
             return closing and following.role == "item" and not any(s.has_question_mark for s in others)
-        ends_line = following.line != sentence.line
-        if sentence.role == "item":
-            return closing and ends_line
-        return closing or ends_line
+        return closing or (sentence.role != "item" and following.line != sentence.line)
+
+    def _speaks(self, sentence: Sentence) -> bool:
+        """A list mostly names things, but its last step may be said to the user."""
+        return sentence.role != "item" or sentence.line == self.sentences[-1].line
 
     def _is_answered(self, index: int) -> bool:
         sentence = self.sentences[index]
