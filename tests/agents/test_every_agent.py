@@ -1,5 +1,7 @@
 """One scenario for every real agent CLI but Claude Code, which has tests of its own."""
 
+import json
+
 import pytest
 
 from harness import clis
@@ -33,6 +35,12 @@ def test_the_scenario(world, agent, hooks):
     assert "The first is done." in world.wait_note(first, status="done")["result"]
     world.wait_note(bang, status="done")
     assert pane.session()["hooked"] == hooks
+
+    if session["can_clear"]:
+        fresh = pane.add("note-fresh", "--fresh")
+        world.wait_note(fresh, status="done", result="ok")
+        sent = [json.dumps(body) for body in model.bodies if "note-fresh" in json.dumps(body)]
+        assert sent and not any("note-one" in body for body in sent)
 
     # Held on a draft, and on a question.
     cli.type(pane, "halftyped")

@@ -4,11 +4,8 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from thenq.core.session import Pause
-
 _FRAME = re.compile(r"[│╭╮╰╯─]")
 _FIRST_OPTION = re.compile(r"[●❯] ")
-_LIMIT = re.compile(r"\b429\b|rate.?limit|usage limit|quota|RESOURCE_EXHAUSTED", re.IGNORECASE)
 
 
 class Block(NamedTuple):
@@ -36,7 +33,3 @@ def asked(dialog: list[str]) -> str:
             break
         said.append(text)
     return "\n".join(filter(None, said))
-
-
-def pause_for(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from thenq.agents import cells, styled
 from thenq.agents.base import Agent, HookCall
+from thenq.agents.failures import pause_for
 from thenq.agents.setup import Setup, hook_line
 from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.screen import Screen
-from thenq.core.session import Pause
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
@@ -34,7 +34,6 @@ _ENTRY = re.compile(r" \S")
 # An error has one colour throughout, and a tool's name is bold. The agent's own words are neither.
 _ERROR = re.compile(r"\* ?Error:")
 _TOOL = re.compile(r"\x1b\[1m(\x1b\[[\d;]*m)*[\w.-]+\(")
-_LIMIT = re.compile(r"rate.?limit|usage.?limit|too many requests|quota", re.IGNORECASE)
 
 
 class _Context(Struct, rename="camel"):
@@ -69,6 +68,7 @@ class Cline(Agent):
     )
     subcommands = frozenset(_SUBCOMMANDS.split())
     has_launcher = True
+    clear_command = "/clear"
     home_folder = ".cline"
     home_variable = "CLINE_DIR"
     hook_advice = "Start a new Cline session and send it a prompt."
@@ -130,15 +130,11 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
         case "TaskComplete" if call.turn.status == "completed":
             return Stopped(call.turn.output_text or None, at=now)
         case "TaskError":
-            return CutShort(_pause_of(call.error.message), call.error.message, at=now)
+            return CutShort(pause_for(call.error.message), call.error.message, at=now)
         # Despite its name, SessionShutdown is what Esc fires.
         case "TaskComplete" | "SessionShutdown":
             return CutShort("interrupted", at=now)
     return None
-
-
-def _pause_of(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"
 
 
 def _dialog(rows: list[str]) -> Screen:
@@ -169,7 +165,7 @@ def _with_last_turn(screen: Screen, rows: list[str], colored: list[str], width: 
     if not starts:
         return replace(screen, reply=text)
     if _ERROR.search(colored[start]):
-        return replace(screen, pause=_pause_of(text), reply=text)
+        return replace(screen, pause=pause_for(text), reply=text)
     # Esc leaves no mark: the turn just has no last word.
     if rows[start].startswith(" ❯") or _TOOL.search(colored[start]):
         return replace(screen, pause="interrupted")

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from thenq.agents import chat_view, json_lines, styled
 from thenq.agents.base import Agent, HookCall, Report
+from thenq.agents.failures import pause_for
 from thenq.agents.setup import Json, Setup, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.request import Request
@@ -130,7 +131,7 @@ class Copilot(Agent):
             if record.type == "abort":
                 return [CutShort("interrupted", at=at)]
             if record.type == "session.error":
-                return [CutShort(chat_view.pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)]
+                return [CutShort(pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)]
             if record.type in ("user.message", "assistant.message", "assistant.turn_start"):
                 break
         return []
@@ -209,7 +210,7 @@ def _with_last_turn(screen: Screen, lines: list[str], *, is_whole: bool) -> Scre
         if (mark, text) == ("●", "Operation cancelled by user") or (mark == "✗" and "aborted by user" in text):
             return replace(screen, pause="interrupted")
         if mark == "✗" and not text.startswith("Unknown command"):
-            return replace(screen, reply=text, pause=chat_view.pause_for(text))
+            return replace(screen, reply=text, pause=pause_for(text))
         if mark in ("●", "", "$"):
             return replace(screen, reply=None if mark == "$" else text)
     return screen

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from thenq.agents import chat_view, hook_groups, json_lines, styled
 from thenq.agents.base import Agent, HookCall
+from thenq.agents.failures import pause_for
 from thenq.agents.setup import Json, Setup, SharedFile, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.request import Request
@@ -159,7 +160,7 @@ def _last_word(lines: list[bytes]) -> _Record | None:
 def _cut_short(record: _Record) -> CutShort | None:
     at, text = record.timestamp.timestamp(), record.content
     if record.type == "error" and str(text).startswith(_API_ERROR):
-        return CutShort(chat_view.pause_for(text), text, at=at)
+        return CutShort(pause_for(text), text, at=at)
     return CutShort("interrupted", at=at) if record.type == "info" and text == _CANCELLED else None
 
 
@@ -184,7 +185,7 @@ def _with_last_turn(screen: Screen, lines: list[str]) -> Screen:
         return replace(screen, reply="")
     for mark, text in reversed(shown):
         if mark == "✕" and text.startswith(_API_ERROR):
-            return replace(screen, reply=text, pause=chat_view.pause_for(text))
+            return replace(screen, reply=text, pause=pause_for(text))
         if mark == "ℹ" and text.startswith(_CANCELLED):
             return replace(screen, pause="interrupted")
         if mark in ("✦", "", "╰"):

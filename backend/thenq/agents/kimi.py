@@ -7,6 +7,7 @@ import msgspec
 
 from thenq.agents import styled
 from thenq.agents.base import Agent, HookCall
+from thenq.agents.failures import pause_for
 from thenq.agents.setup import Json, Setup, SharedFile, hook_line, is_ours
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.screen import Screen
@@ -23,7 +24,6 @@ _SPINNER = re.compile(r"^ ?[🌑-🌘⠁-⣿]", re.M)
 _MESSAGE = re.compile(r"^ ?([✨●]) +(.*(?:\n(?:  .*)?$)*)", re.M)
 _INTERRUPTED = re.compile(r"^\s*Interrupted by user", re.M)
 _ERROR = re.compile(r"^\s*(?:✗ )?(Error: .*)", re.M)
-_LIMIT = re.compile(r"rate.?limit|usage limit|quota|\b429\b", re.I)
 
 
 class _Part(msgspec.Struct):
@@ -89,14 +89,10 @@ def _last_turn(conversation: str) -> tuple[str, str | None, Pause | None]:
     if _INTERRUPTED.search(ending):
         return prompt, None, "interrupted"
     if error := _ERROR.search(ending):
-        return prompt, error[1], _pause_for(error[1])
+        return prompt, error[1], pause_for(error[1])
     if messages and messages[-1] is not asked:
         return prompt, "\n".join(map(str.strip, messages[-1][2].split("\n"))).strip(), None
     return prompt, "" if not messages and "Welcome to Kimi Code" in conversation else None, None
-
-
-def _pause_for(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"
 
 
 def _event(name: str, call: _Payload, now: float) -> Event | None:
@@ -112,7 +108,7 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
             # It has no closing message. The screen does.
             return Stopped(None, at=now)
         case "StopFailure":
-            return CutShort(_pause_for(f"{call.error_type} {call.error_message}"), call.error_message or None, at=now)
+            return CutShort(pause_for(f"{call.error_type} {call.error_message}"), call.error_message or None, at=now)
         case "Interrupt":
             return CutShort("interrupted", at=now)
     return None

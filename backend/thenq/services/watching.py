@@ -11,6 +11,7 @@ from thenq.agents.base import Agent
 from thenq.core import outcomes, turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event
+from thenq.core.note import IN_FLIGHT, WAITING
 from thenq.core.screen import Screen, Watch, events_of
 from thenq.core.session import Session
 from thenq.core.text import essence, one_line
@@ -32,11 +33,14 @@ def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[
         if (capture := tmux.capture(session.pane)).tty == session.tty:
             screen, text = agent.read_screen(capture), capture.text
     watch = _watches[session.id] = watch.after(screen, began)
-    entered = any(outcomes.was_just_entered(note, began) for note in app.notes.with_status(session.id, "unconfirmed"))
+    unconfirmed = app.notes.with_status(session.id, "unconfirmed")
+    entered = any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed)
     events = events_of(session, watch, essence(styled.plain(text)), entered=entered, now=time.time())
     session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
     if screen.status == "idle" and not _is_in_turn_after(session, events):
         session = replace(session, screen_mark=screen.mark)
+    if _shows_clear(app, session, screen):
+        session = replace(session, blank=True, question=None, pause=None, failure=None)
     return session, events
 
 
@@ -48,6 +52,16 @@ def is_source(agent: Agent, session: Session, event: Event | None) -> bool | Non
 
 def forget(session: Session) -> None:
     _watches.pop(session.id, None)
+
+
+def _shows_clear(app: App, session: Session, screen: Screen) -> bool:
+    """Most agents name a new conversation only at its first prompt. An empty one after our own clear is proof too."""
+    is_empty = screen.status == "idle" and screen.reply == "" and not screen.prompt and not screen.draft
+    if not is_empty or session.turn_open or time.time() - session.heard_at < turns.GRACE_SECONDS:
+        return False
+    waiting = [] if session.blank else app.notes.with_status(session.id, *WAITING)
+    asked = any(note.cleared == (session.conversation or "") for note in waiting)
+    return asked and not app.notes.with_status(session.id, *IN_FLIGHT)
 
 
 def _is_in_turn_after(session: Session, events: list[Event]) -> bool:

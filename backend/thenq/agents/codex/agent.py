@@ -33,6 +33,7 @@ class Codex(Agent):
     hook_advice = 'Start Codex, trust them where it says "Hooks need review" (or with /hooks), and send a prompt.'
     collapsed_paste = re.compile(r"\[Pasted Content \d+ chars\]")
     rename_command = "/rename"
+    clear_command = "/new"
 
     def opens_session(self, arguments: list[str]) -> bool:
         return super().opens_session(arguments) and self.subcommands.isdisjoint(_operands(arguments)[:1])

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from thenq.agents import styled
-from thenq.agents.codex.transcript import pause_for
+from thenq.agents.failures import pause_for
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.screen import Screen
 from thenq.core.session import Pause

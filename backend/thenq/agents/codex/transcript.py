@@ -2,17 +2,14 @@
 
 import contextlib
 import glob
-import re
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from thenq.agents.failures import pause_for
 from thenq.core.events import CutShort, Event, Prompted, Stopped
-from thenq.core.session import Pause
-
-_LIMIT = re.compile(r"(usage|rate).limit|quota|out of credits|\b429\b", re.IGNORECASE)
 
 
 class _Error(Struct):
@@ -33,10 +30,6 @@ class _Line(Struct):
 
 def find(home: Path, conversation: str) -> str | None:
     return next(map(str, home.glob(f"sessions/*/*/*/rollout-*-{glob.escape(conversation)}.jsonl")), None)
-
-
-def pause_for(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"
 
 
 def events(lines: list[bytes]) -> list[Event]:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from thenq.agents.base import HookCall, NotDeliveredError
-from thenq.agents.opencode.screen import pause_of
+from thenq.agents.failures import pause_for
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.request import Choice, Option, Request
 from thenq.core.session import Session
@@ -83,5 +83,5 @@ def _event(name: str, report: _Report, now: float) -> Event | None:
         case "interrupt":
             return CutShort("interrupted", at=now)
         case "error":
-            return CutShort("limited" if report.status == _TOO_MANY_REQUESTS else pause_of(text), text, at=now)
+            return CutShort("limited" if report.status == _TOO_MANY_REQUESTS else pause_for(text), text, at=now)
     return None

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from thenq.agents import cells, styled
+from thenq.agents.failures import pause_for
 from thenq.core.screen import Screen
-from thenq.core.session import Pause
 from thenq.system.tmux import Capture
 
 _BAR = "┃"
@@ -27,7 +27,6 @@ _DURATION = re.compile(r"· (\d[\d.]*(ms|s|m|h|d) ?)+$")
 _SIDE_BAR = re.compile(r"(?<=.{60}) {20,}\S.{0,40}$")
 _TOAST = re.compile(r"(?<=.{6})┃.*┃ *$")
 _COLOR_OR_MARK = re.compile(r"\x1b\[(?:([34])8;([\d;]+)|(3\d|9\d))m|([┃▣\n])")
-_LIMIT = re.compile(r"rate.?limit|usage.?limit|too many requests|quota", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
@@ -44,10 +43,6 @@ class _Block(NamedTuple):
     text: str
     # None: it has no bar.
     bar: str | None
-
-
-def pause_of(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"
 
 
 def read(capture: Capture) -> Screen:
@@ -141,7 +136,7 @@ def _with_last_turn(screen: Screen, lines: list[_Line], agents: set[str], page: 
     if outcome.endswith("· interrupted"):
         return replace(screen, pause="interrupted")
     if last.bar not in (None, page, *agents):
-        return replace(screen, pause=pause_of(last.text), reply=last.text)
+        return replace(screen, pause=pause_for(last.text), reply=last.text)
     if not _DURATION.search(outcome) and last.bar != page:
         # A refused approval, or Esc during a retry. The user's own shell command has no duration either.
         return replace(screen, pause="interrupted")
