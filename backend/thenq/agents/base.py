@@ -49,6 +49,13 @@ class Report(Struct, frozen=True, kw_only=True):
     detached: bool = False
 
 
+class PastConversation(Struct, frozen=True):
+    id: str
+    title: str
+    transcript: str
+    modified_at: float
+
+
 class NotDeliveredError(ThenqError):
     """It is certain that nothing reached the agent."""
 
@@ -58,6 +65,8 @@ class Agent(ABC):
     name: str
     # The command that starts it.
     program: str
+    # What CCManager's `detectionStrategy` calls it, where that is not its id.
+    ccmanager_name: str | None = None
     # The version that its tests have run. None: it was built from its documentation.
     verified_version: str | None = None
 
@@ -86,8 +95,10 @@ class Agent(ABC):
     # Its own commands. A name or a colour is added to the first two.
     rename_command: str | None = None
     color_command: str | None = None
-    # Only if thenq can tell that the new conversation has begun, before its first prompt.
+    # Only if a hook, its report or an empty conversation on its screen confirms it.
     clear_command: str | None = None
+    # With these tools it asks for the user's opinion, such as on a plan, and not for leave to act.
+    consulting_tools: Set[str] = frozenset()
 
     @abstractmethod
     def read_screen(self, capture: Capture) -> Screen:
@@ -130,6 +141,30 @@ class Agent(ABC):
     def resume_arguments(self, conversation: str) -> list[str] | None:
         """What makes `program` open this conversation again."""
         return None
+
+    def copy_conversations(self, home: Path, source: str, target: str) -> None:
+        """Let a session in the directory `target` resume the conversations of `source`."""
+        return
+
+    def launch_arguments(self, arguments: list[str], conversation: str | None) -> list[str]:
+        """A preset's arguments as thenq starts the agent with them, to resume this conversation if one is given."""
+        return [*arguments, *((conversation and self.resume_arguments(conversation)) or [])]
+
+    def is_session_variable(self, name: str) -> bool:
+        """Whether the agent sets it for its own children. A new session must not inherit it."""
+        return False
+
+    def past_conversations(self, home: Path, directory: str) -> list[PastConversation]:
+        """Newest first."""
+        return []
+
+    def watch_screen(self, capture: Capture) -> Screen:
+        """`read_screen`, with all that it takes to follow the agent by its screen alone."""
+        return self.read_screen(capture)
+
+    def was_killed(self, session: Session) -> bool:
+        """Whether its process, which is gone, is known to have had no time to tidy up."""
+        return False
 
     def defuse(self, text: str) -> str:
         """The text, changed as little as it takes for the input box to treat it as a prompt."""
@@ -176,6 +211,10 @@ class Agent(ABC):
     def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
         """What the hook that reported an answerable request prints to answer it."""
         raise NotDeliveredError(f"{self.name} takes no answer from a hook.")
+
+    def verifier(self, instructions: str) -> list[str]:
+        """The command in which a small model, with no tools, answers its standard input."""
+        raise ThenqError(f"{self.name} cannot judge a request. Set auto_approve_command.")
 
     def for_inbox(self, text: str, attempt: str) -> str:
         """The text as `post` needs it. `attempt` is unique to this hand-over."""

@@ -1,6 +1,7 @@
 """The `thenq` command. A topic's module is imported only when one of its commands runs."""
 
 import importlib
+import os
 import sys
 
 import click
@@ -13,7 +14,11 @@ _TOPICS = {
     "reading": ("list", "get", "history", "results", "log"),
     "sending": ("send", "resend", "peek", "next", "send-output", "pause", "resume"),
     "answering": ("waiting", "reply", "approve", "deny", "report"),
+    "launching": ("new", "presets", "conversations", "restore-sessions"),
     "sessions": ("sessions", "targets", "auto"),
+    "run_here": ("run",),
+    "worktrees": ("worktree",),
+    "projects": ("project", "trust"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
 }
 
@@ -25,7 +30,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         topic = next((topic for topic, names in _TOPICS.items() if cmd_name in names), None)
         if topic is None:
-            return None
+            # A misspelt command stays wrong usage. What reads as a path gets the error for a path.
+            if "/" not in cmd_name and not os.path.isdir(cmd_name):  # noqa: PTH112 (pathlib is slow to import)
+                return None
+            from thenq.cli.projects import adding
+
+            return adding(cmd_name)
         group: click.Group = importlib.import_module(f"thenq.cli.{topic}").commands
         command = group.commands[cmd_name]
         # click would cut it off with an ellipsis.
@@ -38,6 +48,8 @@ class _Commands(click.Group):
 @click.pass_context
 def thenq(context: click.Context) -> None:
     """Park notes while your coding agents work. With no command, start the app or raise its window.
+
+    `thenq DIR`, such as `thenq .`, registers a project.
 
     A target T is a session id, a pane id such as %3, a label, a prefix of an id or label, a directory, or `ideabox`.
 

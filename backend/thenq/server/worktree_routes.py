@@ -1,5 +1,81 @@
 """Routes for worktrees."""
 
-from flask import Blueprint
+from pathlib import Path
+
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.core.project import Line
+from thenq.server.plumbing import answer, body, query, the_app
+from thenq.services import worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.system import paths
 
 routes = Blueprint("worktree", __name__, url_prefix="/api")
+
+
+class Place(Struct):
+    path: Line
+
+    @property
+    def folder(self) -> Path:
+        folder = paths.from_user(self.path)
+        if not folder.is_absolute():
+            raise ThenqError(f"The path {self.path!r} is not absolute.")
+        return folder
+
+
+class Wanted(Place):
+    branch: Line
+    base: Line | None = None
+    copy_conversations: bool | None = None
+
+
+class Merge(Place):
+    into: Line | None = None
+    rebase: bool = False
+    abort: bool = False
+
+
+class Remove(Place):
+    delete_branch: bool = False
+    confirmation: str | None = None
+
+
+@routes.get("/worktrees")
+def listing() -> Response:
+    return answer(worktree_listing.listing(the_app(), query(Place).folder))
+
+
+@routes.get("/worktrees/directory")
+def directory() -> Response:
+    asked = query(Wanted)
+    return answer({"path": str(worktrees.directory_for(the_app(), asked.folder, asked.branch))})
+
+
+@routes.post("/worktrees")
+def create() -> Response:
+    asked = body(Wanted)
+    return answer(
+        worktrees.create(
+            the_app(), asked.folder, asked.branch, base=asked.base, copy_conversations=asked.copy_conversations
+        )
+    )
+
+
+@routes.post("/worktrees/merge")
+def merge() -> Response:
+    asked = body(Merge)
+    if asked.abort:
+        return answer(worktree_merge.abort(the_app(), asked.folder))
+    return answer(worktree_merge.merge(the_app(), asked.folder, into=asked.into, rebase=asked.rebase))
+
+
+@routes.post("/worktrees/remove")
+def remove() -> Response:
+    asked = body(Remove)
+    return answer(
+        worktree_removal.remove(
+            the_app(), asked.folder, delete_branch=asked.delete_branch, confirmation=asked.confirmation
+        )
+    )

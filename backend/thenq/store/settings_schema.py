@@ -8,8 +8,10 @@ from msgspec import Meta, Struct, field
 from thenq.core.description import Description
 from thenq.core.project import Line, Presets, ProjectSettings
 from thenq.core.session import State
+from thenq.core.shortcuts import check as check_shortcuts
 
 Color = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+MAX_HISTORY_LINES = 10_000_000
 GROUPS = {
     "queue": "Queue",
     "sending": "Sending",
@@ -17,6 +19,7 @@ GROUPS = {
     "window": "Window",
     "sessions": "Sessions",
     "projects": "Projects",
+    "approval": "Auto approval",
 }
 
 
@@ -122,6 +125,10 @@ class Settings(Struct, frozen=True, kw_only=True):
             pattern=r"(?i)^(((ctrl|alt|shift|super|cmd)\+)+\w+)?\Z",
         ),
     ] = ""
+    shortcuts: Annotated[
+        dict[str, Annotated[str, Meta(max_length=200)]],
+        about("window", "Shortcuts", "Your own keys for the window's commands."),
+    ] = field(default_factory=dict)
     screenshot_paste_seconds: Annotated[
         int,
         about(
@@ -163,6 +170,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     name_terminal_tabs: Annotated[
         bool, about("sessions", "Name terminal tabs", "Name a session's tmux window or terminal tab after it.")
     ] = False
+    tmux_scroll: Annotated[
+        Literal["native", "tmux", "off"],
+        about(
+            "sessions", "Scrolling in thenq run", "The wheel scrolls the terminal itself (native), tmux, or nothing."
+        ),
+    ] = "native"
+    tmux_history: Annotated[
+        int, about("sessions", "History in thenq run", "Lines that tmux keeps of an agent.", ge=0, le=MAX_HISTORY_LINES)
+    ] = 50_000
     discover_interval: Annotated[
         float,
         about("sessions", "Search interval", "Seconds between searches for agents with no hooks.", ge=0.2, le=3600),
@@ -176,6 +192,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         about("sessions", "Further agents", "The process name and screen patterns of other agents.", max_length=50),
     ] = field(default_factory=dict)
 
+    project_roots: Annotated[
+        list[Annotated[str, Meta(pattern=r"\A[/~][^\x00]*\Z")]],
+        about("projects", "Project roots", "Folders whose repositories are listed as projects.", max_length=20),
+    ] = field(default_factory=list)
     presets: Annotated[
         Presets, about("projects", "Presets", "Ways to start an agent, by name: command, args, fallback_args, agent.")
     ] = field(default_factory=dict)
@@ -198,7 +218,21 @@ class Settings(Struct, frozen=True, kw_only=True):
         about("projects", "Per project", "Presets, worktree and devcontainer settings, keyed by directory."),
     ] = field(default_factory=dict)
 
+    auto_approve: Annotated[
+        bool,
+        about(
+            "approval", "Approve safe requests", "Experimental. A model judges permission requests, and can be wrong."
+        ),
+    ] = False
+    auto_approve_command: Annotated[
+        Line, about("approval", "Verifier", "A shell command that judges in its place. Empty: the small default model.")
+    ] = ""
+    auto_approve_timeout: Annotated[
+        float, about("approval", "Time to judge", "Seconds after which a request is left to you.", ge=0.1, le=600)
+    ] = 60
+
     def __post_init__(self) -> None:
+        check_shortcuts(self.shortcuts)
         for pattern in self.question_patterns:
             try:
                 re.compile(pattern)

@@ -25,7 +25,12 @@ class Checkout(Struct, frozen=True):
 
 
 def run(
-    directory: Path | str, *arguments: str, stdin: str = "", timeout: float = 10, env: dict[str, str] | None = None
+    directory: Path | str,
+    *arguments: str,
+    stdin: str = "",
+    timeout: float = 10,
+    env: dict[str, str] | None = None,
+    fine: tuple[int, ...] = (0,),
 ) -> str:
     # A repository's own settings must not start a program, and looking must not take the lock from the agent.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(directory), *arguments]
@@ -36,7 +41,9 @@ def run(
         raise GitError(f"git {arguments[0]} took more than {timeout:g} s.") from None
     except OSError as error:
         raise GitError(f"git could not be run: {error.strerror}.") from None
-    if done.returncode != 0:
+    except ValueError:
+        raise GitError(f"git {arguments[0]} was given a name that is not text.") from None
+    if done.returncode not in fine:
         raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
 

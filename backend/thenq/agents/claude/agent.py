@@ -7,8 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from thenq.agents.base import Agent, HookCall, NotDeliveredError, Report
-from thenq.agents.claude import install, paste, payloads, screen, status_file, theme, transcript
+from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, Report
+from thenq.agents.claude import (
+    conversation_copy,
+    install,
+    launching,
+    paste,
+    payloads,
+    screen,
+    status_file,
+    theme,
+    transcript,
+)
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
 from thenq.core.request import Answer, Request
@@ -36,6 +46,7 @@ class Claude(Agent):
     rename_command = "/rename"
     color_command = "/color"
     clear_command = "/clear"
+    consulting_tools = frozenset({"AskUserQuestion", "EnterPlanMode", "ExitPlanMode"})
 
     def is_interactive(self, process: Details) -> bool:
         status = status_file.read(self.home(process.environment), process.process.pid)
@@ -44,8 +55,27 @@ class Claude(Agent):
     def resume_arguments(self, conversation: str) -> list[str]:
         return ["--resume", conversation]
 
+    def copy_conversations(self, home: Path, source: str, target: str) -> None:
+        conversation_copy.copy(home, source, target)
+
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)
+
+    def watch_screen(self, capture: Capture) -> Screen:
+        return screen.watch(capture)
+
+    def launch_arguments(self, arguments: list[str], conversation: str | None) -> list[str]:
+        return launching.arguments(arguments, conversation)
+
+    def is_session_variable(self, name: str) -> bool:
+        return launching.SESSION_VARIABLE.fullmatch(name) is not None
+
+    def past_conversations(self, home: Path, directory: str) -> list[PastConversation]:
+        return launching.past_conversations(home, directory)
+
+    def was_killed(self, session: Session) -> bool:
+        home, process = session.agent_home, session.process
+        return session.polled and bool(home and process and status_file.read(home, process.pid))
 
     def defuse(self, text: str) -> str:
         return paste.defuse(text)
@@ -82,6 +112,12 @@ class Claude(Agent):
 
     def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
         return payloads.request_reply(payload, request, answer)
+
+    def verifier(self, instructions: str) -> list[str]:
+        # The user's settings may hold the login. Safe mode leaves out their hooks, plugins and CLAUDE.md.
+        alone = ["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--no-session-persistence"]
+        model = ["--model", "haiku", "--tools", "", "--system-prompt", instructions]
+        return [self.find_program() or self.program, "-p", *alone, *model]
 
     def for_inbox(self, text: str, attempt: str) -> str:
         # Its inbox drops text that it has seen lately.

@@ -1,0 +1,129 @@
+"""Commands about worktrees. They need no running app."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, table
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.text import printable
+from thenq.services import discover, worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.app import App
+from thenq.services.project_views import Worktree
+
+commands = click.Group()
+_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+in_project = click.option(
+    "--project", "-C", metavar="DIR", type=_FOLDER, default=".", help="The repository. Default: the one you are in."
+)
+
+
+@commands.group()
+def worktree() -> None:
+    """List, add, merge and remove git worktrees."""
+
+
+@worktree.command("list")
+@in_project
+@as_json
+def list_worktrees(project: Path, as_json: bool) -> None:
+    """List the worktrees, each with its lines changed and its commits ahead of and behind its parent."""
+    found = worktree_listing.listing(_with_sessions(), project).worktrees
+    emit(found, as_json, lambda: table(map(_row, found)))
+
+
+@worktree.command()
+@click.argument("branch")
+@click.option("--base", metavar="REF", help="Where a new branch starts. Default: the commit you are on.")
+@click.option(
+    "--copy-conversations/--no-copy-conversations", default=None, help="Let it resume this checkout's conversations."
+)
+@in_project
+@as_json
+def add(branch: str, base: str | None, copy_conversations: bool | None, project: Path, as_json: bool) -> None:
+    """Make a worktree for a new, local or remote branch, and print its folder."""
+    made = worktrees.create(open_app(), project, branch, base=base, copy_conversations=copy_conversations)
+    for warning in made.warnings:
+        click.echo(f"thenq: {printable(warning)}", err=True)
+    emit(made, as_json, lambda: [made.path])
+
+
+@worktree.command()
+@click.argument("name", metavar="[WORKTREE]", required=False)
+@click.option("--into", metavar="BRANCH", help="Default: its parent branch.")
+@click.option("--rebase", is_flag=True, help="Replay its commits on that branch, in place of a merge commit.")
+@click.option("--abort", is_flag=True, help="Undo a merge or rebase that has stopped.")
+@in_project
+@as_json
+def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project: Path, as_json: bool) -> None:
+    """Merge a worktree's branch into its parent. WORKTREE is a branch or a folder, by default this one."""
+    app, path = open_app(), _folder_of(project, name)
+    result = worktree_merge.abort(app, path) if abort else worktree_merge.merge(app, path, into=into, rebase=rebase)
+    emit(result, as_json, result.message.splitlines)
+    if not (result.merged or abort):
+        sys.exit(1)
+
+
+@worktree.command()
+@click.argument("name", metavar="WORKTREE")
+@click.option("--delete-branch", is_flag=True, help="Delete its branch too.")
+@click.option("--confirm", metavar="CODE", help="Discard what an earlier call named along with this code.")
+@in_project
+@as_json
+def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, as_json: bool) -> None:
+    """Remove a worktree. If anything would be lost, name it and ask first."""
+    app, path = _with_sessions(), _folder_of(project, name)
+    # So that a folder that is gone can be traced to its repository.
+    if not path.exists():
+        worktree_listing.listing(app, project)
+    result = worktree_removal.remove(app, path, delete_branch=delete_branch, confirmation=confirm)
+    while not result.removed and not as_json:
+        click.echo(printable("\n  ".join([f"Removing {path} would discard:", *result.losses])), err=True)
+        if not sys.stdin.isatty():
+            raise ThenqError(f"Nothing was removed. To discard exactly this, add: --confirm {result.confirmation}")
+        click.confirm("Discard this?", abort=True, err=True)
+        result = worktree_removal.remove(app, path, delete_branch=delete_branch, confirmation=result.confirmation)
+    emit(result, as_json, lambda: [f"removed: {path}"])
+    if not result.removed:
+        sys.exit(1)
+
+
+def _with_sessions() -> App:
+    app = open_app()
+    if client.is_running():
+        client.post("/control/refresh")
+    else:
+        discover.search(app)
+    return app
+
+
+def _folder_of(project: Path, name: str | None) -> Path:
+    """A branch's name counts before a folder's."""
+    if name and Path(name).is_absolute() and Path(name).is_dir():
+        return Path(name).resolve()
+    repository = worktree_listing.Repository(project)
+    if name is None:
+        return repository.here.path
+    by_folder = (tree for tree in repository.trees if Path(name).resolve() == tree.path or name == tree.path.name)
+    tree = repository.tree_of(name) or next(by_folder, None)
+    if tree is None:
+        raise NotFoundError(f"There is no worktree {name!r}. `thenq worktree list` shows them.")
+    return tree.path
+
+
+def _row(each: Worktree) -> list[str]:
+    remarks = [
+        "folder is gone" if each.missing else "",
+        f"{each.in_progress} under way" if each.in_progress else "",
+        f"{each.uncommitted} uncommitted" if each.uncommitted else "",
+        f"{len(each.sessions)} running" if each.sessions else "",
+    ]
+    return [
+        each.branch or "(no branch)",
+        f"+{each.lines_added} -{each.lines_removed}",
+        "" if each.ahead is None else f"{each.ahead} ahead, {each.behind} behind {each.parent}",
+        each.path,
+        ", ".join(filter(None, remarks)),
+    ]
