@@ -77,7 +77,7 @@ def test_install_merges_once_and_uninstall_restores_the_bytes(world):
 def test_each_config_folder_is_remembered_and_later_edits_survive(world):
     other = world.home / "second account"
     world.thenq("install-hooks", env={"CLAUDE_CONFIG_DIR": str(other)})
-    assert {path.name for path in other.rglob("*.*")} == {"settings.json", "next.md", "queue.md"}
+    assert {path.name for path in other.rglob("*.*")} == {"settings.json", "next.md", "queue.md", "SKILL.md"}
     assert not world.claude_settings.parent.exists()
     world.install_hooks()
     edited = read(world.claude_settings) | {"model": "haiku"}

@@ -107,8 +107,33 @@ def config_get(key: str, as_json: bool) -> None:
 @click.argument("key")
 @click.argument("value")
 def config_set(key: str, value: str) -> None:
-    """Change a setting, at once. A list or a table is written as in TOML."""
-    SettingsFile(paths.settings_file()).set(key, parse_value(key, value))
+    """Change a setting, at once. KEY may be nested: `presets.NAME.command`. Write a list or a table as in TOML."""
+    _change(key, parse_value(key, value))
+
+
+@config.command("unset")
+@click.argument("key")
+def config_unset(key: str) -> None:
+    """Bring back a setting's default, or remove an entry such as `presets.NAME`."""
+    _change(key, None)
+
+
+@config.command("check")
+@click.argument("directory", default=".", metavar="[DIR]")
+@as_json
+def config_check(directory: str, as_json: bool) -> None:
+    """Find errors, ignored keys and untrusted commands in the settings that hold in DIR. An error exits with 1."""
+    from thenq.services import projects
+    from thenq.services.app import App
+    from thenq.services.config_check import findings
+
+    found = findings(App(), projects.directory_of(directory))
+    emit(found, as_json, lambda: (f"{each.status:8} {each.message}" for each in found))
+    click.get_current_context().exit(int(any(each.status == "error" for each in found)))
+
+
+def _change(key: str, value: object) -> None:
+    SettingsFile(paths.settings_file()).set(key, value)
     # The app also reads the file by itself, a moment later.
     with contextlib.suppress(ThenqError):
         client.post("/control/changed", {"tabs": []}, timeout=2)

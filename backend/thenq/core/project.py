@@ -1,12 +1,20 @@
 """What can be set for one project: in thenq's settings, in its repository, or in CCManager's files."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 Line = Annotated[str, Meta(max_length=10_000, pattern=r"\A[^\x00]*\Z")]
 Words = Annotated[tuple[Line, ...], Meta(max_length=200)]
+# CCManager's names, since it is its hooks that are keyed by them.
+HookState = Literal["idle", "busy", "waiting_input"]
+
+_NAME = r"(?:[\w .-]|\{project\})"
+_OWN_FOLDER = rf"(?!\.){_NAME}*\{{branch\}}{_NAME}*/?"
+# Not into git's own folder, where a checked-out file could become a hook.
+_NEAR = re.compile(rf"(?:\.\./|(?:(?!\.\.|\.git[/. ])[\w .-]+/)*){_OWN_FOLDER}", re.IGNORECASE | re.ASCII)
 
 
 class Preset(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,18 +42,18 @@ class ProjectSettings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rebase_args: Words | None = None
     devcontainer_up: Line | None = None
     devcontainer_exec: Line | None = None
+    status_hooks: dict[HookState, Line] | None = None
 
     def under(self, higher: "ProjectSettings") -> "ProjectSettings":
-        """Presets add up by name."""
+        """Presets add up by name, and status hooks by state."""
         chosen = {name: value for name, value in asdict(higher).items() if value is not None}
-        return replace(replace(self, **chosen), presets={**(self.presets or {}), **(higher.presets or {})})
+        chosen["presets"] = (self.presets or {}) | (higher.presets or {})
+        chosen["status_hooks"] = (self.status_hooks or {}) | (higher.status_hooks or {}) or None
+        return replace(self, **chosen)
 
     def harmless(self) -> "ProjectSettings":
         """The part that runs nothing, and writes nowhere but in or beside the repository."""
-        pattern = self.worktree_directory or "/"
-        is_near = pattern[0] not in "/~" and ".." not in pattern.removeprefix("../")
-        is_own_folder = "{branch}" in pattern.removeprefix("../").partition("/")[0] or not pattern.startswith("../")
         return ProjectSettings(
-            worktree_directory=pattern if is_near and is_own_folder else None,
+            worktree_directory=self.worktree_directory if _NEAR.fullmatch(self.worktree_directory or "") else None,
             copy_conversations=self.copy_conversations,
         )

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import os
+import shlex
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.project import ProjectSettings
@@ -36,17 +39,15 @@ class Resolved(Struct, frozen=True):
         if self.untrusted is None:
             return self.problems
         listing = "".join(f"\n  {line}" for line in self.untrusted.lines)
-        return [
-            *self.problems,
-            f"These come from the repository, and are skipped until `thenq trust {self.root}`:{listing}",
-        ]
+        command = shlex.join(["thenq", "trust", str(self.root)])
+        return [*self.problems, f"These come from the repository, and are skipped until `{command}`:{listing}"]
 
 
 def root_of(directory: Path | str) -> Path:
     """The main checkout, which all its worktrees share. Outside git, the directory itself."""
     checkout = git.checkout_of(directory)
     if checkout is None:
-        return Path(directory).resolve()
+        return Path(os.path.realpath(directory))
     return checkout.common_dir.parent if checkout.is_linked and checkout.common_dir.name == ".git" else checkout.root
 
 
@@ -55,11 +56,11 @@ def of(app: App, directory: Path | str) -> Resolved:
     root, problems = root_of(directory), list[str]()
     values = _read([project_files.ccmanager_global_file()], problems).under(_global(app))
     own = _of_repository(root, problems)
-    offered = _offered(own)
+    offered = _offered(own, root)
     trusted = offered is None or app.choices.recall(f"{_TRUSTED}{root}") == offered.digest
-    values = values.under(own if trusted else own.harmless())
+    values = values.under(own if trusted else _harmless(own, root))
     for key, chosen in app.settings.projects.items():
-        if paths.from_user(key).resolve() == root:
+        if key.startswith(("/", "~")) and "\0" not in key and Path(os.path.realpath(paths.from_user(key))) == root:
             values = values.under(chosen)
     return Resolved(root, values, None if trusted else offered, problems)
 
@@ -67,7 +68,7 @@ def of(app: App, directory: Path | str) -> Resolved:
 def trust(app: App, directory: Path | str, digest: str | None = None) -> list[str]:
     """Returns what is trusted. With a `digest`, only if that is still what the files say."""
     root, problems = root_of(directory), list[str]()
-    offered = _offered(_of_repository(root, problems))
+    offered = _offered(_of_repository(root, problems), root)
     if problems:
         raise ThenqError(problems[0])
     if digest is not None and (offered is None or offered.digest != digest):
@@ -76,9 +77,31 @@ def trust(app: App, directory: Path | str, digest: str | None = None) -> list[st
     return offered.lines if offered else []
 
 
+def distrust(app: App, directory: Path | str) -> None:
+    app.choices.remember(f"{_TRUSTED}{root_of(directory)}", None)
+
+
+def files_of(root: Path) -> list[Path]:
+    return [project_files.ccmanager_global_file(), root / project_files.CCMANAGER_NAME, root / project_files.OWN_NAME]
+
+
+def stamp(app: App, root: Path) -> object:
+    """Differs once `of` may say something else. It opens no file and runs no git."""
+    return app.settings, app.choices.recall(f"{_TRUSTED}{root}"), list(map(_version, files_of(root)))
+
+
+def _version(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
 def _global(app: App) -> ProjectSettings:
     names = set(ProjectSettings.__struct_fields__) & set(app.settings.__struct_fields__)
-    return ProjectSettings(**{name: getattr(app.settings, name) or None for name in names})
+    # Only what the user has written, so that a default hides nothing below it, and a written `false` does.
+    return ProjectSettings(**{name: getattr(app.settings, name) for name in names & app.settings_file.written.keys()})
 
 
 def _of_repository(root: Path, problems: list[str]) -> ProjectSettings:
@@ -95,9 +118,18 @@ def _read(files: list[Path], problems: list[str]) -> ProjectSettings:
     return values
 
 
-def _offered(own: ProjectSettings) -> Offered | None:
-    fields, harmless = msgspec.to_builtins(own), msgspec.to_builtins(own.harmless())
+def _harmless(own: ProjectSettings, root: Path) -> ProjectSettings:
+    """A link in the repository could lead a folder that seems to be inside it anywhere."""
+    harmless = own.harmless()
+    parent = (root / (harmless.worktree_directory or "any")).parent
+    is_linked = os.path.realpath(parent) != os.path.normpath(parent)
+    return replace(harmless, worktree_directory=None) if is_linked else harmless
+
+
+def _offered(own: ProjectSettings, root: Path) -> Offered | None:
+    fields, harmless = msgspec.to_builtins(own), msgspec.to_builtins(_harmless(own, root))
     fields |= {f"preset {name!a}": preset for name, preset in fields.pop("presets", {}).items()}
+    fields |= {f"status hook {state}": command for state, command in fields.pop("status_hooks", {}).items()}
     # As ASCII JSON, so that no character can hide a part of a command from the one who reads it.
     lines = [f"{name}: {json.dumps(value)}" for name, value in fields.items() if name not in harmless]
     return Offered(lines, hashlib.sha256("\n".join(lines).encode()).hexdigest()) if lines else None

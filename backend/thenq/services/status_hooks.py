@@ -3,13 +3,16 @@
 import threading
 import time
 from collections import deque
+from pathlib import Path
+from typing import NamedTuple
 
 from thenq.core import alerts, needs
 from thenq.core.note import WAITING
+from thenq.core.project import HookState
 from thenq.core.rate import Rate
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import naming
+from thenq.services import naming, project_settings
 from thenq.services.app import App
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
@@ -21,7 +24,33 @@ MAX_A_MINUTE = 120
 MAX_BACKLOG = 20
 _VALUE_CHARS = 2000
 _IN_A_TURN = ("busy", "waiting")
-_CCMANAGER_STATES = {"busy": "busy", "background": "busy", "waiting": "waiting_input", "asking": "waiting_input"}
+_CCMANAGER_STATES: dict[str, HookState] = {
+    "busy": "busy",
+    "background": "busy",
+    "waiting": "waiting_input",
+    "asking": "waiting_input",
+}
+
+
+class _Run(NamedTuple):
+    # Which of the project's hooks. None: the `status_hook` setting.
+    state: HookState | None
+    facts: dict[str, str]
+
+
+class _ProjectHooks:
+    """A directory's hooks. git runs once for it, and its files are read again only when they have changed."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._known: dict[str, tuple[Path, object, dict[HookState, str]]] = {}
+
+    def command(self, cwd: str, state: HookState) -> str:
+        root, stamp, hooks = self._known.get(cwd) or (project_settings.root_of(cwd), None, {})
+        if (present := project_settings.stamp(self._app, root)) != stamp:
+            hooks = project_settings.of(self._app, root).values.status_hooks or {}
+            self._known[cwd] = root, present, hooks
+        return hooks.get(state, "").strip()
 
 
 class StatusHooks:
@@ -31,7 +60,8 @@ class StatusHooks:
         self._known: dict[str, tuple[str, float]] = {}
         self._lock = threading.Lock()
         # A session is in here for as long as a thread runs its commands.
-        self._backlogs: dict[str, deque[dict[str, str]]] = {}
+        self._backlogs: dict[str, deque[_Run]] = {}
+        self._of_projects = _ProjectHooks(app)
         self._slots = threading.Semaphore(MAX_AT_ONCE)
         self._rate = Rate(MAX_A_MINUTE, 60)
 
@@ -57,24 +87,35 @@ class StatusHooks:
         if not settings.status_hook.strip():
             self._app.report_fault("status hook", None)
         elif state != old and state in (settings.status_hook_states or [state]):
-            self._enqueue(session.id, variables(self._app, session, old))
+            self._enqueue(session.id, _Run(None, variables(self._app, session, old)))
+        theirs = _CCMANAGER_STATES.get(state, "idle")
+        has_changed = theirs != _CCMANAGER_STATES.get(old, "idle") and not session.ended
+        if has_changed and session.cwd and self._of_projects.command(session.cwd, theirs):
+            self._enqueue(session.id, _Run(theirs, variables(self._app, session, old)))
         return None
 
-    def _enqueue(self, session_id: str, facts: dict[str, str]) -> None:
+    def _enqueue(self, session_id: str, run: _Run) -> None:
         with self._lock:
             if session_id not in self._backlogs:
                 self._backlogs[session_id] = deque(maxlen=MAX_BACKLOG)
                 threading.Thread(target=self._serve, args=(session_id,), name="status hook", daemon=True).start()
-            self._backlogs[session_id].append(facts)
+            self._backlogs[session_id].append(run)
 
     def _serve(self, session_id: str) -> None:
-        while facts := self._next(session_id):
-            with self._slots, survived(self._app, "status hook"):
+        while run := self._next(session_id):
+            with self._slots, survived(self._app, "status hook" if run.state is None else f"status hook {run.state}"):
                 if self._await_turn():
-                    command, seconds = self._app.settings.status_hook, self._app.settings.status_hook_timeout
-                    user_command.run("status_hook", command, facts, facts["THENQ_CWD"], seconds)
+                    self._run(run)
 
-    def _next(self, session_id: str) -> dict[str, str] | None:
+    def _run(self, run: _Run) -> None:
+        """The command is looked up only now, so that one whose trust has lapsed meanwhile does not run."""
+        cwd, settings = run.facts["THENQ_CWD"], self._app.settings
+        name, command = "status_hook", settings.status_hook
+        if run.state is not None:
+            name, command = f"The status hook for {run.state} in {cwd}", self._of_projects.command(cwd, run.state)
+        user_command.run(name, command, run.facts, cwd, settings.status_hook_timeout)
+
+    def _next(self, session_id: str) -> _Run | None:
         with self._lock:
             if self._backlogs[session_id]:
                 return self._backlogs[session_id].popleft()

@@ -6,7 +6,19 @@ from thenq.core.note import Note
 from thenq.store.database import Database
 
 Kind = Literal[
-    "held", "sent", "received", "in_box", "not_sent", "done", "cut_short", "due", "check_passed", "check_failed"
+    "held",
+    "sent",
+    "received",
+    "in_box",
+    "not_sent",
+    "done",
+    "cut_short",
+    "due",
+    "check_passed",
+    "check_failed",
+    "auto_approved",
+    "auto_left",
+    "auto_stale",
 ]
 KEPT_ENTRIES = 10_000
 
@@ -25,8 +37,10 @@ class Log:
         self._database = database
 
     def add(self, at: float, note: Note, kind: Kind, reason: str | None = None) -> None:
+        self.add_entry(Entry(at, note.session, note.id, note.summary, kind, reason))
+
+    def add_entry(self, row: Entry) -> None:
         with self._database.transaction():
-            row = (at, note.session, note.id, note.summary, kind, reason)
             ((entry_id,),) = self._database.query("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *row)
             self._database.query("DELETE FROM log WHERE id <= ?", entry_id - KEPT_ENTRIES)
 

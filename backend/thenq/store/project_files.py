@@ -2,13 +2,16 @@
 
 import os
 import tomllib
+from collections import Counter
 from pathlib import Path
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from thenq.core.errors import ThenqError
 from thenq.core.project import Line, Preset, ProjectSettings, Words
+from thenq.store import keys
 from thenq.system import json_file
 
 OWN_NAME, CCMANAGER_NAME = ".thenq.toml", ".ccmanager.json"
@@ -25,13 +28,24 @@ class _Preset(Struct, rename="camel"):
 
 
 class _Presets(Struct, rename="camel"):
-    presets: list[_Preset] = []
+    presets: Annotated[list[_Preset], Meta(max_length=200)] = []
     default_preset_id: str | None = None
 
 
 class _Hook(Struct):
     command: Line = ""
     enabled: bool = True
+
+
+class _WorktreeHooks(Struct):
+    pre_creation: _Hook | None = None
+    post_creation: _Hook | None = None
+
+
+class _StatusHooks(Struct):
+    idle: _Hook | None = None
+    busy: _Hook | None = None
+    waiting_input: _Hook | None = None
 
 
 class _Worktree(Struct, rename="camel"):
@@ -47,7 +61,8 @@ class _Merge(Struct, rename="camel"):
 class _CCManager(Struct, rename="camel"):
     command_presets: _Presets = field(default_factory=_Presets)
     worktree: _Worktree = field(default_factory=_Worktree)
-    worktree_hooks: dict[str, _Hook] = {}
+    worktree_hooks: _WorktreeHooks = field(default_factory=_WorktreeHooks)
+    status_hooks: _StatusHooks = field(default_factory=_StatusHooks)
     merge_config: _Merge = field(default_factory=_Merge)
 
 
@@ -57,38 +72,66 @@ def ccmanager_global_file() -> Path:
 
 def read(path: Path) -> ProjectSettings:
     """A missing file sets nothing."""
+    content = _content(path)
     try:
-        if not path.is_file():
-            return ProjectSettings()
         if path.suffix == ".json":
-            return _translated(msgspec.convert(json_file.read(path), _CCManager))
+            values = _translated(msgspec.convert(content, _CCManager))
+        else:
+            values = msgspec.convert(content, ProjectSettings)
+        # JSON can spell half a character, which can be neither shown nor run.
+        msgspec.json.encode(values)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise ThenqError(f"{path} is not in use: {error}.") from None
+    return values
+
+
+def ignored_keys(path: Path) -> list[str]:
+    return keys.unknown(_content(path), _CCManager if path.suffix == ".json" else ProjectSettings)
+
+
+def _content(path: Path) -> dict[str, Any]:
+    try:
+        if not os.path.lexists(path):
+            return {}
+        # Reading a pipe or a device may never end.
+        if not path.is_file():
+            raise ValueError("it is neither a file nor a link to one")
+        if path.suffix == ".json":
+            return json_file.read(path)
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_CHARS + 1)
         if len(text) > MAX_CHARS:
             raise ValueError("it is larger than 1 MB")
-        return msgspec.convert(tomllib.loads(text), ProjectSettings)
-    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        return tomllib.loads(text)
+    except (OSError, ValueError, RecursionError) as error:
         raise ThenqError(f"{path} is not in use: {error}.") from None
 
 
 def _translated(theirs: _CCManager) -> ProjectSettings:
-    listed, hooks = theirs.command_presets, theirs.worktree_hooks
+    listed = theirs.command_presets
+    uses = Counter(each.name for each in listed.presets)
+    names = {each.id: f"{each.name} ({each.id})" if uses[each.name] > 1 else each.name for each in listed.presets}
+    names |= {each.id: each.id for each in listed.presets if not each.name}
     presets = {
-        each.name or each.id: Preset(
+        names[each.id]: Preset(
             command=each.command, args=each.args, fallback_args=each.fallback_args, agent=each.detection_strategy
         )
         for each in listed.presets
     }
-    commands = {name: hook.command if hook.enabled else "" for name, hook in hooks.items()}
+    commands = _commands(theirs.worktree_hooks)
     return ProjectSettings(
         presets=presets or None,
-        default_preset=next(
-            (each.name or each.id for each in listed.presets if each.id == listed.default_preset_id), None
-        ),
+        default_preset=names.get(listed.default_preset_id or ""),
         worktree_directory=theirs.worktree.auto_directory_pattern,
         copy_conversations=theirs.worktree.copy_session_data,
         pre_creation=commands.get("pre_creation"),
         post_creation=commands.get("post_creation"),
         merge_args=theirs.merge_config.merge_args,
         rebase_args=theirs.merge_config.rebase_args,
+        status_hooks=_commands(theirs.status_hooks) or None,
     )
+
+
+def _commands(hooks: Struct) -> dict[Any, str]:
+    """A hook that is switched off is empty, so that it also switches off the one below it."""
+    return {name: hook.command if hook.enabled else "" for name, hook in msgspec.structs.asdict(hooks).items() if hook}

@@ -3,13 +3,16 @@
 import threading
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.store.settings_schema import SessionSettings, Settings
+from thenq.store.settings_schema import Settings
 from thenq.system.files import is_read_only, write_whole
+
+if TYPE_CHECKING:
+    from thenq.store.keys import Key
 
 MAX_BYTES = 1 << 20
 _SWITCHES = {"on": "true", "true": "true", "off": "false", "false": "false"}
@@ -22,7 +25,8 @@ class SettingsFile:
         self.path = path
         self.values = Settings()
         self.problem: str | None = None
-        self.unknown_keys: list[str] = []
+        # What the file says, without the defaults.
+        self.written: dict[str, Any] = {}
         self._text = ""
         self._writing = threading.Lock()
         self.reload()
@@ -35,16 +39,22 @@ class SettingsFile:
             if text != self._text or self.problem:
                 table = tomllib.loads(text)
                 self.values, self.problem, self._text = msgspec.convert(table, Settings), None, text
-                self.unknown_keys = sorted(table.keys() - Settings.__struct_fields__)
+                self.written = table
         except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
             self.problem = f"The settings file {self.path} is not in use: {error}."
         return before != (self.values, self.problem)
+
+    @property
+    def unknown_keys(self) -> list[str]:
+        from thenq.store import keys
+
+        return keys.unknown(self.written, Settings)
 
     def get(self, key: str) -> Any:
         """`key` may be dotted, as in `sessions.api.label`."""
         self._require_readable()
         value = msgspec.to_builtins(self.values)
-        for part in _parts(key):
+        for part in _key(key).parts:
             if not isinstance(value, dict) or part not in value:
                 raise NotFoundError(f"The setting {key!r} is not set.")
             value = value[part]
@@ -60,10 +70,7 @@ class SettingsFile:
         from tomlkit.exceptions import TOMLKitError
 
         self.reload()
-        *tables, name = _parts(key)
-        if len(tables) == 2 and tables[0] == "sessions" and name not in SessionSettings.__struct_fields__:
-            fields = ", ".join(SessionSettings.__struct_fields__)
-            raise NotFoundError(f"There is no setting {key!r}. A session has: {fields}.")
+        *tables, name = _key(key).parts
         if is_read_only(self.path):
             raise ThenqError(f"{key} was not set: {self.path} is read-only.")
         try:
@@ -74,7 +81,7 @@ class SettingsFile:
         try:
             table = document
             for part in tables:
-                table = table.setdefault(part, {})
+                table = table.get(part, {}) if value is None else table.setdefault(part, {})
             if value is None:
                 table.pop(name, None)
             else:
@@ -103,9 +110,7 @@ class SettingsFile:
 
 def parse_value(key: str, text: str) -> object:
     """A value as typed on the command line: plain text for a text setting, else a TOML value."""
-    name, *inner = _parts(key)
-    default = getattr(Settings(), name)
-    if isinstance(default, str) or (name == "sessions" and len(inner) == 2):
+    if _key(key).is_text:
         return text
     try:
         return tomllib.loads("value = " + _SWITCHES.get(text.lower(), text))["value"]
@@ -113,9 +118,7 @@ def parse_value(key: str, text: str) -> object:
         return text
 
 
-def _parts(key: str) -> list[str]:
-    # The middle part is a name of the user's, which may hold dots itself.
-    name, _, rest = key.partition(".")
-    if name not in Settings.__struct_fields__:
-        raise NotFoundError(f"There is no setting {key!r}. The settings are: {', '.join(Settings.__struct_fields__)}.")
-    return [name, *filter(None, rest.rsplit(".", 1))]
+def _key(key: str) -> "Key":
+    from thenq.store import keys
+
+    return keys.parse(key, Settings)

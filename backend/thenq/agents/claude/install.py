@@ -24,7 +24,7 @@ _DIALOG_SECONDS = 7 * 24 * 3600
 
 def setup(home: Path) -> Setup:
     settings = SharedFile(home / "settings.json", lambda content: _add(content, home), _remove)
-    return Setup(shared=[settings], own=lambda: _commands(home))
+    return Setup(shared=[settings], own=lambda: _own_files(home))
 
 
 def refusal(message: str) -> Json:
@@ -84,7 +84,8 @@ def _group(line: str, options: Json | None = None) -> Json:
     return {"hooks": [{"type": "command", "command": line, "timeout": 5, **(options or {})}]}
 
 
-def _commands(home: Path) -> dict[Path, str]:
+def _own_files(home: Path) -> dict[Path, str]:
     launcher = shlex.quote(str(script_path("thenq")))
-    templates = (paths.shipped("hooks") / "claude").glob("*.md")
-    return {home / "commands" / path.name: path.read_text("utf-8").replace("@THENQ@", launcher) for path in templates}
+    templates = {home / "commands" / path.name: path for path in (paths.shipped("hooks") / "claude").glob("*.md")}
+    templates[home / "skills/thenq/SKILL.md"] = paths.shipped("hooks") / "skill/SKILL.md"
+    return {place: path.read_text("utf-8").replace("@THENQ@", launcher) for place, path in templates.items()}
