@@ -45,7 +45,7 @@ class Pane:
     def wait_claude_ready(self):
         def is_ready():
             screen = self.screen()
-            if "Yes, I trust this folder" in screen:
+            if "Yes, I trust this" in screen:
                 self.keys("Enter" if "❯ Yes" in screen else "Down")
                 with contextlib.suppress(TimeoutError):
                     wait_for(lambda: self.screen() != screen, timeout=1)

@@ -142,6 +142,10 @@ class World:
         command = ["tmux", "-u", "-L", server, "-f", os.devnull, *arguments]
         return subprocess.run(command, env=self.env, input=stdin, capture_output=True, text=True, check=True).stdout
 
+    def own_server(self, server):
+        """One that thenq will start ends with this world too."""
+        self._servers.add(server)
+
     def open_pane(self, command, project="project", server="default"):
         cwd = self.home / project
         cwd.mkdir(parents=True, exist_ok=True)

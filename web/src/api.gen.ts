@@ -83,6 +83,10 @@ export interface Session {
   verified: boolean;
   unread: number;
   results_version: string;
+  starting: boolean;
+  start_failure: string | null;
+  preset: string | null;
+  disabled: boolean;
 }
 
 export interface Awaited {
@@ -177,6 +181,7 @@ export interface State {
   problems: Array<string>;
   last_used: string | null;
   paused: boolean;
+  restorable: number;
 }
 
 export interface Project {

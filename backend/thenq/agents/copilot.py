@@ -57,6 +57,7 @@ class Copilot(Agent):
     id = "copilot"
     name = "Copilot CLI"
     program = "copilot"
+    ccmanager_name = "github-copilot"
     verified_version = "1.0.102"
     process_pattern = re.compile(r"(^|/)(copilot|@github/copilot/(npm-loader|index)\.js)$")
     one_off_flags = Agent.one_off_flags | {"-p", "--prompt", "--acp", "--server", "--headless", "--stdio"}

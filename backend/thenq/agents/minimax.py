@@ -37,6 +37,7 @@ class MiniMax(Agent):
     id = "minimax"
     name = "MiniMax Code"
     program = "mcode"
+    ccmanager_name = "mcode"
     # It replaces its command line with `minimax-code`.
     process_pattern = re.compile(r"(^|/)(mcode|minimax-code|@minimax-ai/code/(dist/)?cli\.m?js)$")
     subcommands = frozenset({"acp", "exec", "login", "logout", "plugin", "update"})

@@ -55,5 +55,10 @@ def of(session: Session) -> Agent:
     return AGENTS.get(session.agent) or Described(session.agent, _FORGOTTEN)
 
 
+def is_watched(session: Session) -> bool:
+    """Whether its state comes from its screen."""
+    return session.wrapped or of(session).is_watched
+
+
 def recognising(argv: list[str]) -> Agent | None:
     return next((agent for agent in AGENTS.values() if agent.recognises(argv)), None)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.gauges import Gauges
 from thenq.core.request import Request
-from thenq.core.session import Activity, AgentStatus, Pause
+from thenq.core.session import Activity, AgentStatus, Parting, Pause
 
 
 class Event(Struct, frozen=True, kw_only=True):
@@ -79,4 +79,4 @@ class Measured(Event, frozen=True):
 
 
 class Exited(Event, frozen=True):
-    pass
+    parting: Parting = "unclear"

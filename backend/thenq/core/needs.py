@@ -27,7 +27,7 @@ def need_of(session: Session) -> Need | None:
     if request is not None:
         kind: Kind = "choice" if request.choices else "permission"
         return Need(kind, request.at, request.subject if request.choices else f"{request.tool}: {request.subject}")
-    if not session.has_had_a_turn:
+    if not session.has_had_a_turn and not (session.starting and state == "waiting"):
         return None
     match state:
         case "waiting":

@@ -16,6 +16,8 @@ AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
 # Why the last turn stopped the queue. `unread` is a turn whose end we could not read.
 Pause = Literal["interrupted", "error", "limited", "unread"]
 Phase = Literal["running", "finished", "failed"]
+# How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
+Parting = Literal["quit", "lost", "unclear"]
 
 
 class Process(Struct, frozen=True):
@@ -36,6 +38,24 @@ class Activity(Struct, frozen=True):
     phase: Phase
     tool: str
     call: str | None = None
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    """How thenq started the agent."""
+
+    preset: str
+    # Added to the preset's arguments, at a restore too.
+    extra_arguments: tuple[str, ...] = ()
+    in_container: bool = False
+    # The pane's own process, and the name of the file in which it leaves the agent's exit status.
+    leader: Process | None = None
+    exit_name: str
+    # The whole command of the second try, until that is made; and then why it was.
+    fallback: tuple[str, ...] | None = None
+    first_failure: str | None = None
+    # It was told which conversation to open; and it is an ended session that comes back.
+    resumes: bool = False
+    restores: bool = False
 
 
 class Session(Struct, kw_only=True, omit_defaults=True):
@@ -61,6 +81,18 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     process: Process | None = None
     ended: bool = False
     suspended: bool = False
+    launch: Launch | None = None
+    # From thenq's launch until the agent shows its input box.
+    starting: bool = False
+    start_failure: str | None = None
+    # The agent is out of reach behind `process`, as in a container, so its screen tells its state.
+    wrapped: bool = False
+    # Its tmux server, or else its parent.
+    host: Process | None = None
+    parting: Parting | None = None
+    left_mid_turn: bool = False
+    # It is never offered for a restore.
+    disabled: bool = False
     tty: str | None = None
     pane: Pane | None = None
     pane_address: str | None = None

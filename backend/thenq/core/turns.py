@@ -73,7 +73,8 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case Measured():
             return replace(session, gauges=event.gauges)
         case Exited():
-            return replace(_at_rest(session), ended=True, suspended=False, status="unknown", obstacle=None)
+            # An agent that exits as it starts may get a second try.
+            return session if session.starting else _exited(session, event)
         case Polled():
             return _polled(session, event, now)
         case Opened():
@@ -93,6 +94,12 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case Commanded():
             return replace(session, status="busy" if session.polled else session.status, heard_at=event.at)
     return session
+
+
+def _exited(session: Session, event: Exited) -> Session:
+    mid_turn = session.left_mid_turn if session.ended else session.turn_open or session.subagents > 0
+    session = replace(session, parting=session.parting or event.parting, left_mid_turn=mid_turn)
+    return replace(_at_rest(session), ended=True, suspended=False, status="unknown", obstacle=None)
 
 
 def _at_rest(session: Session) -> Session:

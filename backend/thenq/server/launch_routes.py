@@ -1,5 +1,66 @@
 """Routes for starting, adopting and restoring sessions."""
 
-from flask import Blueprint
+from typing import Annotated
+
+from flask import Blueprint, Response
+from msgspec import Meta, Struct
+
+from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.session_routes import Switch
+from thenq.services import discover, new_session, presets, restore
 
 routes = Blueprint("launch", __name__, url_prefix="/api")
+
+
+class Place(Struct):
+    path: str
+
+
+class Chosen(Struct):
+    sessions: Annotated[list[str], Meta(max_length=1000)] | None = None
+    environment: dict[str, str] | None = None
+
+
+@routes.get("/launchpad")
+def launchpad() -> Response:
+    return answer(presets.launchpad(the_app(), new_session.directory_of(query(Place).path)))
+
+
+@routes.get("/conversations")
+def conversations() -> Response:
+    return answer(new_session.conversations(the_app(), query(Place).path))
+
+
+@routes.post("/sessions")
+def start() -> Response:
+    return answer(new_session.start(the_app(), body(new_session.Wish)))
+
+
+@routes.get("/restorable")
+def restorable() -> Response:
+    discover.catch_up(the_app())
+    return answer(restore.restorable(the_app()))
+
+
+@routes.post("/restore")
+def bring_back() -> Response:
+    chosen = body(Chosen)
+    return answer(restore.restore(the_app(), chosen.sessions, chosen.environment))
+
+
+@routes.post("/restore/decline")
+def decline() -> Response:
+    restore.decline(the_app(), body(Chosen).sessions)
+    return answer()
+
+
+@routes.post("/sessions/<session_id>/disable")
+def disable(session_id: str) -> Response:
+    restore.disable(the_app(), session_id, body(Switch).on)
+    return answer()
+
+
+@routes.post("/sessions/<session_id>/quit")
+def quit_agent(session_id: str) -> Response:
+    restore.quit_agent(the_app(), session_id)
+    return answer()

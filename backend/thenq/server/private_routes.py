@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import discover, ingest, poll, spool
+from thenq.services import discover, ingest, spool
 from thenq.system import private_socket
 
 routes = Blueprint("private", __name__)
@@ -54,10 +54,7 @@ def changed() -> Response:
 
 @routes.post("/control/refresh")
 def refresh() -> Response:
-    app = the_app()
-    for session in app.sessions.live():
-        poll.refresh(app, session)
-    discover.search(app)
+    discover.catch_up(the_app())
     return answer()
 
 

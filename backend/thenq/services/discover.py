@@ -8,13 +8,10 @@ from pathlib import Path
 from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
-from thenq.services import installs, poll, tabs
+from thenq.services import installs, poll, starting, tabs
 from thenq.services.app import App
 from thenq.system import processes, tmux
 from thenq.system.processes import Details
-
-# An agent is the pane's foreground job, or up to this many launchers below it.
-_MAX_DEPTH = 3
 
 
 def search(app: App) -> None:
@@ -23,10 +20,17 @@ def search(app: App) -> None:
             _admit(app, agent, processes.details(pid))
     taken = {session.tty for session in app.sessions.live() if not session.suspended}
     for info in all_panes(app):
-        if info.tty not in taken and (found := _agent_below(processes.foreground_group(info.pid))) is not None:
+        if info.tty not in taken and (found := starting.agent_below(processes.foreground_group(info.pid))) is not None:
             agent, process = found
             process.environment["TMUX"] = info.pane.socket
             _admit(app, agent, process)
+
+
+def catch_up(app: App) -> None:
+    """Without waiting for the next poll and search."""
+    for session in app.sessions.live():
+        poll.refresh(app, session)
+    search(app)
 
 
 def all_panes(app: App) -> list[tmux.PaneInfo]:
@@ -46,14 +50,6 @@ def _announced(app: App) -> Iterator[tuple[Agent, int]]:
     for agent_id, home in seen | default | set(installs.homes()):
         if home is not None and (agent := registry.AGENTS.get(agent_id)) is not None:
             yield from ((agent, pid) for pid in agent.announced(Path(home)))
-
-
-def _agent_below(pid: int | None, depth: int = 0) -> tuple[Agent, Details] | None:
-    agent = registry.recognising(processes.command_line(pid)) if pid else None
-    if pid and agent is not None and (process := processes.details(pid)) is not None:
-        return agent, process
-    children = processes.children(pid) if pid and depth < _MAX_DEPTH else []
-    return next(filter(None, (_agent_below(child, depth + 1) for child in children)), None)
 
 
 def _is_known(app: App, pid: int) -> bool:

@@ -40,7 +40,7 @@ def _submit(app: App, session: Session, note: Note) -> bool:
         return False
     if agent.enter_gap:
         time.sleep(agent.enter_gap)
-    if agent.is_watched:
+    if registry.is_watched(session):
         _note_enter(app, note)
         if _is_pending(app, note) and not _may_press_enter(app, note):
             return False

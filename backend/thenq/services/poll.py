@@ -9,7 +9,7 @@ from thenq.agents.base import Agent, Report
 from thenq.core import turns
 from thenq.core.events import Event, Exited
 from thenq.core.session import Session
-from thenq.services import judge, progress, tabs, watching
+from thenq.services import judge, partings, progress, starting, tabs, watching
 from thenq.services.app import App
 from thenq.system import files, processes
 
@@ -19,11 +19,13 @@ TRANSCRIPT_WINDOW = 1 << 20
 
 def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     """The session as it is now. When nothing has changed, this costs three small reads and no write."""
-    if session.ended or session.report is not None:
+    if session.starting:
+        session = starting.advance(app, session.id)
+    if session.ended or session.starting or session.report is not None:
         return session
     running = session.process and processes.current(session.process)
     agent = registry.of(session)
-    report = agent.report(session) if running else None
+    report = agent.report(session) if running and not session.wrapped else None
     if report is not None and report.conversation != session.polled_conversation:
         if (followed := _follow(app, agent, session.id, report)).id != session.id:
             refresh(app, followed)
@@ -39,10 +41,10 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     found = replace(found, transcript_offset=offset)
     if not running:
         watching.forget(session)
-        events.append(Exited(at=time.time()))
+        events.append(Exited(partings.of_vanished(session), at=time.time()))
     elif report is not None and report.polled is not None:
         events.append(report.polled)
-    elif agent.is_watched and not events:
+    elif registry.is_watched(session) and not events:
         found, seen = watching.observe(app, agent, found, lazily=lazily)
         events = [judge.judged(app, event) for event in seen]
     if found == session and all(turns.apply(session, event, time.time()) == session for event in events):

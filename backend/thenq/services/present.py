@@ -13,7 +13,7 @@ from thenq.core.holds import Hold
 from thenq.core.note import IDEABOX, Note
 from thenq.core.request import Request
 from thenq.core.session import Session
-from thenq.services import markdown, naming, situation, views
+from thenq.services import markdown, naming, offers, situation, views
 from thenq.services.app import App
 from thenq.store.log import Entry
 
@@ -23,7 +23,9 @@ _UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 def state(app: App) -> views.State:
     settings = msgspec.to_builtins(app.settings)
     last_used, paused = app.choices.recall("last_used"), app.choices.is_paused()
-    return views.State(sessions(app), open_notes(app), settings, app.problems, last_used, paused)
+    return views.State(
+        sessions(app), open_notes(app), settings, app.problems, last_used, paused, restorable=len(offers.offered(app))
+    )
 
 
 def sessions(app: App) -> list[views.Session]:
@@ -70,6 +72,10 @@ def session(app: App, source: Session) -> views.Session:
         verified=not source.unverified,
         unread=counts[0],
         results_version=str(counts),
+        starting=source.starting,
+        start_failure=source.start_failure,
+        preset=source.launch.preset if source.launch else None,
+        disabled=source.disabled,
     )
 
 
@@ -207,5 +213,8 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
 
 
 def _message(app: App, entry: Entry) -> str:
+    if entry.note is None:
+        # A verifier's decision, whose reason is in its own words.
+        return app.text(f"log.{entry.kind}", reason=entry.reason or "").strip()
     table = "hold" if entry.kind == "held" else "route"
     return app.text(f"log.{entry.kind}", reason=entry.reason and app.text(f"{table}.{entry.reason}"))

@@ -157,6 +157,8 @@ def close_tab(app: App, session_id: str) -> None:
             app.sessions.save(replace(session, ended=True))
         elif not session.ended:
             raise ThenqError("The agent is still running, so its tab stays open.")
+        else:
+            app.sessions.save(replace(session, parting="quit", start_failure=None))
         move_waiting(app, session_id, None)
         for note in app.notes.open(session_id):
             close(app, note.id)

@@ -1,6 +1,7 @@
 """Which tab a process and its conversation belong to."""
 
 import os
+import threading
 import time
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from thenq.agents.base import Agent
 from thenq.core import colors, turns
 from thenq.core.events import Exited
 from thenq.core.note import IN_FLIGHT
-from thenq.core.session import Session
+from thenq.core.session import Process, Session
 from thenq.services import progress
 from thenq.services.app import App
 from thenq.system import processes, tmux
@@ -30,13 +31,24 @@ _OF_THE_PROCESS = (
     "polled",
     "polled_conversation",
     "prompted_at",
+    "launch",
+    "starting",
+    "wrapped",
+    "host",
 )
+# Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger.
+launching = threading.RLock()
 
 
 def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:
     """The tab of this process. A new process returns to its conversation's tab, or gets a new one."""
+    with launching:
+        if (launched := _launched_tab(app, process)) is not None:
+            return launched if launched.wrapped else join(app, launched, agent, process)
+    status = processes.current(process.process)
     found = replace(
-        _new_tab(app, agent, process.cwd),
+        blank_tab(app, agent, process.cwd),
+        host=status and _process_of(status.parent),
         process=process.process,
         tty=process.tty,
         agent_home=str(agent.home(process.environment)),
@@ -50,8 +62,35 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
             return known
         earlier = _vacant_tab(app, conversation)
         return app.sessions.save(
-            replace(found, conversation=conversation) if earlier is None else _taken_over(earlier, found)
+            replace(found, conversation=conversation) if earlier is None else taken_over(earlier, found)
         )
+
+
+def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
+    """The process is the agent for which this tab was made."""
+    home = str(agent.home(process.environment))
+    with app.database.transaction(durable=False):
+        tab = _for_agent(app.sessions.get(tab.id), agent)
+        return app.sessions.save(replace(tab, process=process.process, tty=process.tty, agent_home=home))
+
+
+def _launched_tab(app: App, process: Details) -> Session | None:
+    """The tab whose pane the process runs in, if that still awaits its agent or has it behind a wrapper."""
+    tabs = [tab for tab in app.sessions.live() if tab.starting or tab.wrapped]
+    lineage = set(processes.lineage(process.process.pid)) if tabs else set()
+    own = (tab for tab in tabs if tab.launch is not None and tab.launch.leader in lineage)
+    return next((replace(tab, wrapped=tab.wrapped or tab.tty != process.tty) for tab in own), None)
+
+
+def in_pane(session: Session, info: tmux.PaneInfo) -> Session:
+    leader = processes.status(info.pid)
+    host = _process_of(leader.parent) if leader else session.host
+    return replace(session, unplaced_in=None, pane=info.pane, pane_address=info.address, tty=info.tty, host=host)
+
+
+def _process_of(pid: int) -> Process | None:
+    status = processes.status(pid)
+    return status.process if status else None
 
 
 def placed(session: Session) -> Session:
@@ -62,8 +101,9 @@ def placed(session: Session) -> Session:
         panes = tmux.panes(session.unplaced_in) if tmux.is_listening(session.unplaced_in) else []
     except (tmux.TmuxError, tmux.TmuxTimeoutError):
         return session
-    own = next((info for info in panes if info.tty == session.tty), None)
-    return replace(session, unplaced_in=None, pane=own and own.pane, pane_address=own and own.address)
+    # A dead pane goes on naming its terminal, which another may have by now.
+    own = next((info for info in panes if info.tty == session.tty and processes.status(info.pid)), None)
+    return in_pane(session, own) if own else replace(session, unplaced_in=None, pane=None, pane_address=None)
 
 
 def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> Session:
@@ -75,17 +115,19 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         return session
     earlier = _vacant_tab(app, conversation)
     own = session.conversation is None or conversation in session.earlier_conversations
-    is_watched = registry.of(session).is_watched and session.pane is not None
-    if (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
+    is_watched = registry.is_watched(session) and session.pane is not None
+    # The user has been given this tab's id, whichever conversation its preset opens.
+    is_promised = session.launch is not None and session.conversation is None
+    if is_promised or (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
         if is_watched and session.turn_open:
             # Its screen has shown this conversation's first turn before a hook named it.
             entered = replace(entered, turn_open=True, blank=False, since=session.since)
         progress.settle_notes(app, session, entered)
         return app.sessions.save(entered)
-    progress.record(app, replace(session, process=None), [Exited(at=time.time())])
-    fresh = replace(_new_tab(app, registry.of(session), session.cwd), conversation=conversation)
-    return app.sessions.save(_taken_over(earlier or fresh, session))
+    progress.record(app, replace(session, process=None, starting=False), [Exited("quit", at=time.time())])
+    fresh = replace(blank_tab(app, registry.of(session), session.cwd), conversation=conversation)
+    return app.sessions.save(taken_over(earlier or fresh, session))
 
 
 def _was_given_notes(app: App, session: Session) -> bool:
@@ -97,21 +139,25 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
     for tab in reversed(app.sessions.of_conversation(conversation)) if conversation else ():
         if tab.ended:
             return tab
-        if tab.process is None or processes.current(tab.process) is None:
+        if not tab.starting and (tab.process is None or processes.current(tab.process) is None):
             return progress.record(app, tab, [Exited(at=time.time())])
     return None
 
 
-def _taken_over(tab: Session, source: Session) -> Session:
-    return replace(
-        tab, ended=False, since=time.time(), cwd=source.cwd, **{name: getattr(source, name) for name in _OF_THE_PROCESS}
-    )
+def taken_over(tab: Session, source: Session) -> Session:
+    tab = replace(tab, ended=False, parting=None, start_failure=None, since=time.time(), cwd=source.cwd)
+    return replace(tab, **{name: getattr(source, name) for name in _OF_THE_PROCESS})
 
 
-def _new_tab(app: App, agent: Agent, cwd: str) -> Session:
-    tab = new_tab(app, agent.id, agent.name, cwd)
+def blank_tab(app: App, agent: Agent, cwd: str) -> Session:
+    return _for_agent(new_tab(app, agent.id, agent.name, cwd), agent)
+
+
+def _for_agent(tab: Session, agent: Agent) -> Session:
     return replace(
         tab,
+        agent=agent.id,
+        agent_name=agent.name,
         max_continuations=agent.max_continuations,
         clear_command=agent.clear_command,
         unverified=not agent.verified_version,

@@ -111,6 +111,13 @@ class Session(Struct):
     unread: int
     # It changes whenever its results do.
     results_version: str
+    # thenq has launched it, and its agent shows no input box yet.
+    starting: bool
+    # Why its agent did not start.
+    start_failure: str | None
+    preset: str | None
+    # It is never offered for a restore.
+    disabled: bool
 
 
 class Awaited(Struct):
@@ -173,10 +180,10 @@ class LogEntry(Struct):
     session: str | None
     label: str | None
     note: str | None
-    # The first line of the note.
+    # The first line of the note, or the request that a verifier judged.
     summary: str | None
     kind: str
-    # The hold for `held`, the route for `sent`.
+    # The hold for `held`, the route for `sent`, a verifier's words.
     reason: str | None
     message: str
 
@@ -220,3 +227,5 @@ class State(Struct):
     # The tab to which a page last added a note.
     last_used: str | None
     paused: bool
+    # How many sessions are offered for a restore.
+    restorable: int = 0

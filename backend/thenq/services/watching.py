@@ -31,7 +31,7 @@ def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.pane)).tty == session.tty:
-            screen, text = agent.read_screen(capture), capture.text
+            screen, text = agent.watch_screen(capture), capture.text
     watch = _watches[session.id] = watch.after(screen, began)
     unconfirmed = app.notes.with_status(session.id, "unconfirmed")
     entered = any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed)

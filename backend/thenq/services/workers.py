@@ -11,8 +11,21 @@ from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import answers, checks, deliver, discover, exports, poll, results, schedule, spool, surroundings
+from thenq.services import (
+    answers,
+    checks,
+    deliver,
+    discover,
+    exports,
+    partings,
+    poll,
+    results,
+    schedule,
+    spool,
+    surroundings,
+)
 from thenq.services.app import App
+from thenq.services.auto_approval import AutoApproval
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
 from thenq.services.status_hooks import StatusHooks
@@ -94,11 +107,15 @@ class Workers:
         """Catches up with what happened while thenq was stopped before it returns."""
         with survived(self._app, "requests"):
             answers.close_all(self._app)
+        with survived(self._app, "partings"):
+            partings.read_missed(self._app)
         self._poll()
         self._search()
         with survived(self._app, "followers"):
             StatusHooks(self._app).start()
+            AutoApproval(self._app).start()
             self._titles.start()
+            partings.follow(self._app)
             with_files_due = (note.tab for note in self._app.notes.with_files_due())
             Follower(self._app, "results", partial(results.list_files, self._app)).start(with_files_due)
         self._app.changes.subscribe(self._courier.wake)

@@ -1,12 +1,13 @@
 """Stored sessions. An ended one stays, so that its conversation can return to its tab."""
 
 from thenq.core.errors import NotFoundError
-from thenq.core.session import Process, Session
+from thenq.core.session import Parting, Process, Session
 from thenq.store import documents
 from thenq.store.database import Database
 
 _SHOWN = """(NOT ended OR EXISTS (SELECT 1 FROM notes WHERE closed_at IS NULL AND tab = sessions.id)
-    OR EXISTS (SELECT 1 FROM notes WHERE unread AND tab = sessions.id))"""
+    OR EXISTS (SELECT 1 FROM notes WHERE unread AND tab = sessions.id)
+    OR json_extract(document, '$.start_failure') IS NOT NULL)"""
 
 
 class Sessions:
@@ -26,7 +27,7 @@ class Sessions:
         return self._select("ended = 0")
 
     def shown(self) -> list[Session]:
-        """The sessions that have a tab: the live ones, and the ended ones with open notes or unread results."""
+        """The sessions that have a tab: the live ones, and the ended ones with something left to see."""
         return sorted(self._select(_SHOWN), key=lambda session: session.place or session.created_at)
 
     def find_shown(self, session_id: str) -> Session | None:
@@ -37,6 +38,9 @@ class Sessions:
 
     def of_conversation(self, conversation: str) -> list[Session]:
         return self._select("conversation = ?", conversation)
+
+    def parted(self, parting: Parting) -> list[Session]:
+        return self._select("ended AND json_extract(document, '$.parting') = ?", parting)
 
     def any_hooked(self, agent: str) -> bool:
         condition = "json_extract(document, '$.agent') = ? AND json_extract(document, '$.hooked')"

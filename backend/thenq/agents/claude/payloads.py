@@ -107,7 +107,8 @@ def _event(name: str, payload: _Payload, now: float) -> Event | None:
         case "SessionStart" if payload.source != "compact":
             return Opened(payload.source == "resume", at=now)
         case "SessionEnd":
-            return Exited(at=now)
+            # `other` is a signal: a closed pane, or a machine that shuts down.
+            return Exited("unclear" if payload.reason in ("other", "") else "quit", at=now)
         # Where /queue is taken at this event, it starts no turn.
         case "UserPromptSubmit" if payload.prompt.split(maxsplit=1)[:1] != ["/queue"]:
             return prompted(payload.prompt, now, turn)

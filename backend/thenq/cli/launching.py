@@ -1,0 +1,170 @@
+"""Commands that start sessions, and bring them back."""
+
+import os
+import sys
+import time
+from typing import Any
+
+import click
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.core.errors import ThenqError
+from thenq.core.text import printable
+from thenq.services.app import App
+
+commands = click.Group()
+# Hooks and a container's build come before the answer.
+_START_SECONDS = 3600
+# An agent that cannot start usually says so within this long.
+_WATCH_SECONDS = 5
+
+
+@commands.command()
+@click.argument("directory", metavar="[DIR]", default=".")
+@click.option("--preset", metavar="P", help="How to start the agent. Each installed agent is a preset too.")
+@click.option("--branch", metavar="B", help="Work in a new worktree, on this branch.")
+@click.option("--base", metavar="REF", help="Where a new branch begins.")
+@click.option("--copy-conversations/--no-copy-conversations", default=None, help="Copy them to the new worktree.")
+@click.option("--note", metavar="TEXT", help="The first note, sent once the agent is ready. `-` reads standard input.")
+@click.option("--idea", metavar="ID", help="Take the first note from the ideabox.")
+@click.option("--resume", metavar="ID", help="Go on with a past conversation: see `thenq conversations`.")
+@as_json
+def new(directory: str, note: str | None, idea: str | None, resume: str | None, as_json: bool, **options: Any) -> None:
+    """Start an agent in tmux, without attaching, and print its session's id."""
+    app = open_app()
+    wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": _environment()}
+    text = None if note is None else text_from([note])
+    client.ensure_running()
+    started = client.post("/api/sessions", {**wish, **options, "text": text}, timeout=_START_SECONDS)
+    emit(started, as_json, lambda: [started["session"]])
+    _report(app, [started])
+
+
+@commands.command()
+@click.argument("directory", metavar="[DIR]", default=".")
+@as_json
+def conversations(directory: str, as_json: bool) -> None:
+    """List a directory's past conversations, newest first."""
+    from thenq.services import new_session
+
+    found = new_session.conversations(open_app(), _absolute(directory))
+    rows = (
+        (each.id, each.modified_at[:16].replace("T", " "), "open" if each.session else "", each.title) for each in found
+    )
+    emit(found, as_json, lambda: table(rows))
+
+
+@commands.command()
+@click.argument("directory", metavar="[DIR]", default=".")
+@as_json
+def presets(directory: str, as_json: bool) -> None:
+    """List the presets that hold in a directory. The default has a star."""
+    from thenq.agents import registry
+    from thenq.services import new_session, project_settings
+    from thenq.services.presets import launchpad
+
+    app, directory = open_app(), new_session.directory_of(directory)
+    registry.describe(app.settings.agents)
+    pad = launchpad(app, directory)
+    rows = (("*" if each.name == pad.default_preset else "", each.name, each.command) for each in pad.presets)
+    emit(pad.presets, as_json, lambda: table(rows))
+    for warning in project_settings.of(app, directory).warnings:
+        _warn(warning)
+
+
+@commands.command("restore-sessions")
+@click.argument("targets", metavar="[T]...", nargs=-1)
+@click.option("--yes", "-y", is_flag=True, help="Restore without asking.")
+@click.option("--decline", is_flag=True, help="Do not offer them again. Their tabs and notes stay.")
+@click.option("--disable/--enable", "disable", default=None, help="Never offer the sessions T, or offer them again.")
+@as_json
+def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable: bool | None, as_json: bool) -> None:
+    """Bring back the sessions that were lost in a crash or a reboot, or the ended sessions T.
+
+    Without --yes or T it lists them, and asks if it is run in a terminal.
+    """
+    if yes + decline + (disable is not None) > 1 or (disable is not None and not targets):
+        raise click.UsageError("Give one of --yes, --decline, and --disable or --enable with a session.")
+    app = open_app()
+    client.ensure_running()
+    ids = [session_id_of(app, target) for target in targets] or None
+    if disable is not None:
+        for session_id in ids or ():
+            client.post(f"/api/sessions/{session_id}/disable", {"on": disable})
+    elif decline:
+        client.post("/api/restore/decline", {"sessions": ids})
+    elif yes or ids or (ids := _agreed(app, as_json)):
+        started = client.post("/api/restore", {"sessions": ids, "environment": _environment()}, timeout=_START_SECONDS)
+        emit(started, as_json, lambda: [each["session"] for each in started])
+        if not started:
+            _warn("There is no session to restore.")
+        _report(app, started)
+
+
+def _agreed(app: App, as_json: bool) -> list[str]:
+    from thenq.services import restore
+
+    client.post("/control/refresh")
+    offered = restore.restorable(app)
+    rows = (
+        (
+            each.session,
+            each.label,
+            each.agent_name,
+            f"notes: {each.notes}",
+            each.cwd,
+            "" if each.resumes else "starts afresh",
+        )
+        for each in offered
+    )
+    emit(offered, as_json, lambda: table(rows))
+    if not offered:
+        _warn("There is no session to restore.")
+    elif as_json or not sys.stdin.isatty():
+        _warn("Add --yes to restore them, or --decline to stop offering them.")
+    elif click.confirm("Restore them?", default=True, err=True):
+        return [each.session for each in offered]
+    else:
+        client.post("/api/restore/decline", {"sessions": [each.session for each in offered]})
+    return []
+
+
+def _report(app: App, started: list[dict[str, Any]]) -> None:
+    """Stays a moment, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
+    deadline, failures = time.monotonic() + _WATCH_SECONDS, []
+    for each in started:
+        for warning in each["warnings"]:
+            _warn(warning)
+        while (session := app.sessions.get(each["session"])).starting and session.status != "waiting":
+            if time.monotonic() > deadline:
+                break
+            time.sleep(0.05)
+        if session.start_failure is not None:
+            told = any(session.start_failure in warning for warning in each["warnings"])
+            kept = " Its notes are kept in its tab." if app.notes.open(session.id) else ""
+            failures.append(
+                f"The session {session.id} did not start.{kept} {'' if told else session.start_failure}".strip()
+            )
+        elif session.status == "waiting" and session.pane is not None:
+            name = (session.pane_address or "").partition(":")[0]
+            _warn(f"{session.agent_name} has opened a dialog. To answer it: tmux attach -t {name}")
+    if failures:
+        raise ThenqError("\n".join(failures))
+
+
+def _absolute(directory: str) -> str:
+    return os.path.abspath(os.path.expanduser(directory))  # noqa: PTH100, PTH111 (pathlib raises for an unknown user)
+
+
+def _environment() -> dict[str, str]:
+    """JSON cannot carry a variable that is not UTF-8."""
+    return {
+        key: value
+        for key, value in os.environ.items()
+        if (key + value).encode(errors="replace").decode() == key + value
+    }
+
+
+def _warn(message: str) -> None:
+    click.echo(f"thenq: {printable(message)}", err=True)

@@ -1,0 +1,41 @@
+"""Claude Code's command line, and its last turn as the screen shows it."""
+
+import pytest
+
+from thenq.agents.claude import launching, screen
+from thenq.system.tmux import Capture
+
+IN_PROCESS = ["--teammate-mode", "in-process"]
+BANNER = " ▐▛███▛█   Claude Code v2.1.358\n"
+
+
+@pytest.mark.parametrize(
+    ("given", "conversation", "expected"),
+    [
+        ([], None, IN_PROCESS),
+        (["--teammate-mode=tmux"], None, ["--teammate-mode=tmux"]),
+        (["--", "hello"], None, [*IN_PROCESS, "--", "hello"]),
+        (["-c", "--model", "m", "--", "hello"], "id", ["--model", "m", *IN_PROCESS, "--resume", "id"]),
+        (["--resume", "other", "--fork-session", "-r"], "id", [*IN_PROCESS, "--resume", "id"]),
+    ],
+)
+def test_arguments(given, conversation, expected):
+    assert launching.arguments(given, conversation) == expected
+
+
+@pytest.mark.parametrize(
+    ("above", "expected"),
+    [
+        (BANNER, ("", "", None, False)),
+        (f"{BANNER}❯ fix\n  it\n● Done.\n\n  More?\n✻ Brewed for 3s", ("fix\nit", "Done.\n\nMore?", None, False)),
+        ("  the end of a long reply?\n✻ Brewed for 3s", ("", "the end of a long reply?", None, False)),
+        ("❯ fix\n● So far\n✢ Combobulating…", ("fix", None, None, True)),
+        ("❯ fix\n  ⎿  Interrupted · What should Claude do instead?", ("fix", None, "interrupted", False)),
+        ("❯ fix\n∷ API Error: 429 Slow\n  down", ("fix", "API Error: 429 Slow down", "limited", False)),
+        ("● Earlier.\n❯ fix", ("fix", None, None, False)),
+    ],
+)
+def test_the_last_turn(above, expected):
+    text = f"{above}\n{' ' * 60}◐ medium\n{'─' * 80}\n❯\xa0\n{'─' * 80}\n"
+    seen = screen.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
+    assert (seen.prompt, seen.reply, seen.pause, seen.busy) == expected
