@@ -5,6 +5,8 @@ sh tests/isolate.sh python tests/screenshots.py FOLDER     writes each page with
 """
 
 import json
+import os
+import signal
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -13,6 +15,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from harness import browser
+from harness.projects import commit, repository, use_stand_in_preset
 from harness.world import World
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
@@ -142,6 +145,54 @@ def unattended(world, window, folder):
     survey(window, folder, "results")
 
 
+def projects(world, window, folder):
+    """Starting a session, a project with its worktrees, and the offer to restore."""
+    page = window.page
+    window.allow_errors("status of 4")
+    shop, *_ = (repository(world, f"code/{name}") for name in ("shop", "blog", "mobile app"))
+    (shop / ".thenq.toml").write_text('post_creation = "npm ci && cp ../shop/.env ."')
+    world.api("/api/projects", {"path": "~/code", "root": True})
+    world.api("/api/projects", {"path": str(shop)})
+    tree = Path(world.api("/api/worktrees", {"path": str(shop), "branch": "fix/rounding"})["path"])
+    commit(world, tree, "totals.py", "total = 2\nrounded = 2\n")
+    commit(world, shop, "totals.py", "total = 3\n")
+    (tree / "draft.txt").touch()
+
+    def look(name, ready):
+        expect(page.locator(ready).first).to_be_visible()
+        survey(window, folder, name)
+
+    window.press("Control+1", "Control+o")
+    look("new", "dialog .trust")
+    window.press("ArrowDown")
+    look("new-list", "[role=option]")
+    page.get_by_label("Branch", exact=True).fill("gift-cards")
+    page.get_by_label("First note").fill("Add gift cards to the checkout")
+    look("new-branch", "text=Its worktree will be")
+    window.press("Escape", "Control+Shift+O")
+    look("projects", ".place-open")
+    page.keyboard.type("shop\n")
+    look("project", "text=1 ahead")
+    window.button("Merge “fix/rounding”").click()
+    window.press("Enter")
+    look("conflict", "dialog [role=alert]")
+    window.press("Escape")
+    window.button("Remove “fix/rounding”").click()
+    window.button("Remove").click()
+    look("remove", "dialog .lines")
+    window.press("Escape", "Control+,")
+    page.locator(".setting-table").last.scroll_into_view_if_needed()
+    look("tables", ".setting-table")
+    window.press("F1")
+    look("keys", ".help")
+    window.press("Control+o", "Enter")
+    look("started", ".state-pill")
+    window.add("Then the receipts")
+    os.kill(world.state()["sessions"][-1]["pid"], signal.SIGKILL)
+    look("restore", ".restore")
+    window.button("Don't restore").click()
+
+
 def photograph(window, path, size="usual", theme="light"):
     width, height = SIZES[size]
     window.page.set_viewport_size({"width": width, "height": height})
@@ -165,6 +216,7 @@ def survey_everything(world, window, folder):
         survey(window, folder, words.split()[0].lower())
         window.press("Escape")
     unattended(world, window, folder)
+    projects(world, window, folder)
     crowd(world, window, folder)
     window.press("ControlOrMeta+p")
     survey(window, folder, "picker")
@@ -172,6 +224,7 @@ def survey_everything(world, window, folder):
 
 def main(folder=None):
     with World() as world, browser.launch() as chromium:
+        use_stand_in_preset(world)
         world.serve()
         with browser.Window(chromium, world, device_scale_factor=1 if folder else 2) as window:
             if folder:

@@ -34,13 +34,13 @@ export interface SavedFile {
 }
 
 /** Rejects with a sentence that is fit to show. */
-export async function request<T>(method: string, path: string, body?: unknown): Promise<T> {
+export async function request<T>(method: string, path: string, body?: unknown, timeoutMs = TIMEOUT_MS): Promise<T> {
   const json = body !== undefined && !(body instanceof Blob);
   const response = await fetch(`/api/${path}`, {
     method,
     headers: json ? { "Content-Type": "application/json" } : {},
     body: json ? JSON.stringify(body) : (body as Blob | undefined),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
   }).catch(() => {
     throw new Error(t("error.unreachable"));
   });

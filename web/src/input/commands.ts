@@ -1,4 +1,5 @@
 // The one table from which the shortcuts, the picker and the help are made.
+
 import {
   ArrowDown,
   ArrowUp,
@@ -11,10 +12,12 @@ import {
   MoveUp,
   Pause,
   Play,
+  Plus,
   SunMoon,
 } from "lucide-preact";
 import { api } from "../api";
 import { t } from "../catalog";
+import { openNewSession } from "../launch/NewSessionDialog";
 import { PAGES } from "../pages";
 import { pageApi } from "../pages/api";
 import { goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
@@ -24,6 +27,7 @@ import { IDEABOX, paused, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
 import { openHelp } from "../views/Help";
 import { openSwitcher } from "../views/switcher";
+import { withChosenKeys } from "./bindings";
 import { focusPage } from "./focus";
 import { printKeys } from "./keys";
 
@@ -45,10 +49,18 @@ function switchTheme(): void {
   attempt(pageApi.set("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"));
 }
 
-export function commands(): Command[] {
+function withDefaultKeys(): Command[] {
   const inIdeabox = selectedTab.value === IDEABOX;
   return [
     { id: "picker", label: t("command.picker"), icon: CommandIcon, keys: ["$mod+p", "$mod+k"], run: openSwitcher },
+    // A browser keeps Ctrl+N for itself.
+    {
+      id: "session.new",
+      label: t("launch.title"),
+      icon: Plus,
+      keys: ["$mod+o", "$mod+n"],
+      run: () => openNewSession(),
+    },
     {
       id: "tab.blocked",
       label: t("command.blocked"),
@@ -125,6 +137,11 @@ export function commands(): Command[] {
   ];
 }
 
+export const commands = (): Command[] => withChosenKeys(withDefaultKeys());
+
 export const commandById = (id: string): Command | undefined => commands().find((command) => command.id === id);
 
 export const keysOf = (command: Command | undefined): string => printKeys(command?.keys[0] ?? "");
+
+export const hintOf = (command: Command | undefined): string =>
+  [command?.label, keysOf(command)].filter(Boolean).join(" · ");

@@ -1,6 +1,6 @@
 import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
 
-const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+export const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 const IME_KEY_CODE = 229;
 const COMMIT_WINDOW_MS = 500;
 
@@ -61,6 +61,6 @@ const PRINTED: Record<string, string> = APPLE
 
 /** "$mod+Digit1" as "Ctrl+1" or "⌘1". */
 export function printKeys(binding: string): string {
-  const names = binding.split("+").map((name) => PRINTED[name] ?? name.replace("Digit", ""));
+  const names = binding.split("+").map((name) => PRINTED[name] ?? name.replace(/^(Digit|Key)/, ""));
   return names.map((name) => (name.length === 1 ? name.toUpperCase() : name)).join(APPLE ? "" : "+");
 }

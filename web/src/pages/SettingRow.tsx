@@ -7,7 +7,9 @@ import { attempt, showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { CopyCommand } from "../ui/CopyCommand";
 import { Phrase } from "../ui/Phrase";
+import { openHelp } from "../views/Help";
 import { pageApi } from "./api";
+import { SettingTable } from "./SettingTable";
 
 interface ControlProps {
   setting: Setting;
@@ -52,6 +54,7 @@ function Typed({ setting, save, shared }: ControlProps) {
 }
 
 function Control({ setting, save, shared }: ControlProps) {
+  if (setting.key === "shortcuts") return <Button onClick={openHelp}>{t("keys.edit")}</Button>;
   if (setting.kind === "table") {
     return <Button onClick={() => attempt(pageApi.open("settings"))}>{t("prefs.edit_in_file")}</Button>;
   }
@@ -120,6 +123,7 @@ export function SettingRow({ setting, onSaved }: { setting: Setting; onSaved: ()
         )}
         <Control setting={setting} save={save} shared={shared} />
       </div>
+      {setting.kind === "table" && <SettingTable setting={setting} />}
       {error && (
         <p class="setting-extra field-error" role="alert">
           {error}

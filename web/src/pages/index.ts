@@ -1,6 +1,7 @@
-import { Inbox, ListChecks, type LucideIcon, PlugZap, ScrollText, Search, Settings } from "lucide-preact";
+import { FolderGit2, Inbox, ListChecks, type LucideIcon, PlugZap, ScrollText, Search, Settings } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import type { Key } from "../catalog";
+import { ProjectsPage } from "../projects/ProjectsPage";
 import { pageId } from "../state/selection";
 import { ChecksPage } from "./ChecksPage";
 import { LogPage } from "./LogPage";
@@ -23,6 +24,7 @@ export interface Page {
 export const PAGES: Page[] = [
   { id: "needs", label: "needs.title", icon: Inbox, keys: ["$mod+i"], view: NeedsPage, onTop: true },
   { id: "results", label: "results.command", icon: ListChecks, keys: ["$mod+u"], view: ResultsPage, onTop: true },
+  { id: "projects", label: "projects.title", icon: FolderGit2, keys: ["$mod+Shift+o"], view: ProjectsPage },
   { id: "search", label: "search.title", icon: Search, keys: ["$mod+f"], view: SearchPage },
   { id: "log", label: "decisions.title", icon: ScrollText, keys: ["$mod+Shift+l"], view: LogPage },
   { id: "checks", label: "checks.title", icon: PlugZap, keys: [], view: ChecksPage },

@@ -13,11 +13,15 @@ export const sessions = signal<Session[]>([]);
 export const settings = signal<State["settings"]>({});
 export const problems = signal<string[]>([]);
 export const paused = signal(false);
+/** How many sessions are offered for restoring. */
+export const restorable = signal(0);
 export const lastUsed = signal<string | null>(null);
 export const queues = signal(new Map<string, Note[]>());
 
 export const tabs = computed(() => [IDEABOX, ...sessions.value.map((session) => session.id)]);
 export const unreadCount = computed(() => sessions.value.reduce((sum, { unread }) => sum + unread, 0));
+/** Changes when a session comes, goes or changes its state. */
+export const sessionStates = computed(() => sessions.value.map(({ id, state }) => id + state).join());
 export const tabOf = (note: Note): string => note.session ?? IDEABOX;
 export const notesOf = (tab: string): Note[] => queues.value.get(tab) ?? NO_NOTES;
 export const sessionOf = (tab: string): Session | undefined => sessions.value.find((session) => session.id === tab);
@@ -41,6 +45,7 @@ export function applyState(state: State): void {
     problems.value = state.problems;
     lastUsed.value = state.last_used;
     paused.value = state.paused;
+    restorable.value = state.restorable;
     loaded.value = true;
   });
 }

@@ -3,7 +3,7 @@ import type { ButtonHTMLAttributes } from "preact";
 import { online } from "../state/store";
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
-  look?: "primary" | "plain" | "quiet";
+  look?: "primary" | "plain" | "quiet" | "danger";
   icon?: LucideIcon;
   /** The name of a button that shows only its icon. */
   label?: string;

@@ -2,6 +2,7 @@ import { Pause, TriangleAlert, Unplug } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { api } from "../api";
 import { t } from "../catalog";
+import { RestoreOffer } from "../launch/RestoreOffer";
 import { type NativeMessage, onNative } from "../native";
 import { shownPage } from "../pages";
 import { goToTab } from "../state/navigation";
@@ -33,6 +34,7 @@ function Faults() {
       {problems.value.map((problem) => (
         <Notice key={problem} tone="attention" role="alert" icon={TriangleAlert} title={problem} />
       ))}
+      <RestoreOffer />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Ellipsis, SquareTerminal } from "lucide-preact";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
+import { shortPath } from "../launch/paths";
 import { takesNotes } from "../state/sending";
 import { elapsed } from "../time";
 import { Button } from "../ui/Button";
@@ -8,12 +9,6 @@ import { SessionName } from "./SessionName";
 import { StatusChips } from "./StatusChips";
 import { openSessionMenu, openTerminal, SESSION_MENU } from "./sessionMenu";
 import { STATES } from "./states";
-
-/** The end of a path is the part that tells projects apart. */
-function shortPath(path: string): string {
-  const parts = path.split("/").filter(Boolean);
-  return parts.length > 2 ? `…/${parts.slice(-2).join("/")}` : path;
-}
 
 export function StatePill({ session }: { session: Session }) {
   const { icon: Icon, tone } = STATES[session.state];

@@ -1,15 +1,18 @@
+import type { ComponentChildren } from "preact";
 import { t } from "../catalog";
 import { commandById, commands, keysOf, NUMBERED_TABS } from "../input/commands";
 import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import { Dialog, openDialog } from "../ui/Dialog";
+import { ShortcutRow } from "./ShortcutRow";
 
 type Row = [label: string, ...keys: string[]];
 
-function Group({ title, rows }: { title: string; rows: Row[] }) {
+function Group({ title, rows, children }: { title: string; rows: Row[]; children?: ComponentChildren }) {
   return (
     <div>
       <h3>{title}</h3>
       <dl>
+        {children}
         {rows.map(([label, ...keys]) => (
           <div key={label}>
             <dt>{label}</dt>
@@ -26,10 +29,10 @@ function Group({ title, rows }: { title: string; rows: Row[] }) {
 }
 
 function Help() {
-  const bound = commands().filter(({ keys, unlisted }) => keys.length > 0 && !unlisted);
+  const listed = commands().filter(({ unlisted }) => !unlisted);
+  const numbered = (place: number) => keysOf(commandById(`tab.${place}`));
   const anywhere: Row[] = [
-    [t("command.numbered"), `${keysOf(commandById("tab.1"))}…${NUMBERED_TABS}`],
-    ...bound.map(({ label, keys }): Row => [label, ...keys.map(printKeys)]),
+    [t("command.numbered"), `${numbered(1)} … ${numbered(NUMBERED_TABS)}`],
     [t("help.escape"), KEYS.escape],
   ];
   const noteBox: Row[] = [
@@ -58,10 +61,15 @@ function Help() {
     <Dialog label={t("help.title")}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
-        <Group title={t("help.anywhere")} rows={anywhere} />
+        <Group title={t("help.anywhere")} rows={anywhere}>
+          {listed.map((command) => (
+            <ShortcutRow key={command.id} command={command} />
+          ))}
+        </Group>
         <Group title={t("help.note_box")} rows={noteBox} />
         <Group title={t("help.queue")} rows={queue} />
       </section>
+      <p class="help-hint">{t("keys.hint")}</p>
     </Dialog>
   );
 }

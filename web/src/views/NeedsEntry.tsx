@@ -1,6 +1,6 @@
 import { Inbox } from "lucide-preact";
 import { plural, t } from "../catalog";
-import { commandById, keysOf } from "../input/commands";
+import { commandById, hintOf } from "../input/commands";
 import { waiting } from "../state/needs";
 import { pageId } from "../state/selection";
 
@@ -15,7 +15,7 @@ export function NeedsEntry() {
       type="button"
       class="side-entry needs-entry"
       data-tone={(first && TONES[first.need.group]) ?? "neutral"}
-      title={`${t("needs.title")} · ${keysOf(command)}`}
+      title={hintOf(command)}
       aria-current={pageId.value === "needs" ? "page" : undefined}
       onClick={command?.run}
     >

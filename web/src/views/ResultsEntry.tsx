@@ -1,6 +1,6 @@
 import { ListChecks } from "lucide-preact";
 import { plural, t } from "../catalog";
-import { commandById, keysOf } from "../input/commands";
+import { commandById, hintOf } from "../input/commands";
 import { pageId } from "../state/selection";
 import { unreadCount } from "../state/store";
 
@@ -21,7 +21,7 @@ export function ResultsEntry() {
       type="button"
       class="side-entry results-entry"
       data-tone="neutral"
-      title={`${command?.label} · ${keysOf(command)}`}
+      title={hintOf(command)}
       aria-current={pageId.value === "results" ? "page" : undefined}
       onClick={command?.run}
     >

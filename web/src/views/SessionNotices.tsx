@@ -2,6 +2,7 @@ import { ArchiveRestore, FlaskConical } from "lucide-preact";
 import { AnswerCard } from "../answers/AnswerCard";
 import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
+import { StartAgain, StartWarnings } from "../launch/Lifecycle";
 import { closeTab, moveAllNotes } from "../state/actions";
 import { selectTab } from "../state/selection";
 import { takesNotes } from "../state/sending";
@@ -18,6 +19,7 @@ function Closed({ session }: { session: Session }) {
   const heir = count > 0 && inSameFolder(session).filter(takesNotes).at(-1);
   return (
     <Notice tone="neutral" icon={STATES.ended.icon} title={t(count > 0 ? "closed.with_notes" : "closed.empty")}>
+      <StartAgain session={session} />
       {heir && (
         <Button onClick={async () => (await moveAllNotes(session.id, heir.id)) && selectTab(heir.id)}>
           <span class="ellipsis">{t("closed.hand_over", { tab: heir.label })}</span>
@@ -49,6 +51,7 @@ function Orphans({ session }: { session: Session }) {
 export function SessionNotices({ session }: { session: Session }) {
   return (
     <div class="notices">
+      <StartWarnings session={session} />
       {session.state === "ended" ? (
         <Closed session={session} />
       ) : (

@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { Check } from "../api.gen";
 import { catalog, t } from "../catalog";
 import { focusNoteBox, focusPage } from "../input/focus";
+import { NewSessionButton } from "../launch/NewSessionButton";
 import { pageApi } from "../pages/api";
 import { useFetched } from "../state/fetched";
 import { sessions } from "../state/store";
@@ -90,6 +91,7 @@ function FirstSteps() {
           </li>
         ))}
       </ol>
+      <NewSessionButton look="primary" />
     </>
   );
 }

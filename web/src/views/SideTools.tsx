@@ -1,9 +1,7 @@
-import { type Command, commandById, keysOf } from "../input/commands";
+import { commandById, hintOf } from "../input/commands";
 import { PAGES } from "../pages";
 import { pageId } from "../state/selection";
 import { Button } from "../ui/Button";
-
-const hint = (command: Command | undefined) => [command?.label, keysOf(command)].filter(Boolean).join(" · ");
 
 function Tool({ id }: { id: string }) {
   const command = commandById(id);
@@ -13,7 +11,7 @@ function Tool({ id }: { id: string }) {
       look="quiet"
       icon={command.icon}
       label={command.label}
-      title={hint(command)}
+      title={hintOf(command)}
       data-command={id}
       aria-current={id === `page.${pageId.value}` ? "page" : undefined}
       local
@@ -25,7 +23,13 @@ function Tool({ id }: { id: string }) {
 export function SideTools() {
   return (
     <div class="side-tools">
-      {["picker", ...PAGES.filter(({ onTop }) => !onTop).map(({ id }) => `page.${id}`), "pause", "help"].map((id) => (
+      {[
+        "session.new",
+        "picker",
+        ...PAGES.filter(({ onTop }) => !onTop).map(({ id }) => `page.${id}`),
+        "pause",
+        "help",
+      ].map((id) => (
         <Tool key={id} id={id} />
       ))}
     </div>

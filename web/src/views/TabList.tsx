@@ -4,6 +4,7 @@ import type { Session } from "../api.gen";
 import { plural, t } from "../catalog";
 import { stepThrough } from "../input/keys";
 import { dragRole, dragTab, onTabWheel } from "../input/tabGestures";
+import { NewSessionButton } from "../launch/NewSessionButton";
 import { goToTab, shiftTab } from "../state/navigation";
 import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
@@ -108,6 +109,9 @@ export function TabList() {
           ))}
         </div>
         {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
+      </div>
+      <div class="side-new">
+        <NewSessionButton look="quiet" />
       </div>
       <SideTools />
     </nav>

@@ -7,6 +7,7 @@ import {
   CornerUpRight,
   Lightbulb,
   Pencil,
+  Play,
   Star,
   StarOff,
   Timer,
@@ -16,6 +17,7 @@ import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
+import { openNewSession } from "../launch/NewSessionDialog";
 import {
   copyText,
   deleteNote,
@@ -100,6 +102,7 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
         run: () => openMoveMenu(note, anchor),
       },
     ],
+    note.session ? [] : [{ label: t("launch.with_note"), icon: Play, run: () => openNewSession({ note }) }],
     [done, { label: t("note.delete"), icon: Trash2, keys: KEYS.remove, danger: true, run: () => deleteNote(note) }],
   ];
   openMenu({ anchor, label, groups });

@@ -1,8 +1,22 @@
 import { signal } from "@preact/signals";
-import { Circle, Copy, CornerUpRight, Palette, Pencil, SquareTerminal, X } from "lucide-preact";
+import {
+  Ban,
+  Circle,
+  Copy,
+  CornerUpRight,
+  History,
+  Palette,
+  Pencil,
+  Power,
+  RotateCw,
+  SquareTerminal,
+  X,
+} from "lucide-preact";
 import { api } from "../api";
 import type { Session } from "../api.gen";
 import { catalog, t } from "../catalog";
+import { launchApi } from "../launch/api";
+import { confirmQuit, startAgain } from "../launch/Lifecycle";
 import { closeTab, copyText, moveAllNotes } from "../state/actions";
 import { takesNotes } from "../state/sending";
 import { isWaiting, notesOf } from "../state/store";
@@ -47,7 +61,18 @@ export function sessionActions(session: Session): MenuItem[] {
       run: () => openUnderButton(t("session.notes_to"), others),
     },
   ];
-  if (!takesNotes(session)) return [...always, { label: t("closed.close"), icon: X, run: () => closeTab(session.id) }];
+  const { disabled } = session;
+  const offer: MenuItem = {
+    label: t(disabled ? "restore.enable" : "restore.disable"),
+    icon: disabled ? History : Ban,
+    run: () =>
+      attempt(launchApi.disable(session.id, !disabled), { text: t(disabled ? "restore.enabled" : "restore.disabled") }),
+  };
+  const close: MenuItem = { label: t("closed.close"), icon: X, run: () => closeTab(session.id) };
+  if (session.report !== null) return [...always, close];
+  if (!takesNotes(session)) {
+    return [{ label: t("restore.again"), icon: RotateCw, run: () => startAgain(session) }, ...always, offer, close];
+  }
   return [
     { label: t("session.open_terminal"), icon: SquareTerminal, run: () => openTerminal(session) },
     { label: t("session.rename"), icon: Pencil, run: () => startRename(session) },
@@ -57,6 +82,8 @@ export function sessionActions(session: Session): MenuItem[] {
       run: () => openUnderButton(t("session.recolor"), colorChoices(session)),
     },
     ...always,
+    offer,
+    { label: t("quit.menu"), icon: Power, danger: true, disabled: !session.pane, run: () => confirmQuit(session) },
   ];
 }
 

@@ -1,0 +1,32 @@
+import { signal } from "@preact/signals";
+import type { Started } from "../api.gen";
+import { t } from "../catalog";
+import { goToTab } from "../state/navigation";
+import { labelOf, sessionOf } from "../state/store";
+import { showToast } from "../state/toasts";
+import { closeDialog } from "../ui/Dialog";
+
+const TAB_WAIT_MS = 5000;
+
+/** By session. They stay on its tab until they are dismissed. */
+export const startWarnings = signal<Record<string, string[]>>({});
+
+export function setWarnings(session: string, warnings: string[]): void {
+  startWarnings.value = { ...startWarnings.value, [session]: warnings };
+}
+
+/** The answer to a start can overtake the socket's news of the tab. */
+async function tabAppears(session: string): Promise<void> {
+  const deadline = Date.now() + TAB_WAIT_MS;
+  while (!sessionOf(session) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
+/** Goes to the new tab, unless the user has moved on: what they type must not change its address. */
+export async function land({ session, warnings }: Started, isAwaited: () => boolean): Promise<void> {
+  setWarnings(session, warnings);
+  await tabAppears(session);
+  if (!sessionOf(session)) throw new Error([t("launch.gone"), ...warnings].join("\n"));
+  if (!isAwaited()) return showToast({ text: t("launch.started", { tab: labelOf(session) }) });
+  closeDialog();
+  goToTab(session);
+}

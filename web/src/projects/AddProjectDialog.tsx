@@ -1,0 +1,38 @@
+import { useState } from "preact/hooks";
+import { t } from "../catalog";
+import { launchApi } from "../launch/api";
+import { FolderField } from "../launch/FolderField";
+import { closeDialog } from "../ui/Dialog";
+import { Field, FormDialog, Tick, useTask } from "../ui/Form";
+
+export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
+  const [path, setPath] = useState("");
+  const [root, setRoot] = useState(false);
+  const task = useTask();
+  const add = () =>
+    task.run(async (isShown) => {
+      await launchApi.addProject(path, root);
+      onAdded();
+      if (isShown()) closeDialog();
+    });
+  return (
+    <FormDialog
+      title={t("projects.add")}
+      task={task}
+      progress={t("projects.looking")}
+      action={t("composer.add")}
+      disabled={!path.trim()}
+      onSubmit={add}
+    >
+      <div class="room-for-list">
+        <Field id="project-path" label={t("projects.folder")}>
+          <FolderField id="project-path" value={path} onChange={setPath} />
+          <p>{t("projects.folder_help")}</p>
+          <Tick on={root} onChange={setRoot}>
+            {t("projects.root")}
+          </Tick>
+        </Field>
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,134 @@
+import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, Search, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Project } from "../api.gen";
+import { plural, t } from "../catalog";
+import { focusPage } from "../input/focus";
+import { stepThrough } from "../input/keys";
+import { launchApi } from "../launch/api";
+import { openNewSession } from "../launch/NewSessionDialog";
+import { findProjects } from "../launch/paths";
+import { PageFrame } from "../pages/PageFrame";
+import { useFetched } from "../state/fetched";
+import { sessionStates, settings } from "../state/store";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { openDialog } from "../ui/Dialog";
+import { Phrase } from "../ui/Phrase";
+import { AddProjectDialog } from "./AddProjectDialog";
+import { ProjectPage } from "./ProjectPage";
+
+function moveFocus(event: KeyboardEvent): void {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  event.preventDefault();
+  const stops = [...document.querySelectorAll<HTMLElement>("#project-search, .place-open")];
+  stepThrough(stops, event.currentTarget as HTMLElement, event.key)?.focus();
+}
+
+function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: () => void; refresh: () => void }) {
+  const { path, name, sessions, busy, waiting } = project;
+  function forget() {
+    const undo = () => launchApi.addProject(path, false).then(refresh);
+    focusPage();
+    attempt(launchApi.forget(path).then(refresh), { text: t("projects.forgotten", { name }), undo });
+  }
+  return (
+    <li class="place">
+      {project.is_git ? <FolderGit2 /> : <Folder />}
+      <button type="button" class="place-open" onClick={onOpen} onKeyDown={moveFocus}>
+        <bdi class="place-name ellipsis">{name}</bdi>
+        <span class="facts">
+          <bdi class="ellipsis" title={path}>
+            {path}
+          </bdi>
+          {sessions > 0 && <span>{plural("projects.sessions", sessions)}</span>}
+          {busy > 0 && <span data-tone="working">{t("projects.busy", { count: busy })}</span>}
+          {waiting > 0 && <span data-tone="attention">{t("projects.waiting", { count: waiting })}</span>}
+        </span>
+      </button>
+      <div class="place-actions">
+        {sessions === 0 && <Button look="quiet" icon={X} label={t("projects.forget", { name })} onClick={forget} />}
+        <Button icon={Play} label={t("projects.start_in", { name })} onClick={() => openNewSession({ path })}>
+          {t("launch.start")}
+        </Button>
+      </div>
+    </li>
+  );
+}
+
+function Roots({ roots }: { roots: string[] }) {
+  function forget(name: string) {
+    focusPage();
+    attempt(launchApi.forget(name), {
+      text: t("projects.forgotten", { name }),
+      undo: () => launchApi.addProject(name, true),
+    });
+  }
+  return (
+    <div class="group roots">
+      <h2>{t("projects.roots")}</h2>
+      <ol class="card">
+        {roots.map((name) => (
+          <li class="place" key={name}>
+            <FolderSearch />
+            <bdi class="ellipsis">{name}</bdi>
+            <Button look="quiet" icon={X} label={t("projects.forget", { name })} onClick={() => forget(name)} />
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+export function ProjectsPage() {
+  const roots = settings.value.project_roots as string[];
+  const [projects, refresh] = useFetched(launchApi.projects, [sessionStates.value, roots.join()]);
+  const [words, setWords] = useState("");
+  const [opened, setOpened] = useState<Project>();
+  if (opened) return <ProjectPage project={opened} onBack={() => setOpened(undefined)} />;
+
+  const shown = findProjects(projects ?? [], words);
+  const search = (
+    <div class="search-box">
+      <div class="field">
+        <Search />
+        <input
+          id="project-search"
+          type="search"
+          dir="auto"
+          aria-label={t("projects.search")}
+          placeholder={t("projects.search")}
+          spellcheck={false}
+          data-page-focus
+          value={words}
+          onInput={(event) => setWords(event.currentTarget.value)}
+          onKeyDown={(event) => (event.key === "Enter" && !event.isComposing ? setOpened(shown[0]) : moveFocus(event))}
+        />
+      </div>
+    </div>
+  );
+  const add = (
+    <Button icon={FolderPlus} onClick={() => openDialog(<AddProjectDialog onAdded={refresh} />)}>
+      {t("projects.add")}
+    </Button>
+  );
+  return (
+    <PageFrame title={t("projects.title")} about={t("projects.about")} actions={add} top={search}>
+      {shown.length > 0 && (
+        <ol class="card" aria-label={t("projects.title")}>
+          {shown.map((project) => (
+            <ProjectRow key={project.path} project={project} onOpen={() => setOpened(project)} refresh={refresh} />
+          ))}
+        </ol>
+      )}
+      {projects && shown.length === 0 && (
+        <div class="empty">
+          <h2>{t(projects.length > 0 ? "projects.no_match" : "projects.empty")}</h2>
+          <p>
+            <Phrase text={t("projects.empty_help")} />
+          </p>
+        </div>
+      )}
+      {roots.length > 0 && !words && <Roots roots={roots} />}
+    </PageFrame>
+  );
+}

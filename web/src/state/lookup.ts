@@ -1,0 +1,32 @@
+import { useEffect, useState } from "preact/hooks";
+
+const TYPING_PAUSE_MS = 120;
+
+export interface Lookup<T> {
+  value?: T;
+  error?: string;
+  /** False while the answer is still that to an earlier question. */
+  current: boolean;
+  refresh: () => void;
+}
+
+/** Asks about what is being typed, so a refusal is an answer and not a toast. A null question asks nothing. */
+export function useLookup<T>(question: string | null, ask: () => Promise<T>): Lookup<T> {
+  const [answer, setAnswer] = useState<{ question?: string; value?: T; error?: string }>({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    if (question === null) return setAnswer({});
+    let stale = false;
+    const run = () =>
+      ask().then(
+        (value) => stale || setAnswer({ question, value }),
+        (error: Error) => stale || setAnswer({ question, error: error.message }),
+      );
+    const timer = setTimeout(run, answer.question === undefined ? 0 : TYPING_PAUSE_MS);
+    return () => {
+      stale = true;
+      clearTimeout(timer);
+    };
+  }, [question, round]);
+  return { ...answer, current: answer.question === question, refresh: () => setRound((last) => last + 1) };
+}
