@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct, inspect
 
-from thenq.services import project_views, views
+from thenq.services import project_views, views, workspace_views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
-MODULES = (views, project_views)
+MODULES = (views, project_views, workspace_views)
 
 
 def typescript(kind: inspect.Type) -> str:

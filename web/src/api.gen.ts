@@ -279,3 +279,17 @@ export interface Removal {
   losses: Array<string>;
   confirmation: string | null;
 }
+
+export interface Unconfirmed {
+  id: string;
+  kind: string;
+  words: string;
+}
+
+export interface Todo {
+  exists: boolean;
+  path: string;
+  wait_line: number | null;
+  draft: string;
+  unconfirmed: Array<Unconfirmed>;
+}

@@ -12,6 +12,7 @@ from thenq.server import (
     answer_routes,
     attachment_routes,
     condition_routes,
+    file_routes,
     guard,
     launch_routes,
     live,
@@ -21,6 +22,7 @@ from thenq.server import (
     project_routes,
     session_routes,
     setup_routes,
+    todo_routes,
     window_routes,
     worktree_routes,
 )
@@ -37,6 +39,7 @@ BACKLOG = 1024
 # The page and the command line both call these.
 _SHARED_ROUTES = (
     note_routes,
+    todo_routes,
     session_routes,
     answer_routes,
     condition_routes,
@@ -49,7 +52,7 @@ _SHARED_ROUTES = (
 def page_site(app: App, token: str, port: int) -> Flask:
     flask = new_flask(app)
     guard.protect(flask, token, port)
-    for module in (*_SHARED_ROUTES, page_routes, attachment_routes, setup_routes, window_routes):
+    for module in (*_SHARED_ROUTES, page_routes, attachment_routes, file_routes, setup_routes, window_routes):
         flask.register_blueprint(module.routes)
     live.serve(flask, app)
     return flask
