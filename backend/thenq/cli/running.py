@@ -104,10 +104,12 @@ def window() -> None:
 @commands.command("stand-in", hidden=True)
 @click.argument("name")
 @click.argument("script", nargs=-1)
-def stand_in(name: str, script: tuple[str, ...]) -> None:
+@click.option("--resume")
+@click.option("--teammate-mode", expose_value=False)
+def stand_in(name: str, script: tuple[str, ...], resume: str | None) -> None:
     from thenq.agents.stand_in.program import StandIn
 
-    StandIn(name, list(script)).run()
+    StandIn(name, list(script), resume).run()
 
 
 def _run(*, desktop: bool, show: bool = False) -> bool:

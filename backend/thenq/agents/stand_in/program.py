@@ -19,10 +19,10 @@ _ESCAPE, _ENTER, _QUIT = "\x1b", "\r", ("\x03", "\x04")
 class StandIn:
     """`script` gives the directives for prompts that have none, one entry a turn, round and round."""
 
-    def __init__(self, name: str, script: list[str]) -> None:
+    def __init__(self, name: str, script: list[str], resumed: str | None = None) -> None:
         self._terminal = Terminal(f"{name}: a scripted stand-in. There is no model behind it, and it runs nothing.\n")
         self._terminal.draw()
-        self._traces = Traces(name)
+        self._traces = Traces(name, resumed)
         self._script = itertools.cycle(script or [""])
 
     def run(self) -> None:

@@ -16,15 +16,15 @@ from thenq.system import files, json_file
 
 
 class Traces:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, resumed: str | None = None) -> None:
         self._name, self._home, self._started_at = name, Claude().home(os.environ), time.time()
         self._status_file = self._home / f"sessions/{os.getpid()}.json"
         self._prompted_at = 0.0
         self.turn: str | None = None
-        self.begin_conversation("startup")
+        self.begin_conversation("resume" if resumed else "startup", resumed)
 
-    def begin_conversation(self, source: str) -> None:
-        self._conversation = str(uuid.uuid4())
+    def begin_conversation(self, source: str, resumed: str | None = None) -> None:
+        self._conversation = resumed or str(uuid.uuid4())
         self._transcript = Path(transcript_path(str(self._home), str(Path.cwd()), self._conversation) or os.devnull)
         self._transcript.parent.mkdir(parents=True, exist_ok=True)
         self.write("custom-title", customTitle=self._name)
