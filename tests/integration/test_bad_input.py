@@ -103,7 +103,7 @@ def test_a_full_disk(world):
         cat /dev/zero >disk/filler 2>/dev/null
         head -c 150000 /dev/zero | tr '\\0' x | refused add -
         refused config set max_auto_advance 6
-        refused install-hooks
+        refused install-hooks --agent claude
         rm disk/filler
         cat disk/settings.json && thenq config get max_auto_advance && thenq list --json && find disk -name '*.tmp'
     """

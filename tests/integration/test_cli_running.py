@@ -34,7 +34,8 @@ def test_sessions_targets_and_doctor(office):
     assert datetime.fromisoformat(sessions[0]["since"]).utcoffset() is not None
     owners = {each["pane"]: each["session"] for each in world.json("targets")}
     assert owners == {pane.id: pane.session_id for pane in (api, docs, web)}
-    assert {check["status"] for check in world.json("doctor")} == {"ok"}
+    # The tests' Codex is on the path, and has no hooks in this home.
+    assert [check["name"] for check in world.json("doctor") if check["status"] != "ok"] == ["codex"]
 
 
 def test_every_form_of_target(office):
