@@ -293,3 +293,31 @@ export interface Todo {
   draft: string;
   unconfirmed: Array<Unconfirmed>;
 }
+
+export interface CodeFile {
+  id: string;
+  version: string;
+  text: string | null;
+  read_only: boolean;
+  problem: "binary" | "encoding" | "huge" | null;
+  name: string;
+}
+
+export interface FileList {
+  paths: Array<string>;
+  modified: Array<string>;
+  cut: boolean;
+}
+
+export interface FileDiff {
+  path: string;
+  change: "added" | "deleted" | "modified" | "renamed";
+  lines: Array<string> | null;
+  old_path: string | null;
+}
+
+export interface Diff {
+  in_git: boolean;
+  files: Array<FileDiff>;
+  cut: boolean;
+}

@@ -1,5 +1,42 @@
 """Routes for the files of a session's project."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from thenq.server.plumbing import answer, body, query, the_app
+from thenq.services import code_diff, code_files
 
 routes = Blueprint("file", __name__, url_prefix="/api/sessions/<session_id>")
+
+
+class Wanted(Struct):
+    path: str
+    known: str | None = None
+
+
+class Saving(Struct):
+    path: str
+    text: str
+    version: str
+
+
+@routes.get("/files")
+def listing(session_id: str) -> Response:
+    return answer(code_files.listing(the_app().sessions.get(session_id)))
+
+
+@routes.get("/file")
+def read(session_id: str) -> Response:
+    asked = query(Wanted)
+    return answer(code_files.read(the_app().sessions.get(session_id), asked.path, asked.known))
+
+
+@routes.put("/file")
+def save(session_id: str) -> Response:
+    asked = body(Saving)
+    return answer(code_files.save(the_app().sessions.get(session_id), asked.path, asked.text, asked.version))
+
+
+@routes.get("/diff")
+def diff(session_id: str) -> Response:
+    return answer(code_diff.diff(the_app().sessions.get(session_id)))

@@ -1,5 +1,7 @@
 """The objects of the workspace, as the page sees them."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 
@@ -18,3 +20,38 @@ class Todo(Struct):
     draft: str
     # Schedules and flags that thenq did not write. They act only once the user has confirmed them.
     unconfirmed: list[Unconfirmed]
+
+
+class CodeFile(Struct):
+    # The same for every path and session that leads to this file.
+    id: str
+    # Of its bytes. Empty when there is no such file.
+    version: str
+    # With plain line ends and no BOM. None when the asker has this version, or there is a problem.
+    text: str | None
+    read_only: bool
+    problem: Literal["binary", "encoding", "huge"] | None
+    # The global TODO.md's whole path, and otherwise the path that was asked for.
+    name: str
+
+
+class FileList(Struct):
+    paths: list[str]
+    modified: list[str]
+    # There are more files than are listed.
+    cut: bool
+
+
+class FileDiff(Struct):
+    path: str
+    change: Literal["modified", "added", "deleted", "renamed"]
+    # Hunks as git prints them. None for a file that is binary or too large.
+    lines: list[str] | None
+    old_path: str | None = None
+
+
+class Diff(Struct):
+    in_git: bool
+    files: list[FileDiff]
+    # There are more changes than are listed.
+    cut: bool

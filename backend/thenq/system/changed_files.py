@@ -20,7 +20,7 @@ def between(directory: str, began: float, ended: float) -> list[ChangedFile]:
     checkout = git.checkout_of(directory)
     root = str(checkout.root) if checkout else directory
     found = []
-    for path in sorted(set(_of_git(root, began) if checkout else itertools.islice(_walked(root), MAX_WALKED))):
+    for path in sorted(set(_of_git(root, began) if checkout else itertools.islice(walked(root), MAX_WALKED))):
         with contextlib.suppress(OSError):
             try:
                 deleted, changed_at = False, os.lstat(f"{root}/{path}").st_ctime
@@ -42,7 +42,7 @@ def _of_git(root: str, began: float) -> Iterator[str]:
     return filter(None, listing.split("\0"))
 
 
-def _walked(root: str) -> Iterator[str]:
+def walked(root: str) -> Iterator[str]:
     for folder, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _UNWALKED]
         yield from (os.path.relpath(f"{folder}/{name}", root) for name in names)

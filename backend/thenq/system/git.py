@@ -1,6 +1,7 @@
 """The git program."""
 
 import subprocess
+import threading
 from pathlib import Path
 
 from msgspec import Struct
@@ -32,8 +33,7 @@ def run(
     env: dict[str, str] | None = None,
     fine: tuple[int, ...] = (0,),
 ) -> str:
-    # A repository's own settings must not start a program, and looking must not take the lock from the agent.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(directory), *arguments]
+    command = _command(directory, arguments)
     environment = child_environment() | {"GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true"} | (env or {})
     try:
         done = subprocess.run(command, input=stdin.encode(), capture_output=True, timeout=timeout, env=environment)
@@ -46,6 +46,30 @@ def run(
     if done.returncode not in fine:
         raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
+
+
+def first_bytes(directory: Path, *arguments: str, limit: int, env: dict[str, str], timeout: float = 15) -> bytes:
+    """For output of any length: git is ended once it has printed this much."""
+    command, environment = _command(directory, arguments), child_environment() | env
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
+        timer = threading.Timer(timeout, process.kill)
+        timer.start()
+        printed = process.stdout.read(limit) if process.stdout else b""
+        if len(printed) == limit:
+            process.kill()
+        status = process.wait()
+        timer.cancel()
+    if status and len(printed) < limit:
+        cause = f"took more than {timeout:g} s" if status < 0 else f"failed with status {status}"
+        raise GitError(f"git {arguments[0]} {cause}.")
+    return printed
+
+
+def _command(directory: Path | str, arguments: tuple[str, ...]) -> list[str]:
+    # A repository's own settings must not start a program, and looking must not take the lock from the agent.
+    return ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(directory), *arguments]
 
 
 def checkout_of(directory: Path | str) -> Checkout | None:

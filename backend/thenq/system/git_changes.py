@@ -1,0 +1,47 @@
+"""What a checkout holds and how it differs from HEAD, found without any program that the repository names."""
+
+from pathlib import Path
+
+from thenq.system import git
+
+
+def tracked(root: Path) -> list[str]:
+    return git.run(root, "ls-files", "-z", "--cached", timeout=15).split("\0")[:-1]
+
+
+def statuses(root: Path) -> dict[str, str]:
+    """git's two letters for each path that differs."""
+    options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+    entries = git.run(root, "status", *options, timeout=15, env=_without_filters(root)).split("\0")
+    # A repository inside this one is listed as a folder.
+    return {entry[3:]: entry[:2] for entry in entries if entry and not entry.endswith("/")}
+
+
+def untracked(root: Path) -> list[str]:
+    listed = git.run(root, "ls-files", "-z", "--others", "--exclude-standard", timeout=15).split("\0")
+    return [path for path in listed if path and not path.endswith("/")]
+
+
+def patch(root: Path, limit: int, max_file_bytes: int) -> bytes:
+    """Of tracked files, staged or not. A larger file counts as binary."""
+    head = git.run(root, "rev-parse", "--verify", "--quiet", "HEAD", fine=(0, 1))
+    base = (head or git.run(root, "hash-object", "-t", "tree", "--stdin")).strip()
+    # Unlike `git diff`, this heeds no settings for looks, and never writes the index.
+    options = ("--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+    env = _without_filters(root, {"core.bigFileThreshold": str(max_file_bytes), "diff.suppressBlankEmpty": "false"})
+    return git.first_bytes(root, "diff-index", *options, base, "--", limit=limit, env=env)
+
+
+def _without_filters(root: Path, more: dict[str, str] | None = None) -> dict[str, str]:
+    """Comparing a file runs its clean filter. The user's own, such as Git LFS, stay."""
+    found = git.run(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.", fine=(0, 1))
+    fields = found.split("\0")
+    settings = dict(more or {})
+    for scope, key in zip(fields[::2], fields[1::2], strict=False):
+        if scope in ("local", "worktree"):
+            name = key.rpartition(".")[0]
+            settings |= {f"{name}.clean": "", f"{name}.process": "", f"{name}.required": "false"}
+    env = {"GIT_CONFIG_COUNT": str(len(settings))}
+    for index, (key, value) in enumerate(settings.items()):
+        env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return env

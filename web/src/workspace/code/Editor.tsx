@@ -1,0 +1,183 @@
+import { history, historyField, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { FileWarning, GitMerge, ListTree, MessageSquarePlus, Search, Undo2 } from "lucide-preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { t } from "../../catalog";
+import { memoryLoaded } from "../../state/memory";
+import { attempt, showToast } from "../../state/toasts";
+import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import { GLOBAL_TODO, type ViewProps } from "../view";
+import { useWatching } from "./api";
+import { type Buffer, openBuffer } from "./buffer";
+import { searchLines, showOutline } from "./jumps";
+import { isProse, languageOf } from "./languages";
+import { basics, keptSpot, movesOf } from "./look";
+import { Message } from "./Message";
+import type { Side } from "./merge";
+import { markRecent } from "./recent";
+import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
+
+const LOOK_MS = 1000;
+const INDENT_SAMPLE = 20_000;
+
+export interface EditorHandle {
+  view: EditorView;
+  /** Says whether the text is on disk. If not, the user has been told why. */
+  save(): Promise<boolean>;
+  /** Takes in what is on disk now. Unsaved edits are merged. */
+  reload(): Promise<void>;
+}
+
+interface Props extends ViewProps {
+  path: string;
+  /** They come before the editor's own, and are read once. */
+  extensions?: Extension[];
+  onReady?(editor: EditorHandle): void;
+}
+
+interface Opened {
+  buffer: Buffer;
+  language: Extension;
+}
+
+export function Editor(props: Props) {
+  // Unsaved edits of an earlier page are in the memory.
+  return memoryLoaded.value ? <WatchedFile key={`${props.session.id}/${props.path}`} {...props} /> : null;
+}
+
+function WatchedFile(props: Props) {
+  const { session, path } = props;
+  const opened = useRef<Opened>();
+  const [{ error }, setStatus] = useState<{ error?: string; seen?: boolean }>({});
+  useWatching(async () => {
+    const address = { session: session.id, path };
+    try {
+      if (opened.current) await opened.current.buffer.refresh(address);
+      else {
+        const [buffer, language] = await Promise.all([
+          openBuffer(address),
+          languageOf(path === GLOBAL_TODO ? "md" : path),
+        ]);
+        opened.current = { buffer, language };
+      }
+      setStatus((status) => (status.seen ? status : { seen: true }));
+    } catch (failure) {
+      setStatus({ error: (failure as Error).message });
+    }
+  }, LOOK_MS);
+
+  const buffer = opened.current?.buffer;
+  const problem = buffer?.file.value.problem;
+  const message = error ?? (problem ? t(`code.${problem}`, { name: path }) : undefined);
+  if (opened.current && (!problem || buffer?.dirty.value))
+    return <OpenFile {...props} {...opened.current} error={message} />;
+  return message ? <Message register={props.register} icon={FileWarning} text={message} /> : null;
+}
+
+function OpenFile(props: Props & Opened & { error?: string }) {
+  const { session, path, buffer, error } = props;
+  const { read_only, version } = buffer.file.value;
+  const name = path === GLOBAL_TODO ? buffer.file.value.name : path;
+  const address = { session: session.id, path };
+  const host = useRef<HTMLDivElement>(null);
+  const shown = useRef<EditorView>();
+  const access = useMemo(() => new Compartment(), []);
+  const inView = (action: (view: EditorView) => void) => () => shown.current && action(shown.current);
+
+  const save = () => buffer.save(address);
+  const resolve = (side: Side) => inView((view) => buffer.resolve(side, view));
+  const note = inView(({ state }) => {
+    const [first, last] = selectedLines(state);
+    noteAbout(session.id, { source: sourceOf(name, first, last), lines: [...state.doc.iterLines(first, last + 1)] });
+  });
+  const discard = inView((view) => {
+    buffer.discard(view);
+    showToast({ text: t("code.discarded"), undo: async () => shown.current && undo(shown.current) });
+  });
+
+  useLayoutEffect(() => {
+    const { doc, lastState } = buffer;
+    const { selection, scrollTo, keeping } = keptSpot(props.place, path, doc.length);
+    const bound = (key: string, action: () => unknown) => ({ key, run: () => Boolean(action() ?? true) });
+    const view = new EditorView({
+      parent: host.current ?? undefined,
+      doc,
+      selection,
+      scrollTo,
+      extensions: [
+        EditorView.updateListener.of((update) => buffer.follow(update)),
+        props.extensions ?? [],
+        keymap.of([bound("Mod-s", save), bound("Mod-f", inView(searchLines)), indentWithTab, ...historyKeymap]),
+        props.language,
+        basics(t("code.editor", { name })),
+        history(),
+        lastState?.doc.eq(doc) ? historyField.init(() => lastState.field(historyField)) : [],
+        lineNumbers(),
+        bracketMatching(),
+        indentOnInput(),
+        indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(doc.sliceString(0, INDENT_SAMPLE))?.[0] ?? "  "),
+        isProse(name) ? EditorView.lineWrapping : [],
+        access.of([]),
+        keeping,
+      ],
+    });
+    shown.current = view;
+    buffer.views.add(view);
+    if (path !== GLOBAL_TODO) markRecent(session, path);
+    const reload = async () => void (await attempt(buffer.refresh(address)));
+    const jumps = { searchLines: inView(searchLines), outline: inView(showOutline) };
+    props.register({ ...movesOf(view), ...jumps, save, reload, send: note });
+    props.onReady?.({ view, save, reload });
+    return () => {
+      props.register(null);
+      shown.current = undefined;
+      buffer.views.delete(view);
+      buffer.lastState = view.state;
+      view.destroy();
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    shown.current?.dispatch({ effects: access.reconfigure(EditorState.readOnly.of(read_only)) });
+  }, [read_only]);
+
+  const dirty = buffer.dirty.value;
+  const state = dirty ? t("code.unsaved") : read_only ? t("code.read_only") : version ? "" : t("code.new");
+  return (
+    <div class="code-view">
+      {error && <Notice tone="danger" icon={FileWarning} title={error} />}
+      {buffer.deleted.value && <Notice tone="attention" icon={FileWarning} title={t("code.deleted")} />}
+      {buffer.conflict.value !== null && (
+        <Notice tone="attention" icon={GitMerge} role="alert" title={t("code.conflict")}>
+          <Button local onClick={resolve("mine")}>
+            {t("code.keep_mine")}
+          </Button>
+          <Button local onClick={resolve("theirs")}>
+            {t("code.take_theirs")}
+          </Button>
+          <Button local onClick={resolve("both")}>
+            {t("code.keep_both")}
+          </Button>
+        </Notice>
+      )}
+      <div class="code-text" ref={host} />
+      <div class="code-bar">
+        <p class="ellipsis" role="status" data-tone={dirty ? "attention" : "neutral"}>
+          {state}
+        </p>
+        {(dirty || !version) && (
+          <Button look="quiet" onClick={() => save().then(inView((view) => view.focus()))}>
+            {t("code.save")}
+          </Button>
+        )}
+        {dirty && <Button look="quiet" local icon={Undo2} label={t("code.discard")} onClick={discard} />}
+        <Button look="quiet" local icon={Search} label={t("code.search_lines")} onClick={inView(searchLines)} />
+        <Button look="quiet" local icon={ListTree} label={t("code.outline")} onClick={inView(showOutline)} />
+        <Button look="quiet" icon={MessageSquarePlus} label={t("code.note")} onClick={note} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import fuzzysort from "fuzzysort";
+import { File, type LucideIcon, PanelsTopLeft } from "lucide-preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { FileList, Session } from "../../api.gen";
+import { t } from "../../catalog";
+import { openDialog } from "../../ui/Dialog";
+import { codeApi } from "./api";
+import { Finder, type Found, MAX_SHOWN } from "./Finder";
+import { pathSearch } from "./pathSearch";
+import { recentFiles } from "./recent";
+
+interface Extra {
+  label: string;
+  run: () => unknown;
+  icon?: LucideIcon;
+}
+
+interface Props {
+  session: Session;
+  extra: Extra[];
+  open: (path: string) => void;
+}
+
+function Mark({ letter, meaning, tone }: { letter: string; meaning: string; tone: string }) {
+  return (
+    <span class="finder-mark" role="img" data-tone={tone} aria-label={meaning} title={meaning}>
+      {letter}
+    </span>
+  );
+}
+
+function finding({ session, extra, open }: Props, list?: FileList): (typed: string) => Found[] {
+  const paths = list?.paths ?? [];
+  const modified = new Set(list?.modified);
+  const recent = new Set(recentFiles(session).filter((path) => paths.includes(path)));
+  const search = pathSearch(paths, [...new Set([...recent, ...modified])], MAX_SHOWN);
+  const file = (path: string): Found => ({
+    label: path.slice(path.lastIndexOf("/") + 1),
+    detail: path.slice(0, Math.max(path.lastIndexOf("/"), 0)),
+    icon: File,
+    marks: [
+      modified.has(path) && <Mark key="M" letter="M" meaning={t("code.modified")} tone="attention" />,
+      recent.has(path) && <Mark key="R" letter="R" meaning={t("code.recent")} tone="working" />,
+    ],
+    run: () => open(path),
+  });
+  return (typed) => {
+    const views = typed ? fuzzysort.go(typed, extra, { key: "label" }).map(({ obj }) => obj) : extra;
+    return [...views.map((view) => ({ icon: PanelsTopLeft, ...view })), ...search(typed).map(file)];
+  };
+}
+
+function FilePicker(props: Props) {
+  const [list, setList] = useState<FileList>();
+  const [error, setError] = useState<string>();
+  useEffect(() => {
+    codeApi.list(props.session.id).then(setList, (failure: Error) => setError(failure.message));
+  }, []);
+  const find = useMemo(() => finding(props, list), [list]);
+  const cut = list?.cut ? t("code.list_cut", { count: list.paths.length }) : undefined;
+  return (
+    <Finder label={t("code.open")} find={find} loading={!list} remark={error ?? (list ? cut : t("code.listing"))} />
+  );
+}
+
+/** `extra` comes before the files. */
+export function pickFile(session: Session, extra: Extra[], open: (path: string) => void): void {
+  openDialog(<FilePicker key={session.id} session={session} extra={extra} open={open} />);
+}

@@ -1,0 +1,87 @@
+// Going to a line by its words, or to a symbol or heading.
+import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
+import type { EditorState } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import fuzzysort from "fuzzysort";
+import { t } from "../../catalog";
+import { showToast } from "../../state/toasts";
+import { openDialog } from "../../ui/Dialog";
+import { Finder, MAX_SHOWN } from "./Finder";
+import { goTo } from "./look";
+
+export interface Target {
+  label: string;
+  position: number;
+  line?: number;
+  depth?: number;
+}
+
+const MAX_LABEL = 300;
+const MAX_UNASKED = 500;
+const PARSE_MS = 1000;
+const HEADING = /^(?:ATX|Setext)Heading(\d)$/;
+/** The grammars' names for what belongs in an outline. */
+const SYMBOL =
+  /^((Function|Class|Method|Interface|Enum|TypeAlias|Namespace|Constructor)(Definition|Declaration)|(Function|Struct|Enum|Trait|Impl|Mod|Type)Item|(Function|Method|Type)Decl|RuleSet)$/;
+/** These belong there only at the top: constants and keys. */
+const TOP_SYMBOL = /^(VariableDeclaration|Property|Pair|(Class|Struct|Enum)Specifier)$/;
+/** For languages that are highlighted without a tree. */
+const DEFINING_LINE =
+  /^\s*((\w+\s+)*(def|class|module|func|fun|function|struct|interface|enum|protocol)\s+\w|\w+\(\)\s*\{|\[+[\w."-]+\]+\s*$)/;
+
+export function pickTarget(view: EditorView, label: string, targets: Target[]): void {
+  const snapshot = fuzzysort.snapshot(targets, { key: "label" });
+  function find(typed: string) {
+    const numbered = targets.filter(({ line }) => `:${line}` === typed);
+    const best = () => fuzzysort.go(typed, snapshot, { limit: MAX_SHOWN, threshold: 0 }).map(({ obj }) => obj);
+    return (typed ? [...numbered, ...best()] : targets.slice(0, MAX_UNASKED)).map((target) => ({
+      label: target.label,
+      depth: typed ? 0 : target.depth,
+      marks: <span class="picker-detail">{target.line}</span>,
+      run: () => goTo(view, target.position),
+    }));
+  }
+  openDialog(<Finder key={label} label={label} find={find} />);
+}
+
+function lineAt(state: EditorState, position: number, depth = 0): Target {
+  const { text, from, number } = state.doc.lineAt(position);
+  const indent = text.length - text.trimStart().length;
+  return { label: text.trim().slice(0, MAX_LABEL), position: from + indent, line: number, depth };
+}
+
+function linesOf(state: EditorState): Target[] {
+  const lines = Array.from({ length: state.doc.lines }, (_, index) => lineAt(state, state.doc.line(index + 1).from));
+  return lines.filter(({ label }) => label);
+}
+
+function symbolsOf(state: EditorState): Target[] {
+  const found = new Map<number | undefined, Target>();
+  const around: number[] = [];
+  (ensureSyntaxTree(state, state.doc.length, PARSE_MS) ?? syntaxTree(state)).iterate({
+    enter({ name, from, to }) {
+      while ((around.at(-1) ?? Number.POSITIVE_INFINITY) <= from) around.pop();
+      const level = HEADING.exec(name)?.[1];
+      const isSymbol = level || SYMBOL.test(name) || (around.length === 0 && TOP_SYMBOL.test(name));
+      if (!isSymbol) return true;
+      // A Java method's node starts at its annotations.
+      const skipped = /^(@.*\n\s*)*/.exec(state.sliceDoc(from, Math.min(to, from + MAX_LABEL)))?.[0].length ?? 0;
+      const target = lineAt(state, from + skipped, level ? Number(level) - 1 : around.length);
+      target.label = level ? target.label.replace(/^#+\s*/, "") : target.label.replace(/\s*[{:]$/, "");
+      if (!found.has(target.line)) found.set(target.line, target);
+      around.push(to);
+      return true;
+    },
+  });
+  return found.size > 0 ? [...found.values()] : linesOf(state).filter(({ label }) => DEFINING_LINE.test(label));
+}
+
+export function searchLines(view: EditorView): void {
+  pickTarget(view, t("code.search_lines"), linesOf(view.state));
+}
+
+export function showOutline(view: EditorView): void {
+  const symbols = symbolsOf(view.state);
+  if (symbols.length > 0) pickTarget(view, t("code.outline"), symbols);
+  else showToast({ text: t("code.no_outline") });
+}

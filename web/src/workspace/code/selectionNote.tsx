@@ -1,0 +1,92 @@
+// A note that cites a file and its lines.
+import type { EditorState } from "@codemirror/state";
+import { useMemo, useState } from "preact/hooks";
+import { api } from "../../api";
+import { t } from "../../catalog";
+import { Composition } from "../../input/keys";
+import { PLAIN } from "../../state/conditions";
+import { showToast } from "../../state/toasts";
+import { closeDialog, openDialog } from "../../ui/Dialog";
+import { FormDialog, useTask } from "../../ui/Form";
+
+const MAX_QUOTED_LINES = 20;
+const MAX_QUOTED_WIDTH = 200;
+
+export interface Citation {
+  /** Such as `src/app.py:3-7`. */
+  source: string;
+  lines: string[];
+}
+
+/** Words that were left in a closed dialog are there again for the same lines. */
+const unfinished = new Map<string, string>();
+
+export const sourceOf = (path: string, first: number, last: number): string =>
+  `${path}:${first}${last > first ? `-${last}` : ""}`;
+
+/** The cursor's line when nothing is selected. A selection that ends where a line starts leaves that line out. */
+export function selectedLines({ doc, selection: { main } }: EditorState): [first: number, last: number] {
+  return [doc.lineAt(main.from).number, doc.lineAt(main.empty ? main.to : main.to - 1).number];
+}
+
+/** The file may have changed by the time the note is sent, so the lines go along. */
+function quoted(lines: string[]): string {
+  const cut = (line: string) => [...line.slice(0, 2 * MAX_QUOTED_WIDTH)].slice(0, MAX_QUOTED_WIDTH).join("");
+  const shown = lines.slice(0, MAX_QUOTED_LINES).map((line) => (cut(line) === line ? line : `${cut(line)}…`));
+  return [...shown, ...(lines.length > MAX_QUOTED_LINES ? ["…"] : [])].join("\n");
+}
+
+function SelectionNote({ session, source, lines }: Citation & { session: string }) {
+  const [words, setWords] = useState(unfinished.get(source) ?? "");
+  const id = useMemo(() => crypto.randomUUID().replaceAll("-", "").slice(0, 12), []);
+  const composition = useMemo(() => new Composition(), []);
+  const task = useTask();
+  const quote = quoted(lines);
+  const park = () =>
+    task.run(async (isShown) => {
+      const fence = "`".repeat(Math.max(2, ...(quote.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+      const text = [`${words.trim()}\n`, source, ...(quote.trim() ? [fence, quote, fence] : [])].join("\n");
+      await api.add({ id, text, session, command: false, send: false, conditions: PLAIN });
+      unfinished.delete(source);
+      if (isShown()) closeDialog();
+      showToast({ text: t("code.parked") });
+    });
+  return (
+    <FormDialog
+      title={t("code.note")}
+      task={task}
+      progress={t("code.parking")}
+      action={t("code.park")}
+      disabled={!words.trim()}
+      onSubmit={park}
+    >
+      <figure class="code-quote">
+        <figcaption>{source}</figcaption>
+        <pre>{quote}</pre>
+      </figure>
+      <textarea
+        class="input code-words"
+        rows={3}
+        dir="auto"
+        data-autofocus
+        aria-label={t("code.note_words")}
+        placeholder={t("code.note_words")}
+        value={words}
+        onInput={({ currentTarget: { value } }) => {
+          setWords(value);
+          unfinished.set(source, value);
+        }}
+        onCompositionEnd={(event) => composition.end(event)}
+        onKeyDown={(event) => {
+          if (composition.owns(event) || event.key !== "Enter" || event.shiftKey) return;
+          event.preventDefault();
+          if (words.trim()) park();
+        }}
+      />
+    </FormDialog>
+  );
+}
+
+export function noteAbout(session: string, citation: Citation): void {
+  openDialog(<SelectionNote key={citation.source} session={session} {...citation} />);
+}
