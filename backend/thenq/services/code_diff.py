@@ -8,7 +8,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.session import Session
 from thenq.services import code_files
 from thenq.services.workspace_views import Diff, FileDiff
-from thenq.system import git, git_changes
+from thenq.system import git_changes
 
 MAX_BYTES = 2 << 20
 MAX_FILE_BYTES = 512 << 10
@@ -17,8 +17,7 @@ MAX_FILES = 500
 
 def diff(session: Session) -> Diff:
     root = code_files.root_of(session)
-    checkout = git.checkout_of(root)
-    if checkout is None or checkout.root != root:
+    if not code_files.is_checkout(root):
         return Diff(in_git=False, files=[], cut=False)
     patch = git_changes.patch(root, MAX_BYTES, MAX_FILE_BYTES)
     room = MAX_BYTES - len(patch)

@@ -23,12 +23,21 @@ Problem = Literal["binary", "encoding", "huge"]
 
 def root_of(session: Session) -> Path:
     """The root of its checkout, or its folder outside git."""
-    folder = Path(os.path.realpath(session.cwd))
-    if not session.cwd or not folder.is_dir():
+    if not session.cwd or not Path(session.cwd).is_dir():
         raise NotFoundError(f"The session's folder {session.cwd} is gone.")
+    return root_at(session.cwd)
+
+
+def root_at(directory: str) -> Path:
+    folder = Path(os.path.realpath(directory))
     checkout = git.checkout_of(folder)
     # `core.worktree` can name any folder as the root.
     return checkout.root if checkout and folder.is_relative_to(checkout.root) else folder
+
+
+def is_checkout(root: Path) -> bool:
+    checkout = git.checkout_of(root)
+    return checkout is not None and checkout.root == root
 
 
 def inside(root: Path, path: str) -> Path:
@@ -37,7 +46,8 @@ def inside(root: Path, path: str) -> Path:
     if not path or "\0" in path or asked.is_absolute() or ".." in asked.parts:
         raise ThenqError(f"{path!r} is not a path inside the project.")
     target = Path(os.path.realpath(root / asked))
-    if not target.is_relative_to(root):
+    # After a loop of links, realpath leaves the rest of the path as it is, links included.
+    if not target.is_relative_to(root) or any(map(os.path.islink, target.parents)):
         raise ThenqError(f"{path} is a link that leads out of the project.")
     # Some file systems ignore case.
     if any(part.casefold() == ".git" for part in (*asked.parts, *target.relative_to(root).parts)):
@@ -46,19 +56,22 @@ def inside(root: Path, path: str) -> Path:
 
 
 def listing(session: Session) -> FileList:
+    """Shortest first, which is the order that the picker searches in."""
     root = root_of(session)
     modified = []
-    if git.checkout_of(root):
+    if is_checkout(root):
         statuses = git_changes.statuses(root)
+        tracked, submodules = git_changes.tracked(root)
         gone = {path for path, letters in statuses.items() if "D" in letters and not (root / path).exists()}
-        modified = [path for path in statuses if path not in gone]
-        paths = [path for path in dict.fromkeys([*modified, *git_changes.tracked(root)]) if path not in gone]
+        left_out = gone | submodules
+        modified = [path for path in statuses if path not in left_out]
+        paths = [path for path in dict.fromkeys([*modified, *tracked]) if path not in left_out]
         limit = MAX_LISTED
     else:
         limit = changed_files.MAX_WALKED
         paths = sorted(itertools.islice(changed_files.walked(str(root)), limit + 1))
         paths = [os.fsencode(path).decode(errors="replace") for path in paths]
-    return FileList(paths[:limit], modified[:limit], cut=len(paths) > limit)
+    return FileList(sorted(paths[:limit], key=len), modified[:limit], cut=len(paths) > limit)
 
 
 def read(session: Session, path: str, known: str | None = None) -> CodeFile:
@@ -69,8 +82,8 @@ def read(session: Session, path: str, known: str | None = None) -> CodeFile:
 def save(session: Session, path: str, text: str, version: str) -> CodeFile:
     """Only over the version that the edit was made from."""
     target = _located(session, path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with files.locked(target.parent):
+    # Its own folder is made only once the save is sure to happen.
+    with files.locked(next(filter(os.path.isdir, target.parents))):
         before = content_of(target, path)
         if _version(before) != version:
             raise StaleError(f"{target.name} has changed since it was read.")

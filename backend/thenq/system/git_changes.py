@@ -4,9 +4,14 @@ from pathlib import Path
 
 from thenq.system import git
 
+_SUBMODULE_MODE = "160000"
 
-def tracked(root: Path) -> list[str]:
-    return git.run(root, "ls-files", "-z", "--cached", timeout=15).split("\0")[:-1]
+
+def tracked(root: Path) -> tuple[list[str], set[str]]:
+    """Every path in the index, and those of them that are submodules."""
+    entries = git.run(root, "ls-files", "-z", "--stage", timeout=15).split("\0")[:-1]
+    submodules = {entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE)}
+    return [entry.partition("\t")[2] for entry in entries], submodules
 
 
 def statuses(root: Path) -> dict[str, str]:
