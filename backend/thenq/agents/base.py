@@ -97,6 +97,8 @@ class Agent(ABC):
     color_command: str | None = None
     # Only if a hook, its report or an empty conversation on its screen confirms it.
     clear_command: str | None = None
+    # It then runs tools without asking.
+    skip_permissions_flag: str | None = None
     # With these tools it asks for the user's opinion, such as on a plan, and not for leave to act.
     consulting_tools: Set[str] = frozenset()
 
@@ -157,6 +159,10 @@ class Agent(ABC):
     def past_conversations(self, home: Path, directory: str) -> list[PastConversation]:
         """Newest first."""
         return []
+
+    def has_conversation(self, home: Path, directory: str, conversation: str) -> bool:
+        """Also one that is too old for `past_conversations`."""
+        return False
 
     def watch_screen(self, capture: Capture) -> Screen:
         """`read_screen`, with all that it takes to follow the agent by its screen alone."""

@@ -57,6 +57,7 @@ class Gemini(Agent):
     id = "gemini"
     name = "Gemini CLI"
     program = "gemini"
+    skip_permissions_flag = "--yolo"
     verified_version = "0.72.0"
     process_pattern = re.compile(r"(^|/)(gemini|gemini-cli/(bundle/gemini|dist/index)\.js)$")
     one_off_flags = Agent.one_off_flags | {

@@ -17,6 +17,7 @@ _TOPICS = {
     "launching": ("new", "presets", "conversations", "restore-sessions"),
     "sessions": ("sessions", "targets", "auto"),
     "run_here": ("run",),
+    "todo": ("todo",),
     "worktrees": ("worktree",),
     "projects": ("project", "trust"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),

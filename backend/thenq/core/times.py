@@ -90,3 +90,16 @@ def _clock(found: re.Match[str]) -> time:
 
 def _seconds(span: str) -> float:
     return sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_AMOUNT, span.lower()))
+
+
+def as_marker(moment: float, zone: tzinfo | None = None) -> str:
+    """As it stands in a TODO.md's `@jc(...)`: to the minute, with no zone."""
+    return f"{datetime.fromtimestamp(moment, zone):%Y-%m-%d %H:%M}"
+
+
+def of_marker(marker: str, now: float, zone: tzinfo | None = None) -> float:
+    """Unlike in `parse`, it may have passed."""
+    try:
+        return _moment(marker, now, zone)
+    except (ValueError, OverflowError):
+        raise ThenqError(f"@jc({marker}) holds no time. Write it as @jc(2026-12-25 14:30).") from None

@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import code_diff, code_files
+from thenq.services import code_diff, code_files, todo_saves
 
 routes = Blueprint("file", __name__, url_prefix="/api/sessions/<session_id>")
 
@@ -33,8 +33,8 @@ def read(session_id: str) -> Response:
 
 @routes.put("/file")
 def save(session_id: str) -> Response:
-    asked = body(Saving)
-    return answer(code_files.save(the_app().sessions.get(session_id), asked.path, asked.text, asked.version))
+    app, asked = the_app(), body(Saving)
+    return answer(todo_saves.save(app, app.sessions.get(session_id), asked.path, asked.text, asked.version))
 
 
 @routes.get("/diff")

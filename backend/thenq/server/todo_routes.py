@@ -1,5 +1,42 @@
 """Routes for TODO.md."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from thenq.server.plumbing import answer, body, the_app
+from thenq.services import present, send, todo_drafts, todo_sync, todo_trust
 
 routes = Blueprint("todo", __name__, url_prefix="/api/sessions/<session_id>")
+
+
+class Sending(Struct):
+    wait: bool = False
+
+
+class Confirming(Struct):
+    id: str
+
+
+@routes.get("/todo")
+def show(session_id: str) -> Response:
+    todo_sync.try_sync(the_app(), the_app().sessions.get(session_id).id)
+    return answer(todo_drafts.view(the_app(), session_id))
+
+
+@routes.post("/todo/wait")
+def make_room(session_id: str) -> Response:
+    todo_drafts.make_room(the_app(), session_id)
+    return answer(todo_drafts.view(the_app(), session_id))
+
+
+@routes.post("/todo/send")
+def send_draft(session_id: str) -> Response:
+    app, how = the_app(), body(Sending)
+    note = todo_drafts.send(app, session_id)
+    return answer(present.note(app, send.outcome(app, note.id) if how.wait else note))
+
+
+@routes.post("/todo/confirm")
+def confirm(session_id: str) -> Response:
+    todo_trust.confirm(the_app(), session_id, body(Confirming).id)
+    return answer(todo_drafts.view(the_app(), session_id))

@@ -14,6 +14,7 @@ from thenq.store.notes import Notes
 from thenq.store.sessions import Sessions
 from thenq.store.settings import SettingsFile
 from thenq.store.settings_schema import Settings
+from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
 
 Listener = Callable[[str | None], None]
@@ -50,6 +51,7 @@ class App:
         self.sessions = Sessions(self.database)
         self.log = Log(self.database)
         self.choices = Choices(self.database)
+        self.todo_links = TodoLinks(self.choices)
         self.stopping = threading.Event()
         # Set by the desktop, when there is one.
         self.window: Windows | None = None

@@ -28,6 +28,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     agent: Agent
     environment: Mapping[str, str]
     extra_arguments: tuple[str, ...] = ()
+    # For this start only: a restore does not repeat them.
+    passing_arguments: tuple[str, ...] = ()
     conversation: str | None = None
 
 
@@ -94,7 +96,9 @@ def _in_conversation(tab: Session, conversation: str | None) -> Session:
 
 
 def _command(plan: Plan, arguments: tuple[str, ...]) -> list[str]:
-    command = presets.command_line(plan.preset, [*arguments, *plan.extra_arguments], plan.agent, plan.conversation)
+    given = [*arguments, *plan.extra_arguments]
+    given += [each for each in plan.passing_arguments if each not in given]
+    command = presets.command_line(plan.preset, given, plan.agent, plan.conversation)
     if plan.settings.devcontainer_exec:
         return [*presets.words(plan.settings.devcontainer_exec), *command]
     if command[0] == plan.agent.program and _find(command[0], plan) is None:

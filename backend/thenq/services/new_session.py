@@ -22,10 +22,12 @@ from thenq.services import (
     queue,
     send,
     tabs,
+    todo_launch,
     worktrees,
 )
 from thenq.services.app import App
 from thenq.services.project_views import Conversation, Started
+from thenq.services.todo_launch import Past
 from thenq.system import launch
 
 
@@ -49,9 +51,9 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
     environment = wish.environment or launch.child_environment()
     resolved = project_settings.of(app, directory)
     name, preset = presets.chosen(resolved, wish.preset)
-    agent, tab, warnings = presets.agent_of(preset), None, resolved.warnings
+    agent, tab, conversation, warnings = presets.agent_of(preset), None, None, list(resolved.warnings)
     if wish.conversation is not None:
-        tab = _adopted(app, directory, wish.conversation, environment)
+        tab, conversation = _adopted(app, directory, wish.conversation, environment)
         if wish.preset is None:
             name, preset = presets.for_agent(resolved, registry.of(tab), tab.launch.preset if tab.launch else name)
         elif agent.id != tab.agent:
@@ -64,7 +66,8 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
         agent=agent,
         environment=environment,
         extra_arguments=extra_arguments,
-        conversation=tab.conversation if tab else None,
+        passing_arguments=todo_launch.permission_arguments(app, tab, agent, warnings) if tab else (),
+        conversation=conversation,
     )
     try:
         launcher.check(plan, directory)
@@ -80,21 +83,21 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
         raise _keeping_text(app, wish, ThenqError(f"{error}{made_already}")) from None
     notes: list[Note] = []
     tab = tab or tabs.blank_tab(app, agent, directory)
+    if tab.conversation != conversation:
+        todo_launch.hand_on(app, tab)
     session = launcher.launch(app, plan, tab, furnish=lambda opened: notes.extend(_first_note(app, wish, opened)))
     projects.mark_used(app, directory)
     return Started(session.id, session.cwd, notes[0].id if notes else None, list(dict.fromkeys(warnings)))
 
 
 def conversations(app: App, path: str) -> list[Conversation]:
-    directory, environment = directory_of(path), launch.child_environment()
-    found = [
-        (past, agent, offers.holder(app, past.id))
-        for agent in registry.AGENTS.values()
-        for past in agent.past_conversations(agent.home(environment), directory)
-    ]
+    found = sorted(_known(app, directory_of(path), launch.child_environment()), key=lambda each: -each.modified_at)
     return [
-        Conversation(past.id, agent.id, past.title, directory, present.iso(past.modified_at), live.id if live else None)
-        for past, agent, live in sorted(found, key=lambda each: -each[0].modified_at)
+        Conversation(
+            each.id, each.agent, each.title, each.cwd, present.iso(each.modified_at), live.id if live else None
+        )
+        for each in found
+        for live in [_holder(app, each)]
     ]
 
 
@@ -142,20 +145,35 @@ def _keeping_text(app: App, wish: Wish, error: ThenqError) -> ThenqError:
     return ThenqError(f"{error} The note is kept in the ideabox as {(kept or queue.add(app, wish.text, None)).id}.")
 
 
-def _adopted(app: App, directory: str, prefix: str, environment: Mapping[str, str]) -> Session:
-    """The tab that the conversation has had, or a new one."""
-    matches = [
-        (agent, past)
+def _known(app: App, directory: str, environment: Mapping[str, str]) -> list[Past]:
+    """The agents' own conversations, and the sections of the project's TODO.md, whose labels go first."""
+    found = {
+        past.id: Past(past.id, agent.id, past.title, directory, past.modified_at, is_saved=True)
         for agent in registry.AGENTS.values()
         for past in agent.past_conversations(agent.home(environment), directory)
-        if prefix and past.id.startswith(prefix)
-    ]
+    }
+    for section in todo_launch.listed(app, directory, environment):
+        known = found.get(section.id)
+        found[section.id] = replace(known, title=section.title or known.title) if known else section
+    return list(found.values())
+
+
+def _holder(app: App, past: Past) -> Session | None:
+    return past.tab if past.tab and not past.tab.ended else offers.holder(app, past.id)
+
+
+def _adopted(app: App, directory: str, prefix: str, environment: Mapping[str, str]) -> tuple[Session, str | None]:
+    """The tab that the conversation has had, or a new one; and the conversation, if it can still be opened."""
+    discover.catch_up(app)
+    known = (past for past in _known(app, directory, environment) if past.cwd == directory)
+    matches = [past for past in known if prefix and past.id.startswith(prefix)]
+    matches = [past for past in matches if past.id == prefix] or matches
     if len(matches) != 1:
         how_many = "Several conversations" if matches else "No conversation"
         raise NotFoundError(f"{how_many} of {directory} match{'' if matches else 'es'} {prefix[:100]!r}.")
-    agent, past = matches[0]
-    discover.catch_up(app)
-    if (live := offers.holder(app, past.id)) is not None:
+    past = matches[0]
+    if (live := _holder(app, past)) is not None:
         raise ThenqError(f"That conversation is open already, in the session {live.id}.")
     earlier = (tab for tab in reversed(app.sessions.of_conversation(past.id)) if tab.cwd == directory)
-    return next(earlier, None) or replace(tabs.blank_tab(app, agent, directory), conversation=past.id)
+    tab = next(earlier, past.tab) or tabs.blank_tab(app, registry.named(past.agent), directory)
+    return replace(tab, conversation=past.id), past.id if past.is_saved else None

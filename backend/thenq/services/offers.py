@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from thenq.agents import registry
 from thenq.core.session import Session
 from thenq.services.app import App
 
@@ -18,3 +19,11 @@ def holder(app: App, conversation: str | None) -> Session | None:
     """The live session that has this conversation open."""
     tabs = app.sessions.of_conversation(conversation) if conversation else []
     return next((tab for tab in tabs if not tab.ended), None)
+
+
+def conversation_of(session: Session) -> str | None:
+    """If the agent can open it again. One in which nothing was said has no transcript."""
+    if session.conversation is None or registry.of(session).resume_arguments(session.conversation) is None:
+        return None
+    is_saved = Path(session.transcript).is_file() if session.transcript else session.has_had_a_turn
+    return session.conversation if is_saved else None

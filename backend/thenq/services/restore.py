@@ -13,7 +13,17 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.core.session import Session
-from thenq.services import discover, launcher, naming, offers, partings, presets, project_settings
+from thenq.services import (
+    discover,
+    launcher,
+    naming,
+    offers,
+    partings,
+    presets,
+    project_settings,
+    todo_launch,
+    todo_sync,
+)
 from thenq.services.app import App
 from thenq.services.project_views import Restorable, Started
 from thenq.system import launch, processes, tmux_sessions
@@ -32,7 +42,7 @@ def restorable(app: App) -> list[Restorable]:
             each.agent_name,
             each.cwd,
             len(app.notes.open(each.id)),
-            _conversation_of(each) is not None,
+            offers.conversation_of(each) is not None,
         )
         for each in offers.offered(app)
     ]
@@ -87,14 +97,8 @@ def _current_offers(app: App) -> list[Session]:
 def _settle(app: App) -> None:
     for session in app.sessions.parted("unclear"):
         partings.settle(app, session)
-
-
-def _conversation_of(session: Session) -> str | None:
-    """If the agent can open it again. One in which nothing was said has no transcript."""
-    if session.conversation is None or registry.of(session).resume_arguments(session.conversation) is None:
-        return None
-    is_saved = Path(session.transcript).is_file() if session.transcript else session.has_had_a_turn
-    return session.conversation if is_saved else None
+    for session in app.sessions.parted("lost"):
+        todo_sync.try_sync(app, session.id)
 
 
 def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> Started:
@@ -136,7 +140,8 @@ def _plan(app: App, session: Session, environment: Mapping[str, str], warnings: 
         agent=agent,
         environment=environment,
         extra_arguments=before.extra_arguments if before else (),
-        conversation=_conversation_of(session),
+        passing_arguments=todo_launch.permission_arguments(app, session, agent, warnings),
+        conversation=offers.conversation_of(session),
     )
 
 

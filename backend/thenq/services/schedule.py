@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from thenq.core import limits
 from thenq.core.session import Session
-from thenq.services import progress, queue, send
+from thenq.services import progress, queue, send, todo_sync
 from thenq.services.app import App
 
 
 def arm_due(app: App, now: float) -> None:
-    if not app.notes.due(now):
+    if not (due := app.notes.due(now)):
         return
+    todo_sync.before_firing(app, due)
     with app.database.transaction():
         for note in app.notes.due(now):
             app.log.add(now, note, "due")

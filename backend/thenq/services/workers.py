@@ -21,6 +21,7 @@ from thenq.services import (
     poll,
     results,
     schedule,
+    shells,
     spool,
     surroundings,
 )
@@ -30,6 +31,7 @@ from thenq.services.faults import survived
 from thenq.services.follower import Follower
 from thenq.services.status_hooks import StatusHooks
 from thenq.services.terminal_titles import TerminalTitles
+from thenq.services.todo_watch import TodoWatch
 
 POLL_SECONDS = 0.5
 SURROUNDINGS_SECONDS = 1.5
@@ -116,6 +118,7 @@ class Workers:
             AutoApproval(self._app).start()
             self._titles.start()
             partings.follow(self._app)
+            TodoWatch(self._app).start()
             with_files_due = (note.tab for note in self._app.notes.with_files_due())
             Follower(self._app, "results", partial(results.list_files, self._app)).start(with_files_due)
         self._app.changes.subscribe(self._courier.wake)
@@ -164,6 +167,7 @@ class Workers:
         with survived(self._app, "search"):
             discover.search(self._app)
             spool.drain(self._app)
+            shells.end_orphans(self._app)
 
     def _export_loop(self) -> None:
         while self._unexported.wait() and not self._app.stopping.wait(EXPORT_DELAY_SECONDS):

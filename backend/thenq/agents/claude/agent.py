@@ -46,6 +46,7 @@ class Claude(Agent):
     rename_command = "/rename"
     color_command = "/color"
     clear_command = "/clear"
+    skip_permissions_flag = "--dangerously-skip-permissions"
     consulting_tools = frozenset({"AskUserQuestion", "EnterPlanMode", "ExitPlanMode"})
 
     def is_interactive(self, process: Details) -> bool:
@@ -72,6 +73,9 @@ class Claude(Agent):
 
     def past_conversations(self, home: Path, directory: str) -> list[PastConversation]:
         return launching.past_conversations(home, directory)
+
+    def has_conversation(self, home: Path, directory: str, conversation: str) -> bool:
+        return launching.has_conversation(home, directory, conversation)
 
     def was_killed(self, session: Session) -> bool:
         home, process = session.agent_home, session.process

@@ -50,6 +50,13 @@ def past_conversations(home: Path, directory: str) -> list[PastConversation]:
     return found
 
 
+def has_conversation(home: Path, directory: str, conversation: str) -> bool:
+    path = _CONVERSATION_ID.fullmatch(conversation) and status_file.transcript_path(str(home), directory, conversation)
+    with contextlib.suppress(OSError):
+        return bool(path and _title(Path(path)) is not None)
+    return False
+
+
 def _without_choice(options: list[str]) -> list[str]:
     kept, awaits_value = [], False
     for option in options:

@@ -19,6 +19,7 @@ class Codex(Agent):
     id = "codex"
     name = "Codex"
     program = "codex"
+    skip_permissions_flag = "--dangerously-bypass-approvals-and-sandbox"
     verified_version = "0.177.3"
     process_pattern = re.compile(r"(^|/)codex(\.js|-(x86_64|aarch64)-[a-z-]+)?$")
     one_off_flags = Agent.one_off_flags | {"-V"}

@@ -1,0 +1,96 @@
+"""Commands about a project's TODO.md."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from thenq.cli import client
+from thenq.cli.common import as_json, emit, open_app, session_id_of
+from thenq.cli.sending import report_outcome
+from thenq.core.errors import ThenqError
+from thenq.services import code_files, naming, take, todo_drafts, todo_file
+from thenq.services.app import App
+
+commands = click.Group()
+target = click.argument("target", metavar="[T]", required=False)
+
+
+@commands.group()
+def todo() -> None:
+    """Draft notes in the project's TODO.md. Without T: the calling session, or else this project's, or the only one."""
+
+
+@todo.command()
+@target
+@as_json
+def send(target: str | None, as_json: bool) -> None:
+    """File the draft under `### WAIT` as the next message, and arm it. Exit 3: it is held or scheduled."""
+    app = open_app()
+    client.ensure_running()
+    report_outcome(app, client.post(f"/api/sessions/{_session(app, target)}/todo/send", {"wait": True}), as_json)
+
+
+@todo.command()
+@target
+@as_json
+def start(target: str | None, as_json: bool) -> None:
+    """Add the file, the session's section and its `### WAIT`, as far as they are missing."""
+    app = open_app()
+    client.ensure_running()
+    session_id = _session(app, target)
+    _show(app, session_id, client.post(f"/api/sessions/{session_id}/todo/wait"), as_json)
+
+
+@todo.command()
+@target
+@as_json
+def show(target: str | None, as_json: bool) -> None:
+    """Print the draft, and the schedules and flags that wait for you to confirm them."""
+    app = open_app()
+    session_id = _session(app, target)
+    _show(app, session_id, msgspec.to_builtins(todo_drafts.view(app, session_id)), as_json)
+
+
+@todo.command()
+@click.argument("item", metavar="ID")
+@target
+@as_json
+def confirm(item: str, target: str | None, as_json: bool) -> None:
+    """Let a schedule or flag act, exactly as `todo show` printed it under this ID."""
+    app = open_app()
+    if take.calling_session(app) is not None:
+        raise ThenqError("This is for the user to confirm, so it cannot be run from inside an agent's session.")
+    client.ensure_running()
+    view = client.post(f"/api/sessions/{_session(app, target)}/todo/confirm", {"id": item})
+    emit(view, as_json, lambda: [f"confirmed: {item}"])
+
+
+def _session(app: App, target: str | None) -> str:
+    if target is not None:
+        return session_id_of(app, target)
+    if client.is_running():
+        client.post("/control/refresh")
+    if (caller := take.calling_session(app)) is not None:
+        return caller.id
+    live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(str(Path.cwd()))
+    # Standing beside one TODO.md, nobody means another.
+    found = todo_file.sessions_in(root, live) or ([] if (root / todo_file.NAME).exists() else live)
+    if not found:
+        raise ThenqError(f"No session is running in {root}.")
+    drafting = found if len(found) == 1 else [each for each in found if todo_drafts.view(app, each.id).draft]
+    if len(drafting) == 1:
+        return drafting[0].id
+    listing = "".join(f"\n  {each.id}  {naming.label(app, each)}" for each in drafting or found)
+    raise ThenqError(f"Several sessions could be meant. Name one of:{listing}")
+
+
+def _show(app: App, session_id: str, view: dict[str, Any], as_json: bool) -> None:
+    path = code_files.root_at(app.sessions.get(session_id).cwd) / view["path"]
+    lines = [f"{path} has no `### WAIT` for this session. `thenq todo start {session_id}` adds one."]
+    if view["wait_line"] is not None:
+        lines = [f"{path}:{view['wait_line']}", view["draft"] or "There is no draft."]
+    for each in view["unconfirmed"]:
+        lines += ["", each["words"], f"To confirm it: thenq todo confirm {each['id']} {session_id}"]
+    emit(view, as_json, lambda: lines)

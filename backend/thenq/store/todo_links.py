@@ -1,0 +1,70 @@
+"""What thenq and a TODO.md last agreed on. An agent can edit the file, so the file alone proves nothing."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from thenq.store import documents
+from thenq.store.choices import Choices
+
+_LINK = "todo:"
+
+
+class Schedule(Struct, frozen=True, kw_only=True):
+    """A message with a time, as the user has sent or confirmed it, and its note."""
+
+    number: int
+    note: str
+    marker: str
+    at: float
+    body: str
+    # The file says something else, so the note is parked.
+    suspended: bool = False
+
+
+class Filing(Struct, frozen=True, kw_only=True):
+    """A send that has begun. Its note is made once the file is known to have the message."""
+
+    number: int
+    note: str
+    body: str
+    marker: str | None = None
+    at: float | None = None
+
+
+class Link(Struct, frozen=True, omit_defaults=True):
+    """Between a session and its section."""
+
+    uuid: str | None = None
+    disabled: bool = False
+    schedules: tuple[Schedule, ...] = ()
+    filing: Filing | None = None
+
+
+class TodoLinks:
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+
+    def of(self, session_id: str) -> Link:
+        stored = self._choices.recall(_LINK + session_id)
+        return documents.decode([(stored,)], Link)[0] if stored else Link()
+
+    def all(self) -> dict[str, Link]:
+        stored = self._choices.recall_all(_LINK)
+        return {key: documents.decode([(value,)], Link)[0] for key, value in stored.items()}
+
+    def save(self, session_id: str, link: Link) -> Link:
+        if link != self.of(session_id):
+            self._choices.remember(_LINK + session_id, documents.encode(link))
+        return link
+
+    def allows_danger(self, root: Path, section: str) -> bool:
+        return self._choices.recall(_danger(root, section)) is not None
+
+    def allow_danger(self, root: Path, section: str, on: bool) -> None:
+        if on != self.allows_danger(root, section):
+            self._choices.remember(_danger(root, section), "confirmed" if on else None)
+
+
+def _danger(root: Path, section: str) -> str:
+    return f"todo_dangerous:{(str(root), section)!a}"
