@@ -43,7 +43,7 @@ class World:
         }
         self.backend = None
         self._children = []
-        self._servers = set()
+        self._servers = {"thenq-shells"}
 
     def __enter__(self):
         return self

@@ -22,6 +22,7 @@ from thenq.server import (
     project_routes,
     session_routes,
     setup_routes,
+    terminal_routes,
     todo_routes,
     window_routes,
     worktree_routes,
@@ -52,7 +53,8 @@ _SHARED_ROUTES = (
 def page_site(app: App, token: str, port: int) -> Flask:
     flask = new_flask(app)
     guard.protect(flask, token, port)
-    for module in (*_SHARED_ROUTES, page_routes, attachment_routes, file_routes, setup_routes, window_routes):
+    own = (page_routes, attachment_routes, file_routes, terminal_routes, setup_routes, window_routes)
+    for module in (*_SHARED_ROUTES, *own):
         flask.register_blueprint(module.routes)
     live.serve(flask, app)
     return flask

@@ -69,7 +69,7 @@ class Feed:
                     return
                 for tab in [None] if None in tabs else tabs:
                     self._send(tab)
-        _hang_up(self._connection)
+        hang_up(self._connection)
 
     def _send(self, tab: str | None) -> None:
         session = self._app.sessions.find_shown(tab) if tab else None
@@ -100,13 +100,13 @@ def serve(flask: Flask, app: App) -> None:
                     editors.switch(before, editing)
         finally:
             feed.close()
-            _hang_up(connection)
+            hang_up(connection)
             editors.switch(editing, None)
 
     Sock(flask).route("/ws")(live)
 
 
-def _hang_up(connection: Any) -> None:
+def hang_up(connection: Any) -> None:
     # Werkzeug would write an HTTP status line after the close frame, which browsers report as an error.
     with contextlib.suppress(ConnectionClosed, OSError):
         connection.close()

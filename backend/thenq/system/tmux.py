@@ -12,6 +12,8 @@ from thenq.core.session import Pane
 from thenq.system.launch import child_environment
 
 _TIMEOUT_SECONDS = 3
+# Begins the name of each session through which the workspace looks at a pane.
+VIEW_PREFIX = "thenq-view~"
 
 
 class TmuxError(ThenqError):
@@ -79,8 +81,22 @@ def is_listening(socket: str) -> bool:
 def panes(socket: str) -> list[PaneInfo]:
     fields = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{pane_current_command}\t#S:#I.#P"
     rows = (line.split("\t") for line in run(socket, "list-panes", "-a", "-F", fields).splitlines())
-    found = {row[0]: PaneInfo(Pane(socket, row[0]), int(row[1]), *row[2:]) for row in rows if len(row) == 5}
-    return list(found.values())
+    real = (row for row in rows if len(row) == 5 and not is_view(row[4]))
+    return list({row[0]: PaneInfo(Pane(socket, row[0]), int(row[1]), *row[2:]) for row in real}.values())
+
+
+def is_view(session_name: str) -> bool:
+    return session_name.startswith(VIEW_PREFIX)
+
+
+def sessions_of(pane: Pane) -> list[str]:
+    """The ids of the user's sessions that hold it. Given the pane alone, tmux might pick one of thenq's views."""
+    lines = run(pane.socket, "list-panes", "-a", "-F", "#D #{session_id} #S").split("\n")
+    rows = (line.split(" ", 2) for line in lines if line)
+    sessions = [session for pane_id, session, name in rows if pane_id == pane.id and not is_view(name)]
+    if not sessions:
+        raise TmuxError(f"The pane {pane.id} is gone.")
+    return sessions
 
 
 def capture(pane: Pane) -> Capture:

@@ -22,8 +22,8 @@ class Client(Struct, frozen=True):
 
 
 def of(pane: Pane) -> list[Client]:
-    """The clients of the tmux sessions that hold this pane, the one last used first."""
-    sessions = _sessions(pane)
+    """The user's clients of the tmux sessions that hold this pane, the one last used first."""
+    sessions = tmux.sessions_of(pane)
     fields = "#{client_activity}\t#{client_pid}\t#{client_tty}\t#{session_id}\t#{pane_id}\t#{client_flags}\t"
     lines = tmux.run(pane.socket, "list-clients", "-F", fields + "#{?set-titles,#{T:set-titles-string},}").split("\n")
     rows = sorted((row for line in lines if len(row := line.split("\t", 6)) == 7), reverse=True)
@@ -36,7 +36,7 @@ def of(pane: Pane) -> list[Client]:
 
 def select(pane: Pane, session: str | None) -> str:
     """Make it the active pane of that tmux session, or of the first that holds it. Returns the session."""
-    session = session or _sessions(pane)[0]
+    session = session or tmux.sessions_of(pane)[0]
     window = tmux.run(pane.socket, "display", "-p", "-t", pane.id, "#{window_id}").strip()
     tmux.run(pane.socket, "select-window", "-t", f"{session}:{window}", ";", "select-pane", "-t", pane.id)
     return session
@@ -51,11 +51,3 @@ def with_title(pane: Pane, client: Client) -> Client:
 def attach_command(socket: str, session: str) -> list[str]:
     # A terminal may start it with another PATH than ours.
     return [shutil.which("tmux") or "tmux", "-S", socket, "attach-session", "-t", session]
-
-
-def _sessions(pane: Pane) -> list[str]:
-    rows = (row.split() for row in tmux.run(pane.socket, "list-panes", "-a", "-F", "#D #{session_id}").splitlines())
-    sessions = [session for pane_id, session in rows if pane_id == pane.id]
-    if not sessions:
-        raise tmux.TmuxError(f"The pane {pane.id} is gone.")
-    return sessions

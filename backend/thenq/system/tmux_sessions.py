@@ -88,11 +88,14 @@ def start(
 
 def start_again(pane: Pane, argv: Sequence[str], directory: Path | str, exit_file: Path) -> tmux.PaneInfo:
     """In a pane that was kept, so that whoever looks at it stays."""
+    # The pane's environment comes from the session that the target names.
+    window = tmux.run(pane.socket, "display-message", "-p", "-t", pane.id, "#{window_id}").strip()
+    target = f"{tmux.sessions_of(pane)[0]}:{window}.{pane.id}"
     # tmux gives a pane the PATH of the client that asks for it.
-    path = tmux.run(pane.socket, "show-environment", "-t", pane.id, "PATH").strip().removeprefix("PATH=")
-    respawn = ["respawn-pane", "-k", "-t", pane.id, "--", *_command(argv, exit_file)]
-    commands = [respawn, ["clear-history", "-t", pane.id], ["display-message", "-p", "-t", pane.id, _FACTS]]
-    name = tmux.run(pane.socket, "display-message", "-p", "-t", pane.id, "#S").strip()
+    path = tmux.run(pane.socket, "show-environment", "-t", target, "PATH").strip().removeprefix("PATH=")
+    respawn = ["respawn-pane", "-k", "-t", target, "--", *_command(argv, exit_file)]
+    commands = [respawn, ["clear-history", "-t", target], ["display-message", "-p", "-t", target, _FACTS]]
+    name = tmux.run(pane.socket, "display-message", "-p", "-t", target, "#S").strip()
     return _described(pane.socket, name, _source(pane.socket, commands, directory, {"PATH": path}))
 
 

@@ -1,5 +1,160 @@
+import {
+  AArrowDown,
+  AArrowUp,
+  ALargeSmall,
+  ArrowDownToLine,
+  ClipboardPaste,
+  Copy,
+  SquareTerminal,
+} from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "../../catalog";
+import { APPLE } from "../../input/keys";
+import { online } from "../../state/store";
+import { Button } from "../../ui/Button";
+import { openMenu } from "../../ui/Menu";
 import type { ViewProps } from "../view";
+import { Display } from "./display";
+import { copySelection, pasteClipboard } from "./input";
+import type { Closed, Kind } from "./link";
+import { stepFontSize } from "./surface";
+import "@xterm/xterm/css/xterm.css";
+import "./terminal.css";
 
-export function TerminalView({ kind }: ViewProps & { kind: "agent" | "shell" }) {
-  return <div class="terminal-view" data-kind={kind} />;
+type Props = ViewProps & { kind: Kind };
+
+const RETRY_MS = 2000;
+const HELD = APPLE ? "⌘" : "Ctrl+Shift+";
+
+export function TerminalView(props: Props) {
+  const { session, kind } = props;
+  if (kind === "agent" && session.state === "ended") return <Absent {...props} reason="ended" />;
+  if (kind === "agent" && !session.pane) return <Absent {...props} reason="outside_tmux" />;
+  return <Attached key={`${session.id} ${kind} ${kind === "agent" && session.pane}`} {...props} />;
+}
+
+function Absent({ register, reason }: Props & Closed) {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    register({ focus: () => element.current?.focus(), scrollBy() {} });
+    return () => register(null);
+  }, []);
+  return (
+    <div class="terminal-view" tabIndex={-1} ref={element}>
+      <Why reason={reason} />
+    </div>
+  );
+}
+
+function Why({ reason, cause = "", children }: Closed & { children?: ComponentChildren }) {
+  return (
+    <div class="terminal-why" role="status">
+      <SquareTerminal />
+      <p>{t(`terminal.closed.${reason}`, { cause })}</p>
+      {children}
+    </div>
+  );
+}
+
+function Attached({ session, kind, place, register }: Props) {
+  const stage = useRef<HTMLDivElement>(null);
+  const [display, setDisplay] = useState<Display | null>(null);
+  const closed = display?.closed.value;
+  const screen = display?.screen.value;
+
+  useLayoutEffect(() => {
+    const made = new Display(stage.current as HTMLElement, session.id, kind, place);
+    made.connect();
+    setDisplay(made);
+    register({ focus: () => made.live.terminal.focus(), scrollBy: (amount, unit) => made.scrollBy(amount, unit) });
+    return () => {
+      register(null);
+      made.dispose();
+    };
+  }, []);
+
+  const wasOnline = useRef(true);
+  useEffect(() => {
+    const isBack = online.value && !wasOnline.current;
+    wasOnline.current = online.value;
+    if (closed?.reason !== "offline" || !online.value) return;
+    const timer = setTimeout(() => display?.connect(), isBack ? 0 : RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [closed, online.value]);
+
+  function then(action: (display: Display) => void) {
+    return () => {
+      if (!display) return;
+      action(display);
+      display.live.terminal.focus();
+    };
+  }
+
+  return (
+    <div class="terminal-view" data-kind={kind}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: each item of the menu has a key */}
+      <div
+        class="terminal-stage"
+        data-scrolled={display?.scrollback.shown.value}
+        ref={stage}
+        onContextMenu={(event) => display && showMenu(event, display)}
+      >
+        <div class="terminal-live" />
+        <div class="terminal-copy" />
+      </div>
+      {display?.scrollback.shown.value && (
+        <div class="terminal-return">
+          <Button local icon={ArrowDownToLine} onClick={then(({ scrollback }) => scrollback.close())}>
+            {t("terminal.to_live")}
+          </Button>
+        </div>
+      )}
+      {screen?.shared && !closed && (
+        <div class="terminal-shared">
+          <span class="ellipsis">
+            {t(display?.insist.value ? "terminal.fitted" : "terminal.shared", {
+              size: `${screen.columns}×${screen.rows}`,
+            })}
+          </span>
+          <Button look="quiet" onClick={then(({ insist }) => (insist.value = !insist.value))}>
+            {t(display?.insist.value ? "terminal.unfit" : "terminal.fit")}
+          </Button>
+        </div>
+      )}
+      {closed && (
+        <Why {...closed}>
+          {closed.reason !== "offline" && closed.reason !== "ended" && (
+            <Button onClick={then((each) => each.connect())}>
+              {t(closed.reason === "shell_exited" ? "terminal.new_shell" : "terminal.retry")}
+            </Button>
+          )}
+        </Why>
+      )}
+    </div>
+  );
+}
+
+function showMenu(event: MouseEvent, { front, live }: Display): void {
+  event.preventDefault();
+  // The click belongs to a program that has asked for the mouse.
+  if (!front.textarea || (front.modes.mouseTrackingMode !== "none" && !event.shiftKey)) return;
+  const copy = { label: t("terminal.copy"), icon: Copy, keys: `${HELD}C`, disabled: !front.hasSelection() };
+  const paste = { label: t("terminal.paste"), icon: ClipboardPaste, keys: `${HELD}V` };
+  openMenu({
+    // xterm.js has just moved it under the pointer.
+    anchor: front.textarea,
+    label: t("terminal.menu"),
+    groups: [
+      [
+        { ...copy, run: () => copySelection(front) },
+        { ...paste, run: () => pasteClipboard(live.terminal) },
+      ],
+      [
+        { label: t("terminal.font_larger"), icon: AArrowUp, keys: `${HELD}=`, run: () => stepFontSize(1) },
+        { label: t("terminal.font_smaller"), icon: AArrowDown, keys: `${HELD}-`, run: () => stepFontSize(-1) },
+        { label: t("terminal.font_usual"), icon: ALargeSmall, keys: `${HELD}0`, run: () => stepFontSize(0) },
+      ],
+    ],
+  });
 }

@@ -1,0 +1,158 @@
+"""A websocket for each terminal on the page. Binary messages are keys and output, and text messages are JSON."""
+
+import contextlib
+import threading
+import time
+from typing import Annotated, Any
+
+import msgspec
+from flask import Blueprint, Response
+from flask_sock import Sock
+from msgspec import Meta, Struct
+from simple_websocket import ConnectionClosed
+
+from thenq.core.errors import ThenqError
+from thenq.server.live import hang_up
+from thenq.server.plumbing import MALFORMED, answer, the_app
+from thenq.services import terminal_views
+from thenq.services.terminal_views import Kind, TerminalView, UnavailableError
+from thenq.system.pseudo_terminal import Size
+
+routes = Blueprint("terminal", __name__)
+MAX_VIEWS = 24
+# Output that the page has not drawn yet. Past this nothing is read, and tmux skips ahead to the latest screen.
+MAX_UNDRAWN_BYTES = 128 << 10
+_LOOK_SECONDS = 0.5
+_FIRST_MESSAGE_SECONDS = 30
+_free_views = threading.BoundedSemaphore(MAX_VIEWS)
+
+Cells = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class Fit(Struct, tag="fit"):
+    """The room that the page has. It is the first message."""
+
+    columns: Cells
+    rows: Cells
+    # The user has asked for this size, though their own terminal is attached too.
+    insist: bool = False
+
+    @property
+    def size(self) -> Size:
+        return Size(self.columns, self.rows)
+
+
+class Drawn(Struct, tag="drawn"):
+    bytes: Annotated[int, Meta(ge=0)]
+
+
+class Relay:
+    """The request's thread takes keys and follows tmux. A second thread passes the output on."""
+
+    def __init__(self, connection: Any, view: TerminalView, fit: Fit) -> None:
+        self._connection, self._view, self._fit = connection, view, fit
+        self._terminal = view.tmux.terminal
+        self._sending = threading.Lock()
+        self._room = threading.Condition()
+        self._undrawn = 0
+        self._flowing = True
+        self._told: dict[str, object] = {}
+
+    def run(self) -> None:
+        output = threading.Thread(target=self._pass_output, daemon=True)
+        try:
+            self._tell_screen()
+            output.start()
+            self._take_input()
+        finally:
+            with self._room:
+                self._flowing = False
+                self._room.notify()
+            self._view.tmux.leave()
+            if output.is_alive():
+                output.join()
+            self._terminal.close()
+
+    def _take_input(self) -> None:
+        look_at = 0.0
+        while self._flowing:
+            message = self._connection.receive(max(0, look_at - time.monotonic()))
+            if isinstance(message, bytes):
+                with contextlib.suppress(OSError):
+                    self._terminal.write(message)
+            elif message is not None and isinstance(said := _decode(message, Fit | Drawn), Drawn):
+                with self._room:
+                    self._undrawn = max(0, self._undrawn - said.bytes)
+                    self._room.notify()
+            elif message is not None:
+                self._fit, look_at = said, 0
+            if time.monotonic() >= look_at:
+                self._view.follow(self._fit.size, insist=self._fit.insist)
+                self._tell_screen()
+                look_at = time.monotonic() + _LOOK_SECONDS
+        # Raises the reason, if the pane has gone. Otherwise someone has detached the client.
+        self._view.follow(self._fit.size, insist=False)
+        raise UnavailableError("detached")
+
+    def _tell_screen(self) -> None:
+        sight = self._view.tmux.sight
+        screen = {**self._terminal.size._asdict(), "shared": sight.shared, "full_screen": sight.full_screen}
+        if screen != self._told:
+            self._told = screen
+            with self._sending:
+                _say(self._connection, type="screen", **screen)
+
+    def _pass_output(self) -> None:
+        with contextlib.suppress(ConnectionClosed, OSError):
+            while self._await_room() and (data := self._terminal.read(_LOOK_SECONDS)) is not None:
+                if data:
+                    with self._room:
+                        self._undrawn += len(data)
+                    with self._sending:
+                        self._connection.send(data)
+        self._flowing = False
+
+    def _await_room(self) -> bool:
+        with self._room:
+            self._room.wait_for(lambda: self._undrawn < MAX_UNDRAWN_BYTES or not self._flowing)
+        return self._flowing
+
+
+def stream(connection: Any, session_id: str, kind: Kind) -> None:
+    with contextlib.suppress(ConnectionClosed, OSError):
+        try:
+            _serve(connection, session_id, kind)
+        except UnavailableError as error:
+            _say(connection, type="closed", reason=error.reason)
+        except (ThenqError, OSError) as error:
+            _say(connection, type="closed", reason="failed", cause=str(error))
+    hang_up(connection)
+
+
+Sock().route("/ws/sessions/<session_id>/<any(agent, shell):kind>", bp=routes)(stream)
+
+
+@routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")
+def scrollback(session_id: str, kind: Kind) -> Response:
+    return answer(terminal_views.history(the_app(), session_id, kind))
+
+
+def _serve(connection: Any, session_id: str, kind: Kind) -> None:
+    fit = _decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
+    if not _free_views.acquire(blocking=False):
+        raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
+    try:
+        Relay(connection, TerminalView(the_app(), session_id, kind, fit.size), fit).run()
+    finally:
+        _free_views.release()
+
+
+def _decode(message: str | bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(message, type=kind)
+    except MALFORMED as error:
+        raise ThenqError(f"The message is malformed: {error}.") from None
+
+
+def _say(connection: Any, **message: object) -> None:
+    connection.send(msgspec.json.encode(message).decode())

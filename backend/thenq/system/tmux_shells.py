@@ -1,0 +1,36 @@
+"""The workspace's shells. They have a tmux server to themselves, so a bare `tmux attach` never lands in one."""
+
+import os
+from pathlib import Path
+
+from thenq.core.session import Pane
+from thenq.system import tmux, tmux_sessions
+
+_SERVER = "thenq-shells"
+_SETTINGS = {"history-limit": str(tmux_sessions.HISTORY_LINES), "escape-time": "10", "focus-events": "on"}
+
+
+def socket() -> str:
+    """In tmux's own folder, so that an agent which is started in a shell is found."""
+    default = tmux_sessions.socket_for({"TMUX_TMPDIR": os.environ.get("TMUX_TMPDIR", "")})
+    return str(Path(default).with_name(_SERVER))
+
+
+def panes(server: str, name: str) -> list[Pane]:
+    """Of this shell, which is the first. The user may have added more."""
+    try:
+        return [Pane(server, each) for each in tmux.run(server, "list-panes", "-st", f"={name}:", "-F", "#D").split()]
+    except tmux.TmuxError:
+        return []
+
+
+def start(server: str, name: str, directory: str) -> Pane:
+    settings = [word for pair in _SETTINGS.items() for word in ("set-option", "-g", *pair, ";")]
+    # tmux expands formats in the directory, and takes a closing semicolon for the end of the command.
+    session = ("new-session", "-d", "-s", name, "-c", directory.replace("#", "##") + "/" * directory.endswith(";"))
+    # Without the user's tmux.conf, whose plugins would save and restore sessions here.
+    return Pane(server, tmux.run(server, "-f", os.devnull, *settings, *session, "-P", "-F", "#D").strip())
+
+
+def end(server: str, name: str) -> None:
+    tmux.run(server, "kill-session", "-t", f"={name}")

@@ -1,0 +1,83 @@
+// One terminal's websocket. server/terminal_routes.py is the other end.
+
+export type Kind = "agent" | "shell";
+
+export interface Fit {
+  columns: number;
+  rows: number;
+  insist: boolean;
+}
+
+export interface Screen {
+  columns: number;
+  rows: number;
+  /** The user's own terminal is attached to the same window, and decides its size. */
+  shared: boolean;
+  full_screen: boolean;
+}
+
+export interface Closed {
+  reason: "ended" | "outside_tmux" | "no_folder" | "shell_exited" | "detached" | "failed" | "offline";
+  cause?: string;
+}
+
+export interface Listener {
+  screen(screen: Screen): void;
+  /** No more comes than the backend's limit, until `drawn` is called. */
+  output(data: Uint8Array, drawn: () => void): void;
+  /** After a move within tmux, a new link finds the pane again. */
+  closed(why: Closed | { reason: "moved" }): void;
+}
+
+const MAX_MESSAGE_BYTES = 4096;
+
+export class Link {
+  private readonly socket: WebSocket;
+  /** What was said before the socket opened. */
+  private readonly early: (string | Uint8Array)[] = [];
+  private lastFit = "";
+
+  constructor(session: string, kind: Kind, fit: Fit, listener: Listener) {
+    const socket = new WebSocket(`ws://${location.host}/ws/sessions/${session}/${kind}`);
+    let why: Closed = { reason: "offline" };
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      for (const message of this.early.splice(0)) socket.send(message);
+    };
+    socket.onmessage = ({ data }) => {
+      if (typeof data !== "string") {
+        const receipt = JSON.stringify({ type: "drawn", bytes: data.byteLength });
+        return listener.output(new Uint8Array(data), () => this.send(receipt));
+      }
+      const message = JSON.parse(data);
+      if (message.type === "screen") listener.screen(message);
+      else why = message;
+    };
+    socket.onclose = () => listener.closed(why);
+    this.socket = socket;
+    this.fit(fit);
+  }
+
+  fit(fit: Fit): void {
+    const message = JSON.stringify({ type: "fit", ...fit });
+    if (message !== this.lastFit) this.send(message);
+    this.lastFit = message;
+  }
+
+  type(keys: Uint8Array): void {
+    for (let at = 0; at < keys.length; at += MAX_MESSAGE_BYTES) this.send(keys.subarray(at, at + MAX_MESSAGE_BYTES));
+  }
+
+  close(): void {
+    const { socket } = this;
+    socket.onmessage = socket.onclose = null;
+    // Closing a socket that still connects is logged as an error.
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
+    else socket.close();
+  }
+
+  private send(message: string | Uint8Array): void {
+    if (this.socket.readyState === WebSocket.CONNECTING) this.early.push(message);
+    else if (this.socket.readyState === WebSocket.OPEN) this.socket.send(message);
+  }
+}
