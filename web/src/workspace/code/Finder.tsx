@@ -11,6 +11,9 @@ export const MAX_SHOWN = 50;
 
 export interface Found {
   label: string;
+  /** Where the typed letters are in the label, and in the detail. */
+  hits?: readonly number[];
+  detailHits?: readonly number[];
   run: () => unknown;
   icon?: LucideIcon;
   /** Follows the label, in a softer colour. */
@@ -26,6 +29,19 @@ interface Props {
   /** More is on its way, so an Enter with nothing to choose waits for it. */
   loading?: boolean;
   remark?: string;
+}
+
+function withHits(text = "", hits: readonly number[] = []): ComponentChildren[] {
+  const parts: ComponentChildren[] = [];
+  let done = 0;
+  for (const from of hits) {
+    if (from < done) continue;
+    let to = from + 1;
+    while (hits.includes(to)) to++;
+    parts.push(text.slice(done, from), <mark>{text.slice(from, to)}</mark>);
+    done = to;
+  }
+  return [...parts, text.slice(done)];
 }
 
 export function Finder({ label, find, loading, remark }: Props) {
@@ -96,8 +112,8 @@ export function Finder({ label, find, loading, remark }: Props) {
             onClick={() => choose(found)}
           >
             {found.icon && <found.icon />}
-            <bdi class="ellipsis">{found.label}</bdi>
-            <bdi class="ellipsis finder-detail">{found.detail}</bdi>
+            <bdi class="ellipsis">{withHits(found.label, found.hits)}</bdi>
+            <bdi class="ellipsis finder-detail">{withHits(found.detail, found.detailHits)}</bdi>
             {found.marks}
           </button>
         ))}

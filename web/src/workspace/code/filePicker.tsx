@@ -6,7 +6,7 @@ import { t } from "../../catalog";
 import { openDialog } from "../../ui/Dialog";
 import { codeApi } from "./api";
 import { Finder, type Found, MAX_SHOWN } from "./Finder";
-import { pathSearch } from "./pathSearch";
+import { type Entry, indexed, type Match, pathSearch } from "./pathSearch";
 import { recentFiles } from "./recent";
 
 interface Extra {
@@ -21,6 +21,8 @@ interface Props {
   open: (path: string) => void;
 }
 
+type Listed = FileList & { entries: Entry[] };
+
 function Mark({ letter, meaning, tone }: { letter: string; meaning: string; tone: string }) {
   return (
     <span class="finder-mark" role="img" data-tone={tone} aria-label={meaning} title={meaning}>
@@ -29,21 +31,26 @@ function Mark({ letter, meaning, tone }: { letter: string; meaning: string; tone
   );
 }
 
-function finding({ session, extra, open }: Props, list?: FileList): (typed: string) => Found[] {
+function finding({ session, extra, open }: Props, list?: Listed): (typed: string) => Found[] {
   const paths = list?.paths ?? [];
   const modified = new Set(list?.modified);
   const recent = new Set(recentFiles(session).filter((path) => paths.includes(path)));
-  const search = pathSearch(paths, [...new Set([...recent, ...modified])], MAX_SHOWN);
-  const file = (path: string): Found => ({
-    label: path.slice(path.lastIndexOf("/") + 1),
-    detail: path.slice(0, Math.max(path.lastIndexOf("/"), 0)),
-    icon: File,
-    marks: [
-      modified.has(path) && <Mark key="M" letter="M" meaning={t("code.modified")} tone="attention" />,
-      recent.has(path) && <Mark key="R" letter="R" meaning={t("code.recent")} tone="working" />,
-    ],
-    run: () => open(path),
-  });
+  const search = pathSearch(list?.entries ?? [], [...new Set([...recent, ...modified])], MAX_SHOWN);
+  function file({ target: path, indexes = [] }: Match): Found {
+    const nameAt = path.lastIndexOf("/") + 1;
+    return {
+      label: path.slice(nameAt),
+      hits: indexes.map((index) => index - nameAt),
+      detail: path.slice(0, Math.max(nameAt - 1, 0)),
+      detailHits: indexes.filter((index) => index < nameAt - 1),
+      icon: File,
+      marks: [
+        modified.has(path) && <Mark key="M" letter="M" meaning={t("code.modified")} tone="attention" />,
+        recent.has(path) && <Mark key="R" letter="R" meaning={t("code.recent")} tone="working" />,
+      ],
+      run: () => open(path),
+    };
+  }
   return (typed) => {
     const views = typed ? fuzzysort.go(typed, extra, { key: "label" }).map(({ obj }) => obj) : extra;
     return [...views.map((view) => ({ icon: PanelsTopLeft, ...view })), ...search(typed).map(file)];
@@ -51,15 +58,23 @@ function finding({ session, extra, open }: Props, list?: FileList): (typed: stri
 }
 
 function FilePicker(props: Props) {
-  const [list, setList] = useState<FileList>();
+  const [list, setList] = useState<Listed>();
   const [error, setError] = useState<string>();
   useEffect(() => {
-    codeApi.list(props.session.id).then(setList, (failure: Error) => setError(failure.message));
+    codeApi
+      .list(props.session.id)
+      .then(async (listed) => setList({ ...listed, entries: await indexed(listed.paths) }))
+      .catch((failure: Error) => setError(failure.message));
   }, []);
   const find = useMemo(() => finding(props, list), [list]);
   const cut = list?.cut ? t("code.list_cut", { count: list.paths.length }) : undefined;
   return (
-    <Finder label={t("code.open")} find={find} loading={!list} remark={error ?? (list ? cut : t("code.listing"))} />
+    <Finder
+      label={t("code.open")}
+      find={find}
+      loading={!list && !error}
+      remark={error ?? (list ? cut : t("code.listing"))}
+    />
   );
 }
 

@@ -6,7 +6,7 @@ import fuzzysort from "fuzzysort";
 import { t } from "../../catalog";
 import { showToast } from "../../state/toasts";
 import { openDialog } from "../../ui/Dialog";
-import { Finder, MAX_SHOWN } from "./Finder";
+import { Finder, type Found, MAX_SHOWN } from "./Finder";
 import { goTo } from "./look";
 
 export interface Target {
@@ -31,15 +31,17 @@ const DEFINING_LINE =
 
 export function pickTarget(view: EditorView, label: string, targets: Target[]): void {
   const snapshot = fuzzysort.snapshot(targets, { key: "label" });
-  function find(typed: string) {
+  const unasked = targets.filter((target) => target.label).slice(0, MAX_UNASKED);
+  const row = (target: Target): Found => ({
+    label: target.label,
+    marks: <span class="picker-detail">{target.line}</span>,
+    run: () => goTo(view, target.position),
+  });
+  function find(typed: string): Found[] {
+    if (!typed) return unasked.map((target) => ({ ...row(target), depth: target.depth }));
     const numbered = targets.filter(({ line }) => `:${line}` === typed);
-    const best = () => fuzzysort.go(typed, snapshot, { limit: MAX_SHOWN, threshold: 0 }).map(({ obj }) => obj);
-    return (typed ? [...numbered, ...best()] : targets.slice(0, MAX_UNASKED)).map((target) => ({
-      label: target.label,
-      depth: typed ? 0 : target.depth,
-      marks: <span class="picker-detail">{target.line}</span>,
-      run: () => goTo(view, target.position),
-    }));
+    const best = fuzzysort.go(typed, snapshot, { limit: MAX_SHOWN, threshold: 0 });
+    return [...numbered.map(row), ...best.map(({ obj, indexes }) => ({ ...row(obj), hits: indexes }))];
   }
   openDialog(<Finder key={label} label={label} find={find} />);
 }
@@ -51,8 +53,7 @@ function lineAt(state: EditorState, position: number, depth = 0): Target {
 }
 
 function linesOf(state: EditorState): Target[] {
-  const lines = Array.from({ length: state.doc.lines }, (_, index) => lineAt(state, state.doc.line(index + 1).from));
-  return lines.filter(({ label }) => label);
+  return Array.from({ length: state.doc.lines }, (_, index) => lineAt(state, state.doc.line(index + 1).from));
 }
 
 function symbolsOf(state: EditorState): Target[] {
