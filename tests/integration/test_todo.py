@@ -120,11 +120,12 @@ def test_what_cannot_be_sent_says_why_and_changes_nothing(project):
         f"{HEAD}### WAIT\nrun\n```sh\n# all\nmake\n```\n": "Line 7",
         "x" * (todo_file.MAX_BYTES + 1): "too large",
         "#\0 \0": "not UTF-8",
+        "# Claude\r## api\r": "CR alone",
     }.items():
         project.path.write_text(text)
         with pytest.raises(ThenqError, match=reason):
             project.send()
-        assert project.path.read_text() == text
+        assert project.path.read_bytes() == text.encode()
     project.path.unlink()
     project.path.symlink_to("../outside.md")
     with pytest.raises(ThenqError, match="leaves the project"):

@@ -58,6 +58,8 @@ class TodoFile:
         data = target.read_bytes()
         if b"\0" in data:
             raise ThenqError(f"{self.path} is not UTF-8 text.")
+        if b"\r" in data and b"\n" not in data:
+            raise ThenqError(f"The lines of {self.path} end in CR alone. Save it with LF or CRLF.")
         return data
 
     def _require_size(self, size: int) -> None:
