@@ -23,7 +23,10 @@ for (const name of await readdir("dist")) {
 
 const inputs = Object.keys(metafile.inputs).join("\n");
 const packages = [...new Set(inputs.match(/(?<=^node_modules\/)(@[^/]+\/)?[^/]+/gm))].sort();
-const licences = packages.map(async (name) => `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`, "utf8")}`);
+const licences = packages.map(async (name) => {
+  const file = (await readdir(`node_modules/${name}`)).find((each) => /^licen[cs]e/i.test(each));
+  return `${name}\n\n${await readFile(`node_modules/${name}/${file}`, "utf8")}`;
+});
 await writeFile("dist/licenses.txt", (await Promise.all(licences)).join("\n\n"));
 
 // Last, so that it is missing until a first build has finished.

@@ -3,16 +3,18 @@
 import re
 
 COMMANDS = (
-    *("picker", "session_new", "tab_blocked"),
+    *("picker", "session_new", "session_next", "tab_blocked"),
     *(f"page_{page}" for page in ("needs", "results", "projects", "search", "log", "checks", "settings")),
     *("tab_next", "tab_previous", "tab_up", "tab_down", "pause", "theme", "queue_file", "help"),
+    *(f"workspace_{name}" for name in ("toggle", "wait", "one", "two", "three", "previous", "next", "open", "outline")),
+    *(f"workspace_{name}" for name in ("lines", "save", "reload", "send", "up", "down", "page_up", "page_down")),
     *(f"tab_{number}" for number in range(1, 10)),
 )
 _MODIFIERS = ("ctrl", "alt", "shift")
 _FUNCTION_KEY = r"f([1-9]|1[0-2])"
-_OTHER_KEY = r"[!-*,-~]|tab|space|pageup|pagedown"
+_OTHER_KEY = r"[!-*,-~]|tab|space|enter|pageup|pagedown|arrowup|arrowdown"
 # For editing text, for notes, and those that a browser or the desktop keeps.
-_RESERVED = r"ctrl\+[acenqrtvwxyz]|ctrl\+shift\+[vz]|alt\+(d|m|s|tab|f4)|shift\+f10"
+_RESERVED = r"ctrl\+([acenqrtvwxyz]|enter)|ctrl\+shift\+[vz]|alt\+(d|m|s|tab|f4|arrowup|arrowdown)|shift\+f10"
 
 
 def check(shortcuts: dict[str, str]) -> None:

@@ -1,6 +1,6 @@
 // The `shortcuts` setting, as in `tab_next = "alt+j ctrl+]"`. core/shortcuts.py holds the file to the same rules.
 import { settings } from "../state/store";
-import { APPLE, printKeys } from "./keys";
+import { APPLE, PLACES, printKeys } from "./keys";
 
 const NAMES: Record<string, string> = {
   ctrl: "$mod",
@@ -10,10 +10,13 @@ const NAMES: Record<string, string> = {
   space: "Space",
   pageup: "PageUp",
   pagedown: "PageDown",
+  enter: "Enter",
+  arrowup: "ArrowUp",
+  arrowdown: "ArrowDown",
 };
 const FUNCTION_KEY = /^f([1-9]|1[0-2])$/;
-const OTHER_KEY = /^([!-*,-~]|tab|space|pageup|pagedown)$/;
-const RESERVED = /^(ctrl\+[acenqrtvwxyz]|ctrl\+shift\+[vz]|alt\+(d|m|s|tab|f4)|shift\+f10)$/;
+const OTHER_KEY = /^([!-*,-~]|tab|space|enter|pageup|pagedown|arrowup|arrowdown)$/;
+const RESERVED = /^(ctrl\+([acenqrtvwxyz]|enter)|ctrl\+shift\+[vz]|alt\+(d|m|s|tab|f4|arrowup|arrowdown)|shift\+f10)$/;
 
 /** A dot would nest a TOML table. */
 export const settingName = (command: string): string => command.replace(".", "_");
@@ -25,7 +28,8 @@ export function toBinding(keys: string): string {
   const modifiers = ["ctrl", "alt", "shift"].filter((name) => parts.includes(name)).map((name) => NAMES[name]);
   // By the key's place, since Shift changes a digit and Option a letter.
   const place = /^\d$/.test(key) ? "Digit" : parts.includes("alt") && /^[a-z]$/.test(key) ? "Key" : "";
-  return [...modifiers, NAMES[key] ?? place + key.toUpperCase()].join("+");
+  const shifted = parts.includes("shift") ? Object.keys(PLACES).find((code) => PLACES[code] === key) : undefined;
+  return [...modifiers, NAMES[key] ?? shifted ?? place + key.toUpperCase()].join("+");
 }
 
 const chosen = () => (settings.value.shortcuts ?? {}) as Record<string, string>;
@@ -46,7 +50,8 @@ export function withChosenKeys<T extends { id: string; keys: string[] }>(command
 /** A press as the setting writes it, and why it cannot be a shortcut, if so. */
 export function readPress(event: KeyboardEvent): { keys: string; fault?: "reserved" | "unusable" } {
   const place = event.code.match(event.altKey ? /^(?:Digit|Key)(.)$/ : /^Digit(.)$/)?.[1];
-  const key = (place ?? (event.key === " " ? "space" : event.key)).toLowerCase();
+  const shifted = event.shiftKey ? PLACES[event.code] : undefined;
+  const key = (place ?? shifted ?? (event.key === " " ? "space" : event.key)).toLowerCase();
   const [command, foreign] = APPLE ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
   const keys = [command && "ctrl", event.altKey && "alt", event.shiftKey && "shift", key].filter(Boolean).join("+");
   const usable = !foreign && (FUNCTION_KEY.test(key) || ((command || event.altKey) && OTHER_KEY.test(key)));

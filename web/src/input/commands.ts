@@ -13,6 +13,7 @@ import {
   Pause,
   Play,
   Plus,
+  SkipForward,
   SunMoon,
 } from "lucide-preact";
 import { api } from "../api";
@@ -20,16 +21,18 @@ import { t } from "../catalog";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { PAGES } from "../pages";
 import { pageApi } from "../pages/api";
-import { goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
+import { goToNextSession, goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
 import { waiting } from "../state/needs";
 import { selectedTab, showPage } from "../state/selection";
 import { IDEABOX, paused, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
 import { openHelp } from "../views/Help";
 import { openSwitcher } from "../views/switcher";
+import { paneCommands, waysIn } from "../workspace/commands";
+import { inWorkspace } from "../workspace/layout";
 import { withChosenKeys } from "./bindings";
 import { focusPage } from "./focus";
-import { printKeys } from "./keys";
+import { APPLE, CHORD, printKeys } from "./keys";
 
 export interface Command {
   id: string;
@@ -41,6 +44,8 @@ export interface Command {
   disabled?: boolean;
   /** Left out of the picker and the help. */
   unlisted?: boolean;
+  /** Works only in the workspace, where it comes before another command with the same keys. */
+  inPanes?: boolean;
 }
 
 export const NUMBERED_TABS = 9;
@@ -49,10 +54,19 @@ function switchTheme(): void {
   attempt(pageApi.set("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"));
 }
 
+/** A terminal keeps Ctrl with a letter, so there it takes Shift as well. */
+const alsoInTerminal = (key: string) => (APPLE ? [] : [`${CHORD}+${key}`]);
+
 function withDefaultKeys(): Command[] {
   const inIdeabox = selectedTab.value === IDEABOX;
   return [
-    { id: "picker", label: t("command.picker"), icon: CommandIcon, keys: ["$mod+p", "$mod+k"], run: openSwitcher },
+    {
+      id: "picker",
+      label: t("command.picker"),
+      icon: CommandIcon,
+      keys: ["$mod+p", "$mod+k", ...alsoInTerminal("p")],
+      run: openSwitcher,
+    },
     // A browser keeps Ctrl+N for itself.
     {
       id: "session.new",
@@ -62,10 +76,17 @@ function withDefaultKeys(): Command[] {
       run: () => openNewSession(),
     },
     {
+      id: "session.next",
+      label: t("command.next_session"),
+      icon: SkipForward,
+      keys: [`${CHORD}+Backquote`],
+      run: goToNextSession,
+    },
+    {
       id: "tab.blocked",
       label: t("command.blocked"),
       icon: Hand,
-      keys: ["$mod+j"],
+      keys: ["$mod+j", ...alsoInTerminal("j")],
       run: goToWaiting,
       disabled: waiting.value.length === 0,
     },
@@ -133,7 +154,9 @@ function withDefaultKeys(): Command[] {
       keys: [],
       run: () => attempt(pageApi.open("queue")),
     },
-    { id: "help", label: t("help.title"), icon: Keyboard, keys: ["?", "F1"], run: openHelp },
+    { id: "help", label: t("help.title"), icon: Keyboard, keys: ["?", "F1", "$mod+Shift+Slash"], run: openHelp },
+    ...waysIn(),
+    ...paneCommands(),
   ];
 }
 
@@ -141,7 +164,12 @@ export const commands = (): Command[] => withChosenKeys(withDefaultKeys());
 
 export const commandById = (id: string): Command | undefined => commands().find((command) => command.id === id);
 
-export const keysOf = (command: Command | undefined): string => printKeys(command?.keys[0] ?? "");
+/** The first keys that work on the page as it stands. */
+export function keysOf(command: Command | undefined): string {
+  const before = inWorkspace.value && !command?.inPanes ? commands().filter(({ inPanes }) => inPanes) : [];
+  const taken = before.flatMap(({ keys }) => keys.map(printKeys));
+  return command?.keys.map(printKeys).find((keys) => !taken.includes(keys)) ?? "";
+}
 
 export const hintOf = (command: Command | undefined): string =>
   [command?.label, keysOf(command)].filter(Boolean).join(" · ");

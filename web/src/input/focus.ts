@@ -6,8 +6,16 @@ export function focusNoteBox(): void {
 
 export const noteRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("[data-note]")];
 
-export function focusNoteBoxIfFree(): void {
-  if (document.activeElement === document.body) focusNoteBox();
+/** Where typing goes on a tab's page: the workspace's pane in use, or else the note box. */
+export const home = (): HTMLElement | null =>
+  document.querySelector<HTMLElement>("[data-home]") ?? document.getElementById(NOTE_BOX);
+
+export function focusHome(): void {
+  home()?.focus();
+}
+
+export function focusHomeIfFree(): void {
+  if (document.activeElement === document.body) focusHome();
 }
 
 export function focusPage(): void {

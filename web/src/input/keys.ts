@@ -20,6 +20,24 @@ export const KEYS = APPLE
 
 export const withCommandKey = (event: KeyboardEvent): boolean => event.ctrlKey || event.metaKey;
 
+/** Cmd on a Mac, and Ctrl+Shift elsewhere: what a terminal has no use for. */
+export const CHORD = APPLE ? "$mod" : "$mod+Shift";
+export const SHIFTED_CHORD = APPLE ? "$mod+Shift" : "$mod+Alt+Shift";
+export const ALT_CHORD = APPLE ? "$mod+Alt" : "$mod+Alt+Shift";
+
+export const isChord = (event: KeyboardEvent): boolean =>
+  (APPLE ? event.metaKey : event.ctrlKey && event.shiftKey) || (event.ctrlKey && event.key === "Tab");
+
+/** Keys by their place, for the characters that Shift changes. */
+export const PLACES: Record<string, string> = {
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Backquote: "`",
+  Period: ".",
+  Slash: "/",
+};
+
 export const CONDITIONS_KEY = "$mod+e";
 
 export function isPress(event: KeyboardEvent, binding: string): boolean {
@@ -55,12 +73,15 @@ export function stepThrough<T>(items: T[], current: T, key: string): T | undefin
   return undefined;
 }
 
+const ARROWS: Record<string, string> = { ArrowUp: "↑", ArrowDown: "↓" };
 const PRINTED: Record<string, string> = APPLE
   ? { $mod: "⌘", Control: "⌃", Alt: "⌥", Shift: "⇧", Tab: "⇥", PageUp: "⇞", PageDown: "⇟" }
   : { $mod: "Ctrl", Control: "Ctrl", PageUp: "PgUp", PageDown: "PgDn" };
 
 /** "$mod+Digit1" as "Ctrl+1" or "⌘1". */
 export function printKeys(binding: string): string {
-  const names = binding.split("+").map((name) => PRINTED[name] ?? name.replace(/^(Digit|Key)/, ""));
+  const names = binding
+    .split("+")
+    .map((name) => PRINTED[name] ?? PLACES[name] ?? ARROWS[name] ?? name.replace(/^(Digit|Key)/, ""));
   return names.map((name) => (name.length === 1 ? name.toUpperCase() : name)).join(APPLE ? "" : "+");
 }

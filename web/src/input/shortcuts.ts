@@ -3,9 +3,10 @@ import { shownPage } from "../pages";
 import { showPage } from "../state/selection";
 import { toast, undoLast } from "../state/toasts";
 import { closeDialog, dialogIsOpen } from "../ui/Dialog";
-import { commands } from "./commands";
-import { focusNoteBox, focusNoteBoxIfFree, NOTE_BOX } from "./focus";
-import { isPress, withCommandKey } from "./keys";
+import { inWorkspace } from "../workspace/layout";
+import { type Command, commands } from "./commands";
+import { focusHome, focusHomeIfFree, focusNoteBox, home, NOTE_BOX } from "./focus";
+import { isChord, isPress, withCommandKey } from "./keys";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -21,27 +22,60 @@ function matches(event: KeyboardEvent, binding: string): boolean {
   return isPress(event, binding);
 }
 
+const inTerminal = ({ target }: Event) => target instanceof Element && target.closest(".xterm") !== null;
+
+const commandFor = (event: KeyboardEvent, among: Command[]) =>
+  among.find(({ keys }) => keys.some((binding) => matches(event, binding)));
+
+function run(command: Command, event: KeyboardEvent): void {
+  event.preventDefault();
+  if (command.disabled) return;
+  closeDialog();
+  command.run();
+}
+
+/** In the workspace, commands get their keys before a terminal or an editor does. A terminal gives up only chords. */
+function beforeViews(event: KeyboardEvent): void {
+  if (!inWorkspace.value || event.isComposing || dialogIsOpen() || typesCharacter(event)) return;
+  if (inTerminal(event) && !isChord(event)) return;
+  const all = commands();
+  const command =
+    commandFor(
+      event,
+      all.filter(({ inPanes, disabled }) => inPanes && !disabled),
+    ) ??
+    (isChord(event)
+      ? commandFor(
+          event,
+          all.filter(({ inPanes }) => !inPanes),
+        )
+      : undefined);
+  // An editor keeps the keys that it shares with the rest of the window.
+  if (!command || (!inTerminal(event) && !command.id.startsWith("workspace."))) return;
+  event.stopPropagation();
+  run(command, event);
+}
+
 function runCommand(event: KeyboardEvent, field: TextField | null): boolean {
   // In a text field a character is text, unless that is the note box with nothing in it.
   if (typesCharacter(event) && field && (field.id !== NOTE_BOX || field.value)) return false;
-  const command = commands().find(({ keys }) => keys.some((binding) => matches(event, binding)));
-  if (!command) return false;
-  event.preventDefault();
-  if (command.disabled) return true;
-  closeDialog();
-  command.run();
-  return true;
+  const [outer, inner] = [commands().filter(({ inPanes }) => !inPanes), commands().filter(({ inPanes }) => inPanes)];
+  // A pane's command that has nothing to act on still keeps its keys, from the browser too.
+  const idle = inWorkspace.value && commandFor(event, inner);
+  const command = idle ? { ...idle, disabled: true } : commandFor(event, outer);
+  if (command) run(command, event);
+  return command !== undefined;
 }
 
 /** Each Esc goes one step out: from a page to the tab, from there to its note box, and then the window hides. */
 function stepOut(field: TextField | null): void {
   if (shownPage()) showPage(null);
-  else if (field?.id !== NOTE_BOX && document.getElementById(NOTE_BOX)) focusNoteBox();
+  else if (field?.id !== NOTE_BOX && home()) focusHome();
   else hideWindow();
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing) return;
+  if (event.defaultPrevented || event.isComposing || inTerminal(event)) return;
   const field = textFieldOf(event);
   if (runCommand(event, field) || dialogIsOpen()) return;
   if (event.key === "Escape") stepOut(field);
@@ -56,6 +90,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 export function listenForShortcuts(): void {
   addEventListener("keydown", onKeyDown);
-  addEventListener("hashchange", focusNoteBox);
-  addEventListener("focus", focusNoteBoxIfFree);
+  addEventListener("keydown", beforeViews, { capture: true });
+  addEventListener("hashchange", focusHome);
+  addEventListener("focus", focusHomeIfFree);
 }

@@ -1,9 +1,10 @@
-import { focusNoteBox } from "../input/focus";
+import { focusHome } from "../input/focus";
 import { pageApi } from "../pages/api";
 import { replyWanted } from "./answers";
 import { shownSession, waiting } from "./needs";
 import { selectedTab, selectTab } from "./selection";
-import { tabs } from "./store";
+import { takesNotes } from "./sending";
+import { sessionOf, tabs } from "./store";
 import { attempt } from "./toasts";
 
 /** The sessions that the jumps of this round have led to. */
@@ -14,12 +15,18 @@ export function goToTab(tab: string | undefined): void {
   if (tab === undefined) return;
   selectTab(tab);
   replyWanted.value = null;
-  // If this box is replaced, the focus is free and the new one takes it.
-  focusNoteBox();
+  // If this page is replaced, the focus is free and the new one takes it.
+  focusHome();
 }
 
 export function stepTab(step: number): void {
   goToTab(tabs.value.at((tabs.value.indexOf(selectedTab.value) + step) % tabs.value.length));
+}
+
+/** Round the running agents, past the ideabox, reports and closed tabs. */
+export function goToNextSession(): void {
+  const after = tabs.value.indexOf(selectedTab.value) + 1;
+  goToTab([...tabs.value.slice(after), ...tabs.value].find((tab) => takesNotes(sessionOf(tab))));
 }
 
 /** To the longest wait, and from there to the next. Going anywhere else starts over. */

@@ -22,6 +22,8 @@ interface OpenMenu {
   label: string;
   /** A line is drawn between groups. */
   groups: MenuItem[][];
+  /** It lines up with the anchor's left edge, not its right. */
+  alignStart?: boolean;
 }
 
 const MARGIN = 8;
@@ -44,9 +46,10 @@ function closeIfOutside(event: PointerEvent): void {
 }
 
 /** Under the anchor, or as near to that as the window allows. */
-function place(menu: HTMLElement, anchor: HTMLElement): void {
-  const { right, bottom } = anchor.getBoundingClientRect();
-  menu.style.left = `${Math.max(MARGIN, right - menu.offsetWidth)}px`;
+function place(menu: HTMLElement, { anchor, alignStart }: OpenMenu): void {
+  const { left, right, bottom } = anchor.getBoundingClientRect();
+  const wanted = alignStart ? Math.min(left, innerWidth - menu.offsetWidth - MARGIN) : right - menu.offsetWidth;
+  menu.style.left = `${Math.max(MARGIN, wanted)}px`;
   menu.style.top = `${Math.max(MARGIN, Math.min(bottom + 4, innerHeight - menu.offsetHeight - MARGIN))}px`;
 }
 
@@ -64,7 +67,7 @@ function Menu({ menu }: { menu: OpenMenu }) {
   const enabled = () => [...(element.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
 
   useLayoutEffect(() => {
-    if (element.current) place(element.current, menu.anchor);
+    if (element.current) place(element.current, menu);
     (enabled().find((item) => item.getAttribute("aria-checked") === "true") ?? enabled()[0])?.focus();
     if (menu.anchor.hasAttribute("aria-haspopup")) menu.anchor.setAttribute("aria-expanded", "true");
     addEventListener("resize", close);

@@ -1,10 +1,14 @@
-import { Ellipsis, SquareTerminal } from "lucide-preact";
+import { Ellipsis, PanelsTopLeft, SquareTerminal } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
+import { commandById, hintOf } from "../input/commands";
 import { shortPath } from "../launch/paths";
 import { takesNotes } from "../state/sending";
 import { elapsed } from "../time";
 import { Button } from "../ui/Button";
+import { toggleWorkspace } from "../workspace/actions";
+import { layoutOf } from "../workspace/layout";
 import { SessionName } from "./SessionName";
 import { StatusChips } from "./StatusChips";
 import { openSessionMenu, openTerminal, SESSION_MENU } from "./sessionMenu";
@@ -21,10 +25,24 @@ export function StatePill({ session }: { session: Session }) {
   );
 }
 
-function SessionActions({ session }: { session: Session }) {
+function SessionActions({ session, children }: { session: Session; children: ComponentChildren }) {
+  const { open } = layoutOf(session.id);
   return (
     <div class="session-actions">
-      {takesNotes(session) && (
+      {children}
+      {session.report === null && (
+        <Button
+          local
+          icon={PanelsTopLeft}
+          label={t("workspace.title")}
+          title={hintOf(commandById("workspace.toggle"))}
+          aria-pressed={open}
+          onClick={() => toggleWorkspace(session.id)}
+        >
+          <span>{t("workspace.title")}</span>
+        </Button>
+      )}
+      {takesNotes(session) && !open && (
         <Button icon={SquareTerminal} label={t("session.open_terminal")} onClick={() => openTerminal(session)}>
           <span>{t("session.terminal")}</span>
         </Button>
@@ -41,7 +59,8 @@ function SessionActions({ session }: { session: Session }) {
   );
 }
 
-export function Header({ session }: { session?: Session }) {
+/** Its children come before its own buttons. */
+export function Header({ session, children }: { session?: Session; children?: ComponentChildren }) {
   if (!session) {
     return (
       <header class="header">
@@ -56,7 +75,7 @@ export function Header({ session }: { session?: Session }) {
         <span class="swatch" style={{ "--session": session.color }} />
         <SessionName session={session} />
         <StatePill session={session} />
-        <SessionActions session={session} />
+        <SessionActions session={session}>{children}</SessionActions>
       </div>
       <p class="facts">
         <bdi class="ellipsis" dir="ltr" title={session.cwd}>

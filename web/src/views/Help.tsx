@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../catalog";
-import { commandById, commands, keysOf, NUMBERED_TABS } from "../input/commands";
+import { commandById, commands, NUMBERED_TABS } from "../input/commands";
 import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import { Dialog, openDialog } from "../ui/Dialog";
 import { ShortcutRow } from "./ShortcutRow";
@@ -30,7 +30,11 @@ function Group({ title, rows, children }: { title: string; rows: Row[]; children
 
 function Help() {
   const listed = commands().filter(({ unlisted }) => !unlisted);
-  const numbered = (place: number) => keysOf(commandById(`tab.${place}`));
+  const rowsOf = (workspace: boolean) =>
+    listed
+      .filter(({ id }) => id.startsWith("workspace.") === workspace)
+      .map((command) => <ShortcutRow key={command.id} command={command} />);
+  const numbered = (place: number) => printKeys(commandById(`tab.${place}`)?.keys[0] ?? "");
   const anywhere: Row[] = [
     [t("command.numbered"), `${numbered(1)} … ${numbered(NUMBERED_TABS)}`],
     [t("help.escape"), KEYS.escape],
@@ -62,12 +66,13 @@ function Help() {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
         <Group title={t("help.anywhere")} rows={anywhere}>
-          {listed.map((command) => (
-            <ShortcutRow key={command.id} command={command} />
-          ))}
+          {rowsOf(false)}
         </Group>
         <Group title={t("help.note_box")} rows={noteBox} />
         <Group title={t("help.queue")} rows={queue} />
+        <Group title={t("help.workspace")} rows={[]}>
+          {rowsOf(true)}
+        </Group>
       </section>
       <p class="help-hint">{t("keys.hint")}</p>
     </Dialog>

@@ -1,7 +1,7 @@
 import { ChevronDown, Lightbulb, X } from "lucide-preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { catalog, t } from "../catalog";
-import { focusNoteBox, focusNoteBoxIfFree } from "../input/focus";
+import { focusHomeIfFree, focusNoteBox } from "../input/focus";
 import { stepThrough, withCommandKey } from "../input/keys";
 import { hideWindow, isNative, onNative } from "../native";
 import { quickNote } from "../state/quick";
@@ -33,7 +33,7 @@ function listen(quick: Quick): void {
     quick.aim(message.tab);
     focusNoteBox();
   });
-  addEventListener("focus", focusNoteBoxIfFree);
+  addEventListener("focus", focusHomeIfFree);
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing || dialogIsOpen()) return;
     if (event.key === "Escape") hideWindow();
@@ -84,7 +84,7 @@ export function QuickNote() {
   useLayoutEffect(() => listen(quick), []);
   useLayoutEffect(() => {
     if (catalog.value) document.title = t("quick.title");
-    focusNoteBoxIfFree();
+    focusHomeIfFree();
   });
 
   function onAdded() {

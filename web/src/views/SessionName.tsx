@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
-import { focusNoteBox } from "../input/focus";
+import { focusHome } from "../input/focus";
 import { takesNotes } from "../state/sending";
 import { attempt } from "../state/toasts";
 import { useComposition } from "../ui/useComposition";
@@ -29,7 +29,7 @@ function NameEditor({ session }: { session: Session }) {
     event.preventDefault();
     const name = element.current?.value.trim();
     const wanted = event.key === "Enter" && name && name !== session.label;
-    focusNoteBox();
+    focusHome();
     if (wanted) await attempt(api.rename(session.id, name));
   }
 

@@ -1,0 +1,141 @@
+import { ArrowDownToLine, ChevronDown, FolderOpen, SendHorizontal, X } from "lucide-preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Session } from "../api.gen";
+import { t } from "../catalog";
+import { commandById, hintOf } from "../input/commands";
+import { isPress, KEYS } from "../input/keys";
+import { Button } from "../ui/Button";
+import { openMenu } from "../ui/Menu";
+import { goToWait, openInPane, refocus, registered } from "./actions";
+import { change, closePane, layoutOf, type Pane, placeOf, showView } from "./layout";
+import type { ViewActions } from "./view";
+import { ICONS, nameOf, VIEW_NAMES, View } from "./views";
+
+interface Props {
+  session: Session;
+  pane: Pane;
+  index: number;
+}
+
+function PaneBar({ session: { id }, pane, index }: Props) {
+  const { view, path } = pane;
+  const send = registered.value[pane.id]?.send;
+  const title = view === "code" && path ? path : nameOf(view);
+
+  function chooseView(anchor: HTMLElement) {
+    const choices = VIEW_NAMES.map((name) => ({
+      label: nameOf(name),
+      icon: ICONS[name],
+      checked: name === view,
+      run() {
+        showView(id, index, name);
+        refocus();
+      },
+    }));
+    const file = { label: t("workspace.open_file"), icon: FolderOpen, run: () => openInPane(id) };
+    openMenu({ anchor, label: t("workspace.choose"), groups: [choices, [file]], alignStart: true });
+  }
+
+  return (
+    <div class="pane-bar">
+      <Button
+        local
+        look="quiet"
+        icon={ICONS[view]}
+        title={view === "code" && path ? path : t("workspace.choose")}
+        aria-haspopup="menu"
+        onClick={(event) => chooseView(event.currentTarget)}
+      >
+        <span class="ellipsis pane-title">
+          <bdi>{title}</bdi>
+        </span>
+        <ChevronDown />
+      </Button>
+      {view === "code" && (
+        <Button
+          look="quiet"
+          icon={FolderOpen}
+          label={hintOf(commandById("workspace.open"))}
+          onClick={() => openInPane(id)}
+        />
+      )}
+      {view === "todo" && send && (
+        <>
+          <Button
+            look="quiet"
+            icon={ArrowDownToLine}
+            label={hintOf(commandById("workspace.wait"))}
+            onClick={() => goToWait(id)}
+          />
+          <Button look="quiet" icon={SendHorizontal} title={KEYS.send} onClick={() => send()}>
+            {t("workspace.todo.send")}
+          </Button>
+        </>
+      )}
+      {layoutOf(id).shares.length > 1 && (
+        <Button
+          local
+          look="quiet"
+          icon={X}
+          label={t("workspace.close_pane")}
+          onClick={() => {
+            closePane(id, index);
+            refocus();
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+export function PaneFrame(props: Props) {
+  const { session, pane, index } = props;
+  const { focused, shares } = layoutOf(session.id);
+  const inUse = focused === index;
+  // It has the focus until the view is ready for it.
+  const porch = useRef<HTMLSpanElement>(null);
+  const actions = () => registered.peek()[pane.id];
+  const place = useMemo(() => placeOf(session.id, pane), [pane.id, pane.view]);
+  const use = () => layoutOf(session.id).focused === index || change(session.id, { focused: index });
+
+  function takeFreeFocus() {
+    if (document.activeElement === porch.current) actions()?.focus();
+    else if (document.activeElement === document.body && porch.current?.hasAttribute("data-home"))
+      porch.current.focus();
+  }
+
+  function register(offered: ViewActions | null) {
+    registered.value = { ...registered.peek(), [pane.id]: offered };
+    // Not in the middle of a render, where the view that leaves may still hold it.
+    queueMicrotask(takeFreeFocus);
+  }
+
+  useLayoutEffect(takeFreeFocus);
+
+  function sendFromEditor(event: KeyboardEvent) {
+    const send = actions()?.send;
+    if (!send || event.defaultPrevented || !isPress(event, "$mod+Enter")) return;
+    event.preventDefault();
+    if (!event.repeat) send();
+  }
+
+  return (
+    <section
+      class="pane"
+      aria-label={t("workspace.pane", { number: index + 1, view: nameOf(pane.view) })}
+      data-view={pane.view}
+      data-in-use={inUse}
+      style={{ flexGrow: shares[index] }}
+      onFocusIn={use}
+      onPointerDown={use}
+      onKeyDown={sendFromEditor}
+    >
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the focus on */}
+      <span ref={porch} class="porch" tabIndex={-1} data-home={inUse || undefined} onFocus={() => actions()?.focus()} />
+      <PaneBar {...props} />
+      <div class="pane-body">
+        <View key={pane.view} pane={pane} session={session} place={place} register={register} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,17 @@
+import { sessionOf } from "../state/store";
+import { refocus } from "./actions";
+import { pickFile } from "./code/filePicker";
+import { layoutOf, showView, type ViewName } from "./layout";
+import { ICONS, nameOf, VIEW_NAMES } from "./views";
+
+/** The picker of views and files, for the pane in use. */
+export function pickForPane(id: string): void {
+  const session = sessionOf(id);
+  if (!session) return;
+  const show = (view: ViewName, path?: string) => {
+    showView(id, layoutOf(id).focused, view, path);
+    refocus();
+  };
+  const views = VIEW_NAMES.map((view) => ({ label: nameOf(view), icon: ICONS[view], run: () => show(view) }));
+  pickFile(session, views, (path) => show("code", path));
+}

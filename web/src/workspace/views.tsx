@@ -1,0 +1,48 @@
+// The views that a pane can show.
+import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
+import { t } from "../catalog";
+import { commandById, hintOf } from "../input/commands";
+import { openBeside, openInPane } from "./actions";
+import type { Pane, ViewName } from "./layout";
+import { lazy } from "./lazy";
+import { Offer } from "./Offer";
+import { QueueView } from "./QueueView";
+import { GLOBAL_TODO, type ViewProps } from "./view";
+
+const TerminalView = lazy(async () => (await import("./terminal/TerminalView")).TerminalView);
+const Editor = lazy(async () => (await import("./code/Editor")).Editor);
+const DiffView = lazy(async () => (await import("./code/DiffView")).DiffView);
+const TodoView = lazy(async () => (await import("./TodoView")).TodoView);
+
+export const ICONS: Record<ViewName, LucideIcon> = {
+  queue: ListOrdered,
+  agent: Bot,
+  shell: Terminal,
+  code: FileCode,
+  diff: GitCompare,
+  todo: ListTodo,
+  global: Globe,
+};
+
+export const VIEW_NAMES = Object.keys(ICONS) as ViewName[];
+
+export const nameOf = (view: ViewName): string => t(`workspace.view.${view}`);
+
+export function View({ pane: { view, path }, ...props }: ViewProps & { pane: Pane }) {
+  if (view === "queue") return <QueueView {...props} />;
+  if (view === "agent" || view === "shell") return <TerminalView kind={view} {...props} />;
+  if (view === "diff") return <DiffView {...props} open={(file) => openBeside(props.session.id, file)} />;
+  if (view === "todo") return <TodoView {...props} />;
+  if (view === "global") return <Editor path={GLOBAL_TODO} {...props} />;
+  if (path) return <Editor path={path} {...props} />;
+  return (
+    <Offer
+      register={props.register}
+      icon={FileCode}
+      text={t("workspace.no_file")}
+      action={t("workspace.open_file")}
+      hint={hintOf(commandById("workspace.open"))}
+      onAccept={() => openInPane(props.session.id)}
+    />
+  );
+}
