@@ -10,7 +10,7 @@ import type { ViewProps } from "../view";
 import { codeApi, useWatching } from "./api";
 import { isCode, type Row, rowsOf } from "./diffRows";
 import { pickTarget, type Target } from "./jumps";
-import { basics, keptSpot, movesOf } from "./look";
+import { basics, bound, keptSpot, movesOf } from "./look";
 import { Message } from "./Message";
 import { changesBetween } from "./merge";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
@@ -113,10 +113,7 @@ function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) 
       selection,
       scrollTo,
       extensions: [
-        keymap.of([
-          { key: "Enter", run: (view) => openAt(view) },
-          { key: "Mod-f", run: () => Boolean(searchLines() ?? true) },
-        ]),
+        keymap.of([bound("Enter", inView(openAt)), bound("Mod-f", searchLines)]),
         EditorView.domEventHandlers({ dblclick: (_, view) => openAt(view) }),
         basics(t("diff.label")),
         EditorState.readOnly.of(true),

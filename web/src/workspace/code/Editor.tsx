@@ -14,7 +14,7 @@ import { useWatching } from "./api";
 import { type Buffer, openBuffer } from "./buffer";
 import { searchLines, showOutline } from "./jumps";
 import { isProse, languageOf } from "./languages";
-import { basics, keptSpot, movesOf } from "./look";
+import { basics, bound, keptSpot, movesOf } from "./look";
 import { Message } from "./Message";
 import type { Side } from "./merge";
 import { markRecent } from "./recent";
@@ -101,7 +101,6 @@ function OpenFile(props: Props & Opened & { error?: string }) {
   useLayoutEffect(() => {
     const { doc, lastState } = buffer;
     const { selection, scrollTo, keeping } = keptSpot(props.place, path, doc.length);
-    const bound = (key: string, action: () => unknown) => ({ key, run: () => Boolean(action() ?? true) });
     const view = new EditorView({
       parent: host.current ?? undefined,
       doc,

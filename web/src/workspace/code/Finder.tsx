@@ -3,7 +3,7 @@ import { type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../../catalog";
-import { Composition, stepThrough } from "../../input/keys";
+import { Composition, cancelsPicker, stepInPicker } from "../../input/keys";
 import { closeDialog, Dialog } from "../../ui/Dialog";
 import "./code.css";
 
@@ -67,9 +67,10 @@ export function Finder({ label, find, loading, remark }: Props) {
 
   function onKeyDown(event: KeyboardEvent) {
     if (composition.owns(event)) return;
+    const next = active && stepInPicker(shown, active, event);
     if (event.key === "Enter") active ? choose(active) : setEntered(Boolean(loading));
-    else if (active && (event.key === "ArrowDown" || event.key === "ArrowUp"))
-      setIndex(shown.indexOf(stepThrough(shown, active, event.key) ?? active));
+    else if (next) setIndex(shown.indexOf(next));
+    else if (cancelsPicker(event)) closeDialog();
     else return;
     event.preventDefault();
   }

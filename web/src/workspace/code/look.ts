@@ -2,7 +2,14 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorSelection, type Extension } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  type KeyBinding,
+  keymap,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { withCommandKey } from "../../input/keys";
 import type { Place, ViewActions } from "../view";
@@ -25,6 +32,14 @@ const colours = HighlightStyle.define([
   { tag: tags.emphasis, fontStyle: "italic" },
   { tag: tags.strikethrough, textDecoration: "line-through" },
 ]);
+
+export const bound = (key: string, action: () => unknown): KeyBinding => ({
+  key,
+  run() {
+    action();
+    return true;
+  },
+});
 
 export const basics = (label: string): Extension => [
   syntaxHighlighting(colours),
