@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -50,6 +51,16 @@ def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(shared, window):
     expect(rows).to_contain_text(re.compile(r"[●⏺]\sThe note came\."))
     assert claude.prompts() == ["first line\n[[say Six times seven is 42.]]", "parked [[say The note came.]]"]
 
+    # Claude Code keeps its own history. Left scrolled, it still gets its notes.
+    shared.api(f"/api/notes/{(long := claude.add('[[say ' + 'filler ' * 400 + ']]'))}/send", {})
+    shared.wait_note(long, status="done")
+    expect(rows).not_to_contain_text("Six times seven")
+    window.press(*["Shift+PageUp"] * 4)
+    expect(rows).to_contain_text("Six times seven")
+    window.tab("Ideabox").click()
+    shared.api(f"/api/notes/{(last := claude.add('after scrolling'))}/send", {})
+    shared.wait_note(last, status="done")
+
 
 def test_keys_mouse_and_clipboard_reach_the_program(window, agent):
     rows = terminal(window, "shell")
@@ -97,6 +108,7 @@ def test_size_colours_and_copying(shared, window, agent):
     wait_for(lambda: window.page.evaluate("navigator.clipboard.readText()") == "red", "the copied word")
     window.page.locator(".xterm-screen").click(button="right")
     window.page.get_by_role("menuitem", name="Paste").click()
+    expect(rows).to_contain_text(re.compile(r"[#$]\sred"))
     window.page.keyboard.type("dish")
     expect(rows).to_contain_text("reddish")
     assert window.accessibility_faults() == []
@@ -109,8 +121,8 @@ def test_size_colours_and_copying(shared, window, agent):
 
 
 def test_scrolling_holds_no_note_and_is_kept(shared, window, agent):
-    with open(agent.tmux("display", "-p", "-t", agent.id, "#{pane_tty}").strip(), "w") as screen:
-        screen.write("".join(f"earlier {number}.\r\n" for number in range(300)))
+    screen = Path(agent.tmux("display", "-p", "-t", agent.id, "#{pane_tty}").strip())
+    screen.write_text("".join(f"earlier {number}.\r\n" for number in range(300)))
     terminal(window, "agent")
     window.page.locator(".terminal-stage").hover()
     window.page.mouse.wheel(0, -1500)

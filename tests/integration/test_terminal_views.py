@@ -227,6 +227,7 @@ def test_bad_requests_are_told_why(shared, agent):
 
 
 def test_a_shell_outlives_thenq_but_not_its_tab(served):
+    served.api("/api/settings", {"key": "discover_interval", "value": 1}, "PATCH")
     agent = served.stand_in("api")
     session_id = agent.session_id
     with View(served, session_id) as own, View(served, session_id, "shell") as shell:

@@ -21,9 +21,10 @@ from thenq.system.pseudo_terminal import Size
 routes = Blueprint("terminal", __name__)
 MAX_VIEWS = 24
 # Output that the page has not drawn yet. Past this nothing is read, and tmux skips ahead to the latest screen.
-MAX_UNDRAWN_BYTES = 128 << 10
+MAX_UNDRAWN_BYTES = 64 << 10
 _LOOK_SECONDS = 0.5
 _FIRST_MESSAGE_SECONDS = 30
+_ATTACH_SECONDS = 5
 _free_views = threading.BoundedSemaphore(MAX_VIEWS)
 
 Cells = Annotated[int, Meta(ge=1, le=1000)]
@@ -54,6 +55,7 @@ class Relay:
         self._terminal = view.tmux.terminal
         self._sending = threading.Lock()
         self._room = threading.Condition()
+        self._attached = threading.Event()
         self._undrawn = 0
         self._flowing = True
         self._told: dict[str, object] = {}
@@ -78,6 +80,8 @@ class Relay:
         while self._flowing:
             message = self._connection.receive(max(0, look_at - time.monotonic()))
             if isinstance(message, bytes):
+                # tmux discards what was typed before it took the terminal over.
+                self._attached.wait(_ATTACH_SECONDS)
                 with contextlib.suppress(OSError):
                     self._terminal.write(message)
             elif message is not None and isinstance(said := _decode(message, Fit | Drawn), Drawn):
@@ -97,6 +101,7 @@ class Relay:
     def _tell_screen(self) -> None:
         sight = self._view.tmux.sight
         screen = {**self._terminal.size._asdict(), "shared": sight.shared, "full_screen": sight.full_screen}
+        screen["smallest"] = self._view.smallest._asdict()
         if screen != self._told:
             self._told = screen
             with self._sending:
@@ -106,6 +111,7 @@ class Relay:
         with contextlib.suppress(ConnectionClosed, OSError):
             while self._await_room() and (data := self._terminal.read(_LOOK_SECONDS)) is not None:
                 if data:
+                    self._attached.set()
                     with self._room:
                         self._undrawn += len(data)
                     with self._sending:

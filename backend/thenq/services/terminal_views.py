@@ -29,6 +29,7 @@ class TerminalView:
 
     def __init__(self, app: App, session_id: str, kind: Kind, wanted: Size) -> None:
         self._app, self._session_id, self._kind = app, session_id, kind
+        self.smallest = _SMALLEST[kind]
         self._place = _agents_place(app, session_id) if kind == "agent" else (_started_shell(app, session_id), None)
         try:
             self.tmux = tmux_view.View(*self._place, self._usable(wanted))
@@ -45,7 +46,7 @@ class TerminalView:
             raise self._gone() from None
 
     def _usable(self, wanted: Size) -> Size:
-        return Size(*map(max, wanted, _SMALLEST[self._kind]))
+        return Size(*map(max, wanted, self.smallest))
 
     def _gone(self) -> UnavailableError:
         return UnavailableError("ended" if self._kind == "agent" else "shell_exited")

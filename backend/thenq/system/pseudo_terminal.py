@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from thenq.core.errors import ThenqError
 
-_READ_BYTES = 32 << 10
+_READ_BYTES = 16 << 10
 _WRITE_SECONDS = 5
 
 

@@ -1,8 +1,9 @@
 // A live terminal: its surface, its link to the backend, and its scrollback.
 import { effect, signal } from "@preact/signals";
 import { t } from "../../catalog";
+import { isChord } from "../../input/keys";
 import type { Place } from "../view";
-import { allowCopying, bytesOf, ignoreQueries, isForThePage, onPaste, ownAction } from "./input";
+import { allowCopying, bytesOf, ignoreQueries, onPaste, ownAction } from "./input";
 import { type Closed, type Fit, type Kind, Link, type Screen } from "./link";
 import { Scrollback } from "./scrollback";
 import { fontSize, Surface } from "./surface";
@@ -46,7 +47,6 @@ export class Display {
     terminal.onRender(() => this.followCursor());
 
     const { signal } = this.gone;
-    stage.addEventListener("keydown", (event) => isForThePage(event) || event.stopPropagation(), { signal });
     const paste = (event: ClipboardEvent) => onPaste(terminal, event);
     stage.addEventListener("paste", paste, { capture: true, signal });
     liveHost.addEventListener("wheel", (event) => this.onWheel(event), { capture: true, passive: true, signal });
@@ -99,7 +99,14 @@ export class Display {
   }
 
   scrollBy(amount: number, unit: "line" | "page"): void {
-    this.scrollback.scrollBy(unit === "page" ? amount * (this.front.rows - 1) : amount);
+    const { modes, cols, rows } = this.live.terminal;
+    if (modes.mouseTrackingMode === "none" || !this.screen.peek()?.full_screen) {
+      this.scrollback.scrollBy(unit === "page" ? amount * (this.front.rows - 1) : amount);
+      return;
+    }
+    // This program keeps its own history. It gets its page keys, or a notch of the wheel over its middle.
+    const wheel = `\x1b[<${amount < 0 ? 64 : 65};${cols >> 1};${rows >> 1}M`;
+    this.link?.type(bytesOf(unit === "line" ? wheel : `\x1b[${amount < 0 ? 5 : 6}~`));
   }
 
   dispose(): void {
@@ -115,15 +122,18 @@ export class Display {
 
   private layOut(): void {
     const [chosen, screen] = [fontSize(), this.screen.value];
+    const needed = screen?.shared && !this.insist.value ? screen : screen?.smallest;
+    const smallest = Math.max(SMALLEST_FONT, chosen - MAX_SHRINK);
     let room = this.live.roomAt(chosen);
+    for (let size = chosen - 1; needed && room && size >= smallest; size--) {
+      if (room.columns >= needed.columns && room.rows >= needed.rows) break;
+      room = this.live.roomAt(size);
+    }
     this.room = room ?? this.room;
     const fit = this.fit();
     this.link?.fit(fit);
-    const smallest = Math.max(SMALLEST_FONT, chosen - MAX_SHRINK);
-    for (let size = chosen - 1; screen && room && size >= smallest; size--) {
-      if (room.columns >= screen.columns && room.rows >= screen.rows) break;
-      room = this.live.roomAt(size);
-    }
+    // Left to the browser, each of two scroll bars would stay for the other's sake.
+    this.live.host.dataset.cropped = String(!!needed && (needed.columns > fit.columns || needed.rows > fit.rows));
     this.cursorRow = -1;
     this.scrollback.layOut();
   }
@@ -144,7 +154,7 @@ export class Display {
     });
     terminal.attachCustomKeyEventHandler((event) => {
       // A terminal cannot tell Shift+Enter from Enter, and agents take Alt+Enter for a new line.
-      const newLine = this.kind === "agent" && event.key === "Enter" && event.shiftKey && !isForThePage(event);
+      const newLine = this.kind === "agent" && event.key === "Enter" && event.shiftKey && !isChord(event);
       const action = newLine
         ? () => terminal.input(ALT_ENTER)
         : ownAction(event, this.front, (pages) => this.scrollBy(pages, "page"));
@@ -152,17 +162,20 @@ export class Display {
         event.preventDefault();
         action();
       }
-      return !action && !isForThePage(event);
+      return !action && !isChord(event);
     });
   }
 
   private onWheel(event: WheelEvent): void {
     const { terminal, host } = this.live;
+    // A screen that is larger than the pane moves first.
+    const leeway = event.deltaY < 0 ? host.scrollTop : host.scrollHeight - host.clientHeight - host.scrollTop;
+    const pans = leeway >= 1 || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     // A pager takes the wheel as arrow keys. An agent would take those to recall a prompt.
     const isPager = this.kind === "shell" && this.screen.peek()?.full_screen;
-    if (!event.shiftKey && (terminal.modes.mouseTrackingMode !== "none" || isPager)) return;
+    if (!pans && (terminal.modes.mouseTrackingMode !== "none" || isPager)) return;
     event.stopPropagation();
-    if (host.scrollTop > 0 || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+    if (pans) return;
     const lines = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / this.live.rowHeight : event.deltaY;
     this.scrollback.scrollBy(Math.sign(lines) * Math.ceil(Math.abs(lines)));
   }

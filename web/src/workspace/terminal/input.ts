@@ -1,15 +1,12 @@
 // Keys and the clipboard. A terminal gets every key but those held with Cmd, or with Ctrl+Shift outside macOS.
 import type { Terminal } from "@xterm/xterm";
 import { t } from "../../catalog";
-import { APPLE } from "../../input/keys";
+import { isChord } from "../../input/keys";
 import { attempt, showToast } from "../../state/toasts";
 import { stepFontSize } from "./surface";
 
 const MAX_PASTE_CHARACTERS = 1_000_000;
 const FONT_STEPS: Record<string, number> = { Equal: 1, NumpadAdd: 1, Minus: -1, NumpadSubtract: -1, Digit0: 0 };
-
-export const isForThePage = (event: KeyboardEvent): boolean =>
-  APPLE ? event.metaKey : event.ctrlKey && event.shiftKey;
 
 export function copySelection(terminal: Terminal): void {
   if (terminal.hasSelection()) attempt(navigator.clipboard.writeText(terminal.getSelection()));
@@ -37,7 +34,7 @@ export function onPaste(terminal: Terminal, event: ClipboardEvent): void {
 /** What the view itself does for a key, if anything. Pasting is left to the browser, which needs no permission. */
 export function ownAction(event: KeyboardEvent, shown: Terminal, scrollPages: (pages: number) => void) {
   if (event.altKey) return undefined;
-  if (isForThePage(event)) {
+  if (isChord(event)) {
     const step = FONT_STEPS[event.code];
     if (step !== undefined) return () => stepFontSize(step);
     return event.key.toLowerCase() === "c" ? () => copySelection(shown) : undefined;

@@ -2,15 +2,18 @@
 
 export type Kind = "agent" | "shell";
 
-export interface Fit {
+export interface Size {
   columns: number;
   rows: number;
+}
+
+export interface Fit extends Size {
   insist: boolean;
 }
 
-export interface Screen {
-  columns: number;
-  rows: number;
+export interface Screen extends Size {
+  /** It is never made smaller than this. */
+  smallest: Size;
   /** The user's own terminal is attached to the same window, and decides its size. */
   shared: boolean;
   full_screen: boolean;
@@ -30,12 +33,15 @@ export interface Listener {
 }
 
 const MAX_MESSAGE_BYTES = 4096;
+/** Receipts wait this long, which paces a flood and leaves the page time for the user. */
+const RECEIPT_MS = 100;
 
 export class Link {
   private readonly socket: WebSocket;
   /** What was said before the socket opened. */
   private readonly early: (string | Uint8Array)[] = [];
   private lastFit = "";
+  private unreported = 0;
 
   constructor(session: string, kind: Kind, fit: Fit, listener: Listener) {
     const socket = new WebSocket(`ws://${location.host}/ws/sessions/${session}/${kind}`);
@@ -45,10 +51,7 @@ export class Link {
       for (const message of this.early.splice(0)) socket.send(message);
     };
     socket.onmessage = ({ data }) => {
-      if (typeof data !== "string") {
-        const receipt = JSON.stringify({ type: "drawn", bytes: data.byteLength });
-        return listener.output(new Uint8Array(data), () => this.send(receipt));
-      }
+      if (typeof data !== "string") return listener.output(new Uint8Array(data), () => this.drawn(data.byteLength));
       const message = JSON.parse(data);
       if (message.type === "screen") listener.screen(message);
       else why = message;
@@ -74,6 +77,16 @@ export class Link {
     // Closing a socket that still connects is logged as an error.
     if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
     else socket.close();
+  }
+
+  private drawn(bytes: number): void {
+    if (!this.unreported) {
+      setTimeout(() => {
+        this.send(JSON.stringify({ type: "drawn", bytes: this.unreported }));
+        this.unreported = 0;
+      }, RECEIPT_MS);
+    }
+    this.unreported += bytes;
   }
 
   private send(message: string | Uint8Array): void {

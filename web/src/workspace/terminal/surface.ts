@@ -4,6 +4,7 @@ import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, type ITheme, Terminal } from "@xterm/xterm";
 import { keep, recall } from "../../state/memory";
+import type { Size } from "./link";
 
 const FONT = { key: "terminal-font", usual: 13, smallest: 8, largest: 32 };
 const MAX_CELLS = 1000;
@@ -68,7 +69,7 @@ export class Surface {
   }
 
   /** Sets the font size, and tells how many cells then fit. Null while the pane is not laid out. */
-  roomAt(size: number): { columns: number; rows: number } | null {
+  roomAt(size: number): Size | null {
     this.terminal.options.fontSize = size;
     const room = this.host.clientHeight ? this.fitter.proposeDimensions() : undefined;
     if (!room?.cols || !room.rows) return null;
