@@ -158,6 +158,7 @@ def test_tab_shows_the_state(window, agent):
     expect(tab).to_contain_text("Interrupted")
     agent.prompt("[[bash make]] [[http 500]]")
     expect(tab).to_contain_text("Wants permission")
+    expect(window.page.locator(".state-pill")).to_contain_text("Wants permission")
     expect(window.hold).to_have_text("Held: A dialog or menu is open in the agent.")
     expect(window.button("Send anyway")).to_have_count(0)
     agent.keys("Enter")
@@ -178,7 +179,10 @@ def test_note_cut_short_goes_again_only_when_asked(window, agent):
     wait_for(lambda: agent.prompts().count(text) == 2, agent.screen)
     agent.keys("Escape")
     window.button("Close note").click()
-    window.world.wait_note(note, status="done")
+    window.world.wait_note(note, status="done", closed_from="cut_short")
+    window.press("Control+u")
+    card = window.page.locator(".result-card").filter(has_text=text)
+    expect(card.locator(".facts span").first).to_have_text("Cut short")
 
 
 def test_orphaned_notes_are_offered(window, agent):

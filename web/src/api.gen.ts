@@ -111,6 +111,7 @@ export interface Note {
   sent_at: string | null;
   result: string | null;
   closed_at: string | null;
+  closed_from: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed" | null;
   project: string | null;
   command: boolean;
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;

@@ -188,6 +188,7 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         sent_at=iso(source.sent_at) if source.sent_at else None,
         result=source.result,
         closed_at=iso(source.closed_at) if source.closed_at else None,
+        closed_from=source.closed_from,
         project=source.project,
         command=source.command,
         route=source.route,

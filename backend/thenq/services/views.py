@@ -142,6 +142,8 @@ class Note(Struct):
     sent_at: str | None
     result: str | None
     closed_at: str | None
+    # Its status before it was closed.
+    closed_from: Status | None
     project: str | None
     command: bool
     route: Route | None

@@ -10,7 +10,7 @@ import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { closeDialog, openDialog } from "../ui/Dialog";
 import { FormDialog, useTask } from "../ui/Form";
-import { STATES } from "../views/states";
+import { STATES, stateWords } from "../views/states";
 import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
 
 interface Props {
@@ -38,7 +38,7 @@ function SessionLink({ id }: { id: string }) {
   if (!session) return null;
   const { icon, tone } = STATES[session.state];
   return (
-    <Button look="quiet" icon={icon} data-tone={tone} title={t(`state.${session.state}`)} onClick={() => goToTab(id)}>
+    <Button look="quiet" icon={icon} data-tone={tone} title={stateWords(session)} onClick={() => goToTab(id)}>
       <bdi class="ellipsis">{session.label}</bdi>
     </Button>
   );

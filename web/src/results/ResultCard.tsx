@@ -13,7 +13,7 @@ import { Markdown } from "../ui/Markdown";
 import { useCut } from "../ui/useCut";
 import { NoteOffer } from "../views/NoteResult";
 import { Doubt } from "../views/NoteRow";
-import type { Tone } from "../views/states";
+import { outcomeOf, type Tone } from "../views/states";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
 
@@ -86,13 +86,13 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
     return readOnLeaving ? markRead : markRead();
   }, [due, readOnLeaving]);
 
-  const look = LOOKS[note.status] ?? { tone: "working", icon: CircleDot };
+  const look = LOOKS[outcomeOf(note)] ?? { tone: "working", icon: CircleDot };
   const badge = isNew && <span class="result-new">{t("results.new")}</span>;
   return (
     <li ref={element} class="result-card" data-unread={note.unread}>
       <Card {...look} title={firstLine(note.text)} actions={badge}>
         <p class="facts">
-          <span>{t(`status.${note.status}`)}</span>
+          <span>{t(`status.${outcomeOf(note)}`)}</span>
           {note.ended_at && <time dateTime={note.ended_at}>{moment(note.ended_at)}</time>}
           {note.duration !== null && (
             <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>

@@ -12,14 +12,14 @@ import { layoutOf } from "../workspace/layout";
 import { SessionName } from "./SessionName";
 import { StatusChips } from "./StatusChips";
 import { openSessionMenu, openTerminal, SESSION_MENU } from "./sessionMenu";
-import { STATES } from "./states";
+import { STATES, stateWords } from "./states";
 
 export function StatePill({ session }: { session: Session }) {
   const { icon: Icon, tone } = STATES[session.state];
   return (
     <p class="state-pill" data-tone={tone}>
       <Icon />
-      {t(`state.${session.state}`)}
+      {stateWords(session)}
       <time dateTime={session.since}>{elapsed(session.since)}</time>
     </p>
   );

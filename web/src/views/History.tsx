@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Check, ChevronRight, RotateCcw, Trash2 } from "lucide-preact";
+import { Check, ChevronRight, CircleStop, RotateCcw, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { NoteResult } from "./NoteResult";
 import { NoteFacts } from "./NoteRow";
 import { NoteText } from "./NoteText";
+import { outcomeOf } from "./states";
 
 const PAGE = 50;
 const expanded = signal(readStored("history", false));
@@ -21,9 +22,12 @@ function toggle(): void {
 }
 
 function ClosedNote({ note }: { note: Note }) {
+  const Icon = note.status === "deleted" ? Trash2 : outcomeOf(note) === "done" ? Check : CircleStop;
   return (
     <li class="note closed" data-status={note.status} data-tone="neutral">
-      <span class="note-place">{note.status === "done" ? <Check /> : <Trash2 />}</span>
+      <span class="note-place">
+        <Icon />
+      </span>
       <div class="note-body">
         <NoteText note={note} />
         <NoteFacts note={note} />

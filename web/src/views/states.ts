@@ -11,7 +11,7 @@ import {
   MessageCircleQuestionMark,
   TriangleAlert,
 } from "lucide-preact";
-import type { Session } from "../api.gen";
+import type { Note, Session } from "../api.gen";
 import { t } from "../catalog";
 
 export type Tone = "working" | "good" | "attention" | "danger" | "neutral";
@@ -30,15 +30,25 @@ export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> 
   ended: { icon: CircleSlash, tone: "neutral" },
 };
 
-/** What the agent is doing, as closely as that is known. */
-export function doing({ state, activity, tool, request, report }: Session): string {
-  if (report !== null) return report;
+/** A dialog is named for what it asks, where that is known. */
+export function stateWords({ state, request }: Session): string {
   if (request) return t(request.choices.length > 0 ? "state.asking" : "activity.permission");
-  if (activity) return tool ? t(`activity.${activity}`, { tool }) : t("activity.thinking");
   return t(`state.${state}`);
+}
+
+/** What the agent is doing, as closely as that is known. */
+export function doing(session: Session): string {
+  const { activity, tool, request, report } = session;
+  if (report !== null) return report;
+  if (activity && !request) return tool ? t(`activity.${activity}`, { tool }) : t("activity.thinking");
+  return stateWords(session);
 }
 
 /** The project, unless the name says it already, and the terminal. */
 export function whereabouts({ project, label, tty, state }: Session): string {
   return [project !== label && project, state !== "ended" && tty].filter(Boolean).join(" · ");
 }
+
+/** Closing a note that was cut short does not make its work done. */
+export const outcomeOf = ({ status, closed_from }: Note): Note["status"] =>
+  status === "done" && closed_from === "cut_short" ? closed_from : status;
