@@ -27,7 +27,7 @@ def test_keys_are_changed_in_the_help(window, shared):
     # From the file, keys are taken from the command that has them by default.
     shared.thenq("config", "set", "shortcuts.page_log", "Ctrl+K")
     window.press("F1")
-    expect(page.locator("[data-shortcut=picker] kbd")).to_have_text(["Ctrl+P"])
+    expect(page.locator("[data-shortcut=picker] kbd")).to_have_text(["Ctrl+P", "Ctrl+Shift+P"])
     row.get_by_role("button", name="Reset").click()
     expect(row.locator("kbd")).to_have_text(["Ctrl+F"])
     window.press("Control+k")

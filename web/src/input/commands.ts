@@ -5,6 +5,7 @@ import {
   ArrowUp,
   Command as CommandIcon,
   FileText,
+  FolderGit2,
   Hand,
   Keyboard,
   type LucideIcon,
@@ -21,8 +22,9 @@ import { t } from "../catalog";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { PAGES } from "../pages";
 import { pageApi } from "../pages/api";
+import { showProjectOf } from "../projects/ProjectsPage";
 import { goToNextSession, goToTab, goToWaiting, shiftTab, stepTab } from "../state/navigation";
-import { waiting } from "../state/needs";
+import { shownSession, waiting } from "../state/needs";
 import { selectedTab, showPage } from "../state/selection";
 import { IDEABOX, paused, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
@@ -32,7 +34,7 @@ import { paneCommands, waysIn } from "../workspace/commands";
 import { inWorkspace } from "../workspace/layout";
 import { withChosenKeys } from "./bindings";
 import { focusPage } from "./focus";
-import { APPLE, CHORD, printKeys } from "./keys";
+import { APPLE, CHORD, printKeys, SHIFTED_CHORD } from "./keys";
 
 export interface Command {
   id: string;
@@ -81,6 +83,14 @@ function withDefaultKeys(): Command[] {
       icon: SkipForward,
       keys: [`${CHORD}+Backquote`],
       run: goToNextSession,
+    },
+    {
+      id: "session.project",
+      label: t("command.project"),
+      icon: FolderGit2,
+      keys: [`${SHIFTED_CHORD}+p`],
+      run: () => shownSession.value && attempt(showProjectOf(shownSession.value)),
+      disabled: shownSession.value?.report !== null,
     },
     {
       id: "tab.blocked",

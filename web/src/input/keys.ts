@@ -85,3 +85,19 @@ export function printKeys(binding: string): string {
     .map((name) => PRINTED[name] ?? PLACES[name] ?? ARROWS[name] ?? name.replace(/^(Digit|Key)/, ""));
   return names.map((name) => (name.length === 1 ? name.toUpperCase() : name)).join(APPLE ? "" : "+");
 }
+
+const PICKER_PAGE = 10;
+
+/** Where a key leads in a picker. Ctrl+N and Ctrl+P are the arrows, and the page keys stop at the ends. */
+export function stepInPicker<T>(items: T[], current: T, event: KeyboardEvent): T | undefined {
+  const key = isPress(event, "Control+n") ? "ArrowDown" : isPress(event, "Control+p") ? "ArrowUp" : event.key;
+  if (key === "ArrowDown" || key === "ArrowUp") return stepThrough(items, current, key);
+  if (key === "PageDown") return items[items.indexOf(current) + PICKER_PAGE] ?? items.at(-1);
+  return key === "PageUp" ? (items[items.indexOf(current) - PICKER_PAGE] ?? items[0]) : undefined;
+}
+
+/** Ctrl+C, unless there is a selection to copy. */
+export function cancelsPicker(event: KeyboardEvent): boolean {
+  const { selectionStart, selectionEnd } = event.target as HTMLInputElement;
+  return isPress(event, "Control+c") && selectionStart === selectionEnd;
+}

@@ -22,36 +22,28 @@ function matches(event: KeyboardEvent, binding: string): boolean {
   return isPress(event, binding);
 }
 
-const inTerminal = ({ target }: Event) => target instanceof Element && target.closest(".xterm") !== null;
+const isWithin = ({ target }: Event, selector: string) => target instanceof Element && !!target.closest(selector);
+const inTerminal = (event: Event) => isWithin(event, ".xterm");
 
-const commandFor = (event: KeyboardEvent, among: Command[]) =>
-  among.find(({ keys }) => keys.some((binding) => matches(event, binding)));
+/** In the workspace a pane's command has its keys even with nothing to act on, so that they mean one thing there. */
+function commandFor(event: KeyboardEvent): Command | undefined {
+  const found = commands().filter(({ keys }) => keys.some((binding) => matches(event, binding)));
+  return found.find(({ inPanes }) => inPanes && inWorkspace.value) ?? found.find(({ inPanes }) => !inPanes);
+}
 
 function run(command: Command, event: KeyboardEvent): void {
   event.preventDefault();
-  if (command.disabled) return;
+  if (command.disabled || (command.inPanes && dialogIsOpen())) return;
   closeDialog();
   command.run();
 }
 
-/** In the workspace, commands get their keys before a terminal or an editor does. A terminal gives up only chords. */
+/** A terminal gives up the chords of all commands. Any other view gives up the keys of the workspace's. */
 function beforeViews(event: KeyboardEvent): void {
-  if (!inWorkspace.value || event.isComposing || dialogIsOpen() || typesCharacter(event)) return;
+  if (!isWithin(event, ".pane") || event.isComposing || typesCharacter(event)) return;
   if (inTerminal(event) && !isChord(event)) return;
-  const all = commands();
-  const command =
-    commandFor(
-      event,
-      all.filter(({ inPanes, disabled }) => inPanes && !disabled),
-    ) ??
-    (isChord(event)
-      ? commandFor(
-          event,
-          all.filter(({ inPanes }) => !inPanes),
-        )
-      : undefined);
-  // An editor keeps the keys that it shares with the rest of the window.
-  if (!command || (!inTerminal(event) && !command.id.startsWith("workspace."))) return;
+  const command = commandFor(event);
+  if (!command || (!inTerminal(event) && (command.disabled || !command.id.startsWith("workspace.")))) return;
   event.stopPropagation();
   run(command, event);
 }
@@ -59,10 +51,7 @@ function beforeViews(event: KeyboardEvent): void {
 function runCommand(event: KeyboardEvent, field: TextField | null): boolean {
   // In a text field a character is text, unless that is the note box with nothing in it.
   if (typesCharacter(event) && field && (field.id !== NOTE_BOX || field.value)) return false;
-  const [outer, inner] = [commands().filter(({ inPanes }) => !inPanes), commands().filter(({ inPanes }) => inPanes)];
-  // A pane's command that has nothing to act on still keeps its keys, from the browser too.
-  const idle = inWorkspace.value && commandFor(event, inner);
-  const command = idle ? { ...idle, disabled: true } : commandFor(event, outer);
+  const command = commandFor(event);
   if (command) run(command, event);
   return command !== undefined;
 }

@@ -1,6 +1,7 @@
+import { signal } from "@preact/signals";
 import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, Search, X } from "lucide-preact";
-import { useState } from "preact/hooks";
-import type { Project } from "../api.gen";
+import { useEffect, useState } from "preact/hooks";
+import type { Project, Session } from "../api.gen";
 import { plural, t } from "../catalog";
 import { focusPage } from "../input/focus";
 import { stepThrough } from "../input/keys";
@@ -9,6 +10,7 @@ import { openNewSession } from "../launch/NewSessionDialog";
 import { findProjects } from "../launch/paths";
 import { PageFrame } from "../pages/PageFrame";
 import { useFetched } from "../state/fetched";
+import { showPage } from "../state/selection";
 import { sessionStates, settings } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
@@ -16,6 +18,14 @@ import { openDialog } from "../ui/Dialog";
 import { Phrase } from "../ui/Phrase";
 import { AddProjectDialog } from "./AddProjectDialog";
 import { ProjectPage } from "./ProjectPage";
+
+/** The root of a project that is to be opened, once the list is here. */
+const wanted = signal<string | null>(null);
+
+export async function showProjectOf({ cwd }: Session): Promise<void> {
+  wanted.value = (await launchApi.launchpad(cwd)).root;
+  showPage("projects");
+}
 
 function moveFocus(event: KeyboardEvent): void {
   if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
@@ -84,6 +94,11 @@ export function ProjectsPage() {
   const [projects, refresh] = useFetched(launchApi.projects, [sessionStates.value, roots.join()]);
   const [words, setWords] = useState("");
   const [opened, setOpened] = useState<Project>();
+  useEffect(() => {
+    if (!projects || !wanted.value) return;
+    setOpened(projects.find(({ path }) => path === wanted.value));
+    wanted.value = null;
+  }, [projects, wanted.value]);
   if (opened) return <ProjectPage project={opened} onBack={() => setOpened(undefined)} />;
 
   const shown = findProjects(projects ?? [], words);

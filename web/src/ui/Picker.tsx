@@ -2,7 +2,7 @@ import fuzzysort from "fuzzysort";
 import { type LucideIcon, Search } from "lucide-preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../catalog";
-import { Composition, stepThrough } from "../input/keys";
+import { Composition, cancelsPicker, isPress, stepInPicker } from "../input/keys";
 import { closeDialog, Dialog, openDialog } from "./Dialog";
 import { Shortcut } from "./Shortcut";
 
@@ -16,6 +16,8 @@ export interface PickerItem {
   /** Found by these words too. */
   keywords?: string;
   keys?: string;
+  /** Run by Ctrl+Shift+Backspace. */
+  toggle?: () => unknown;
 }
 
 interface Props {
@@ -57,10 +59,12 @@ export function Picker({ label, items, fallback }: Props) {
   }, [active?.id]);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (composition.owns(event) || !active) return;
-    if (event.key === "Enter") choose(active);
-    else if (event.key === "ArrowDown" || event.key === "ArrowUp")
-      setActiveId(stepThrough(shown, active, event.key)?.id);
+    if (composition.owns(event)) return;
+    const next = active && stepInPicker(shown, active, event);
+    if (next) setActiveId(next.id);
+    else if (active && event.key === "Enter") choose(active);
+    else if (active?.toggle && isPress(event, "$mod+Shift+Backspace")) choose({ ...active, run: active.toggle });
+    else if (cancelsPicker(event)) closeDialog();
     else return;
     event.preventDefault();
   }

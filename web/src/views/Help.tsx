@@ -3,6 +3,7 @@ import { t } from "../catalog";
 import { commandById, commands, NUMBERED_TABS } from "../input/commands";
 import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import { Dialog, openDialog } from "../ui/Dialog";
+import { inWorkspace } from "../workspace/layout";
 import { ShortcutRow } from "./ShortcutRow";
 
 type Row = [label: string, ...keys: string[]];
@@ -61,18 +62,23 @@ function Help() {
     [t("note.delete"), KEYS.remove],
     [t("toast.undo"), KEYS.undo],
   ];
+  const groups = [
+    <Group key="anywhere" title={t("help.anywhere")} rows={anywhere}>
+      {rowsOf(false)}
+    </Group>,
+    <Group key="workspace" title={t("help.workspace")} rows={[]}>
+      {rowsOf(true)}
+    </Group>,
+  ];
+  const [first, last] = inWorkspace.value ? groups.reverse() : groups;
   return (
     <Dialog label={t("help.title")}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
-        <Group title={t("help.anywhere")} rows={anywhere}>
-          {rowsOf(false)}
-        </Group>
+        {first}
         <Group title={t("help.note_box")} rows={noteBox} />
         <Group title={t("help.queue")} rows={queue} />
-        <Group title={t("help.workspace")} rows={[]}>
-          {rowsOf(true)}
-        </Group>
+        {last}
       </section>
       <p class="help-hint">{t("keys.hint")}</p>
     </Dialog>

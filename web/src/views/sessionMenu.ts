@@ -35,6 +35,9 @@ export function startRename(session: Session): void {
 
 export const openTerminal = (session: Session): Promise<boolean> => attempt(api.openTerminal(session.id));
 
+export const toggleDisabled = ({ id, disabled }: Session): Promise<boolean> =>
+  attempt(launchApi.disable(id, !disabled), { text: t(disabled ? "restore.enabled" : "restore.disabled") });
+
 function openUnderButton(label: string, items: MenuItem[]): void {
   openMenu({ anchor: document.getElementById(SESSION_MENU) ?? document.body, label, groups: [items] });
 }
@@ -65,8 +68,7 @@ export function sessionActions(session: Session): MenuItem[] {
   const offer: MenuItem = {
     label: t(disabled ? "restore.enable" : "restore.disable"),
     icon: disabled ? History : Ban,
-    run: () =>
-      attempt(launchApi.disable(session.id, !disabled), { text: t(disabled ? "restore.enabled" : "restore.disabled") }),
+    run: () => toggleDisabled(session),
   };
   const close: MenuItem = { label: t("closed.close"), icon: X, run: () => closeTab(session.id) };
   if (session.report !== null) return [...always, close];

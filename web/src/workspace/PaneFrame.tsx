@@ -111,6 +111,9 @@ export function PaneFrame(props: Props) {
   }
 
   useLayoutEffect(takeFreeFocus);
+  useLayoutEffect(() => {
+    if (inUse) porch.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [inUse]);
 
   function sendFromEditor(event: KeyboardEvent) {
     const send = actions()?.send;

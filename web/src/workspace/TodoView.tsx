@@ -43,7 +43,8 @@ export function TodoView(props: ViewProps) {
   const [error, setError] = useState<string>();
   const [editor, setEditor] = useState<EditorHandle>();
   const shown = useRef<EditorHandle>();
-  const working = useRef(false);
+  const lastEdit = useRef(Promise.resolve(true));
+  const sending = useRef(false);
   const asked = useRef(0);
 
   /** A slow answer does not replace a later one. */
@@ -55,29 +56,33 @@ export function TodoView(props: ViewProps) {
     return found;
   }
   const look = () => take(request<Todo>("GET", route));
-  useWatching(async () => working.current || look().catch((failure: Error) => setError(failure.message)), LOOK_MS);
+  useWatching(() => lastEdit.current.then(look).catch((failure: Error) => setError(failure.message)), LOOK_MS);
 
-  /** The backend edits the file on disk, so what was typed goes there first. A second press meanwhile does nothing. */
-  async function onDisk(edit: () => Promise<Todo>) {
-    if (working.current) return;
-    working.current = true;
+  /** One at a time. The backend edits the file on disk, so what was typed goes there first. */
+  function onDisk(edit: () => Promise<Todo>): Promise<boolean> {
     const work = async () => {
       if (shown.current && !(await shown.current.save())) return;
       const { wait_line } = await edit();
       await shown.current?.reload();
       if (shown.current && wait_line) goToDraft(shown.current.view, wait_line, true);
     };
-    await attempt(work());
-    working.current = false;
+    lastEdit.current = lastEdit.current.then(() => attempt(work()));
+    return lastEdit.current;
   }
 
   const toWait = () => onDisk(() => take(post<Todo>(`${route}/wait`)));
-  const send = () =>
-    onDisk(async () => {
+
+  async function send() {
+    if (sending.current) return;
+    sending.current = true;
+    await onDisk(async () => {
       const { at } = await post<Note>(`${route}/send`);
       showToast({ text: at ? t("workspace.todo.scheduled", { time: moment(at) }) : t("workspace.todo.sent") });
       return look();
     });
+    sending.current = false;
+  }
+
   const confirm = (id: string) => attempt(take(post<Todo>(`${route}/confirm`, { id }))).then(refocus);
 
   function register(actions: ViewActions | null) {

@@ -11,6 +11,8 @@ export const registered = signal<Record<number, ViewActions | null>>({});
 /** The session whose TODO.md is to go to its draft, as soon as it is ready. */
 export const waitWanted = signal<string | null>(null);
 
+export const lineWanted = signal<{ path: string; line: number } | null>(null);
+
 /** Of the pane in use, or of one that many places on. */
 export function actionsIn(session: string, step = 0): ViewActions | undefined {
   const layout = layoutOf(session);
@@ -48,11 +50,12 @@ export function senderIn(session: string): (() => void) | undefined {
   return actionsIn(session)?.send ?? (todo && registered.value[todo.id]?.send);
 }
 
-/** In a pane that shows code already, or else the one in use. */
-export function openBeside(session: string, path: string): void {
+/** In a pane that shows code already, or else the next one, so that the diff stays in sight. */
+export function openBeside(session: string, path: string, line: number): void {
   const layout = layoutOf(session);
   const index = shownPanes(layout).findIndex(({ view }) => view === "code");
-  showView(session, index < 0 ? layout.focused : index, "code", path);
+  showView(session, index < 0 ? (layout.focused + 1) % layout.shares.length : index, "code", path);
+  lineWanted.value = { path, line };
   refocus();
 }
 

@@ -4,7 +4,6 @@ import { keep, keptKeys, memoryLoaded, recall } from "../state/memory";
 import { shownSession } from "../state/needs";
 import type { Place } from "./view";
 
-export const MAX_PANES = 3;
 const MAX_SESSIONS = 100;
 const LAYOUT = "layout-";
 const PLACES = "places-";

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../catalog";
+import { home } from "../input/focus";
 import { Button } from "../ui/Button";
 
 /** A component whose code is fetched when it is first shown. */
@@ -23,9 +24,9 @@ export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): C
 
 function Missing({ failed }: { failed: boolean }) {
   const element = useRef<HTMLDivElement>(null);
-  // It holds a free focus for what comes in its place.
+  // It holds a free focus for what comes in its place. A pane does that itself.
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) element.current?.focus();
+    if (document.activeElement === document.body && !home()) element.current?.focus();
   }, []);
   return (
     <div class="pane-empty" tabIndex={-1} ref={element}>

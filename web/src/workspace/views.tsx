@@ -11,6 +11,7 @@ import { GLOBAL_TODO, type ViewProps } from "./view";
 
 const TerminalView = lazy(async () => (await import("./terminal/TerminalView")).TerminalView);
 const Editor = lazy(async () => (await import("./code/Editor")).Editor);
+const CodeView = lazy(async () => (await import("./CodeView")).CodeView);
 const DiffView = lazy(async () => (await import("./code/DiffView")).DiffView);
 const TodoView = lazy(async () => (await import("./TodoView")).TodoView);
 
@@ -28,13 +29,13 @@ export const VIEW_NAMES = Object.keys(ICONS) as ViewName[];
 
 export const nameOf = (view: ViewName): string => t(`workspace.view.${view}`);
 
-export function View({ pane: { view, path }, ...props }: ViewProps & { pane: Pane }) {
+export function View({ pane: { id, view, path }, ...props }: ViewProps & { pane: Pane }) {
   if (view === "queue") return <QueueView {...props} />;
   if (view === "agent" || view === "shell") return <TerminalView kind={view} {...props} />;
-  if (view === "diff") return <DiffView {...props} open={(file) => openBeside(props.session.id, file)} />;
+  if (view === "diff") return <DiffView {...props} open={(file, line) => openBeside(props.session.id, file, line)} />;
   if (view === "todo") return <TodoView {...props} />;
   if (view === "global") return <Editor path={GLOBAL_TODO} {...props} />;
-  if (path) return <Editor path={path} {...props} />;
+  if (path) return <CodeView key={path} pane={id} path={path} {...props} />;
   return (
     <Offer
       register={props.register}

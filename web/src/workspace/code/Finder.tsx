@@ -7,7 +7,7 @@ import { Composition, cancelsPicker, stepInPicker } from "../../input/keys";
 import { closeDialog, Dialog } from "../../ui/Dialog";
 import "./code.css";
 
-export const MAX_SHOWN = 50;
+export const MAX_SHOWN = 30;
 
 export interface Found {
   label: string;
