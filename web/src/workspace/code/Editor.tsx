@@ -14,9 +14,9 @@ import { useWatching } from "./api";
 import { type Buffer, openBuffer } from "./buffer";
 import { searchLines, showOutline } from "./jumps";
 import { isProse, languageOf } from "./languages";
-import { basics, bound, keptSpot, movesOf } from "./look";
+import { basics, bound, goTo, keptSpot, movesOf } from "./look";
 import { Message } from "./Message";
-import type { Side } from "./merge";
+import { conflictStart, type Side } from "./merge";
 import { markRecent } from "./recent";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
 
@@ -88,7 +88,11 @@ function OpenFile(props: Props & Opened & { error?: string }) {
   const inView = (action: (view: EditorView) => void) => () => shown.current && action(shown.current);
 
   const save = () => buffer.save(address);
-  const resolve = (side: Side) => inView((view) => buffer.resolve(side, view));
+  const resolve = (side: Side) =>
+    inView((view) => {
+      buffer.resolve(side, view);
+      if (side === "both") goTo(view, view.state.doc.toString().indexOf(conflictStart()));
+    });
   const note = inView(({ state }) => {
     const [first, last] = selectedLines(state);
     noteAbout(session.id, { source: sourceOf(name, first, last), lines: [...state.doc.iterLines(first, last + 1)] });

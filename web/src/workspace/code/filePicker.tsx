@@ -6,7 +6,8 @@ import { t } from "../../catalog";
 import { openDialog } from "../../ui/Dialog";
 import { codeApi } from "./api";
 import { Finder, type Found, MAX_SHOWN } from "./Finder";
-import { type Entry, indexed, type Match, pathSearch } from "./pathSearch";
+import { indexed, type PathIndex } from "./pathIndex";
+import { type Match, pathSearch } from "./pathSearch";
 import { recentFiles } from "./recent";
 
 interface Extra {
@@ -21,7 +22,7 @@ interface Props {
   open: (path: string) => void;
 }
 
-type Listed = FileList & { entries: Entry[] };
+type Listed = FileList & { index: PathIndex };
 
 function Mark({ letter, meaning, tone }: { letter: string; meaning: string; tone: string }) {
   return (
@@ -35,7 +36,7 @@ function finding({ session, extra, open }: Props, list?: Listed): (typed: string
   const paths = list?.paths ?? [];
   const modified = new Set(list?.modified);
   const recent = new Set(recentFiles(session).filter((path) => paths.includes(path)));
-  const search = pathSearch(list?.entries ?? [], [...new Set([...recent, ...modified])], MAX_SHOWN);
+  const search = list ? pathSearch(list.index, [...new Set([...recent, ...modified])], MAX_SHOWN) : () => [];
   function file({ target: path, indexes = [] }: Match): Found {
     const nameAt = path.lastIndexOf("/") + 1;
     return {
@@ -63,7 +64,7 @@ function FilePicker(props: Props) {
   useEffect(() => {
     codeApi
       .list(props.session.id)
-      .then(async (listed) => setList({ ...listed, entries: await indexed(listed.paths) }))
+      .then(async (listed) => setList({ ...listed, index: await indexed(listed.paths) }))
       .catch((failure: Error) => setError(failure.message));
   }, []);
   const find = useMemo(() => finding(props, list), [list]);

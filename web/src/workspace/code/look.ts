@@ -88,7 +88,7 @@ export function keptSpot(place: Place, name: string, length: number) {
 }
 
 export function goTo(view: EditorView, position: number): void {
-  const anchor = Math.min(position, view.state.doc.length);
+  const anchor = Math.min(Math.max(position, 0), view.state.doc.length);
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
   view.focus();
 }

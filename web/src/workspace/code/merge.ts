@@ -10,6 +10,8 @@ export interface Change {
   insert: string;
 }
 
+export const conflictStart = (): string => `<<<<<<< ${t("code.mine")}`;
+
 const withEnds = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** Only what differs, so that cursors elsewhere stay where they are. */
@@ -35,7 +37,7 @@ export function merged(mine: string, base: string, theirs: string, side?: Side):
   const lines = regions.flatMap(({ ok, conflict }) => {
     if (!conflict) return ok;
     if (side !== "both") return side === "mine" ? conflict.a : conflict.b;
-    return [`<<<<<<< ${t("code.mine")}`, ...conflict.a, "=======", ...conflict.b, `>>>>>>> ${t("code.theirs")}`];
+    return [conflictStart(), ...conflict.a, "=======", ...conflict.b, `>>>>>>> ${t("code.theirs")}`];
   });
   return lines.join("\n");
 }
