@@ -16,13 +16,19 @@ from playwright.sync_api import expect
 
 from harness import browser
 from harness.projects import commit, repository, use_stand_in_preset
+from harness.workspace import Workspace
 from harness.world import World
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
 ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
-SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100)}
+SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100), "panes": (1440, 620)}
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
+TOTALS = """def total(lines, tax):
+    net = {sum}
+    net *= 1 + tax
+    return {rounding}
+"""
 
 
 def park(world, pane, *texts, send=False):
@@ -89,7 +95,7 @@ def crowd(world, window, folder):
     for pane in panes:
         pane.wait_state("idle")
         pane.prompt("Go on")
-    for number in range(18):
+    for number in range(17):
         status = ("running tests", "working", "error in lint")[(number == 7) + (number % 2)]
         world.thenq("report", f"ci/job-{number}", status)
     park(world, panes[0], *(f"Note {number} " + "with many words " * (number % 30) for number in range(500)))
@@ -193,6 +199,35 @@ def projects(world, window, folder):
     window.button("Don't restore").click()
 
 
+def workspace(world, window):
+    """A draft beside the agent's last answer and its changes."""
+    cart = repository(world, "dev/cart")
+    commit(world, cart, "totals.py", TOTALS.format(sum="sum(line.price for line in lines)", rounding="round(net, 2)"))
+    commit(world, cart, ".gitignore", "TODO.md\n")
+    answers = (
+        "totals.py rounds once, after the sum.",
+        "Each line is now rounded before the sum.\n  All 48 tests pass.",
+    )
+    pane = world.stand_in("cart", *(f"[[say {answer}]]" for answer in answers), project="dev/cart")
+    pane.wait_state("idle")
+    window.show(pane)
+    panes = Workspace(window, panes=3)
+    panes.show("diff", 2)
+    panes.show("todo", 1)
+    window.button("Create TODO.md").click()
+    for number, draft in enumerate(("Why is the total a cent off?", "Round each line instead.")):
+        expect(panes.pane("todo").locator(".wait-line + .cm-activeLine")).to_have_text("")
+        window.page.keyboard.type(draft)
+        window.press("Control+Enter")
+        expect(panes.pane("todo")).to_contain_text(f"Message {number}")
+        expect(panes.pane("agent")).to_contain_text(answers[number][:20])
+    (cart / "totals.py").write_text(TOTALS.format(sum="sum(cents(x) for x in lines)", rounding="net"))
+    window.page.keyboard.type("Do the same for refunds, and add a test with two currencies.")
+    window.press("Control+s")
+    expect(panes.pane("diff")).to_contain_text("cents")
+    expect(window.toast).to_have_count(0)
+
+
 def photograph(window, path, size="usual", theme="light"):
     width, height = SIZES[size]
     window.page.set_viewport_size({"width": width, "height": height})
@@ -217,6 +252,9 @@ def survey_everything(world, window, folder):
         window.press("Escape")
     unattended(world, window, folder)
     projects(world, window, folder)
+    workspace(world, window)
+    survey(window, folder, "workspace")
+    window.button("Workspace").click()
     crowd(world, window, folder)
     window.press("ControlOrMeta+p")
     survey(window, folder, "picker")
@@ -249,6 +287,9 @@ def main(folder=None):
                 window.press("ControlOrMeta+i")
                 expect(window.button("Allow")).to_be_visible()
                 photograph(window, IMAGES / "needs-you.png")
+                window.page.set_viewport_size(dict(zip(("width", "height"), SIZES["panes"], strict=True)))
+                workspace(world, window)
+                photograph(window, IMAGES / "workspace.png", "panes")
 
 
 if __name__ == "__main__":
