@@ -95,7 +95,7 @@ def crowd(world, window, folder):
     for pane in panes:
         pane.wait_state("idle")
         pane.prompt("Go on")
-    for number in range(17):
+    for number in range(16):
         status = ("running tests", "working", "error in lint")[(number == 7) + (number % 2)]
         world.thenq("report", f"ci/job-{number}", status)
     park(world, panes[0], *(f"Note {number} " + "with many words " * (number % 30) for number in range(500)))
@@ -266,7 +266,7 @@ def main(folder=None):
         world.serve()
         with browser.Window(chromium, world, device_scale_factor=1 if folder else 2) as window:
             if folder:
-                expect(window.button("Install hooks")).to_be_visible()
+                expect(window.button("Install hooks").first).to_be_visible()
                 survey(window, folder, "first-run")
                 window.press("ControlOrMeta+i")
                 survey(window, folder, "needs-empty")
