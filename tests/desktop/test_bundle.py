@@ -41,10 +41,10 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     desktop.wait_painted(window := desktop.wait_focused())
     assert psutil.Process(int(desktop.run("xdotool", "getwindowpid", window))).exe() == str(moved / "thenq")
 
-    pane = world.stand_in()
+    pane = world.claude()
     pane.wait_state("idle")
     world.thenq("send", pane.add("From the bundle"))
-    wait_for(lambda: pane.prompts() == ["From the bundle"] and pane.session()["hooked"], pane.screen)
+    wait_for(lambda: len(world.model.received("From the bundle")) == 1 and pane.session()["hooked"], pane.screen)
     world.thenq("add", "--target", "ideabox", "For /next")
     assert desktop.run("sh", str(world.data / "hooks/thenq"), "next") == "For /next"
 

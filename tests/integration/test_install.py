@@ -1,56 +1,22 @@
-"""build/install.sh and pip, on a copy of the checkout. Packages come from the caches that tests/run.sh fills."""
+"""build/install.sh, on a copy of the checkout."""
 
 import json
 import os
 import pty
-import re
 import shutil
 import subprocess
-import sys
-import urllib.request
 from pathlib import Path
 
 import pytest
 
-from harness import isolation
+from harness.checkout import ROOT, fresh_clone, run, succeed
 from harness.desktop import Desktop
 from thenq.system.display import INSTALL_COMMANDS
-
-ROOT = Path(__file__).parents[2]
-
-
-def run(command, env, cwd=None, **options):
-    options.setdefault("stdin", subprocess.DEVNULL)
-    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(command, env=env, cwd=cwd, text=True, timeout=600, **merged, **options)
-
-
-def succeed(command, env, cwd=None):
-    done = run(command, env, cwd)
-    assert done.returncode == 0, done.stdout
-    return done.stdout
 
 
 @pytest.fixture
 def clone(world):
-    """What a fresh clone holds. The world's installs take their packages from the caches."""
-    clone = world.home / "a clone"
-    git = ["git", "-c", f"safe.directory={ROOT}", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in succeed(git, world.env, ROOT).split("\0"):
-        if (ROOT / name).is_file():
-            (clone / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, clone / name)
-    tools = isolation.tools()
-    world.env |= {
-        "PIP_CONFIG_FILE": os.devnull,
-        "PIP_NO_INDEX": "1",
-        "PIP_FIND_LINKS": (tools / "wheelhouse").as_uri(),
-        "PIP_COMPILE": "0",
-        "npm_config_offline": "true",
-        "npm_config_cache": str(tools / "npm"),
-        "npm_config_registry": (tools / "npm/registry").read_text().strip(),
-    }
-    return clone
+    return fresh_clone(world)
 
 
 def test_install_then_install_again_then_remove_the_clone(world, clone):
@@ -93,28 +59,6 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
     finally:
         if thenq.exists():
             run([thenq, "quit"], env)
-
-
-def test_pip_installs_a_package_that_serves_the_page_from_git(world, clone):
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "All"]):
-        succeed([*git, *arguments], world.env, clone)
-    target = world.home / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", target]
-    succeed([*pip, f"git+{clone.as_uri()}"], world.env)
-    shutil.rmtree(clone)
-    assert not list(target.rglob("node_modules"))
-
-    world.env["PYTHONPATH"] = str(target)
-    where = "from thenq.system import paths; print(paths.shipped('web/dist'))"
-    assert succeed([sys.executable, "-c", where], world.env).startswith(str(target))
-    world.install_hooks()
-    world.serve()
-    assert world.api("/api/catalog")["tray.quit"] == "Quit"
-    browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor)
-    assets = re.findall(r'"/?(assets/[^"]+)"', browser.open(world.url).read().decode())
-    assert len(assets) >= 2
-    assert all(browser.open(world.url.partition("?")[0] + asset).read() for asset in assets)
 
 
 class BareMachine:
