@@ -149,6 +149,8 @@ install_thenq() {
     if [ -x "$launcher" ]; then "$launcher" quit >/dev/null 2>&1 || true; fi
     "$python" -m venv --clear "$venv"
     "$venv/bin/python" -m pip install --quiet --no-index --no-deps "$work"/wheels/*.whl
+    # pip saw only a wheel, and `thenq update` needs to know the repository.
+    "$venv/bin/python" -P -c 'import sys, thenq.system.source as source; source.record(sys.argv[1])' "$checkout"
     mkdir -p "$bin"
     ln -sf "$venv/bin/thenq" "$launcher"
     say "Installed $launcher"

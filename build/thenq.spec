@@ -10,7 +10,7 @@ sys.path[:0] = [SPECPATH, str(root / "backend")]
 import notices
 import thenq
 from thenq.desktop import icon
-from thenq.system import display
+from thenq.system import display, source
 
 on_mac = sys.platform == "darwin"
 # Commands and agents are imported by name, which PyInstaller cannot follow.
@@ -65,7 +65,8 @@ collected = (name for name, *_ in analysis.pure + analysis.datas + analysis.bina
 modules = {Path(name).parts[0].partition(".")[0] for name in collected}
 (work / "NOTICES.txt").write_text(notices.gather(root, modules, with_pygobject=not on_mac), "utf-8")
 icon.draw(512).save(work / "thenq.png")
-extras = [(name, str(work / name), "DATA") for name in ("NOTICES.txt", "thenq.png")]
+source.record(root, work)
+extras = [(name, str(work / name), "DATA") for name in ("NOTICES.txt", "thenq.png", source.RECORD)]
 
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="thenq", upx=False)
 folder = COLLECT(program, analysis.binaries, analysis.datas, extras, name="thenq", upx=False)

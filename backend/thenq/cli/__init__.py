@@ -20,6 +20,8 @@ _TOPICS = {
     "todo": ("todo",),
     "worktrees": ("worktree",),
     "projects": ("project", "trust"),
+    "transfer": ("import", "export"),
+    "updates": ("version", "update", "trial"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
 }
 

@@ -8,7 +8,7 @@ from thenq.core.decision import waits_for
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog, naming, queue, send, settings_page, situation, terminal
+from thenq.services import catalog, naming, queue, send, settings_page, situation, terminal, update_notice
 from thenq.services.app import App
 from thenq.services.windows import Windows
 
@@ -74,6 +74,7 @@ class _Describer:
             [Item(text("tray.open"), windows.show), Item(text("tray.quick"), windows.quick), self._send_next()],
             self._needs_you(),
             self._tabs(),
+            self._update(),
             [
                 Item(text("tray.resume" if paused else "tray.pause"), self._app.choices.set_paused, (not paused,)),
                 Item(
@@ -93,6 +94,10 @@ class _Describer:
             items.append(Item(" · ".join(filter(None, parts)), self._windows.show, (tab,)))
         label = self._text("tray.needs_you", count=len(self._needs))
         return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
+
+    def _update(self) -> list[Item]:
+        version = update_notice.available(self._app)
+        return [Item(self._text("tray.update", version=version), update_notice.offer, (self._app,))] if version else []
 
     def _send_next(self) -> Item:
         queues = (situation.of(self._app, each, self._notes[each.id]) for each in self._sessions if not each.ended)

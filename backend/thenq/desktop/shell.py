@@ -13,6 +13,7 @@ from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
+from thenq.services import update_notice
 from thenq.services.alerts import Alerts
 from thenq.services.app import App
 from thenq.services.faults import survived
@@ -43,7 +44,7 @@ class _Shell:
         self._app = app
         self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
-        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._windows.show, tab)))
+        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._open_notice, tab)))
         self._said: set[str] = set()
 
     def run(self, *, show: bool) -> None:
@@ -52,6 +53,7 @@ class _Shell:
             has_webview = self._has_webview()
             tray = self._make_tray(quietly=not has_webview)
             Alerts(self._app, self._notices).start()
+            update_notice.start(self._app, self._notices)
             if show:
                 self._perform(self._windows.show)
             if tray is None:
@@ -62,6 +64,12 @@ class _Shell:
         finally:
             self._notices.close()
             self._windows.close()
+
+    def _open_notice(self, tab: str) -> None:
+        if tab == update_notice.TOPIC:
+            update_notice.offer(self._app)
+        else:
+            self._windows.show(tab)
 
     def _has_webview(self) -> bool:
         try:

@@ -1,6 +1,7 @@
 """Routes of the private socket alone: hook calls, and the CLI's control of the app."""
 
 import logging
+import os
 from typing import Annotated
 
 from flask import Blueprint, Response, current_app, request
@@ -9,7 +10,7 @@ from msgspec import Meta, Struct
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import discover, ingest, spool
-from thenq.system import private_socket
+from thenq.system import installation, private_socket
 
 routes = Blueprint("private", __name__)
 logger = logging.getLogger(__name__)
@@ -61,6 +62,11 @@ def refresh() -> Response:
 @routes.post("/control/url")
 def url() -> Response:
     return answer({"url": current_app.config["SIGN_IN_URL"]})
+
+
+@routes.post("/control/started")
+def started() -> Response:
+    return answer(installation.Started(current_app.config["WITH_DESKTOP"], dict(os.environb)))
 
 
 @routes.post("/control/quit")

@@ -151,6 +151,9 @@ class Settings(Struct, frozen=True, kw_only=True):
             pattern=r"^auto\Z|\{cmd\}",
         ),
     ] = "auto"
+    check_updates: Annotated[
+        bool, about("window", "Check for updates", "Once a day, ask the repository that thenq was installed from.")
+    ] = True
 
     use_claude_session_name: Annotated[
         bool, about("sessions", "The agent's name", "Name a tab as the agent names its session, not after the folder.")

@@ -68,7 +68,7 @@ def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
     return output.decode(errors="replace").strip()
 
 
-def start_detached(*arguments: str) -> subprocess.Popen[bytes]:
+def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> subprocess.Popen[bytes]:
     """Run thenq in a session of its own, with its output in the log."""
     paths.folder("run")
     with paths.log_file().open("ab") as log:
@@ -78,5 +78,6 @@ def start_detached(*arguments: str) -> subprocess.Popen[bytes]:
             stdout=log,
             stderr=log,
             cwd="/",
+            env=env,
             start_new_session=True,
         )

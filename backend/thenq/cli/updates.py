@@ -1,0 +1,162 @@
+"""Commands that tell the version, and install another."""
+
+import contextlib
+import importlib
+import signal
+import subprocess
+import sys
+
+import click
+import msgspec
+import psutil
+from packaging.version import Version
+
+from thenq import __version__
+from thenq.cli import client, running
+from thenq.cli.common import as_json, emit
+from thenq.core import releases
+from thenq.core.errors import ThenqError
+from thenq.core.text import one_line
+from thenq.services.app import App
+from thenq.system import files, installation, launch, paths, source
+
+commands = click.Group()
+_NO_SOURCE = (
+    "No git repository is known as the source of this install, so nothing was contacted. "
+    "To update, get a newer copy the way you got this one."
+)
+_TRIAL_SECONDS = 120
+_LISTED_RELEASES = 10
+
+
+@commands.command()
+@click.option("--check", is_flag=True, help="Ask the repository that thenq was installed from for a newer release.")
+@as_json
+def version(check: bool, as_json: bool) -> None:
+    """Print the version."""
+    url = source.find()
+    facts: dict[str, object] = {"version": __version__, "source": url}
+    lines = [f"thenq {__version__}"]
+    if check:
+        latest = releases.latest(releases.by_version(source.tags(url))) if url else None
+        facts |= {"latest": latest and str(latest), "newer": _is_newer(latest)}
+        lines.append(_verdict(url, latest) if url else _NO_SOURCE)
+        if _is_newer(latest):
+            lines.append("`thenq update` prints the command that installs it.")
+    emit(facts, as_json, lambda: lines)
+
+
+@commands.command()
+@click.option("--to", "pinned", metavar="VERSION", help="This release and not the latest. It may be an older one.")
+@click.option("--apply", is_flag=True, help="Run the command, and restart the app if it is running.")
+@click.option("--yes", "-y", is_flag=True, help="With --apply, do not ask first.")
+def update(pinned: str | None, apply: bool, yes: bool) -> None:
+    """Print the command that installs the latest release from the repository that thenq was installed from."""
+    if yes and not apply:
+        raise click.UsageError("--yes needs --apply.")
+    if pinned is not None and releases.version_of(pinned) is None:
+        raise click.BadParameter("a version such as 1.2.3 is expected.", param_hint="--to")
+    if (url := source.find()) is None:
+        raise ThenqError(_NO_SOURCE)
+    tags = releases.by_version(source.tags(url))
+    wanted = Version(pinned) if pinned else releases.latest(tags)
+    if wanted is None or not (pinned or _is_newer(wanted)):
+        click.echo(_verdict(url, wanted), err=True)
+    elif wanted not in tags:
+        known = ", ".join(map(str, sorted(tags, reverse=True)[:_LISTED_RELEASES])) or "none"
+        raise ThenqError(f"{url} has no release {wanted}. Its latest releases: {known}.")
+    elif wanted == Version(__version__):
+        click.echo(f"thenq {__version__} is installed already.", err=True)
+    else:
+        change = installation.replacement(url, tags[wanted])
+        click.echo(f"This replaces thenq {__version__} with {wanted}:", err=True)
+        click.echo(change.command)
+        if apply:
+            _apply(change, wanted, ask=not yes)
+        elif change.parts:
+            click.echo("With --apply, thenq runs it, restarts the app, and undoes it if it fails.", err=True)
+
+
+@commands.command(hidden=True)
+@click.argument("expected")
+def trial(expected: str) -> None:
+    """Other releases call this after they have installed this one, so its name and argument must stay."""
+    importlib.import_module("thenq.server.backend")
+    paths.shipped("web/dist/index.html").stat()
+    if Version(expected) != Version(__version__):
+        raise ThenqError(f"It calls itself {__version__}.")
+    # Last, because it may migrate the database, which the release before could then not open.
+    App().database.close()
+
+
+def _is_newer(latest: Version | None) -> bool:
+    return latest is not None and latest > Version(__version__)
+
+
+def _verdict(url: str, latest: Version | None) -> str:
+    if latest is None:
+        return f"{url} has no release tags."
+    return f"{latest} is available from {url}." if _is_newer(latest) else f"Up to date: {url} has nothing newer."
+
+
+def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> None:
+    """This process's own files are replaced under it, so nothing may be imported from here on."""
+    if not change.parts:
+        raise ThenqError("--apply changes only a bundle, or a copy inside a virtual environment. Run that yourself.")
+    if ask and not sys.stdin.isatty():
+        raise ThenqError("There is no terminal to ask on. Pass --yes to run it.")
+    if ask:
+        click.confirm("Run it now?", abort=True, err=True)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    with files.locked(paths.folder("update")):
+        started = (
+            msgspec.convert(client.post("/control/started"), installation.Started) if client.settles_running() else None
+        )
+        try:
+            with installation.undone_on_failure(change.parts):
+                if started:
+                    click.get_current_context().invoke(running.quit_app)
+                _run(change.command)
+                _try_out(wanted)
+                _restart(started)
+        except (ThenqError, OSError, KeyboardInterrupt) as error:
+            _restart(started)
+            raise ThenqError(f"{str(error) or 'Interrupted.'} You still have thenq {__version__}.") from None
+    click.echo(f"thenq {wanted} is installed{' and running' if started else ''}.", err=True)
+
+
+def _run(command: str) -> None:
+    click.echo("Installing...", err=True)
+    # In this terminal's session, where git can ask for a password.
+    child = psutil.Popen(["/bin/sh", "-c", command], cwd="/")
+    try:
+        status = child.wait()
+    except KeyboardInterrupt:
+        # Nothing may go on writing while the old files are put back.
+        with contextlib.suppress(psutil.Error):
+            for each in [child, *child.children(recursive=True)]:
+                with contextlib.suppress(psutil.Error):
+                    each.kill()
+        raise
+    if status:
+        raise ThenqError(f"The command failed (exit status {int(status)}).")
+
+
+def _try_out(wanted: Version) -> None:
+    command = [*launch.own_command(), "trial", str(wanted)]
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=_TRIAL_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise ThenqError(f"thenq {wanted} hangs as it starts.") from None
+    if done.returncode:
+        cause = one_line(done.stderr.strip().rpartition("\n")[2], 400).removeprefix("thenq: ").rstrip(".")
+        raise ThenqError(f"The release {wanted} does not work here: {cause}.")
+
+
+def _restart(started: installation.Started | None) -> None:
+    """As it ran before: this terminal may have another PATH, or no display."""
+    if started and not client.settles_running():
+        arguments = ["start", "--here"] if started.with_desktop else ["serve"]
+        child = launch.start_detached(*arguments, env=started.environment)
+        client.wait_until_running(lambda: bool(child.poll()))

@@ -1,0 +1,107 @@
+"""The repository that thenq was installed from, and its tags."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from thenq.core import releases
+from thenq.core.errors import ThenqError
+from thenq.core.text import one_line
+from thenq.system import git, launch
+
+ANSWER_SECONDS = 20
+MAX_LISTING_BYTES = 1_000_000
+# Where pip knows only of a wheel, the installer and the bundle leave this file in Python's prefix.
+RECORD = "thenq-source"
+_NO_PROMPTS = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+
+
+def find() -> str | None:
+    """Its URL, without credentials. This contacts nothing."""
+    with contextlib.suppress(OSError, UnicodeError):
+        return releases.public_url(Path(sys.prefix, RECORD).read_text("utf-8-sig").strip())
+    match _direct_url():
+        case {"url": str(url), "vcs_info": {"vcs": "git"}}:
+            return releases.public_url(url)
+        case {"url": str(url), "dir_info": _}:
+            return _of_clone(_path_of(url))
+    return None
+
+
+def editable_checkout() -> Path | None:
+    match _direct_url():
+        case {"url": str(url), "dir_info": {"editable": True}}:
+            return _path_of(url)
+    return None
+
+
+def record(clone: str | Path, folder: str | Path = sys.prefix) -> None:
+    """For the installer and the bundle. The file is empty if `clone` is not a git repository."""
+    Path(folder, RECORD).write_text(_of_clone(Path(clone)) or "", "utf-8")
+
+
+def tags(url: str, *, unattended: bool = False) -> list[str]:
+    # A credential helper can open a dialog of its own, whatever git is told.
+    options = ["-c", "credential.helper="] if unattended else []
+    command = ["git", *options, "ls-remote", "--tags", "--refs", "--", url]
+    environment, quiet = launch.child_environment() | _NO_PROMPTS, subprocess.DEVNULL
+    # Files, because ssh may leave a connection behind that holds a pipe open.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        try:
+            # In a session of its own, ssh has no terminal to ask on.
+            child = subprocess.Popen(
+                command, stdin=quiet, stdout=output, stderr=errors, cwd="/", env=environment, start_new_session=True
+            )
+        except OSError as error:
+            raise ThenqError(f"git could not be run: {error.strerror}.") from None
+        try:
+            child.wait(ANSWER_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise ThenqError(f"{url} did not answer within {ANSWER_SECONDS:g} s.") from None
+        finally:
+            if child.poll() is None:
+                os.killpg(child.pid, signal.SIGKILL)
+                child.wait()
+        if child.returncode:
+            errors.seek(0)
+            cause = releases.without_credentials(errors.read(10_000).decode(errors="replace"))
+            raise ThenqError(f"The tags of {url} could not be read. {one_line(cause, 400)}")
+        if output.seek(0, os.SEEK_END) > MAX_LISTING_BYTES:
+            raise ThenqError(f"The list of tags of {url} is larger than 1 MB.")
+        output.seek(0)
+        return [line.partition(b"\trefs/tags/")[2].decode(errors="replace") for line in output.read().splitlines()]
+
+
+def _direct_url() -> Any:
+    # A bundle carries the metadata of the machine that built it.
+    if not getattr(sys, "frozen", False):
+        with contextlib.suppress(metadata.PackageNotFoundError, ValueError):
+            return json.loads(metadata.distribution("thenq").read_text("direct_url.json") or "")
+    return None
+
+
+def _path_of(url: str) -> Path:
+    return Path(unquote(urlsplit(url).path))
+
+
+def _of_clone(clone: Path) -> str | None:
+    """Its origin, or else itself. An unpacked download may lie inside some other repository, which does not count."""
+    checkout = git.checkout_of(clone)
+    if checkout is None or checkout.root != clone.resolve():
+        return None
+    origin = git.run(clone, "config", "remote.origin.url", fine=(0, 1)).strip()
+    is_path = ":" not in origin.partition("/")[0]
+    return (clone / origin).resolve().as_uri() if is_path else releases.public_url(origin)
