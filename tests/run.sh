@@ -16,6 +16,19 @@ check() {
 
 shellcheck_all() { git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck; }
 
+# Debian has no actionlint. The workflow also checks itself, so a machine without one loses little.
+lint_workflows() {
+    if have actionlint; then
+        actionlint
+    elif have micromamba; then
+        [ -x "$tools/actionlint/bin/actionlint" ] ||
+            micromamba create --quiet --yes --prefix "$tools/actionlint" --channel conda-forge actionlint || return
+        "$tools/actionlint/bin/actionlint"
+    else
+        echo "Not checked: neither actionlint nor micromamba, which would install it, is on PATH."
+    fi
+}
+
 install_system_packages
 leave_home
 install_tools
@@ -26,6 +39,7 @@ check ruff format --check
 check mypy
 check lint-imports
 check shellcheck_all
+check lint_workflows
 check npm --prefix web run --silent check
 check python build/web_types.py --check
 check python build/reference.py --check
