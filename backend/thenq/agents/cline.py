@@ -7,10 +7,11 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents import cells, styled
+from thenq.agents import styled
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.failures import pause_for
 from thenq.agents.setup import Setup, hook_line
+from thenq.core import cells
 from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.screen import Screen
 from thenq.system.processes import Details

@@ -81,10 +81,29 @@ def emit(value: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> No
         click.echo(printable(line))
 
 
+def run_each(jobs: Iterable[Iterable[str]]) -> bool:
+    """Print their lines, and say whether there were any. One that fails does not stop the others."""
+    printed = failed = False
+    for job in jobs:
+        try:
+            for line in job:
+                click.echo(line)
+                printed = True
+        except (ThenqError, OSError) as error:
+            click.echo(f"thenq: {error}", err=True)
+            failed = True
+    if failed:
+        click.get_current_context().exit(1)
+    return printed
+
+
 def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    from thenq.core import cells
+
     rows = list(rows)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    # The last column needs no padding, and holds the longest texts.
+    widths = [max(map(cells.width, column)) for column in list(zip(*rows, strict=True))[:-1]]
+    return ["  ".join([*map(cells.pad, row, widths), row[-1]]).rstrip() for row in rows]
 
 
 def _announce(app: App, changed: set[str | None]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
+from thenq.core import cells
 from thenq.core.note import summary_of
 from thenq.services import present, views
 from thenq.services.app import App
@@ -89,8 +90,8 @@ def log(count: str | None, target: str | None, as_json: bool) -> None:
         count, target = None, count
     app = open_app()
     entries = present.log(app, COUNT(count or 30), target and session_id_of(app, target))
-    rows = ((_clock(entry.at), entry.label or "", entry.summary or "", entry.message) for entry in entries)
-    emit(entries, as_json, lambda: table((at, label, summary[:40], message) for at, label, summary, message in rows))
+    rows = ((_clock(each.at), each.label or "", cells.cut(each.summary or "", 40), each.message) for each in entries)
+    emit(entries, as_json, lambda: table(rows))
 
 
 def _rows(app: App, notes: list[views.Note]) -> list[str]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from thenq.agents import cells, styled
+from thenq.agents import styled
 from thenq.agents.failures import pause_for
+from thenq.core import cells
 from thenq.core.screen import Screen
 from thenq.system.tmux import Capture
 

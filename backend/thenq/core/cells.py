@@ -1,10 +1,14 @@
-"""Text measured in terminal cells, for screens that have something beside the conversation."""
+"""Text measured in terminal cells: a Chinese character takes two, and a combining accent none."""
 
 import unicodedata
 
 
 def width(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def pad(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
 
 
 def cut(text: str, columns: int) -> str:
