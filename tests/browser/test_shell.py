@@ -1,5 +1,9 @@
 """What surrounds the queue: tabs, picker, pages, theme and language. By keyboard alone, but for wheel and drag."""
 
+import json
+import re
+from datetime import datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -205,3 +209,27 @@ def test_accessibility(window, agents, theme):
     window.press("Control+p")
     expect(page.get_by_role("listbox")).to_be_visible()
     assert window.accessibility_faults() == []
+
+
+def test_times_and_plurals_follow_the_chosen_language(window, agents, shared):
+    (shared.data / "locales").mkdir(exist_ok=True)
+    own = {"language.code": "ru_RU", "tabs.notes.one": "{count} заметка", "tabs.notes.few": "{count} заметки"}
+    (shared.data / "locales/ru.json").write_text(json.dumps(own))
+    at = datetime(datetime.now().year + 2, 3, 5, 14, 30).isoformat()
+    note = {"text": "Later", "session": agents["beta"].session_id, "conditions": {"at": at}}
+    note = shared.api("/api/notes", note)
+    tab = window.show(agents["beta"])
+    try:
+        for language, tag, time, notes in [
+            ("en", "en", r"5 Mar\D+14:30", "2 notes"),
+            ("ja", "ja", "3月5日 14:30", "メモ 2 件"),
+            ("zh", "zh-Hans", "3月5日 14:30", "2 条便签"),
+            ("ru", "ru-RU", r"5 мар\D+14:30", "2 заметки"),
+        ]:
+            shared.api("/api/settings", {"key": "language", "value": language}, "PATCH")
+            expect(window.page.locator("html")).to_have_attribute("lang", tag)
+            expect(window.row("Later")).to_contain_text(re.compile(time))
+            expect(tab).to_have_accessible_name(re.compile(notes))
+    finally:
+        shared.api("/api/settings", {"key": "language", "value": "auto"}, "PATCH")
+        shared.api(f"/api/notes/{note['id']}/delete", {})

@@ -1,5 +1,5 @@
-import { signal } from "@preact/signals";
-import { language, t } from "./catalog";
+import { computed, signal } from "@preact/signals";
+import { asTag, language, t } from "./catalog";
 
 const TICK_MS = 15_000;
 const now = signal(Date.now());
@@ -42,17 +42,18 @@ export function stopwatch(milliseconds: number, { short = false } = {}): string 
   return parts.join(" ").trim();
 }
 
+/** The chosen language, in the desktop's own variety of it (en-GB), and on a 24-hour clock if the desktop has one. */
+const clockLocale = computed(() => {
+  const desktop = navigator.languages.flatMap((name) => asTag(name) ?? []);
+  const variety = desktop.find((tag) => tag.startsWith(`${language()}-`));
+  const { hour12 } = new Intl.DateTimeFormat(desktop, { hour: "numeric" }).resolvedOptions();
+  return new Intl.Locale(variety ?? language(), hour12 ? {} : { hourCycle: "h23" }).toString();
+});
+
 /** The time of day, with the date unless it is today. */
 export function moment(at: string): string {
   const date = new Date(at);
   const today = date.toDateString() === new Date(now.value).toDateString();
   const day = today ? {} : ({ month: "short", day: "numeric" } as const);
-  return date.toLocaleString([...navigator.languages.filter(isTag), language()], {
-    ...day,
-    hour: "numeric",
-    minute: "2-digit",
-  });
+  return date.toLocaleString(clockLocale.value, { ...day, hour: "numeric", minute: "2-digit" });
 }
-
-// WebKitGTK reports the POSIX locale as "C", which Intl refuses.
-const isTag = (name: string) => /^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i.test(name);

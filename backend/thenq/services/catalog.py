@@ -9,14 +9,14 @@ from thenq.core.errors import ThenqError
 from thenq.system import json_file, locale, paths
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_TRADITIONAL_CHINESE = re.compile("zh[-_](Hant|TW|HK|MO)")
 
 
 def load(language: str) -> dict[str, str]:
     """The user's own strings, over the shipped ones, over English."""
-    wanted = locale.language() if language == "auto" else language
-    codes = dict.fromkeys(["en", re.split("[-_]", wanted)[0], wanted.replace("_", "-"), wanted])
-    files = [folder / f"{code}.json" for code in codes for folder in _folders()]
-    return _merged(tuple((file, file.stat().st_mtime_ns) for file in files if file.is_file()))
+    wanted = locale.languages() if language == "auto" else [language]
+    chosen: list[Path] = next(filter(None, map(_files, wanted)), [])
+    return _merged(tuple((file, file.stat().st_mtime_ns) for file in dict.fromkeys(_files("en") + chosen)))
 
 
 def languages() -> dict[str, str]:
@@ -43,6 +43,16 @@ def placeholders(template: str) -> set[str]:
     return set(_PLACEHOLDER.findall(template))
 
 
+def _files(language: str) -> list[Path]:
+    """The most general first: `pt.json`, then `pt-BR.json` or `pt_BR.json`."""
+    parts = re.split("[-_]", language)
+    # zh.json is Simplified Chinese, which does not stand in for Traditional.
+    shortest = 2 if _TRADITIONAL_CHINESE.match(language) else 1
+    codes = dict.fromkeys(dash.join(parts[:end]) for end in range(shortest, len(parts) + 1) for dash in "-_")
+    files = (folder / f"{code}.json" for code in codes for folder in _folders())
+    return [file for file in files if file.is_file()]
+
+
 def _folders() -> list[Path]:
     return [paths.shipped("locales"), paths.data_dir() / "locales"]
 
@@ -51,11 +61,13 @@ def _folders() -> list[Path]:
 def _merged(files: tuple[tuple[Path, int], ...]) -> dict[str, str]:
     merged: dict[str, str] = {}
     for file, _ in files:
-        # A placeholder that the English lacks would never be filled.
-        merged |= {
-            key: text for key, text in _read(file).items() if placeholders(text) <= placeholders(merged.get(key, text))
-        }
+        merged |= {key: text for key, text in _read(file).items() if _can_fill(key, text, merged.get(key, text))}
     return merged
+
+
+def _can_fill(key: str, text: str, original: str) -> bool:
+    """A placeholder that the English lacks would never be filled, except that a plural always gets its count."""
+    return placeholders(text) - placeholders(original) <= ({"count"} if key.endswith((".one", ".other")) else set())
 
 
 def _read(file: Path) -> dict[str, str]:

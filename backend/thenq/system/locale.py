@@ -1,16 +1,36 @@
-"""The desktop's language."""
+"""The desktop's languages."""
 
 import os
 import plistlib
+import re
 import sys
+from functools import cache
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 
-def language() -> str:
-    """Such as `tr_TR` or `zh-Hans`."""
-    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "").partition(".")[0]
-    preferences = Path.home() / "Library/Preferences/.GlobalPreferences.plist"
-    # An app that the Finder starts has none of those variables.
-    if not named and sys.platform == "darwin" and preferences.exists():
-        named = next(iter(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", [])), "")
-    return named if named.replace("_", "").replace("-", "").isalnum() else "en"
+def languages() -> list[str]:
+    """Such as `tr_TR` or `zh-Hans-CN`, the most wanted first."""
+    named = _bare(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), ""))
+    if not named and sys.platform == "darwin":
+        # An app that the Finder starts has none of those variables.
+        wanted = _preferred(Path.home() / "Library/Preferences/.GlobalPreferences.plist")
+    elif named in ("", "C", "POSIX"):
+        # As in gettext, LANGUAGE counts only once a locale is set.
+        wanted = []
+    else:
+        wanted = [*map(_bare, os.environ.get("LANGUAGE", "").split(":")), named]
+    return [each for each in wanted if re.fullmatch(r"[A-Za-z0-9_-]{1,35}", each)]
+
+
+def _bare(name: str) -> str:
+    """Without the encoding and the modifier of `de_DE.UTF-8@euro`."""
+    return re.split("[.@]", name)[0]
+
+
+@cache
+def _preferred(preferences: Path) -> list[str]:
+    try:
+        return list(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", []))
+    except (OSError, ValueError, ExpatError):
+        return []
