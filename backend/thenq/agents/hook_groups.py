@@ -1,5 +1,7 @@
 """Editing settings of the shape `{"hooks": {EVENT: [{"hooks": [HOOK]}]}}`."""
 
+from collections.abc import Iterator
+
 from thenq.agents.setup import Json, is_ours
 
 
@@ -22,6 +24,19 @@ def remove(settings: Json) -> None:
         add(settings, {})
         if not events:
             del settings["hooks"]
+
+
+def command_lines(settings: Json) -> Iterator[str]:
+    """Of every hook, with its arguments. What has another shape is passed over."""
+    events = settings.get("hooks")
+    for groups in events.values() if isinstance(events, dict) else ():
+        for hook in (hook for group in _objects(groups) for hook in _objects(group.get("hooks"))):
+            arguments = hook.get("args")
+            yield " ".join(map(str, [hook.get("command"), *(arguments if isinstance(arguments, list) else ())]))
+
+
+def _objects(items: object) -> list[Json]:
+    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
 
 
 def _holds_ours(group: object) -> bool:

@@ -31,6 +31,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     status: Status = "queued"
     starred: bool = False
     project: str | None = None
+    # For an imported note: the tool, and what the note was known by there.
+    origin: str | None = None
     command: bool = False
     editing: bool = False
     # For a reply: the question. It goes only while that is still the one that was asked.

@@ -7,50 +7,52 @@ from msgspec.structs import replace
 
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
-from thenq.services import catalog, hooks
+from thenq.services import catalog, ccdo_hooks, hooks
 from thenq.services.app import App
+from thenq.services.catalog import Text
 from thenq.services.views import Check
 from thenq.store.settings import SettingsFile
 from thenq.system import display, paths, private_socket
 
 
-def checks(app: App | None = None) -> list[Check]:
+def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     results = [
-        _running(),
-        *_programs(),
-        _settings(SettingsFile(paths.settings_file())),
-        *_refused(),
+        _running(text),
+        *_programs(text),
+        _settings(SettingsFile(paths.settings_file()), text),
+        *_refused(text),
         *_window(),
         *_catalogs(),
+        *(Check("ccdo", "warning", text("doctor.ccdo", path=path)) for path in ccdo_hooks.files()),
     ]
     try:
         app = app or App()
-        return [*results, _database(app), *_agents(app)]
+        return [*results, _database(app, text), *_agents(app, text)]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", str(error))]
 
 
-def _running() -> Check:
+def _running(text: Text) -> Check:
     connection = private_socket.connect(1)
     if connection is None:
-        return Check("app", "warning", "thenq is not running, so no note moves.", "thenq")
+        return Check("app", "warning", text("doctor.stopped"), "thenq")
     connection.close()
-    return Check("app", "ok", "thenq is running.")
+    return Check("app", "ok", text("doctor.running"))
 
 
-def _programs() -> Iterator[Check]:
+def _programs(text: Text) -> Iterator[Check]:
     for missing in (
-        Check("curl", "error", "curl is not installed. Hooks need it."),
-        Check("tmux", "warning", "tmux is not installed. Notes are typed through it."),
+        Check("curl", "error", text("doctor.no_curl")),
+        Check("tmux", "warning", text("doctor.no_tmux")),
     ):
         path = shutil.which(missing.name)
         yield Check(missing.name, "ok", path) if path else missing
 
 
-def _database(app: App) -> Check:
+def _database(app: App, text: Text) -> Check:
     ((verdict,),) = app.database.query("PRAGMA quick_check(1)")
     if verdict != "ok":
-        return Check("database", "error", f"{paths.database_file()} is corrupt: {verdict}")
+        return Check("database", "error", text("doctor.corrupt", path=paths.database_file(), cause=verdict))
     return Check("database", "ok", str(paths.database_file()))
 
 
@@ -66,36 +68,37 @@ def _catalogs() -> Iterator[Check]:
     return (Check("language", "warning", fault) for fault in catalog.faults())
 
 
-def _refused() -> Iterator[Check]:
+def _refused(text: Text) -> Iterator[Check]:
     folder = paths.data_dir() / "refused"
     if any(folder.glob("*")):
-        yield Check("queue", "warning", f"Some text from /queue could not become a note. It is kept in {folder}.")
+        yield Check("queue", "warning", text("doctor.refused", path=folder))
 
 
-def _settings(file: SettingsFile) -> Check:
+def _settings(file: SettingsFile, text: Text) -> Check:
     if file.problem:
         return Check("settings", "error", file.problem)
     if file.unknown_keys:
-        return Check("settings", "warning", f"{file.path} has keys that thenq ignores: {', '.join(file.unknown_keys)}.")
+        keys = ", ".join(file.unknown_keys)
+        return Check("settings", "warning", text("doctor.unknown_keys", path=file.path, keys=keys))
     return Check("settings", "ok", str(file.path))
 
 
-def _agents(app: App) -> Iterator[Check]:
-    return (replace(_hooks(app, agent), label=agent.name) for agent in hooks.found_agents())
+def _agents(app: App, text: Text) -> Iterator[Check]:
+    return (replace(_hooks(app, agent, text), label=agent.name) for agent in hooks.found_agents())
 
 
-def _hooks(app: App, agent: Agent) -> Check:
+def _hooks(app: App, agent: Agent, text: Text) -> Check:
     try:
         current, displaced = hooks.is_current(agent), hooks.displaced(agent)
         installed = hooks.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
     except (ThenqError, OSError) as error:
         return Check(agent.id, "error", str(error))
     if displaced and current:
-        detail = f"{agent.name}: hooks are missing, because these files are your own: {', '.join(map(str, displaced))}."
-        return Check(agent.id, "warning", f"{detail} Move them away, then install the hooks again.")
+        detail = text("doctor.hooks_displaced", agent=agent.name, files=", ".join(map(str, displaced)))
+        return Check(agent.id, "warning", detail)
     if not (installed and current):
-        detail = f"{agent.name}: hooks are {'out of date' if installed else 'not installed'}."
+        detail = text("doctor.hooks_old" if installed else "doctor.hooks_missing", agent=agent.name)
         return Check(agent.id, "warning", detail, f"thenq install-hooks --agent {agent.id}", fixable=True)
     if not app.sessions.any_hooked(agent.id):
-        return Check(agent.id, "warning", f"{agent.name}: hooks are installed, never heard from. {agent.hook_advice}")
-    return Check(agent.id, "ok", f"{agent.name}: hooks are installed and working.")
+        return Check(agent.id, "warning", text("doctor.hooks_silent", agent=agent.name, advice=text(agent.hook_advice)))
+    return Check(agent.id, "ok", text("doctor.hooks_working", agent=agent.name))

@@ -1,8 +1,9 @@
 """Stored objects as scripts and the page see them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -122,6 +123,15 @@ def note(app: App, source: Note) -> views.Note:
 
 def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
     return [_note(app, each, None) for each in app.notes.closed(limit, tab)]
+
+
+def every_note(app: App) -> Iterator[views.Note]:
+    holds = cache(lambda tab: _holds(app, tab, app.notes.open(tab)))
+    label = cache(lambda session_id: labels_of(app, {session_id})[session_id])
+    for each in app.notes.every():
+        view = _note(app, each, *holds(each.tab).get(each.id, (None, None)))
+        view.session_label = label(each.session)
+        yield view
 
 
 def search(app: App, words: str, limit: int) -> list[views.Note]:

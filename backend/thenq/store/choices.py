@@ -18,9 +18,12 @@ class Choices:
                 return bool(enabled)
         return None
 
-    def set_auto(self, directory: str, enabled: bool) -> None:
+    def set_auto(self, directory: str, enabled: bool | None) -> None:
+        """None removes the switch."""
         with self._database.transaction():
-            self._database.query("INSERT OR REPLACE INTO auto VALUES (?, ?)", directory, enabled)
+            self._database.query("DELETE FROM auto WHERE directory = ?", directory)
+            if enabled is not None:
+                self._database.query("INSERT INTO auto VALUES (?, ?)", directory, enabled)
             self._database.touch(None)
 
     def recall(self, key: str) -> str | None:

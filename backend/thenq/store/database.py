@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,15 @@ class Database:
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with self._lock, self._explained():
             return self._connection.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        """Until the last row, this and every other query see the database as it was at the first."""
+        with self._lock, self._explained():
+            yield from self._connection.execute(sql)
+
+    def repeat(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._lock, self._explained():
+            self._connection.executemany(sql, rows)
 
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """Stored notes."""
 
+from collections.abc import Iterator
+
 from thenq.core.errors import NotFoundError
 from thenq.core.note import Note, Status
 from thenq.store import documents
@@ -75,6 +77,20 @@ class Notes:
         order = "closed_at IS NOT NULL, closed_at DESC, json_extract(document, '$.created_at') DESC"
         return self._select(f"{condition} ORDER BY {order} LIMIT ?", " ".join(words), limit) if words else []
 
+    def every(self) -> Iterator[Note]:
+        """The open ones in queue order, then the closed ones, oldest first."""
+        order = "closed_at, iif(closed_at IS NULL, tab, ''), iif(closed_at IS NULL, position, rowid)"
+        for row in self._database.stream(f"SELECT document FROM notes ORDER BY {order}"):
+            yield from documents.decode([row], Note)
+
+    def ids(self) -> set[str]:
+        return {note_id for (note_id,) in self._database.query("SELECT id FROM notes")}
+
+    def origins(self) -> dict[str, tuple[str, Status]]:
+        """The id and status of each imported note."""
+        rows = self._database.stream("SELECT json_extract(document, '$.origin'), id, status FROM notes")
+        return {origin: (note_id, status) for origin, note_id, status in rows if origin}
+
     def more_open_than(self, count: int) -> bool:
         return bool(self._database.query("SELECT 1 FROM notes WHERE closed_at IS NULL LIMIT 1 OFFSET ?", count))
 
@@ -89,15 +105,24 @@ class Notes:
             concerned = "SELECT tab FROM notes WHERE id = ?1 OR (awaits = ?1 AND closed_at IS NULL)"
             for (tab,) in self._database.query(concerned, note.id):
                 self._database.touch(tab)
-            row = (note.id, note.tab, note.status, note.position, note.closed_at, documents.encode(note))
-            self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *row)
+            self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *_row(note))
             self._database.touch(note.tab)
         return note
+
+    def add_all(self, notes: list[Note]) -> None:
+        with self._database.transaction():
+            self._database.repeat("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", map(_row, notes))
+            for tab in {note.tab for note in notes}:
+                self._database.touch(tab)
 
     def _select(self, condition: str, *parameters: object) -> list[Note]:
         return documents.decode(
             self._database.query(f"SELECT document FROM notes WHERE {condition}", *parameters), Note
         )
+
+
+def _row(note: Note) -> tuple[object, ...]:
+    return note.id, note.tab, note.status, note.position, note.closed_at, documents.encode(note)
 
 
 def _holds_all(text: str, result: str | None, words: str) -> bool:

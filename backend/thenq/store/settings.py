@@ -62,15 +62,19 @@ class SettingsFile:
 
     def set(self, key: str, value: object) -> None:
         """None brings back the default. Comments, order and unknown keys stay as they are."""
-        with self._writing:
-            self._set(key, value)
+        self.set_all({tuple(_key(key).parts): value})
 
-    def _set(self, key: str, value: object) -> None:
+    def set_all(self, changes: dict[tuple[str, ...], object]) -> None:
+        """By the parts of their keys, and in one write."""
+        with self._writing:
+            self._set(changes)
+
+    def _set(self, changes: dict[tuple[str, ...], object]) -> None:
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
         self.reload()
-        *tables, name = _key(key).parts
+        key = ", ".join(map(".".join, changes))
         if is_read_only(self.path):
             raise ThenqError(f"{key} was not set: {self.path} is read-only.")
         try:
@@ -79,13 +83,14 @@ class SettingsFile:
         except (ValueError, RecursionError, TOMLKitError) as error:
             raise ThenqError(f"{key} was not set, because {self.path} cannot be read: {error}.") from None
         try:
-            table = document
-            for part in tables:
-                table = table.get(part, {}) if value is None else table.setdefault(part, {})
-            if value is None:
-                table.pop(name, None)
-            else:
-                table[name] = value
+            for (*tables, name), value in changes.items():
+                table = document
+                for part in tables:
+                    table = table.get(part, {}) if value is None else table.setdefault(part, {})
+                if value is None:
+                    table.pop(name, None)
+                else:
+                    table[name] = value
             text = tomlkit.dumps(document)
             msgspec.convert(tomllib.loads(text), Settings)
         except (ValueError, TypeError, AttributeError, TOMLKitError, msgspec.ValidationError) as error:

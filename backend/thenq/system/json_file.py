@@ -12,13 +12,13 @@ MAX_CHARS = 5_000_000
 MAX_DEPTH = 100
 
 
-def read(path: Path) -> dict[str, Any]:
+def read(path: Path, max_chars: int = MAX_CHARS) -> dict[str, Any]:
     """A missing or blank file is an empty object."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARS + 1)
-        if len(text) > MAX_CHARS:
-            raise ValueError("it is larger than 5 MB")
+            text = file.read(max_chars + 1)
+        if len(text) > max_chars:
+            raise ValueError(f"it is larger than {max_chars // 1_000_000} MB")
         content = json.loads(text) if text.strip() else {}
         check_depth(content)
     except FileNotFoundError:

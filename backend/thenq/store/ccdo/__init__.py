@@ -1,0 +1,1 @@
+"""The files of ccdo 1.0. They are only ever read."""
