@@ -81,8 +81,8 @@ class Agent(ABC):
     # Its settings folder, below the user's home, and the environment variable that moves it.
     home_folder = ""
     home_variable = ""
-    # For hooks that are installed and never heard from: the step to take.
-    hook_advice = "Start a session."
+    # For hooks that are installed and never heard from: the catalog's key for the step to take.
+    hook_advice = "advice.start"
 
     # Its state comes from its screen, because it publishes no status.
     is_watched = True

@@ -72,7 +72,7 @@ class Cline(Agent):
     clear_command = "/clear"
     home_folder = ".cline"
     home_variable = "CLINE_DIR"
-    hook_advice = "Start a new Cline session and send it a prompt."
+    hook_advice = "advice.cline"
     enter_gap = 0.1
     collapsed_paste = re.compile(r"\[.*Pasted\s+\+\d+\s+lines\]", re.DOTALL)
 

@@ -69,7 +69,7 @@ class Copilot(Agent):
     has_launcher = True
     home_folder = ".copilot"
     home_variable = "COPILOT_HOME"
-    hook_advice = "Start a new session and send a prompt. Copilot CLI runs no hook before the first one."
+    hook_advice = "advice.copilot"
     collapsed_paste = re.compile(r"\[Paste #\d+ - \d+ lines\]")
     max_continuations = 7
     clear_command = "/clear"

@@ -48,7 +48,7 @@ class Cursor(Agent):
         | {"whoami", "worker", "worker-server"}
     )
     home_folder = ".cursor"
-    hook_advice = "Start a new session of cursor-agent, and send it a prompt."
+    hook_advice = "advice.cursor"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[Pasted text #\d+[^\]\n]*\]")
 

@@ -67,7 +67,7 @@ class Gemini(Agent):
     subcommands = frozenset({"mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"})
     has_launcher = True
     home_folder = ".gemini"
-    hook_advice = "Start a session in a folder that Gemini CLI trusts. It runs no hooks in any other."
+    hook_advice = "advice.gemini"
     enter_gap = 0.15
     collapsed_paste = re.compile(r"\[Pasted Text: \d+ (lines|chars)( #\d+)?\]")
     max_continuations = 7

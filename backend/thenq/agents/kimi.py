@@ -51,7 +51,7 @@ class Kimi(Agent):
     )
     home_folder = ".kimi-code"
     home_variable = "KIMI_CODE_HOME"
-    hook_advice = "Start a new session of Kimi Code. The retired kimi-cli does not read them."
+    hook_advice = "advice.kimi"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[paste #\d+[^\]\n]*\]")
 

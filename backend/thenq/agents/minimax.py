@@ -43,7 +43,7 @@ class MiniMax(Agent):
     subcommands = frozenset({"acp", "exec", "login", "logout", "plugin", "update"})
     home_folder = ".minimax"
     home_variable = "MINIMAX_DATA_DIR"
-    hook_advice = 'See that its hooks.json has "enabled": true, and start a new session.'
+    hook_advice = "advice.minimax"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[paste #\d+[^\]\n]*\]")
 

@@ -41,7 +41,7 @@ def open_file(name: str) -> Response:
 
 @routes.get("/checks")
 def checks() -> Response:
-    return answer(doctor.checks(the_app()))
+    return answer(doctor.checks(the_app(), the_app().text))
 
 
 @routes.post("/checks/<name>/fix")

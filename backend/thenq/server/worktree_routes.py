@@ -65,17 +65,17 @@ def create() -> Response:
 
 @routes.post("/worktrees/merge")
 def merge() -> Response:
-    asked = body(Merge)
+    app, asked = the_app(), body(Merge)
     if asked.abort:
-        return answer(worktree_merge.abort(the_app(), asked.folder))
-    return answer(worktree_merge.merge(the_app(), asked.folder, into=asked.into, rebase=asked.rebase))
+        return answer(worktree_merge.abort(app, asked.folder, app.text))
+    return answer(worktree_merge.merge(app, asked.folder, into=asked.into, rebase=asked.rebase, text=app.text))
 
 
 @routes.post("/worktrees/remove")
 def remove() -> Response:
-    asked = body(Remove)
+    app, asked = the_app(), body(Remove)
     return answer(
         worktree_removal.remove(
-            the_app(), asked.folder, delete_branch=asked.delete_branch, confirmation=asked.confirmation
+            app, asked.folder, delete_branch=asked.delete_branch, confirmation=asked.confirmation, text=app.text
         )
     )

@@ -1,7 +1,7 @@
 """The strings that the page, the tray, notifications and the CLI share: one flat JSON file a language."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from thenq.system import json_file, locale, paths
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _TRADITIONAL_CHINESE = re.compile("zh[-_](Hant|TW|HK|MO)")
 
+# Gives a key's string, with its placeholders filled from the keyword arguments.
+Text = Callable[..., str]
+
 
 def load(language: str) -> dict[str, str]:
     """The user's own strings, over the shipped ones, over English."""
@@ -19,10 +22,21 @@ def load(language: str) -> dict[str, str]:
     return _merged(tuple((file, file.stat().st_mtime_ns) for file in dict.fromkeys(_files("en") + chosen)))
 
 
+def english(key: str, **values: object) -> str:
+    """As shipped, whatever the language is: scripts read what the CLI prints."""
+    return fill(_merged(((paths.shipped("locales") / "en.json", 0),))[key], values)
+
+
 def languages() -> dict[str, str]:
-    """Each one's own name, by its code."""
-    files = (file for folder in _folders() for file in sorted(folder.glob("*.json")))
-    return {file.stem: strings.get("language.name", file.stem) for file in files if (strings := _read(file))}
+    """Each one's own name, by its code. A shipped translation adds, in its language, that a machine made it."""
+    shipped, own = ({file.stem: _read(file) for file in sorted(folder.glob("*.json"))} for folder in _folders())
+    names = {
+        code: fill("{name}" if code == "en" else strings["language.by_machine"], {"name": strings["language.name"]})
+        for code, strings in shipped.items()
+    }
+    return names | {
+        code: strings.get("language.name", names.get(code, code)) for code, strings in own.items() if strings
+    }
 
 
 def faults() -> list[str]:

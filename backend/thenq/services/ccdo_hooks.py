@@ -8,13 +8,13 @@ from pathlib import Path
 
 from thenq.agents import hook_groups, registry
 from thenq.core.errors import ThenqError
-from thenq.services import installs
+from thenq.services import catalog, installs
 from thenq.system import json_file
 
 _CALL = re.compile(r"""(?<![\w.-])ccdo(\.py)?["']?\s+hook\b""")
 
 
-def files() -> Iterator[Path]:
+def warnings(text: catalog.Text = catalog.english) -> Iterator[str]:
     agent = registry.DEFAULT
     homes = {agent.home(os.environ).absolute()}
     # A file that cannot be read is the business of the check of thenq's own hooks.
@@ -23,4 +23,4 @@ def files() -> Iterator[Path]:
     for path in sorted(file.path for home in homes for file in agent.setup(home).shared):
         with contextlib.suppress(ThenqError, OSError):
             if any(map(_CALL.search, hook_groups.command_lines(json_file.read(path)))):
-                yield path
+                yield text("doctor.ccdo", path=path)

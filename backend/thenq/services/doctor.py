@@ -23,7 +23,7 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
         *_refused(text),
         *_window(),
         *_catalogs(),
-        *(Check("ccdo", "warning", text("doctor.ccdo", path=path)) for path in ccdo_hooks.files()),
+        *(Check("ccdo", "warning", warning) for warning in ccdo_hooks.warnings(text)),
     ]
     try:
         app = app or App()

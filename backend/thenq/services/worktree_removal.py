@@ -6,8 +6,9 @@ import os
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
-from thenq.services import worktree_listing
+from thenq.services import catalog, worktree_listing
 from thenq.services.app import App
+from thenq.services.catalog import Text
 from thenq.services.project_views import Removal
 from thenq.services.worktree_listing import Repository
 from thenq.system import git, git_worktrees
@@ -16,23 +17,28 @@ from thenq.system.git_worktrees import LOCAL, SLOW_SECONDS, Tree
 _NAMED_PER_KIND = 50
 
 
-def remove(app: App, path: Path | str, *, delete_branch: bool = False, confirmation: str | None = None) -> Removal:
+def remove(
+    app: App,
+    path: Path | str,
+    *,
+    delete_branch: bool = False,
+    confirmation: str | None = None,
+    text: Text = catalog.english,
+) -> Removal:
     repository, tree = worktree_listing.at(app, path)
-    _require_removable(repository, tree)
+    _require_removable(repository, tree, text)
     changes = git_worktrees.changes(tree.path, ignored=True) if tree.git_dir else []
     uncommitted = [change.name for change in changes if change.code != "!!"]
     ignored = [change.name for change in changes if change.code == "!!"] + _overlooked(tree)
     kinds: dict[str, list[str]] = {
-        "Uncommitted file": uncommitted,
-        "Ignored by git": [name for name in ignored if not _is_copy(tree.path / name, repository.root / name)],
-        "Unmerged commit": _unmerged(repository, tree) if delete_branch or tree.branch is None else [],
-        "Unfinished": [tree.in_progress] if tree.in_progress else [],
-        "Submodule, with any commits of its own": _submodules(tree),
-        "Running session, left without its folder": [
-            f"{session.agent_name} ({session.id})" for session in repository.sessions_in(app, tree)
-        ],
+        "removal.uncommitted": uncommitted,
+        "removal.ignored": [name for name in ignored if not _is_copy(tree.path / name, repository.root / name)],
+        "removal.unmerged": _unmerged(repository, tree) if delete_branch or tree.branch is None else [],
+        "removal.unfinished": [tree.in_progress] if tree.in_progress else [],
+        "removal.submodule": _submodules(tree),
+        "removal.session": [f"{session.agent_name} ({session.id})" for session in repository.sessions_in(app, tree)],
     }
-    losses = [line for kind, names in kinds.items() for line in _lines(kind, names)]
+    losses = [line for kind, names in kinds.items() for line in _lines(kind, names, text)]
     # A file that is edited after it was shown is not the one that the user gave up.
     seen = (tree.path, tree.head, delete_branch, kinds, [_version(tree.path / name) for name in uncommitted])
     expected = hashlib.sha256(ascii(seen).encode()).hexdigest()[:12]
@@ -45,14 +51,14 @@ def remove(app: App, path: Path | str, *, delete_branch: bool = False, confirmat
     return Removal(True, losses, None)
 
 
-def _require_removable(repository: Repository, tree: Tree) -> None:
+def _require_removable(repository: Repository, tree: Tree, text: Text) -> None:
     if tree.is_main:
         raise ThenqError(f"{tree.path} is the main checkout, which cannot be removed.")
     if tree.is_locked:
-        raise ThenqError(f"{tree.path} is locked. `git worktree unlock` lifts that.")
+        raise ThenqError(text("removal.locked", path=tree.path))
     for other in repository.trees:
         if other != tree and other.git_dir and other.path.is_relative_to(tree.path):
-            raise ThenqError(f"The worktree {other.path} lies inside this one. Remove it first.")
+            raise ThenqError(text("removal.nested", path=other.path))
 
 
 def _overlooked(tree: Tree) -> list[str]:
@@ -95,9 +101,9 @@ def _submodules(tree: Tree) -> list[str]:
     return sorted(path.name for path in tree.git_dir.glob("modules/*")) if tree.git_dir else []
 
 
-def _lines(kind: str, names: list[str]) -> list[str]:
-    more = [f"and {len(names) - _NAMED_PER_KIND} more"] if len(names) > _NAMED_PER_KIND else []
-    return [f"{kind}: {name if name.isprintable() else repr(name)}" for name in names[:_NAMED_PER_KIND] + more]
+def _lines(kind: str, names: list[str], text: Text) -> list[str]:
+    more = [text("results.more_files", count=len(names) - _NAMED_PER_KIND)] if len(names) > _NAMED_PER_KIND else []
+    return [text(kind, name=name if name.isprintable() else repr(name)) for name in names[:_NAMED_PER_KIND] + more]
 
 
 def _version(path: Path) -> tuple[int, int] | None:

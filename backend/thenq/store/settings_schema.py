@@ -110,7 +110,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = 10
 
     language: Annotated[
-        str, about("window", "Language", "Of the window, the tray and notifications.", pattern=r"^[\w-]{2,20}\Z")
+        str,
+        about(
+            "window",
+            "Language",
+            "Of the window, the tray and notifications. All but English are machine-translated.",
+            pattern=r"^[\w-]{2,20}\Z",
+        ),
     ] = "auto"
     theme: Annotated[
         Literal["auto", "light", "dark"], about("window", "Appearance", "Light, dark, or as the desktop is.")

@@ -31,7 +31,7 @@ class Codex(Agent):
     has_launcher = True
     home_folder = ".codex"
     home_variable = "CODEX_HOME"
-    hook_advice = 'Start Codex, trust them where it says "Hooks need review" (or with /hooks), and send a prompt.'
+    hook_advice = "advice.codex"
     collapsed_paste = re.compile(r"\[Pasted Content \d+ chars\]")
     rename_command = "/rename"
     clear_command = "/new"

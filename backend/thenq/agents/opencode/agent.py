@@ -26,7 +26,7 @@ class OpenCode(Agent):
     process_pattern = re.compile(r"(^|/)\.?opencode(\.exe)?$")
     subcommands = frozenset(_SUBCOMMANDS.split())
     has_launcher = True
-    hook_advice = "Restart OpenCode, without --pure. It loads plugins as it starts."
+    hook_advice = "advice.opencode"
     collapsed_paste = re.compile(r"\[Pasted ~\d+ lines\]")
 
     def opens_session(self, arguments: list[str]) -> bool:
