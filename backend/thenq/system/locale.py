@@ -1,12 +1,10 @@
 """The desktop's languages."""
 
 import os
-import plistlib
 import re
 import sys
 from functools import cache
 from pathlib import Path
-from xml.parsers.expat import ExpatError
 
 
 def languages() -> list[str]:
@@ -30,6 +28,9 @@ def _bare(name: str) -> str:
 
 @cache
 def _preferred(preferences: Path) -> list[str]:
+    import plistlib
+    from xml.parsers.expat import ExpatError
+
     try:
         return list(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", []))
     except (OSError, ValueError, ExpatError):
