@@ -14,6 +14,7 @@ from thenq.core import releases
         ("me@example.com:thenq", "ssh://me@example.com/~/thenq"),
         ("example.com:/srv/thenq", "ssh://example.com/srv/thenq"),
         ("file:///a%20clone", "file:///a%20clone"),
+        ("file:///as pip keeps it", "file:///as%20pip%20keeps%20it"),
         ("https://me:se/cret@example.com/thenq", None),
         ("me:secret@example.com:thenq", None),
         ("ext::sh -c true", None),

@@ -40,7 +40,7 @@ class Repository:
                 shutil.copy(ROOT / name, self.path)
             (self.path / "web/dist").mkdir(parents=True)
             (self.path / "web/dist/index.html").touch()
-            (self.path / "PKG-INFO").touch()
+        (self.path / "PKG-INFO").write_text(f"Metadata-Version: 2.1\nName: thenq\nVersion: {version}\n")
         (self.path / "backend/thenq/__init__.py").write_text(f'__version__ = "{version}"\n{code}')
         self.tag(f"v{version}")
 

@@ -1,5 +1,7 @@
 """The tray's menu as GNOME and KDE read it: over D-Bus."""
 
+import contextlib
+
 from harness.waiting import wait_for
 from thenq.system import display
 
@@ -23,9 +25,13 @@ class TrayMenu:
 
     def _name_of(self, pid):
         names = (name for name in self._call(*BUS, "ListNames")[0] if name.startswith(":"))
-        return next(
-            (name for name in names if self._call(*BUS, "GetConnectionUnixProcessID", "(s)", name) == (pid,)), None
-        )
+        for name in names:
+            # The app's notifications come over a second connection, which has no menu.
+            with contextlib.suppress(self._glib.Error):
+                if self._call(*BUS, "GetConnectionUnixProcessID", "(s)", name) == (pid,):
+                    self._call(name, f"{ITEM}/Menu", "com.canonical.dbusmenu", "GetLayout", "(iias)", 0, 0, [])
+                    return name
+        return None
 
     def _menu(self, *call):
         return self._call(self._name, f"{ITEM}/Menu", "com.canonical.dbusmenu", *call)

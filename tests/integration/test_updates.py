@@ -155,7 +155,8 @@ def test_apply_asks_undoes_a_broken_release_and_restarts(world, monkeypatch):
     assert "[y/N]" in apply(b"\n").stderr and first.poll() is None
 
     failed = apply(b"y\n")
-    assert failed.returncode == 1 and f"A broken release. You still have thenq {__version__}" in failed.stderr
+    assert failed.returncode == 1
+    assert f"A broken release. You still have thenq {__version__}" in failed.stderr, failed.stderr
     assert first.wait(30) == 0 and world.note(note)["text"] == "Kept"
 
     done = apply(b"", "--to", "90.0", "--yes")

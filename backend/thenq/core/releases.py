@@ -46,7 +46,7 @@ def public_url(address: str) -> str | None:
         return None
     # Over HTTP, a token often stands as the user's name.
     login = f"{parts.username}@" if parts.scheme == "ssh" and parts.username else ""
-    return f"{parts.scheme}://{login}{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return f"{parts.scheme}://{login}{parts.netloc.rpartition('@')[2]}{parts.path.replace(' ', '%20')}"
 
 
 def without_credentials(text: str) -> str:
