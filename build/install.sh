@@ -8,7 +8,7 @@ Usage: sh build/install.sh [--yes] [--skip-hooks] [--headless]
 
   --yes         Install missing system packages without asking.
   --skip-hooks  Leave the agents' settings alone. Run `thenq install-hooks` later.
-  --headless    Do not ask for the window's and the tray's libraries, and open no window.
+  --headless    Do not ask for the window's and the tray's libraries, add no launcher entry, and open no window.
 TEXT
 }
 
@@ -37,7 +37,8 @@ find_missing() {
     node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' 2>/dev/null || required="$required node"
     have npm || required="$required npm"
     have tmux || optional="$optional tmux"
-    if [ "$system" != Darwin ] && ! $headless; then
+    # Without WSLg, the page opens in the Windows browser.
+    if [ "$system" != Darwin ] && ! $headless && { [ -z "$wsl" ] || [ -n "$display" ]; }; then
         has_library WebKit2 4.1 || has_library WebKit2 4.0 || optional="$optional webview"
         has_library AyatanaAppIndicator3 0.1 || has_library AppIndicator3 0.1 || optional="$optional tray"
     fi
@@ -157,7 +158,7 @@ install_thenq() {
 }
 
 start_thenq() {
-    if ! $headless && { [ "$system" = Darwin ] || [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; } && "$launcher" show; then
+    if ! $headless && { [ "$system" = Darwin ] || [ -n "$display$wsl" ]; } && "$launcher" show; then
         say "thenq is running."
     else
         "$launcher" start
@@ -179,6 +180,7 @@ done
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 [ -d "$checkout/backend/thenq" ] || fail "Run this from a clone of thenq: sh build/install.sh"
 system=$(uname -s)
+display=${DISPLAY:-}${WAYLAND_DISPLAY:-} wsl=${WSL_DISTRO_NAME:-}
 venv=$HOME/.local/lib/thenq
 bin=$HOME/.local/bin
 launcher=$bin/thenq
@@ -187,9 +189,13 @@ install_system_packages
 install_thenq
 # The app outlives this script, and must not keep the checkout as its working directory.
 cd "$HOME"
+# It says what it could not add, and thenq works without.
+if $headless; then set -- --no-launcher; else set --; fi
+"$launcher" install-desktop "$@" || true
 hooks_failed=false
 if $hooks; then "$launcher" install-hooks || hooks_failed=true; fi
 start_thenq
+say "To have it start at login, run: thenq autostart on"
 case :$PATH: in
     *:"$bin":* | *:"$bin"/:*) ;;
     *) say "$bin is not on your PATH. Add this line to your shell's profile:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness.checkout import ROOT, fresh_clone, run, succeed
-from harness.desktop import Desktop
+from harness.desktop import QUIET, Desktop
 from thenq.system.display import INSTALL_COMMANDS
 
 
@@ -31,6 +31,8 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
         output = succeed(["sh", "build/install.sh", "--skip-hooks", "--headless"], env, clone)
         assert "is not on your PATH" in output
         assert not settings.parent.exists() and not desktop.windows()
+        entry = home / ".local/share/applications/thenq.desktop"
+        assert not entry.exists() and (home / ".local/share/bash-completion/completions/thenq").exists()
         succeed([thenq, "url"], env)
         succeed([thenq, "add", "Kept through an upgrade"], env, home)
 
@@ -51,11 +53,17 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
         shutil.rmtree(clone)
         succeed([thenq, "quit"], env)
         desktop.wait_gone()
-        succeed([thenq, "show"], env)
-        desktop.wait_painted(desktop.wait_focused())
+        subprocess.run(["gio", "launch", entry], env=env, check=True, **QUIET)
+        desktop.wait_painted(window := desktop.wait_focused())
+        assert "StartupWMClass=thenq\n" in entry.read_text()
+        assert window in desktop.run("xdotool", "search", "--classname", "^thenq$").split()
         assert "Kept through an upgrade" in succeed([thenq, "list"], env, home)
-        succeed([thenq, "uninstall-hooks"], env)
-        assert not settings.exists()
+        succeed([thenq, "autostart", "on"], env)
+        succeed([thenq, "uninstall", "--purge"], env)
+        desktop.wait_gone()
+        # The caches are those of the build and the toolkit.
+        left = {path.relative_to(home) for path in home.rglob("*")}
+        assert not [path for path in left if "thenq" in str(path) or path.parts[0] not in (".cache", ".npm")]
     finally:
         if thenq.exists():
             run([thenq, "quit"], env)

@@ -40,5 +40,11 @@ def hook_line(script: str, *arguments: str, otherwise: str = "true") -> str:
     return f'{{ : {MARK}; {call} "$PPID" 2>/dev/null || {otherwise}; }}'
 
 
+def for_any_shell(line: str) -> str:
+    """For an agent that may give the line to $SHELL, which can be fish. `exec` keeps the agent as the parent."""
+    # fish reads a backslash as an escape inside single quotes too.
+    return "exec sh -c " + shlex.quote(line).replace("\\", r"""'"\\"'""")
+
+
 def is_ours(hook: object) -> bool:
     return isinstance(hook, dict) and MARK in str(hook.get("command", ""))

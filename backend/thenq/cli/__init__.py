@@ -22,6 +22,7 @@ _TOPICS = {
     "projects": ("project", "trust"),
     "transfer": ("import", "export"),
     "updates": ("version", "update", "trial"),
+    "installing": ("install-desktop", "autostart", "completion", "uninstall"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
 }
 
@@ -43,6 +44,8 @@ class _Commands(click.Group):
         command = group.commands[cmd_name]
         # click would cut it off with an ellipsis.
         command.short_help = command.get_short_help_str(limit=200)
+        if ctx.resilient_parsing:
+            importlib.import_module("thenq.cli.completing").teach(command)
         return command
 
 

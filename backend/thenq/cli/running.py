@@ -10,10 +10,11 @@ import click
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of
 from thenq.core.errors import ThenqError
-from thenq.system import instance
+from thenq.system import instance, launch
 
 commands = click.Group()
 _QUIT_SECONDS = 15
+login_option = click.option("--login", is_flag=True, help="Take the login shell's PATH, as a desktop's start must.")
 
 
 def run_or_raise() -> None:
@@ -33,8 +34,11 @@ def serve() -> None:
 
 @commands.command()
 @click.option("--here", is_flag=True, help="Stay in the foreground, as a service manager wants.")
-def start(here: bool) -> None:
+@login_option
+def start(here: bool, login: bool) -> None:
     """Start the app in the background, with its tray icon but no window."""
+    if login and not client.is_running():
+        launch.add_login_path(first=True)
     if here:
         _run(desktop=True)
     else:
@@ -52,8 +56,11 @@ def url(as_json: bool) -> None:
 
 
 @commands.command()
-def show() -> None:
+@login_option
+def show(login: bool) -> None:
     """Show the window."""
+    if login and not client.is_running():
+        launch.add_login_path(first=True)
     client.ensure_running()
     client.post("/control/show")
 
@@ -118,6 +125,7 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         return False
     from thenq.server.backend import Backend
     from thenq.services.app import App
+    from thenq.system import logs
 
     # The app must not keep the directory that it was started in from being removed.
     os.chdir("/")
@@ -126,6 +134,8 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: app.stopping.set())
     backend = Backend(app, with_desktop=desktop)
+    logs.capture_output(secret=backend.token)
+    launch.allow_open_files()
     backend.start()
     for problem in app.problems:
         click.echo(f"thenq: {problem}", err=True)

@@ -1,13 +1,12 @@
 """Commands for setting thenq up and checking on it."""
 
 import contextlib
-from collections.abc import Iterable
 
 import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, standard_input, table
+from thenq.cli.common import as_json, emit, run_each, standard_input, table
 from thenq.core.errors import ThenqError
 from thenq.store.settings import SettingsFile, parse_value
 from thenq.system import paths
@@ -26,7 +25,7 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     from thenq.services import hooks
 
     agents = [registry.named(agent_id)] if agent_id else hooks.found_agents()
-    _run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
+    run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
 
 
 @commands.command("uninstall-hooks")
@@ -37,24 +36,8 @@ def uninstall_hooks(agent_id: str | None) -> None:
     from thenq.services import hooks
 
     agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
-    if not _run_each(map(hooks.uninstall, agents)):
+    if not run_each(map(hooks.uninstall, agents)):
         click.echo("No hooks were installed.")
-
-
-def _run_each(jobs: Iterable[Iterable[str]]) -> bool:
-    """Print their lines, and say whether there were any. One that fails does not stop the others."""
-    printed = failed = False
-    for job in jobs:
-        try:
-            for line in job:
-                click.echo(line)
-                printed = True
-        except (ThenqError, OSError) as error:
-            click.echo(f"thenq: {error}", err=True)
-            failed = True
-    if failed:
-        click.get_current_context().exit(1)
-    return printed
 
 
 @commands.command()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, cast
 
 import AppKit
+from PyObjCTools import AppHelper
 
 if TYPE_CHECKING:
     from webview import Window
@@ -37,8 +38,14 @@ class Frame:
         self._frame = cast(Any, window.native)
         self._view: Any = BrowserView.instances[window.uid].webview
         self._app = AppKit.NSApplication.sharedApplication()
+        self._has_dock_icon = place_file is not None
+        # pywebview's delegate refuses to quit while closing only hides, which would stop a logout.
+        self._app.setDelegate_(None)
+        self._view.configuration().userContentController().removeScriptMessageHandlerForName_("jsBridge")
         if place_file is None:
             self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+            # pywebview takes the keyboard as its loop starts, even for a window that is only being kept warm.
+            AppHelper.callAfter(self.hide)
             self._frame.setCollectionBehavior_(AppKit.NSWindowCollectionBehaviorMoveToActiveSpace)
         else:
             # AppKit keeps the place itself, and keeps it on a screen.
@@ -67,6 +74,8 @@ class Frame:
         self._view.evaluateJavaScript_completionHandler_(script, None)
 
     def show(self) -> None:
+        if self._has_dock_icon:
+            self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyRegular)
         self._app.unhide_(None)
         self._frame.deminiaturize_(None)
         self._frame.makeKeyAndOrderFront_(None)
@@ -76,3 +85,5 @@ class Frame:
         self._frame.orderOut_(None)
         # Gives the keyboard back to the app that had it.
         self._app.hide_(None)
+        # A click on its Dock icon would bring nothing back.
+        self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)

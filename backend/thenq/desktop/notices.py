@@ -11,13 +11,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from thenq.desktop import icon
-from thenq.system import paths
+from thenq.system import launch, paths
 
 if TYPE_CHECKING:
     from desktop_notifier import DesktopNotifier
 
 _ANSWER_SECONDS = 5
 _ICON_PIXELS = 128
+# The first argument is fixed, so that osascript takes no title for an option.
+_APPLESCRIPT = """on run argv
+display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)
+end run"""
 
 
 class DesktopNotices:
@@ -29,6 +33,10 @@ class DesktopNotices:
         self._shown: dict[str, str] = {}
 
     def show(self, tab: str, title: str, body: str) -> None:
+        if sys.platform == "darwin" and not getattr(sys, "frozen", False):
+            # macOS takes notifications only from a signed app, which Python is not. These cannot be clicked.
+            launch.output_of("osascript", "-e", _APPLESCRIPT, "thenq", title, body)
+            return
         # Outside macOS, the body is read as markup.
         self._await(self._send(tab, title, body if sys.platform == "darwin" else html.escape(body, quote=False)))
 

@@ -31,7 +31,7 @@ _FAILURE_SECONDS = 20.0
 
 def run(app: App, url: str, *, show: bool) -> None:
     """Hold the main thread until the app is told to stop."""
-    if not display.has_display():
+    if not display.can_show_page():
         app.window = NoWindows(f"{_NO_DISPLAY} For the window, run `thenq quit`, then `thenq` from your desktop.")
         _say(_NO_DISPLAY)
         app.stopping.wait()

@@ -1,5 +1,6 @@
 """The main window and the quick-note box, or the browser where they cannot run."""
 
+import os
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from thenq.desktop.messages import Action, PageMessage, Setup
 from thenq.desktop.window_process import WindowProcess
 from thenq.services.windows import Page, WindowName
 from thenq.store.settings_schema import Settings
-from thenq.system import display
+from thenq.system import display, wsl
 
 _BROWSER_SECONDS = 3.0
 
@@ -88,8 +89,10 @@ class NoWindows:
 
 
 def _open_in_browser(url: str) -> bool:
+    # Under WSL, Python would find no browser, or one for the terminal.
+    browse = wsl.open_url if wsl.distribution() and not os.environ.get("BROWSER") else webbrowser.open
     # Some browser commands return only when the browser is closed. One that is still running has not failed.
     opened: Future[bool] = Future()
-    threading.Thread(target=lambda: opened.set_result(webbrowser.open(url)), name="browser", daemon=True).start()
+    threading.Thread(target=lambda: opened.set_result(browse(url)), name="browser", daemon=True).start()
     wait([opened], _BROWSER_SECONDS)
     return not opened.done() or opened.result()

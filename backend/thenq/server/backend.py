@@ -68,6 +68,7 @@ class Backend:
         self._workers = Workers(app, self._keep_socket)
         listener = _listen(app)
         port, token = listener.getsockname()[1], _token(app)
+        self.token = token
         self.url = f"http://127.0.0.1:{port}/?token={token}"
         with listener:
             self._port_server = make_server(

@@ -38,7 +38,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
         home = Path(cleanup.enter_context(folder)).resolve()
         _move_into(home)
         list(hooks.install(registry.DEFAULT))
-        arguments = [] if window and display.has_display() else ["serve"]
+        arguments = [] if window and display.can_show_page() else ["serve"]
         backend = subprocess.Popen([*launch.own_command(), *arguments])
         cleanup.callback(backend.wait)
         cleanup.callback(backend.terminate)

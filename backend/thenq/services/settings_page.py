@@ -6,10 +6,13 @@ from typing import Any, cast
 import msgspec
 from msgspec import inspect
 
+from thenq.core.errors import ThenqError
 from thenq.services import catalog, views
 from thenq.services.app import App
 from thenq.store.settings_schema import GROUPS, Settings
+from thenq.system import autostart
 
+_AUTOSTART = "autostart"
 _KINDS: dict[type[inspect.Type], views.SettingKind] = {
     inspect.BoolType: "bool",
     inspect.IntType: "int",
@@ -50,11 +53,23 @@ def page(app: App) -> views.SettingsPage:
                 choices=choices,
             )
         )
+    # The desktop keeps this one, and the user can change it there too.
+    title, help_text, group = words["prefs.autostart"], words["prefs.autostart.help"], words["setting_group.window"]
+    fields.append(
+        views.Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), False, None, None, None)
+    )
     return views.SettingsPage(str(app.settings_file.path), fields)
 
 
 def change(app: App, key: str, value: Any) -> None:
-    app.settings_file.set(key, value)
+    if key != _AUTOSTART:
+        app.settings_file.set(key, value)
+    elif value is True:
+        autostart.turn_on()
+    elif value is False or value is None:
+        autostart.turn_off()
+    else:
+        raise ThenqError(f"{_AUTOSTART} must be true or false.")
     app.changes.publish(None)
 
 

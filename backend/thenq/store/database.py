@@ -20,6 +20,8 @@ class Database:
         self._touched: set[str | None] = set()
         with self._explained():
             self._connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+        # Where a plain fsync leaves the data in the drive's cache, a power cut could forget that a note was sent.
+        self.query("PRAGMA fullfsync = ON")
         if self._version() != len(STEPS):
             self._migrate()
 

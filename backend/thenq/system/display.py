@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
 from thenq.core.errors import ThenqError
+from thenq.system import wsl
 
 _PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
 _SYSTEM_PACKAGE_FOLDERS = [
@@ -32,6 +33,11 @@ def has_display() -> bool:
     if sys.platform == "darwin":
         return "SSH_CONNECTION" not in os.environ
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def can_show_page() -> bool:
+    """Under WSL, the Windows browser needs no display."""
+    return has_display() or wsl.distribution() is not None
 
 
 def load_gi() -> None:
@@ -69,11 +75,15 @@ def has_library(name: str, version: str) -> bool:
 
 def require_webview() -> None:
     """Raise an error that says what to install, unless the window can run."""
+    if wsl.distribution() and not has_display():
+        raise ThenqError("This WSL has no display. With WSLg, thenq has a window of its own.")
     if sys.platform != "darwin" and not (has_library("WebKit2", "4.1") or has_library("WebKit2", "4.0")):
         raise ThenqError(f"WebKitGTK is not installed. {_how_to_install()}")
 
 
 def require_gtk() -> None:
+    if not has_display():
+        raise ThenqError("There is no display.")
     if not has_library("Gtk", "3.0"):
         raise ThenqError(f"GTK 3 is not installed. {_how_to_install()}")
 

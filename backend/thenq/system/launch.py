@@ -4,14 +4,16 @@ import contextlib
 import os
 import pwd
 import re
+import resource
 import signal
 import subprocess
 import sys
 import tempfile
 
-from thenq.system import paths
+from thenq.system import logs
 
 _ANSWER_SECONDS = 5
+_OPEN_FILES = 1024
 
 
 def own_command() -> list[str]:
@@ -39,7 +41,7 @@ def restore_environment() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-def add_login_path() -> None:
+def add_login_path(*, first: bool = False) -> None:
     """A desktop starts programs without the folders that the user's shell files add to PATH."""
     shell = os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
     # A file, because a daemon that the shell's files start would hold a pipe open.
@@ -54,8 +56,17 @@ def add_login_path() -> None:
             child.wait()
         output.seek(0)
         if found := re.search(rb"thenq-path\n(.+)", output.read()):
-            folders = [*os.get_exec_path(), *filter(os.path.isabs, os.fsdecode(found[1]).split(os.pathsep))]
+            theirs = list(filter(os.path.isabs, os.fsdecode(found[1]).split(os.pathsep)))
+            folders = theirs + os.get_exec_path() if first else os.get_exec_path() + theirs
             os.environ["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+
+
+def allow_open_files() -> None:
+    """macOS allows 256, which a burst of hook calls uses up. Past 1024, `select` would fail."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
@@ -70,8 +81,7 @@ def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
 
 def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> subprocess.Popen[bytes]:
     """Run thenq in a session of its own, with its output in the log."""
-    paths.folder("run")
-    with paths.log_file().open("ab") as log:
+    with logs.open_current() as log:
         return subprocess.Popen(
             [*own_command(), *arguments],
             stdin=subprocess.DEVNULL,

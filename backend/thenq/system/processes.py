@@ -11,6 +11,7 @@ import psutil
 from msgspec import Struct
 
 from thenq.core.session import Process
+from thenq.system import launch
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
 _MAX_ANCESTORS = 32
@@ -41,7 +42,8 @@ def status(pid: int) -> Status | None:
             return None if fields[0] in "ZX" else found
         process = psutil.Process(pid)
         state = process.status()
-        found = Status(Process(pid, str(process.create_time())), process.ppid(), state == psutil.STATUS_STOPPED)
+        # psutil's hash is of the kernel's own start time. `create_time` moves when the clock is set.
+        found = Status(Process(pid, str(hash(process))), process.ppid(), state == psutil.STATUS_STOPPED)
         return None if state == psutil.STATUS_ZOMBIE else found
     except (OSError, psutil.Error):
         return None
@@ -138,11 +140,19 @@ def beyond_shells(pid: int) -> Process | None:
 
 def _input_tty(process: psutil.Process) -> str | None:
     if sys.platform != "linux":
-        return process.terminal()
+        return _controlling_tty(process)
     target = str(Path(f"/proc/{process.pid}/fd/0").readlink())
     if target == "/dev/tty":
-        return process.terminal()
+        return _controlling_tty(process)
     return target if target.startswith(("/dev/pts/", "/dev/tty")) else None
+
+
+def _controlling_tty(process: psutil.Process) -> str | None:
+    """psutil lists the terminals only once, so it knows none that was opened since."""
+    if known := process.terminal():
+        return known
+    name = launch.output_of("ps", "-o", "tty=", "-p", str(process.pid), timeout=2) or "?"
+    return None if name.startswith("?") else f"/dev/{name}"
 
 
 def _stat(pid: int) -> list[str]:

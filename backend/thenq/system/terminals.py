@@ -10,7 +10,7 @@ import time
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
-from thenq.system import launch, mac_terminals, processes, windows
+from thenq.system import launch, mac_terminals, processes, windows, wsl
 from thenq.system.windows import Window
 
 # Each with what goes before the program that it is to run. The user's own choice comes first.
@@ -90,6 +90,8 @@ def open_new(template: str, shell_command: str) -> None:
 def _usual_terminal() -> list[str]:
     if sys.platform == "darwin":
         return mac_terminals.new_terminal()
+    if wsl.distribution() and (windows_terminal := wsl.new_terminal()):
+        return windows_terminal
     return next(([*words, "sh", "-c", "{cmd}"] for words in map(str.split, _KNOWN) if shutil.which(words[0])), [])
 
 

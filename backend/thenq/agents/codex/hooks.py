@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thenq.agents import hook_groups
 from thenq.agents.base import HookCall
-from thenq.agents.setup import Json, Setup, SharedFile, hook_line
+from thenq.agents.setup import Json, Setup, SharedFile, for_any_shell, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.request import Request
 
@@ -52,7 +52,7 @@ def _add(settings: Json) -> None:
 
 
 def _group(event: str, matcher: str | None) -> Json:
-    hook = {"type": "command", "command": hook_line("forward.sh", "codex", event), "timeout": 3}
+    hook = {"type": "command", "command": for_any_shell(hook_line("forward.sh", "codex", event)), "timeout": 3}
     return ({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}
 
 

@@ -1,0 +1,97 @@
+"""Commands that give thenq its place on the desktop and in the shell, and that take it away."""
+
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Iterator
+
+import click
+
+from thenq.cli.common import as_json, emit, run_each
+from thenq.system import completion_files, own_files
+
+commands = click.Group()
+_ICON_PIXELS = 512
+
+
+@commands.command("install-desktop")
+@click.option("--no-launcher", is_flag=True, help="Only the completions, for a machine without a desktop.")
+def install_desktop(no_launcher: bool) -> None:
+    """Add thenq to the desktop's applications, and Tab completion to bash, zsh and fish."""
+    shells = filter(shutil.which, completion_files.places())
+    run_each([*([] if no_launcher else [_add_launcher()]), *map(_add_completion, shells)])
+
+
+@commands.command()
+@click.argument("shell", type=click.Choice(list(completion_files.places())))
+def completion(shell: str) -> None:
+    """Print a shell's completion script."""
+    click.echo(_script(shell))
+
+
+@commands.command()
+@click.argument("switch", type=click.Choice(["on", "off", "status"]), default="status")
+@as_json
+def autostart(switch: str, as_json: bool) -> None:
+    """Start thenq at login, or stop doing so. With no argument, say which it is."""
+    from thenq.system import autostart
+
+    if switch == "on":
+        autostart.turn_on()
+    elif switch == "off":
+        autostart.turn_off()
+    is_on, place = autostart.is_on(), autostart.place()
+    line = f"on: thenq starts at login, by {place}" if is_on else "off: thenq does not start at login."
+    emit({"on": is_on, "place": place}, as_json, lambda: [line])
+
+
+@commands.command()
+@click.option("--purge", is_flag=True, help="Also delete all notes and settings. On a terminal, it asks first.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+def uninstall(purge: bool, yes: bool) -> None:
+    """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
+    from thenq.cli.running import quit_app
+    from thenq.services import uninstall
+    from thenq.system import removal
+
+    if purge and not yes and sys.stdin.isatty():
+        click.confirm("Delete all of thenq's notes, history and settings for good?", abort=True)
+    click.get_current_context().invoke(quit_app)
+    # After a failure the program and its backups stay, for another try.
+    run_each(uninstall.jobs())
+    # This may be running in one of the shells that are about to end, so nothing is printed until all is done.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    lines = list(uninstall.end_shells())
+    if purge:
+        lines += removal.purge()
+    else:
+        lines += (f"Kept your data in {folder}." for folder in removal.data_folders())
+    click.echo("\n".join([*lines, removal.remove_program()]))
+
+
+def _add_launcher() -> Iterator[str]:
+    from thenq.desktop import icon
+    from thenq.system import app_launcher
+
+    yield app_launcher.install(icon.draw(_ICON_PIXELS))
+
+
+def _add_completion(shell: str) -> Iterator[str]:
+    path = completion_files.places()[shell]
+    if not own_files.place(path, _script(shell).encode()):
+        yield f"Kept your own {path}."
+    elif shell == "zsh":
+        yield f"For completion in zsh, put this before compinit in ~/.zshrc: fpath+={shlex.quote(str(path.parent))}"
+    else:
+        yield f"Added completion for {shell}: {path}"
+
+
+def _script(shell: str) -> str:
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind is not None
+    completer = kind(click.get_current_context().find_root().command, {}, "thenq", "_THENQ_COMPLETE")
+    # Loaded from fpath, click's script spends the second Tab on registering itself.
+    return completer.source() + (f"compdef {completer.func_name} thenq\n" if shell == "zsh" else "")

@@ -1,0 +1,91 @@
+"""The app's log: all that it and its children print, without the sign-in token, in files of a bounded size."""
+
+import atexit
+import contextlib
+import faulthandler
+import os
+import sys
+import threading
+from functools import partial
+from typing import BinaryIO
+
+from thenq.system import paths
+
+MAX_BYTES = 1_000_000
+OLD_FILES = 2
+_LINE_BYTES = 64 << 10
+_END = b"\0thenq: end of output\n"
+_DRAIN_SECONDS = 2
+
+
+def open_current() -> BinaryIO:
+    paths.folder("run")
+    return open(paths.log_file(), "ab", buffering=0, opener=partial(os.open, mode=0o600))
+
+
+def capture_output(secret: str) -> None:
+    """Until this process ends. Whoever was reading its standard error still gets everything."""
+    before = os.dup(1), os.dup(2)
+    log = _Log(echo=before[1])
+    reader, writer = os.pipe()
+    copier = threading.Thread(target=_copy, args=(reader, log, secret.encode()), name="log", daemon=True)
+    copier.start()
+    os.dup2(writer, 1)
+    os.dup2(writer, 2)
+
+    @atexit.register
+    def drain() -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os.dup2(before[0], 1)
+        os.dup2(before[1], 2)
+        # A browser that thenq has started may hold the pipe open for days.
+        os.write(writer, _END)
+        copier.join(_DRAIN_SECONDS)
+
+
+def _copy(reader: int, log: "_Log", secret: bytes) -> None:
+    lines = os.fdopen(reader, "rb", closefd=False)
+    while not (line := lines.readline(_LINE_BYTES)).endswith(_END):
+        # A line that was cut is ended, so the halves of a token cannot meet again.
+        log.write(line.replace(secret, b"[hidden]").removesuffix(b"\n") + b"\n")
+    log.write(line.removesuffix(_END).replace(secret, b"[hidden]"))
+
+
+class _Log:
+    """A full disk or a closed terminal costs lines, and never holds up whoever prints."""
+
+    def __init__(self, echo: int) -> None:
+        self._echo: int | None = echo
+        self._file: BinaryIO | None = None
+        with contextlib.suppress(OSError):
+            if os.path.sameopenfile(self._open().fileno(), echo):
+                self._echo = None
+
+    def write(self, line: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self._with_room(len(line)).write(line)
+        with contextlib.suppress(OSError):
+            if self._echo is not None:
+                os.write(self._echo, line)
+
+    def _with_room(self, size: int) -> BinaryIO:
+        # The user may have deleted it.
+        if self._file is None or not (found := os.fstat(self._file.fileno())).st_nlink:
+            return self._open()
+        if found.st_size + size <= MAX_BYTES:
+            return self._file
+        path = paths.log_file()
+        names = [path, *(path.with_name(f"{path.name}.{number}") for number in range(1, OLD_FILES + 1))]
+        for number in reversed(range(OLD_FILES)):
+            with contextlib.suppress(FileNotFoundError):
+                names[number].replace(names[number + 1])
+        return self._open()
+
+    def _open(self) -> BinaryIO:
+        old, self._file = self._file, open_current()
+        # A crash in a C library leaves no time for the pipe.
+        faulthandler.enable(self._file)
+        if old is not None:
+            old.close()
+        return self._file
