@@ -44,7 +44,7 @@ class _Closing(Struct):
 
 class _Queue(Struct):
     tasks: list[Any]
-    version: Literal[1, 2] = 2
+    version: Annotated[float, Meta(le=2)] = 2
 
 
 class _Session(Struct):
