@@ -106,7 +106,8 @@ class Frame:
 
     def _take_place(self) -> None:
         screen = self._frame.get_display()
-        if self._place_file is None:
+        # Wayland tells no program where the pointer is, and places the windows itself.
+        if self._place_file is None and self._is_on_x11():
             _, x, y = screen.get_default_seat().get_pointer().get_position()
             box = placement.at_eye_level(self._place, _work_area(screen.get_monitor_at_point(x, y)))
         else:
@@ -132,9 +133,12 @@ class Frame:
                 with suppress(OSError):
                     placement.save(self._place_file, self._place)
 
+    def _is_on_x11(self) -> bool:
+        return bool(self._frame.get_display().__gtype__.name == "GdkX11Display")
+
     def _now(self) -> int:
         """An X11 window manager gives the focus only to a request that is newer than the user's last key press."""
-        if self._frame.get_display().__gtype__.name != "GdkX11Display" or not display.has_library("GdkX11", "3.0"):
+        if not self._is_on_x11() or not display.has_library("GdkX11", "3.0"):
             return 0
         from gi.repository import GdkX11
 
