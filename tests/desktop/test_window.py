@@ -25,9 +25,16 @@ def add_note(desktop, text):
     wait_for(lambda: text in texts(desktop.world), lambda: f"{text!r} in {texts(desktop.world)}")
 
 
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def wait_ended(processes):
     def running():
-        return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+        return [each for each in processes if is_alive(each)]
 
     wait_for(lambda: not running(), lambda: f"the end of {running()}")
 
