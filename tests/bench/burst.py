@@ -1,4 +1,4 @@
-"""50 MB of output in an embedded terminal. Run: sh tests/isolate.sh python tests/bench/burst.py
+"""50 MB of output in an embedded terminal.
 
 A shell prints a file of coloured lines. Meanwhile a 10 ms timer in the page notes how late it fires, and the memory of
 the page's renderer, the backend and the shells' tmux server is read ten times a second. A second, endless burst is
@@ -6,15 +6,12 @@ stopped with Ctrl+C.
 """
 
 import random
-import statistics
-import sys
 import time
-from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from bench.figures import Row
 from harness import browser
 from harness.workspace import Workspace
 from harness.world import World
@@ -42,41 +39,42 @@ def megabytes(groups):
     return {name: sum(each.memory_info().rss for each in group) / 1e6 for name, group in groups.items()}
 
 
-with World() as world, browser.launch() as chromium:
-    world.serve()
-    agent = world.stand_in()
-    write_burst(agent.cwd / "burst")
-    with browser.Window(chromium, world, viewport={"width": 1280, "height": 800}) as window:
-        window.show(agent)
-        rows = Workspace(window, panes=1).show("shell").locator(".xterm-rows")
-        expect(rows).to_contain_text(agent.cwd.name)
-        descendants = psutil.Process().children(recursive=True)
-        groups = {
-            "page": [each for each in descendants if "--type=renderer" in " ".join(each.cmdline())],
-            "backend": [psutil.Process(world.backend.pid)],
-            "tmux": [psutil.Process(int(world.tmux("display", "-p", "#{pid}", server="thenq-shells")))],
-        }
-        samples = [megabytes(groups)]
-        window.page.evaluate(WATCH)
-        window.page.keyboard.type("cat burst; echo over$?\n")
-        began = time.monotonic()
-        while "over0" not in rows.inner_text():
-            assert time.monotonic() - began < 300, "the burst does not end"
-            samples.append(megabytes(groups))
-            time.sleep(0.1)
-        seconds, stalls = time.monotonic() - began, window.page.evaluate("stalls")
+def rows():
+    with World() as world, browser.launch() as chromium:
+        world.serve()
+        agent = world.stand_in()
+        write_burst(agent.cwd / "burst")
+        with browser.Window(chromium, world, viewport={"width": 1280, "height": 800}) as window:
+            window.show(agent)
+            rows = Workspace(window, panes=1).show("shell").locator(".xterm-rows")
+            expect(rows).to_contain_text(agent.cwd.name)
+            descendants = psutil.Process().children(recursive=True)
+            groups = {
+                "page": [each for each in descendants if "--type=renderer" in " ".join(each.cmdline())],
+                "backend": [psutil.Process(world.backend.pid)],
+                "tmux": [psutil.Process(int(world.tmux("display", "-p", "#{pid}", server="thenq-shells")))],
+            }
+            samples = [megabytes(groups)]
+            window.page.evaluate(WATCH)
+            window.page.keyboard.type("cat burst; echo over$?\n")
+            began = time.monotonic()
+            while "over0" not in rows.inner_text():
+                assert time.monotonic() - began < 300, "the burst does not end"
+                samples.append(megabytes(groups))
+                time.sleep(0.1)
+            seconds, stalls = time.monotonic() - began, window.page.evaluate("stalls")
 
-        window.page.keyboard.type("clear; while cat burst; do :; done\n")
-        time.sleep(3)
-        began = time.monotonic()
-        window.press("Control+c")
-        while agent.cwd.name not in rows.inner_text():
-            assert time.monotonic() - began < 30, "Ctrl+C does not stop it"
-        stopped_ms = (time.monotonic() - began) * 1000
+            window.page.keyboard.type("clear; while cat burst; do :; done\n")
+            time.sleep(3)
+            began = time.monotonic()
+            window.press("Control+c")
+            while agent.cwd.name not in rows.inner_text():
+                assert time.monotonic() - began < 30, "Ctrl+C does not stop it"
+            stopped_ms = (time.monotonic() - began) * 1000
 
-    growth = {name: max(each[name] for each in samples) - samples[0][name] for name in groups}
-    print(f"{BYTES / 1e6:.0f} MB in {seconds:.1f} s; Ctrl+C to the prompt {stopped_ms:.0f} ms")
-    print(f"page stall, ms: median {statistics.median(stalls):.0f}, longest {max(stalls):.0f}")
-    print("memory growth at its peak, MB:", ", ".join(f"{name} {grown:.0f}" for name, grown in growth.items()))
-    assert max(stalls) < LONGEST_STALL_MS
-    assert max(growth.values()) < MOST_GROWTH_MB
+        growth = {name: max(each[name] for each in samples) - samples[0][name] for name in groups}
+        stall, grown = max(stalls), ", ".join(f"{name} {size:.0f} MB" for name, size in growth.items())
+    shown = f"{seconds:.1f} s; Ctrl+C to the prompt {stopped_ms:.0f} ms"
+    yield Row(f"{BYTES / 1e6:.0f} MB of output in an embedded terminal", shown)
+    yield Row("… the page's longest stall", f"{stall:.0f} ms", "", f"{LONGEST_STALL_MS} ms", stall < LONGEST_STALL_MS)
+    yield Row("… memory growth", grown, "", f"{MOST_GROWTH_MB} MB each", max(growth.values()) < MOST_GROWTH_MB)

@@ -1,17 +1,15 @@
-"""How soon the file picker answers a key, on 100,000 files. Run: sh tests/isolate.sh python tests/bench/picker.py
+"""How soon the file picker answers a key, on 100,000 files.
 
 A key's time runs from the browser's stamp on it to the end of the frame that paints its matches.
 """
 
 import random
 import statistics
-import sys
 import time
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from bench.figures import Row
 from harness import browser
 from harness.projects import git, repository
 from harness.workspace import Workspace
@@ -51,27 +49,27 @@ def timed(page, key):
     return page.evaluate("painted")
 
 
-with World() as world, browser.launch() as chromium:
-    fill(world, repository(world, "big"))
-    world.install_hooks()
-    world.serve()
-    agent = world.stand_in("big")
-    assert len(world.api(f"/api/sessions/{agent.session_id}/files")["paths"]) == FILES
-    with browser.Window(chromium, world) as window:
-        page, times = window.page, []
-        window.show(agent)
-        Workspace(window, panes=1).show("code")
-        began = time.monotonic()
-        window.press("Control+Shift+O")
-        page.get_by_role("option", name="totals.py").wait_for()
-        print(f"the list of {FILES:,} files is there after {time.monotonic() - began:.1f} s")
-        page.evaluate(TIMING)
-        for query in FINDING + OTHERS:
-            typed = [timed(page, key) for key in query]
-            if query in FINDING:
-                expect(page.get_by_role("option").first).to_contain_text("InvoiceRoundingPolicy")
-            typed += [timed(page, "Backspace") for _ in query]
-            print(f"{query!r:24} median {statistics.median(typed):3.0f} ms, longest {max(typed):3.0f} ms")
-            times += typed
-    print(f"{len(times)} keys: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
-    sys.exit(max(times) > LIMIT_MS)
+def rows():
+    with World() as world, browser.launch() as chromium:
+        fill(world, repository(world, "big"))
+        world.install_hooks()
+        world.serve()
+        agent = world.stand_in("big")
+        assert len(world.api(f"/api/sessions/{agent.session_id}/files")["paths"]) == FILES
+        with browser.Window(chromium, world) as window:
+            page, times = window.page, []
+            window.show(agent)
+            Workspace(window, panes=1).show("code")
+            began = time.monotonic()
+            window.press("Control+Shift+O")
+            page.get_by_role("option", name="totals.py").wait_for()
+            opened = time.monotonic() - began
+            page.evaluate(TIMING)
+            for query in FINDING + OTHERS:
+                typed = [timed(page, key) for key in query]
+                if query in FINDING:
+                    expect(page.get_by_role("option").first).to_contain_text("InvoiceRoundingPolicy")
+                typed += [timed(page, "Backspace") for _ in query]
+                times += typed
+    figure = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms; the list opens in {opened:.1f} s"
+    yield Row(f"A key in the file picker, {FILES:,} files", figure, "", f"{LIMIT_MS} ms", max(times) <= LIMIT_MS)

@@ -1,19 +1,17 @@
-"""How soon a warm quick-note box takes keys. Run: sh tests/isolate.sh python tests/bench/quick_note.py
+"""How soon a warm quick-note box takes keys.
 
 After the hotkey, a numbered key is pressed every 10 ms. The first that is in the note tells when the box was ready.
 """
 
 import statistics
 import string
-import sys
 import time
-from pathlib import Path
 
 from Xlib import XK, X
 from Xlib.display import Display
 from Xlib.ext import xtest
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from bench.figures import Row
 from harness.desktop import Desktop
 from harness.waiting import wait_for
 from harness.world import World
@@ -47,15 +45,16 @@ def one_round(world, desktop, server):
     return pressed_at[taken[0]] if taken else float("inf")
 
 
-with World() as world:
-    desktop = Desktop(world)
-    world.serve("start", "--here")
-    world.api("/api/settings", {"key": "hotkey", "value": "ctrl+alt+n"}, "PATCH")
-    wait_for(lambda: desktop.run("xdotool", "search", "--name", "Quick note"), "the warm box", 60)
-    server = Display(world.env["DISPLAY"])
-    times = []
-    for _ in range(ROUNDS):
-        time.sleep(1)
-        times.append(one_round(world, desktop, server))
-    print(f"hotkey to first key taken, ms: first {times[0]:.0f}, median {statistics.median(times):.0f},", end=" ")
-    print(f"worst {max(times):.0f} of {ROUNDS}")
+def rows():
+    with World() as world:
+        desktop = Desktop(world)
+        world.serve("start", "--here")
+        world.api("/api/settings", {"key": "hotkey", "value": "ctrl+alt+n"}, "PATCH")
+        wait_for(lambda: desktop.run("xdotool", "search", "--name", "Quick note"), "the warm box", 60)
+        server = Display(world.env["DISPLAY"])
+        times = []
+        for _ in range(ROUNDS):
+            time.sleep(1)
+            times.append(one_round(world, desktop, server))
+    figure = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms"
+    yield Row("Hotkey to the first key that a warm quick-note box takes", figure)

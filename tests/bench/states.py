@@ -1,18 +1,11 @@
-"""How long the real Claude Code's state takes to be right after what no Stop hook reports.
-
-Usage: sh tests/isolate.sh python tests/bench/states.py
-"""
+"""How long the real Claude Code's state takes to be right after what no Stop hook reports."""
 
 import os
 import signal
-import statistics
-import sys
 import time
 from collections import defaultdict
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from bench.figures import Row, ms
 from harness.waiting import wait_for
 from harness.world import World
 
@@ -37,15 +30,15 @@ def one_round(world, name):
     yield "a kill", seconds_until(pane, "ended", lambda: os.kill(pid, signal.SIGKILL))
 
 
-for hooks in (True, False):
-    with World() as world:
-        if hooks:
-            world.install_hooks()
-        world.serve()
-        times = defaultdict(list)
-        for number in range(ROUNDS):
-            for event, seconds in one_round(world, f"round{number}"):
-                times[event].append(seconds)
-    for event, found in times.items():
-        figures = f"median {statistics.median(found):.2f} s, longest {max(found):.2f} s"
-        print(f"After {event}, {'with' if hooks else 'without'} hooks: {figures}")
+def rows():
+    for hooks in (True, False):
+        with World() as world:
+            if hooks:
+                world.install_hooks()
+            world.serve()
+            times = defaultdict(list)
+            for number in range(ROUNDS):
+                for event, seconds in one_round(world, f"round{number}"):
+                    times[event].append(seconds)
+        figure = ", ".join(f"{event} {ms(max(found))}" for event, found in times.items())
+        yield Row(f"The right state {'with' if hooks else 'without'} hooks, at the longest", f"after {figure}")

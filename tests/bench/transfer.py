@@ -1,14 +1,11 @@
-"""Import and export of 10,000 notes and 100,000 closed ones. Run: sh tests/isolate.sh python tests/bench/transfer.py"""
+"""Import and export of 10,000 notes and 100,000 closed ones."""
 
 import json
 import resource
-import sys
-import time
 from datetime import UTC, datetime
-from pathlib import Path
 from random import Random
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from bench.figures import Row
 from harness.world import World
 
 OPEN, CLOSED = 10_000, 100_000
@@ -21,21 +18,24 @@ def task(number):
     return {"id": random.randbytes(4).hex(), "text": text, "target": "%0", "status": "pending", "created_at": moment}
 
 
-def timed(world, name, *arguments):
-    began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
+def on_processor(world, *arguments):
+    """The command's output, and its seconds on the processor."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     output = world.thenq(*arguments).stdout
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    processor = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{name}: {time.monotonic() - began:.1f} s, of which {processor:.1f} s on the processor")
-    return output
+    return output, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-with World() as world:
-    closings = ({"ts": each["created_at"], "event": "done", "task": each} for each in map(task, range(CLOSED)))
-    (world.home / "history.jsonl").write_text("\n".join(map(json.dumps, closings)))
-    (world.home / "queue.json").write_text(json.dumps({"tasks": [task(CLOSED + n) for n in range(OPEN)]}, indent=2))
-    world.serve()
-    timed(world, "import", "import", "ccdo", world.home)
-    assert world.state()["problems"] == []
-    timed(world, "second import", "import", "ccdo", world.home)
-    assert timed(world, "export", "export").count("\n") == OPEN + CLOSED
+def rows():
+    with World() as world:
+        closings = ({"ts": each["created_at"], "event": "done", "task": each} for each in map(task, range(CLOSED)))
+        (world.home / "history.jsonl").write_text("\n".join(map(json.dumps, closings)))
+        (world.home / "queue.json").write_text(json.dumps({"tasks": [task(CLOSED + n) for n in range(OPEN)]}, indent=2))
+        world.serve()
+        _, first = on_processor(world, "import", "ccdo", world.home)
+        assert world.state()["problems"] == []
+        _, again = on_processor(world, "import", "ccdo", world.home)
+        output, export = on_processor(world, "export")
+        assert output.count("\n") == OPEN + CLOSED
+    figure = f"{first:.1f} s; {again:.1f} s; {export:.1f} s of processor time"
+    yield Row(f"`thenq import ccdo` of {OPEN:,} notes and {CLOSED:,} closed; again; `thenq export`", figure)
