@@ -1,6 +1,7 @@
 // Scoring 100,000 paths takes longer than a key may, so a cheap scan chooses the ones that are worth scoring.
 const PER_KIND = 100;
 const SLICE = 4000;
+const NEVER = 0xffff;
 
 /** Flat arrays, since an object for each path makes the scan several times slower. */
 export interface PathIndex {
@@ -56,38 +57,49 @@ export async function indexed(paths: string[]): Promise<PathIndex> {
   return { paths, text: texts.join(""), starts, nameStarts, bits, nameBits };
 }
 
-/** Says whether a range of the text has the word. Ranges must come in order, so that the text is read only once. */
-function seeker(text: string, word: string): (from: number, to: number) => boolean {
-  let at = text.indexOf(word);
-  return (from, to) => {
-    if (at >= 0 && at < from) at = text.indexOf(word, from);
-    return at >= 0 && at + word.length <= to;
-  };
-}
+/** Where the last word is: whole, at the name's start, in the name or in the path; else only its letters. */
+type Kinds = [atStart: string[], inName: string[], inPath: string[], looseInName: string[], loose: string[]];
 
-/** The first few of each kind of match. Paths come shortest first, and a shorter path scores higher. */
-export function candidates(index: PathIndex, words: string[]): string[] {
-  const { paths, text, starts, nameStarts, bits, nameBits } = index;
-  const last = words.at(-1) ?? "";
-  const [allBits, lastBits] = [bitsOf(words.join("")), bitsOf(last)];
-  const hasLast = seeker(text, last);
-  // Where the last word is: whole, at the name's start, in the name or in the path; else by its letters.
-  type Kinds = [string[], string[], string[], string[], string[]];
-  const kinds: Kinds = [[], [], [], [], []];
-  const [atStart, inName, inPath, looseInName, loose] = kinds;
-  for (let row = 0; row < paths.length && atStart.length < PER_KIND; row++) {
-    if (((bits[row] ?? 0) & allBits) !== allBits) continue;
-    const from = starts[row] ?? 0;
-    const to = starts[row + 1] ?? 0;
-    const name = nameStarts[row] ?? 0;
-    let kind = inPath.length < PER_KIND && hasLast(from, to) ? inPath : loose;
-    if (((nameBits[row] ?? 0) & lastBits) === lastBits && hasInOrder(text, last, name, to)) {
-      if (hasLast(name, to)) kind = text.startsWith(last, name) ? atStart : inName;
-      else if (kind === loose) kind = looseInName;
+/** Finds the first few of each kind of match. Paths come shortest first, and a shorter path scores higher. */
+export function scanner({ paths, text, starts, nameStarts, bits, nameBits }: PathIndex): (words: string[]) => string[] {
+  // What fails goes on failing as more is typed. This is how much had been typed when each path failed.
+  const failedAt = new Uint16Array(paths.length).fill(NEVER);
+  let [previous, absent] = ["", "\0"];
+
+  return (words) => {
+    const [query, last] = [words.join(" "), words.at(-1) ?? ""];
+    let same = 0;
+    while (same < query.length && query[same] === previous[same]) same++;
+    for (let row = 0; row < failedAt.length; row++) if ((failedAt[row] ?? 0) > same) failedAt[row] = NEVER;
+    previous = query;
+
+    let wholeAt = last.startsWith(absent) ? -1 : text.indexOf(last);
+    if (wholeAt < 0 && !last.startsWith(absent)) absent = last;
+    // Ranges come in order, so the text is read only once.
+    function hasLast(from: number, to: number): boolean {
+      if (wholeAt >= 0 && wholeAt < from) wholeAt = text.indexOf(last, from);
+      return wholeAt >= 0 && wholeAt + last.length <= to;
     }
-    let fits = kind.length < PER_KIND;
-    for (let word = 0; fits && word < words.length; word++) fits = hasInOrder(text, words[word] ?? "", from, to);
-    if (fits) kind.push(paths[row] ?? "");
-  }
-  return kinds.flat();
+
+    const [allBits, lastBits] = [bitsOf(words.join("")), bitsOf(last)];
+    const kinds: Kinds = [[], [], [], [], []];
+    const [atStart, inName, inPath, looseInName, loose] = kinds;
+    for (let row = 0; row < paths.length && atStart.length < PER_KIND; row++) {
+      if (failedAt[row] !== NEVER || ((bits[row] ?? 0) & allBits) !== allBits) continue;
+      const from = starts[row] ?? 0;
+      const to = starts[row + 1] ?? 0;
+      const name = nameStarts[row] ?? 0;
+      let kind = inPath.length < PER_KIND && hasLast(from, to) ? inPath : loose;
+      if (((nameBits[row] ?? 0) & lastBits) === lastBits && hasInOrder(text, last, name, to)) {
+        if (hasLast(name, to)) kind = text.startsWith(last, name) ? atStart : inName;
+        else if (kind === loose) kind = looseInName;
+      }
+      if (kind.length === PER_KIND) continue;
+      let fits = true;
+      for (let word = 0; fits && word < words.length; word++) fits = hasInOrder(text, words[word] ?? "", from, to);
+      if (fits) kind.push(paths[row] ?? "");
+      else failedAt[row] = query.length;
+    }
+    return kinds.flat();
+  };
 }

@@ -1,6 +1,6 @@
 // The best paths for what was typed.
 import fuzzysort from "fuzzysort";
-import { candidates, folded, hasInOrder, type PathIndex } from "./pathIndex";
+import { folded, hasInOrder, type PathIndex, scanner } from "./pathIndex";
 
 const MAX_FAVOURED = 200;
 const FAVOURED_BONUS = 0.1;
@@ -15,12 +15,13 @@ export interface Match {
 export function pathSearch(index: PathIndex, favoured: string[], limit: number): (typed: string) => readonly Match[] {
   const first = new Set(favoured.slice(0, MAX_FAVOURED));
   const unasked = [...new Set([...first, ...index.paths.slice(0, limit)])].slice(0, limit);
+  const candidates = scanner(index);
   return (typed) => {
     const words = folded(typed).split(/\s+/).filter(Boolean);
     const last = words.at(-1);
     if (!last) return unasked.map((target) => ({ target }));
     const isNamed = (path: string) => hasInOrder(folded(path.slice(path.lastIndexOf("/") + 1)), last);
-    return fuzzysort.go(typed, [...new Set([...first, ...candidates(index, words)])], {
+    return fuzzysort.go(typed, [...new Set([...first, ...candidates(words)])], {
       limit,
       threshold: 0,
       scoreFn: ({ score, target }) =>
