@@ -38,7 +38,7 @@ leave_home() {
     # shellcheck disable=SC2013 # The names are single words.
     for name in $(awk 'BEGIN { for (name in ENVIRON) if (name ~ /^[A-Za-z_][A-Za-z0-9_]*$/) print name }'); do
         case $name in
-            PATH | PWD | CI | TERM | PIP_* | NPM_* | npm_config_* | *_PROXY | *_proxy) ;;
+            PATH | PWD | CI | GITHUB_ACTIONS | TERM | PIP_* | NPM_* | npm_config_* | *_PROXY | *_proxy) ;;
             SSL_CERT_* | *_CA_BUNDLE | NODE_EXTRA_CA_CERTS) ;;
             *) unset "$name" ;;
         esac

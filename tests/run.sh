@@ -16,7 +16,7 @@ check() {
 
 shellcheck_all() { git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck; }
 
-# Debian has no actionlint. The workflow also checks itself, so a machine without one loses little.
+# Debian has no actionlint, so a contributor may lack it. On GitHub a job of its own runs it.
 lint_workflows() {
     if have actionlint; then
         actionlint
@@ -26,6 +26,7 @@ lint_workflows() {
         "$tools/actionlint/bin/actionlint"
     else
         echo "Not checked: neither actionlint nor micromamba, which would install it, is on PATH."
+        [ -z "${CI:-}" ] || [ -n "${GITHUB_ACTIONS:-}" ]
     fi
 }
 
