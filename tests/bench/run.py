@@ -13,6 +13,11 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from bench.figures import Row
 
 NAMES = [
+    "hook",
+    "transcript",
+    "next_note",
+    "page",
+    "commands",
     "states",
     "quick_note",
     "picker",
