@@ -8,11 +8,12 @@ from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
 from thenq.core import turns
 from thenq.core.decision import Held, Prepare, Send, Situation, decide, held_notes
+from thenq.core.holds import LASTING
 from thenq.core.note import Note, Route
 from thenq.core.session import Session
 from thenq.services import checks, look, paste, poll, progress, queue, situation, wording
 from thenq.services.app import App
-from thenq.system.tmux import TmuxError
+from thenq.system.tmux import PaneChangedError, TmuxError
 
 # After a route has refused a note, it is left alone for this long.
 RETRY_SECONDS = 5
@@ -48,9 +49,10 @@ def next_note(app: App, session_id: str) -> None:
         note = claim(app, session, Send(unclaimed, route))
     try:
         _hand_over(app, session, note)
-    except (NotDeliveredError, TmuxError):
-        _refusals[session_id] = time.monotonic()
-        _take_back(app, unclaimed)
+    except (NotDeliveredError, TmuxError) as error:
+        if not isinstance(error, PaneChangedError):
+            _refusals[session_id] = time.monotonic()
+        _take_back(app, session, unclaimed)
 
 
 def at_stop(app: App, session: Session) -> object | None:
@@ -80,6 +82,10 @@ def claim(app: App, session: Session, send: Send) -> Note:
     claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
     claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None, entered_at=None)
     return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
+
+
+def forget(session: Session) -> None:
+    _refusals.pop(session.id, None)
 
 
 def _route_of(decision: Send | Prepare | Held | None) -> Route | None:
@@ -114,9 +120,13 @@ def _hand_over(app: App, session: Session, note: Note) -> None:
         registry.of(session).post(session, note.wire or "", steer=session.working)
 
 
-def _take_back(app: App, unclaimed: Note) -> None:
+def _take_back(app: App, before: Session, unclaimed: Note) -> None:
+    """Undoes `claim`. The overrides come back too, but for those that a turn has made lapse meanwhile."""
     with app.database.transaction():
         if app.notes.get(unclaimed.id).status == "unconfirmed":
             session = app.sessions.get(unclaimed.tab)
+            same_turn = (session.turn_open, session.turn_ended_at) == (before.turn_open, before.turn_ended_at)
+            if waived := [hold for hold in before.waivers.get(unclaimed.id, []) if same_turn or hold in LASTING]:
+                session = replace(session, waivers={**session.waivers, unclaimed.id: waived})
             app.sessions.save(replace(session, auto_used=max(session.auto_used - (unclaimed.status == "queued"), 0)))
             app.log.add(time.time(), app.notes.save(unclaimed), "not_sent")

@@ -12,6 +12,7 @@ from thenq.system import processes, tmux
 # Someone who has just emptied the box is probably about to type again.
 DRAFT_PAUSE_SECONDS = 2
 _drafts_seen: dict[str, float] = {}
+_glances: dict[str, str] = {}
 
 
 def input_box(session: Session) -> Screen | Hold:
@@ -22,6 +23,7 @@ def input_box(session: Session) -> Screen | Hold:
         capture = tmux.capture(session.pane)
     except ThenqError:
         return "no_route"
+    _glances[session.id] = capture.glance
     # After the capture, so that this check is the one closest to the keys.
     if capture.tty != session.tty or not processes.in_foreground(session.process):
         return "no_agent"
@@ -42,3 +44,14 @@ def obstacle(session: Session) -> Hold | None:
     if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
         return "draft"
     return "busy" if box.busy else None
+
+
+def write(session: Session, keys: str) -> None:
+    """Raises `PaneChangedError` if the pane is no longer as the last look found it."""
+    assert session.pane is not None
+    tmux.write(session.pane, keys, _glances[session.id])
+
+
+def forget(session: Session) -> None:
+    _drafts_seen.pop(session.id, None)
+    _glances.pop(session.id, None)

@@ -22,9 +22,8 @@ MAX_ENTERS = 3
 
 def type_note(app: App, session: Session, note: Note) -> None:
     """Raises `TmuxError` only if nothing was typed."""
-    assert session.pane is not None
     try:
-        tmux.write(session.pane, registry.of(session).keystrokes(note.wire or ""))
+        look.write(session, registry.of(session).keystrokes(note.wire or ""))
     except tmux.TmuxTimeoutError:
         return
     if note.by_hand or not _submit(app, session, note):
@@ -33,7 +32,6 @@ def type_note(app: App, session: Session, note: Note) -> None:
 
 def _submit(app: App, session: Session, note: Note) -> bool:
     """Returns False if the text never left the box."""
-    assert session.pane is not None
     agent = registry.of(session)
     time.sleep(app.settings.enter_delay)
     if not _soon(lambda: not _is_pending(app, note) or _may_press_enter(app, note), SHOW_SECONDS):
@@ -48,12 +46,28 @@ def _submit(app: App, session: Session, note: Note) -> bool:
         if not _is_pending(app, note):
             return True
         try:
-            tmux.write(session.pane, "\r")
+            if not _press_enter(app, session, note):
+                return False
         except ThenqError:
             return False
         if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS) or not _may_press_enter(app, note):
             return True
     return False
+
+
+def _press_enter(app: App, session: Session, note: Note) -> bool:
+    """Straight after a look that allowed it. If the pane has changed since, another look has to."""
+
+    def pressed() -> bool:
+        try:
+            look.write(session, "\r")
+        except tmux.PaneChangedError:
+            return False
+        return True
+
+    return pressed() or _soon(
+        lambda: not _is_pending(app, note) or (_may_press_enter(app, note) and pressed()), SHOW_SECONDS
+    )
 
 
 def _may_press_enter(app: App, note: Note) -> bool:

@@ -3,6 +3,7 @@
 import os
 import socket as sockets
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,10 +15,21 @@ from thenq.system.launch import child_environment
 _TIMEOUT_SECONDS = 3
 # Begins the name of each session through which the workspace looks at a pane.
 VIEW_PREFIX = "thenq-view~"
+# What tmux can compare by itself. Typing moves the cursor, an exit changes the command, and a dialog or a turn
+# brings words like these, of which `C` gives the first row.
+_GLANCE = (
+    "#{cursor_x} #{cursor_y} #{pane_in_mode} #{pane_dead} #{pane_pid} #{s/[^A-Za-z0-9]//:pane_current_command}"
+    " #{C/ri:esc.* (cancel|decline|close)|enter to (confirm|select)}"
+    " #{C/ri:esc.* interrupt} #{C/r:^[^0-9A-Za-z]*1[.] }"
+)
 
 
 class TmuxError(ThenqError):
     """tmux refused the command, so it had no effect."""
+
+
+class PaneChangedError(TmuxError):
+    """The pane no longer looked as it did, so nothing was typed."""
 
 
 class TmuxTimeoutError(ThenqError):
@@ -41,6 +53,8 @@ class Capture(Struct, frozen=True, kw_only=True):
     title: str = ""
     tty: str = ""
     in_mode: bool = False
+    # For `write`.
+    glance: str = ""
 
 
 def run(socket: str, *arguments: str, stdin: str = "") -> str:
@@ -56,12 +70,14 @@ def run(socket: str, *arguments: str, stdin: str = "") -> str:
         raise TmuxTimeoutError(f"The tmux server at {socket} does not answer.") from None
     except OSError as error:
         raise TmuxError(f"tmux could not be run: {error.strerror}.") from None
+    if done.returncode != 0 and done.stderr.startswith((b"server exited", b"lost server")):
+        raise TmuxTimeoutError(f"The tmux server at {socket} ended before it answered.")
     if done.returncode != 0:
         raise TmuxError(f"tmux: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
 
 
-def socket_of(environment: dict[str, str]) -> str | None:
+def socket_of(environment: Mapping[str, str]) -> str | None:
     """The server that a process with this environment was started under."""
     return environment.get("TMUX", "").rsplit(",", 2)[0] or None
 
@@ -100,20 +116,29 @@ def sessions_of(pane: Pane) -> list[str]:
 
 
 def capture(pane: Pane) -> Capture:
-    facts = "#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{cursor_flag}\t#{pane_title}"
+    facts = _GLANCE + "\t#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{cursor_flag}\t#{pane_title}"
     output = run(pane.socket, "display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
     header, _, text = output.partition("\n")
-    tty, in_mode, row, shown, title = header.split("\t", 4)
+    glance, tty, in_mode, row, shown, title = header.split("\t", 5)
     return Capture(
-        text=text, cursor_row=int(row), cursor_shown=shown != "0", title=title, tty=tty, in_mode=in_mode != "0"
+        glance=glance,
+        text=text,
+        cursor_row=int(row),
+        cursor_shown=shown != "0",
+        title=title,
+        tty=tty,
+        in_mode=in_mode != "0",
     )
 
 
-def write(pane: Pane, keys: str) -> None:
-    """Put these bytes on the pane's input.
+def write(pane: Pane, keys: str, glance: str) -> None:
+    """Put these bytes on the pane's input, if it still looks as it did in the capture that gave the `glance`.
 
+    tmux compares and pastes in one step, so it does not matter how long ago that capture was.
     `send-keys` would be swallowed by copy mode and copied to other panes by `synchronize-panes`; a paste is not.
     """
     buffer = f"thenq-{os.urandom(8).hex()}"
-    paste = ("paste-buffer", "-r", "-d", "-b", buffer, "-t", pane.id)
-    run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *paste, stdin=keys)
+    unchanged = ("if-shell", "-F", "-t", pane.id, f"#{{==:{_GLANCE},{glance}}}")
+    either = f"paste-buffer -r -d -b {buffer} -t {pane.id}", f"delete-buffer -b {buffer} ; display -p changed"
+    if run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys):
+        raise PaneChangedError(f"The pane {pane.id} has changed since it was looked at.")
