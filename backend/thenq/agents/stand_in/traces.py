@@ -16,7 +16,8 @@ from thenq.system import files, json_file
 
 
 class Traces:
-    def __init__(self, name: str, resumed: str | None = None) -> None:
+    def __init__(self, name: str, resumed: str | None = None, inbox: str | None = None) -> None:
+        self._inbox = inbox
         self._name, self._home, self._started_at = name, Claude().home(os.environ), time.time()
         self._status_file = self._home / f"sessions/{os.getpid()}.json"
         self._prompted_at = 0.0
@@ -24,8 +25,8 @@ class Traces:
         self.begin_conversation("resume" if resumed else "startup", resumed)
 
     def begin_conversation(self, source: str, resumed: str | None = None) -> None:
-        self._conversation = resumed or str(uuid.uuid4())
-        self._transcript = Path(transcript_path(str(self._home), str(Path.cwd()), self._conversation) or os.devnull)
+        self.conversation = resumed or str(uuid.uuid4())
+        self._transcript = Path(transcript_path(str(self._home), str(Path.cwd()), self.conversation) or os.devnull)
         self._transcript.parent.mkdir(parents=True, exist_ok=True)
         self.write("custom-title", customTitle=self._name)
         self.status("idle")
@@ -43,7 +44,8 @@ class Traces:
 
     def status(self, status: str) -> None:
         times = {"startedAt": self._started_at, "statusUpdatedAt": time.time(), "promptedAt": self._prompted_at}
-        content = {"pid": os.getpid(), "sessionId": self._conversation, "cwd": str(Path.cwd()), "status": status}
+        content = {"pid": os.getpid(), "sessionId": self.conversation, "cwd": str(Path.cwd()), "status": status}
+        content["messagingSocketPath"] = self._inbox
         files.write_whole(
             self._status_file, json.dumps(content | {key: at * 1000 for key, at in times.items()}).encode()
         )
@@ -57,7 +59,7 @@ class Traces:
             call.communicate()
 
     def start_hook(self, event: str, **fields: Any) -> list[subprocess.Popen[bytes]]:
-        payload = {"session_id": self._conversation, "transcript_path": str(self._transcript), "prompt_id": self.turn}
+        payload = {"session_id": self.conversation, "transcript_path": str(self._transcript), "prompt_id": self.turn}
         groups = json_file.read(self._home / "settings.json").get("hooks", {}).get(event, [])
         calls = []
         for hook in (hook for group in groups for hook in group["hooks"]):
