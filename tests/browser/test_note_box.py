@@ -57,21 +57,34 @@ def test_enter_keys(window, agent):
     assert agent.prompts() == ["line one\nline two"]
 
 
+@pytest.mark.hazard("IME Enter submits")
 def test_input_method_keeps_its_enter(window, agent):
     enter = {"key": "Enter", "keyCode": 229}
-    window.box.fill("日本")
-    window.box.dispatch_event("keydown", enter | {"isComposing": True})
-    # WKWebView's order, in one task so that a slow machine puts no time between the two.
-    window.box.evaluate(
-        """(box, enter) => {
-            box.dispatchEvent(new CompositionEvent("compositionend", {bubbles: true}));
-            box.dispatchEvent(new KeyboardEvent("keydown", {...enter, bubbles: true}));
-        }""",
-        enter,
-    )
-    window.page.keyboard.insert_text("語")
-    window.box.dispatch_event("keydown", enter)
+
+    def compose(box, first, last):
+        """Only the last Enter is the user's."""
+        box.fill(first)
+        box.dispatch_event("keydown", enter | {"isComposing": True})
+        # WKWebView's order, in one task so that a slow machine puts no time between the two.
+        box.evaluate(
+            """(box, enter) => {
+                box.dispatchEvent(new CompositionEvent("compositionend", {bubbles: true}));
+                box.dispatchEvent(new KeyboardEvent("keydown", {...enter, bubbles: true}));
+            }""",
+            enter,
+        )
+        window.page.keyboard.insert_text(last)
+        expect(box).to_have_value(first + last)
+        box.dispatch_event("keydown", enter)
+
+    window.press("Control+e")
+    compose(window.page.locator("#condition-check"), "echo 確", "認")
+    expect(window.page.locator(".composer .chip")).to_have_text("echo 確認")
+    compose(window.box, "日本", "語")
     expect(window.queue).to_have_text(["日本語"])
+    window.press("Control+p")
+    compose(window.page.get_by_role("combobox"), "日", "本")
+    expect(window.page.get_by_role("searchbox")).to_have_value("日本")
 
 
 def test_slash_is_a_command_only_when_ticked(window, agent):

@@ -164,6 +164,7 @@ def test_a_past_conversation_is_resumed(window, shared):
     expect(window.page.locator(".header")).to_contain_text("dev/notes")
     expect(window.page.locator(".state-pill")).to_contain_text("Free")
     assert shared.state()["sessions"][-1]["conversation"] == conversation
+    expect(window.page.locator(".notice")).to_have_count(1)
     window.button("Trust these").click()
     expect(window.page.locator(".trust")).to_have_count(0)
     assert shared.api(f"/api/launchpad?path={notes}")["untrusted"] is None

@@ -152,7 +152,7 @@ def test_a_restart_and_sessions_with_no_terminal(served, fresh_window):
     window.show(agent)
     rows = terminal(window, "agent")
     served.kill_backend()
-    expect(why := window.page.locator(".terminal-why")).to_contain_text("comes back here")
+    expect(why := window.page.locator("[data-view=agent] .pane-empty")).to_contain_text("comes back here")
     served.serve()
     expect(why).to_be_hidden()
     window.page.keyboard.type("again")

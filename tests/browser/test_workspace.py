@@ -145,6 +145,31 @@ def test_drafts_in_todo_md(window, agent):
     expect(text_of(todo)).to_contain_text("</b>### WAIT")
 
 
+def test_keys_typed_during_a_send_begin_the_next_draft(window, agent):
+    page, sends = window.page, []
+    window.press("Control+Shift+Period")
+    window.button("Create TODO.md").click()
+    space = Workspace(window)
+    todo = space.pane("todo")
+    expect(todo.locator(".wait-line + .cm-activeLine")).to_be_visible()
+
+    # Picked as a file, it is the same view.
+    space.show("code")
+    window.press("Control+Shift+O")
+    page.get_by_role("option").filter(has_text="TODO.md").nth(2).click()
+    expect(text_of(todo)).to_be_focused()
+
+    page.route("**/todo/send", lambda route: sends.append(route))
+    with page.expect_request("**/todo/send"):
+        page.keyboard.type("first")
+        window.press("Control+Enter", "n")
+    window.press("e", "w", "Backspace", "x", "t")
+    wait_for(lambda: page.evaluate("true") and sends)[0].continue_()
+    expect(text_of(todo)).to_contain_text("### Message 0first### WAITnext")
+    expect(todo.get_by_role("alert")).to_have_count(0)
+    wait_for(lambda: agent.prompts() == ["first"], agent.screen)
+
+
 def test_each_session_comes_back_as_it_was_left(chromium, served):
     folder = repository(served, "shop")
     text = "".join(f"line {number}\n" for number in range(1, 401))

@@ -79,7 +79,8 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
         "post_creation": {"command": "cat :b.env > ~/post; env >> ~/post; echo oops; exit 3"},
     }
     (repo / ".ccmanager.json").write_text(json.dumps({"worktreeHooks": hooks}))
-    assert "thenq trust" in worktrees.create(app, repo, "untrusted").warnings[0]
+    untrusted = worktrees.create(app, repo, "untrusted")
+    assert "thenq trust" in untrusted.warnings[0] and untrusted.warnings == [untrusted.trust_warning]
     assert not (world.home / "pre").exists()
 
     project_settings.trust(app, repo)

@@ -232,6 +232,7 @@ export interface Started {
   cwd: string;
   note: string | null;
   warnings: Array<string>;
+  trust_warning: string | null;
 }
 
 export interface Restorable {
@@ -267,6 +268,7 @@ export interface Created {
   path: string;
   branch: string;
   warnings: Array<string>;
+  trust_warning: string | null;
 }
 
 export interface Merged {

@@ -1,7 +1,5 @@
 import type { Note } from "./api.gen";
-import { t } from "./catalog";
-
-const TIMEOUT_MS = 20_000;
+import { get, post, request } from "./request";
 
 export interface Override {
   force?: boolean;
@@ -33,27 +31,9 @@ export interface SavedFile {
   quoted: string;
 }
 
-/** Rejects with a sentence that is fit to show. */
-export async function request<T>(method: string, path: string, body?: unknown, timeoutMs = TIMEOUT_MS): Promise<T> {
-  const json = body !== undefined && !(body instanceof Blob);
-  const response = await fetch(`/api/${path}`, {
-    method,
-    headers: json ? { "Content-Type": "application/json" } : {},
-    body: json ? JSON.stringify(body) : (body as Blob | undefined),
-    signal: AbortSignal.timeout(timeoutMs),
-  }).catch(() => {
-    throw new Error(t("error.unreachable"));
-  });
-  if (response.ok) return response.json();
-  const failure = await response.json().catch(() => ({}));
-  throw new Error(failure.error ?? t("error.status", { status: response.status }));
-}
-
-export const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);
-
 export const api = {
-  catalog: () => request<Record<string, string>>("GET", "catalog"),
-  history: (tab: string, limit: number) => request<Note[]>("GET", `history?session=${tab}&limit=${limit}`),
+  catalog: () => get<Record<string, string>>("catalog"),
+  history: (tab: string, limit: number) => get<Note[]>("history", { session: tab, limit }),
   add: (note: NewNote) => post<Note>("notes", note),
   change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
   move: (id: string, to: { session: string } | { position: number } | { steps: number }) =>
@@ -65,11 +45,10 @@ export const api = {
   delete: (id: string) => post(`notes/${id}/delete`),
   restore: (id: string) => post(`notes/${id}/restore`),
   setConditions: (id: string, conditions: Conditions) => request<Note>("PUT", `notes/${id}/conditions`, conditions),
-  when: (words: string) => request<{ at: string }>("GET", `when?at=${encodeURIComponent(words)}`),
+  when: (words: string) => get<{ at: string }>("when", { at: words }),
   checkAgain: (id: string) => post(`notes/${id}/check`),
   sendOutput: (id: string) => post(`notes/${id}/send-output`),
-  results: (limit: number, session?: string) =>
-    request<Note[]>("GET", `results?limit=${limit}${session ? `&session=${session}` : ""}`),
+  results: (limit: number, session?: string) => get<Note[]>("results", { limit, session }),
   markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
   pause: (on: boolean) => post("pause", { on }),
   setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
@@ -81,13 +60,15 @@ export const api = {
   closeTab: (session: string) => post(`sessions/${session}/close`),
   saveImage: (image: Blob) => post<SavedFile>("images", image),
   saveFile: (file: File) => post<SavedFile>(`files?name=${encodeURIComponent(file.name)}`, file),
-  screenshot: () => request<Partial<SavedFile>>("GET", "screenshot"),
+  screenshot: () => get<Partial<SavedFile>>("screenshot"),
   rename: (session: string, name: string) => post(`sessions/${session}/rename`, { name }),
   recolor: (session: string, color: string) => post(`sessions/${session}/recolor`, { color }),
   openTerminal: (session: string) => post(`sessions/${session}/terminal`),
   hideWindow: (window: "main" | "quick") => post("window/hide", { window }),
-  memory: () => request<Record<string, unknown>>("GET", "memory"),
+  memory: () => get<Record<string, unknown>>("memory"),
   remember: (key: string, value: unknown) => request("PUT", `memory/${encodeURIComponent(key)}`, value),
 };
 
 export const thumbnailUrl = (path: string): string => `/api/thumbnail?path=${encodeURIComponent(path)}`;
+
+export const newNoteId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12);

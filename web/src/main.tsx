@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { followAppearance } from "./appearance";
 import { catalog } from "./catalog";
+import { hideInputMethodKeys } from "./input/composition";
 import { listenForShortcuts } from "./input/shortcuts";
 import { isQuick } from "./native";
 import { stayConnected } from "./socket";
@@ -20,6 +21,7 @@ function Root() {
   return isQuick ? <QuickNote /> : <App />;
 }
 
+hideInputMethodKeys();
 stayConnected();
 followAppearance();
 startClock();

@@ -87,7 +87,8 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
         todo_launch.hand_on(app, tab)
     session = launcher.launch(app, plan, tab, furnish=lambda opened: notes.extend(_first_note(app, wish, opened)))
     projects.mark_used(app, directory)
-    return Started(session.id, session.cwd, notes[0].id if notes else None, list(dict.fromkeys(warnings)))
+    note = notes[0].id if notes else None
+    return Started(session.id, session.cwd, note, list(dict.fromkeys(warnings)), resolved.trust_warning)
 
 
 def conversations(app: App, path: str) -> list[Conversation]:

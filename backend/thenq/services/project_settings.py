@@ -35,12 +35,16 @@ class Resolved(Struct, frozen=True):
     problems: list[str]
 
     @property
-    def warnings(self) -> list[str]:
+    def trust_warning(self) -> str | None:
         if self.untrusted is None:
-            return self.problems
+            return None
         listing = "".join(f"\n  {line}" for line in self.untrusted.lines)
         command = shlex.join(["thenq", "trust", str(self.root)])
-        return [*self.problems, f"These come from the repository, and are skipped until `{command}`:{listing}"]
+        return f"These come from the repository, and are skipped until `{command}`:{listing}"
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.problems, self.trust_warning] if self.trust_warning else self.problems
 
 
 def root_of(directory: Path | str) -> Path:

@@ -58,6 +58,8 @@ class Started(Struct):
     cwd: str
     note: str | None
     warnings: list[str]
+    # The one among them that says what was skipped for want of trust.
+    trust_warning: str | None
 
 
 class Restorable(Struct):
@@ -99,6 +101,8 @@ class Created(Struct):
     path: str
     branch: str
     warnings: list[str]
+    # The one among them that says what was skipped for want of trust.
+    trust_warning: str | None
 
 
 class Merged(Struct):

@@ -103,8 +103,13 @@ def _settle(app: App) -> None:
 
 def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> Started:
     warnings: list[str] = []
+    trust_warning = None
     try:
-        plan = _plan(app, session, environment, warnings)
+        if not Path(session.cwd).is_dir():
+            raise ThenqError(f"Its directory {session.cwd} is gone.")
+        resolved = project_settings.of(app, session.cwd)
+        plan = _plan(app, session, resolved, environment, warnings)
+        trust_warning = resolved.trust_warning if resolved.trust_warning in warnings else None
         launcher.check(plan, session.cwd)
         _await_exit(session)
         launcher.bring_up(plan, session.cwd)
@@ -114,15 +119,14 @@ def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> S
         with app.database.transaction():
             if (stored := app.sessions.get(session.id)).ended:
                 app.sessions.save(replace(stored, start_failure=str(error)))
-    return Started(session.id, session.cwd, None, warnings)
+    return Started(session.id, session.cwd, None, warnings, trust_warning)
 
 
-def _plan(app: App, session: Session, environment: Mapping[str, str], warnings: list[str]) -> launcher.Plan:
+def _plan(
+    app: App, session: Session, resolved: project_settings.Resolved, environment: Mapping[str, str], warnings: list[str]
+) -> launcher.Plan:
     """The command line of an agent that thenq did not start is never replayed: it may hold a prompt."""
-    if not Path(session.cwd).is_dir():
-        raise ThenqError(f"Its directory {session.cwd} is gone.")
     agent, before = registry.named(session.agent), session.launch
-    resolved = project_settings.of(app, session.cwd)
     settings = resolved.values
     if before is None or not before.in_container:
         settings = replace(settings, devcontainer_up=None, devcontainer_exec=None)

@@ -61,7 +61,7 @@ def create(
             user_command.run("The post_creation command", values.post_creation, variables, str(path), SLOW_SECONDS)
         except ThenqError as error:
             warnings.append(str(error))
-    return Created(str(path), branch, warnings)
+    return Created(str(path), branch, warnings, settings.trust_warning)
 
 
 def _named(repository: Repository, asked: str) -> tuple[str, str | None]:

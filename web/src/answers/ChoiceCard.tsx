@@ -1,10 +1,8 @@
 import { ListChecks } from "lucide-preact";
-import { useRef } from "preact/hooks";
 import type { Choice } from "../api.gen";
 import { t } from "../catalog";
 import { type Answer, answerOf, isAnswering, writeAnswer } from "../state/answers";
 import { Card } from "../ui/Card";
-import { useComposition } from "../ui/useComposition";
 import { decide, type RequestProps } from "./decide";
 import { InTerminal } from "./InTerminal";
 import { SteadyButton } from "./SteadyButton";
@@ -67,18 +65,17 @@ function Question({ session, request, choice, index }: RequestProps & { choice: 
 
 export function ChoiceCard(props: RequestProps) {
   const { session, request, place } = props;
-  const element = useRef<HTMLDivElement>(null);
-  const composition = useComposition(element);
+
   const picks = request.choices.map((choice, index) => pickOf(choice, index, answerOf(session)));
   const complete = picks.every(Boolean);
   const answer = () => decide(props, { allow: true, picks }, "request.answered");
   const decline = () => decide(props, { allow: false }, "request.answered");
-  const onKeyDown = (event: KeyboardEvent) => !composition.owns(event) && event.key === "Enter" && complete && answer();
+  const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && complete && answer();
 
   return (
     <Card tone="attention" icon={ListChecks} title={t("request.choose", { agent: session.agent_name })}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: Enter in any of its fields */}
-      <div ref={element} class="choices" onKeyDown={onKeyDown}>
+      <div class="choices" onKeyDown={onKeyDown}>
         {request.choices.map((choice, index) => (
           <Question key={index} {...props} choice={choice} index={index} />
         ))}

@@ -4,14 +4,10 @@ import { pageApi } from "../pages/api";
 import { online, settings } from "../state/store";
 import { attempt } from "../state/toasts";
 import { hasPassed, moment } from "../time";
+import { Switch } from "../ui/fields";
 
 export function LimitReset({ session: { resets_at: at } }: { session: Session }) {
-  const on = settings.value.resume_after_limit === true;
-
-  function flip(event: Event) {
-    event.preventDefault();
-    attempt(pageApi.set("resume_after_limit", !on));
-  }
+  const resume = (on: boolean) => attempt(pageApi.set("resume_after_limit", on));
 
   // Without a time there is nothing to go on after.
   if (!at) return <p class="limit-reset">{t("limit.unknown")}</p>;
@@ -19,15 +15,7 @@ export function LimitReset({ session: { resets_at: at } }: { session: Session })
     <div class="limit-reset">
       <time dateTime={at}>{t(hasPassed(at) ? "limit.was_reset" : "limit.resets", { time: moment(at) })}</time>
       <label title={t("limit.resume_hint")}>
-        <input
-          type="checkbox"
-          role="switch"
-          class="switch"
-          checked={on}
-          aria-checked={on}
-          disabled={!online.value}
-          onClick={flip}
-        />
+        <Switch on={settings.value.resume_after_limit === true} disabled={!online.value} onChange={resume} />
         {t("limit.resume")}
       </label>
     </div>

@@ -4,7 +4,6 @@ import { t } from "../catalog";
 import { answerOf, isAnswering, writeAnswer } from "../state/answers";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { useComposition } from "../ui/useComposition";
 import { useCut } from "../ui/useCut";
 import { Detail } from "./Detail";
 import { decide, type RequestProps } from "./decide";
@@ -13,8 +12,7 @@ import { SteadyButton } from "./SteadyButton";
 
 export function PermissionCard(props: RequestProps) {
   const { session, request, place } = props;
-  const [box, reason] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
-  const composition = useComposition(reason);
+  const box = useRef<HTMLDivElement>(null);
   const [whole, setWhole] = useState(false);
   const cut = useCut(box) && !whole;
   const { text } = answerOf(session);
@@ -40,14 +38,13 @@ export function PermissionCard(props: RequestProps) {
       {request.answerable ? (
         <div class="answer-bar">
           <input
-            ref={reason}
             class="input"
             dir="auto"
             aria-label={t("request.message")}
             placeholder={t("request.message")}
             value={text}
             onInput={(event) => writeAnswer(session, { text: event.currentTarget.value })}
-            onKeyDown={(event) => !composition.owns(event) && event.key === "Enter" && text.trim() && deny()}
+            onKeyDown={(event) => event.key === "Enter" && text.trim() && deny()}
           />
           <SteadyButton {...shared} onPress={deny}>
             {t("request.deny")}

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { api } from "../api";
 import type { Note, Session } from "../api.gen";
 import { t } from "../catalog";
@@ -7,37 +7,20 @@ import { notesOf, sessionOf } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { Markdown } from "../ui/Markdown";
+import { FoldedMarkdown } from "../ui/FoldedMarkdown";
 import { TextBox } from "../ui/TextBox";
-import { useCut } from "../ui/useCut";
 import { STATES } from "../views/states";
 import { InTerminal } from "./InTerminal";
 import { SteadyButton } from "./SteadyButton";
 
 /** A long message is folded, and the sentence that asks stands under it. */
 function Message({ session: { question, question_html: html } }: { session: Session }) {
-  const box = useRef<HTMLDivElement>(null);
-  const [whole, setWhole] = useState(false);
-  const cut = useCut(box) && !whole;
-  return (
-    <>
-      {html && (
-        <div ref={box} class="fold" data-whole={whole} data-cut={cut}>
-          <Markdown html={html} />
-        </div>
-      )}
-      {(cut || whole) && (
-        <button type="button" class="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
-          {t(whole ? "text.less" : "text.more")}
-        </button>
-      )}
-      {(cut || !html) && (
-        <p class="asked prose" dir="auto">
-          {question}
-        </p>
-      )}
-    </>
+  const asked = (
+    <p class="asked prose" dir="auto">
+      {question}
+    </p>
   );
+  return html ? <FoldedMarkdown html={html}>{asked}</FoldedMarkdown> : asked;
 }
 
 function ReplyBox({ session, question }: { session: Session; question: string }) {

@@ -1,14 +1,15 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, type Conditions } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { KEYS, withCommandKey } from "../input/keys";
 import { conditionsOf, lastCheck, rememberCheck } from "../state/conditions";
 import { sessionOf, tabOf } from "../state/store";
+import { useTask } from "../state/task";
 import { Button } from "../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
-import { Shortcut } from "../ui/Shortcut";
+import { closeDialog, openDialog } from "../ui/Dialog";
+import { FormDialog } from "../ui/FormDialog";
+import { Switch } from "../ui/fields";
 import { ICONS } from "./ConditionChips";
 import { NoteSelect } from "./NoteSelect";
 import { asTyped, TimeField } from "./TimeField";
@@ -40,17 +41,13 @@ function SwitchRow({ name, on, onChange, refusal }: SwitchProps) {
   return (
     <Row name={name}>
       <div class="condition-switch">
-        <input
+        <Switch
           id={idOf(name)}
-          type="checkbox"
-          role="switch"
-          class="switch"
-          checked={on}
-          aria-checked={on}
+          on={on}
           aria-describedby={`${idOf(name)}-help`}
           disabled={refusal !== undefined && !on}
           data-autofocus={name === "parked" || undefined}
-          onChange={() => onChange(!on)}
+          onChange={onChange}
         />
         <p id={`${idOf(name)}-help`} data-tone={refusal && "attention"}>
           {refusal ?? t(`conditions.${name}_help`)}
@@ -71,35 +68,24 @@ interface Props {
 function ConditionsDialog({ tab, initial, note, save }: Props) {
   const session = sessionOf(tab);
   const [form, setForm] = useState({ ...initial, at: asTyped(initial.at), check: initial.check ?? "" });
-  const [error, setError] = useState<string>();
-  const element = useRef<HTMLDivElement>(null);
+  const task = useTask();
   const suggestion = lastCheck(session);
 
   function change(changes: Partial<typeof form>) {
     setForm((last) => ({ ...last, ...changes }));
-    setError(undefined);
+    task.forgetError();
   }
 
-  async function apply() {
-    const check = form.check.trim() || null;
-    try {
+  const apply = () =>
+    task.run(async (isShown) => {
+      const check = form.check.trim() || null;
       let at = initial.at;
       if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await api.when(form.at)).at : null;
-      if (!element.current?.isConnected) return;
+      if (!isShown()) return;
       await save({ ...form, at, check });
-    } catch (failure) {
-      return setError((failure as Error).message);
-    }
-    if (session && check) rememberCheck(session, check);
-    closeDialog();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    const ownsEnter = event.target instanceof HTMLButtonElement && !withCommandKey(event);
-    if (event.key !== "Enter" || event.isComposing || ownsEnter) return;
-    event.preventDefault();
-    apply();
-  }
+      if (session && check) rememberCheck(session, check);
+      if (isShown()) closeDialog();
+    });
 
   function takeSuggestion() {
     change({ check: suggestion });
@@ -107,62 +93,49 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
   }
 
   return (
-    <Dialog label={t("conditions.title")}>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: Enter in any of its fields applies */}
-      <div class="conditions" ref={element} onKeyDown={onKeyDown}>
-        <SwitchRow name="parked" on={form.parked} onChange={(parked) => change({ parked, at: "" })} />
-        <Row name="at">
-          <TimeField id={idOf("at")} text={form.at} onChange={(at) => change({ at, parked: false })} />
-        </Row>
-        <Row name="after">
-          <NoteSelect
-            id={idOf("after")}
-            tab={tab}
-            note={note}
-            value={form.after}
-            onChange={(after) => change({ after })}
-          />
-          <p id={`${idOf("after")}-help`}>{t("conditions.after_help")}</p>
-        </Row>
-        <SwitchRow
-          name="fresh"
-          on={form.fresh}
-          onChange={(fresh) => change({ fresh })}
-          refusal={session && !session.can_clear ? t("hold.no_clear") : undefined}
+    <FormDialog title={t("conditions.title")} task={task} action={t("conditions.apply")} onSubmit={apply}>
+      <SwitchRow name="parked" on={form.parked} onChange={(parked) => change({ parked, at: "" })} />
+      <Row name="at">
+        <TimeField id={idOf("at")} text={form.at} onChange={(at) => change({ at, parked: false })} />
+      </Row>
+      <Row name="after">
+        <NoteSelect
+          id={idOf("after")}
+          tab={tab}
+          note={note}
+          value={form.after}
+          onChange={(after) => change({ after })}
         />
-        <Row name="check">
-          <div class="condition-control">
-            <input
-              id={idOf("check")}
-              class="input shell"
-              placeholder={t("conditions.check_example")}
-              autocomplete="off"
-              autocapitalize="off"
-              spellcheck={false}
-              aria-describedby={`${idOf("check")}-help`}
-              value={form.check}
-              onInput={(event) => change({ check: event.currentTarget.value })}
-            />
-            {suggestion && !form.check && (
-              <Button local title={suggestion} onClick={takeSuggestion}>
-                <span class="ellipsis">{t("conditions.check_last", { command: suggestion })}</span>
-              </Button>
-            )}
-          </div>
-          <p id={`${idOf("check")}-help`}>{t("conditions.check_help")}</p>
-        </Row>
-      </div>
-      <div class="dialog-bar">
-        <p role="alert">{error}</p>
-        <Button look="quiet" local onClick={closeDialog}>
-          {t("editor.cancel")}
-        </Button>
-        <Button look="primary" onClick={apply}>
-          {t("conditions.apply")}
-          <Shortcut keys={KEYS.enter} />
-        </Button>
-      </div>
-    </Dialog>
+        <p id={`${idOf("after")}-help`}>{t("conditions.after_help")}</p>
+      </Row>
+      <SwitchRow
+        name="fresh"
+        on={form.fresh}
+        onChange={(fresh) => change({ fresh })}
+        refusal={session && !session.can_clear ? t("hold.no_clear") : undefined}
+      />
+      <Row name="check">
+        <div class="condition-control">
+          <input
+            id={idOf("check")}
+            class="input shell"
+            placeholder={t("conditions.check_example")}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+            aria-describedby={`${idOf("check")}-help`}
+            value={form.check}
+            onInput={(event) => change({ check: event.currentTarget.value })}
+          />
+          {suggestion && !form.check && (
+            <Button local title={suggestion} onClick={takeSuggestion}>
+              <span class="ellipsis">{t("conditions.check_last", { command: suggestion })}</span>
+            </Button>
+          )}
+        </div>
+        <p id={`${idOf("check")}-help`}>{t("conditions.check_help")}</p>
+      </Row>
+    </FormDialog>
   );
 }
 

@@ -1,7 +1,7 @@
-import { ChevronDown } from "lucide-preact";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { findNote, labelOf, notesOf, tabs } from "../state/store";
+import { Select } from "../ui/fields";
 import { firstLine } from "./ConditionChips";
 
 interface Props {
@@ -21,31 +21,27 @@ export function NoteSelect({ id, tab, note, value, onChange }: Props) {
     .filter(({ notes }) => notes.length > 0);
   const closed = value === note?.after && note.awaited;
   return (
-    <span class="select condition-control">
-      <select
-        id={id}
-        class="input"
-        aria-describedby={`${id}-help`}
-        value={value ?? ""}
-        onChange={(event) => onChange(event.currentTarget.value || null)}
-      >
-        <option value="">{t(groups.length > 0 ? "conditions.after_none" : "conditions.after_empty")}</option>
-        {value && !findNote(value) && (
-          <option value={value}>
-            {closed ? `${closed.summary} (${t(`status.${closed.status}`)})` : t("chip.after_closed")}
-          </option>
-        )}
-        {groups.map((group) => (
-          <optgroup key={group.tab} label={labelOf(group.tab)}>
-            {group.notes.map((other) => (
-              <option key={other.id} value={other.id}>
-                {firstLine(other.text)}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </select>
-      <ChevronDown />
-    </span>
+    <Select
+      id={id}
+      aria-describedby={`${id}-help`}
+      value={value ?? ""}
+      options={[["", t(groups.length > 0 ? "conditions.after_none" : "conditions.after_empty")]]}
+      onChange={(chosen) => onChange(chosen || null)}
+    >
+      {value && !findNote(value) && (
+        <option value={value}>
+          {closed ? `${closed.summary} (${t(`status.${closed.status}`)})` : t("chip.after_closed")}
+        </option>
+      )}
+      {groups.map((group) => (
+        <optgroup key={group.tab} label={labelOf(group.tab)}>
+          {group.notes.map((other) => (
+            <option key={other.id} value={other.id}>
+              {firstLine(other.text)}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </Select>
   );
 }

@@ -3,7 +3,7 @@
 const IMAGE_PATH = /^\/.*\.(png|jpe?g|gif|webp)$/i;
 
 /** The path of the image that stands alone on this line. */
-export function imageOn(line: string): string | null {
+function imageOn(line: string): string | null {
   const path = line
     .trim()
     .replace(/^(['"])(.*)\1$/, "$2")

@@ -23,3 +23,7 @@ export function focusPage(): void {
   first?.focus();
   if (first instanceof HTMLInputElement) first.select();
 }
+
+export function focusPageIfFree(): void {
+  if (document.activeElement === document.body) focusPage();
+}

@@ -1,8 +1,6 @@
 import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
 
 export const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
-const IME_KEY_CODE = 229;
-const COMMIT_WINDOW_MS = 500;
 
 /** Key names as the keyboard prints them. */
 export const KEYS = APPLE
@@ -44,25 +42,6 @@ export function isPress(event: KeyboardEvent, binding: string): boolean {
   return parseKeybinding(binding).some((press) => matchKeyBindingPress(event, press));
 }
 
-/** Tells the keys that belong to an input method from those meant for the page. */
-export class Composition {
-  private endedAt = Number.NEGATIVE_INFINITY;
-
-  end(event: Event): void {
-    this.endedAt = event.timeStamp;
-  }
-
-  /**
-   * WKWebView reports the Enter that confirms a candidate after the composition has ended, with key code 229.
-   * Later Enters can carry 229 too, so only the first key after the end is taken for the input method's.
-   */
-  owns(event: KeyboardEvent): boolean {
-    const justEnded = event.timeStamp - this.endedAt < COMMIT_WINDOW_MS;
-    this.endedAt = Number.NEGATIVE_INFINITY;
-    return event.isComposing || (justEnded && event.keyCode === IME_KEY_CODE);
-  }
-}
-
 /** Where an arrow, Home or End key leads in a list that wraps around. */
 export function stepThrough<T>(items: T[], current: T, key: string): T | undefined {
   const index = items.indexOf(current);
@@ -86,18 +65,5 @@ export function printKeys(binding: string): string {
   return names.map((name) => (name.length === 1 ? name.toUpperCase() : name)).join(APPLE ? "" : "+");
 }
 
-const PICKER_PAGE = 10;
-
-/** Where a key leads in a picker. Ctrl+N and Ctrl+P are the arrows, and the page keys stop at the ends. */
-export function stepInPicker<T>(items: T[], current: T, event: KeyboardEvent): T | undefined {
-  const key = isPress(event, "Control+n") ? "ArrowDown" : isPress(event, "Control+p") ? "ArrowUp" : event.key;
-  if (key === "ArrowDown" || key === "ArrowUp") return stepThrough(items, current, key);
-  if (key === "PageDown") return items[items.indexOf(current) + PICKER_PAGE] ?? items.at(-1);
-  return key === "PageUp" ? (items[items.indexOf(current) - PICKER_PAGE] ?? items[0]) : undefined;
-}
-
-/** Ctrl+C, unless there is a selection to copy. */
-export function cancelsPicker(event: KeyboardEvent): boolean {
-  const { selectionStart, selectionEnd } = event.target as HTMLInputElement;
-  return isPress(event, "Control+c") && selectionStart === selectionEnd;
-}
+export const isWithin = ({ target }: Event, selector: string): boolean =>
+  target instanceof Element && !!target.closest(selector);

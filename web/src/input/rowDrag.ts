@@ -1,4 +1,5 @@
-// Reordering with the pointer. HTML drag and drop is not used: the native window takes that for a drop of files.
+// Reordering the queue with the pointer.
+import { followPointer } from "./drag";
 
 const EDGE = 36;
 const SCROLL_STEP = 12;
@@ -15,8 +16,6 @@ export function dragRow(press: PointerEvent, row: HTMLElement, takePlaceOf: (not
   const list = row.parentElement;
   const scroller = row.closest(".scroller");
   if (!list || !scroller || press.button !== 0) return;
-  const listening = new AbortController();
-  const options = { signal: listening.signal, capture: true };
   let y = press.clientY;
   let target: HTMLElement | undefined;
 
@@ -28,7 +27,7 @@ export function dragRow(press: PointerEvent, row: HTMLElement, takePlaceOf: (not
   };
 
   const scrollAtEdges = () => {
-    if (listening.signal.aborted) return;
+    if (over.aborted) return;
     const { top, bottom } = scroller.getBoundingClientRect();
     const direction = Number(y > bottom - EDGE) - Number(y < top + EDGE);
     scroller.scrollTop += direction * SCROLL_STEP;
@@ -50,25 +49,14 @@ export function dragRow(press: PointerEvent, row: HTMLElement, takePlaceOf: (not
   };
 
   const end = () => {
-    listening.abort();
     row.removeAttribute("data-dragged");
     list.removeAttribute("data-dragging");
     target?.removeAttribute("data-drop");
   };
 
-  const release = () => {
-    end();
+  const drop = () => {
     if (target?.dataset.note && target !== row) takePlaceOf(target.dataset.note);
   };
 
-  const cancelOnEscape = (event: KeyboardEvent) => {
-    if (event.key !== "Escape") return;
-    event.stopPropagation();
-    end();
-  };
-
-  addEventListener("pointermove", move, options);
-  addEventListener("pointerup", release, options);
-  addEventListener("pointercancel", end, options);
-  addEventListener("keydown", cancelOnEscape, options);
+  const over = followPointer({ move, drop, end });
 }

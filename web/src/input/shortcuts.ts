@@ -6,7 +6,7 @@ import { closeDialog, dialogIsOpen } from "../ui/Dialog";
 import { inWorkspace } from "../workspace/layout";
 import { type Command, commands } from "./commands";
 import { focusHome, focusHomeIfFree, focusNoteBox, home, NOTE_BOX } from "./focus";
-import { isChord, isPress, withCommandKey } from "./keys";
+import { isChord, isPress, isWithin, withCommandKey } from "./keys";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -22,7 +22,6 @@ function matches(event: KeyboardEvent, binding: string): boolean {
   return isPress(event, binding);
 }
 
-const isWithin = ({ target }: Event, selector: string) => target instanceof Element && !!target.closest(selector);
 const inTerminal = (event: Event) => isWithin(event, ".xterm");
 
 /** In the workspace a pane's command has its keys even with nothing to act on, so that they mean one thing there. */
@@ -64,6 +63,7 @@ function stepOut(field: TextField | null): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
+  // An input method's keys come this far only from the editor.
   if (event.defaultPrevented || event.isComposing || inTerminal(event)) return;
   const field = textFieldOf(event);
   if (runCommand(event, field) || dialogIsOpen()) return;

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { placeTab, stepTab } from "../state/navigation";
 import { IDEABOX, tabs } from "../state/store";
+import { followPointer } from "./drag";
 
 const WHEEL_STEP_PX = 40;
 const DRAG_START_PX = 6;
@@ -20,11 +21,8 @@ export function onTabWheel(event: WheelEvent): void {
 
 export const dragged = signal<{ tab: string; over: string } | null>(null);
 
-/** With pointer events, because the native window takes over HTML drag and drop for files. */
 export function dragTab(tab: string, press: PointerEvent): void {
   if (press.button !== 0 || press.pointerType === "touch" || tab === IDEABOX) return;
-  const listening = new AbortController();
-  const options = { signal: listening.signal, capture: true };
 
   function move({ clientX, clientY }: PointerEvent) {
     if (!dragged.value && Math.hypot(clientX - press.clientX, clientY - press.clientY) < DRAG_START_PX) return;
@@ -33,22 +31,13 @@ export function dragTab(tab: string, press: PointerEvent): void {
     dragged.value = { tab, over: under?.dataset.tab ?? dragged.value?.over ?? tab };
   }
   function end() {
-    listening.abort();
     dragged.value = null;
   }
   function drop() {
     if (dragged.value) placeTab(tab, Math.max(1, tabs.value.indexOf(dragged.value.over)));
-    end();
   }
-  function cancelOnEscape(event: KeyboardEvent) {
-    if (event.key !== "Escape") return;
-    event.preventDefault();
-    end();
-  }
-  addEventListener("pointermove", move, options);
-  addEventListener("pointerup", drop, options);
-  addEventListener("pointercancel", end, options);
-  addEventListener("keydown", cancelOnEscape, options);
+
+  followPointer({ move, drop, end });
 }
 
 /** How a tab takes part in the drag: it is the one that moves, or that one lands before or after it. */

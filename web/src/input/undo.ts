@@ -3,7 +3,7 @@ import { toast } from "../state/toasts";
 import { withCommandKey } from "./keys";
 
 function commandOf(event: KeyboardEvent): "undo" | "redo" | null {
-  if (!withCommandKey(event) || event.altKey || event.isComposing) return null;
+  if (!withCommandKey(event) || event.altKey) return null;
   // A layout without Latin letters has its shortcuts where the US layout has them.
   const letter = /^\p{ASCII}+$/u.test(event.key)
     ? event.key.toLowerCase()

@@ -1,7 +1,7 @@
 import type { Launchpad } from "../api.gen";
 import { t } from "../catalog";
 import { useLookup } from "../state/lookup";
-import { Field, Select, Tick } from "../ui/Form";
+import { Field, Select, Tick } from "../ui/fields";
 import { launchApi, type NewWorktree } from "./api";
 import { isPath } from "./paths";
 

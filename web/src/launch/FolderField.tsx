@@ -51,7 +51,6 @@ export function FolderField({ id, value, onChange, projects }: Props) {
 
   function onKeyDown(event: KeyboardEvent) {
     const { key } = event;
-    if (event.isComposing) return;
     const isTab = key === "Tab" && !event.shiftKey;
     const completion = completing && folders.current && !value.endsWith("/") ? choices[0] : undefined;
     const inside = completing && (active ?? completion);

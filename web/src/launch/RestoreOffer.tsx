@@ -3,10 +3,12 @@ import { useState } from "preact/hooks";
 import { plural, t } from "../catalog";
 import { useFetched } from "../state/fetched";
 import { restorable } from "../state/store";
+import { useTask } from "../state/task";
 import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { Progress, Tick, useTask } from "../ui/Form";
+import { FieldError, Tick } from "../ui/fields";
 import { Notice } from "../ui/Notice";
+import { Progress } from "../ui/Progress";
 import { launchApi } from "./api";
 import { shortPath } from "./paths";
 import { setWarnings } from "./started";
@@ -23,7 +25,7 @@ function Offer() {
   const restore = () =>
     task.run(async () => {
       const started = await launchApi.restore(chosen).finally(refresh);
-      for (const { session, warnings } of started) setWarnings(session, warnings);
+      for (const each of started) setWarnings(each.session, each);
       setSkipped([]);
       const warnings = started.flatMap((each) => each.warnings);
       showToast({ text: warnings.join(" ") || plural("restore.done", started.length), failed: warnings.length > 0 });
@@ -65,11 +67,7 @@ function Offer() {
           </li>
         ))}
       </ol>
-      {task.error && (
-        <p class="field-error prose" role="alert">
-          {task.error}
-        </p>
-      )}
+      {task.error && <FieldError>{task.error}</FieldError>}
     </section>
   );
 }

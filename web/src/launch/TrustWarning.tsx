@@ -2,8 +2,10 @@ import { ShieldAlert, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Launchpad } from "../api.gen";
 import { t } from "../catalog";
+import { useTask } from "../state/task";
 import { Button } from "../ui/Button";
-import { useTask } from "../ui/Form";
+import { FieldError } from "../ui/fields";
+import { Lines } from "../ui/Lines";
 import { Notice } from "../ui/Notice";
 import { launchApi } from "./api";
 
@@ -12,9 +14,6 @@ interface Props {
   refresh: () => void;
   dismiss?: ComponentChildren;
 }
-
-/** The same warning, as it is worded for a shell. */
-export const isAboutTrust = (warning: string): boolean => warning.includes("`thenq trust ");
 
 /** What a repository's files ask to run, and what is wrong with them. */
 export function TrustWarning({ launchpad, refresh, dismiss }: Props) {
@@ -41,18 +40,10 @@ export function TrustWarning({ launchpad, refresh, dismiss }: Props) {
           <Notice tone="attention" icon={ShieldAlert} title={t("trust.warning")}>
             {dismiss}
           </Notice>
-          <ol class="lines" dir="ltr">
-            {untrusted.lines.map((line) => (
-              <li key={line}>{line}</li>
-            ))}
-          </ol>
+          <Lines lines={untrusted.lines} />
           {/* After the commands, so that it never shows without them. */}
           <Button onClick={(event) => trust(untrusted.digest, event.currentTarget)}>{t("trust.accept")}</Button>
-          {task.error && (
-            <p class="field-error" role="alert">
-              {task.error}
-            </p>
-          )}
+          {task.error && <FieldError>{task.error}</FieldError>}
         </section>
       )}
     </>

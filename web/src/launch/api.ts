@@ -1,4 +1,3 @@
-import { request } from "../api";
 import type {
   Conversation,
   Created,
@@ -10,6 +9,7 @@ import type {
   Started,
   Worktrees,
 } from "../api.gen";
+import { get, request } from "../request";
 
 /** Git, the user's hooks and a container's start can take minutes. */
 const SLOW_MS = 60 * 60_000;
@@ -28,8 +28,6 @@ export interface NewSession extends NewWorktree {
   conversation?: string;
 }
 
-const get = <T>(route: string, query: Record<string, string> = {}) =>
-  request<T>("GET", `${route}?${new URLSearchParams(query)}`);
 const post = <T>(route: string, body: object) => request<T>("POST", route, body, SLOW_MS);
 
 export const launchApi = {

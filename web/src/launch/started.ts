@@ -8,11 +8,17 @@ import { closeDialog } from "../ui/Dialog";
 
 const TAB_WAIT_MS = 5000;
 
-/** By session. They stay on its tab until they are dismissed. */
-export const startWarnings = signal<Record<string, string[]>>({});
+type Warned = Pick<Started, "warnings" | "trust_warning">;
 
-export function setWarnings(session: string, warnings: string[]): void {
-  startWarnings.value = { ...startWarnings.value, [session]: warnings };
+/** The warning about trust is worded for a shell. The page has `TrustWarning` in its place. */
+export const besideTrust = ({ warnings, trust_warning }: Warned): string[] =>
+  warnings.filter((warning) => warning !== trust_warning);
+
+/** By session. They stay on its tab until they are dismissed. */
+export const startWarnings = signal<Record<string, Warned | undefined>>({});
+
+export function setWarnings(session: string, warned: Warned | undefined): void {
+  startWarnings.value = { ...startWarnings.value, [session]: warned };
 }
 
 /** The answer to a start can overtake the socket's news of the tab. */
@@ -22,8 +28,9 @@ async function tabAppears(session: string): Promise<void> {
 }
 
 /** Goes to the new tab, unless the user has moved on: what they type must not change its address. */
-export async function land({ session, warnings }: Started, isAwaited: () => boolean): Promise<void> {
-  setWarnings(session, warnings);
+export async function land(started: Started, isAwaited: () => boolean): Promise<void> {
+  const { session, warnings } = started;
+  setWarnings(session, started);
   await tabAppears(session);
   if (!sessionOf(session)) throw new Error([t("launch.gone"), ...warnings].join("\n"));
   if (!isAwaited()) return showToast({ text: t("launch.started", { tab: labelOf(session) }) });

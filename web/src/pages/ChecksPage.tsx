@@ -1,6 +1,6 @@
 import { t } from "../catalog";
 import { Button } from "../ui/Button";
-import { CheckList, useChecks } from "../views/SetupHelp";
+import { CheckList, useChecks } from "./CheckList";
 import { PageFrame } from "./PageFrame";
 
 export function ChecksPage() {

@@ -1,11 +1,12 @@
-import { Check, ChevronDown, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert } from "lucide-preact";
+import { Check, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { LogEntry } from "../api.gen";
 import { catalog, t } from "../catalog";
 import { useFetched } from "../state/fetched";
-import { queues, sessions } from "../state/store";
+import { queues, sessionOf, sessions } from "../state/store";
 import { moment } from "../time";
 import { Button } from "../ui/Button";
+import { Select } from "../ui/fields";
 import type { Tone } from "../views/states";
 import { pageApi } from "./api";
 import { PageFrame } from "./PageFrame";
@@ -42,21 +43,18 @@ function Entry({ entry }: { entry: LogEntry }) {
 
 export function LogPage() {
   const [limit, setLimit] = useState(PAGE);
-  const [only, setOnly] = useState("");
+  const [chosen, choose] = useState("");
+  const only = sessionOf(chosen) ? chosen : "";
   const [entries] = useFetched(() => pageApi.log(limit, only), [limit, only, queues.value, catalog.value]);
   const newestFirst = [...(entries ?? [])].reverse();
+  const tabs = sessions.value.map(({ id, label }): [string, string] => [id, label]);
   const filter = (
-    <span class="select">
-      <select class="input" aria-label={t("decisions.filter")} onChange={(event) => setOnly(event.currentTarget.value)}>
-        <option value="">{t("decisions.all")}</option>
-        {sessions.value.map(({ id, label }) => (
-          <option key={id} value={id}>
-            {label}
-          </option>
-        ))}
-      </select>
-      <ChevronDown />
-    </span>
+    <Select
+      aria-label={t("decisions.filter")}
+      value={only}
+      options={[["", t("decisions.all")], ...tabs]}
+      onChange={choose}
+    />
   );
   return (
     <PageFrame title={t("decisions.title")} about={t("decisions.about")} actions={filter}>

@@ -4,7 +4,7 @@ import { AnswerCard } from "../answers/AnswerCard";
 import { api } from "../api";
 import { plural, t } from "../catalog";
 import { commandById, keysOf } from "../input/commands";
-import { focusPage } from "../input/focus";
+import { focusPageIfFree } from "../input/focus";
 import { type Needy, waiting } from "../state/needs";
 import { sessions } from "../state/store";
 import { attempt } from "../state/toasts";
@@ -82,9 +82,7 @@ function Nobody() {
 export function NeedsPage() {
   const rows = waiting.value;
   // The focus of a card that is gone goes to the page, never to the next card's button.
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) focusPage();
-  });
+  useLayoutEffect(focusPageIfFree);
   return (
     <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf(commandById("tab.blocked")) })}>
       {rows.length === 0 && <Nobody />}

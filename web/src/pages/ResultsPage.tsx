@@ -5,7 +5,7 @@ import { api } from "../api";
 import type { Note } from "../api.gen";
 import { plural, t } from "../catalog";
 import { isStuck } from "../conditions/Waiting";
-import { focusPage } from "../input/focus";
+import { focusPageIfFree } from "../input/focus";
 import { ResultCard, resultKey } from "../results/ResultCard";
 import { useResults } from "../results/useResults";
 import { goToTab } from "../state/navigation";
@@ -81,9 +81,7 @@ function Group({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
 
 export function ResultsPage() {
   const { notes, isNew, showOlder } = useResults(sessions.value);
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) focusPage();
-  });
+  useLayoutEffect(focusPageIfFree);
   const markAll = unreadCount.value > 0 && (
     <Button look="quiet" onClick={() => attempt(api.markRead({ session: "*" }))}>
       {t("results.all_read")}

@@ -1,11 +1,10 @@
 import { signal } from "@preact/signals";
-import { Check, CircleDashed, RotateCcw, Search, Trash2 } from "lucide-preact";
+import { Check, CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { plural, t } from "../catalog";
 import { noteRows } from "../input/focus";
-import { stepThrough } from "../input/keys";
 import { useFetched } from "../state/fetched";
 import { goToTab } from "../state/navigation";
 import { IDEABOX, queues, tabOf, tabs } from "../state/store";
@@ -15,9 +14,11 @@ import { Button } from "../ui/Button";
 import { outcomeOf } from "../views/states";
 import { pageApi } from "./api";
 import { PageFrame } from "./PageFrame";
+import { SearchBox, stepThroughFound } from "./SearchBox";
 
 const PAGE = 50;
 const LEAD_CHARACTERS = 60;
+const ROWS = "[data-result]";
 export const searchWords = signal("");
 
 /** The text from a little before the first match, with the matches marked. */
@@ -82,15 +83,6 @@ function Result({ note, words }: { note: Note; words: string }) {
   );
 }
 
-function step(event: KeyboardEvent): void {
-  if (event.isComposing) return;
-  const stops = [...document.querySelectorAll<HTMLElement>(".search-box input, [data-result]")];
-  const key = event.key === "Enter" && event.target === stops[0] ? "ArrowDown" : event.key;
-  if (key !== "ArrowDown" && key !== "ArrowUp") return;
-  event.preventDefault();
-  stepThrough(stops, event.target as HTMLElement, key)?.focus();
-}
-
 export function SearchPage() {
   const [limit, setLimit] = useState(PAGE);
   const typed = searchWords.value.trim();
@@ -98,26 +90,18 @@ export function SearchPage() {
   const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
   const more = notes.length > limit;
   const box = (
-    <div class="search-box">
-      <label class="field">
-        <Search />
-        <input
-          type="search"
-          dir="auto"
-          data-page-focus
-          aria-label={t("search.title")}
-          placeholder={t("search.placeholder")}
-          maxLength={200}
-          value={searchWords.value}
-          onInput={(event) => {
-            searchWords.value = event.currentTarget.value;
-            setLimit(PAGE);
-          }}
-          onKeyDown={step}
-        />
-        <span role="status">{words && (more ? `${limit}+` : plural("tabs.notes", notes.length))}</span>
-      </label>
-    </div>
+    <SearchBox
+      label={t("search.title")}
+      placeholder={t("search.placeholder")}
+      value={searchWords.value}
+      onChange={(next) => {
+        searchWords.value = next;
+        setLimit(PAGE);
+      }}
+      onKeyDown={(event) => stepThroughFound(event, ROWS, event.key === "Enter" ? "ArrowDown" : event.key)}
+    >
+      <span role="status">{words && (more ? `${limit}+` : plural("tabs.notes", notes.length))}</span>
+    </SearchBox>
   );
   return (
     <PageFrame title={t("search.title")} about={t("search.about")} top={box}>
@@ -127,7 +111,7 @@ export function SearchPage() {
           <p>{t(words ? "search.none.body" : "search.start.body")}</p>
         </div>
       )}
-      <ol onKeyDown={step}>
+      <ol onKeyDown={(event) => stepThroughFound(event, ROWS)}>
         {notes.slice(0, limit).map((note) => (
           <Result key={note.id} note={note} words={words} />
         ))}

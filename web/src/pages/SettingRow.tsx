@@ -1,4 +1,4 @@
-import { ChevronDown, RotateCcw } from "lucide-preact";
+import { RotateCcw } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Setting } from "../api.gen";
 import { t } from "../catalog";
@@ -6,6 +6,7 @@ import { online } from "../state/store";
 import { attempt, showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { CopyCommand } from "../ui/CopyCommand";
+import { Select, Switch } from "../ui/fields";
 import { Phrase } from "../ui/Phrase";
 import { openHelp } from "../views/Help";
 import { pageApi } from "./api";
@@ -42,7 +43,6 @@ function Typed({ setting, save, shared }: ControlProps) {
     onInput: (event: Event) => setText((event.currentTarget as HTMLInputElement).value),
     onBlur: commit,
     onKeyDown: (event: KeyboardEvent) => {
-      if (event.isComposing) return;
       if (event.key === "Enter" && setting.kind !== "list") commit();
       if (event.key !== "Escape" || text === saved) return;
       event.preventDefault();
@@ -58,29 +58,9 @@ function Control({ setting, save, shared }: ControlProps) {
   if (setting.kind === "table") {
     return <Button onClick={() => attempt(pageApi.open("settings"))}>{t("prefs.edit_in_file")}</Button>;
   }
-  if (setting.kind === "bool") {
-    const on = setting.value === true;
-    const flip = (event: Event) => {
-      event.preventDefault();
-      save(!on);
-    };
-    return (
-      <input {...shared} type="checkbox" role="switch" class="switch" checked={on} aria-checked={on} onClick={flip} />
-    );
-  }
+  if (setting.kind === "bool") return <Switch {...shared} on={setting.value === true} onChange={save} />;
   if (!setting.choices) return <Typed setting={setting} save={save} shared={shared} />;
-  return (
-    <span class="select">
-      <select {...shared} class="input" value={asText(setting)} onChange={(event) => save(event.currentTarget.value)}>
-        {Object.entries(setting.choices).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </select>
-      <ChevronDown />
-    </span>
-  );
+  return <Select {...shared} value={asText(setting)} options={Object.entries(setting.choices)} onChange={save} />;
 }
 
 export function SettingRow({ setting, onSaved }: { setting: Setting; onSaved: () => void }) {

@@ -1,16 +1,14 @@
-import { request } from "../api";
 import type { Check, LogEntry, Note, SettingsPage } from "../api.gen";
+import { get, post, request } from "../request";
 
 export const pageApi = {
-  settings: () => request<SettingsPage>("GET", "settings"),
+  settings: () => get<SettingsPage>("settings"),
   /** `null` goes back to the default. */
   set: (key: string, value: unknown) => request("PATCH", "settings", { key, value }),
-  open: (file: "settings" | "queue") => request("POST", `open/${file}`, {}),
-  checks: () => request<Check[]>("GET", "checks"),
-  fix: (name: string) => request("POST", `checks/${encodeURIComponent(name)}/fix`, {}),
-  log: (limit: number, session: string) =>
-    request<LogEntry[]>("GET", `log?limit=${limit}${session && `&session=${session}`}`),
-  search: (words: string, limit: number) =>
-    request<Note[]>("GET", `search?q=${encodeURIComponent(words)}&limit=${limit}`),
-  placeTab: (session: string, position: number) => request("POST", `sessions/${session}/position`, { position }),
+  open: (file: "settings" | "queue") => post(`open/${file}`),
+  checks: () => get<Check[]>("checks"),
+  fix: (name: string) => post(`checks/${encodeURIComponent(name)}/fix`),
+  log: (limit: number, session: string) => get<LogEntry[]>("log", { limit, session: session || undefined }),
+  search: (words: string, limit: number) => get<Note[]>("search", { q: words, limit }),
+  placeTab: (session: string, position: number) => post(`sessions/${session}/position`, { position }),
 };

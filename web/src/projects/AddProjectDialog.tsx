@@ -2,8 +2,10 @@ import { useState } from "preact/hooks";
 import { t } from "../catalog";
 import { launchApi } from "../launch/api";
 import { FolderField } from "../launch/FolderField";
+import { useTask } from "../state/task";
 import { closeDialog } from "../ui/Dialog";
-import { Field, FormDialog, Tick, useTask } from "../ui/Form";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, Tick } from "../ui/fields";
 
 export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
   const [path, setPath] = useState("");

@@ -2,11 +2,12 @@ import { ArrowLeft, GitBranchPlus, MessageSquare, Plus, TriangleAlert } from "lu
 import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Created, Project } from "../api.gen";
 import { t } from "../catalog";
-import { focusPage } from "../input/focus";
+import { focusPageIfFree } from "../input/focus";
 import { launchApi } from "../launch/api";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { shortPath } from "../launch/paths";
-import { isAboutTrust, TrustWarning } from "../launch/TrustWarning";
+import { besideTrust } from "../launch/started";
+import { TrustWarning } from "../launch/TrustWarning";
 import { PageFrame } from "../pages/PageFrame";
 import { useFetched } from "../state/fetched";
 import { goToTab } from "../state/navigation";
@@ -14,8 +15,9 @@ import { sessionStates } from "../state/store";
 import { moment } from "../time";
 import { Button } from "../ui/Button";
 import { dialogIsOpen, openDialog } from "../ui/Dialog";
-import { Progress } from "../ui/Form";
 import { Notice } from "../ui/Notice";
+import { Progress } from "../ui/Progress";
+import { useWindowEvent } from "../ui/useWindowEvent";
 import { CreateDialog } from "./WorktreeDialogs";
 import { WorktreeRow } from "./WorktreeRow";
 
@@ -25,16 +27,11 @@ function WorktreeList({ path }: { path: string }) {
   const [found, refresh] = useFetched(() => launchApi.worktrees(path), [sessionStates.value]);
   const [warnings, setWarnings] = useState<string[]>([]);
   // The user may be back from committing in a terminal.
-  useEffect(() => {
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, []);
-  useEffect(() => {
-    if (document.activeElement === document.body) focusPage();
-  }, [found]);
+  useWindowEvent("focus", refresh);
+  useEffect(focusPageIfFree, [found]);
 
   function onCreated(created: Created) {
-    setWarnings(created.warnings.filter((warning) => !isAboutTrust(warning)));
+    setWarnings(besideTrust(created));
     refresh();
   }
 
@@ -109,7 +106,7 @@ function ConversationList({ path }: { path: string }) {
       )}
       {found.length > limit && (
         <Button look="quiet" local onClick={() => setLimit(limit * 4)}>
-          {t("decisions.older")}
+          {t("projects.older")}
         </Button>
       )}
     </div>

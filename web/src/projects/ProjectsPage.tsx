@@ -1,14 +1,14 @@
 import { signal } from "@preact/signals";
-import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, Search, X } from "lucide-preact";
+import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Project, Session } from "../api.gen";
 import { plural, t } from "../catalog";
 import { focusPage } from "../input/focus";
-import { stepThrough } from "../input/keys";
 import { launchApi } from "../launch/api";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { findProjects } from "../launch/paths";
 import { PageFrame } from "../pages/PageFrame";
+import { SearchBox, stepThroughFound } from "../pages/SearchBox";
 import { useFetched } from "../state/fetched";
 import { showPage } from "../state/selection";
 import { sessionStates, settings } from "../state/store";
@@ -27,12 +27,7 @@ export async function showProjectOf({ cwd }: Session): Promise<void> {
   showPage("projects");
 }
 
-function moveFocus(event: KeyboardEvent): void {
-  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
-  event.preventDefault();
-  const stops = [...document.querySelectorAll<HTMLElement>("#project-search, .place-open")];
-  stepThrough(stops, event.currentTarget as HTMLElement, event.key)?.focus();
-}
+const moveFocus = (event: KeyboardEvent) => stepThroughFound(event, ".place-open");
 
 function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: () => void; refresh: () => void }) {
   const { path, name, sessions, busy, waiting } = project;
@@ -103,23 +98,12 @@ export function ProjectsPage() {
 
   const shown = findProjects(projects ?? [], words);
   const search = (
-    <div class="search-box">
-      <div class="field">
-        <Search />
-        <input
-          id="project-search"
-          type="search"
-          dir="auto"
-          aria-label={t("projects.search")}
-          placeholder={t("projects.search")}
-          spellcheck={false}
-          data-page-focus
-          value={words}
-          onInput={(event) => setWords(event.currentTarget.value)}
-          onKeyDown={(event) => (event.key === "Enter" && !event.isComposing ? setOpened(shown[0]) : moveFocus(event))}
-        />
-      </div>
-    </div>
+    <SearchBox
+      label={t("projects.search")}
+      value={words}
+      onChange={setWords}
+      onKeyDown={(event) => (event.key === "Enter" ? setOpened(shown[0]) : moveFocus(event))}
+    />
   );
   const add = (
     <Button icon={FolderPlus} onClick={() => openDialog(<AddProjectDialog onAdded={refresh} />)}>

@@ -7,24 +7,16 @@ import { asWorktree, BranchFields, NO_BRANCH } from "../launch/BranchFields";
 import { shortPath } from "../launch/paths";
 import { TrustWarning } from "../launch/TrustWarning";
 import { useLookup } from "../state/lookup";
+import { useTask } from "../state/task";
 import { showToast } from "../state/toasts";
 import { closeDialog } from "../ui/Dialog";
-import { Field, FormDialog, Select, Tick, useTask } from "../ui/Form";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, Select, Tick } from "../ui/fields";
+import { Lines } from "../ui/Lines";
 import { Notice } from "../ui/Notice";
 import { Phrase } from "../ui/Phrase";
 
 export const nameOf = (worktree: Worktree): string => worktree.branch ?? shortPath(worktree.path);
-
-function Lines({ lines }: { lines: string[] }) {
-  if (lines.length === 0) return null;
-  return (
-    <ol class="lines">
-      {lines.map((line) => (
-        <li key={line}>{line}</li>
-      ))}
-    </ol>
-  );
-}
 
 export function CreateDialog({ path, onDone }: { path: string; onDone: (created: Created) => void }) {
   const [form, setForm] = useState(NO_BRANCH);
@@ -177,6 +169,21 @@ export function RemoveDialog({ worktree, onDone }: Props) {
           <Lines lines={refusal.losses} />
         </div>
       )}
+    </FormDialog>
+  );
+}
+
+export function AbortDialog({ worktree, onDone }: Props) {
+  const task = useTask();
+  const abort = () =>
+    task.run(async (isShown) => {
+      showToast({ text: (await launchApi.merge(worktree.path, { abort: true }).finally(onDone)).message });
+      if (isShown()) closeDialog();
+    });
+  const action = t("worktree.abort");
+  return (
+    <FormDialog title={action} task={task} progress={t("worktree.working")} action={action} onSubmit={abort} danger>
+      <p class="prose">{t("worktree.abort_about", { path: worktree.path })}</p>
     </FormDialog>
   );
 }

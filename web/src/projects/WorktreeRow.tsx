@@ -1,36 +1,18 @@
 import { GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
 import type { Worktree } from "../api.gen";
 import { plural, t } from "../catalog";
-import { launchApi } from "../launch/api";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { shortPath } from "../launch/paths";
 import { goToTab } from "../state/navigation";
 import { sessionOf } from "../state/store";
-import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { closeDialog, openDialog } from "../ui/Dialog";
-import { FormDialog, useTask } from "../ui/Form";
+import { openDialog } from "../ui/Dialog";
 import { STATES, stateWords } from "../views/states";
-import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
+import { AbortDialog, MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
 
 interface Props {
   worktree: Worktree;
   onDone: () => void;
-}
-
-function AbortDialog({ worktree, onDone }: Props) {
-  const task = useTask();
-  const abort = () =>
-    task.run(async (isShown) => {
-      showToast({ text: (await launchApi.merge(worktree.path, { abort: true }).finally(onDone)).message });
-      if (isShown()) closeDialog();
-    });
-  const action = t("worktree.abort");
-  return (
-    <FormDialog title={action} task={task} progress={t("worktree.working")} action={action} onSubmit={abort} danger>
-      <p class="prose">{t("worktree.abort_about", { path: worktree.path })}</p>
-    </FormDialog>
-  );
 }
 
 function SessionLink({ id }: { id: string }) {

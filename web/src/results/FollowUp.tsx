@@ -7,6 +7,7 @@ import { takesNotes } from "../state/sending";
 import { IDEABOX, labelOf, sessionOf, tabOf } from "../state/store";
 import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { FieldError } from "../ui/fields";
 import { TextBox } from "../ui/TextBox";
 
 const drafts = new Map<string, Draft>();
@@ -79,11 +80,7 @@ export function FollowUp({ note }: { note: Note }) {
           {t("composer.send")}
         </Button>
       </div>
-      {draft.error.value && (
-        <p class="field-error" role="alert">
-          {t("composer.failed", { reason: draft.error.value })}
-        </p>
-      )}
+      {draft.error.value && <FieldError>{t("composer.failed", { reason: draft.error.value })}</FieldError>}
     </div>
   );
 }

@@ -9,10 +9,9 @@ import { online, sessionOf, tabOf } from "../state/store";
 import { attempt } from "../state/toasts";
 import { moment, stopwatch } from "../time";
 import { Card } from "../ui/Card";
-import { Markdown } from "../ui/Markdown";
-import { useCut } from "../ui/useCut";
+import { FoldedMarkdown } from "../ui/FoldedMarkdown";
+import { Doubt } from "../views/Doubt";
 import { NoteOffer } from "../views/NoteResult";
-import { Doubt } from "../views/NoteRow";
 import { outcomeOf, type Tone } from "../views/states";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
@@ -23,26 +22,6 @@ const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon: LucideIcon }>> =
   cut_short: { tone: "danger", icon: CircleStop },
   deleted: { tone: "neutral", icon: Trash2 },
 };
-
-/** An offer comes at the end, so it stands apart while that is folded away. */
-function Closing({ note, html }: { note: Note; html: string }) {
-  const box = useRef<HTMLDivElement>(null);
-  const [whole, setWhole] = useState(false);
-  const cut = useCut(box) && !whole;
-  return (
-    <>
-      <div ref={box} class="fold" data-whole={whole} data-cut={cut}>
-        <Markdown html={html} />
-      </div>
-      {(cut || whole) && (
-        <button type="button" class="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
-          {t(whole ? "text.less" : "text.more")}
-        </button>
-      )}
-      {cut && <NoteOffer note={note} />}
-    </>
-  );
-}
 
 function Files({ note: { files, file_count: count } }: { note: Note }) {
   const [all, setAll] = useState(false);
@@ -99,7 +78,11 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
           )}
           {note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
         </p>
-        {note.result_html && <Closing note={note} html={note.result_html} />}
+        {note.result_html && (
+          <FoldedMarkdown html={note.result_html}>
+            <NoteOffer note={note} />
+          </FoldedMarkdown>
+        )}
         <Files note={note} />
         <Doubt note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
         <FollowUp note={note} />

@@ -1,9 +1,9 @@
-import { ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
 import { readStored, writeStored } from "../state/stored";
 import { Button } from "../ui/Button";
+import { Disclosure } from "../ui/Disclosure";
 import { ResultCard, resultKey } from "./ResultCard";
 import { useResults } from "./useResults";
 
@@ -20,17 +20,14 @@ export function SessionResults({ session }: { session: Session }) {
   if (!notes?.length) return null;
   return (
     <section class="history results">
-      <h2>
-        <button type="button" class="disclosure" aria-expanded={expanded} onClick={toggle}>
-          <ChevronRight />
-          {t("results.title")}{" "}
-          {session.unread > 0 ? (
-            <span class="unread">{t("results.unread", { count: session.unread })}</span>
-          ) : (
-            <span>{showOlder ? `${notes.length}+` : notes.length}</span>
-          )}
-        </button>
-      </h2>
+      <Disclosure expanded={expanded} onToggle={toggle}>
+        {t("results.title")}{" "}
+        {session.unread > 0 ? (
+          <span class="unread">{t("results.unread", { count: session.unread })}</span>
+        ) : (
+          <span>{showOlder ? `${notes.length}+` : notes.length}</span>
+        )}
+      </Disclosure>
       {expanded && (
         <ol aria-label={t("results.title")}>
           {notes.map((note) => (

@@ -5,7 +5,7 @@ import { plural, t } from "../catalog";
 import { isWaiting, labelOf, notesOf, tabOf } from "./store";
 import { attempt } from "./toasts";
 
-export const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
+const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
 
 export function toggleSend(note: Note): void {
   attempt(note.status === "armed" ? api.disarm(note.id) : api.send(note.id, { force: true, only: "scheduled" }));

@@ -1,5 +1,5 @@
 import { effect, signal, untracked } from "@preact/signals";
-import { api, type Conditions } from "../api";
+import { api, type Conditions, newNoteId } from "../api";
 import { t } from "../catalog";
 import { isPlain, PLAIN } from "./conditions";
 import { keep, keptKeys, memoryLoaded, recall } from "./memory";
@@ -9,7 +9,6 @@ import { showToast } from "./toasts";
 const PREFIX = "draft-";
 const drafts = new Map<string, Draft>();
 const joined = (...texts: string[]) => texts.filter((text) => text.trim()).join("\n");
-const newId = () => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
 
 /** The id of a note that is to be scrolled into view. */
 export const justAdded = signal<string | null>(null);
@@ -75,7 +74,7 @@ export class Draft {
   async submit(tab: string, send: boolean): Promise<boolean> {
     const text = this.text.value;
     if (!text.trim()) return false;
-    const id = this.inDoubt.value.find((earlier) => earlier.text === text)?.id ?? newId();
+    const id = this.inDoubt.value.find((earlier) => earlier.text === text)?.id ?? newNoteId();
     const attempt = { id, text, conditions: this.conditions.value };
     const note = { ...attempt, send, command: this.command.value, session: tab === IDEABOX ? null : tab };
     this.underWay.push(attempt);

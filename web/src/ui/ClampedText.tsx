@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../catalog";
+import { MoreOrLess } from "./MoreOrLess";
 
 const onResize = new WeakMap<Element, () => void>();
 const observer = new ResizeObserver((entries) => {
@@ -25,11 +25,7 @@ export function ClampedText({ text, class: name }: { text: string; class: string
       <p ref={element} class={expanded ? "prose" : "prose clamped"} dir="auto">
         {text}
       </p>
-      {(cut || expanded) && (
-        <button type="button" class="link" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
-          {t(expanded ? "text.less" : "text.more")}
-        </button>
-      )}
+      {(cut || expanded) && <MoreOrLess whole={expanded} onChange={setExpanded} />}
     </div>
   );
 }

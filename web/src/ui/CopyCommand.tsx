@@ -4,7 +4,7 @@ import { attempt } from "../state/toasts";
 import { Button } from "./Button";
 
 export function CopyCommand({ command }: { command: string }) {
-  const copy = () => attempt(navigator.clipboard.writeText(command), { text: t("copy.done") });
+  const copy = () => attempt(navigator.clipboard.writeText(command), { text: t("toast.copied") });
   return (
     <span class="copy-command">
       <code class="ellipsis">{command}</code>

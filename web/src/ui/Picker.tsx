@@ -1,70 +1,94 @@
-import fuzzysort from "fuzzysort";
+// The dialog for choosing by typing. It asks for the best matches at each key, so a list may be of any length.
+
 import { type LucideIcon, Search } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../catalog";
-import { Composition, cancelsPicker, isPress, stepInPicker } from "../input/keys";
-import { closeDialog, Dialog, openDialog } from "./Dialog";
-import { Shortcut } from "./Shortcut";
+import { isPress, stepThrough } from "../input/keys";
+import { closeDialog, Dialog } from "./Dialog";
 
-export interface PickerItem {
-  id: string;
+/** For a list that is too long to show. */
+export const MAX_SHOWN = 30;
+const PAGE = 10;
+
+export interface Found {
   label: string;
-  icon: LucideIcon;
+  /** Where the typed letters are in the label, and in the detail. */
+  hits?: readonly number[];
+  detailHits?: readonly number[];
   run: () => unknown;
-  tone?: string;
-  detail?: string;
-  /** Found by these words too. */
-  keywords?: string;
-  keys?: string;
   /** Run by Ctrl+Shift+Backspace. */
   toggle?: () => unknown;
+  icon?: LucideIcon;
+  tone?: string;
+  /** Follows the label, in a softer colour. */
+  detail?: string;
+  /** At the end of the row. */
+  marks?: ComponentChildren;
+  depth?: number;
 }
 
 interface Props {
   label: string;
-  items: PickerItem[];
-  /** A last choice that is made from what was typed. */
-  fallback?: (typed: string) => PickerItem;
+  find: (typed: string) => Found[];
+  /** More is on its way, so an Enter with nothing to choose waits for it. */
+  loading?: boolean;
+  remark?: string;
 }
 
-const THRESHOLD = 0.25;
-const SIDE_MATCH_WEIGHT = 0.6;
-const optionId = (item: PickerItem) => `option-${item.id}`;
-
-function matching(items: PickerItem[], typed: string): PickerItem[] {
-  const found = fuzzysort.go(typed, items, {
-    keys: ["label", "detail", "keywords"],
-    limit: 0,
-    threshold: THRESHOLD,
-    scoreFn: (result) => result.score * (result[0]?.score ? 1 : SIDE_MATCH_WEIGHT),
-  });
-  return found.map(({ obj }) => obj);
+function withHits(text = "", hits: readonly number[] = []): ComponentChildren[] {
+  const parts: ComponentChildren[] = [];
+  let done = 0;
+  for (const from of hits) {
+    if (from < done) continue;
+    let to = from + 1;
+    while (hits.includes(to)) to++;
+    parts.push(text.slice(done, from), <mark>{text.slice(from, to)}</mark>);
+    done = to;
+  }
+  return [...parts, text.slice(done)];
 }
 
-function choose(item: PickerItem): void {
-  closeDialog();
-  item.run();
+/** Where a key leads. Ctrl+N and Ctrl+P are the arrows, and the page keys stop at the ends. */
+function step<T>(items: T[], current: T, event: KeyboardEvent): T | undefined {
+  const key = isPress(event, "Control+n") ? "ArrowDown" : isPress(event, "Control+p") ? "ArrowUp" : event.key;
+  if (key === "ArrowDown" || key === "ArrowUp") return stepThrough(items, current, key);
+  if (key === "PageDown") return items[items.indexOf(current) + PAGE] ?? items.at(-1);
+  return key === "PageUp" ? (items[items.indexOf(current) - PAGE] ?? items[0]) : undefined;
 }
 
-export function Picker({ label, items, fallback }: Props) {
+/** Ctrl+C, unless there is a selection to copy. */
+function cancels(event: KeyboardEvent): boolean {
+  const { selectionStart, selectionEnd } = event.target as HTMLInputElement;
+  return isPress(event, "Control+c") && selectionStart === selectionEnd;
+}
+
+export function Picker({ label, find, loading, remark }: Props) {
   const [query, setQuery] = useState("");
-  const [activeId, setActiveId] = useState<string>();
-  const composition = useMemo(() => new Composition(), []);
-  const typed = query.trim();
-  const shown = typed ? [...matching(items, typed), ...(fallback ? [fallback(typed)] : [])] : items;
-  const active = shown.find(({ id }) => id === activeId) ?? shown[0];
+  const [index, setIndex] = useState(0);
+  const [entered, setEntered] = useState(false);
+  const shown = useMemo(() => find(query.trim()), [find, query]);
+  const active = shown[index] ?? shown[0];
+  const activeId = active && `option-${shown.indexOf(active)}`;
+
+  function choose(found: Found) {
+    closeDialog();
+    found.run();
+  }
 
   useLayoutEffect(() => {
-    if (active) document.getElementById(optionId(active))?.scrollIntoView({ block: "nearest" });
-  }, [active?.id]);
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
+  }, [activeId]);
+  useLayoutEffect(() => {
+    if (entered && active) choose(active);
+  }, [entered, active]);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (composition.owns(event)) return;
-    const next = active && stepInPicker(shown, active, event);
-    if (next) setActiveId(next.id);
-    else if (active && event.key === "Enter") choose(active);
+    const next = active && step(shown, active, event);
+    if (event.key === "Enter") active ? choose(active) : setEntered(Boolean(loading));
+    else if (next) setIndex(shown.indexOf(next));
     else if (active?.toggle && isPress(event, "$mod+Shift+Backspace")) choose({ ...active, run: active.toggle });
-    else if (cancelsPicker(event)) closeDialog();
+    else if (cancels(event)) closeDialog();
     else return;
     event.preventDefault();
   }
@@ -79,43 +103,47 @@ export function Picker({ label, items, fallback }: Props) {
           aria-label={label}
           aria-expanded={shown.length > 0}
           aria-controls="picker-options"
-          aria-activedescendant={active && optionId(active)}
+          aria-activedescendant={activeId}
           placeholder={label}
           spellcheck={false}
+          maxLength={200}
           value={query}
           onInput={(event) => {
             setQuery(event.currentTarget.value);
-            setActiveId(undefined);
+            setIndex(0);
+            setEntered(false);
           }}
-          onCompositionEnd={(event) => composition.end(event)}
           onKeyDown={onKeyDown}
         />
       </div>
       <div class="picker-options" id="picker-options" role="listbox" aria-label={label} hidden={!active}>
-        {shown.map((item) => (
+        {shown.map((found, at) => (
           <button
             type="button"
-            key={item.id}
-            id={optionId(item)}
+            key={at}
+            id={`option-${at}`}
             role="option"
             tabIndex={-1}
-            aria-selected={item === active}
-            data-tone={item.tone ?? "neutral"}
-            onPointerMove={() => setActiveId(item.id)}
-            onClick={() => choose(item)}
+            aria-selected={found === active}
+            data-tone={found.tone ?? "neutral"}
+            style={{ "--depth": found.depth ?? 0 }}
+            onPointerMove={() => setIndex(at)}
+            onClick={() => choose(found)}
           >
-            <item.icon />
-            <bdi class="ellipsis">{item.label}</bdi>
-            {item.detail && <span class="picker-detail">{item.detail}</span>}
-            {item.keys && <Shortcut keys={item.keys} />}
+            {found.icon && <found.icon />}
+            <bdi class="ellipsis">{withHits(found.label, found.hits)}</bdi>
+            {found.detail !== undefined && (
+              <bdi class="ellipsis picker-aside">{withHits(found.detail, found.detailHits)}</bdi>
+            )}
+            {found.marks}
           </button>
         ))}
       </div>
-      {!active && <p class="picker-empty">{t("picker.none")}</p>}
+      {(remark || !active) && (
+        <p class="picker-empty" role="status">
+          {remark ?? t("picker.none")}
+        </p>
+      )}
     </Dialog>
   );
-}
-
-export function openPicker(props: Props): void {
-  openDialog(<Picker key={props.label} {...props} />);
 }

@@ -8,7 +8,6 @@ import "../input/undo";
 import { Button } from "./Button";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
 import { useAttaching } from "./useAttaching";
-import { useComposition } from "./useComposition";
 
 interface Props {
   id?: string;
@@ -20,7 +19,7 @@ interface Props {
   /** Takes a file's path when this box is no longer the one in use. */
   onAppend: (line: string) => void;
   onSubmit: (withCommandKey: boolean) => void;
-  /** Any other key that is not the input method's. */
+  /** Any other key. */
   onKey?: (event: KeyboardEvent, box: HTMLTextAreaElement) => void;
 }
 
@@ -38,7 +37,6 @@ function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted
 /** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
 export function TextBox({ id, label, placeholder, rows, value, onChange, onAppend, onSubmit, onKey }: Props) {
   const element = useRef<HTMLTextAreaElement>(null);
-  const composition = useComposition(element);
   const { pending, attach, onPaste, offer, answerOffer } = useAttaching(element, onAppend);
   const { current: takeDrop } = useRef((paths: Paths) => {
     element.current?.focus();
@@ -57,7 +55,6 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
   }, []);
 
   async function onKeyDown(event: KeyboardEvent) {
-    if (composition.owns(event)) return;
     if (event.key !== "Enter" || event.shiftKey) return element.current && onKey?.(event, element.current);
     event.preventDefault();
     // Enter right after a paste waits for the image, and does not add the note without it.

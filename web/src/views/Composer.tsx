@@ -8,6 +8,7 @@ import { CONDITIONS_KEY, isPress, KEYS, printKeys, withCommandKey } from "../inp
 import type { Draft } from "../state/drafts";
 import { IDEABOX, labelOf } from "../state/store";
 import { Button } from "../ui/Button";
+import { FieldError } from "../ui/fields";
 import { Shortcut } from "../ui/Shortcut";
 import { TextBox } from "../ui/TextBox";
 
@@ -107,11 +108,7 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           </Button>
         </div>
       </div>
-      {draft.error.value && (
-        <p class="field-error" role="alert">
-          {t("composer.failed", { reason: draft.error.value })}
-        </p>
-      )}
+      {draft.error.value && <FieldError>{t("composer.failed", { reason: draft.error.value })}</FieldError>}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { nextNote, offerFor } from "../state/sending";
 import { online, settings } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { Switch } from "../ui/fields";
 import { inkOn } from "../ui/ink";
 import { Phrase } from "../ui/Phrase";
 
@@ -15,19 +16,11 @@ function AutoSwitch({ session }: { session: Session }) {
   return (
     <div class="auto" title={t("auto.hint", budget)}>
       <label>
-        <input
-          type="checkbox"
-          role="switch"
-          class="switch"
-          checked={session.auto}
-          aria-checked={session.auto}
+        <Switch
+          on={session.auto}
           aria-describedby="auto-budget"
           disabled={!online.value}
-          onClick={(event) => {
-            // The switch moves when the backend says so, and so never shows what is not true.
-            event.preventDefault();
-            attempt(api.setAuto(session.id, !session.auto));
-          }}
+          onChange={(on) => attempt(api.setAuto(session.id, on))}
         />
         {t("auto.label")}
       </label>

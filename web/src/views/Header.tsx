@@ -5,25 +5,13 @@ import { t } from "../catalog";
 import { commandById, hintOf } from "../input/commands";
 import { shortPath } from "../launch/paths";
 import { takesNotes } from "../state/sending";
-import { elapsed } from "../time";
 import { Button } from "../ui/Button";
 import { toggleWorkspace } from "../workspace/actions";
 import { layoutOf } from "../workspace/layout";
 import { SessionName } from "./SessionName";
+import { StatePill } from "./StatePill";
 import { StatusChips } from "./StatusChips";
 import { openSessionMenu, openTerminal, SESSION_MENU } from "./sessionMenu";
-import { STATES, stateWords } from "./states";
-
-export function StatePill({ session }: { session: Session }) {
-  const { icon: Icon, tone } = STATES[session.state];
-  return (
-    <p class="state-pill" data-tone={tone}>
-      <Icon />
-      {stateWords(session)}
-      <time dateTime={session.since}>{elapsed(session.since)}</time>
-    </p>
-  );
-}
 
 function SessionActions({ session, children }: { session: Session; children: ComponentChildren }) {
   const { open } = layoutOf(session.id);

@@ -1,15 +1,16 @@
 import { signal } from "@preact/signals";
-import { Check, ChevronRight, CircleStop, RotateCcw, Trash2 } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { Check, CircleStop, RotateCcw, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { online } from "../state/store";
+import { useFetched } from "../state/fetched";
 import { readStored, writeStored } from "../state/stored";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { Disclosure } from "../ui/Disclosure";
+import { NoteFacts } from "./NoteFacts";
 import { NoteResult } from "./NoteResult";
-import { NoteFacts } from "./NoteRow";
 import { NoteText } from "./NoteText";
 import { outcomeOf } from "./states";
 
@@ -47,28 +48,17 @@ function ClosedNote({ note }: { note: Note }) {
 
 /** `notes` are the tab's open ones: each push of them is the cue to look again. */
 export function History({ tab, notes }: { tab: string; notes: Note[] }) {
-  const [closed, setClosed] = useState<Note[]>([]);
   const [limit, setLimit] = useState(PAGE);
-
-  useEffect(() => {
-    let stale = false;
-    // One more than is shown tells whether there are older ones.
-    if (online.value) attempt(api.history(tab, limit + 1).then((found) => stale || setClosed(found)));
-    return () => {
-      stale = true;
-    };
-  }, [tab, notes, limit, online.value]);
+  // One more than is shown tells whether there are older ones.
+  const [closed = []] = useFetched(() => api.history(tab, limit + 1), [tab, notes, limit]);
 
   if (closed.length === 0) return null;
   const more = closed.length > limit;
   return (
     <section class="history">
-      <h2>
-        <button type="button" class="disclosure" aria-expanded={expanded.value} onClick={toggle}>
-          <ChevronRight />
-          {t("history.title")} <span>{more ? `${limit}+` : closed.length}</span>
-        </button>
-      </h2>
+      <Disclosure expanded={expanded.value} onToggle={toggle}>
+        {t("history.title")} <span>{more ? `${limit}+` : closed.length}</span>
+      </Disclosure>
       {expanded.value && (
         <ol aria-label={t("history.title")}>
           {closed.slice(0, limit).map((note) => (

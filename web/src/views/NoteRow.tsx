@@ -11,20 +11,19 @@ import {
   Undo2,
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { isStuck, Stuck, WaitsFor } from "../conditions/Waiting";
 import { dragRow } from "../input/rowDrag";
-import { finishNote, takePlaceOf, toggleSend } from "../state/actions";
+import { takePlaceOf, toggleSend } from "../state/actions";
 import { isPlain } from "../state/conditions";
 import { editedNote, startEdit } from "../state/editing";
 import { offerFor } from "../state/sending";
 import { findNote, isWaiting } from "../state/store";
-import { attempt } from "../state/toasts";
-import { moment } from "../time";
 import { Button } from "../ui/Button";
+import { Doubt } from "./Doubt";
 import { NoteEditor } from "./NoteEditor";
+import { NoteFacts } from "./NoteFacts";
 import { NoteText } from "./NoteText";
 import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
 import { rowAction } from "./rowKeys";
@@ -48,39 +47,6 @@ interface Props {
   behindSent: boolean;
   current: boolean;
   onVisit: (id: string) => void;
-}
-
-export function NoteFacts({ note }: { note: Note }) {
-  if (note.status === "queued" && !note.command && !note.project) return null;
-  const at = note.closed_at ?? (isWaiting(note) ? null : note.sent_at);
-  return (
-    <p class="facts">
-      {note.status !== "queued" && (
-        <span class="note-status">{t(note.waits_for ? "note.waits" : `status.${note.status}`)}</span>
-      )}
-      {at && (
-        <time dateTime={at} title={note.route ? t("log.sent", { reason: t(`route.${note.route}`) }) : undefined}>
-          {note.closed_at ? moment(at) : t("note.sent_at", { time: moment(at) })}
-        </time>
-      )}
-      {note.command && <span>{t("note.command")}</span>}
-      {note.project && <bdi>{note.project}</bdi>}
-    </p>
-  );
-}
-
-/** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
-export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
-  if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
-  return (
-    <div class="note-doubt">
-      <p>{t(note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
-      <div>
-        {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
-        <Button onClick={() => finishNote(note)}>{t("doubt.close")}</Button>
-      </div>
-    </div>
-  );
 }
 
 function MainAction({

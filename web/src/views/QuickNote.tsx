@@ -1,20 +1,21 @@
 import { ChevronDown, Lightbulb, X } from "lucide-preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { catalog, t } from "../catalog";
+import { t } from "../catalog";
 import { focusHomeIfFree, focusNoteBox } from "../input/focus";
 import { stepThrough, withCommandKey } from "../input/keys";
 import { hideWindow, isNative, onNative } from "../native";
 import { quickNote } from "../state/quick";
-import { connection, IDEABOX, labelOf, loaded, sessionOf } from "../state/store";
+import { connection, IDEABOX, labelOf, sessionOf } from "../state/store";
 import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { DialogLayer, dialogIsOpen } from "../ui/Dialog";
+import { FieldError } from "../ui/fields";
 import { MenuLayer, openMenu } from "../ui/Menu";
 import { Phrase } from "../ui/Phrase";
 import { Toasts } from "../ui/Toasts";
 import { Composer } from "./Composer";
-import { StatePill } from "./Header";
 import { ALT, tabChoices } from "./noteMenu";
+import { StatePill } from "./StatePill";
 
 type Quick = ReturnType<typeof quickNote>;
 
@@ -35,7 +36,7 @@ function listen(quick: Quick): void {
   });
   addEventListener("focus", focusHomeIfFree);
   addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.isComposing || dialogIsOpen()) return;
+    if (event.defaultPrevented || dialogIsOpen()) return;
     if (event.key === "Escape") hideWindow();
     const tab = switchedTo(event, quick);
     if (!tab) return;
@@ -83,7 +84,7 @@ export function QuickNote() {
   const tab = quick.target.value;
   useLayoutEffect(() => listen(quick), []);
   useLayoutEffect(() => {
-    if (catalog.value) document.title = t("quick.title");
+    document.title = t("quick.title");
     focusHomeIfFree();
   });
 
@@ -93,15 +94,14 @@ export function QuickNote() {
     else if (!quick.draft.text.value) hideWindow();
   }
 
-  if (!catalog.value || !loaded.value) return null;
   return (
     <main class="quick" aria-label={t("quick.title")}>
       <Target quick={quick} />
       <Composer draft={quick.draft} tab={tab} canSend={tab !== IDEABOX} onAdded={onAdded} />
       {connection.value !== "online" && (
-        <p class="field-error" role="alert">
+        <FieldError>
           <Phrase text={t(`connection.${connection.value}`)} />
-        </p>
+        </FieldError>
       )}
       <Toasts />
       <MenuLayer />

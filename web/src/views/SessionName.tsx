@@ -5,7 +5,6 @@ import { t } from "../catalog";
 import { focusHome } from "../input/focus";
 import { takesNotes } from "../state/sending";
 import { attempt } from "../state/toasts";
-import { useComposition } from "../ui/useComposition";
 import { renaming, startRename } from "./sessionMenu";
 
 function stop(): void {
@@ -15,7 +14,6 @@ function stop(): void {
 /** Only Enter renames: it types a command into the agent, which a stray click must not do. */
 function NameEditor({ session }: { session: Session }) {
   const element = useRef<HTMLInputElement>(null);
-  const composition = useComposition(element);
 
   useLayoutEffect(() => {
     if (element.current) element.current.value = session.label;
@@ -25,7 +23,7 @@ function NameEditor({ session }: { session: Session }) {
   }, []);
 
   async function onKeyDown(event: KeyboardEvent) {
-    if (composition.owns(event) || event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
+    if (event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
     const name = element.current?.value.trim();
     const wanted = event.key === "Enter" && name && name !== session.label;

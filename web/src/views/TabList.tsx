@@ -9,10 +9,11 @@ import { goToTab, shiftTab } from "../state/navigation";
 import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
 import { elapsed } from "../time";
-import { NeedsEntry } from "./NeedsEntry";
-import { ResultsEntry, UnreadCount } from "./ResultsEntry";
+import { useWindowEvent } from "../ui/useWindowEvent";
+import { SideEntries } from "./SideEntries";
 import { SideTools } from "./SideTools";
 import { doing, STATES, whereabouts } from "./states";
+import { UnreadCount } from "./UnreadCount";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
 
@@ -32,12 +33,7 @@ function Tab({ session }: { session?: Session }) {
     if (document.activeElement === document.body && !pageId.value) element.current?.focus();
   }, [selected, tabs.value.indexOf(tab)]);
 
-  useEffect(() => {
-    if (!selected) return;
-    const stayInSight = () => element.current?.scrollIntoView({ block: "nearest" });
-    addEventListener("resize", stayInSight);
-    return () => removeEventListener("resize", stayInSight);
-  }, [selected]);
+  useWindowEvent("resize", () => selectedTab.peek() === tab && element.current?.scrollIntoView({ block: "nearest" }));
 
   return (
     <button
@@ -94,10 +90,7 @@ function onKeyDown(event: KeyboardEvent) {
 export function TabList() {
   return (
     <nav class="side" aria-label={t("tabs.label")}>
-      <div class="side-entries">
-        <NeedsEntry />
-        <ResultsEntry />
-      </div>
+      <SideEntries />
       <div class="tabs-scroller" onWheel={onTabWheel}>
         <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
           <Tab />

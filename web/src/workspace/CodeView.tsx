@@ -1,20 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
-import { lineWanted } from "./actions";
-import { Editor, type EditorHandle } from "./code/Editor";
-import { goTo } from "./code/look";
-import { layoutOf } from "./layout";
+import { useState } from "preact/hooks";
+import type { EditorHandle } from "./code/Editor";
+import { Editor } from "./code/Editor";
+import { useWantedLine } from "./useWantedLine";
 import type { ViewProps } from "./view";
 
-/** An editor that goes to the line that the diff has asked for. */
 export function CodeView({ pane, ...props }: ViewProps & { path: string; pane: number }) {
   const [editor, setEditor] = useState<EditorHandle>();
-  useEffect(() => {
-    const wanted = lineWanted.value;
-    const { panes, focused } = layoutOf(props.session.id);
-    if (!editor || wanted?.path !== props.path || panes[focused]?.id !== pane) return;
-    lineWanted.value = null;
-    const { doc } = editor.view.state;
-    goTo(editor.view, doc.line(Math.min(Math.max(wanted.line, 1), doc.lines)).from);
-  }, [editor, lineWanted.value]);
+  useWantedLine(editor, props.session.id, pane, props.path);
   return <Editor {...props} onReady={setEditor} />;
 }

@@ -1,22 +1,28 @@
 // The project's TODO.md, with this session's draft.
+
 import { FileWarning, ListPlus, ListTodo, ShieldQuestionMark } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SteadyButton } from "../answers/SteadyButton";
-import { post, request } from "../api";
 import type { Note, Todo, Unconfirmed } from "../api.gen";
 import { t } from "../catalog";
 import { KEYS } from "../input/keys";
+import { get, post } from "../request";
+import { draftOf } from "../state/drafts";
+import { IDEABOX, labelOf, sessionOf } from "../state/store";
 import { attempt, showToast } from "../state/toasts";
 import { moment } from "../time";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import { Phrase } from "../ui/Phrase";
 import { refocus, waitWanted } from "./actions";
-import { useWatching } from "./code/api";
 import { Editor, type EditorHandle } from "./code/Editor";
-import { Message } from "./code/Message";
 import { goToDraft, markWait, waitMark } from "./draftLine";
-import { Offer } from "./Offer";
+import { Placeholder } from "./Placeholder";
+import { TypeAhead } from "./typeAhead";
+import { useWantedLine } from "./useWantedLine";
+import { useWatching } from "./useWatching";
 import type { ViewActions, ViewProps } from "./view";
+import { PROJECT_TODO } from "./view";
 
 const LOOK_MS = 1000;
 
@@ -36,7 +42,7 @@ function Doubt({ item, place, onConfirm }: { item: Unconfirmed; place: number; o
   );
 }
 
-export function TodoView(props: ViewProps) {
+export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
   const { session, place } = props;
   const route = `sessions/${session.id}/todo`;
   const [todo, setTodo] = useState<Todo>();
@@ -46,6 +52,7 @@ export function TodoView(props: ViewProps) {
   const lastEdit = useRef(Promise.resolve(true));
   const sending = useRef(false);
   const asked = useRef(0);
+  const typeAhead = useMemo(() => new TypeAhead(), []);
 
   /** A slow answer does not replace a later one. */
   async function take(answer: Promise<Todo>): Promise<Todo> {
@@ -55,18 +62,29 @@ export function TodoView(props: ViewProps) {
     setError(undefined);
     return found;
   }
-  const look = () => take(request<Todo>("GET", route));
+  const look = () => take(get<Todo>(route));
   useWatching(() => lastEdit.current.then(look).catch((failure: Error) => setError(failure.message)), LOOK_MS);
+
+  function typeOn() {
+    const [text, view] = [typeAhead.release(), shown.current?.view];
+    if (!text) return;
+    if (view)
+      return view.dispatch(view.state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.type" });
+    const tab = sessionOf(session.id) ? session.id : IDEABOX;
+    draftOf(tab).append(text);
+    showToast({ text: t("workspace.todo.rescued", { tab: labelOf(tab) }) });
+  }
 
   /** One at a time. The backend edits the file on disk, so what was typed goes there first. */
   function onDisk(edit: () => Promise<Todo>): Promise<boolean> {
     const work = async () => {
+      typeAhead.hold();
       if (shown.current && !(await shown.current.save())) return;
       const { wait_line } = await edit();
       await shown.current?.reload();
       if (shown.current && wait_line) goToDraft(shown.current.view, wait_line, true);
     };
-    lastEdit.current = lastEdit.current.then(() => attempt(work()));
+    lastEdit.current = lastEdit.current.then(() => attempt(work().finally(typeOn)));
     return lastEdit.current;
   }
 
@@ -101,6 +119,8 @@ export function TodoView(props: ViewProps) {
     if (!place.get("spots")) goToDraft(editor.view, todo.wait_line, false);
   }, [editor, todo]);
 
+  useWantedLine(editor, session.id, pane, PROJECT_TODO);
+
   useEffect(() => {
     if (waitWanted.value !== session.id || !todo || (todo.exists && !editor)) return;
     waitWanted.value = null;
@@ -115,17 +135,18 @@ export function TodoView(props: ViewProps) {
     [],
   );
 
-  if (!todo) return error ? <Message register={props.register} icon={FileWarning} text={error} /> : null;
+  if (!todo) return error ? <Placeholder register={props.register} icon={FileWarning} text={error} /> : null;
   // Once open, the editor stays: it may hold the only copy of a file that was deleted.
   if (!todo.exists && !editor) {
     return (
-      <Offer
+      <Placeholder
+        key="offer"
         register={props.register}
         icon={ListTodo}
-        text={t("workspace.todo.none", { keys: KEYS.send })}
-        action={t("workspace.todo.create")}
-        onAccept={toWait}
-      />
+        text={<Phrase text={t("workspace.todo.none", { keys: KEYS.send })} />}
+      >
+        <Button onClick={toWait}>{t("workspace.todo.create")}</Button>
+      </Placeholder>
     );
   }
   return (
@@ -138,7 +159,13 @@ export function TodoView(props: ViewProps) {
           <Button onClick={() => toWait().then(refocus)}>{t("workspace.todo.add_wait")}</Button>
         </Notice>
       )}
-      <Editor {...props} path={todo.path} extensions={[waitMark]} register={register} onReady={onReady} />
+      <Editor
+        {...props}
+        path={todo.path}
+        extensions={[waitMark, typeAhead.extension]}
+        register={register}
+        onReady={onReady}
+      />
     </div>
   );
 }

@@ -1,7 +1,8 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Session } from "../api.gen";
 import { commandById, hintOf } from "../input/commands";
 import { Button } from "../ui/Button";
+import { useWindowEvent } from "../ui/useWindowEvent";
 import { Header } from "../views/Header";
 import { tabElementId } from "../views/TabList";
 import { Divider } from "./Divider";
@@ -40,11 +41,7 @@ export function Workspace({ session }: { session: Session }) {
   const [width, setWidth] = useState(measure);
   const stacked = width / panes.length < LEAST_WIDTH_PX;
 
-  useLayoutEffect(() => {
-    const update = () => setWidth(measure());
-    addEventListener("resize", update);
-    return () => removeEventListener("resize", update);
-  }, []);
+  useWindowEvent("resize", () => setWidth(measure()));
 
   return (
     <div class="workspace" role="tabpanel" aria-labelledby={tabElementId(session.id)}>

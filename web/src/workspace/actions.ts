@@ -1,9 +1,12 @@
 // What the workspace's keys and buttons do.
+
 import { signal } from "@preact/signals";
 import { focusHome } from "../input/focus";
 import { attempt } from "../state/toasts";
+import type { ViewName } from "./layout";
 import { bringUp, change, layoutOf, shownPanes, showView } from "./layout";
 import type { ViewActions } from "./view";
+import { PROJECT_TODO } from "./view";
 
 /** Of the panes on the screen, by their ids. */
 export const registered = signal<Record<number, ViewActions | null>>({});
@@ -50,13 +53,21 @@ export function senderIn(session: string): (() => void) | undefined {
   return actionsIn(session)?.send ?? (todo && registered.value[todo.id]?.send);
 }
 
-/** In a pane that shows code already, or else the next one, so that the diff stays in sight. */
+/** As mere code, TODO.md would look the same as in its own view, and its keys would do something else. */
+const viewFor = (path: string): ViewName => (path === PROJECT_TODO ? "todo" : "code");
+
+export function showFile(session: string, index: number, path: string): void {
+  const view = viewFor(path);
+  showView(session, index, view, view === "code" ? path : undefined);
+  refocus();
+}
+
+/** In a pane that has the file's view already, or else the next one, so that the diff stays in sight. */
 export function openBeside(session: string, path: string, line: number): void {
   const layout = layoutOf(session);
-  const index = shownPanes(layout).findIndex(({ view }) => view === "code");
-  showView(session, index < 0 ? (layout.focused + 1) % layout.shares.length : index, "code", path);
+  const index = shownPanes(layout).findIndex(({ view }) => view === viewFor(path));
+  showFile(session, index < 0 ? (layout.focused + 1) % layout.shares.length : index, path);
   lineWanted.value = { path, line };
-  refocus();
 }
 
 export function openInPane(session: string): void {

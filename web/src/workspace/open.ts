@@ -1,5 +1,5 @@
 import { sessionOf } from "../state/store";
-import { refocus } from "./actions";
+import { refocus, showFile } from "./actions";
 import { pickFile } from "./code/filePicker";
 import { layoutOf, showView, type ViewName } from "./layout";
 import { ICONS, nameOf, VIEW_NAMES } from "./views";
@@ -8,10 +8,10 @@ import { ICONS, nameOf, VIEW_NAMES } from "./views";
 export function pickForPane(id: string): void {
   const session = sessionOf(id);
   if (!session) return;
-  const show = (view: ViewName, path?: string) => {
-    showView(id, layoutOf(id).focused, view, path);
+  const show = (view: ViewName) => {
+    showView(id, layoutOf(id).focused, view);
     refocus();
   };
   const views = VIEW_NAMES.map((view) => ({ label: nameOf(view), icon: ICONS[view], run: () => show(view) }));
-  pickFile(session, views, (path) => show("code", path));
+  pickFile(session, views, (path) => showFile(id, layoutOf(id).focused, path));
 }

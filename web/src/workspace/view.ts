@@ -29,3 +29,6 @@ export interface ViewProps {
   /** Call it once the view is ready, and with null when it goes. */
   register(actions: ViewActions | null): void;
 }
+
+/** The project's own. It has a view to itself. */
+export const PROJECT_TODO = "TODO.md";

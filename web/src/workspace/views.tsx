@@ -1,11 +1,13 @@
 // The views that a pane can show.
+
 import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
 import { t } from "../catalog";
 import { commandById, hintOf } from "../input/commands";
+import { Button } from "../ui/Button";
 import { openBeside, openInPane } from "./actions";
 import type { Pane, ViewName } from "./layout";
 import { lazy } from "./lazy";
-import { Offer } from "./Offer";
+import { Placeholder } from "./Placeholder";
 import { QueueView } from "./QueueView";
 import { GLOBAL_TODO, type ViewProps } from "./view";
 
@@ -33,17 +35,14 @@ export function View({ pane: { id, view, path }, ...props }: ViewProps & { pane:
   if (view === "queue") return <QueueView {...props} />;
   if (view === "agent" || view === "shell") return <TerminalView kind={view} {...props} />;
   if (view === "diff") return <DiffView {...props} open={(file, line) => openBeside(props.session.id, file, line)} />;
-  if (view === "todo") return <TodoView {...props} />;
+  if (view === "todo") return <TodoView pane={id} {...props} />;
   if (view === "global") return <Editor path={GLOBAL_TODO} {...props} />;
   if (path) return <CodeView key={path} pane={id} path={path} {...props} />;
   return (
-    <Offer
-      register={props.register}
-      icon={FileCode}
-      text={t("workspace.no_file")}
-      action={t("workspace.open_file")}
-      hint={hintOf(commandById("workspace.open"))}
-      onAccept={() => openInPane(props.session.id)}
-    />
+    <Placeholder register={props.register} icon={FileCode} text={t("workspace.no_file")}>
+      <Button title={hintOf(commandById("workspace.open"))} onClick={() => openInPane(props.session.id)}>
+        {t("workspace.open_file")}
+      </Button>
+    </Placeholder>
   );
 }

@@ -6,12 +6,13 @@ import type { Diff } from "../../api.gen";
 import { plural, t } from "../../catalog";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { Placeholder } from "../Placeholder";
+import { useWatching } from "../useWatching";
 import type { ViewProps } from "../view";
-import { codeApi, useWatching } from "./api";
+import { codeApi } from "./api";
 import { isCode, type Row, rowsOf } from "./diffRows";
 import { pickTarget, type Target } from "./jumps";
 import { basics, bound, keptSpot, movesOf } from "./look";
-import { Message } from "./Message";
 import { changesBetween } from "./merge";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
 
@@ -77,7 +78,7 @@ function WatchedDiff(props: Props) {
 
   if (diff?.files.length) return <Changes {...props} diff={diff} error={error} reload={look} />;
   const message = error ?? (diff && t(diff.in_git ? "diff.none" : "diff.no_git"));
-  return message ? <Message register={props.register} icon={GitCompare} text={message} /> : null;
+  return message ? <Placeholder register={props.register} icon={GitCompare} text={message} /> : null;
 }
 
 function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) {

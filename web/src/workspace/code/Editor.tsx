@@ -9,13 +9,13 @@ import { memoryLoaded } from "../../state/memory";
 import { attempt, showToast } from "../../state/toasts";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { Placeholder } from "../Placeholder";
+import { useWatching } from "../useWatching";
 import { GLOBAL_TODO, type ViewProps } from "../view";
-import { useWatching } from "./api";
 import { type Buffer, openBuffer } from "./buffer";
 import { searchLines, showOutline } from "./jumps";
 import { isProse, languageOf } from "./languages";
 import { basics, bound, goTo, keptSpot, movesOf } from "./look";
-import { Message } from "./Message";
 import { conflictStart, type Side } from "./merge";
 import { markRecent } from "./recent";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
@@ -74,7 +74,7 @@ function WatchedFile(props: Props) {
   const message = error ?? (problem ? t(`code.${problem}`, { name: path }) : undefined);
   if (opened.current && (!problem || buffer?.dirty.value))
     return <OpenFile {...props} {...opened.current} error={message} />;
-  return message ? <Message register={props.register} icon={FileWarning} text={message} /> : null;
+  return message ? <Placeholder register={props.register} icon={FileWarning} text={message} /> : null;
 }
 
 function OpenFile(props: Props & Opened & { error?: string }) {

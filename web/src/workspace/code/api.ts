@@ -1,7 +1,5 @@
-import { useEffect } from "preact/hooks";
-import { request } from "../../api";
 import type { CodeFile, Diff, FileList } from "../../api.gen";
-import { online } from "../../state/store";
+import { get, request } from "../../request";
 
 export interface Address {
   session: string;
@@ -9,27 +7,10 @@ export interface Address {
 }
 
 export const codeApi = {
-  list: (session: string) => request<FileList>("GET", `sessions/${session}/files`),
-  diff: (session: string) => request<Diff>("GET", `sessions/${session}/diff`),
+  list: (session: string) => get<FileList>(`sessions/${session}/files`),
+  diff: (session: string) => get<Diff>(`sessions/${session}/diff`),
   read: ({ session, path }: Address, known?: string) =>
-    request<CodeFile>("GET", `sessions/${session}/file?${new URLSearchParams(known ? { path, known } : { path })}`),
+    get<CodeFile>(`sessions/${session}/file`, { path, known: known || undefined }),
   save: ({ session, path }: Address, text: string, version: string) =>
     request<CodeFile>("PUT", `sessions/${session}/file`, { path, text, version }),
 };
-
-/** Looks at once and then after each pause, while the page is in sight. `look` must not reject. */
-export function useWatching(look: () => Promise<unknown>, pauseMs: number): void {
-  useEffect(() => {
-    let timer: number | undefined;
-    let current = true;
-    async function round(first = false) {
-      if (online.peek() && (first || !document.hidden)) await look();
-      if (current) timer = setTimeout(round, pauseMs);
-    }
-    round(true);
-    return () => {
-      current = false;
-      clearTimeout(timer);
-    };
-  }, []);
-}

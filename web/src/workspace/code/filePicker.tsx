@@ -4,8 +4,9 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { FileList, Session } from "../../api.gen";
 import { t } from "../../catalog";
 import { openDialog } from "../../ui/Dialog";
+import type { Found } from "../../ui/Picker";
+import { MAX_SHOWN, Picker } from "../../ui/Picker";
 import { codeApi } from "./api";
-import { Finder, type Found, MAX_SHOWN } from "./Finder";
 import { indexed, type PathIndex } from "./pathIndex";
 import { type Match, pathSearch } from "./pathSearch";
 import { recentFiles } from "./recent";
@@ -26,7 +27,7 @@ type Listed = FileList & { index: PathIndex };
 
 function Mark({ letter, meaning, tone }: { letter: string; meaning: string; tone: string }) {
   return (
-    <span class="finder-mark" role="img" data-tone={tone} aria-label={meaning} title={meaning}>
+    <span class="picker-mark" role="img" data-tone={tone} aria-label={meaning} title={meaning}>
       {letter}
     </span>
   );
@@ -70,7 +71,7 @@ function FilePicker(props: Props) {
   const find = useMemo(() => finding(props, list), [list]);
   const cut = list?.cut ? t("code.list_cut", { count: list.paths.length }) : undefined;
   return (
-    <Finder
+    <Picker
       label={t("code.open")}
       find={find}
       loading={!list && !error}

@@ -1,4 +1,5 @@
 // Going to a line by its words, or to a symbol or heading.
+
 import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
@@ -6,7 +7,8 @@ import fuzzysort from "fuzzysort";
 import { t } from "../../catalog";
 import { showToast } from "../../state/toasts";
 import { openDialog } from "../../ui/Dialog";
-import { Finder, type Found, MAX_SHOWN } from "./Finder";
+import type { Found } from "../../ui/Picker";
+import { MAX_SHOWN, Picker } from "../../ui/Picker";
 import { goTo } from "./look";
 
 export interface Target {
@@ -34,7 +36,7 @@ export function pickTarget(view: EditorView, label: string, targets: Target[]): 
   const unasked = targets.filter((target) => target.label).slice(0, MAX_UNASKED);
   const row = (target: Target): Found => ({
     label: target.label,
-    marks: <span class="picker-detail">{target.line}</span>,
+    marks: <span class="picker-detail picker-line">{target.line}</span>,
     run: () => goTo(view, target.position),
   });
   function find(typed: string): Found[] {
@@ -43,7 +45,7 @@ export function pickTarget(view: EditorView, label: string, targets: Target[]): 
     const best = fuzzysort.go(typed, snapshot, { limit: MAX_SHOWN, threshold: 0 });
     return [...numbered.map(row), ...best.map(({ obj, indexes }) => ({ ...row(obj), hits: indexes }))];
   }
-  openDialog(<Finder key={label} label={label} find={find} />);
+  openDialog(<Picker key={label} label={label} find={find} />);
 }
 
 function lineAt(state: EditorState, position: number, depth = 0): Target {

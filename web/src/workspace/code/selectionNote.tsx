@@ -1,13 +1,14 @@
 // A note that cites a file and its lines.
+
 import type { EditorState } from "@codemirror/state";
 import { useMemo, useState } from "preact/hooks";
-import { api } from "../../api";
+import { api, newNoteId } from "../../api";
 import { t } from "../../catalog";
-import { Composition } from "../../input/keys";
 import { PLAIN } from "../../state/conditions";
+import { useTask } from "../../state/task";
 import { showToast } from "../../state/toasts";
 import { closeDialog, openDialog } from "../../ui/Dialog";
-import { FormDialog, useTask } from "../../ui/Form";
+import { FormDialog } from "../../ui/FormDialog";
 
 const MAX_QUOTED_LINES = 20;
 const MAX_QUOTED_WIDTH = 200;
@@ -38,8 +39,7 @@ function quoted(lines: string[]): string {
 
 function SelectionNote({ session, source, lines }: Citation & { session: string }) {
   const [words, setWords] = useState(unfinished.get(source) ?? "");
-  const id = useMemo(() => crypto.randomUUID().replaceAll("-", "").slice(0, 12), []);
-  const composition = useMemo(() => new Composition(), []);
+  const id = useMemo(newNoteId, []);
   const task = useTask();
   const quote = quoted(lines);
   const park = () =>
@@ -76,9 +76,8 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
           setWords(value);
           unfinished.set(source, value);
         }}
-        onCompositionEnd={(event) => composition.end(event)}
         onKeyDown={(event) => {
-          if (composition.owns(event) || event.key !== "Enter" || event.shiftKey) return;
+          if (event.key !== "Enter" || event.shiftKey) return;
           event.preventDefault();
           if (words.trim()) park();
         }}

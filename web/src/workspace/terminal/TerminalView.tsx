@@ -14,6 +14,7 @@ import { APPLE } from "../../input/keys";
 import { online } from "../../state/store";
 import { Button } from "../../ui/Button";
 import { openMenu } from "../../ui/Menu";
+import { Placeholder } from "../Placeholder";
 import type { ViewProps } from "../view";
 import { Display } from "./display";
 import { copySelection, pasteClipboard } from "./input";
@@ -29,27 +30,15 @@ const HELD = APPLE ? "⌘" : "Ctrl+Shift+";
 
 export function TerminalView(props: Props) {
   const { session, kind } = props;
-  if (kind === "agent" && session.state === "ended") return <Absent {...props} reason="ended" />;
-  if (kind === "agent" && !session.pane) return <Absent {...props} reason="outside_tmux" />;
+  const absence = kind === "agent" && (session.state === "ended" ? "ended" : !session.pane && "outside_tmux");
+  if (absence)
+    return <Placeholder register={props.register} icon={SquareTerminal} text={t(`terminal.closed.${absence}`)} />;
   return <Attached key={`${session.id} ${kind} ${kind === "agent" && session.pane}`} {...props} />;
-}
-
-function Absent({ register, reason }: Props & Closed) {
-  const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    register({ focus: () => element.current?.focus(), scrollBy() {} });
-    return () => register(null);
-  }, []);
-  return (
-    <div class="terminal-view" tabIndex={-1} ref={element}>
-      <Why reason={reason} />
-    </div>
-  );
 }
 
 function Why({ reason, cause = "", children }: Closed & { children?: ComponentChildren }) {
   return (
-    <div class="terminal-why" role="status">
+    <div class="pane-empty terminal-why" role="status">
       <SquareTerminal />
       <p>{t(`terminal.closed.${reason}`, { cause })}</p>
       {children}

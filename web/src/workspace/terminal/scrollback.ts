@@ -1,7 +1,8 @@
 // Scrolling shows a copy of tmux's history over the live screen. Copy mode would scroll the user's own terminal too.
+
 import { signal } from "@preact/signals";
-import { request } from "../../api";
 import { t } from "../../catalog";
+import { get } from "../../request";
 import { attempt } from "../../state/toasts";
 import type { Place } from "../view";
 import { Surface } from "./surface";
@@ -62,7 +63,7 @@ export class Scrollback {
   private async open(lines: number, line?: number): Promise<void> {
     const loading = { lines };
     this.loading = loading;
-    const { text, skipped } = await request<{ text: string; skipped: number }>("GET", this.path).catch((error) => {
+    const { text, skipped } = await get<{ text: string; skipped: number }>(this.path).catch((error) => {
       this.close();
       throw error;
     });

@@ -1,3 +1,4 @@
+import fuzzysort from "fuzzysort";
 import { Lightbulb, Search } from "lucide-preact";
 import type { Session } from "../api.gen";
 import { t } from "../catalog";
@@ -7,16 +8,28 @@ import { goToTab } from "../state/navigation";
 import { waiting } from "../state/needs";
 import { pageId, selectedTab, showPage } from "../state/selection";
 import { labelOf, sessionOf, sessions, tabs } from "../state/store";
-import { openPicker, type PickerItem } from "../ui/Picker";
+import { openDialog } from "../ui/Dialog";
+import type { Found } from "../ui/Picker";
+import { Picker } from "../ui/Picker";
+import { Shortcut } from "../ui/Shortcut";
 import { sessionActions, toggleDisabled } from "./sessionMenu";
 import { STATES, stateWords } from "./states";
 
+const THRESHOLD = 0.25;
+const SIDE_MATCH_WEIGHT = 0.6;
+
+interface Item extends Pick<Found, "label" | "icon" | "tone" | "run" | "toggle"> {
+  detail?: string;
+  /** Found by these words too. */
+  keywords?: string;
+  keys?: string;
+}
+
 const hasMoved = ({ id, moved, state }: Session) => moved && state !== "ended" && id !== selectedTab.value;
 
-function tabItem(tab: string): PickerItem {
+function tabItem(tab: string): Item {
   const session = sessionOf(tab);
   return {
-    id: tab,
     label: labelOf(tab),
     ...(session ? STATES[session.state] : { icon: Lightbulb }),
     detail: session && [stateWords(session), hasMoved(session) && t("picker.moved")].filter(Boolean).join(" · "),
@@ -27,20 +40,39 @@ function tabItem(tab: string): PickerItem {
   };
 }
 
-function actionItems(): PickerItem[] {
+function actionItems(): Item[] {
   const session = sessionOf(selectedTab.value);
   // They act on the session's page, so they are offered only there.
   if (!session || pageId.value) return [];
-  const actions = sessionActions(session).filter(({ disabled }) => !disabled);
-  return actions.map((action, index) => ({ ...action, id: `action.${index}` }));
+  return sessionActions(session).filter(({ disabled }) => !disabled);
 }
 
-function searchItem(words: string): PickerItem {
+function searchItem(words: string): Item {
   const run = () => {
     searchWords.value = words;
     showPage("search");
   };
-  return { id: "search", label: t("picker.search", { words }), icon: Search, run };
+  return { label: t("picker.search", { words }), icon: Search, run };
+}
+
+function matching(items: Item[], typed: string): Item[] {
+  const found = fuzzysort.go(typed, items, {
+    keys: ["label", "detail", "keywords"],
+    limit: 0,
+    threshold: THRESHOLD,
+    scoreFn: (result) => result.score * (result[0]?.score ? 1 : SIDE_MATCH_WEIGHT),
+  });
+  return found.map(({ obj }) => obj);
+}
+
+function asFound({ label, icon, tone, run, toggle, detail, keys }: Item): Found {
+  const marks = (
+    <>
+      {detail && <span class="picker-detail">{detail}</span>}
+      {keys && <Shortcut keys={keys} />}
+    </>
+  );
+  return { label, icon, tone, run, toggle, marks };
 }
 
 /** The picker of sessions and commands. The sessions that need the user come first, and then those with news. */
@@ -56,5 +88,6 @@ export function openSwitcher(): void {
     ...actionItems(),
     ...offered.map((command) => ({ ...command, keys: keysOf(command) })),
   ];
-  openPicker({ label: t("command.picker"), items, fallback: searchItem });
+  const find = (typed: string) => (typed ? [...matching(items, typed), searchItem(typed)] : items).map(asFound);
+  openDialog(<Picker key="switcher" label={t("command.picker")} find={find} />);
 }

@@ -1,0 +1,27 @@
+import { t } from "./catalog";
+
+const TIMEOUT_MS = 20_000;
+
+/** Rejects with a sentence that is fit to show. */
+export async function request<T>(method: string, path: string, body?: unknown, timeoutMs = TIMEOUT_MS): Promise<T> {
+  const json = body !== undefined && !(body instanceof Blob);
+  const response = await fetch(`/api/${path}`, {
+    method,
+    headers: json ? { "Content-Type": "application/json" } : {},
+    body: json ? JSON.stringify(body) : (body as Blob | undefined),
+    signal: AbortSignal.timeout(timeoutMs),
+  }).catch(() => {
+    throw new Error(t("error.unreachable"));
+  });
+  if (response.ok) return response.json();
+  const failure = await response.json().catch(() => ({}));
+  throw new Error(failure.error ?? t("error.status", { status: response.status }));
+}
+
+/** What is undefined is left out of the query. */
+export function get<T>(path: string, query: Record<string, string | number | undefined> = {}): Promise<T> {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return request<T>("GET", given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path);
+}
+
+export const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);

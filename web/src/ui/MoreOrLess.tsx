@@ -1,0 +1,9 @@
+import { t } from "../catalog";
+
+export function MoreOrLess({ whole, onChange }: { whole: boolean; onChange: (whole: boolean) => void }) {
+  return (
+    <button type="button" class="link" aria-expanded={whole} onClick={() => onChange(!whole)}>
+      {t(whole ? "text.less" : "text.more")}
+    </button>
+  );
+}

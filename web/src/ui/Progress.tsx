@@ -1,0 +1,11 @@
+import { LoaderCircle } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+
+export function Progress({ children }: { children: ComponentChildren }) {
+  return (
+    <span class="progress">
+      <LoaderCircle />
+      {children}
+    </span>
+  );
+}

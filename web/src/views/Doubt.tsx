@@ -1,0 +1,20 @@
+import { api } from "../api";
+import type { Note } from "../api.gen";
+import { t } from "../catalog";
+import { finishNote } from "../state/actions";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+
+/** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
+export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
+  if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
+  return (
+    <div class="note-doubt">
+      <p>{t(note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
+      <div>
+        {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
+        <Button onClick={() => finishNote(note)}>{t("doubt.close")}</Button>
+      </div>
+    </div>
+  );
+}
