@@ -1,6 +1,7 @@
 import re
 import unicodedata
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,6 +24,7 @@ def test_a_defused_note_is_never_a_command(text):
 
 
 @given(NASTY)
+@pytest.mark.hazard("pasted note is distrusted")
 def test_a_rewritten_echo_is_a_receipt(text):
     sent = printable(text)
     rewritten = unicodedata.normalize("NFC", sent).replace("\t", "    ").strip()
@@ -32,6 +34,8 @@ def test_a_rewritten_echo_is_a_receipt(text):
 def test_other_text_is_no_receipt_and_gets_no_enter():
     assert echoes("[Image #1] match this", "match this\n'/tmp/a shot.png'")
     assert not echoes("no, go back", "go")
-    assert shows("the tests", "now run the tests")
+    assert shows("and then run the tests", "fix it and then run the tests")
+    assert shows("98\n99", "\n".join(map(str, range(100))))
+    assert not shows("s", "now run the tests") and not shows("the tests", "now run the tests")
     assert not shows("half typed now run the tests", "now run the tests")
     assert not shows("", "now run the tests")

@@ -64,7 +64,7 @@ class Agent:
         deadline, came = time.monotonic() + seconds, False
         while True:
             ready = select.select([self.keyboard, self.inbox], [], [], max(deadline - time.monotonic(), 0))[0]
-            for key in self.keyboard.keys():
+            for key in self.keyboard.read():
                 came = True
                 self.press(key)
             if self.inbox in ready:

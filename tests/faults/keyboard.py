@@ -35,7 +35,7 @@ class Keyboard:
         # The answer is the cursor's position, which thereby names the query.
         os.write(1, f"\x1b7\x1b[{self._row};{self._column}H\x1b[6n\x1b8".encode())
 
-    def keys(self):
+    def read(self):
         """Pastes, as their text, and single keys."""
         with contextlib.suppress(BlockingIOError):
             self._unread += os.read(self._descriptor, 1 << 16)

@@ -36,7 +36,7 @@ def keep_terminal(keyboard, seconds):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline or not keyboard.shown:
         select.select([keyboard], [], [], 0.1)
-        list(keyboard.keys())
+        list(keyboard.read())
     termios.tcsetattr(0, termios.TCSANOW, modes)
 
 

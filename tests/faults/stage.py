@@ -91,6 +91,15 @@ class Stage:
                 self.calm.set()
                 self.over.set()
         self.catch_up(*self.seats)
+        if not self.plan.blind:
+            self._explain()
+
+    def _explain(self):
+        """thenq's side of the story, for the notes that went wrong."""
+        failures = self.score.failures()
+        if names := (failures["lost"] + failures["doubled"] + list(self.score.closed_by_hand))[:15]:
+            log = self.world.thenq("log", 10_000).stdout.splitlines()
+            print(*(line for name in names for line in log if name in line), sep="\n")
 
     def catch_up(self, *seats):
         for seat in seats:

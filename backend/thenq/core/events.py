@@ -51,6 +51,8 @@ class Stopped(Event, frozen=True):
     subagents: int = 0
     # Whether a Stop hook kept the previous stop from ending the turn. Only a hook call knows.
     continued: bool | None = None
+    # What continued it need not have been our reply, and there is a better witness.
+    proves_nothing: bool = False
 
 
 class CutShort(Event, frozen=True):

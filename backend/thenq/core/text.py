@@ -50,7 +50,10 @@ def shows(box: str, sent: str) -> bool:
     if not visible:
         return bool(box.strip()) and not essence(sent)
     # A path that the agent could not attach stays as it is.
-    return essence(sent).endswith(visible) or _letters(sent).endswith(visible)
+    wholes = (essence(sent), _letters(sent))
+    # A few letters on one line have not scrolled: they are the user's, even if the note ends in them.
+    may_be_cut = len(visible) >= _DISTINCTIVE_LENGTH or "\n" in box.strip()
+    return any(whole.endswith(visible) if may_be_cut else whole == visible for whole in wholes)
 
 
 def _letters(text: str) -> str:
