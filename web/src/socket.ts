@@ -5,7 +5,8 @@ import { catalog } from "./catalog";
 import { editedNote } from "./state/editing";
 import { applyState, applyTab, connection, loaded, settings } from "./state/store";
 
-type Message = ({ type: "state" } & State) | { type: "tab"; session: Session | null; notes: Note[] };
+type Message =
+  ({ type: "state" } & State) | { type: "tab"; session: Session | null; notes: Note[]; order: string[] | null };
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 3000;
@@ -14,7 +15,7 @@ const open = signal<WebSocket | null>(null);
 let retryMs = FIRST_RETRY_MS;
 
 function receive(message: Message): void {
-  if (message.type === "tab") applyTab(message.session, message.notes);
+  if (message.type === "tab") applyTab(message.session, message.notes, message.order);
   if (message.type === "state") {
     applyState(message);
     connection.value = "online";

@@ -1,5 +1,7 @@
 """The `thenq` command. A topic's module is imported only when one of its commands runs."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -66,6 +68,9 @@ def thenq(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Searching them, as they come and at exit, is a tenth of a command.
+    gc.set_threshold(30_000)
+    atexit.register(gc.freeze)
     try:
         thenq(prog_name="thenq")
     except (ThenqError, OSError) as error:

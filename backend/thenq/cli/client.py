@@ -1,5 +1,6 @@
 """Calling the running app over its private socket."""
 
+import socket
 import time
 from collections.abc import Callable
 from typing import Any
@@ -47,6 +48,8 @@ def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) ->
     try:
         with connection, connection.makefile("rb") as stream:
             connection.sendall(f"POST {path} HTTP/1.0\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
+            # Or Werkzeug waits 10 ms for more before it hangs up.
+            connection.shutdown(socket.SHUT_WR)
             head, _, content = stream.read().partition(b"\r\n\r\n")
         answer = msgspec.json.decode(content)
     except (OSError, msgspec.DecodeError) as error:

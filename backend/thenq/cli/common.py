@@ -25,6 +25,7 @@ def open_app() -> App:
     app = App()
     changed: set[str | None] = set()
     app.changes.subscribe(changed.add)
+    click.get_current_context().call_on_close(app.database.close)
     click.get_current_context().call_on_close(lambda: _announce(app, changed))
     if app.settings_file.problem:
         click.echo(f"thenq: {app.settings_file.problem}", err=True)

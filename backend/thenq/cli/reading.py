@@ -7,7 +7,7 @@ import click
 from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
 from thenq.core import cells
 from thenq.core.note import summary_of
-from thenq.services import present, views
+from thenq.services import naming, present, views
 from thenq.services.app import App
 
 commands = click.Group()
@@ -33,7 +33,7 @@ def get(note_id: str, as_json: bool) -> None:
     note = present.note(app, app.notes.get(note_id))
 
     def lines() -> Iterator[str]:
-        yield f"{note.id}  {present.labels_of(app, {note.session})[note.session]}  {note.status}"
+        yield f"{note.id}  {naming.labels_of(app, {note.session})[note.session]}  {note.status}"
         yield from [app.text("log.held", reason=app.text(f"hold.{note.hold_detail}"))] if note.hold else []
         yield from _conditions(note)
         yield f"\n{note.text}"
@@ -95,7 +95,7 @@ def log(count: str | None, target: str | None, as_json: bool) -> None:
 
 
 def _rows(app: App, notes: list[views.Note]) -> list[str]:
-    labels = present.labels_of(app, {note.session for note in notes})
+    labels = naming.labels_of(app, {note.session for note in notes})
     return table(
         (
             note.id,

@@ -1,5 +1,6 @@
 """Commands that start, show and stop the app."""
 
+import gc
 import logging
 import os
 import signal
@@ -137,6 +138,9 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
     logs.capture_output(secret=backend.token)
     launch.allow_open_files()
     backend.start()
+    # What is loaded stays, so a collection need not pause a hook call to search it. Garbage is looked for often again.
+    gc.freeze()
+    gc.set_threshold(700)
     for problem in app.problems:
         click.echo(f"thenq: {problem}", err=True)
     try:

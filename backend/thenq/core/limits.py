@@ -3,7 +3,6 @@
 from datetime import tzinfo
 from typing import Literal
 
-from thenq.core import times
 from thenq.core.session import Session
 
 # A limit that is still there after this many tries is left to the user.
@@ -14,6 +13,9 @@ _SPENT_PERCENT = 99
 def resets_at(session: Session, zone: tzinfo | None = None) -> float | None:
     if session.pause != "limited":
         return None
+    # Time zones are slow to import, and every command that lists notes loads this module.
+    from thenq.core import times
+
     allowances = session.gauges.limits if session.gauges else ()
     ends = [each.resets_at for each in allowances if each.percent >= _SPENT_PERCENT]
     ends.append(times.reset_in(session.failure or "", session.cut_at, zone))

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Annotated
 
 from flask import Blueprint, Response, current_app, request
@@ -33,10 +35,25 @@ def hook(agent: str, event: str) -> Response:
         return Response()
     try:
         caller = query(Caller)
-        return Response(ingest.hook_call(the_app(), agent, event, caller.pid, payload, waits=caller.wait))
+        # The agent waits for this answer, and the threads that a change wakes would get in before it.
+        with ExitStack() as news:
+            if not caller.wait:
+                news.enter_context(the_app().changes.postponed())
+            output = ingest.hook_call(the_app(), agent, event, caller.pid, payload, waits=caller.wait)
+            return Response(output) if caller.wait else _followed_by(b"".join(output), news.pop_all())
     except ThenqError as error:
         logger.warning("%s", error)
         raise
+
+
+def _followed_by(output: bytes, ending: ExitStack) -> Response:
+    """Werkzeug skips `call_on_close` when the caller has hung up, but a generator's end always runs."""
+
+    def parts() -> Iterator[bytes]:
+        with ending:
+            yield output
+
+    return Response(parts(), headers={"Content-Length": str(len(output))})
 
 
 @routes.post("/spool/<name>")

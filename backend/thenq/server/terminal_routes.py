@@ -12,8 +12,9 @@ from msgspec import Meta, Struct
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
-from thenq.server.live import hang_up
-from thenq.server.plumbing import MALFORMED, answer, the_app
+from thenq.core.malformed import MALFORMED
+from thenq.server.feed import hang_up
+from thenq.server.plumbing import answer, the_app
 from thenq.services import terminal_views
 from thenq.services.terminal_views import Kind, TerminalView, UnavailableError
 from thenq.system.pseudo_terminal import Size

@@ -25,6 +25,7 @@ class Changes:
 
     def __init__(self) -> None:
         self._listeners: list[Listener] = []
+        self._thread = threading.local()
 
     def subscribe(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -37,7 +38,21 @@ class Changes:
         finally:
             self._listeners.remove(listener)
 
+    @contextlib.contextmanager
+    def postponed(self) -> Iterator[None]:
+        """Listeners hear of what this thread changes only at the end."""
+        tabs = self._thread.postponed = set[str | None]()
+        try:
+            yield
+        finally:
+            self._thread.postponed = None
+            for tab in tabs:
+                self.publish(tab)
+
     def publish(self, tab: str | None) -> None:
+        if (postponed := getattr(self._thread, "postponed", None)) is not None:
+            postponed.add(tab)
+            return
         for listener in list(self._listeners):
             listener(tab)
 

@@ -73,8 +73,8 @@ def _folders() -> list[Path]:
 
 @lru_cache(maxsize=4)
 def _merged(files: tuple[tuple[Path, int], ...]) -> dict[str, str]:
-    merged: dict[str, str] = {}
-    for file, _ in files:
+    merged = _read(files[0][0])
+    for file, _ in files[1:]:
         merged |= {key: text for key, text in _read(file).items() if _can_fill(key, text, merged.get(key, text))}
     return merged
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX, Note
-from thenq.services import naming, present
+from thenq.services import naming
 from thenq.services.app import App
 from thenq.system import files, paths
 
@@ -57,7 +57,7 @@ def _section(label: str, notes: list[Note]) -> str:
 
 def _history(app: App) -> str:
     notes = app.notes.closed(HISTORY_ENTRIES)
-    labels = present.labels_of(app, {note.session for note in notes})
+    labels = naming.labels_of(app, {note.session for note in notes})
     text = f"{_NOTICE}# History\n"
     for day, group in groupby(notes, lambda note: _closed(note).date()):
         text += f"\n## {day}\n\n"

@@ -37,6 +37,10 @@ def label(app: App, session: Session) -> str:
     return pinned(app, session).label or name
 
 
+def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
+    return {each: IDEABOX if each is None else label(app, app.sessions.get(each)) for each in session_ids}
+
+
 def color(app: App, session: Session) -> tuple[str, ColorSource]:
     settings = app.settings
     choices: dict[ColorSource, str | None] = {

@@ -14,7 +14,7 @@ from thenq.core.holds import Hold
 from thenq.core.note import IDEABOX, Note
 from thenq.core.request import Request
 from thenq.core.session import Session
-from thenq.services import markdown, naming, offers, situation, views
+from thenq.services import markdown, naming, situation, views
 from thenq.services.app import App
 from thenq.store.log import Entry
 
@@ -22,6 +22,9 @@ _UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 
 
 def state(app: App) -> views.State:
+    # Not at the top: it loads every agent's module, which commands that list notes do not need.
+    from thenq.services import offers
+
     settings = msgspec.to_builtins(app.settings)
     last_used, paused = app.choices.recall("last_used"), app.choices.is_paused()
     return views.State(
@@ -127,7 +130,7 @@ def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
 
 def every_note(app: App) -> Iterator[views.Note]:
     holds = cache(lambda tab: _holds(app, tab, app.notes.open(tab)))
-    label = cache(lambda session_id: labels_of(app, {session_id})[session_id])
+    label = cache(lambda session_id: naming.labels_of(app, {session_id})[session_id])
     for each in app.notes.every():
         view = _note(app, each, *holds(each.tab).get(each.id, (None, None)))
         view.session_label = label(each.session)
@@ -146,21 +149,17 @@ def results(app: App, notes: Sequence[Note]) -> list[views.Note]:
 
 
 def labelled(app: App, found: Sequence[Note]) -> list[views.Note]:
-    labels = labels_of(app, {each.session for each in found})
+    labels = naming.labels_of(app, {each.session for each in found})
     return [msgspec.structs.replace(_note(app, each, None), session_label=labels[each.session]) for each in found]
 
 
 def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEntry]:
     entries = app.log.latest(limit, session_id)
-    labels = labels_of(app, {entry.session for entry in entries})
+    labels = naming.labels_of(app, {entry.session for entry in entries})
     return [
         views.LogEntry(iso(entry.at), entry.session, labels.get(entry.session), *entry[2:], _message(app, entry))
         for entry in entries
     ]
-
-
-def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
-    return {each: IDEABOX if each is None else naming.label(app, app.sessions.get(each)) for each in session_ids}
 
 
 def age(moment: float) -> str:

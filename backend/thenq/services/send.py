@@ -10,7 +10,7 @@ from thenq.core import decision, holds
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.note import WAITING, Note
-from thenq.services import poll, present, situation
+from thenq.services import naming, poll, present, situation
 from thenq.services.app import App
 
 SETTLE_SECONDS = 2.5
@@ -74,7 +74,7 @@ def next_of_only_session(app: App) -> Note:
         return candidates[0]
     if not candidates:
         raise ThenqError("No session has a note waiting.")
-    labels = present.labels_of(app, {note.session for note in candidates})
+    labels = naming.labels_of(app, {note.session for note in candidates})
     listing = "".join(f"\n  {note.id}  {labels[note.session]}  {note.summary}" for note in candidates)
     raise ThenqError(f"Several sessions have a next note. Name one of:{listing}")
 

@@ -39,4 +39,8 @@ STEPS: list[list[str]] = [
         "CREATE TABLE auto (directory TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
         "CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ],
+    [
+        """CREATE INDEX notes_in_line ON notes (tab, position)
+            WHERE status = 'queued' AND due_at IS NULL AND json_extract(document, '$.conditions.parked') IS NULL""",
+    ],
 ]

@@ -7,10 +7,15 @@ from thenq.core.note import Note, Status
 from thenq.store import documents
 from thenq.store.database import Database
 
+HEAD_NOTES = 20
+_IN_LINE = """notes INDEXED BY notes_in_line
+    WHERE tab = ?1 AND status = 'queued' AND due_at IS NULL AND json_extract(document, '$.conditions.parked') IS NULL
+    AND (awaits IS NULL OR (SELECT status FROM notes AS awaited WHERE awaited.id = notes.awaits) = 'done')"""
+
 
 class Notes:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._writes = database, 0
         database.define("holds_all", _holds_all)
 
     def find(self, note_id: str) -> Note | None:
@@ -33,10 +38,19 @@ class Notes:
         return self._select(f"tab = ? AND status IN ({marks}) ORDER BY position", tab, *statuses)
 
     def queue_head(self, tab: str) -> list[Note]:
-        """The queued notes up to the first that has no conditions, which no later one can pass."""
-        queued = "tab = ?1 AND status = 'queued'"
-        plain = f"SELECT position FROM notes WHERE {queued} AND coalesce(conditions, '{{}}') = '{{}}' ORDER BY position"
-        return self._select(f"{queued} AND position <= coalesce(({plain} LIMIT 1), 9e999) ORDER BY position", tab)
+        """The queued notes up to the first that has no conditions, which no later one can pass.
+
+        Those that are parked, or wait for a time or a note, cannot be next, so only the first few of them are read.
+        """
+        plain = f"SELECT position FROM {_IN_LINE} AND coalesce(conditions, '{{}}') = '{{}}' ORDER BY position LIMIT 1"
+        ahead = f"position <= coalesce(({plain}), 9e999)"
+        first = f"SELECT rowid FROM notes WHERE tab = ?1 AND status = 'queued' AND {ahead} ORDER BY position LIMIT ?2"
+        rows = f"SELECT * FROM ({first}) UNION ALL SELECT rowid FROM {_IN_LINE} AND {ahead}"
+        return self._select(f"rowid IN ({rows}) ORDER BY position", tab, HEAD_NOTES)
+
+    def revision(self) -> tuple[int, int]:
+        """It changes whenever a note may have, in this process or in another."""
+        return self._database.query("PRAGMA data_version")[0][0], self._writes
 
     def due(self, now: float) -> list[Note]:
         """Those whose time has come, in sessions that still run."""
@@ -107,11 +121,13 @@ class Notes:
                 self._database.touch(tab)
             self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *_row(note))
             self._database.touch(note.tab)
+            self._writes += 1
         return note
 
     def add_all(self, notes: list[Note]) -> None:
         with self._database.transaction():
             self._database.repeat("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", map(_row, notes))
+            self._writes += 1
             for tab in {note.tab for note in notes}:
                 self._database.touch(tab)
 

@@ -50,12 +50,16 @@ export function applyState(state: State): void {
   });
 }
 
-export function applyTab(session: Session | null, notes: Note[]): void {
+export function applyTab(session: Session | null, changed: Note[], order: string[] | null): void {
+  const tab = session?.id ?? IDEABOX;
   batch(() => {
     if (session) {
       const all = sessions.value;
       sessions.value = sessionOf(session.id) ? all.map((s) => (s.id === session.id ? session : s)) : [...all, session];
     }
-    queues.value = new Map(queues.value).set(session?.id ?? IDEABOX, notes);
+    if (changed.length === 0 && !order) return;
+    const known = new Map([...notesOf(tab), ...changed].map((note) => [note.id, note]));
+    const notes = order ? order.flatMap((id) => known.get(id) ?? []) : [...known.values()];
+    queues.value = new Map(queues.value).set(tab, notes);
   });
 }
