@@ -41,6 +41,14 @@ def is_stale(session: Session, event: Event) -> bool:
     return event.at < session.heard_at or event.turn in session.earlier_turns
 
 
+def redated(session: Session, event: Event, polled: Polled | None) -> Event:
+    """A prompt's hook call may be served after its turn has ended. That end is still news, by the agent's own clock."""
+    awaited = isinstance(event, Stopped | CutShort) and session.turn_open and session.closing is None
+    if awaited and polled is not None and session.turn_ended_at < polled.prompted_at < event.at < session.heard_at:
+        return replace(event, at=session.heard_at)
+    return event
+
+
 def finish_turn(session: Session, at: float) -> Session:
     """The agent's last word stands."""
     question = session.closing_question or session.question

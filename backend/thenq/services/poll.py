@@ -37,10 +37,9 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     if report is not None and report.conversation == session.conversation:
         transcript = session.transcript or report.transcript
         found = replace(found, transcript=transcript, inbox=report.inbox, detached=report.detached)
-    events, offset = _from_transcript(app, agent, found)
+    events, offset = _from_transcript(app, agent, found, report)
     found = replace(found, transcript_offset=offset)
     if not running:
-        watching.forget(session)
         events.append(Exited(partings.of_vanished(session), at=time.time()))
     elif report is not None and report.polled is not None:
         events.append(report.polled)
@@ -57,11 +56,12 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     return refresh(app, stored)
 
 
-def _from_transcript(app: App, agent: Agent, session: Session) -> tuple[list[Event], int]:
+def _from_transcript(app: App, agent: Agent, session: Session, report: Report | None) -> tuple[list[Event], int]:
     if session.transcript is None:
         return [], 0
     lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
-    events = agent.read_transcript(lines)
+    polled = report.polled if report else None
+    events = [turns.redated(session, event, polled) for event in agent.read_transcript(lines)]
     return [event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset
 
 

@@ -35,9 +35,7 @@ def advance(app: App, session_id: str) -> Session:
             return fail(app, session, "thenq was stopped before it had started the agent.")
         if processes.current(launch.leader) is None:
             return _after_exit(app, session, launch)
-        found = None if session.wrapped else agent_below(launch.leader.pid)
-        if found is not None and (found[1].tty != session.tty or not found[0].is_interactive(found[1])):
-            found = None
+        found = _own_agent(session, launch.leader)
         screen = Screen("unknown")
         with contextlib.suppress(ThenqError):
             screen = (found[0] if found else registry.of(session)).watch_screen(tmux.capture(session.pane))
@@ -46,7 +44,8 @@ def advance(app: App, session_id: str) -> Session:
             return _change(app, session, status=screen.status, dialog=one_line(screen.reply or "", 500) or None)
         with contextlib.suppress(ThenqError):
             tmux_sessions.stop_keeping(session.pane)
-        if found is not None and session.process is None:
+        # It may have started between the search and the look.
+        if session.process is None and (found := found or _own_agent(session, launch.leader)):
             session = tabs.join(app, session, *found)
         # With no agent to be seen below it, the pane's own process stands for one.
         wrapping = {"process": launch.leader, "wrapped": True, "clear_command": None} if session.process is None else {}
@@ -74,6 +73,11 @@ def agent_below(pid: int | None, depth: int = 0) -> tuple[Agent, Details] | None
         return agent, process
     children = processes.children(pid) if pid and depth < _MAX_DEPTH else []
     return next(filter(None, (agent_below(child, depth + 1) for child in children)), None)
+
+
+def _own_agent(session: Session, leader: Process) -> tuple[Agent, Details] | None:
+    found = None if session.wrapped else agent_below(leader.pid)
+    return found if found and found[1].tty == session.tty and found[0].is_interactive(found[1]) else None
 
 
 def _after_exit(app: App, session: Session, launch: Launch) -> Session:

@@ -71,15 +71,29 @@ def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
     home = str(agent.home(process.environment))
     with app.database.transaction(durable=False):
         tab = _for_agent(app.sessions.get(tab.id), agent)
+        tab = _unwrapped(app, tab) if tab.wrapped else tab
         return app.sessions.save(replace(tab, process=process.process, tty=process.tty, agent_home=home))
+
+
+def _unwrapped(app: App, tab: Session) -> Session:
+    """Its agent drew an input box before it made itself known. A turn that was only guessed from that is dropped."""
+    found = replace(tab, wrapped=False, polled=False, dialog=None)
+    if not registry.is_watched(found) and not app.notes.with_status(tab.id, *IN_FLIGHT):
+        is_new = tab.launch is not None and not (tab.launch.resumes or tab.launch.restores)
+        found = replace(
+            found, turn_open=False, heard_at=0, pause=None if is_new and tab.pause == "unread" else tab.pause
+        )
+    return turns.stamped(tab, found, time.time())
 
 
 def _launched_tab(app: App, process: Details) -> Session | None:
     """The tab whose pane the process runs in, if that still awaits its agent or has it behind a wrapper."""
     tabs = [tab for tab in app.sessions.live() if tab.starting or tab.wrapped]
     lineage = set(processes.lineage(process.process.pid)) if tabs else set()
-    own = (tab for tab in tabs if tab.launch is not None and tab.launch.leader in lineage)
-    return next((replace(tab, wrapped=tab.wrapped or tab.tty != process.tty) for tab in own), None)
+    for tab in tabs:
+        if tab.launch is not None and tab.launch.leader in lineage:
+            return replace(tab, wrapped=tab.launch.in_container or tab.tty != process.tty)
+    return None
 
 
 def in_pane(session: Session, info: tmux.PaneInfo) -> Session:
