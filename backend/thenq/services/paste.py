@@ -17,6 +17,8 @@ from thenq.system import tmux
 
 SHOW_SECONDS = 4
 RECEIPT_SECONDS = 1.5
+# A command such as a clear may leave the screen unreadable for a while.
+COMMAND_SECONDS = 60
 MAX_ENTERS = 3
 
 
@@ -50,7 +52,12 @@ def _submit(app: App, session: Session, note: Note) -> bool:
                 return False
         except ThenqError:
             return False
-        if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS) or not _may_press_enter(app, note):
+        if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS):
+            return True
+        if not _may_press_enter(app, note):
+            if note.command:
+                # Only a look can be its receipt, and nobody else would take one.
+                _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
             return True
     return False
 
