@@ -4,6 +4,8 @@ import json
 import shutil
 import signal
 
+import pytest
+
 from harness.waiting import wait_for
 
 HOSTILE = "fix `touch a` $(touch b) \"; touch c #' $ARGUMENTS !`touch d`"
@@ -38,6 +40,7 @@ def test_queue_parks_text_with_and_without_the_app_and_next_takes_it(world):
     assert "/queue" not in json.dumps([body["messages"] for body in world.model.bodies])
 
 
+@pytest.mark.hazard("missing hook file blocks the agent")
 def test_a_stopped_hung_or_deleted_thenq_neither_blocks_nor_litters(served):
     claude = served.claude()
 

@@ -3,6 +3,8 @@
 import json
 import subprocess
 
+import pytest
+
 from harness.waiting import wait_for
 
 
@@ -117,6 +119,7 @@ def test_a_fresh_note_goes_into_a_new_conversation(served):
     assert [note["text"] for note in served.json("history")].count("/clear") == 2
 
 
+@pytest.mark.hazard("queue burned at the usage limit")
 def test_a_limit_cuts_one_note_short_and_the_queue_goes_on_after_the_reset_only_if_asked(served):
     claude = served.claude()
     cut = claude.add("first [[http 429 Usage limit reached. Try again in 1s]]")

@@ -19,6 +19,11 @@ def held(world, pane, text, hold):
 
 
 @pytest.mark.parametrize("hooks", [True, False], ids=["hooks", "no hooks"])
+@pytest.mark.hazard("paste answers a permission prompt")
+@pytest.mark.hazard("merged with a half-typed draft")
+@pytest.mark.hazard("tmux copy mode eats Enter")
+@pytest.mark.hazard("note run in bash mode")
+@pytest.mark.hazard("stuck on waiting after approval")
 def test_drafts_modes_menus_and_dialogs_hold_a_note(world, hooks):
     if hooks:
         world.install_hooks()
@@ -31,6 +36,7 @@ def test_drafts_modes_menus_and_dialogs_hold_a_note(world, hooks):
 
     claude.type("half a sentence")
     note = held(world, claude, "note-draft", "draft")
+    assert "❯\xa0half a sentence" in claude.screen()
     claude.keys("C-u")
     once_clear(note)
 
@@ -57,12 +63,15 @@ def test_drafts_modes_menus_and_dialogs_hold_a_note(world, hooks):
     claude.keys("Escape")
     once_clear(note)
 
-    claude.prompt("go [[bash touch approved]]")
+    claude.prompt("go [[bash touch approved; until test -e finished; do sleep 0.1; done]]")
     claude.wait_screen("Do you want to proceed")
     claude.keys("Down")
     note = held(world, claude, "note-permission", "dialog")
     assert not (claude.cwd / "approved").exists()
     claude.answer("1")
+    # No hook tells of the approval, and the tool is silent.
+    claude.wait_state("busy")
+    (claude.cwd / "finished").touch()
     once_clear(note)
 
     claude.prompt("go [[ask]]")
@@ -77,6 +86,7 @@ def test_drafts_modes_menus_and_dialogs_hold_a_note(world, hooks):
     assert not (claude.cwd / "note-shell").exists()
 
 
+@pytest.mark.hazard("note runs in the shell")
 def test_the_shell_of_a_suspended_or_dead_agent_gets_nothing(served):
     claude = served.claude(in_shell=True)
     session = claude.wait_state("idle")
@@ -98,6 +108,7 @@ def test_the_shell_of_a_suspended_or_dead_agent_gets_nothing(served):
     assert not list(claude.cwd.iterdir())
 
 
+@pytest.mark.hazard("false failure invites a double run")
 def test_racing_senders_and_a_killed_backend_never_double_a_note(served):
     claude = served.claude()
     note = claude.add("note-raced")
@@ -129,6 +140,7 @@ def test_racing_senders_and_a_killed_backend_never_double_a_note(served):
     assert [prompt.split()[0] for prompt in claude.prompts()] == ["note-raced", "note-in-box", "note-after"]
 
 
+@pytest.mark.hazard("several tmux servers")
 def test_equal_pane_ids_on_two_servers_are_two_sessions(served):
     one, two = served.claude(project="one", server="a"), served.claude(project="two", server="b")
     assert one.id == two.id

@@ -14,6 +14,7 @@ def one_per_turn(model, texts):
 
 @pytest.mark.parametrize("hooks", [True, False], ids=["hooks", "no hooks"])
 @pytest.mark.parametrize("in_tmux", [True, False], ids=["tmux", "plain terminal"])
+@pytest.mark.hazard("note taken as the answer")
 def test_notes_arrive_once_in_order_and_a_question_holds_them(world, in_tmux, hooks):
     if hooks:
         world.install_hooks()
@@ -71,6 +72,8 @@ def test_a_long_chain_outside_tmux_outlasts_the_cap_on_stop_hooks(served):
     ]
 
 
+@pytest.mark.hazard("pasted note is distrusted")
+@pytest.mark.hazard("note run in bash mode")
 def test_a_note_is_text_and_arrives_as_the_users_own_words(served):
     claude = served.claude()
     long_line = "word " * 400 + "end"
@@ -94,6 +97,7 @@ def test_a_note_is_text_and_arrives_as_the_users_own_words(served):
     assert claude.session()["conversation"] == conversation
 
 
+@pytest.mark.hazard("note run in bash mode")
 def test_images_long_notes_prefix_and_commands(served):
     claude = served.claude()
     image = served.home / "a shot.png"

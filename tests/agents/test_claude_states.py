@@ -15,6 +15,7 @@ def either(request, world):
     return world
 
 
+@pytest.mark.hazard("stuck on busy after Esc")
 def test_esc_a_refusal_and_api_errors_pause_the_queue(either):
     claude = either.claude()
     waiting = None
@@ -52,6 +53,8 @@ def test_esc_before_any_output_leaves_a_draft_and_pauses(either):
     assert "draft" in either.thenq("send", note, check=False).stdout
 
 
+@pytest.mark.hazard("/clear orphans the session")
+@pytest.mark.hazard("queued /new drops the rest")
 def test_notes_follow_a_clear_and_a_compact_but_not_a_resume(either):
     either.thenq("config", "set", "max_auto_advance", "9")
     claude = either.claude()
@@ -90,6 +93,7 @@ def test_notes_follow_a_clear_and_a_compact_but_not_a_resume(either):
     either.wait_note(kept, status="done")
 
 
+@pytest.mark.hazard("Stop while background agents run")
 def test_background_subagents_hold_the_queue_and_a_background_shell_does_not(served):
     claude = served.claude("--allowedTools", "Bash")
     shell = json.dumps({"command": "sleep 600", "run_in_background": True})
@@ -108,6 +112,7 @@ def test_background_subagents_hold_the_queue_and_a_background_shell_does_not(ser
     assert claude.session()["auto_used"] == 3
 
 
+@pytest.mark.hazard("nested claude takes over the pane")
 def test_a_nested_one_off_run_is_no_session(served):
     claude = served.claude("--allowedTools", "Bash")
     session = claude.wait_state("idle")

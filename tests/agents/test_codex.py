@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from harness import clis
 from harness.waiting import wait_for
 
@@ -10,6 +12,7 @@ def codex_check(world):
     return next(line for line in world.thenq("doctor", check=False).stdout.splitlines() if "Codex: hooks" in line)
 
 
+@pytest.mark.hazard("Codex hooks not trusted")
 def test_sessions_that_share_the_daemon_and_a_directory(world):
     cli, model, home = clis.driver("codex", world), world.models, world.home / ".codex"
     cli.configure(world.home)

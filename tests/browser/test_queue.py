@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.waiting import wait_for
@@ -108,6 +109,7 @@ def test_edit_holds_the_note(window, agent):
     assert agent.prompts() == ["new words"]
 
 
+@pytest.mark.hazard("note taken as the answer")
 def test_question_holds_the_queue(window, agent):
     agent.prompt("[[say Should I drop the old table?]]")
     expect(window.page.locator(".markdown")).to_have_text("Should I drop the old table?")

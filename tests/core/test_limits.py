@@ -1,3 +1,4 @@
+import pytest
 from msgspec.structs import replace
 
 from thenq.core import limits, outcomes, turns
@@ -18,6 +19,7 @@ def test_it_goes_on_once_after_the_spent_allowance_has_reset():
         assert limits.way_on(replace(LIMITED, **change), 2000, 120) is None
 
 
+@pytest.mark.hazard("queue burned at the usage limit")
 def test_nothing_is_sent_on_top_of_the_agents_own_resume():
     resumed = turns.apply(LIMITED, Prompted("continue", "machine", at=1010, turn="2"), 1010)
     assert limits.way_on(resumed, 2000, 120) is None

@@ -22,6 +22,7 @@ QUESTION = "Should I push the branch?"
         ("", "古いテーブルを削除してもよろしいですか？", ""),
     ],
 )
+@pytest.mark.hazard("question missed mid-paragraph")
 def test_a_question_holds_and_is_quoted(before, sentence, after):
     verdict = classify(before + sentence + after)
     assert (verdict.verdict, verdict.sentence) == ("asks", sentence)

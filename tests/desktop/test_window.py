@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from harness.desktop import Desktop
+from harness.puppet import call
 from harness.waiting import wait_for
 from harness.world import THENQ
 
@@ -39,6 +40,7 @@ def wait_ended(processes):
     wait_for(lambda: not running(), lambda: f"the end of {running()}")
 
 
+@pytest.mark.hazard("pywebview and tray loops collide")
 def test_a_note_and_a_screenshot_from_the_tray(world):
     desktop = Desktop(world)
     app = world.serve("start", "--here")
@@ -97,10 +99,16 @@ def test_a_note_and_a_screenshot_from_the_tray(world):
     assert (world.home / "backend.log").read_text() == ""
 
 
+@pytest.mark.hazard("pywebview and tray loops collide")
 def test_the_window_needs_no_tray_host_and_comes_back_after_a_crash(world):
     desktop = Desktop(world, tray=False)
     app = world.spawn(THENQ)
     desktop.wait_painted(desktop.wait_focused())
+    for _ in range(20):
+        call(world, "/control/toggle")
+        desktop.wait_gone()
+        call(world, "/control/toggle")
+        desktop.wait_focused()
     add_note(desktop, "With no tray")
 
     children = psutil.Process(app.pid).children(recursive=True)

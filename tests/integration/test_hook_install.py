@@ -1,9 +1,11 @@
 """`install-hooks`, `uninstall-hooks`, and the lines that they save."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -49,6 +51,8 @@ def run_line(world, line, prompt="hello"):
     return done.returncode, done.stdout, done.stderr
 
 
+@pytest.mark.hazard("settings.json wiped")
+@pytest.mark.hazard("settings symlink replaced")
 def test_install_merges_once_and_uninstall_restores_the_bytes(world):
     real = world.home / "dotfiles/claude.json"
     original = put(real, json.dumps(SETTINGS, indent=4).replace("\n", "\r\n").encode("utf-8-sig"))
@@ -74,6 +78,7 @@ def test_install_merges_once_and_uninstall_restores_the_bytes(world):
     assert not [path for path in world.data.rglob("*") if path.is_file()]
 
 
+@pytest.mark.hazard("CLAUDE_CONFIG_DIR ignored")
 def test_each_config_folder_is_remembered_and_later_edits_survive(world):
     other = world.home / "second account"
     world.thenq("install-hooks", env={"CLAUDE_CONFIG_DIR": str(other)})
@@ -90,6 +95,7 @@ def test_each_config_folder_is_remembered_and_later_edits_survive(world):
     assert list(world.claude_settings.parent.iterdir()) == [world.claude_settings]
 
 
+@pytest.mark.hazard("settings.json wiped")
 def test_a_file_that_cannot_be_understood_is_left_alone(world):
     for content, says in [
         (b'{\n  "model": "opus",\n}\n', "line 2"),
@@ -107,12 +113,15 @@ def test_a_file_that_cannot_be_understood_is_left_alone(world):
         assert list(world.claude_settings.parent.iterdir()) == [world.claude_settings]
 
 
+@pytest.mark.hazard("settings symlink replaced")
 def test_a_read_only_file_gets_a_snippet_that_works(world):
-    put(world.claude_settings, b"{}")
-    world.claude_settings.chmod(0o444)
+    put(real := world.home / "dotfiles/claude.json", b"{}")
+    real.chmod(0o444)
+    world.claude_settings.parent.mkdir()
+    world.claude_settings.symlink_to(real)
     done = world.thenq("install-hooks", check=False)
     assert done.returncode == 1 and "read-only" in done.stderr and world.claude_settings.read_bytes() == b"{}"
-    assert (world.data / "hooks/forward.sh").exists()
+    assert world.claude_settings.is_symlink() and (world.data / "hooks/forward.sh").exists()
 
     world.claude_settings.unlink()
     by_hand = put(world.claude_settings, done.stderr.partition("\n")[2].encode())
@@ -122,6 +131,8 @@ def test_a_read_only_file_gets_a_snippet_that_works(world):
     assert world.claude_settings.read_bytes() == by_hand
 
 
+@pytest.mark.hazard("hook slows every tool call")
+@pytest.mark.hazard("permission notice comes late")
 def test_events_follow_the_clients_version(world, client):
     def advice():
         return next(check["detail"] for check in world.json("doctor") if check["name"] == "claude")
@@ -137,21 +148,32 @@ def test_events_follow_the_clients_version(world, client):
     events = read(world.claude_settings)["hooks"]
     assert events.keys() > LONG_ESTABLISHED | {"PermissionRequest", "StopFailure"}
     assert {len(groups) for groups in events.values()} == {1}
+    hooks = {event: hook for event, (group,) in events.items() for hook in group["hooks"]}
+    assert {hook.get("async") for event, hook in hooks.items() if "ToolUse" in event} == {True}
+    assert [event for event, hook in hooks.items() if hook["timeout"] > 5] == ["PermissionRequest"]
 
 
 @pytest.mark.parametrize("version", ["2.0.14", "9.0.0"])
+@pytest.mark.hazard("missing hook file blocks the agent")
+@pytest.mark.hazard("path with spaces")
+@pytest.mark.hazard("hook slows every tool call")
 def test_saved_lines_park_text_and_never_get_in_the_way(world, client, version):
     client(version)
     world.data = world.home / "Sam's $data dir/thenq"
     world.env["XDG_DATA_HOME"] = str(world.data.parent)
     world.install_hooks()
     lines = lines_of(world.claude_settings)
+    scripts = "".join(path.read_text() for path in (world.data / "hooks").glob("*.sh"))
+    assert "curl" in scripts and not re.search("python|hooks/thenq", scripts + str(lines))
     queue_line = next(line for _, line in lines if "queue.sh" in line)
 
     def assert_silent():
         # The expansion hook has a matcher, so it runs for /queue alone.
-        for event, line in lines:
-            assert event == "UserPromptExpansion" or run_line(world, line) == (0, "", ""), line
+        silent = [line for event, line in lines if event != "UserPromptExpansion"]
+        # Together, since with a hung thenq each waits out its deadline.
+        with ThreadPoolExecutor(len(silent)) as pool:
+            for line, outcome in zip(silent, pool.map(lambda line: run_line(world, line), silent), strict=True):
+                assert outcome == (0, "", ""), line
 
     def park(text):
         code, output, errors = run_line(world, queue_line, f"/queue {text}")

@@ -55,6 +55,7 @@ def port():
         yield Port(world)
 
 
+@pytest.mark.hazard("localhost API open to web pages")
 def test_every_route_is_guarded(port):
     _, headers, _ = port.request("GET", f"/api/state?token={port.token}", {})
     assert "HttpOnly" in headers["Set-Cookie"] and "SameSite=Strict" in headers["Set-Cookie"]

@@ -2,10 +2,13 @@ import json
 import shutil
 import subprocess
 
+import pytest
+
 from harness.waiting import wait_for
 from thenq.agents.claude import status_line
 
 
+@pytest.mark.hazard("status line clobbered, wraps itself")
 def test_the_wrapper_changes_no_byte_outlives_thenq_and_cannot_loop(world):
     def run(original):
         settings = {"statusLine": {"type": "command", "command": original}}
@@ -20,6 +23,20 @@ def test_the_wrapper_changes_no_byte_outlives_thenq_and_cannot_loop(world):
 
     assert run("cat; printf '\\033[1m' # a comment\nexit 3") == (3, b"{\\n%s}\n\n\x1b[1m", b"")
     assert run('echo outer; sh "$HOME/line"') == (0, b"outer\n", b"")
+
+
+@pytest.mark.hazard("status line clobbered, wraps itself")
+def test_an_install_from_another_path_wraps_the_users_line_once(world):
+    original = {"statusLine": {"type": "command", "command": "echo 'my line'", "padding": 1}}
+    world.claude_settings.parent.mkdir()
+    world.claude_settings.write_text(json.dumps(original))
+    world.install_hooks()
+    elsewhere = {"XDG_DATA_HOME": str(world.home / "elsewhere")}
+    world.thenq("install-hooks", "--agent", "claude", env=elsewhere)
+    line = json.loads(world.claude_settings.read_text())["statusLine"]["command"]
+    assert line.count("forward.sh") == line.count("elsewhere/thenq") == line.count("my line") == 1
+    world.thenq("uninstall-hooks", env=elsewhere)
+    assert json.loads(world.claude_settings.read_text()) == original
 
 
 def test_limits_come_with_their_reset():
