@@ -6,6 +6,7 @@ from harness.world import World
 
 isolation.require()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile("long", derandomize=False, deadline=None, database=None, max_examples=4000)
 settings.load_profile("seeded")
 
 

@@ -60,7 +60,7 @@ def test_queue_text_that_cannot_be_a_note_is_kept(world):
 def test_broken_settings_are_reported_and_the_last_good_ones_stay(world):
     world.thenq("config", "set", "max_auto_advance", 9)
     world.serve()
-    for content, says in [(b"\nauto_enter = \n", "line 2"), (b"auto_enter = 3", "auto_enter"), (b"\xff\xfe", "utf-8")]:
+    for content, says in [(b"\nauto_enter = \n", "line 2"), (b"auto_enter = 3", "auto_enter"), (b"\xff\xfe", "UTF-8")]:
         broken = world.home / "broken"
         broken.write_bytes(content)
         broken.replace(world.config)

@@ -154,7 +154,7 @@ def test_config_check(app, world):
     half = {"commandPresets": {"presets": [{"id": "\ud800", "command": "x"}]}}
     for name, content, words in [
         (".thenq.toml", "#" * (2 << 20), "larger than 1 MB"),
-        (".thenq.toml", "a = " + "[" * 5000, "recursion"),
+        (".thenq.toml", "a = " + "[" * 5000, "100 levels"),
         (".thenq.toml", "post_creation = 1", "post_creation"),
         (".ccmanager.json", half, "surrogates"),
         (".ccmanager.json", None, "neither a file"),

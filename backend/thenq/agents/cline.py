@@ -34,7 +34,7 @@ _BUSY = re.compile(r" [⠀-⣿] |╰─")
 _ENTRY = re.compile(r" \S")
 # An error has one colour throughout, and a tool's name is bold. The agent's own words are neither.
 _ERROR = re.compile(r"\* ?Error:")
-_TOOL = re.compile(r"\x1b\[1m(\x1b\[[\d;]*m)*[\w.-]+\(")
+_TOOL = re.compile(r"\x1b\[1m(\x1b\[[\d;]*m){0,8}[\w.-]+\(")
 
 
 class _Context(Struct, rename="camel"):

@@ -1,9 +1,9 @@
 """Copilot CLI."""
 
 import contextlib
+import os
 import re
 import time
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -31,9 +31,8 @@ _SPINNER = re.compile(r" [●◉◎○] ")
 _AT_REST = re.compile(r"(Interactive|Plan|Autopilot) · |/ commands|@ files")
 _DIALOG_KEYS = re.compile(r"\besc\s+(to\s+)?(cancel|close)\b", re.IGNORECASE)
 _IN_TURN = re.compile(r"Do you want to |what to do differently|Copilot needs information")
-_SCROLLBAR = re.compile(r"\s*┃?$")
 _THUMB = "\x1b[37m┃"
-_CLOCK = re.compile(r" +\d\d:\d\d$", re.M)
+_CLOCK = re.compile(r"(?<! ) +\d\d:\d\d$", re.M)
 
 
 class _Payload(Struct):
@@ -47,9 +46,8 @@ class _Payload(Struct):
     message: str = ""
 
 
-class _Record(Struct):
+class _Record(json_lines.Dated):
     type: str
-    timestamp: datetime
     data: Json
 
 
@@ -87,7 +85,7 @@ class Copilot(Agent):
         return hinted or super().box_holds(draft, text)
 
     def read_screen(self, capture: Capture) -> Screen:
-        lines = [_SCROLLBAR.sub("", line.rstrip()) for line in styled.plain(capture.text).rstrip().split("\n")]
+        lines = [line.rstrip().removesuffix("┃").rstrip() for line in styled.plain(capture.text).rstrip().split("\n")]
         text = "\n".join(lines)
         box = _INPUT_BOX.search(text)
         if box is None or _DIALOG_KEYS.search(box["footer"]):
@@ -117,6 +115,9 @@ class Copilot(Agent):
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         call = msgspec.json.decode(payload, type=_Payload)
         return HookCall(event=_event(name, call, now), conversation=call.conversation)
+
+    def report_files(self, session: Session) -> list[str] | None:
+        return None
 
     def report(self, session: Session) -> Report | None:
         folder = _conversation_folder(session)
@@ -160,7 +161,7 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
 def _closing_message(call: _Payload) -> str | None:
     """Until the transcript records this very hook call, its last message may be an earlier one."""
     deadline = time.monotonic() + _TRANSCRIPT_SECONDS
-    while Path(call.transcript).is_file() and time.monotonic() < deadline:
+    while os.path.isfile(call.transcript) and time.monotonic() < deadline:  # noqa: PTH113 (it never raises)
         records = json_lines.newest_first(json_lines.tail(call.transcript), _Record)
         if any(_is_start_of(call, record) for record in records):
             last = next((record for record in records if record.type in ("assistant.message", "user.message")), None)

@@ -17,10 +17,10 @@ from thenq.system.tmux import Capture
 # One event that it does not know voids the whole file.
 _EVENTS = ("sessionStart", "beforeSubmitPrompt", "afterAgentResponse", "stop")
 # Its launcher starts this script in Node, under the name that it was called by, which may be just `agent`.
-_SCRIPT = re.compile(r"(^|/)(cursor-agent/versions|cursor-cli)/.+/index\.js$")
+_SCRIPT = re.compile(r"(^|/)(cursor-agent/versions|cursor-cli)/.{1,255}/index\.js$")
 _PROMPT = re.compile(r" {1,3}→ ")
 _FRESH, _FOLLOW_UP = "Plan, search, build anything", "Add a follow-up"
-_STOP_HINT = re.compile(r" {2,}ctrl\+c to stop$")
+_STOP_HINT = re.compile(r"(?<! ) {2,}ctrl\+c to stop$")
 _SPINNER = re.compile(r"^ {0,2}[⠀-⣿⬡⬢]+ +\w+", re.M)
 _DIALOG = re.compile(
     r"\((y|esc or n)\)|Keep \(n\)|Waiting for decision|\[a\] Trust this|Press any key to|(Enter|Space) (to )?select",
@@ -50,7 +50,7 @@ class Cursor(Agent):
     home_folder = ".cursor"
     hook_advice = "advice.cursor"
     enter_gap = 0.3
-    collapsed_paste = re.compile(r"\[Pasted text #\d+[^\]\n]*\]")
+    collapsed_paste = re.compile(r"\[Pasted text #\d[^\]\n]*\]")
 
     def recognises(self, argv: list[str]) -> bool:
         return super().recognises(argv) or any(map(_SCRIPT.search, argv[1:3]))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +46,8 @@ class _Payload(Struct):
     details: Json = field(default_factory=dict)
 
 
-class _Record(Struct):
+class _Record(json_lines.Dated):
     type: str
-    timestamp: datetime
     content: Any = ""
 
 

@@ -17,13 +17,13 @@ from thenq.system.tmux import Capture
 # An event or a key that it does not know makes it refuse its whole configuration.
 _EVENTS = ("SessionStart", "UserPromptSubmit", "PermissionRequest", "Stop", "StopFailure", "Interrupt")
 # The input box ends the screen, but for a status line that is drawn only once it is ready.
-_BOX = re.compile(r"^ ?╭─.*\n ?│ ([>!]) (.*\n(?: ?│.*\n)*) ?╰─.*\n(?:.*\n)?.*\bcontext: .*\Z", re.M)
-_DIALOG = re.compile(r"^\s*(↑/?↓ (select|navigate)|Type feedback · ↵|type answer.*↵)", re.M)
+_BOX = re.compile(r"^ ?╭─.*\n ?│ ([>!]) (.*\n(?: ?│.*\n)*) ?╰─.*\n(?:.*\n)?(?>.*?\bcontext: ).*\Z", re.M)
+_DIALOG = re.compile(r"^[^\S\n]*(↑/?↓ (select|navigate)|Type feedback · ↵|type answer.*↵)", re.M)
 # Messages are indented, so their text cannot pass for these.
 _SPINNER = re.compile(r"^ ?[🌑-🌘⠁-⣿]", re.M)
 _MESSAGE = re.compile(r"^ ?([✨●]) +(.*(?:\n(?:  .*)?$)*)", re.M)
-_INTERRUPTED = re.compile(r"^\s*Interrupted by user", re.M)
-_ERROR = re.compile(r"^\s*(?:✗ )?(Error: .*)", re.M)
+_INTERRUPTED = re.compile(r"^[^\S\n]*Interrupted by user", re.M)
+_ERROR = re.compile(r"^[^\S\n]*(?:✗ )?(Error: .*)", re.M)
 
 
 class _Part(msgspec.Struct):
@@ -53,7 +53,7 @@ class Kimi(Agent):
     home_variable = "KIMI_CODE_HOME"
     hook_advice = "advice.kimi"
     enter_gap = 0.3
-    collapsed_paste = re.compile(r"\[paste #\d+[^\]\n]*\]")
+    collapsed_paste = re.compile(r"\[paste #\d[^\]\n]*\]")
 
     def resume_arguments(self, conversation: str) -> list[str]:
         return ["--session", conversation]
@@ -63,7 +63,7 @@ class Kimi(Agent):
         box = _BOX.search(text)
         above = text[: box.start()] if box else text
         if _DIALOG.search("\n".join(above.rstrip().split("\n")[-6:])):
-            asked = re.findall(r"^\s*▶ (\D.*\?)$", above, re.M)
+            asked = re.findall(r"^[^\S\n]*▶ (\D.*\?)$", above, re.M)
             return Screen("dialog", busy="↵" in above[-1000:], reply=asked[-1] if asked else None)
         if box is None or "not set, run /login" in above:
             return Screen("unknown")

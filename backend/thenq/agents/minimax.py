@@ -17,10 +17,12 @@ _EVENTS = ("SessionStart", "UserPromptSubmit", "PermissionRequest", "Stop")
 _TITLE = re.compile(r"([A-Za-z ]+) \| (?:.* \| )?MCode$")
 _PAUSES: dict[str, Pause] = {"Stopped": "interrupted", "Failed": "error", "Error": "error"}
 # A line that says what Enter will do, the input between two rules, and the status line with the model.
-_BOX = re.compile(r"^ *(.*)\n *─{3,}\n *› +(.*(?:\n(?! *─{3,}$).*)*)\n *─{3,}\n+.* │ .*✦.*(?:\n.*)?\Z", re.M)
+_BOX = re.compile(
+    r"^ *+(.*)\n *─{3,}\n *› ++(.*(?:\n(?! *─{3,}$).*)*)\n *─{3,}\n++(?>.*? │ )(?>.*?✦).*(?:\n.*)?\Z", re.M
+)
 _AT_REST = re.compile(r"(Start|Message|Prompt|Long draft|Command|Stopped|Suggested next message) · ")
 _RUNNING = re.compile(r"Esc stop|Enter steer|^\S (Loading|Running)\b")
-_DIALOG = re.compile(r"^\s*↑/↓ .*Enter (confirm|select)", re.M)
+_DIALOG = re.compile(r"^[^\S\n]*↑/↓ .*Enter (confirm|select)", re.M)
 _PLACEHOLDER = "Ask Mcode to do anything"
 
 
@@ -45,7 +47,7 @@ class MiniMax(Agent):
     home_variable = "MINIMAX_DATA_DIR"
     hook_advice = "advice.minimax"
     enter_gap = 0.3
-    collapsed_paste = re.compile(r"\[paste #\d+[^\]\n]*\]")
+    collapsed_paste = re.compile(r"\[paste #\d[^\]\n]*\]")
 
     def resume_arguments(self, conversation: str) -> list[str]:
         return ["--session", conversation]

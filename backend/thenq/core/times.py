@@ -29,9 +29,7 @@ def parse(when: str, now: float, zone: tzinfo | None = None) -> float:
         raise ThenqError(f"{when!r} is not a time. Write it as 14:30, 2026-12-25 14:30, +90s or +2h.") from None
     if moment <= now - 60:
         raise ThenqError(f"The time {when} has passed.")
-    if moment > now + MAX_DAYS_AHEAD * _UNITS["d"]:
-        raise ThenqError(f"The time {when} is too far off: the limit is {MAX_DAYS_AHEAD} days.")
-    return moment
+    return _within_reach(moment, when, now)
 
 
 def next_occurrence(clock: time, now: float, zone: tzinfo | None = None) -> float:
@@ -57,6 +55,12 @@ def reset_in(message: str, said_at: float, zone: tzinfo | None = None) -> float 
             month = _MONTHS.index(found["month"].lower()) + 1
             return _moments(date(today.year + (month < today.month), month, int(found["day"])), _clock(found), zone)[0]
     return None
+
+
+def _within_reach(moment: float, when: str, now: float) -> float:
+    if abs(moment - now) > MAX_DAYS_AHEAD * _UNITS["d"]:
+        raise ThenqError(f"The time {when} is too far off: the limit is {MAX_DAYS_AHEAD} days.")
+    return moment
 
 
 def _moment(when: str, now: float, zone: tzinfo | None) -> float:
@@ -100,6 +104,6 @@ def as_marker(moment: float, zone: tzinfo | None = None) -> str:
 def of_marker(marker: str, now: float, zone: tzinfo | None = None) -> float:
     """Unlike in `parse`, it may have passed."""
     try:
-        return _moment(marker, now, zone)
+        return _within_reach(_moment(marker, now, zone), marker, now)
     except (ValueError, OverflowError):
         raise ThenqError(f"@jc({marker}) holds no time. Write it as @jc(2026-12-25 14:30).") from None

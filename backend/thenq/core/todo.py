@@ -9,7 +9,7 @@ from thenq.core.errors import ThenqError
 
 BOM = "\ufeff"
 TOP, WAIT = "# Claude", "### WAIT"
-MARKER = re.compile(r"[ \t]*@jc\(([^()\n]{0,40})\)")
+MARKER = re.compile(r"(?<![ \t])[ \t]*@jc\(([^()\n]{0,40})\)")
 _MEANT_AS_MARKER = re.compile(r"\s*@jc ?\(", re.I)
 DISABLED = re.compile(r"\[[DX]\] ")
 _MESSAGE = re.compile(r"### Message ([0-9]{1,9})(?!\S)")

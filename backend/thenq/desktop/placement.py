@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from thenq.core.malformed import MALFORMED
 from thenq.system import files
 
 
@@ -32,8 +33,8 @@ def at_eye_level(box: Box, screen: Box) -> Box:
 
 def load(file: Path) -> Box | None:
     try:
-        return msgspec.json.decode(file.read_bytes(), type=Box)
-    except (OSError, msgspec.DecodeError):
+        return msgspec.json.decode(files.read(file), type=Box)
+    except (OSError, *MALFORMED):
         return None
 
 

@@ -7,12 +7,12 @@ from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from thenq.core.errors import NotFoundError, StaleError, StorageError, ThenqError
+from thenq.core.malformed import MALFORMED
 from thenq.services.app import App
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 32 << 20
 _STATUSES = {NotFoundError: 404, StaleError: 409, StorageError: 507, OSError: 507}
-MALFORMED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def new_flask(app: App) -> Flask:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_PIXELS = 50_000_000
+# Memory goes by the row too, and scaling by the longest side.
+MAX_SIDE = 100_000
 THUMBNAIL_PIXELS = 320
 
 
@@ -58,12 +60,13 @@ def _opened(source: Path | IO[bytes]) -> Iterator["Image"]:
 
     try:
         with Image.open(source, formats=("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
                 raise Image.DecompressionBombError
             yield image
     except Image.DecompressionBombError:
-        raise ThenqError(f"The image is too large: the limit is {MAX_PIXELS:,} pixels.") from None
-    except (OSError, ValueError, SyntaxError):
+        raise ThenqError(f"The image is too large: the limit is {MAX_PIXELS:,} pixels, {MAX_SIDE:,} a side.") from None
+    except Exception:
+        # Pillow's decoders raise all kinds for a damaged file.
         raise ThenqError("This is not an image that thenq can read.") from None
 
 

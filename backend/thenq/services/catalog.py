@@ -9,6 +9,8 @@ from thenq.core.errors import ThenqError
 from thenq.system import json_file, locale, paths
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# JSON can spell half a character, which cannot be sent to the page.
+_HALF = re.compile(r"[\ud800-\udfff]")
 _TRADITIONAL_CHINESE = re.compile("zh[-_](Hant|TW|HK|MO)")
 
 # Gives a key's string, with its placeholders filled from the keyword arguments.
@@ -86,6 +88,7 @@ def _can_fill(key: str, text: str, original: str) -> bool:
 
 def _read(file: Path) -> dict[str, str]:
     try:
-        return {key: text for key, text in json_file.read(file).items() if isinstance(text, str) and text}
+        strings = json_file.read(file).items()
+        return {key: text for key, text in strings if isinstance(text, str) and text and not _HALF.search(key + text)}
     except (ThenqError, OSError):
         return {}

@@ -118,7 +118,7 @@ def _holders(app: App) -> dict[str | None, str | None]:
 
 def _change_settings(app: App, changes: dict[tuple[str, ...], object], undo: contextlib.ExitStack) -> None:
     path = app.settings_file.path
-    before = path.read_bytes() if path.exists() else None
+    before = files.read(path) if path.exists() else None
     app.settings_file.set_all(changes)
     undo.callback(lambda: path.resolve().unlink() if before is None else files.write_whole(path, before))
 

@@ -11,10 +11,11 @@ from thenq.agents import registry
 from thenq.agents.base import HookCall
 from thenq.core.errors import ThenqError
 from thenq.core.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
+from thenq.core.malformed import MALFORMED
 from thenq.core.request import Request
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import answers, callers, deliver, judge, progress, tabs
+from thenq.services import answers, callers, deliver, judge, progress, stop_receipt, tabs
 from thenq.services.app import App
 
 # Below every name from the transcript, which does not exist until the first prompt.
@@ -26,12 +27,14 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, w
     agent = registry.named(agent_id)
     try:
         call = agent.parse_hook(name, payload, time.time())
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except MALFORMED as error:
         raise ThenqError(f"The {name} payload from {agent.name} is malformed: {error}.") from None
     session = callers.session_of(app, agent, pid, call)
     if session is None:
         return []
     event = call.event and _with_request_id(judge.judged(app, call.event), waits)
+    if isinstance(event, Stopped):
+        event = stop_receipt.weighed(app, session, event)
     with app.database.transaction(durable=False):
         session = _addressed(app, app.sessions.get(session.id), call)
         if session is None:

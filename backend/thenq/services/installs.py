@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from thenq.core.errors import StorageError
+from thenq.core.malformed import MALFORMED
 from thenq.system import files, paths
 
 
@@ -20,10 +21,10 @@ class Install(Struct):
 def load() -> list[Install]:
     path = _file()
     try:
-        return msgspec.json.decode(path.read_bytes(), type=list[Install])
+        return msgspec.json.decode(files.read(path), type=list[Install])
     except FileNotFoundError:
         return []
-    except msgspec.DecodeError as error:
+    except MALFORMED as error:
         raise StorageError(f"{path} is corrupt: {error}. Delete it, and run `thenq install-hooks`.") from None
 
 

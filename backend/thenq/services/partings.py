@@ -14,7 +14,7 @@ from thenq.core.session import Launch, Parting, Session
 from thenq.services import offers
 from thenq.services.app import App
 from thenq.services.follower import Follower
-from thenq.system import paths, processes
+from thenq.system import files, paths, processes
 
 # At a shutdown, an agent may go this much sooner than its tmux server.
 HOST_SECONDS = 10
@@ -47,7 +47,7 @@ def read_missed(app: App) -> None:
     """Before the first poll: the last hook calls of agents that ended while thenq was stopped."""
     for path in paths.folder("run").glob("ended.*.*"):
         with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError, ThenqError):
-            call = registry.named(path.name.split(".")[1]).parse_hook("SessionEnd", path.read_bytes(), 0)
+            call = registry.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
             if isinstance(call.event, Exited) and call.conversation is not None:
                 _take_word(app, call.conversation, call.event.parting, path.stat().st_mtime)
         path.unlink(missing_ok=True)

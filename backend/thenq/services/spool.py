@@ -18,7 +18,7 @@ _LISTED_NOTES = 20
 
 
 def drain(app: App) -> None:
-    for path in sorted(paths.spooled(), key=_modified):
+    for path in sorted(filter(Path.is_file, paths.spooled()), key=_modified):
         _park(app, path)
 
 

@@ -1,7 +1,6 @@
 """A repository's own `.thenq.toml`, and CCManager's files."""
 
 import os
-import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,10 +11,9 @@ from msgspec import Meta, Struct, field
 from thenq.core.errors import ThenqError
 from thenq.core.project import Line, Preset, ProjectSettings, Words
 from thenq.store import keys
-from thenq.system import json_file
+from thenq.system import files, json_file, toml_text
 
 OWN_NAME, CCMANAGER_NAME = ".thenq.toml", ".ccmanager.json"
-MAX_CHARS = 1 << 20
 
 
 class _Preset(Struct, rename="camel"):
@@ -93,17 +91,12 @@ def _content(path: Path) -> dict[str, Any]:
     try:
         if not os.path.lexists(path):
             return {}
-        # Reading a pipe or a device may never end.
         if not path.is_file():
             raise ValueError("it is neither a file nor a link to one")
         if path.suffix == ".json":
             return json_file.read(path)
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARS + 1)
-        if len(text) > MAX_CHARS:
-            raise ValueError("it is larger than 1 MB")
-        return tomllib.loads(text)
-    except (OSError, ValueError, RecursionError) as error:
+        return toml_text.parse(files.read_text(path, toml_text.MAX_BYTES))
+    except (OSError, ValueError) as error:
         raise ThenqError(f"{path} is not in use: {error}.") from None
 
 

@@ -1,7 +1,6 @@
 """The settings file."""
 
 import threading
-import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ import msgspec
 
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings_schema import Settings
-from thenq.system.files import is_read_only, write_whole
+from thenq.system.files import is_read_only, read_text, write_whole
 
 if TYPE_CHECKING:
     from thenq.store.keys import Key
@@ -37,7 +36,7 @@ class SettingsFile:
         try:
             text = self._read()
             if text != self._text or self.problem:
-                table = tomllib.loads(text)
+                table = _parse(text)
                 self.values, self.problem, self._text = msgspec.convert(table, Settings), None, text
                 self.written = table
         except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -79,6 +78,8 @@ class SettingsFile:
             raise ThenqError(f"{key} was not set: {self.path} is read-only.")
         try:
             old = self._read()
+            # For the same limits, and the same words, as when it is loaded.
+            _parse(old)
             document: Any = tomlkit.parse(old.replace("\r\n", "\n"))
         except (ValueError, RecursionError, TOMLKitError) as error:
             raise ThenqError(f"{key} was not set, because {self.path} cannot be read: {error}.") from None
@@ -92,10 +93,13 @@ class SettingsFile:
                 else:
                     table[name] = value
             text = tomlkit.dumps(document)
-            msgspec.convert(tomllib.loads(text), Settings)
+            msgspec.convert(_parse(text), Settings)
         except (ValueError, TypeError, AttributeError, TOMLKitError, msgspec.ValidationError) as error:
             raise ThenqError(f"{key} was not set in {self.path}: {error}.") from None
-        write_whole(self.path, (text.replace("\n", "\r\n") if "\r\n" in old else text).encode())
+        data = (text.replace("\n", "\r\n") if "\r\n" in old else text).encode()
+        if len(data) > MAX_BYTES:
+            raise ThenqError(f"{key} was not set: {self.path} would be larger than 1 MB.")
+        write_whole(self.path, data)
         self.reload()
 
     def _require_readable(self) -> None:
@@ -103,14 +107,7 @@ class SettingsFile:
             raise ThenqError(self.problem)
 
     def _read(self) -> str:
-        try:
-            with self.path.open(encoding="utf-8-sig", newline="") as file:
-                text = file.read(MAX_BYTES + 1)
-        except FileNotFoundError:
-            return ""
-        if len(text) > MAX_BYTES:
-            raise ValueError("it is larger than 1 MB")
-        return text
+        return read_text(self.path, MAX_BYTES)
 
 
 def parse_value(key: str, text: str) -> object:
@@ -118,7 +115,7 @@ def parse_value(key: str, text: str) -> object:
     if _key(key).is_text:
         return text
     try:
-        return tomllib.loads("value = " + _SWITCHES.get(text.lower(), text))["value"]
+        return _parse("value = " + _SWITCHES.get(text.lower(), text))["value"]
     except (ValueError, RecursionError):
         return text
 
@@ -127,3 +124,10 @@ def _key(key: str) -> "Key":
     from thenq.store import keys
 
     return keys.parse(key, Settings)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # Without a settings file, no command needs it.
+    from thenq.system import toml_text
+
+    return toml_text.parse(text)

@@ -12,7 +12,7 @@ from thenq.system import app_launcher, desktop_entry, files, launch, own_files, 
 _LABEL = "app.thenq"
 _ARGUMENTS = ("start", "--here", "--login")
 # How a desktop's own settings turn an entry off.
-_DISABLED = re.compile(rb"^\s*(Hidden\s*=\s*true|X-(GNOME|MATE)-Autostart-enabled\s*=\s*false)\s*$", re.MULTILINE)
+_DISABLED = re.compile(rb"^[ \t]*(Hidden\s*=\s*true|X-(GNOME|MATE)-Autostart-enabled\s*=\s*false)\s*$", re.MULTILINE)
 
 
 def place() -> str:

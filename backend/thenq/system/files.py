@@ -1,10 +1,72 @@
-"""Writing files whole, and reading the end of files that only grow."""
+"""Reading files within limits, writing them whole, and following those that only grow."""
 
 import contextlib
+import errno
 import fcntl
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
+
+_NO_FILE = "It is neither a file nor a link to one"
+
+
+def opened(path: Path | str) -> BinaryIO:
+    """For reading. Anything but a file is an `OSError`, since a pipe or a device may never end."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    except ValueError as error:
+        raise OSError(errno.EINVAL, str(error), str(path)) from None
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, _NO_FILE, str(path))
+    return os.fdopen(descriptor, "rb")
+
+
+def read(path: Path | str, limit: int = -1) -> bytes:
+    with opened(path) as file:
+        return file.read(limit)
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """A file that people edit, without its BOM. A missing one is empty. The `ValueError` gives the cause."""
+    try:
+        with opened(path) as file:
+            if os.fstat(file.fileno()).st_size > max_bytes:
+                raise ValueError(f"it is larger than {max_bytes // 1_000_000} MB")
+            text = file.read().decode("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        raise _not_utf8(error.object.count(b"\n", 0, error.start)) from None
+    if "\0" in text:
+        raise _not_utf8(text.count("\n", 0, text.index("\0")))
+    return text
+
+
+def _not_utf8(lines_before: int) -> ValueError:
+    return ValueError(f"line {lines_before + 1} is not UTF-8 text; save the file as UTF-8")
+
+
+Stamp = tuple[int, int, int, int]
+
+
+def stamp(path: str | Path) -> Stamp | None:
+    """What changes when the file does. None if there is none."""
+    try:
+        found = os.stat(path)  # noqa: PTH116 (on every poll, and pathlib triples its cost)
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+def names_in(folder: str | Path) -> list[str]:
+    """None are in a folder that cannot be read."""
+    try:
+        return os.listdir(folder)  # noqa: PTH208 (on every search)
+    except OSError:
+        return []
 
 
 def write_whole(path: Path, data: bytes, *, mode: int = 0o600) -> None:
@@ -12,6 +74,8 @@ def write_whole(path: Path, data: bytes, *, mode: int = 0o600) -> None:
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     if target.exists():
+        if not target.is_file():
+            raise OSError(errno.EINVAL, _NO_FILE, str(path))
         mode = target.stat().st_mode & 0o7777
     partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
@@ -28,7 +92,7 @@ def write_whole(path: Path, data: bytes, *, mode: int = 0o600) -> None:
 
 
 def write_if_changed(path: Path, data: bytes, *, mode: int = 0o600) -> None:
-    if not path.exists() or path.read_bytes() != data:
+    if not path.exists() or read(path, len(data) + 1) != data:
         write_whole(path, data, mode=mode)
 
 
@@ -55,10 +119,10 @@ def new_lines(path: str, offset: int, limit: int) -> tuple[list[bytes], int]:
         if size == offset:
             return [], offset
         start = max(offset if offset < size else 0, size - limit)
-        with Path(path).open("rb") as file:
+        with opened(path) as file:
             file.seek(start)
             data = file.read(size - start)
-    except OSError:
+    except (OSError, ValueError):
         return [], offset
     whole, newline, _ = data.rpartition(b"\n")
     lines = whole.split(b"\n") if newline else []

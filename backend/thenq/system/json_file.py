@@ -7,28 +7,30 @@ from pathlib import Path
 from typing import Any
 
 from thenq.core.errors import ThenqError
+from thenq.system import files
 
-MAX_CHARS = 5_000_000
+MAX_BYTES = 5_000_000
+MAX_VALUES = 5_000_000
 MAX_DEPTH = 100
+TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 
-def read(path: Path, max_chars: int = MAX_CHARS) -> dict[str, Any]:
+def read(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """A missing or blank file is an empty object."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(max_chars + 1)
-        if len(text) > max_chars:
-            raise ValueError(f"it is larger than {max_chars // 1_000_000} MB")
+        text = files.read_text(path, max_bytes)
+        # A value of two characters takes a hundred bytes of memory.
+        if sum(map(text.count, ",[{")) > MAX_VALUES:
+            raise ValueError(f"it has more than {MAX_VALUES:,} commas and brackets")
         content = json.loads(text) if text.strip() else {}
         check_depth(content)
-    except FileNotFoundError:
-        return {}
     except json.JSONDecodeError as error:
         raise ThenqError(
             f"{path}, line {error.lineno}: this is not valid JSON ({_cause(error)}). It was not changed."
         ) from None
     except (ValueError, RecursionError) as error:
-        raise ThenqError(f"{path} cannot be read as UTF-8 JSON ({error}). It was not changed.") from None
+        cause = TOO_DEEP if isinstance(error, RecursionError) else error
+        raise ThenqError(f"{path} cannot be read: {cause}. It was not changed.") from None
     if not isinstance(content, dict):
         raise ThenqError(f"{path}, line 1: a JSON object is expected. It was not changed.")
     return content
@@ -57,7 +59,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 def check_depth(value: object, depth: int = 0) -> None:
     if depth > MAX_DEPTH:
-        raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep")
+        raise ValueError(TOO_DEEP)
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             check_depth(inner, depth + 1)

@@ -6,11 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.items import Array
-
 from thenq.core.errors import ThenqError
-from thenq.system.json_file import MAX_CHARS, check_depth
+from thenq.system import files, toml_text
+from thenq.system.toml_text import MAX_BYTES
 
 Table = dict[str, Any]
 
@@ -18,24 +16,19 @@ Table = dict[str, Any]
 def read(path: Path) -> Table:
     """A missing file is an empty table."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARS + 1)
-        if len(text) > MAX_CHARS:
-            raise ValueError("it is larger than 5 MB")
-        content = tomllib.loads(text)
-        check_depth(content)
-    except FileNotFoundError:
-        return {}
+        text = files.read_text(path, MAX_BYTES)
+        return toml_text.parse(text)
     except tomllib.TOMLDecodeError as error:
         line = found[1] if (found := re.search(r"at line (\d+)", str(error))) else len(text.splitlines())
         cause = str(error).partition(" (at ")[0]
         raise ThenqError(f"{path}, line {line}: this is not valid TOML ({cause}). It was not changed.") from None
-    except (ValueError, RecursionError) as error:
-        raise ThenqError(f"{path} cannot be read as UTF-8 TOML ({error}). It was not changed.") from None
-    return content
+    except ValueError as error:
+        raise ThenqError(f"{path} cannot be read: {error}. It was not changed.") from None
 
 
 def dump(content: Table) -> str:
+    import tomlkit
+
     return tomlkit.dumps(content)
 
 
@@ -56,6 +49,9 @@ def encoded(path: Path, content: Table) -> bytes:
 
 
 def _with_tables(text: str, key: str, wanted: list[Table]) -> str:
+    import tomlkit
+    from tomlkit.items import Array
+
     missing = list(wanted)
 
     def stays(table: object) -> bool:

@@ -49,7 +49,7 @@ def client_version() -> tuple[int, ...]:
         )
     except (OSError, subprocess.SubprocessError):
         return ()
-    match = re.search(r"(\d+)\.(\d+)\.(\d+)", output)
+    match = re.search(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", output)
     return tuple(map(int, match.groups())) if match else ()
 
 
@@ -62,7 +62,7 @@ def _add(settings: Json, home: Path) -> None:
         groups["PermissionRequest"] = [asking]
         groups |= {event: [_group(hook_line("forward.sh", "claude", event), {"async": True})] for event in TOOL_PHASES}
     command = home / "commands/queue.md"
-    if not command.exists() or MARK.encode() in command.read_bytes():
+    if not command.exists() or (command.is_file() and MARK.encode() in command.read_bytes()):
         if recent:
             # Even with thenq deleted, the text must not go on to the model.
             refuse = shlex.join(["echo", json.dumps(refusal("thenq is not installed, so nothing was parked."))])

@@ -8,6 +8,7 @@ from thenq.agents.base import PastConversation
 from thenq.agents.claude import status_file, transcript
 from thenq.core.events import Prompted, Titled
 from thenq.core.text import one_line
+from thenq.system import files
 
 SESSION_VARIABLE = re.compile(
     r"CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|CHILD_SESSION|MESSAGING_\w+)"
@@ -68,7 +69,7 @@ def _without_choice(options: list[str]) -> list[str]:
 
 def _title(path: Path) -> str | None:
     """Its best name, or else its first prompt. None: nothing was said in it."""
-    with path.open("rb") as file:
+    with files.opened(path) as file:
         head = file.read(_READ_BYTES)
         file.seek(max(path.stat().st_size - _READ_BYTES, len(head)))
         events = transcript.events([*head.split(b"\n"), *file.read(_READ_BYTES).split(b"\n")])

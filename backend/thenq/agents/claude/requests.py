@@ -13,6 +13,8 @@ from thenq.core.request import Answer, Choice, Option, Request
 
 # A longer request cannot be shown whole, so it is left to the terminal.
 MAX_DETAIL_CHARS = 500_000
+# Indents multiply the length by the depth.
+_MAX_INDENTED_CHARS = 20_000
 _SUBJECT_KEYS = ("command", "file_path", "notebook_path", "url", "query", "pattern", "path", "description")
 # These change nothing about what a command may do.
 _HARMLESS = ("command", "description", "timeout")
@@ -59,7 +61,8 @@ def _content(tool: str, arguments: Json, subject: str) -> dict[str, Any]:
             return {"detail": _diff(title, old, new), "format": "diff"}
         case "Write", {"content": str(content)}:
             return {"detail": _diff(subject, _present_text(Path(subject)), content), "format": "diff"}
-    return {"detail": json.dumps(arguments, indent=2, ensure_ascii=False)}
+    compact = msgspec.json.encode(arguments).decode()
+    return {"detail": msgspec.json.format(compact, indent=2) if len(compact) <= _MAX_INDENTED_CHARS else compact}
 
 
 def _diff(title: str, old: str, new: str) -> str:

@@ -13,9 +13,9 @@ _RULE = re.compile(r"─{3,}(?: .* ─+)?\s*$")
 # The no-break space tells the prompt from the agents view, whose look-alike box starts a new session.
 _PROMPT = re.compile(r"([❯>!])\xa0")
 _DIALOG_HINT = re.compile(r"esc to (cancel|decline|exit|close|go back)|enter to (confirm|select|continue)", re.I)
-_NUMBERED_CHOICE = re.compile(r"^\s*❯ \d+\. ", re.M)
+_NUMBERED_CHOICE = re.compile(r"^[^\S\n]*❯ \d+\. ", re.M)
 # These stand above an input box that looks usable.
-_DIALOG_ABOVE_BOX = re.compile(r"^\s*(Send or clear your message to answer|1: Bad\s+2: Fine\s+3: Good)", re.M)
+_DIALOG_ABOVE_BOX = re.compile(r"^[^\S\n]*(Send or clear your message to answer|1: Bad\s+2: Fine\s+3: Good)", re.M)
 # A long draft scrolls its prompt mark out of the box.
 _SCROLLED = re.compile(r" ↑ \d+ more ")
 # After a command's name, what it takes stands in grey behind the cursor.
@@ -27,9 +27,9 @@ _BLOCK = re.compile(r"^(?=\S)", re.M)
 _ASKED, _SAID = ("❯ ", "> "), ("● ", "⏺ ")
 # With a status line or a draft, the footer does not say that a turn runs.
 _SPINNER = re.compile(r"[·✢✳✶✻✽*] [^\n]*(…|Retrying in)")
-_FAILURE = re.compile(r"(?:∷ |\s+⎿\s+)(API Error.*|[^\n]*(?:hit your|usage) limit.*|[^\n]*/login.*)", re.S)
+_FAILURE = re.compile(r"(?:∷ |\s⎿\s++)((?:API Error|[^\n]{0,200}(?:hit your limit|usage limit|/login)).*)", re.S)
 _LIMIT = re.compile(r"\b429\b|limit|quota|credit", re.I)
-_INTERRUPTED = re.compile(r"^\s+⎿\s+Interrupted\b", re.M)
+_INTERRUPTED = re.compile(r"^[^\S\n]+⎿\s+Interrupted\b", re.M)
 _BANNER = re.compile(r"Claude Code v\d")
 # Hints stand at the right edge, above the box.
 _HINT_INDENT = " " * 20

@@ -1,33 +1,37 @@
 """`sessions/<pid>.json`, which Claude Code keeps up to date with or without hooks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from thenq.agents.base import Report
 from thenq.core.events import Polled
+from thenq.core.malformed import MALFORMED
 from thenq.core.session import AgentStatus, Session
-from thenq.system import processes
+from thenq.system import files, processes
 
 # `shell` is idle with a background shell.
 _STATUSES: dict[str, AgentStatus] = {"idle": "idle", "shell": "idle", "busy": "busy", "waiting": "waiting"}
 _MAX_FOLDER_NAME = 200
+_Milliseconds = Annotated[float, Meta(ge=0, lt=1e13)]
 
 
 class StatusFile(Struct, rename="camel"):
-    pid: int
-    session_id: str
+    pid: Annotated[int, Meta(gt=0, lt=2**31)]
+    # It names a file.
+    session_id: Annotated[str, Meta(pattern=r"\A[\w-]{0,200}\Z")]
     cwd: str
     kind: str = "interactive"
     started_at: float = 0
     proc_start: str = ""
     status: str = ""
-    status_updated_at: float = 0
-    prompted_at: float = 0
+    status_updated_at: _Milliseconds = 0
+    prompted_at: _Milliseconds = 0
     messaging_socket_path: str | None = None
     job_id: str | None = None
     parked_job_id: str | None = None
@@ -35,14 +39,20 @@ class StatusFile(Struct, rename="camel"):
 
 def read(home: Path | str, pid: int) -> StatusFile | None:
     try:
-        with open(f"{home}/sessions/{pid}.json", "rb", buffering=0) as file:  # noqa: PTH123 (on every poll)
-            return msgspec.json.decode(file.read(1 << 16), type=StatusFile)
-    except (OSError, msgspec.DecodeError):
+        return msgspec.json.decode(files.read(f"{home}/sessions/{pid}.json", 1 << 16), type=StatusFile)
+    except (OSError, *MALFORMED):
         return None
 
 
-def announced(home: Path) -> Iterator[int]:
-    return (status.pid for status in _live(home) if status.kind == "interactive")
+def announced(home: str, known: Container[int]) -> Iterator[int]:
+    return (status.pid for status in _live(home, known) if status.kind == "interactive")
+
+
+def sources(session: Session) -> list[str] | None:
+    """A conversation in the background has a file of its own, and a long folder's transcript must be searched for."""
+    if session.process is None or session.detached or (session.polled and session.transcript is None):
+        return None
+    return [f"{session.agent_home}/sessions/{session.process.pid}.json"]
 
 
 def report(session: Session) -> Report | None:
@@ -54,7 +64,7 @@ def report(session: Session) -> Report | None:
     status = own
     if own.parked_job_id is not None:
         # The agents view has moved the conversation to a background process, and the pane may now show any other.
-        job = next((job for job in _live(Path(session.agent_home)) if job.job_id == own.parked_job_id), None)
+        job = next((job for job in _live(session.agent_home) if job.job_id == own.parked_job_id), None)
         status = job or msgspec.structs.replace(own, status="", messaging_socket_path=None)
     polled = Polled(
         _STATUSES.get(status.status, "unknown"), status.prompted_at / 1000, at=status.status_updated_at / 1000
@@ -83,9 +93,9 @@ def _project_folder(cwd: str) -> str:
     return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if ord(match[0]) > 0xFFFF else "-", cwd)
 
 
-def _live(home: Path) -> Iterator[StatusFile]:
-    pids = (int(path.stem) for path in (home / "sessions").glob("*.json") if path.stem.isdecimal())
-    statuses = (read(home, pid) for pid in pids)
+def _live(home: str, but: Container[int] = ()) -> Iterator[StatusFile]:
+    stems = (name.removesuffix(".json") for name in files.names_in(f"{home}/sessions") if name.endswith(".json"))
+    statuses = (read(home, int(stem)) for stem in stems if stem.isdecimal() and int(stem) not in but)
     return (status for status in statuses if status is not None and _is_current(status))
 
 

@@ -12,7 +12,7 @@ from thenq.core.text import one_line
 
 # The hook names under which the payload reaches us: beside the user's own status line, or instead of one.
 WRAPPED, ALONE = "StatusLine", "OwnStatusLine"
-_ORIGINAL = re.compile(rf"\| eval (.*) # {MARK}$", re.S)
+_ORIGINAL = re.compile(rf"(?>.*?\| eval )(.*) # {MARK}$", re.S)
 _PERIODS = {"five_hour": "5h", "seven_day": "7d"}
 
 
@@ -74,7 +74,7 @@ def _original(entry: Json) -> str:
     command = str(entry.get("command", ""))
     if not is_ours(entry):
         return command
-    match = _ORIGINAL.search(command)
+    match = _ORIGINAL.match(command)
     return shlex.split(match[1])[0] if match else ""
 
 

@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
 
+from thenq.agents import json_lines
 from thenq.agents.claude.payloads import pause_for, prompted
 from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
+from thenq.core.malformed import MALFORMED
 from thenq.core.text import one_line
+from thenq.system import files
 
+NOTE_HEADING = "The user's next task:\n"
 _TITLE_SOURCES = ("custom-title", "agent-name", "ai-title")
 # Output of the client's own commands, which is filed under the user's name.
 _LOCAL = re.compile(r"<(command-name|local-command|bash-std)")
 _CUSTOM_COMMAND = re.compile(
-    r"<command-message>.*?<command-name>(.*?)</command-name>(?:\s*<command-args>(.*)</command-args>)?", re.S
+    r"<command-message>(?>.*?<command-name>)(.*?)</command-name>(?:\s*<command-args>(.*)</command-args>)?", re.S
 )
 
 
@@ -58,6 +61,9 @@ class _Record(Struct, rename="camel"):
     ai_title: str = ""
     agent_color: str = ""
 
+    def __post_init__(self) -> None:
+        json_lines.check_year(self.timestamp)
+
 
 _DECODER = msgspec.json.Decoder(_Record)
 
@@ -68,8 +74,7 @@ def events(lines: list[bytes]) -> list[Event]:
 
 def began_at(path: str) -> float | None:
     try:
-        with Path(path).open("rb") as file:
-            head = file.read(1 << 18)
+        head = files.read(path, 1 << 18)
     except OSError:
         return None
     return next((record.timestamp.timestamp() for record in _records(head.split(b"\n")) if record.timestamp), None)
@@ -79,7 +84,7 @@ def _records(lines: list[bytes]) -> Iterator[_Record]:
     for line in lines:
         try:
             yield _DECODER.decode(line)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except MALFORMED:
             continue
 
 
@@ -105,7 +110,10 @@ def _event(record: _Record) -> Event | None:
             "hook_additional_context",
             "Stop",
         ):
-            return Prompted("".join(record.attachment.content), "machine", at=at)
+            content = record.attachment.content
+            texts = [content] if isinstance(content, str) else content
+            notes = [text.removeprefix(NOTE_HEADING) for text in texts if text.startswith(NOTE_HEADING)]
+            return Prompted("".join(notes or texts), "machine", at=at)
     return None
 
 

@@ -2,14 +2,15 @@
 
 import contextlib
 import glob
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from thenq.agents import json_lines
 from thenq.agents.failures import pause_for
 from thenq.core.events import CutShort, Event, Prompted, Stopped
+from thenq.core.malformed import MALFORMED
 
 
 class _Error(Struct):
@@ -23,8 +24,7 @@ class _Entry(Struct):
     error: _Error | None = None
 
 
-class _Line(Struct):
-    timestamp: datetime
+class _Line(json_lines.Dated):
     payload: _Entry
 
 
@@ -35,7 +35,7 @@ def find(home: Path, conversation: str) -> str | None:
 def events(lines: list[bytes]) -> list[Event]:
     found = []
     for line in lines:
-        with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        with contextlib.suppress(*MALFORMED):
             record = msgspec.json.decode(line, type=_Line)
             found.append(_event(record.payload, record.timestamp.timestamp()))
     return [event for event in found if event is not None]

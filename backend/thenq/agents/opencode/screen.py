@@ -25,8 +25,8 @@ _DIALOG_KEYS = re.compile(r"\benter\s+(confirm|submit|toggle)|\besc\s+dismiss|Al
 # The line below every turn: agent, model, and how long it took if it came to its end.
 _TURN_END = re.compile(r" {5}▣ ")
 _DURATION = re.compile(r"· (\d[\d.]*(ms|s|m|h|d) ?)+$")
-_SIDE_BAR = re.compile(r"(?<=.{60}) {20,}\S.{0,40}$")
-_TOAST = re.compile(r"(?<=.{6})┃.*┃ *$")
+_SIDE_BAR = re.compile(r"(?<=.{60}) {20}\S.{0,40}$")
+_TOAST = re.compile(r"^(.{6}[^┃]*+)┃.*┃ *$")
 _COLOR_OR_MARK = re.compile(r"\x1b\[(?:([34])8;([\d;]+)|(3\d|9\d))m|([┃▣\n])")
 
 
@@ -74,7 +74,7 @@ def read(capture: Capture) -> Screen:
     if is_start:
         return replace(screen, reply="")
     colors, page = _colors(capture.text)
-    lines = [_Line(_TOAST.sub("", row).rstrip(), color) for row, color in zip(rows[:top], colors, strict=False)]
+    lines = [_Line(_TOAST.sub(r"\1", row).rstrip(), color) for row, color in zip(rows[:top], colors, strict=False)]
     agents = {colors[top], *(line.color for line in lines if _TURN_END.match(line.text))}
     return _with_last_turn(screen, lines, agents, page)
 

@@ -8,6 +8,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.utils import EnvType
 
+from thenq.core import tables
 from thenq.core.questions.patterns import fold
 
 # A longer message is read at its two ends, which bounds the parser's time on any input.
@@ -16,7 +17,10 @@ TAIL_CHARS = 16_000
 
 _INLINE = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
 # Inline parsing costs as much as the rest, so it is done apart: only for prose with more than code, bold and links.
-_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join", "lheading"])
+_BLOCKS, _BLOCKS_BUT_TABLES = (
+    MarkdownIt("commonmark", {"html": False}).enable(more).disable(["inline", "text_join", "lheading"])
+    for more in (["table"], [])
+)
 # A table's rows are slow to parse and never read.
 _TABLE_ROWS = re.compile(r"^(\|.*\n\|[ :|-]++\r?\n)(?:\|.*\n)++", re.MULTILINE)
 _CODE_SPAN = re.compile(r"`(?<!``)([^` \n][^`\n]*+)`(?!`)")
@@ -122,7 +126,8 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
     inside: list[str] = []
     follows_block = False
     references: EnvType = {}
-    for token in _BLOCKS.parse(markdown, references):
+    parser = _BLOCKS_BUT_TABLES if tables.has_too_many_cells(markdown) else _BLOCKS
+    for token in parser.parse(markdown, references):
         follows_block |= token.type in ("fence", "code_block", "table_open", "blockquote_open")
         if token.nesting > 0:
             inside.append(token.tag)

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX, Note, Route, Status, checked_text
 from thenq.core.text import one_line
-from thenq.system import json_file
+from thenq.system import files, json_file
 
 MAX_MEGABYTES = 100
 # The import holds the database for one transaction, and the running app waits only so long for it.
@@ -173,6 +173,9 @@ def _lines(path: Path) -> list[tuple[int, str]]:
         return []
     if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
         raise ThenqError(f"{path} is larger than {MAX_MEGABYTES} MB. Import it in parts, each from its own folder.")
+    # Or each of its lines would be named as a damaged task.
+    if b"\0" in files.read(path, 4):
+        raise ThenqError(f"{path} is not UTF-8 text. Save it as UTF-8.")
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         return list(islice(((number, line) for number, line in enumerate(file, 1) if line.strip()), MAX_TASKS + 1))
 
