@@ -12,7 +12,7 @@ import pytest
 from thenq.agents import registry
 from thenq.agents.setup import MARK, is_ours
 from thenq.core.errors import ThenqError
-from thenq.services import doctor, hooks
+from thenq.services import doctor, hook_removal, hooks
 from thenq.services.app import App
 
 KIMI = registry.named("kimi")
@@ -84,8 +84,8 @@ def test_install_again_and_uninstall_leave_no_trace(home, agent, used):
     assert all((b"say done" in installed[shared.path]) == used for shared in setup.shared)
     assert "up to date" in "".join(hooks.install(agent)) and tree(home) == installed
 
-    assert "hooks removed" in "".join(hooks.uninstall(agent))
-    assert tree(home) == before and not hooks.is_installed(agent) and not list(hooks.uninstall(agent))
+    assert "hooks removed" in "".join(hook_removal.uninstall(agent))
+    assert tree(home) == before and not hooks.is_installed(agent) and not list(hook_removal.uninstall(agent))
 
 
 @every_agent
@@ -130,13 +130,13 @@ def test_toml_keeps_its_bytes_and_later_edits(home, text):
     entries = tomllib.loads(real.read_text("utf-8-sig"))["hooks"]
     assert sum(map(is_ours, entries)) == 6 and len(entries) == 6 + text.count("say done")
     assert text.startswith("hooks") or real.read_bytes().startswith(text.encode())
-    list(hooks.uninstall(KIMI))
+    list(hook_removal.uninstall(KIMI))
     assert real.read_bytes() == text.encode() and link.is_symlink()
 
     list(hooks.install(KIMI))
     later = b"# Written later\r\n" if "\r" in text else b"# Written later\n"
     real.write_bytes(real.read_bytes() + later)
-    list(hooks.uninstall(KIMI))
+    list(hook_removal.uninstall(KIMI))
     assert real.read_bytes().endswith(later) and real.read_bytes().split() == (text.encode() + b" " + later).split()
 
 
@@ -145,7 +145,7 @@ def test_toml_entries_from_another_data_folder_are_replaced(home):
     path = put(home / ".kimi-code/config.toml", f"{old}\n# Kept\n{THEIR_HOOK}".encode())
     list(hooks.install(KIMI))
     assert "/old/" not in path.read_text() and hooks.is_current(KIMI)
-    list(hooks.uninstall(KIMI))
+    list(hook_removal.uninstall(KIMI))
     assert path.read_text().strip() == f"# Kept\n{THEIR_HOOK}".strip()
 
 

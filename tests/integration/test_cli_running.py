@@ -59,6 +59,25 @@ def test_every_form_of_target(office):
     assert "ideabox" in world.thenq("send", note, check=False).stderr
 
 
+def test_a_path_means_the_nearest_session_above_it_in_its_own_checkout(office):
+    world, api, docs, _ = office
+    for folder in ("api/src/deep", "api/docs/img", "web/vendor/.git", "web/vendor/lib"):
+        (world.home / folder).mkdir(parents=True)
+    note = api.add("travels")
+
+    def move(target, folder):
+        command = [*THENQ, "move", note, target, "--json"]
+        child = world.spawn(command, cwd=world.home / folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        printed, error = child.communicate()
+        return json.loads(printed)["session"] if printed else error
+
+    assert move(".", "api/docs/img") == docs.session_id
+    assert move("./deep", "api/src") == api.session_id
+    assert "No session matches" in move("src", "api")
+    assert "No session matches" in move(".", "web/vendor/lib")
+    world.thenq("delete", note)
+
+
 def test_auto_is_inherited_and_the_longest_path_wins(office):
     world = office[0]
 

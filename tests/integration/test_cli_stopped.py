@@ -35,6 +35,7 @@ def test_a_notes_life_and_the_readable_exports(world):
     world.thenq("move", third, "--position", 1)
     world.thenq("edit", second, "reworded")
     assert [each["id"] for each in world.json("list", "ideabox")] == [third, first, second]
+    assert "reworded  [project site]\n" in world.thenq("list").stdout
     assert world.json("peek")["id"] == third
     world.thenq("done", first)
     world.thenq("delete", second)
@@ -84,6 +85,11 @@ with (store := app.App()).database.transaction():
 def test_a_note_cannot_drive_the_terminal(world):
     note = add(world, "red \x1b[31malert\x07")
     assert world.thenq("get", note).stdout.endswith("red alert\n")
+
+
+def test_a_folders_name_in_an_error_cannot_drive_the_terminal(world):
+    done = world.thenq("project", "remove", "/no\x1b]0;title\x07where", check=False)
+    assert done.stderr == "thenq: /no]0;titlewhere is neither a project nor one of project_roots.\n"
 
 
 def test_exit_codes_and_commands_that_never_start_the_app(world):

@@ -8,6 +8,7 @@ import sys
 
 import click
 
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 
 _TOPICS = {
@@ -74,8 +75,8 @@ def main() -> None:
     try:
         thenq(prog_name="thenq")
     except (ThenqError, OSError) as error:
-        click.echo(f"thenq: {error}", err=True)
+        warn(error)
         sys.exit(1)
     except UnicodeEncodeError as error:
-        click.echo(f"thenq: {error.object[:200]!a} is not valid {error.encoding.upper()} text.", err=True)
+        warn(f"{error.object[:200]!a} is not valid {error.encoding.upper()} text.")
         sys.exit(1)

@@ -1,5 +1,6 @@
 """Commands for the sessions that need the user."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ import click
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.cli.sending import report_outcome
+from thenq.core.moments import span
 from thenq.core.needs import need_of
 from thenq.core.note import summary_of
 from thenq.core.session import Session
+from thenq.core.text import printable
 from thenq.services import answers, present, reports
 from thenq.services.app import App
 
@@ -33,7 +36,13 @@ def waiting(as_json: bool) -> None:
         for view in views:
             if need := need_of(app.sessions.get(view.id)):
                 only_there = " (answer in its terminal)" if view.request and not view.request.answerable else ""
-                yield view.id, view.label, need.kind, present.age(need.since), summary_of(need.words) + only_there
+                yield (
+                    view.id,
+                    view.label,
+                    need.kind,
+                    span(time.time() - need.since),
+                    summary_of(need.words) + only_there,
+                )
 
     emit(views, as_json, lambda: table(rows()))
 
@@ -53,7 +62,8 @@ def reply(target: str, text: tuple[str, ...], request_id: str | None, as_json: b
         return _decide(session, request.id, f"answered {', '.join(picks)}", as_json, allow=True, picks=picks)
     body = {"text": text_from(text), "question": session.question, "wait": True}
     note = client.post(f"/api/sessions/{session.id}/reply", body)
-    emit(None, False, lambda: [] if as_json else [f"In reply to: {session.question}"])
+    if not as_json:
+        click.echo(printable(f"In reply to: {session.question}"))
     return report_outcome(app, note | {"question": session.question}, as_json)
 
 
@@ -95,7 +105,7 @@ def report(key: str, status: tuple[str, ...], as_json: bool) -> None:
 def _refreshed_app() -> App:
     app = open_app()
     client.ensure_running()
-    client.post("/control/refresh")
+    client.refresh()
     return app
 
 

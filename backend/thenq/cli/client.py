@@ -2,14 +2,13 @@
 
 import socket
 import time
-from collections.abc import Callable
 from typing import Any
 
-import click
 import msgspec
 
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.system import instance, paths, private_socket
+from thenq.system import instance, paths, private_socket, waiting
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
@@ -59,22 +58,29 @@ def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) ->
     return answer
 
 
+def refresh() -> bool:
+    """Have the app look at the sessions now. False if it is not running."""
+    if running := is_running():
+        post("/control/refresh")
+    return running
+
+
 def ensure_running() -> None:
     if settles_running():
         return
     from thenq.services.app import App
-    from thenq.system import launch
 
     # A database that cannot be opened is reported here, and not just in the log.
     App().database.close()
-    click.echo("thenq: starting the app in the background.", err=True)
-    child = launch.start_detached("start", "--here")
-    wait_until_running(lambda: bool(child.poll()))
+    warn("starting the app in the background.")
+    start("start", "--here")
 
 
-def wait_until_running(has_failed: Callable[[], bool] = bool) -> None:
-    deadline = time.monotonic() + _START_SECONDS
-    while not is_running():
-        if has_failed() or time.monotonic() > deadline:
-            raise ThenqError(f"The app did not start. See {paths.log_file()}.")
-        time.sleep(0.03)
+def start(*arguments: str, environment: dict[bytes, bytes] | None = None) -> None:
+    """In the background, and wait until it answers."""
+    from thenq.system import launch
+
+    child = launch.start_detached(*arguments, env=environment)
+    waiting.until(lambda: is_running() or child.poll(), _START_SECONDS)
+    if not is_running():
+        raise ThenqError(f"The app did not start. See {paths.log_file()}.")

@@ -9,8 +9,8 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.core.text import printable
 from thenq.services.app import App
 
 commands = click.Group()
@@ -61,16 +61,16 @@ def conversations(directory: str, as_json: bool) -> None:
 def presets(directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
     from thenq.agents import registry
-    from thenq.services import new_session, project_settings
+    from thenq.services import project_settings, projects
     from thenq.services.presets import launchpad
 
-    app, directory = open_app(), new_session.directory_of(directory)
+    app, path = open_app(), projects.directory_of(directory)
     registry.describe(app.settings.agents)
-    pad = launchpad(app, directory)
+    pad = launchpad(app, path)
     rows = (("*" if each.name == pad.default_preset else "", each.name, each.command) for each in pad.presets)
     emit(pad.presets, as_json, lambda: table(rows))
-    for warning in project_settings.of(app, directory).warnings:
-        _warn(warning)
+    for warning in project_settings.of(app, path).warnings:
+        warn(warning)
 
 
 @commands.command("restore-sessions")
@@ -98,14 +98,14 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
         started = client.post("/api/restore", {"sessions": ids, "environment": _environment()}, timeout=_START_SECONDS)
         emit(started, as_json, lambda: [each["session"] for each in started])
         if not started:
-            _warn("There is no session to restore.")
+            warn("There is no session to restore.")
         _report(app, started)
 
 
 def _agreed(app: App, as_json: bool) -> list[str]:
     from thenq.services import restore
 
-    client.post("/control/refresh")
+    client.refresh()
     offered = restore.restorable(app)
     rows = (
         (
@@ -120,9 +120,9 @@ def _agreed(app: App, as_json: bool) -> list[str]:
     )
     emit(offered, as_json, lambda: table(rows))
     if not offered:
-        _warn("There is no session to restore.")
+        warn("There is no session to restore.")
     elif as_json or not sys.stdin.isatty():
-        _warn("Add --yes to restore them, or --decline to stop offering them.")
+        warn("Add --yes to restore them, or --decline to stop offering them.")
     elif click.confirm("Restore them?", default=True, err=True):
         return [each.session for each in offered]
     else:
@@ -135,7 +135,7 @@ def _report(app: App, started: list[dict[str, Any]]) -> None:
     deadline, failures = time.monotonic() + _WATCH_SECONDS, []
     for each in started:
         for warning in each["warnings"]:
-            _warn(warning)
+            warn(warning)
         while (session := app.sessions.get(each["session"])).starting and session.status != "waiting":
             if time.monotonic() > deadline:
                 break
@@ -148,7 +148,7 @@ def _report(app: App, started: list[dict[str, Any]]) -> None:
             )
         elif session.status == "waiting" and session.pane is not None:
             name = (session.pane_address or "").partition(":")[0]
-            _warn(f"{session.agent_name} has opened a dialog. To answer it: tmux attach -t {name}")
+            warn(f"{session.agent_name} has opened a dialog. To answer it: tmux attach -t {name}")
     if failures:
         raise ThenqError("\n".join(failures))
 
@@ -164,7 +164,3 @@ def _environment() -> dict[str, str]:
         for key, value in os.environ.items()
         if (key + value).encode(errors="replace").decode() == key + value
     }
-
-
-def _warn(message: str) -> None:
-    click.echo(f"thenq: {printable(message)}", err=True)

@@ -7,6 +7,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
+from thenq.cli.warning import warn
 from thenq.core.note import IDEABOX, Note, session_of
 from thenq.services import queue
 from thenq.services.app import App
@@ -115,9 +116,9 @@ def restore(note_id: str, as_json: bool) -> None:
 
 def _warn_of_timer(note: Note) -> None:
     if note.conditions.at is not None and note.session is None:
-        click.echo("thenq: nothing runs from the ideabox, so move the note to a session before its time.", err=True)
+        warn("nothing runs from the ideabox, so move the note to a session before its time.")
     elif note.conditions.at is not None and not client.is_running():
-        click.echo("thenq: the app is not running. The note goes on time only if it is.", err=True)
+        warn("the app is not running. The note goes on time only if it is.")
 
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:

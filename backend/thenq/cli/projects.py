@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from thenq.cli.common import as_json, emit, open_app, table
-from thenq.core.text import printable
+from thenq.cli.warning import warn
 from thenq.services import project_settings, projects
 from thenq.services.app import App
 from thenq.services.project_views import Project
@@ -32,7 +32,7 @@ def project_add(directory: str, root: bool, as_json: bool) -> None:
         return
     path = projects.add(app, path)
     for warning in project_settings.of(app, path).warnings:
-        click.echo(f"thenq: {printable(warning)}", err=True)
+        warn(warning)
     added = next(each for each in projects.listed(app) if each.path == str(path)) if as_json else None
     emit(added, as_json, lambda: [f"registered: {path}"])
 
@@ -86,7 +86,7 @@ def _listed(app: App, search: str) -> list[Project]:
     warnings: list[str] = []
     found = projects.listed(app, search, warnings)
     for warning in warnings:
-        click.echo(f"thenq: {printable(warning)}", err=True)
+        warn(warning)
     return found
 
 

@@ -6,6 +6,7 @@ import click
 
 from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
 from thenq.core import cells
+from thenq.core.moments import span
 from thenq.core.note import summary_of
 from thenq.services import naming, present, views
 from thenq.services.app import App
@@ -35,7 +36,7 @@ def get(note_id: str, as_json: bool) -> None:
     def lines() -> Iterator[str]:
         yield f"{note.id}  {naming.labels_of(app, {note.session})[note.session]}  {note.status}"
         yield from [app.text("log.held", reason=app.text(f"hold.{note.hold_detail}"))] if note.hold else []
-        yield from _conditions(note)
+        yield from _remarks(note)
         yield f"\n{note.text}"
         yield from [f"\nCheck output:\n{note.check_output}"] if note.check_state == "failed" else []
         yield from [f"\nResult:\n{note.result}"] if note.result else []
@@ -68,7 +69,7 @@ def show_results(target: str | None, with_read: bool, mark_read: bool, as_json: 
 
     def lines() -> Iterator[str]:
         for note in notes:
-            took = present.span(note.duration or 0)
+            took = span(note.duration or 0)
             yield f"{note.id}  {note.session_label}  {note.status} after {took}  {summary_of(note.text)}"
             yield from (f"    {line}" for line in (note.result or "").splitlines())
             yield from (f"    {'deleted' if each.deleted else 'changed'}: {each.path}" for each in note.files)
@@ -101,17 +102,16 @@ def _rows(app: App, notes: list[views.Note]) -> list[str]:
             note.id,
             labels[note.session],
             note.status + (f" ({note.hold})" if note.hold else f" {_clock(note.closed_at)}" if note.closed_at else ""),
-            ("★ " if note.starred else "")
-            + summary_of(note.text)
-            + "".join(f"  [{each}]" for each in _conditions(note)),
+            ("★ " if note.starred else "") + summary_of(note.text) + "".join(f"  [{each}]" for each in _remarks(note)),
         )
         for note in notes
     )
 
 
-def _conditions(note: views.Note) -> list[str]:
+def _remarks(note: views.Note) -> list[str]:
     broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
     words = [
+        note.project and f"project {summary_of(note.project)}",
         note.parked and "parked",
         note.at and f"at {_clock(note.at)}",
         note.after and f"after {note.after}" + (f", which was {broken}" if broken else ""),

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from thenq.cli.warning import warn
 from thenq.core.text import printable
 from thenq.services import run_here
 
@@ -25,13 +26,9 @@ def run(words: tuple[str, ...]) -> None:
     ARGS go to the agent as they are. Inside tmux, in a pipe, or for a call that opens no session, it runs directly.
     So this is safe as an alias for the agent's own command.
     """
-    outcome = run_here.run(list(words), _say)
+    outcome = run_here.run(list(words), warn)
     if outcome.last_screen:
         click.echo(printable(outcome.last_screen))
     if outcome.way_back:
-        _say(f"the agent is still running. To go back: {outcome.way_back}")
+        warn(f"the agent is still running. To go back: {outcome.way_back}")
     sys.exit(outcome.code)
-
-
-def _say(message: str) -> None:
-    click.echo(f"thenq: {message}", err=True)

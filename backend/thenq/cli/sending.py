@@ -27,7 +27,14 @@ def send_note(note_id: str | None, force: bool, now: bool, as_json: bool) -> Non
     app = open_app()
     if note_id is None:
         client.ensure_running()
-    _arm(app, app.notes.get(note_id) if note_id else send.next_of_only_session(app), "send", force, now, as_json)
+    _arm(
+        app,
+        app.notes.get(note_id) if note_id else send.next_of_only_session(app),
+        "send",
+        as_json,
+        force=force,
+        now=now,
+    )
 
 
 @commands.command()
@@ -38,7 +45,7 @@ def send_note(note_id: str | None, force: bool, now: bool, as_json: bool) -> Non
 def resend(note_id: str, force: bool, now: bool, as_json: bool) -> None:
     """Hand a note over a second time."""
     app = open_app()
-    _arm(app, app.notes.get(note_id), "resend", force, now, as_json)
+    _arm(app, app.notes.get(note_id), "resend", as_json, force=force, now=now)
 
 
 @commands.command()
@@ -57,8 +64,8 @@ def peek(as_json: bool) -> None:
 def next_note(anywhere: bool, as_json: bool) -> None:
     """Print and take the calling session's next note, or the ideabox's when no session calls."""
     app = open_app()
-    if take.calling_session(app) is None and client.is_running():
-        client.post("/control/refresh")
+    if take.calling_session(app) is None:
+        client.refresh()
     note = take.take(app, take.calling_session(app), anywhere=anywhere)
     emit(note and present.note(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
 
@@ -70,14 +77,8 @@ def send_output(note_id: str, as_json: bool) -> None:
     """Send the agent the output of this note's failed check."""
     app = open_app()
     client.ensure_running()
-    _arm(
-        app,
-        app.notes.get(client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output")["id"]),
-        "send",
-        False,
-        False,
-        as_json,
-    )
+    report = client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output")
+    _arm(app, app.notes.get(report["id"]), "send", as_json)
 
 
 @commands.command()
@@ -94,7 +95,7 @@ def resume() -> None:
     click.echo("resumed")
 
 
-def _arm(app: App, note: Note, action: str, force: bool, now: bool, as_json: bool) -> None:
+def _arm(app: App, note: Note, action: str, as_json: bool, *, force: bool = False, now: bool = False) -> None:
     client.ensure_running()
     view = client.post(f"/api/notes/{note.id}/{action}", {"force": force, "now": now, "wait": True})
     report_outcome(app, view, as_json)

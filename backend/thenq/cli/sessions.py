@@ -5,6 +5,7 @@ import click
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table
 from thenq.core.errors import NotFoundError
+from thenq.core.targets import is_path
 from thenq.services import naming, present
 from thenq.services.app import App
 
@@ -17,7 +18,7 @@ def sessions(as_json: bool) -> None:
     """List the sessions and their states."""
     app = open_app()
     client.ensure_running()
-    client.post("/control/refresh")
+    client.refresh()
     views = present.sessions(app)
     rows = ((each.id, each.label, each.state, "auto" if each.auto else "", each.pane or "", each.cwd) for each in views)
     emit(views, as_json, lambda: table(rows))
@@ -30,8 +31,7 @@ def targets(as_json: bool) -> None:
     from thenq.services import discover
 
     app = open_app()
-    if client.is_running():
-        client.post("/control/refresh")
+    client.refresh()
     owners = {session.pane: session.id for session in app.sessions.live()}
     panes = [
         {
@@ -61,7 +61,7 @@ def auto(target: str, switch: str, as_json: bool) -> None:
 def _directory_of(app: App, target: str) -> str:
     """A bare word is a session's name before it is a folder's."""
     directory = naming.as_directory(target)
-    if directory is not None and ("/" in target or target in (".", "..", "~")):
+    if directory is not None and is_path(target):
         return directory
     try:
         return app.sessions.get(session_id_of(app, target)).cwd

@@ -7,6 +7,7 @@ import msgspec
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, run_each, standard_input, table
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.store.settings import SettingsFile, parse_value
 from thenq.system import paths
@@ -33,10 +34,10 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
 def uninstall_hooks(agent_id: str | None) -> None:
     """Take them out again."""
     from thenq.agents import registry
-    from thenq.services import hooks
+    from thenq.services import hook_removal
 
     agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
-    if not run_each(map(hooks.uninstall, agents)):
+    if not run_each(map(hook_removal.uninstall, agents)):
         click.echo("No hooks were installed.")
 
 
@@ -134,7 +135,7 @@ def classify() -> None:
 
     settings = SettingsFile(paths.settings_file())
     if settings.problem:
-        click.echo(f"thenq: {settings.problem}", err=True)
+        warn(settings.problem)
     patterns = settings.values.question_patterns
     stream = standard_input(errors="replace")
     for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):

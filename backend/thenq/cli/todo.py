@@ -10,7 +10,7 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of
 from thenq.cli.sending import report_outcome
 from thenq.core.errors import ThenqError
-from thenq.services import code_files, naming, take, todo_drafts, todo_file
+from thenq.services import code_files, take, todo_drafts
 from thenq.services.app import App
 
 commands = click.Group()
@@ -60,9 +60,11 @@ def show(target: str | None, as_json: bool) -> None:
 def confirm(item: str, target: str | None, as_json: bool) -> None:
     """Let a schedule or flag act, exactly as `todo show` printed it under this ID."""
     app = open_app()
+    client.ensure_running()
+    # First, or an agent that thenq has not met yet would pass for the user.
+    client.refresh()
     if take.calling_session(app) is not None:
         raise ThenqError("This is for the user to confirm, so it cannot be run from inside an agent's session.")
-    client.ensure_running()
     view = client.post(f"/api/sessions/{_session(app, target)}/todo/confirm", {"id": item})
     emit(view, as_json, lambda: [f"confirmed: {item}"])
 
@@ -70,20 +72,8 @@ def confirm(item: str, target: str | None, as_json: bool) -> None:
 def _session(app: App, target: str | None) -> str:
     if target is not None:
         return session_id_of(app, target)
-    if client.is_running():
-        client.post("/control/refresh")
-    if (caller := take.calling_session(app)) is not None:
-        return caller.id
-    live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(str(Path.cwd()))
-    # Standing beside one TODO.md, nobody means another.
-    found = todo_file.sessions_in(root, live) or ([] if (root / todo_file.NAME).exists() else live)
-    if not found:
-        raise ThenqError(f"No session is running in {root}.")
-    drafting = found if len(found) == 1 else [each for each in found if todo_drafts.view(app, each.id).draft]
-    if len(drafting) == 1:
-        return drafting[0].id
-    listing = "".join(f"\n  {each.id}  {naming.label(app, each)}" for each in drafting or found)
-    raise ThenqError(f"Several sessions could be meant. Name one of:{listing}")
+    client.refresh()
+    return (take.calling_session(app) or todo_drafts.meant_in(app, str(Path.cwd()))).id
 
 
 def _show(app: App, session_id: str, view: dict[str, Any], as_json: bool) -> None:

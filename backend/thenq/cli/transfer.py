@@ -9,8 +9,9 @@ import msgspec
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.core.text import one_line, printable
+from thenq.core.text import one_line
 from thenq.services import import_ccdo, present
 
 commands = click.Group()
@@ -39,13 +40,14 @@ def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool)
     app = open_app()
     try:
         # A note can join only a session that thenq knows of.
-        client.post("/control/refresh") if client.settles_running() else discover.search(app)
+        if not (client.settles_running() and client.refresh()):
+            discover.search(app)
         report = import_ccdo.run(app, folder, config, dry_run=dry_run)
     except (ThenqError, OSError) as error:
         raise ThenqError(f"Nothing was imported. {error}") from None
     emit(report, as_json, lambda: _summary(report))
     for line in () if as_json else (*_cut("not imported", report.problems), *_cut("warning", report.warnings)):
-        click.echo(f"thenq: {printable(line)}", err=True)
+        warn(line)
     click.get_current_context().exit(int(bool(report.problems)))
 
 

@@ -1,14 +1,11 @@
 """Commands that tell the version, and install another."""
 
-import contextlib
 import importlib
 import signal
-import subprocess
 import sys
 
 import click
 import msgspec
-import psutil
 from packaging.version import Version
 
 from thenq import __version__
@@ -16,16 +13,15 @@ from thenq.cli import client, running
 from thenq.cli.common import as_json, emit
 from thenq.core import releases
 from thenq.core.errors import ThenqError
-from thenq.core.text import one_line
+from thenq.services import updates
 from thenq.services.app import App
-from thenq.system import files, installation, launch, paths, source
+from thenq.system import files, installation, paths, source
 
 commands = click.Group()
 _NO_SOURCE = (
     "No git repository is known as the source of this install, so nothing was contacted. "
     "To update, get a newer copy the way you got this one."
 )
-_TRIAL_SECONDS = 120
 _LISTED_RELEASES = 10
 
 
@@ -38,10 +34,10 @@ def version(check: bool, as_json: bool) -> None:
     facts: dict[str, object] = {"version": __version__, "source": url}
     lines = [f"thenq {__version__}"]
     if check:
-        latest = releases.latest(releases.by_version(source.tags(url))) if url else None
-        facts |= {"latest": latest and str(latest), "newer": _is_newer(latest)}
+        latest = updates.latest(url)
+        facts |= {"latest": latest and str(latest), "newer": updates.is_newer(latest)}
         lines.append(_verdict(url, latest) if url else _NO_SOURCE)
-        if _is_newer(latest):
+        if updates.is_newer(latest):
             lines.append("`thenq update` prints the command that installs it.")
     emit(facts, as_json, lambda: lines)
 
@@ -60,7 +56,7 @@ def update(pinned: str | None, apply: bool, yes: bool) -> None:
         raise ThenqError(_NO_SOURCE)
     tags = releases.by_version(source.tags(url))
     wanted = Version(pinned) if pinned else releases.latest(tags)
-    if wanted is None or not (pinned or _is_newer(wanted)):
+    if wanted is None or not (pinned or updates.is_newer(wanted)):
         click.echo(_verdict(url, wanted), err=True)
     elif wanted not in tags:
         known = ", ".join(map(str, sorted(tags, reverse=True)[:_LISTED_RELEASES])) or "none"
@@ -89,14 +85,10 @@ def trial(expected: str) -> None:
     App().database.close()
 
 
-def _is_newer(latest: Version | None) -> bool:
-    return latest is not None and latest > Version(__version__)
-
-
 def _verdict(url: str, latest: Version | None) -> str:
     if latest is None:
         return f"{url} has no release tags."
-    return f"{latest} is available from {url}." if _is_newer(latest) else f"Up to date: {url} has nothing newer."
+    return f"{latest} is available from {url}." if updates.is_newer(latest) else f"Up to date: {url} has nothing newer."
 
 
 def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> None:
@@ -117,8 +109,9 @@ def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> N
             with installation.undone_on_failure(change.parts):
                 if started:
                     click.get_current_context().invoke(running.quit_app)
-                _run(change.command)
-                _try_out(wanted)
+                click.echo("Installing...", err=True)
+                updates.install(change.command)
+                updates.try_out(wanted)
                 _restart(started)
         except (ThenqError, OSError, KeyboardInterrupt) as error:
             _restart(started)
@@ -126,37 +119,8 @@ def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> N
     click.echo(f"thenq {wanted} is installed{' and running' if started else ''}.", err=True)
 
 
-def _run(command: str) -> None:
-    click.echo("Installing...", err=True)
-    # In this terminal's session, where git can ask for a password.
-    child = psutil.Popen(["/bin/sh", "-c", command], cwd="/")
-    try:
-        status = child.wait()
-    except KeyboardInterrupt:
-        # Nothing may go on writing while the old files are put back.
-        with contextlib.suppress(psutil.Error):
-            for each in [child, *child.children(recursive=True)]:
-                with contextlib.suppress(psutil.Error):
-                    each.kill()
-        raise
-    if status:
-        raise ThenqError(f"The command failed (exit status {int(status)}).")
-
-
-def _try_out(wanted: Version) -> None:
-    command = [*launch.own_command(), "trial", str(wanted)]
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=_TRIAL_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise ThenqError(f"thenq {wanted} hangs as it starts.") from None
-    if done.returncode:
-        cause = one_line(done.stderr.strip().rpartition("\n")[2], 400).removeprefix("thenq: ").rstrip(".")
-        raise ThenqError(f"The release {wanted} does not work here: {cause}.")
-
-
 def _restart(started: installation.Started | None) -> None:
     """As it ran before: this terminal may have another PATH, or no display."""
     if started and not client.settles_running():
         arguments = ["start", "--here"] if started.with_desktop else ["serve"]
-        child = launch.start_detached(*arguments, env=started.environment)
-        client.wait_until_running(lambda: bool(child.poll()))
+        client.start(*arguments, environment=started.environment)

@@ -7,7 +7,8 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, table
-from thenq.core.errors import NotFoundError, ThenqError
+from thenq.cli.warning import warn
+from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services import discover, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.services.app import App
@@ -46,7 +47,7 @@ def add(branch: str, base: str | None, copy_conversations: bool | None, project:
     """Make a worktree for a new, local or remote branch, and print its folder."""
     made = worktrees.create(open_app(), project, branch, base=base, copy_conversations=copy_conversations)
     for warning in made.warnings:
-        click.echo(f"thenq: {printable(warning)}", err=True)
+        warn(warning)
     emit(made, as_json, lambda: [made.path])
 
 
@@ -59,7 +60,7 @@ def add(branch: str, base: str | None, copy_conversations: bool | None, project:
 @as_json
 def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project: Path, as_json: bool) -> None:
     """Merge a worktree's branch into its parent. WORKTREE is a branch or a folder, by default this one."""
-    app, path = open_app(), _folder_of(project, name)
+    app, path = open_app(), worktree_listing.folder_named(project, name)
     result = worktree_merge.abort(app, path) if abort else worktree_merge.merge(app, path, into=into, rebase=rebase)
     emit(result, as_json, result.message.splitlines)
     if not (result.merged or abort):
@@ -74,7 +75,7 @@ def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project
 @as_json
 def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, as_json: bool) -> None:
     """Remove a worktree. If anything would be lost, name it and ask first."""
-    app, path = _with_sessions(), _folder_of(project, name)
+    app, path = _with_sessions(), worktree_listing.folder_named(project, name)
     # So that a folder that is gone can be traced to its repository.
     if not path.exists():
         worktree_listing.listing(app, project)
@@ -92,25 +93,9 @@ def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, a
 
 def _with_sessions() -> App:
     app = open_app()
-    if client.is_running():
-        client.post("/control/refresh")
-    else:
+    if not client.refresh():
         discover.search(app)
     return app
-
-
-def _folder_of(project: Path, name: str | None) -> Path:
-    """A branch's name counts before a folder's."""
-    if name and Path(name).is_absolute() and Path(name).is_dir():
-        return Path(name).resolve()
-    repository = worktree_listing.Repository(project)
-    if name is None:
-        return repository.here.path
-    by_folder = (tree for tree in repository.trees if Path(name).resolve() == tree.path or name == tree.path.name)
-    tree = repository.tree_of(name) or next(by_folder, None)
-    if tree is None:
-        raise NotFoundError(f"There is no worktree {name!r}. `thenq worktree list` shows them.")
-    return tree.path
 
 
 def _row(each: Worktree) -> list[str]:

@@ -6,16 +6,22 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.session import Session
 
 
-def resolve(target: str, directory: str | None, sessions: Sequence[Session], labels: Mapping[str, str]) -> Session:
-    """`directory` is the target as a real path, if it is a directory. A live session beats a closed one."""
+def is_path(target: str) -> bool:
+    """A bare word may be a session's name, whatever folders there are."""
+    return "/" in target or target in (".", "..", "~")
+
+
+def resolve(target: str, folders: Sequence[str], sessions: Sequence[Session], labels: Mapping[str, str]) -> Session:
+    """`folders` are the real paths that the target stands for, nearest first. A live session beats a closed one."""
     wanted = target.casefold()
     rules: list[Callable[[Session], bool]] = [
         lambda session: session.id == target,
         lambda session: session.pane is not None and session.pane.id == target and not session.ended,
         lambda session: labels[session.id].casefold() == wanted,
-        lambda session: session.cwd == directory,
-        lambda session: session.id.startswith(target) or labels[session.id].casefold().startswith(wanted),
+        *map(_runs_in, folders),
     ]
+    if not (folders and is_path(target)):
+        rules.append(lambda session: session.id.startswith(target) or labels[session.id].casefold().startswith(wanted))
     for rule in rules if target else ():
         matches = list(filter(rule, sessions))
         matches = [session for session in matches if not session.ended] or matches
@@ -28,3 +34,7 @@ def resolve(target: str, directory: str | None, sessions: Sequence[Session], lab
 
 def listing(sessions: Sequence[Session], labels: Mapping[str, str]) -> str:
     return "".join(f"\n  {session.id}  {labels[session.id]}  {session.cwd}" for session in sessions)
+
+
+def _runs_in(folder: str) -> Callable[[Session], bool]:
+    return lambda session: session.cwd == folder and session.report is None

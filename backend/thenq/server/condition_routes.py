@@ -7,6 +7,7 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core import times
+from thenq.core.moments import iso
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import checks, present, queue, results, send
 from thenq.services.conditions import Wanted
@@ -42,7 +43,7 @@ def set_conditions(note_id: str) -> Response:
 
 @routes.get("/when")
 def when() -> Response:
-    return answer({"at": present.iso(times.parse(query(When).at, time.time()))})
+    return answer({"at": iso(times.parse(query(When).at, time.time()))})
 
 
 @routes.post("/notes/<note_id>/check")

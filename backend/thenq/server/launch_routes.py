@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.server.session_routes import Switch
-from thenq.services import discover, new_session, presets, restore
+from thenq.services import discover, new_session, presets, projects, restore
 
 routes = Blueprint("launch", __name__, url_prefix="/api")
 
@@ -23,7 +23,7 @@ class Chosen(Struct):
 
 @routes.get("/launchpad")
 def launchpad() -> Response:
-    return answer(presets.launchpad(the_app(), new_session.directory_of(query(Place).path)))
+    return answer(presets.launchpad(the_app(), projects.directory_of(query(Place).path)))
 
 
 @routes.get("/conversations")

@@ -1,13 +1,12 @@
 """Routes for the windows. The CLI raises them over the private socket; a page may only hide its own."""
 
-import time
-
 from flask import Blueprint, Response, current_app
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.windows import WindowName, Windows
+from thenq.system import waiting
 
 routes = Blueprint("window", __name__, url_prefix="/api/window")
 control_routes = Blueprint("window_control", __name__, url_prefix="/control")
@@ -51,9 +50,7 @@ def quick() -> Response:
 def _windows() -> Windows:
     app = the_app()
     # The desktop comes up a moment after the socket.
-    deadline = time.monotonic() + (_DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
-    while app.window is None and time.monotonic() < deadline:
-        time.sleep(0.02)
-    if app.window is None:
+    windows = waiting.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
+    if windows is None:
         raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
-    return app.window
+    return windows

@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -19,7 +18,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.session import Session
 from thenq.services import hooks, queue
 from thenq.services.app import App
-from thenq.system import display, launch, private_socket, tmux
+from thenq.system import display, launch, private_socket, tmux, waiting
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -55,8 +54,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
 
 
 def _move_into(home: Path) -> None:
-    if (authority := Path.home() / ".Xauthority").exists():
-        os.environ.setdefault("XAUTHORITY", str(authority))
+    display.keep_access()
     for name in (*_LEFT_OUT, *(agent.home_variable for agent in registry.AGENTS.values())):
         os.environ.pop(name, None)
     os.environ.update(HOME=str(home), TMUX_TMPDIR=str(home), PATH=f"{home}/bin:{os.environ.get('PATH', os.defpath)}")
@@ -87,11 +85,8 @@ def _begin(app: App, role: cast.Role, cwd: str) -> None:
 
 
 def _wait(probe: Callable[[], T | None]) -> T:
-    deadline = time.monotonic() + _START_SECONDS
-    while not (value := probe()):
-        if time.monotonic() > deadline:
-            raise ThenqError("The demo did not start.")
-        time.sleep(0.05)
+    if not (value := waiting.until(probe, _START_SECONDS)):
+        raise ThenqError("The demo did not start.")
     return value
 
 

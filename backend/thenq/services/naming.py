@@ -56,7 +56,7 @@ def resolve(app: App, target: str) -> Session:
     if (known := app.sessions.find(target)) is not None:
         return known
     labels = {session.id: label(app, session) for session in sessions}
-    return targets.resolve(target, as_directory(target), sessions, labels)
+    return targets.resolve(target, _folders(target), sessions, labels)
 
 
 def as_directory(target: str) -> str | None:
@@ -67,6 +67,17 @@ def as_directory(target: str) -> str | None:
 
 def resolve_tab(app: App, target: str) -> str:
     return IDEABOX if target == IDEABOX else resolve(app, target).id
+
+
+def _folders(target: str) -> list[str]:
+    """A path also stands for the folders above it, up to its checkout's root: past that lies another project."""
+    directory = as_directory(target)
+    folders = [directory] if directory else []
+    for parent in PurePath(directory).parents if directory and targets.is_path(target) else ():
+        if os.path.lexists(PurePath(folders[-1], ".git")):
+            break
+        folders.append(str(parent))
+    return folders
 
 
 def _own_name(session: Session) -> str:

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core import holds
 from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.moments import iso
 from thenq.core.note import IDEABOX, WAITING, Note, checked_text
 from thenq.core.session import Session
 from thenq.services import (
     discover,
     launcher,
-    naming,
     offers,
-    present,
     presets,
     project_settings,
     projects,
@@ -46,7 +45,7 @@ class Wish(Struct, frozen=True, kw_only=True):
 
 
 def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Started:
-    directory = directory_of(wish.path)
+    directory = str(projects.directory_of(wish.path))
     _validate(app, wish)
     environment = wish.environment or launch.child_environment()
     resolved = project_settings.of(app, directory)
@@ -75,7 +74,7 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
         raise _keeping_text(app, wish, error) from None
     if wish.branch is not None:
         made = worktrees.create(app, directory, wish.branch, base=wish.base, copy_conversations=wish.copy_conversations)
-        directory, warnings = directory_of(made.path), [*warnings, *made.warnings]
+        directory, warnings = str(projects.directory_of(made.path)), [*warnings, *made.warnings]
     try:
         launcher.bring_up(plan, directory)
     except ThenqError as error:
@@ -92,21 +91,13 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
 
 
 def conversations(app: App, path: str) -> list[Conversation]:
-    found = sorted(_known(app, directory_of(path), launch.child_environment()), key=lambda each: -each.modified_at)
+    directory = str(projects.directory_of(path))
+    found = sorted(_known(app, directory, launch.child_environment()), key=lambda each: -each.modified_at)
     return [
-        Conversation(
-            each.id, each.agent, each.title, each.cwd, present.iso(each.modified_at), live.id if live else None
-        )
+        Conversation(each.id, each.agent, each.title, each.cwd, iso(each.modified_at), live.id if live else None)
         for each in found
         for live in [_holder(app, each)]
     ]
-
-
-def directory_of(path: str) -> str:
-    directory = None if "\0" in path else naming.as_directory(path)
-    if directory is None:
-        raise NotFoundError(f"{path[:300]!r} is not a directory.")
-    return directory
 
 
 def _validate(app: App, wish: Wish) -> None:

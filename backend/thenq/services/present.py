@@ -1,8 +1,6 @@
 """Stored objects as scripts and the page see them."""
 
-import time
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -11,14 +9,13 @@ import msgspec
 from thenq.core import colors, decision, limits, needs
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
+from thenq.core.moments import iso
 from thenq.core.note import IDEABOX, Note
 from thenq.core.request import Request
 from thenq.core.session import Session
 from thenq.services import markdown, naming, situation, views
 from thenq.services.app import App
 from thenq.store.log import Entry
-
-_UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 
 
 def state(app: App) -> views.State:
@@ -160,19 +157,6 @@ def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEn
         views.LogEntry(iso(entry.at), entry.session, labels.get(entry.session), *entry[2:], _message(app, entry))
         for entry in entries
     ]
-
-
-def age(moment: float) -> str:
-    return span(time.time() - moment)
-
-
-def span(length: float) -> str:
-    seconds = max(round(length), 0)
-    return next(f"{seconds // size}{unit}" for unit, size in _UNITS if seconds >= size or size == 1)
-
-
-def iso(moment: float) -> str:
-    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="milliseconds")
 
 
 def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, tuple[Hold | None, Hold | None]]:

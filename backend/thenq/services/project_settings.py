@@ -14,7 +14,7 @@ from thenq.core.errors import StaleError, ThenqError
 from thenq.core.project import ProjectSettings
 from thenq.services.app import App
 from thenq.store import project_files
-from thenq.system import git, paths
+from thenq.system import files, git, paths
 
 _TRUSTED = "trusted:"
 
@@ -91,15 +91,7 @@ def files_of(root: Path) -> list[Path]:
 
 def stamp(app: App, root: Path) -> object:
     """Differs once `of` may say something else. It opens no file and runs no git."""
-    return app.settings, app.choices.recall(f"{_TRUSTED}{root}"), list(map(_version, files_of(root)))
-
-
-def _version(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    return app.settings, app.choices.recall(f"{_TRUSTED}{root}"), list(map(files.stamp, files_of(root)))
 
 
 def _global(app: App) -> ProjectSettings:
@@ -112,9 +104,9 @@ def _of_repository(root: Path, problems: list[str]) -> ProjectSettings:
     return _read([root / project_files.CCMANAGER_NAME, root / project_files.OWN_NAME], problems)
 
 
-def _read(files: list[Path], problems: list[str]) -> ProjectSettings:
+def _read(sources: list[Path], problems: list[str]) -> ProjectSettings:
     values = ProjectSettings()
-    for path in files:
+    for path in sources:
         try:
             values = values.under(project_files.read(path))
         except ThenqError as error:

@@ -3,10 +3,10 @@
 import os
 import time
 from collections import defaultdict
-from datetime import datetime
 from pathlib import Path
 
 from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.moments import iso
 from thenq.core.session import Session
 from thenq.services import project_settings
 from thenq.services.app import App
@@ -111,7 +111,7 @@ def _view(path: str, registered: bool, used: float | None, sessions: list[Sessio
         name=Path(path).name or path,
         is_git=os.path.lexists(Path(path, ".git")),
         registered=registered,
-        used_at=datetime.fromtimestamp(used).astimezone().isoformat(timespec="milliseconds") if used else None,
+        used_at=iso(used) if used else None,
         sessions=len(sessions),
         busy=sum(each.state in ("busy", "background") for each in sessions),
         waiting=sum(each.state in ("waiting", "asking") for each in sessions),

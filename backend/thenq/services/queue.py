@@ -9,6 +9,7 @@ from thenq.core import outcomes
 from thenq.core.conditions import Conditions
 from thenq.core.errors import ThenqError
 from thenq.core.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.services.conditions import with_conditions
 
@@ -28,7 +29,7 @@ def add(
     text = checked_text(text)
     with app.database.transaction():
         if session is not None:
-            _require_taker(app, session)
+            taker(app, session)
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
@@ -79,7 +80,7 @@ def move(app: App, note_id: str, session: str | None) -> Note:
         note = app.notes.get(note_id)
         _require(note, "moved", *WAITING, "cut_short")
         if session is not None:
-            _require_taker(app, session)
+            taker(app, session)
         if session == note.session:
             return note
         note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None)
@@ -166,9 +167,12 @@ def close_tab(app: App, session_id: str) -> None:
             app.notes.save(replace(note, unread=False))
 
 
-def _require_taker(app: App, session_id: str) -> None:
-    if app.sessions.get(session_id).report is not None:
+def taker(app: App, session_id: str) -> Session:
+    """The session, if it can be given notes."""
+    session = app.sessions.get(session_id)
+    if session.report is not None:
         raise ThenqError("This row is a script's report, which takes no notes.")
+    return session
 
 
 def _disarmed(note: Note) -> Note:

@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import threading
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,7 +25,7 @@ from thenq.services import (
 )
 from thenq.services.app import App
 from thenq.services.project_views import Restorable, Started
-from thenq.system import launch, processes, tmux_sessions
+from thenq.system import launch, processes, tmux_sessions, waiting
 
 # An agent reports its end a moment before its process is gone.
 _EXIT_SECONDS = 5
@@ -150,8 +149,6 @@ def _plan(
 
 
 def _await_exit(session: Session) -> None:
-    deadline = time.monotonic() + _EXIT_SECONDS
-    while session.process is not None and processes.current(session.process) is not None:
-        if time.monotonic() > deadline:
-            raise ThenqError(f"Its agent is still running, as process {session.process.pid}.")
-        time.sleep(0.05)
+    process = session.process
+    if process is not None and not waiting.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
+        raise ThenqError(f"Its agent is still running, as process {process.pid}.")

@@ -10,7 +10,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.note import Note, checked_text
 from thenq.core.session import Session
 from thenq.core.todo import Section
-from thenq.services import naming, todo_file, todo_sync, todo_trust
+from thenq.services import code_files, naming, queue, todo_file, todo_sync, todo_trust
 from thenq.services.app import App
 from thenq.services.todo_file import TodoFile
 from thenq.services.workspace_views import Todo
@@ -18,7 +18,7 @@ from thenq.store.todo_links import Filing
 
 
 def view(app: App, session_id: str) -> Todo:
-    session = _taker(app, session_id)
+    session = queue.taker(app, session_id)
     with todo_file.editing:
         file = todo_file.of(session)
         section = todo_file.fitting_section(app, session, file)
@@ -34,7 +34,7 @@ def view(app: App, session_id: str) -> Todo:
 def make_room(app: App, session_id: str) -> None:
     """The file, the session's section and its WAIT, as far as they are missing."""
     with todo_file.editing:
-        session = _taker(app, session_id)
+        session = queue.taker(app, session_id)
         file = todo_file.of(session)
         if (section := todo_file.fitting_section(app, session, file)) is None:
             uuid = todo_file.uuid_for(app, session)
@@ -47,7 +47,7 @@ def make_room(app: App, session_id: str) -> None:
 def send(app: App, session_id: str) -> Note:
     """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
     with todo_file.editing:
-        _taker(app, session_id)
+        queue.taker(app, session_id)
         todo_sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file = todo_file.of(session)
@@ -70,11 +70,18 @@ def send(app: App, session_id: str) -> Note:
         return todo_sync.finish(app, session, filing)
 
 
-def _taker(app: App, session_id: str) -> Session:
-    session = app.sessions.get(session_id)
-    if session.report is not None:
-        raise ThenqError("This row is a script's report, which takes no notes.")
-    return session
+def meant_in(app: App, directory: str) -> Session:
+    """For a user who names no session: this project's, or the only one. Of several, the one with a draft."""
+    live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(directory)
+    # Standing beside one TODO.md, nobody means another.
+    found = todo_file.sessions_in(root, live) or ([] if (root / todo_file.NAME).exists() else live)
+    if not found:
+        raise ThenqError(f"No session is running in {root}.")
+    drafting = found if len(found) == 1 else [each for each in found if view(app, each.id).draft]
+    if len(drafting) == 1:
+        return drafting[0]
+    listing = "".join(f"\n  {each.id}  {naming.label(app, each)}" for each in drafting or found)
+    raise ThenqError(f"Several sessions could be meant. Name one of:{listing}")
 
 
 def _with_draft(app: App, session: Session, file: TodoFile) -> Section:

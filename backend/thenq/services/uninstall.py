@@ -7,14 +7,14 @@ from pathlib import Path
 
 from thenq.agents import registry
 from thenq.core.errors import StorageError
-from thenq.services import hooks, starting
+from thenq.services import hook_removal, starting
 from thenq.services.app import App
 from thenq.system import app_launcher, autostart, completion_files, own_files, paths, processes, tmux, tmux_shells
 
 
 def jobs() -> list[Iterator[str]]:
     """Each yields what it has done. One may fail without the others."""
-    return [*map(hooks.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
+    return [*map(hook_removal.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
 
 
 def end_shells() -> Iterator[str]:

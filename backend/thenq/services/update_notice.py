@@ -10,6 +10,7 @@ from packaging.version import Version
 from thenq import __version__
 from thenq.core import releases
 from thenq.core.errors import ThenqError
+from thenq.services import updates
 from thenq.services.alerts import Notices
 from thenq.services.app import App
 from thenq.services.faults import survived
@@ -29,7 +30,7 @@ def start(app: App, notices: Notices) -> None:
 def available(app: App) -> Version | None:
     """By the last answer."""
     latest = releases.version_of(app.choices.recall(_LATEST) or "") if app.settings.check_updates else None
-    return latest if latest and latest > Version(__version__) else None
+    return latest if updates.is_newer(latest) else None
 
 
 def offer(app: App) -> None:
@@ -59,7 +60,7 @@ def look(app: App, notices: Notices, now: float) -> None:
 def _ask(app: App) -> None:
     # A checkout that thenq runs from is being worked on, and git tells of what is new there.
     url = None if source.editable_checkout() else source.find()
-    latest = releases.latest(releases.by_version(source.tags(url, unattended=True))) if url else None
+    latest = updates.latest(url, unattended=True)
     app.choices.remember(_LATEST, str(latest) if latest else None)
     app.changes.publish(None)
 

@@ -60,6 +60,20 @@ def at(app: App, path: Path | str) -> tuple[Repository, Tree]:
     return repository, tree
 
 
+def folder_named(project: Path, name: str | None) -> Path:
+    """A branch's name counts before a folder's."""
+    if name and Path(name).is_absolute() and Path(name).is_dir():
+        return Path(name).resolve()
+    repository = Repository(project)
+    if name is None:
+        return repository.here.path
+    by_folder = (tree for tree in repository.trees if Path(name).resolve() == tree.path or name == tree.path.name)
+    tree = repository.tree_of(name) or next(by_folder, None)
+    if tree is None:
+        raise NotFoundError(f"There is no worktree {name!r}. `thenq worktree list` shows them.")
+    return tree.path
+
+
 def _view(app: App, repository: Repository, tree: Tree) -> Worktree:
     parent = None if tree.is_main else repository.parent_of(tree)
     view = Worktree(

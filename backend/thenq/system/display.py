@@ -6,6 +6,7 @@ import sys
 import threading
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from pathlib import Path
 
 from thenq.core.errors import ThenqError
 from thenq.system import wsl
@@ -38,6 +39,12 @@ def has_display() -> bool:
 def can_show_page() -> bool:
     """Under WSL, the Windows browser needs no display."""
     return has_display() or wsl.distribution() is not None
+
+
+def keep_access() -> None:
+    """Before HOME changes: X11 looks for its key there."""
+    if (authority := Path.home() / ".Xauthority").exists():
+        os.environ.setdefault("XAUTHORITY", str(authority))
 
 
 def load_gi() -> None:

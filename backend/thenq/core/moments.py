@@ -1,0 +1,14 @@
+"""Moments and lengths of time, as they are shown."""
+
+from datetime import datetime
+
+_UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
+
+
+def iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="milliseconds")
+
+
+def span(length: float) -> str:
+    seconds = max(round(length), 0)
+    return next(f"{seconds // size}{unit}" for unit, size in _UNITS if seconds >= size or size == 1)
