@@ -4,10 +4,10 @@ import os
 import sys
 
 from thenq.cli import main
-from thenq.system import launch
+from thenq.system import own_process
 
-launch.restore_environment()
+own_process.restore_environment()
 # Only the app itself is worth a login shell, and a start from a terminal has the user's PATH already.
 if sys.argv[1:] in ([], ["serve"], ["start", "--here"]) and not os.isatty(0):
-    launch.add_login_path()
+    own_process.add_login_path()
 main()

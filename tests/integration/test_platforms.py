@@ -13,7 +13,7 @@ from PIL import Image
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
 from thenq.desktop import icon, notices
-from thenq.system import app_launcher, autostart, editor, launch, processes, removal, terminals
+from thenq.system import app_launcher, autostart, editor, launch, processes, removal, screenshots, terminals
 
 RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 
@@ -120,8 +120,21 @@ def test_macos_knows_a_process_without_proc(world, monkeypatch):
     assert processes.current(found.process) is not None
 
 
+def test_macos_screenshots_are_found_whatever_its_preferences_hold(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    preferences = tmp_path / "Library/Preferences/com.apple.screencapture.plist"
+    for path in (preferences, tmp_path / "Desktop/usual.png", tmp_path / "shots/moved.png"):
+        path.parent.mkdir(parents=True)
+        path.touch()
+    os.utime(tmp_path / "Desktop/usual.png", (1, 1))
+    preferences.write_bytes(plistlib.dumps({"location": "~/shots"}))
+    assert screenshots.newest(None, 0).name == "moved.png"
+    preferences.write_bytes(b"<plist><dict>")
+    assert screenshots.newest(None, 0).name == "usual.png"
+
+
 def test_a_low_limit_of_open_files_is_raised():
-    script = "from thenq.system import launch; import os; launch.allow_open_files(); os.system('ulimit -n')"
+    script = "from thenq.system import own_process; import os; own_process.allow_open_files(); os.system('ulimit -n')"
     limited = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", sys.executable, "-c", script]
     assert subprocess.check_output(limited, text=True) == "1024\n"
 
@@ -131,5 +144,5 @@ def test_a_bundle_says_how_to_remove_only_itself(stub, monkeypatch):
         ("/Applications/thenq.app/Contents/MacOS/thenq", "/Applications/thenq.app"),
         ("/my bin/thenq", "'/my bin/thenq' '/my bin/_internal'"),
     ]:
-        as_macos(monkeypatch, removal, frozen=True, executable=program, prefix=os.sep)
+        as_macos(monkeypatch, removal, launch, frozen=True, executable=program, prefix=os.sep)
         assert removal.remove_program().endswith(f"rm -r {parts}")

@@ -252,7 +252,7 @@ def test_a_shell_outlives_thenq_but_not_its_tab(served):
 
 
 def test_a_shells_folder_is_only_a_name(shared):
-    folder = shared.home / "it's #{pid} #(touch ran);"
+    folder = shared.home / "it's #{pid} #[x #H] ##[y] #(touch ran);"
     folder.mkdir()
     shared.own_server("odd")
     server = f"{shared.env['TMUX_TMPDIR']}/tmux-{os.getuid()}/odd"

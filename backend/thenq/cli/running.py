@@ -11,7 +11,7 @@ import click
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of
 from thenq.core.errors import ThenqError
-from thenq.system import instance, launch
+from thenq.system import instance, own_process
 
 commands = click.Group()
 _QUIT_SECONDS = 15
@@ -39,7 +39,7 @@ def serve() -> None:
 def start(here: bool, login: bool) -> None:
     """Start the app in the background, with its tray icon but no window."""
     if login and not client.is_running():
-        launch.add_login_path(first=True)
+        own_process.add_login_path(first=True)
     if here:
         _run(desktop=True)
     else:
@@ -61,7 +61,7 @@ def url(as_json: bool) -> None:
 def show(login: bool) -> None:
     """Show the window."""
     if login and not client.is_running():
-        launch.add_login_path(first=True)
+        own_process.add_login_path(first=True)
     client.ensure_running()
     client.post("/control/show")
 
@@ -136,7 +136,7 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         signal.signal(number, lambda *_: app.stopping.set())
     backend = Backend(app, with_desktop=desktop)
     logs.capture_output(secret=backend.token)
-    launch.allow_open_files()
+    own_process.allow_open_files()
     backend.start()
     # What is loaded stays, so a collection need not pause a hook call to search it. Garbage is looked for often again.
     gc.freeze()

@@ -33,7 +33,7 @@ class DesktopNotices:
         self._shown: dict[str, str] = {}
 
     def show(self, tab: str, title: str, body: str) -> None:
-        if sys.platform == "darwin" and not getattr(sys, "frozen", False):
+        if sys.platform == "darwin" and not launch.is_bundled():
             # macOS takes notifications only from a signed app, which Python is not. These cannot be clicked.
             launch.output_of("osascript", "-e", _APPLESCRIPT, "thenq", title, body)
             return

@@ -11,7 +11,8 @@ from thenq.services.catalog import Text
 from thenq.services.project_views import Merged
 from thenq.services.worktree_listing import Repository
 from thenq.system import git, git_worktrees
-from thenq.system.git_worktrees import LOCAL, SLOW_SECONDS, Tree
+from thenq.system.git import SLOW_SECONDS
+from thenq.system.git_worktrees import LOCAL, Tree
 
 _NAMED_FILES = 10
 
@@ -85,11 +86,9 @@ def _require_clean(tree: Tree, text: Text, *, incoming: str) -> None:
         raise ThenqError(text("merge.folder_gone", branch=tree.branch, path=tree.path))
     if changed := [change.name for change in git_worktrees.changes(tree.path) if change.is_tracked]:
         raise ThenqError(text("merge.uncommitted", path=tree.path, files=_some(changed, text)))
-    added = git_worktrees.names(
-        tree.path, "diff", "--name-only", "--no-renames", "--diff-filter=A", f"...{LOCAL}{incoming}"
-    )
+    added = git.names(tree.path, "diff", "--name-only", "--no-renames", "--diff-filter=A", f"...{LOCAL}{incoming}")
     present = {name for name in added if os.path.lexists(tree.path / name)}
-    if present and (in_the_way := present.difference(git_worktrees.names(tree.path, "ls-files"))):
+    if present and (in_the_way := present.difference(git.names(tree.path, "ls-files"))):
         listed = _some(sorted(in_the_way), text)
         raise ThenqError(text("merge.in_the_way", branch=incoming, path=tree.path, files=listed))
 
@@ -99,7 +98,7 @@ def _attempt(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged 
     try:
         git.run(tree.path, operation, *arguments, timeout=SLOW_SECONDS)
     except git.GitError as error:
-        conflicts = git_worktrees.names(tree.path, "diff", "--name-only", "--diff-filter=U")
+        conflicts = git.names(tree.path, "diff", "--name-only", "--diff-filter=U")
         if not conflicts and not tree.in_progress:
             raise
         key = "merge.conflicts" if conflicts else "merge.stopped"

@@ -12,7 +12,8 @@ from thenq.services.catalog import Text
 from thenq.services.project_views import Removal
 from thenq.services.worktree_listing import Repository
 from thenq.system import git, git_worktrees
-from thenq.system.git_worktrees import LOCAL, SLOW_SECONDS, Tree
+from thenq.system.git import SLOW_SECONDS
+from thenq.system.git_worktrees import LOCAL, Tree
 
 _NAMED_PER_KIND = 50
 
@@ -63,7 +64,7 @@ def _require_removable(repository: Repository, tree: Tree, text: Text) -> None:
 
 def _overlooked(tree: Tree) -> list[str]:
     """Tracked files whose changes git has been told not to see."""
-    listed = git_worktrees.names(tree.path, "ls-files", "-v") if tree.git_dir else []
+    listed = git.names(tree.path, "ls-files", "-v") if tree.git_dir else []
     return [line[2:] for line in listed if line[0] in "hsS" and os.path.lexists(tree.path / line[2:])]
 
 

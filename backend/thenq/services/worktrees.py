@@ -12,7 +12,8 @@ from thenq.services.app import App
 from thenq.services.project_views import Created
 from thenq.services.worktree_listing import Repository
 from thenq.system import files, git, git_worktrees, paths, user_command, worktree_include
-from thenq.system.git_worktrees import REMOTE, SLOW_SECONDS
+from thenq.system.git import SLOW_SECONDS
+from thenq.system.git_worktrees import REMOTE
 
 
 def directory_for(app: App, directory: Path | str, branch: str) -> Path:

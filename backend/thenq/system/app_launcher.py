@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from thenq.system import desktop_entry, files, own_files, paths, wsl
+from thenq.system import desktop_entry, files, launch, own_files, paths, wsl
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,7 +32,7 @@ def install(picture: "Image") -> str:
     """Returns what was done."""
     if wsl.distribution():
         return "No launcher entry was made: Windows lists only those of all users. Run `thenq` to open it."
-    if sys.platform == "darwin" and getattr(sys, "frozen", False):
+    if sys.platform == "darwin" and launch.is_bundled():
         return "No launcher entry was made: thenq.app is one. Keep it in Applications."
     placed = _place_mac_app(picture) if sys.platform == "darwin" else _place_entry(picture)
     return f"Added the launcher entry {_place()}." if placed else f"Kept your own {_place()}."

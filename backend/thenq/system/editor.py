@@ -1,13 +1,11 @@
 """Opening a file in the user's text editor."""
 
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
-from thenq.system import wsl
-from thenq.system.launch import child_environment
+from thenq.system import launch, wsl
 
 # xdg-open goes by the extension, which often leads to a browser, so it comes last.
 _EDITORS = ("gnome-text-editor", "gedit", "kate", "kwrite", "mousepad", "xed", "pluma", "xdg-open")
@@ -17,8 +15,7 @@ def open_text(path: Path) -> None:
     command = _command(path)
     if not command:
         raise ThenqError(f"No text editor was found. The file is {path}.")
-    quiet = subprocess.DEVNULL
-    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=child_environment(), start_new_session=True)
+    launch.start_for_user(command, launch.child_environment())
 
 
 def _command(path: Path) -> list[str]:

@@ -9,6 +9,9 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.system.launch import child_environment
 
+# For whatever reads or writes a whole checkout, and may run the user's git hooks.
+SLOW_SECONDS = 600
+
 
 class GitError(ThenqError):
     """git refused, in its own words."""
@@ -46,6 +49,17 @@ def run(
     if done.returncode not in fine:
         raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
+
+
+def names(
+    directory: Path | str,
+    command: str,
+    *arguments: str,
+    timeout: float = SLOW_SECONDS,
+    env: dict[str, str] | None = None,
+) -> list[str]:
+    """The output of a command that lists files."""
+    return run(directory, command, "-z", *arguments, timeout=timeout, env=env).split("\0")[:-1]
 
 
 def first_bytes(directory: Path, *arguments: str, limit: int, env: dict[str, str], timeout: float = 15) -> bytes:

@@ -9,22 +9,22 @@ _SUBMODULE_MODE = "160000"
 
 def tracked(root: Path) -> tuple[list[str], set[str]]:
     """Every path in the index, and those of them that are submodules."""
-    entries = git.run(root, "ls-files", "-z", "--stage", timeout=15).split("\0")[:-1]
+    entries = git.names(root, "ls-files", "--stage", timeout=15)
     submodules = {entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE)}
     return [entry.partition("\t")[2] for entry in entries], submodules
 
 
 def statuses(root: Path) -> dict[str, str]:
     """git's two letters for each path that differs."""
-    options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
-    entries = git.run(root, "status", *options, timeout=15, env=_without_filters(root)).split("\0")
+    options = ("--porcelain", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+    entries = git.names(root, "status", *options, timeout=15, env=_without_filters(root))
     # A repository inside this one is listed as a folder.
-    return {entry[3:]: entry[:2] for entry in entries if entry and not entry.endswith("/")}
+    return {entry[3:]: entry[:2] for entry in entries if not entry.endswith("/")}
 
 
 def untracked(root: Path) -> list[str]:
-    listed = git.run(root, "ls-files", "-z", "--others", "--exclude-standard", timeout=15).split("\0")
-    return [path for path in listed if path and not path.endswith("/")]
+    listed = git.names(root, "ls-files", "--others", "--exclude-standard", timeout=15)
+    return [path for path in listed if not path.endswith("/")]
 
 
 def patch(root: Path, limit: int, max_file_bytes: int) -> bytes:

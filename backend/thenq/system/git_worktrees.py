@@ -10,8 +10,6 @@ from msgspec import Struct
 from thenq.core.errors import NotFoundError
 from thenq.system import git
 
-# For whatever reads or writes a whole checkout, and may run the user's git hooks.
-SLOW_SECONDS = 600
 LOCAL, REMOTE = "refs/heads/", "refs/remotes/"
 _PARENT_KEY = "thenq-parent"
 
@@ -116,13 +114,8 @@ def ahead_and_behind(directory: Path, commit: str, other: str) -> tuple[int, int
 
 def changes(directory: Path, *, ignored: bool = False) -> list[Change]:
     options = ("--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-    listed = names(directory, "status", "--porcelain", *options, f"--ignored={'matching' if ignored else 'no'}")
+    listed = git.names(directory, "status", "--porcelain", *options, f"--ignored={'matching' if ignored else 'no'}")
     return [Change(line[:2], line[3:]) for line in listed]
-
-
-def names(directory: Path, command: str, *arguments: str) -> list[str]:
-    """The output of a command that lists files."""
-    return git.run(directory, command, "-z", *arguments, timeout=SLOW_SECONDS).split("\0")[:-1]
 
 
 def lines_changed(directory: Path, since: str) -> tuple[int, int]:

@@ -7,12 +7,11 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator, Sequence
-from importlib import metadata
 from pathlib import Path
 
 from msgspec import Struct
 
-from thenq.system import source
+from thenq.system import launch, source
 
 
 class Replacement(Struct, frozen=True):
@@ -30,7 +29,7 @@ class Started(Struct, frozen=True):
 
 
 def replacement(url: str, tag: str) -> Replacement:
-    if getattr(sys, "frozen", False):
+    if launch.is_bundled():
         return _of_bundle(url, tag)
     if checkout := source.editable_checkout():
         git = ["git", "-C", str(checkout)]
@@ -68,8 +67,7 @@ def undone_on_failure(parts: Sequence[Path]) -> Iterator[None]:
 
 
 def _pip(*arguments: str | Path) -> list[str | Path]:
-    # uv's environments have no pip.
-    if (metadata.distribution("thenq").read_text("INSTALLER") or "").strip() == "uv":
+    if source.is_installed_by_uv():
         return ["uv", "pip", "install", "--python", sys.executable, *arguments]
     return [sys.executable, "-m", "pip", "install", "--quiet", "--use-pep517", *arguments]
 

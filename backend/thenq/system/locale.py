@@ -12,7 +12,7 @@ def languages() -> list[str]:
     named = _bare(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), ""))
     if not named and sys.platform == "darwin":
         # An app that the Finder starts has none of those variables.
-        wanted = _preferred(Path.home() / "Library/Preferences/.GlobalPreferences.plist")
+        wanted = _preferred(Path.home())
     elif named in ("", "C", "POSIX"):
         # As in gettext, LANGUAGE counts only once a locale is set.
         wanted = []
@@ -27,11 +27,7 @@ def _bare(name: str) -> str:
 
 
 @cache
-def _preferred(preferences: Path) -> list[str]:
-    import plistlib
-    from xml.parsers.expat import ExpatError
+def _preferred(home: Path) -> list[str]:
+    from thenq.system import mac_preferences
 
-    try:
-        return list(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", []))
-    except (OSError, ValueError, ExpatError):
-        return []
+    return list(mac_preferences.read(home, ".GlobalPreferences").get("AppleLanguages", []))

@@ -4,12 +4,11 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 
 import platformdirs
 
-from thenq.system import own_files, paths
+from thenq.system import launch, own_files, paths, source
 
 
 def data_folders() -> list[Path]:
@@ -31,7 +30,7 @@ def purge() -> Iterator[str]:
 def remove_program() -> str:
     """Only what build/install.sh has made: any other place may hold more than thenq. Import nothing after this."""
     environment, link = Path.home() / ".local/lib/thenq", Path.home() / ".local/bin/thenq"
-    if environment.resolve() != Path(sys.prefix).resolve() or getattr(sys, "frozen", False):
+    if environment.resolve() != Path(sys.prefix).resolve() or launch.is_bundled():
         return f"To remove the program itself, {_advice()}"
     if link.is_symlink() and link.resolve().is_relative_to(environment.resolve()):
         own_files.remove(link)
@@ -41,7 +40,7 @@ def remove_program() -> str:
 
 
 def _advice() -> str:
-    if getattr(sys, "frozen", False):
+    if launch.is_bundled():
         program = Path(sys.executable).resolve()
         is_app = program.parent.match("*.app/Contents/MacOS")
         parts = [program.parents[2]] if is_app else [program, program.with_name("_internal")]
@@ -50,6 +49,6 @@ def _advice() -> str:
         return "run: pipx uninstall thenq"
     if Path(sys.prefix, "uv-receipt.toml").exists():
         return "run: uv tool uninstall thenq"
-    if (metadata.distribution("thenq").read_text("INSTALLER") or "").strip() == "uv":
+    if source.is_installed_by_uv():
         return f"run: uv pip uninstall --python {shlex.quote(sys.executable)} thenq"
     return f"run: {shlex.quote(sys.executable)} -m pip uninstall thenq"

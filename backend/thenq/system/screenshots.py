@@ -2,13 +2,12 @@
 
 import contextlib
 import os
-import plistlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
-from thenq.system import paths
+from thenq.system import mac_preferences, paths
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
@@ -24,9 +23,8 @@ def _usual_folders() -> list[Path]:
     pictures = platformdirs.user_pictures_path()
     # GNOME and KDE name their subfolder in the desktop's language.
     folders = [pictures, *pictures.glob("*/"), platformdirs.user_desktop_path()]
-    with contextlib.suppress(OSError, KeyError, ValueError):
-        preferences = Path.home() / "Library/Preferences/com.apple.screencapture.plist"
-        folders.append(paths.from_user(plistlib.loads(preferences.read_bytes())["location"]))
+    if location := mac_preferences.read(Path.home(), "com.apple.screencapture").get("location"):
+        folders.append(paths.from_user(location))
     return folders
 
 

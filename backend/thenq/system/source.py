@@ -2,11 +2,7 @@
 
 import contextlib
 import json
-import os
-import signal
-import subprocess
 import sys
-import tempfile
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -57,37 +53,30 @@ def tags(url: str, *, unattended: bool = False) -> list[str]:
     # A credential helper can open a dialog of its own, whatever git is told.
     options = ["-c", "credential.helper="] if unattended else []
     command = ["git", *options, "ls-remote", "--tags", "--refs", "--", url]
-    environment, quiet = launch.child_environment() | _NO_PROMPTS, subprocess.DEVNULL
-    # Files, because ssh may leave a connection behind that holds a pipe open.
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        try:
-            # In a session of its own, ssh has no terminal to ask on.
-            child = subprocess.Popen(
-                command, stdin=quiet, stdout=output, stderr=errors, cwd="/", env=environment, start_new_session=True
-            )
-        except OSError as error:
-            raise ThenqError(f"git could not be run: {error.strerror}.") from None
-        try:
-            child.wait(ANSWER_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise ThenqError(f"{url} did not answer within {ANSWER_SECONDS:g} s.") from None
-        finally:
-            if child.poll() is None:
-                os.killpg(child.pid, signal.SIGKILL)
-                child.wait()
-        if child.returncode:
-            errors.seek(0)
-            cause = releases.without_credentials(errors.read(10_000).decode(errors="replace"))
-            raise ThenqError(f"The tags of {url} could not be read. {one_line(cause, 400)}")
-        if output.seek(0, os.SEEK_END) > MAX_LISTING_BYTES:
-            raise ThenqError(f"The list of tags of {url} is larger than 1 MB.")
-        output.seek(0)
-        return [line.partition(b"\trefs/tags/")[2].decode(errors="replace") for line in output.read().splitlines()]
+    try:
+        done = launch.run_unattended(
+            command, ANSWER_SECONDS, cwd="/", variables=_NO_PROMPTS, max_bytes=MAX_LISTING_BYTES + 1
+        )
+    except OSError as error:
+        raise ThenqError(f"git could not be run: {error.strerror}.") from None
+    if done.code is None:
+        raise ThenqError(f"{url} did not answer within {ANSWER_SECONDS:g} s.")
+    if done.code:
+        cause = releases.without_credentials(done.errors[:10_000].decode(errors="replace"))
+        raise ThenqError(f"The tags of {url} could not be read. {one_line(cause, 400)}")
+    if len(done.output) > MAX_LISTING_BYTES:
+        raise ThenqError(f"The list of tags of {url} is larger than 1 MB.")
+    return [line.partition(b"\trefs/tags/")[2].decode(errors="replace") for line in done.output.splitlines()]
+
+
+def is_installed_by_uv() -> bool:
+    """Its environments have no pip."""
+    return (metadata.distribution("thenq").read_text("INSTALLER") or "").strip() == "uv"
 
 
 def _direct_url() -> Any:
     # A bundle carries the metadata of the machine that built it.
-    if not getattr(sys, "frozen", False):
+    if not launch.is_bundled():
         with contextlib.suppress(metadata.PackageNotFoundError, ValueError):
             return json.loads(metadata.distribution("thenq").read_text("direct_url.json") or "")
     return None

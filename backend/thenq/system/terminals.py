@@ -10,8 +10,8 @@ import time
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
-from thenq.system import launch, mac_terminals, processes, windows, wsl
-from thenq.system.windows import Window
+from thenq.system import launch, mac_terminals, other_windows, processes, wsl
+from thenq.system.other_windows import Window
 
 # Each with what goes before the program that it is to run. The user's own choice comes first.
 _KNOWN = (
@@ -43,7 +43,7 @@ class Seat(Struct, frozen=True):
 def bring_forward(seat: Seat) -> bool:
     if sys.platform == "darwin":
         return mac_terminals.bring_forward(seat.pid, seat.tty)
-    return any(map(windows.activate, _candidates(seat)))
+    return any(map(other_windows.activate, _candidates(seat)))
 
 
 def is_active(seat: Seat) -> bool:
@@ -75,11 +75,8 @@ def open_new(template: str, shell_command: str) -> None:
     # tmux refuses to attach from inside tmux.
     for name in ("TMUX", "TMUX_PANE"):
         environment.pop(name, None)
-    command, quiet = [word.replace("{cmd}", shell_command) for word in words], subprocess.DEVNULL
     try:
-        child = subprocess.Popen(
-            command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
-        )
+        child = launch.start_for_user([word.replace("{cmd}", shell_command) for word in words], environment)
     except OSError as error:
         raise ThenqError(f"The terminal {words[0]} could not be run: {error.strerror}.") from None
     with contextlib.suppress(subprocess.TimeoutExpired):
@@ -97,7 +94,7 @@ def _usual_terminal() -> list[str]:
 
 def _candidates(seat: Seat) -> list[Window]:
     """The windows of the nearest ancestor that has any, narrowed down as far as possible."""
-    everything = windows.listed()
+    everything = other_windows.listed()
     by_ancestor = ([each for each in everything if each.pid == up.pid] for up in processes.lineage(seat.pid))
     found = next(filter(None, by_ancestor), [])
     details = processes.details(seat.pid)

@@ -4,7 +4,7 @@ import json
 import os
 
 from thenq.core.session import Pane
-from thenq.system import tmux
+from thenq.system import tmux, tmux_text
 
 # Kept on the window itself, so that it moves and dies with it: who named it, how, and what it had before.
 _MARK = "@thenq-title"
@@ -54,9 +54,7 @@ def restore_terminal(tty: str) -> None:
 
 
 def _rename(socket: str, window: str, name: str) -> None:
-    # tmux expands formats in the name, and takes a closing semicolon for the end of the command.
-    literal = name.replace("#", "##")
-    tmux.run(socket, "rename-window", "-t", window, "--", literal[:-1] + "\\;" if literal.endswith(";") else literal)
+    tmux.run(socket, "rename-window", "-t", window, "--", tmux_text.literal(name))
 
 
 def _write(tty: str, sequence: str) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.session import Pane
-from thenq.system import launch, tmux
+from thenq.system import launch, tmux, tmux_text
 
 HISTORY_LINES = 50_000
 # A server that starts reads the user's tmux.conf first, plugins included.
@@ -33,16 +33,21 @@ class Started(Struct, frozen=True):
 
 def socket_for(environment: Mapping[str, str]) -> str:
     """The server that a plain `tmux` would reach with this environment, whether or not it runs."""
-    inside = tmux.socket_of(dict(environment))
+    inside = tmux.socket_of(environment)
     if inside is not None and tmux.is_listening(inside):
         return inside
+    return str(socket_folder(environment) / "default")
+
+
+def socket_folder(environment: Mapping[str, str]) -> Path:
+    """Made as tmux would make it."""
     base = Path(environment.get("TMUX_TMPDIR") or "/tmp")
     folder = (base if base.is_dir() else Path("/tmp")).resolve() / f"tmux-{os.getuid()}"
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
     if found.st_uid != os.getuid() or found.st_mode & 0o007:
         raise ThenqError(f"Other users can reach {folder}, so tmux cannot keep its socket there.")
-    return str(folder / "default")
+    return folder
 
 
 def start(
@@ -133,7 +138,7 @@ def _source(socket: str, commands: list[list[str]], directory: Path | str, varia
 
     The directory goes as the client's own, because tmux expands formats in `-c`.
     """
-    script = " ; ".join(" ".join([name, *map(_quoted, words)]) for name, *words in commands)
+    script = " ; ".join(" ".join([name, *map(tmux_text.quoted, words)]) for name, *words in commands)
     try:
         done = subprocess.run(
             ["tmux", "-u", "-S", socket, "start-server", ";", "source-file", "-"],
@@ -151,12 +156,6 @@ def _source(socket: str, commands: list[list[str]], directory: Path | str, varia
     except ValueError as error:
         raise ThenqError(f"The environment cannot be passed on: {error}.") from None
     return (done.stdout + done.stderr).decode(errors="replace")
-
-
-def _quoted(word: str) -> str:
-    if "\0" in word:
-        raise ThenqError("A command cannot hold a NUL character.")
-    return '"' + re.sub(rb"[^\w/.-]", lambda found: b"\\%03o" % found[0][0], os.fsencode(word)).decode() + '"'
 
 
 def _described(socket: str, name: str, output: str) -> tmux.PaneInfo:

@@ -1,10 +1,9 @@
 """The workspace's shells. They have a tmux server to themselves, so a bare `tmux attach` never lands in one."""
 
 import os
-from pathlib import Path
 
 from thenq.core.session import Pane
-from thenq.system import tmux, tmux_sessions
+from thenq.system import tmux, tmux_sessions, tmux_text
 
 _SERVER = "thenq-shells"
 _SETTINGS = {"history-limit": str(tmux_sessions.HISTORY_LINES), "escape-time": "10", "focus-events": "on"}
@@ -12,8 +11,7 @@ _SETTINGS = {"history-limit": str(tmux_sessions.HISTORY_LINES), "escape-time": "
 
 def socket() -> str:
     """In tmux's own folder, so that an agent which is started in a shell is found."""
-    default = tmux_sessions.socket_for({"TMUX_TMPDIR": os.environ.get("TMUX_TMPDIR", "")})
-    return str(Path(default).with_name(_SERVER))
+    return str(tmux_sessions.socket_folder(os.environ) / _SERVER)
 
 
 def panes(server: str, name: str) -> list[Pane]:
@@ -26,8 +24,7 @@ def panes(server: str, name: str) -> list[Pane]:
 
 def start(server: str, name: str, directory: str) -> Pane:
     settings = [word for pair in _SETTINGS.items() for word in ("set-option", "-g", *pair, ";")]
-    # tmux expands formats in the directory, and takes a closing semicolon for the end of the command.
-    session = ("new-session", "-d", "-s", name, "-c", directory.replace("#", "##") + "/" * directory.endswith(";"))
+    session = ("new-session", "-d", "-s", name, "-c", tmux_text.literal(directory))
     # Without the user's tmux.conf, whose plugins would save and restore sessions here.
     return Pane(server, tmux.run(server, "-f", os.devnull, *settings, *session, "-P", "-F", "#D").strip())
 

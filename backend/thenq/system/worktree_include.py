@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from thenq.system import git, git_worktrees
+from thenq.system import git
 
 NAME = ".worktreeinclude"
 
@@ -14,7 +14,7 @@ def copy(source: Path, target: Path) -> list[str]:
     if not (source / NAME).is_file():
         return []
     try:
-        listed = git_worktrees.names(source, "ls-files", "--others", "--ignored", f"--exclude-from={NAME}")
+        listed = git.names(source, "ls-files", "--others", "--ignored", f"--exclude-from={NAME}")
         ignored = _ignored(source, listed)
     except git.GitError as error:
         return [f"{NAME} was not used. {error}"]
