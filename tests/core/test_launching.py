@@ -2,7 +2,7 @@
 
 import pytest
 
-from thenq.agents.claude import launching, screen
+from thenq.agents.claude import launching, project_folder, screen, status_file
 from thenq.system.tmux import Capture
 
 IN_PROCESS = ["--teammate-mode", "in-process"]
@@ -39,3 +39,16 @@ def test_the_last_turn(above, expected):
     text = f"{above}\n{' ' * 60}◐ medium\n{'─' * 80}\n❯\xa0\n{'─' * 80}\n"
     seen = screen.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
     assert (seen.prompt, seen.reply, seen.pause, seen.busy) == expected
+
+
+def test_long_directories_that_begin_alike_keep_their_conversations_apart(tmp_path):
+    ids = {f"/{'x' * 200}/{digit}": f"{digit * 8}-0000-0000-0000-{'0' * 12}" for digit in "12"}
+    for directory, conversation in ids.items():
+        (folder := project_folder.of(tmp_path, directory)).mkdir(parents=True)
+        (folder / f"{conversation}.jsonl").write_text('{"type": "user", "message": {"content": "hi"}}\n')
+    for directory, conversation in ids.items():
+        (found,) = launching.past_conversations(tmp_path, directory)
+        assert found.transcript == status_file.transcript_path(str(tmp_path), directory, conversation)
+        assert [each for each in ids.values() if launching.has_conversation(tmp_path, directory, each)] == [
+            conversation
+        ]

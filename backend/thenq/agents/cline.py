@@ -104,7 +104,7 @@ class Cline(Agent):
         return HookCall(event=_event(name, call, now), conversation=conversation, cwd=cwd)
 
     def read_screen(self, capture: Capture) -> Screen:
-        rows = [row.rstrip() for row in styled.plain(capture.text).split("\n")]
+        rows = styled.rows(capture.text)
         rules = [number for number, row in enumerate(rows) if _RULE.fullmatch(row)]
         top, end = rules[-2:] if rules[1:] else (0, 0)
         below = rows[end + 1 :]

@@ -128,7 +128,7 @@ class Copilot(Agent):
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         """Esc and a final error fire no hook, and outside tmux there is no screen to show them."""
-        for record in json_lines.newest_first(lines, _Record):
+        for record in json_lines.records(reversed(lines), _Record):
             at, message = record.timestamp.timestamp(), str(record.data.get("message", ""))
             if record.type == "abort":
                 return [CutShort("interrupted", at=at)]
@@ -162,7 +162,7 @@ def _closing_message(call: _Payload) -> str | None:
     """Until the transcript records this very hook call, its last message may be an earlier one."""
     deadline = time.monotonic() + _TRANSCRIPT_SECONDS
     while os.path.isfile(call.transcript) and time.monotonic() < deadline:  # noqa: PTH113 (it never raises)
-        records = json_lines.newest_first(json_lines.tail(call.transcript), _Record)
+        records = json_lines.records(reversed(json_lines.tail(call.transcript)), _Record)
         if any(_is_start_of(call, record) for record in records):
             last = next((record for record in records if record.type in ("assistant.message", "user.message")), None)
             said = last.data.get("content") if last and last.type == "assistant.message" else None

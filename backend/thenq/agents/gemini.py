@@ -152,7 +152,7 @@ def _turn_end(call: _Payload, now: float) -> Event:
 
 
 def _last_word(lines: list[bytes]) -> _Record | None:
-    records = json_lines.newest_first(lines, _Record)
+    records = json_lines.records(reversed(lines), _Record)
     return next((record for record in records if record.type in ("user", "gemini") or _cut_short(record)), None)
 
 

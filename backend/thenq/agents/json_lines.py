@@ -1,7 +1,6 @@
 """Transcripts that hold one JSON record on each line."""
 
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
@@ -32,8 +31,11 @@ def tail(path: str) -> list[bytes]:
     return files.new_lines(path, 0, _TAIL_BYTES)[0]
 
 
-def newest_first(lines: list[bytes], shape: type[Record]) -> Iterator[Record]:
+def records(lines: Iterable[bytes], shape: type[Record]) -> Iterator[Record]:
     """Lines of another shape are passed over."""
-    for line in reversed(lines):
-        with contextlib.suppress(*MALFORMED):
-            yield msgspec.json.decode(line, type=shape)
+    decoder = msgspec.json.Decoder(shape)
+    for line in lines:
+        try:
+            yield decoder.decode(line)
+        except MALFORMED:
+            continue

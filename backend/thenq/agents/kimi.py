@@ -59,7 +59,7 @@ class Kimi(Agent):
         return ["--session", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
-        text = "\n".join(line.rstrip() for line in styled.plain(capture.text).split("\n")).rstrip()
+        text = "\n".join(styled.rows(capture.text)).rstrip()
         box = _BOX.search(text)
         above = text[: box.start()] if box else text
         if _DIALOG.search("\n".join(above.rstrip().split("\n")[-6:])):

@@ -54,7 +54,7 @@ class MiniMax(Agent):
 
     def read_screen(self, capture: Capture) -> Screen:
         """Only a hook has the closing message."""
-        text = "\n".join(line.rstrip() for line in styled.plain(capture.text).split("\n")).rstrip()
+        text = "\n".join(styled.rows(capture.text)).rstrip()
         state = title[1] if (title := _TITLE.match(capture.title.strip())) else ""
         if state.startswith("Needs ") or _DIALOG.search("\n".join(text.split("\n")[-10:])):
             return Screen("dialog", busy=state in ("Needs approval", "Needs input") or "Esc deny" in text[-1000:])

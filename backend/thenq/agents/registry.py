@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from thenq.agents.base import Agent
 from thenq.agents.claude.agent import Claude
 from thenq.agents.cline import Cline
-from thenq.agents.codex import Codex
+from thenq.agents.codex.agent import Codex
 from thenq.agents.copilot import Copilot
 from thenq.agents.cursor import Cursor
 from thenq.agents.described import Described
 from thenq.agents.gemini import Gemini
 from thenq.agents.kimi import Kimi
 from thenq.agents.minimax import MiniMax
-from thenq.agents.opencode import OpenCode
+from thenq.agents.opencode.agent import OpenCode
 from thenq.core.description import Description
 from thenq.core.errors import NotFoundError
 from thenq.core.session import Session

@@ -17,6 +17,11 @@ def plain(text: str) -> str:
     return _SEQUENCE.sub("", text)
 
 
+def rows(text: str) -> list[str]:
+    """Without styles, and without the blanks that end them."""
+    return [row.rstrip() for row in plain(text).split("\n")]
+
+
 def runs(text: str) -> list[Run]:
     found, dim, inverse, start = [], False, False, 0
     for match in _SEQUENCE.finditer(text):

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from thenq.core.errors import ThenqError
 from thenq.core.project import Line, Preset, ProjectSettings, Words
 from thenq.store import keys
-from thenq.system import files, json_file, toml_text
+from thenq.system import files, json_file, paths, toml_text
 
 OWN_NAME, CCMANAGER_NAME = ".thenq.toml", ".ccmanager.json"
 
@@ -65,7 +65,7 @@ class _CCManager(Struct, rename="camel"):
 
 
 def ccmanager_global_file() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "ccmanager/config.json"
+    return paths.xdg_config_home() / "ccmanager/config.json"
 
 
 def read(path: Path) -> ProjectSettings:

@@ -33,6 +33,15 @@ def folder(name: str) -> Path:
     return path
 
 
+def xdg_data_home() -> Path:
+    """For other programs' files. Unlike platformdirs, they go by the XDG folders on macOS too."""
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+
+
+def xdg_config_home() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
 def from_user(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for an unknown user)
 

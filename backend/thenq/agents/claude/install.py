@@ -5,15 +5,13 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
 from thenq.agents import hook_groups
 from thenq.agents.claude import status_line
 from thenq.agents.claude.payloads import TOOL_PHASES
 from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
-from thenq.system import paths
-from thenq.system.launch import child_environment
+from thenq.system import launch, paths
 
 TESTED_VERSION = (2, 1, 358)
 # An event that the client does not know opens a blocking dialog at every start.
@@ -38,17 +36,7 @@ def find_program() -> str | None:
 
 def client_version() -> tuple[int, ...]:
     """Empty when it cannot be told."""
-    try:
-        output = subprocess.check_output(
-            [find_program() or "claude", "--version"],
-            errors="replace",
-            timeout=15,
-            env=child_environment(),
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ()
+    output = launch.output_of(find_program() or "claude", "--version", timeout=15) or ""
     match = re.search(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", output)
     return tuple(map(int, match.groups())) if match else ()
 

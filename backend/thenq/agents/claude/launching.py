@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from thenq.agents.base import PastConversation
-from thenq.agents.claude import status_file, transcript
+from thenq.agents.claude import project_folder, transcript
 from thenq.core.events import Prompted, Titled
 from thenq.core.text import one_line
 from thenq.system import files
@@ -38,9 +38,8 @@ def arguments(given: list[str], conversation: str | None) -> list[str]:
 
 
 def past_conversations(home: Path, directory: str) -> list[PastConversation]:
-    anywhere = status_file.transcript_path(str(home), directory, "*")
     dated, found = [], []
-    for path in Path(anywhere).parent.glob("*.jsonl") if anywhere else ():
+    for path in project_folder.of(home, directory).glob("*.jsonl"):
         with contextlib.suppress(OSError):
             if _CONVERSATION_ID.fullmatch(path.stem):
                 dated.append((path.stat().st_mtime, path))
@@ -52,9 +51,9 @@ def past_conversations(home: Path, directory: str) -> list[PastConversation]:
 
 
 def has_conversation(home: Path, directory: str, conversation: str) -> bool:
-    path = _CONVERSATION_ID.fullmatch(conversation) and status_file.transcript_path(str(home), directory, conversation)
+    path = project_folder.of(home, directory) / f"{conversation}.jsonl"
     with contextlib.suppress(OSError):
-        return bool(path and _title(Path(path)) is not None)
+        return _CONVERSATION_ID.fullmatch(conversation) is not None and _title(path) is not None
     return False
 
 

@@ -76,7 +76,7 @@ def prompted(text: str, at: float, turn: str | None, *, typed: bool = True) -> P
     return Prompted(text, "user" if typed and not _MACHINE_PROMPT.match(text) else "machine", at=at, turn=turn)
 
 
-def pause_for(error: str) -> Pause:
+def pause_for_code(error: str) -> Pause:
     return "limited" if _LIMIT.search(error) else "error"
 
 
@@ -118,7 +118,7 @@ def _event(name: str, payload: _Payload, now: float) -> Event | None:
             message = payload.last_assistant_message
             return Stopped(message, subagents=agents, continued=payload.stop_hook_active, at=now, turn=turn)
         case "StopFailure":
-            return CutShort(pause_for(payload.error), payload.last_assistant_message, at=now, turn=turn)
+            return CutShort(pause_for_code(payload.error), payload.last_assistant_message, at=now, turn=turn)
         case "Interrupt":
             return CutShort("interrupted", at=now, turn=turn)
     return None

@@ -1,8 +1,6 @@
 """`sessions/<pid>.json`, which Claude Code keeps up to date with or without hooks."""
 
-import re
 from collections.abc import Container, Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from thenq.agents.base import Report
+from thenq.agents.claude import project_folder
 from thenq.core.events import Polled
 from thenq.core.malformed import MALFORMED
 from thenq.core.session import AgentStatus, Session
@@ -17,7 +16,6 @@ from thenq.system import files, processes
 
 # `shell` is idle with a background shell.
 _STATUSES: dict[str, AgentStatus] = {"idle": "idle", "shell": "idle", "busy": "busy", "waiting": "waiting"}
-_MAX_FOLDER_NAME = 200
 _Milliseconds = Annotated[float, Meta(ge=0, lt=1e13)]
 
 
@@ -49,7 +47,7 @@ def announced(home: str, known: Container[int]) -> Iterator[int]:
 
 
 def sources(session: Session) -> list[str] | None:
-    """A conversation in the background has a file of its own, and a long folder's transcript must be searched for."""
+    """A conversation in the background has a file of its own, and a new one has yet to be told its transcript."""
     if session.process is None or session.detached or (session.polled and session.transcript is None):
         return None
     return [f"{session.agent_home}/sessions/{session.process.pid}.json"]
@@ -79,18 +77,8 @@ def report(session: Session) -> Report | None:
     )
 
 
-def transcript_path(home: str, cwd: str, conversation: str) -> str | None:
-    folder = _project_folder(cwd)
-    if len(folder) <= _MAX_FOLDER_NAME:
-        return f"{home}/projects/{folder}/{conversation}.jsonl"
-    # A long name is cut, and ends in a hash.
-    return next(map(str, Path(home, "projects").glob(f"{folder[:_MAX_FOLDER_NAME]}-*/{conversation}.jsonl")), None)
-
-
-@lru_cache(maxsize=256)
-def _project_folder(cwd: str) -> str:
-    # The client replaces UTF-16 units, of which an emoji has two.
-    return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if ord(match[0]) > 0xFFFF else "-", cwd)
+def transcript_path(home: str, cwd: str, conversation: str) -> str:
+    return f"{project_folder.of(home, cwd)}/{conversation}.jsonl"
 
 
 def _live(home: str, but: Container[int] = ()) -> Iterator[StatusFile]:

@@ -1,16 +1,14 @@
 """Claude Code's transcript as events: the second source for all that hooks report, and the only one for names."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime
 
 import msgspec
 from msgspec import Struct, field
 
 from thenq.agents import json_lines
-from thenq.agents.claude.payloads import pause_for, prompted
+from thenq.agents.claude.payloads import pause_for_code, prompted
 from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
-from thenq.core.malformed import MALFORMED
 from thenq.core.text import one_line
 from thenq.system import files
 
@@ -65,11 +63,8 @@ class _Record(Struct, rename="camel"):
         json_lines.check_year(self.timestamp)
 
 
-_DECODER = msgspec.json.Decoder(_Record)
-
-
 def events(lines: list[bytes]) -> list[Event]:
-    return [event for record in _records(lines) if (event := _event(record)) is not None]
+    return [event for record in json_lines.records(lines, _Record) if (event := _event(record)) is not None]
 
 
 def began_at(path: str) -> float | None:
@@ -77,15 +72,8 @@ def began_at(path: str) -> float | None:
         head = files.read(path, 1 << 18)
     except OSError:
         return None
-    return next((record.timestamp.timestamp() for record in _records(head.split(b"\n")) if record.timestamp), None)
-
-
-def _records(lines: list[bytes]) -> Iterator[_Record]:
-    for line in lines:
-        try:
-            yield _DECODER.decode(line)
-        except MALFORMED:
-            continue
+    records = json_lines.records(head.split(b"\n"), _Record)
+    return next((record.timestamp.timestamp() for record in records if record.timestamp), None)
 
 
 def _event(record: _Record) -> Event | None:
@@ -101,7 +89,7 @@ def _event(record: _Record) -> Event | None:
         case "user":
             return _from_user(record, at)
         case "assistant" if record.is_api_error_message:
-            return CutShort(pause_for(bytes(record.error).decode()), _text(record.message.content), at=at)
+            return CutShort(pause_for_code(bytes(record.error).decode()), _text(record.message.content), at=at)
         case "assistant" if record.message.stop_reason == "end_turn" and (text := _text(record.message.content)):
             return Stopped(text, at=at)
         case "attachment" if record.attachment.type == "queued_command":

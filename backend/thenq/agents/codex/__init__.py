@@ -1,5 +1,1 @@
 """Codex."""
-
-from thenq.agents.codex.agent import Codex
-
-__all__ = ["Codex"]

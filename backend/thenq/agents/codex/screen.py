@@ -88,7 +88,7 @@ def _view(capture: Capture) -> _View | None:
 
 
 def _dialog(capture: Capture) -> Screen:
-    lines = [line.rstrip() for line in styled.plain(capture.text).split("\n") if line.strip()]
+    lines = [*filter(None, styled.rows(capture.text))]
     required = _ACTION_REQUIRED.match(capture.title) is not None
     hint = " ".join(lines[-2:])
     if not required and (not _DIALOG_HINT.search(hint) or "Browsing transcript" in hint):

@@ -1,16 +1,13 @@
 """Codex's transcript. Without a screen, only it tells of an API error, or of an answered dialog."""
 
-import contextlib
 import glob
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from thenq.agents import json_lines
 from thenq.agents.failures import pause_for
 from thenq.core.events import CutShort, Event, Prompted, Stopped
-from thenq.core.malformed import MALFORMED
 
 
 class _Error(Struct):
@@ -33,11 +30,7 @@ def find(home: Path, conversation: str) -> str | None:
 
 
 def events(lines: list[bytes]) -> list[Event]:
-    found = []
-    for line in lines:
-        with contextlib.suppress(*MALFORMED):
-            record = msgspec.json.decode(line, type=_Line)
-            found.append(_event(record.payload, record.timestamp.timestamp()))
+    found = (_event(line.payload, line.timestamp.timestamp()) for line in json_lines.records(lines, _Line))
     return [event for event in found if event is not None]
 
 

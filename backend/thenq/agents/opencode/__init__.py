@@ -1,5 +1,1 @@
 """OpenCode."""
-
-from thenq.agents.opencode.agent import OpenCode
-
-__all__ = ["OpenCode"]
