@@ -1,10 +1,13 @@
 """TODO.md against real files and the real store, with the clock passed in."""
 
+import shlex
 import time
 
 import pytest
 from msgspec.structs import replace
 
+from harness.waiting import wait_for
+from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
 from thenq.services import (
@@ -237,3 +240,15 @@ def test_the_command_and_the_editor_with_a_running_app(served):
         ("later", "queued"),
         ("held", "armed"),
     ]
+
+
+def test_an_agent_that_thenq_has_not_met_yet_cannot_confirm(world):
+    world.thenq("config", "set", "discover_interval", 3600)
+    world.serve()
+    thenq = shlex.join(THENQ)
+    child = f"until [ -e go ]; do sleep 0.05; done; {thenq} todo confirm x 2>said; touch over"
+    agent = world.open_pane(f"({child}) & exec {thenq} stand-in api")
+    agent.wait_screen("❯")
+    (agent.cwd / "go").touch()
+    wait_for((agent.cwd / "over").exists)
+    assert "cannot be run from inside an agent's session" in (agent.cwd / "said").read_text()
