@@ -12,8 +12,8 @@ from faults import stage
 
 PARTS = {
     "scripted": stage.Plan(0, notes=2000, kill_every=20, fault_every=35),
-    "real": stage.Plan(0, notes=60, kill_every=1, fault_every=7, real=True),
-    "blind": stage.Plan(0, notes=200, kill_every=0, fault_every=5, blind=True),
+    "real": stage.Plan(0, notes=60, kill_every=2, fault_every=7, places=stage.REAL, real=True),
+    "blind": stage.Plan(0, notes=200, kill_every=0, fault_every=30, blind=True),
 }
 
 

@@ -19,6 +19,8 @@ from thenq import cli
 from thenq.agents.claude.agent import Claude
 from thenq.core import outcomes
 from thenq.services import deliver, look, progress
+from thenq.services.questions import classify
+from thenq.store.settings_schema import Settings
 from thenq.system import tmux
 
 # The claim, the receipt and the closing are inside transactions, so after them is before their commit.
@@ -91,6 +93,7 @@ class Life:
 
 def main(seed, notes):
     chance, ledger, done = random.Random(seed), Ledger(Path.home()), mmap.mmap(-1, len(STEPS))
+    classify("Loads the patterns?", Settings().question_patterns)
     while True:
         if all(done[:]):
             done[:] = bytes(len(STEPS))

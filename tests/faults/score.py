@@ -16,7 +16,7 @@ class Score:
         self.typed, self.taken = Counter(), Counter()
         self.faults, self.withheld, self.races = Counter(), Counter(), Counter()
         self.windows, self.gaps = defaultdict(list), defaultdict(list)
-        self.pids = {}
+        self.keys, self.pids = Counter(), {}
         self._misplaced = defaultdict(list)
 
     def enter(self, entry):
@@ -48,6 +48,7 @@ class Score:
     def _judge(self, entry):
         text, state = entry["text"], entry["state"]
         key = "Enter" if text == "\r" else "paste" if NOTE.search(text) or text == "\x1b[200~" else None
+        self.keys[key] += 1
         if key == "paste" and state == "note":
             state = "draft"
         if key is None or state in ("free", "note") or (key, state) == ("Enter", "turn"):
@@ -67,7 +68,7 @@ class Score:
         return {name: cases.get(name, self._misplaced[name]) for name in COUNTERS}
 
     def report(self):
-        lines = [f"{len(self.accepted):6}  notes"]
+        lines = [f"{len(self.accepted):6}  notes, with {self.keys['paste']} pastes and {self.keys['Enter']} Enters"]
         lines += [f"{len(cases):6}  {name}  {cases[:3] or ''}".rstrip() for name, cases in self.failures().items()]
         lines += ["", "The race", *_rows(self.races or {"hits": 0})]
         lines += _rows({f"{key} withheld by tmux's own check": count for key, count in self.withheld.items()})
@@ -75,7 +76,7 @@ class Score:
             lines += [f"{len(times):6}  {key}, {title}: {_spread(times)}" for key, times in sorted(samples.items())]
         by_user = {
             "resent, since unconfirmed and not at the agent": sum(map(len, self.resent.values())),
-            "taken twice after that": sum(self.taken[note] > 1 for note in self.resent),
+            "taken twice after that": sum(self.taken[note] > 1 for note, times in self.resent.items() if times),
             "closed, since unconfirmed though at the agent": len(self.closed_by_hand),
         }
         return "\n".join([*lines, "", "Left to the user", *_rows(by_user), "", "Faults", *_rows(self.faults)])

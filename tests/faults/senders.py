@@ -84,26 +84,30 @@ class User:
 
 
 class BlindSender:
-    """Pastes into the pane that it first saw an agent in, presses Enter, and tries once more if nothing shows."""
+    """Pastes into the pane that it first saw an agent in and presses Enter, once more if nothing shows."""
 
     state = None
 
     def __init__(self, stage):
         self.stage, self.score = stage, stage.score
-        self._numbers, self._panes, self._last = itertools.count(), {}, {}
+        self._numbers, self._panes = itertools.count(), {}
 
     def step(self, *, adds):
         for seat in self.stage.seats if adds else ():
             if seat.server != PLAIN and (conversation := seat.conversation()):
-                pane, name = self._panes.setdefault(seat, seat.pane), self._last.pop(seat, None)
-                if name is None or f"❯ {name}" in seat.screen():
-                    name = self._last[seat] = f"note-{next(self._numbers):05}"
-                    self.score.meant[name].add(conversation)
-                    self.score.accepted.add(name)
+                self.score.meant[name := f"note-{next(self._numbers):05}"].add(conversation)
+                self.score.accepted.add(name)
+                pane = self._panes.setdefault(seat, seat.pane)
                 with contextlib.suppress(subprocess.CalledProcessError):
-                    paste = ("load-buffer", "-", ";", "paste-buffer", "-pd", "-t", pane.id)
-                    pane.tmux(*paste, ";", "send-keys", "-t", pane.id, "Enter", stdin=f"{name} run the tests")
+                    if f"❯ {name}" not in self._type(pane, name):
+                        self._type(pane, name)
         return False
+
+    @staticmethod
+    def _type(pane, name):
+        """Returns the screen, too soon to show it."""
+        commands = f"load-buffer - ; paste-buffer -pd -t {pane.id} ; send-keys -t {pane.id} Enter ; capture-pane -p"
+        return pane.tmux(*commands.split(), "-t", pane.id, stdin=f"{name} run the tests")
 
 
 def _name(note):

@@ -31,7 +31,7 @@ EVERY_FAULT = {
 # The server and the folder of each seat. Auto is on in the folders that say so, and the others get Send.
 SCRIPTED = [(server, folder) for server in ("one", "two") for folder in ("auto", "auto", "send")]
 SCRIPTED += [(PLAIN, "auto"), (PLAIN, "send")]
-REAL = [("one", "auto"), ("two", "send"), (PLAIN, "plain-auto")]
+REAL = [("one", "auto"), ("two", "send"), (PLAIN, "auto-plain")]
 
 
 class Plan(NamedTuple):
@@ -41,6 +41,7 @@ class Plan(NamedTuple):
     # The mean number of notes between two kills at a step, and between two faults of a kind from outside.
     kill_every: int
     fault_every: int
+    places: list = SCRIPTED
     real: bool = False
     blind: bool = False
 
@@ -69,8 +70,8 @@ class Stage:
         # tmux must be able to tell the shell from the agent by name, as it can a real one.
         (world.home / "bin/shell").symlink_to(Path(sys.executable).resolve())
         world.env["PATH"] = f"{world.home}/bin:{world.env['PATH']}"
-        kind, places = (RealSeat, REAL) if plan.real else (Seat, SCRIPTED)
-        self.seats = [kind(world, f"seat{number}", *place, self._chance()) for number, place in enumerate(places)]
+        kind = RealSeat if plan.real else Seat
+        self.seats = [kind(world, f"seat{number}", *place, self._chance()) for number, place in enumerate(plan.places)]
 
     def play(self):
         if not self.plan.blind:

@@ -3,7 +3,7 @@
 import re
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Container, Iterable, Mapping, Set
 from itertools import dropwhile
 from pathlib import Path
 
@@ -92,6 +92,8 @@ class Agent(ABC):
     collapsed_paste: re.Pattern[str] | None = None
     # How many times in a row thenq may continue a turn from the Stop hook.
     max_continuations = 0
+    # Its transcript shows the text of a Stop hook's reply.
+    records_stop_reply = False
     # Its own commands. A name or a colour is added to the first two.
     rename_command: str | None = None
     color_command: str | None = None
@@ -190,15 +192,19 @@ class Agent(ABC):
         return Setup()
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
-        """Raises `msgspec.DecodeError` for a malformed payload."""
+        """Raises one of `MALFORMED` for such a payload."""
         return HookCall(event=None)
 
-    def announced(self, home: Path) -> Iterable[int]:
-        """The pids of the sessions that the agent lists in its folder."""
+    def announced(self, home: str, known: Container[int]) -> Iterable[int]:
+        """The pids of the sessions that the agent lists in its folder, but for the `known` ones."""
         return ()
 
     def report(self, session: Session) -> Report | None:
         return None
+
+    def report_files(self, session: Session) -> list[str] | None:
+        """The report stays the same for as long as these do. None if no list of files can tell."""
+        return []
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return []

@@ -5,9 +5,11 @@ from msgspec.structs import replace
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.note import Note
 from thenq.core.session import Session
-from thenq.core.text import echoes
+from thenq.core.text import echoes, essence
 
 _ENTERED_SECONDS = 10
+# Of a very long reply to a hook, the transcript has only the beginning.
+_PREVIEW_CHARS = 1000
 
 
 def is_receipt(note: Note, event: Event) -> bool:
@@ -15,11 +17,16 @@ def is_receipt(note: Note, event: Event) -> bool:
     if note.status not in ("unconfirmed", "armed") or note.wire is None or event.at < (note.sent_at or 0):
         return False
     match event:
+        case Prompted(origin="machine") if note.route == "tmux":
+            # A notice about a background task may quote the very words of a note.
+            return essence(event.text) == essence(note.wire)
+        case Prompted() if note.route == "stop_reply" and echoes(event.text, note.wire[:_PREVIEW_CHARS]):
+            return True
         case Prompted():
             is_next = note.by_hand or was_just_entered(note, event.at)
             return echoes(event.text, note.wire) or (is_next and event.origin == "user")
         case Stopped():
-            return bool(event.continued) and note.route == "stop_reply"
+            return bool(event.continued) and not event.proves_nothing and note.route == "stop_reply"
     return False
 
 

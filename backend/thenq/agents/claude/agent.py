@@ -2,7 +2,7 @@
 
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 import msgspec
@@ -43,6 +43,7 @@ class Claude(Agent):
     is_watched = False
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
+    records_stop_reply = True
     rename_command = "/rename"
     color_command = "/color"
     clear_command = "/clear"
@@ -96,11 +97,14 @@ class Claude(Agent):
     def find_program(self) -> str | None:
         return install.find_program()
 
-    def announced(self, home: Path) -> Iterable[int]:
-        return status_file.announced(home)
+    def announced(self, home: str, known: Container[int]) -> Iterable[int]:
+        return status_file.announced(home, known)
 
     def report(self, session: Session) -> Report | None:
         return status_file.report(session)
+
+    def report_files(self, session: Session) -> list[str] | None:
+        return status_file.sources(session)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
@@ -112,7 +116,7 @@ class Claude(Agent):
         return transcript.began_at(path)
 
     def stop_reply(self, text: str) -> object:
-        return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": f"The user's next task:\n{text}"}}
+        return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": transcript.NOTE_HEADING + text}}
 
     def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
         return payloads.request_reply(payload, request, answer)
