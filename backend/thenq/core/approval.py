@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.malformed import MALFORMED
 from thenq.core.request import Request
 
 MAX_REQUEST_CHARS = 20_000
@@ -48,5 +49,5 @@ def verdict(reply: bytes) -> Verdict:
         raise unclear
     try:
         return msgspec.json.decode(fenced[1] if fenced else text, type=Verdict)
-    except (msgspec.DecodeError, RecursionError):
+    except MALFORMED:
         raise unclear from None

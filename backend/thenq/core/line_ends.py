@@ -1,8 +1,7 @@
-"""The editor knows only `\\n`. These take a file's BOM and line ends off, and put them back."""
+"""Text is edited with `\\n` alone. These take a file's BOM and line ends off, and put them back."""
 
 import re
 from collections import Counter, defaultdict, deque
-from difflib import SequenceMatcher
 
 _BOM = "\ufeff"
 _END = re.compile(r"\r\n|\r|\n")
@@ -32,6 +31,9 @@ def restored(stored: str, edited: str) -> str:
 
 
 def _matched_ends(old: list[str], ends: list[str], new: list[str]) -> dict[int, str]:
+    # Most commands load this module, and few files mix their line ends.
+    from difflib import SequenceMatcher
+
     head = _common_start(old, new)
     tail = _common_start(old[head:][::-1], new[head:][::-1])
     old_stop, new_stop = len(old) - tail, len(new) - tail

@@ -19,3 +19,7 @@ def decode(rows: Iterable[tuple[str]], kind: type[T]) -> list[T]:
         return [msgspec.json.decode(document, type=kind) for (document,) in rows]
     except msgspec.DecodeError as error:
         raise StorageError(f"The database holds a corrupt {kind.__name__.lower()}: {error}.") from error
+
+
+def decode_one(document: str, kind: type[T]) -> T:
+    return decode([(document,)], kind)[0]

@@ -47,11 +47,11 @@ class TodoLinks:
 
     def of(self, session_id: str) -> Link:
         stored = self._choices.recall(_LINK + session_id)
-        return documents.decode([(stored,)], Link)[0] if stored else Link()
+        return documents.decode_one(stored, Link) if stored else Link()
 
     def all(self) -> dict[str, Link]:
         stored = self._choices.recall_all(_LINK)
-        return {key: documents.decode([(value,)], Link)[0] for key, value in stored.items()}
+        return {key: documents.decode_one(value, Link) for key, value in stored.items()}
 
     def save(self, session_id: str, link: Link) -> Link:
         if link != self.of(session_id):

@@ -1,11 +1,11 @@
 """JSON files that people edit."""
 
-import codecs
 import json
 import re
 from pathlib import Path
 from typing import Any
 
+from thenq.core import line_ends
 from thenq.core.errors import ThenqError
 from thenq.system import files
 
@@ -43,11 +43,9 @@ def dump(content: object, indent: str = "  ") -> str:
 
 def encoded(path: Path, content: object) -> bytes:
     """With the indent, line ends and BOM that the file has, so that a diff shows only what changed."""
-    old = path.read_bytes() if path.exists() else b""
-    indent = re.search(rb'\n([ \t]+)"', old)
-    data = (dump(content, indent[1].decode()) if indent else dump(content)).encode()
-    mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
-    return mark + (data.replace(b"\n", b"\r\n") if b"\r\n" in old else data)
+    old = path.read_bytes().decode(errors="replace") if path.exists() else ""
+    indent = re.search(r'\n([ \t]+)"', old)
+    return line_ends.restored(old, dump(content, indent[1]) if indent else dump(content)).encode()
 
 
 def _cause(error: json.JSONDecodeError) -> str:

@@ -1,11 +1,11 @@
 """TOML files that people edit, in which thenq changes only lists of tables."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from thenq.core import line_ends
 from thenq.core.errors import ThenqError
 from thenq.system import files, toml_text
 from thenq.system.toml_text import MAX_BYTES
@@ -34,8 +34,8 @@ def dump(content: Table) -> str:
 
 def encoded(path: Path, content: Table) -> bytes:
     """The file's own bytes, but for the tables that have come or gone."""
-    old, before = path.read_bytes() if path.exists() else b"", read(path)
-    text = old.decode("utf-8-sig").replace("\r\n", "\n")
+    before, old = read(path), path.read_bytes().decode() if path.exists() else ""
+    text = line_ends.plain(old)
     try:
         for key in before | content:
             if before.get(key) != content.get(key):
@@ -44,8 +44,7 @@ def encoded(path: Path, content: Table) -> bytes:
             raise ValueError("the result would not be what is meant")
     except ValueError as error:
         raise ThenqError(f"{path} was not changed: its layout is not one that thenq can edit ({error}).") from None
-    mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
-    return mark + (text.replace("\n", "\r\n") if b"\r\n" in old else text).encode()
+    return line_ends.restored(old, text).encode()
 
 
 def _with_tables(text: str, key: str, wanted: list[Table]) -> str:
