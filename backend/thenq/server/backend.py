@@ -80,7 +80,7 @@ class Backend:
             self._private_site.register_blueprint(module.routes)
         self._private_site.register_blueprint(window_routes.control_routes)
         self._private_server: BaseWSGIServer | None = None
-        self._socket_inode = 0
+        self._socket_path, self._socket_inode = private_socket.path(), 0
 
     def start(self) -> None:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
@@ -101,7 +101,7 @@ class Backend:
 
     def _keep_socket(self) -> None:
         """A socket whose file is gone stays open, but nobody can reach it."""
-        if self._private_server is not None and _inode() != self._socket_inode and not self._app.stopping.is_set():
+        if self._private_server is not None and self._inode() != self._socket_inode and not self._app.stopping.is_set():
             self._bind_socket()
 
     def _bind_socket(self) -> None:
@@ -109,18 +109,17 @@ class Backend:
             server = make_server(
                 f"unix://{private_socket.path()}", 0, self._private_site, threaded=True, fd=listener.fileno()
             )
-        self._socket_inode = _inode()
+        self._socket_inode = self._inode()
         unreachable, self._private_server = self._private_server, server
         _run(server)
         if unreachable is not None:
             threading.Thread(target=unreachable.shutdown, daemon=True).start()
 
-
-def _inode() -> int:
-    try:
-        return private_socket.path().stat().st_ino
-    except FileNotFoundError:
-        return -1
+    def _inode(self) -> int:
+        try:
+            return self._socket_path.stat().st_ino
+        except FileNotFoundError:
+            return -1
 
 
 def _run(server: BaseWSGIServer) -> None:

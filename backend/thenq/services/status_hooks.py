@@ -52,6 +52,9 @@ class _ProjectHooks:
             self._known[cwd] = root, present, hooks
         return hooks.get(state, "").strip()
 
+    def forget(self, cwd: str) -> None:
+        self._known.pop(cwd, None)
+
 
 class StatusHooks:
     def __init__(self, app: App) -> None:
@@ -82,6 +85,7 @@ class StatusHooks:
                 return early
         if session.ended:
             self._known.pop(session.id, None)
+            self._of_projects.forget(session.cwd)
         else:
             self._known[session.id] = state, session.turn_ended_at
         if not settings.status_hook.strip():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.system import git
+from thenq.system import files, git
 
 
 def refresh(app: App, session: Session) -> None:
@@ -29,6 +29,10 @@ def refresh(app: App, session: Session) -> None:
 _checkouts: dict[str, git.Checkout] = {}
 
 
+def forget(session: Session) -> None:
+    _checkouts.pop(session.cwd, None)
+
+
 def _checkout(cwd: str, since: float) -> git.Checkout | None:
     if cwd not in _checkouts and (found := _look_for_checkout(cwd, since)):
         _checkouts[cwd] = found
@@ -41,14 +45,12 @@ def _look_for_checkout(cwd: str, _since: float) -> git.Checkout | None:
 
 
 def _branch_of(checkout: git.Checkout) -> str | None:
-    try:
-        return _branch(checkout.root, (checkout.git_dir / "HEAD").stat().st_mtime_ns)
-    except OSError:
-        return None
+    head = files.stamp(f"{checkout.git_dir}/HEAD")
+    return _branch(checkout.root, head) if head else None
 
 
 @lru_cache(maxsize=512)
-def _branch(root: Path, _head_modified: int) -> str | None:
+def _branch(root: Path, _head: files.Stamp) -> str | None:
     try:
         return git.branch(root)
     except git.GitError:

@@ -1,20 +1,21 @@
 """Noticing changes of a TODO.md. A session with no section in one is looked at only when it changes itself."""
 
-from pathlib import Path
+from functools import lru_cache
 
 from thenq.core.session import Session
 from thenq.services import code_files, todo_file, todo_sync
 from thenq.services.app import App
 from thenq.services.follower import Follower
+from thenq.system import files
 
 # A schedule is checked once more when it is due, and the flags when they are used.
 SCHEDULE_SECONDS, FLAG_SECONDS = 1.0, 5.0
+_root_at = lru_cache(maxsize=512)(code_files.root_at)
 
 
 class TodoWatch:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._roots: dict[str, Path] = {}
         self._seen: dict[str, object] = {}
 
     def start(self) -> None:
@@ -27,10 +28,9 @@ class TodoWatch:
     def _look(self, session: Session) -> float | None:
         if session.report is not None:
             return None
-        if session.cwd not in self._roots:
-            self._roots[session.cwd] = code_files.root_at(session.cwd)
-        stamp, link = _stamp(self._roots[session.cwd] / todo_file.NAME), self._app.todo_links.of(session.id)
+        stamp, link = files.stamp(_root_at(session.cwd) / todo_file.NAME), self._app.todo_links.of(session.id)
         if stamp is None and not link.schedules and link.filing is None:
+            self._seen.pop(session.id, None)
             return None
         notes = [self._app.notes.find(schedule.note) for schedule in link.schedules]
         state = (stamp, link, notes, session.conversation, session.disabled)
@@ -38,14 +38,8 @@ class TodoWatch:
             self._seen[session.id] = state
             todo_sync.try_sync(self._app, session.id)
             link = self._app.todo_links.of(session.id)
+        if session.ended and not link.schedules and link.filing is None:
+            del self._seen[session.id]
         if session.ended or link.uuid is None:
             return None
         return SCHEDULE_SECONDS if link.schedules else FLAG_SECONDS
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        found = path.stat()
-    except OSError:
-        return None
-    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

@@ -26,7 +26,7 @@ _watches: dict[str, Watch] = {}
 def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[Session, list[Event]]:
     """`lazily` spares the look if the agent has drawn nothing since the last one."""
     watch = _watches.get(session.id, Watch())
-    if session.pane is None or session.suspended or (lazily and _is_still(session, watch)):
+    if session.pane is None or session.suspended or (lazily and is_still(session)):
         return session, []
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
@@ -70,9 +70,11 @@ def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
     return session.turn_open
 
 
-def _is_still(session: Session, watch: Watch) -> bool:
+def is_still(session: Session) -> bool:
+    watch = _watches.get(session.id, Watch())
     try:
         drawn_at = os.stat(session.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    return not session.turn_open and watch.looked_at > drawn_at + _TERMINAL_CLOCK_SECONDS + 1
+    is_at_work = session.turn_open and session.status != "waiting"
+    return not is_at_work and watch.looked_at > drawn_at + _TERMINAL_CLOCK_SECONDS + 1

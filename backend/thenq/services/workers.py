@@ -17,6 +17,7 @@ from thenq.services import (
     deliver,
     discover,
     exports,
+    look,
     partings,
     poll,
     results,
@@ -24,18 +25,22 @@ from thenq.services import (
     shells,
     spool,
     surroundings,
+    watching,
 )
 from thenq.services.app import App
 from thenq.services.auto_approval import AutoApproval
+from thenq.services.exporter import Exporter
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
+from thenq.services.resting import Resting, Roster
 from thenq.services.status_hooks import StatusHooks
 from thenq.services.terminal_titles import TerminalTitles
 from thenq.services.todo_watch import TodoWatch
 
 POLL_SECONDS = 0.5
+# While every session rests. A note that waits for its time is still looked at within a second.
+RESTING_POLL_SECONDS = 0.9
 SURROUNDINGS_SECONDS = 1.5
-EXPORT_DELAY_SECONDS = 0.3
 
 
 class Courier:
@@ -74,6 +79,17 @@ class Courier:
                 self._await_turn_end(session_id)
                 deliver.next_note(self._app, session_id)
                 self.failed.discard(session_id)
+            with contextlib.suppress(ThenqError):
+                if (session := self._app.sessions.find(session_id)) and session.ended:
+                    self._forget(session)
+
+    def _forget(self, session: Session) -> None:
+        """Here, where no delivery to it is under way."""
+        self.failed.discard(session.id)
+        for job in (f"delivery to {session.id}", f"poll of {session.id}"):
+            self._app.report_fault(job, None)
+        for service in (deliver, look, surroundings, watching):
+            service.forget(session)
 
     def _has_changed(self, session_id: str) -> bool:
         with self._lock:
@@ -102,8 +118,8 @@ class Workers:
     def __init__(self, app: App, on_poll: Callable[[], None]) -> None:
         self._app, self._on_poll = app, on_poll
         self._courier = Courier(app)
-        self._unexported = threading.Event()
         self._titles = TerminalTitles(app)
+        self._roster, self._resting = Roster(app), Resting(app)
 
     def start(self) -> None:
         """Catches up with what happened while thenq was stopped before it returns."""
@@ -122,9 +138,9 @@ class Workers:
             with_files_due = (note.tab for note in self._app.notes.with_files_due())
             Follower(self._app, "results", partial(results.list_files, self._app)).start(with_files_due)
         self._app.changes.subscribe(self._courier.wake)
-        self._app.changes.subscribe(lambda _tab: self._unexported.set())
+        Exporter(self._app).start()
         self._app.changes.publish(None)
-        for loop in (self._poll_loop, self._search_loop, self._surroundings_loop, self._export_loop):
+        for loop in (self._poll_loop, self._search_loop, self._surroundings_loop):
             threading.Thread(target=loop, daemon=True).start()
 
     def stop(self) -> None:
@@ -137,7 +153,7 @@ class Workers:
             exports.write(self._app)
 
     def _poll_loop(self) -> None:
-        while not self._app.stopping.wait(POLL_SECONDS):
+        while not self._app.stopping.wait(RESTING_POLL_SECONDS if self._resting.everyone else POLL_SECONDS):
             self._poll()
 
     def _poll(self) -> None:
@@ -145,18 +161,21 @@ class Workers:
             self._on_poll()
             self._app.reload_settings()
             registry.describe(self._app.settings.agents)
-            for session in self._app.sessions.live():
+            for session in self._resting.awake(self._roster.live()):
                 with survived(self._app, f"poll of {session.id}"):
-                    session = poll.refresh(self._app, session, lazily=True)
+                    session = self._resting.refresh(session)
                     schedule.go_on_after_limit(self._app, session, time.time())
-                    if session.obstacle is not None or session.id in self._courier.failed:
+                    if session.obstacle is not None:
                         self._courier.wake(session.id)
+            for session in self._roster.live():
+                if session.id in self._courier.failed:
+                    self._courier.wake(session.id)
             schedule.arm_due(self._app, time.time())
 
     def _surroundings_loop(self) -> None:
         while not self._app.stopping.wait(SURROUNDINGS_SECONDS):
             with survived(self._app, "surroundings"):
-                for session in self._app.sessions.live():
+                for session in self._roster.live():
                     surroundings.refresh(self._app, session)
 
     def _search_loop(self) -> None:
@@ -168,9 +187,3 @@ class Workers:
             discover.search(self._app)
             spool.drain(self._app)
             shells.end_orphans(self._app)
-
-    def _export_loop(self) -> None:
-        while self._unexported.wait() and not self._app.stopping.wait(EXPORT_DELAY_SECONDS):
-            self._unexported.clear()
-            with survived(self._app, "export"):
-                exports.write(self._app)

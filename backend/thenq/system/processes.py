@@ -11,10 +11,11 @@ import psutil
 from msgspec import Struct
 
 from thenq.core.session import Process
-from thenq.system import launch
+from thenq.system import files, launch
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
 _MAX_ANCESTORS = 32
+_READ_BYTES = 2048
 
 
 class Status(Struct, frozen=True):
@@ -103,11 +104,8 @@ def in_foreground(process: Process) -> bool:
 def children(pid: int) -> list[int]:
     try:
         if sys.platform == "linux":
-            return [
-                int(child)
-                for file in Path(f"/proc/{pid}/task").glob("*/children")
-                for child in file.read_text().split()
-            ]
+            lists = (_read(f"/proc/{pid}/task/{task}/children") for task in files.names_in(f"/proc/{pid}/task"))
+            return [int(child) for listed in lists for child in listed.split()]
         return [child.pid for child in psutil.Process(pid).children()]
     except (OSError, psutil.Error):
         return []
@@ -133,9 +131,16 @@ def lineage(pid: int) -> Iterator[Process]:
 def beyond_shells(pid: int) -> Process | None:
     """The program behind a hook call: agents run their hooks through one shell or several."""
     try:
-        return next((found for found in lineage(pid) if psutil.Process(found.pid).name() not in _SHELLS), None)
-    except psutil.Error:
+        return next((found for found in lineage(pid) if _name(found.pid) not in _SHELLS), None)
+    except (OSError, psutil.Error):
         return None
+
+
+def _name(pid: int) -> str:
+    # psutil reads more, while an agent waits.
+    if sys.platform == "linux":
+        return os.fsdecode(_read(f"/proc/{pid}/comm")).removesuffix("\n")
+    return psutil.Process(pid).name()
 
 
 def _input_tty(process: psutil.Process) -> str | None:
@@ -156,8 +161,20 @@ def _controlling_tty(process: psutil.Process) -> str | None:
 
 
 def _stat(pid: int) -> list[str]:
-    with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:  # noqa: PTH123 (on every poll)
-        return file.read(1024).rpartition(b")")[2].decode().split()
+    """The fields after its name, up to the start time."""
+    return _read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split(None, 20)
+
+
+def _read(path: str) -> bytes:
+    """`open` would double the cost, on every poll."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = b""
+        while len(part := os.read(descriptor, _READ_BYTES)) == _READ_BYTES:
+            data += part
+        return data + part
+    finally:
+        os.close(descriptor)
 
 
 @cache

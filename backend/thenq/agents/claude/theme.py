@@ -11,7 +11,9 @@ from thenq.system import json_file
 
 
 def accent(home: str, cwd: str) -> str | None:
-    choice = next(filter(None, (_read(path).get("theme") for path in _layers(home, cwd))), None)
+    # Most layers do not exist, and this runs every second or two.
+    layers = [path for path in _layers(home, cwd) if os.access(path, os.F_OK)]
+    choice = next(filter(None, (_read(path).get("theme") for path in layers)), None)
     if not isinstance(choice, str) or not choice.startswith("custom:"):
         return None
     overrides = _read(f"{home}/themes/{Path(choice.removeprefix('custom:')).name}.json").get("overrides")
@@ -31,7 +33,6 @@ def _layers(home: str, cwd: str) -> list[str]:
 
 def _read(path: str) -> Json:
     try:
-        # Most layers do not exist, and this runs every second.
         return _parsed(path, os.stat(path).st_mtime_ns) if os.path.isfile(path) else {}  # noqa: PTH113, PTH116
     except (ThenqError, OSError):
         return {}

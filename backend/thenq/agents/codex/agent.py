@@ -61,6 +61,9 @@ class Codex(Agent):
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         return hooks.parse(name, payload, now)
 
+    def report_files(self, session: Session) -> list[str] | None:
+        return [] if session.pane is not None or session.transcript is not None else None
+
     def report(self, session: Session) -> Report | None:
         # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
         if session.pane is not None or session.unplaced_in is not None or session.conversation is None:
