@@ -126,8 +126,9 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         return False
     from thenq.server.backend import Backend
     from thenq.services.app import App
-    from thenq.system import logs
+    from thenq.system import logs, memory
 
+    memory.use_one_heap()
     # The app must not keep the directory that it was started in from being removed.
     os.chdir("/")
     logging.basicConfig(format="%(asctime)s thenq: %(message)s")

@@ -21,7 +21,12 @@ def call_soon(function: Callable[[], object]) -> None:
 
 
 def tray_icon_class() -> Any:
-    start()
+    # GTK would load the OpenGL driver, up to 35 MB, only to choose a visual. `os.environ` would pass this to children.
+    os.putenv("GDK_GL", "disable")
+    try:
+        start()
+    finally:
+        os.putenv("GDK_GL", os.environ["GDK_GL"]) if "GDK_GL" in os.environ else os.unsetenv("GDK_GL")
     _drop_false_alarm()
     has_indicator = display.has_library("AyatanaAppIndicator3", "0.1") or display.has_library("AppIndicator3", "0.1")
     # An indicator suits both kinds of tray, but needs the session bus. The plain GTK icon suits X11 trays.
@@ -41,14 +46,14 @@ def tray_icon_class() -> Any:
             self._remove_fs_icon()
 
         def _create_menu(self, descriptors: Any) -> Any:
-            menu = super()._create_menu(descriptors)
-            if descriptors is self.menu:
-                # GTK keeps a replaced menu for ever. One that is open stays until a later change.
-                for old in [each for each in menus[:-1] if not each.get_mapped()]:
-                    menus.remove(old)
-                    old.destroy()
-                menus.append(menu)
-            return menu
+            if descriptors is not self.menu:
+                return super()._create_menu(descriptors)
+            # GTK keeps a replaced menu for ever, and a full one has 5 MB. One that is open stays until a later change.
+            for old in [each for each in menus if not each.get_mapped()]:
+                menus.remove(old)
+                old.destroy()
+            menus.append(super()._create_menu(descriptors))
+            return menus[-1]
 
     return Icon
 

@@ -21,12 +21,18 @@ _COLOR_SCHEME = ("org.freedesktop.appearance", "color-scheme")
 _PREFER_DARK = "gtk-application-prefer-dark-theme"
 _PORTAL_MILLISECONDS = 1000
 _SETTLE_MILLISECONDS = 500
+_DAY_MILLISECONDS = 86_400_000
 
 
 def prepare_process() -> None:
     # The DMA-BUF renderer costs 65 MB, and draws a blank window on NVIDIA's driver.
     os.environ.setdefault("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
     gtk.start()
+    from gi.repository import Gtk
+
+    # GTK's own caret stops blinking after ten seconds. WebKit's never does, which costs 1% of a core.
+    # With `gtk-cursor-blink` off it would draw at every frame, so the blink is made longer than anyone waits.
+    Gtk.Settings.get_default().set_property("gtk-cursor-blink-time", _DAY_MILLISECONDS)
     _follow_color_scheme()
 
 
