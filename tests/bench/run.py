@@ -18,6 +18,8 @@ NAMES = [
     "next_note",
     "page",
     "commands",
+    "idle",
+    "memory",
     "states",
     "quick_note",
     "picker",
