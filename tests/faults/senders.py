@@ -3,11 +3,13 @@
 import contextlib
 import http.client
 import itertools
+import json
 import subprocess
 import time
 
 from faults.ledger import NOTE
 from faults.seats import PLAIN
+from harness.puppet import call
 
 QUEUE_LENGTH = 4
 # The user looks into an unconfirmed note after this long.
@@ -21,12 +23,17 @@ class User:
     def __init__(self, stage):
         self.stage, self.score, self.world = stage, stage.score, stage.world
         self._numbers, self._seats, self._since = itertools.count(), {}, {}
-        self.state = None
+        self.state, self._is_connected = None, False
 
     def step(self, *, adds):
         """Returns whether any note is still on its way."""
         try:
+            if not self._is_connected:
+                # A restart may have had to take another port.
+                self.world.url = json.loads(call(self.world, "/control/url"))["url"]
+            self._is_connected = False
             self.state = self.world.state()
+            self._is_connected = True
             live = {each["pid"]: each for each in self.state["sessions"] if each["state"] != "ended"}
             for seat in self.stage.seats:
                 notes = [note for note in self.state["notes"] if self._seats[_name(note)] is seat]

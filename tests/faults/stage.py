@@ -117,10 +117,8 @@ class Stage:
             self.catch_up(*(self.seats if self.chance.random() < 0.2 else ()))
             for job in filter(lambda job: job.done(), jobs):
                 job.result()
-            if self._has_seen_enough() and not self.calm.is_set():
+            if self._has_seen_enough():
                 self.calm.set()
-                # One more look, for the notes that the last step added.
-                sender.step(adds=False)
             if len(self.score.taken) > taken:
                 taken, deadline = len(self.score.taken), time.monotonic() + STUCK_SECONDS
             elif time.monotonic() > deadline:
@@ -152,8 +150,6 @@ class Stage:
             world.backend = world.spawn(command, start_new_session=True, **options)
         self.undo.callback(os.killpg, world.backend.pid, signal.SIGKILL)
         wait_for((world.data / "run/app.sock").exists, (world.home / "backend.log").read_text)
-        # The address stays the same over restarts.
-        assert world.url
 
     def _chance(self):
         return random.Random(self.chance.random())

@@ -1,5 +1,7 @@
 """What the campaign has found, each case by itself and step by step."""
 
+import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -7,8 +9,9 @@ import pytest
 from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from harness.world import World
-from thenq.core.session import Pane
-from thenq.system import tmux
+from thenq.core.session import Pane, Session
+from thenq.services import look
+from thenq.system import processes, tmux
 
 # Each is drawn with the cursor left where it was.
 ON_TOP = ("Esc to cancel", "❯ 1. Yes", "esc to interrupt")
@@ -108,3 +111,17 @@ def test_the_real_clients_preview_of_a_very_long_reply_is_its_receipt(world):
     note = world.api("/api/notes", {"text": text, "session": pane.session_id, "send": True})["id"]
     world.model.release("free")
     assert world.wait_note(note, status="done")["route"] == "stop_reply"
+
+
+def test_no_key_follows_a_look_at_an_agent_that_has_gone_since(world):
+    pane = world.open_pane("exec sh -c 'sleep 3600 & echo pid $!; exec sleep 3600'")
+    pane.wait_screen("pid \\d+")
+    process = processes.status(int(pane.screen().split()[1])).process
+    names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "gone")
+    session = Session(**names, agent="claude", created_at=0, since=0, pane=address(pane), process=process)
+    wait_for(lambda: pane.tmux("display", "-p", "-t", pane.id, "#{pane_current_command}") == "sleep\n")
+    look.input_box(session)
+    os.kill(process.pid, signal.SIGKILL)
+    wait_for(lambda: processes.current(process) is None)
+    with pytest.raises(tmux.PaneChangedError):
+        look.write(session, "stale")

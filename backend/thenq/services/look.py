@@ -48,7 +48,10 @@ def obstacle(session: Session) -> Hold | None:
 
 def write(session: Session, keys: str) -> None:
     """Raises `PaneChangedError` if the pane is no longer as the last look found it."""
-    assert session.pane is not None
+    assert session.pane is not None and session.process is not None
+    # tmux knows the agent only by name, which one that has taken its place would share.
+    if not processes.in_foreground(session.process):
+        raise tmux.PaneChangedError(f"The agent has left the pane {session.pane.id}.")
     tmux.write(session.pane, keys, _glances[session.id])
 
 
