@@ -134,13 +134,21 @@ def test_without_auto_enter_the_users_enter_is_the_receipt(served):
 
 
 def test_now_steers_a_running_turn(served):
-    claude = served.claude()
+    claude = served.claude("--allowedTools", "Bash")
     claude.prompt("begin [[until go]]")
     claude.wait_state("busy")
-    note = claude.add("note-steer")
+    note = claude.add("note-steer [[say Steered.]]")
     assert served.thenq("send", note, check=False).returncode == 3
     served.thenq("send", note, "--now")
     served.model.release("go")
-    served.wait_note(note, status="done")
-    wait_for(lambda: served.model.received("note-steer"))
+    # With no tool call to come, it gets a turn of its own, and is done only after that.
+    assert served.wait_note(note, status="done")["result"] == "Steered."
     assert len(served.model.received("note-steer")) == 1
+
+    claude.prompt("again [[until more]] [[bash true]]")
+    wait_for(lambda: served.model.received("again [["))
+    note = served.api("/api/notes", {"text": "note-mid-turn", "session": claude.session_id})["id"]
+    served.api(f"/api/notes/{note}/send", {"now": True, "wait": True})
+    served.model.release("more")
+    served.wait_note(note, status="done")
+    assert len(served.model.received("note-mid-turn")) == 1

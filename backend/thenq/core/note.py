@@ -55,6 +55,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     entered_at: float | None = None
     # The user presses Enter, and may change the text first.
     by_hand: bool = False
+    # The turn during which the agent put it into a queue of its own, until the model has it.
+    queued_in: str | None = None
 
     result: str | None = None
     # The sentence of the result that offers more work.

@@ -61,6 +61,9 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
         return note
     if after.pause is not None and (before.turn_open or not note.command):
         return note if after.pause == "unread" else _cut_short(note, after.turn_ended_at)
+    if note.queued_in is not None and note.queued_in == after.turn:
+        # It gets the next turn.
+        return note
     if before.turn_open or not note.command:
         note = replace(note, result=after.closing or note.result)
         if note.result is not None or not note.command:

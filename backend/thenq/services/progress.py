@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from thenq.agents import registry
 from thenq.core import outcomes, turns
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.note import Note
@@ -78,11 +79,26 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     notes = app.notes.with_status(session.id, "unconfirmed", "armed", "running")
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
-        confirm(app, received)
+        confirm(app, replace(received, queued_in=session.turn if _is_only_queued(received, session, event) else None))
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
-    repeated = any(_is_reported_again(note, session, event) for note in notes if note.status == "running")
-    return replace(event, origin="note") if received is not None or repeated else event
+    running = [note for note in notes if note.status == "running"]
+    dequeued = [note for note in running if _is_dequeued(note, event)]
+    for note in dequeued:
+        # With a turn of its own, it must not be closed before that turn has begun.
+        app.notes.save(replace(app.notes.get(note.id), queued_in=event.turn and note.queued_in))
+    repeated = any(_is_reported_again(note, session, event) for note in running)
+    return replace(event, origin="note") if received is not None or repeated or dequeued else event
+
+
+def _is_only_queued(note: Note, session: Session, event: Event) -> bool:
+    """A hook reports text that is typed into a running turn at once. The transcript tells when the model gets it."""
+    mid_turn = session.turn_open and event.turn is not None and event.turn == session.turn
+    return mid_turn and note.route == "tmux" and not note.command and not registry.is_watched(session)
+
+
+def _is_dequeued(note: Note, event: Prompted) -> bool:
+    return note.queued_in not in (None, event.turn) and echoes(event.text, note.wire or "")
 
 
 def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
