@@ -5,7 +5,9 @@ import itertools
 import re
 import zlib
 from collections.abc import Iterable
+from typing import Literal
 
+ColorSource = Literal["settings", "agent", "theme", "palette"]
 PALETTE = ("#5b8def", "#3fa66b", "#d9822b", "#a371f7", "#2aa5b5", "#e0609a", "#b39b1c", "#e5604d")
 CHOICES = dict(zip(("blue", "green", "orange", "purple", "cyan", "pink", "yellow", "red"), PALETTE, strict=True))
 NAMED = CHOICES | {

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from thenq.services import catalog
 from thenq.services.windows import Windows
 from thenq.store.choices import Choices
 from thenq.store.database import Database
@@ -101,7 +100,12 @@ class App:
 
     @property
     def catalog(self) -> dict[str, str]:
+        # Most commands print no catalog text.
+        from thenq.services import catalog
+
         return catalog.load(self.settings.language)
 
     def text(self, key: str, **values: object) -> str:
+        from thenq.services import catalog
+
         return catalog.fill(self.catalog[key], values)

@@ -24,7 +24,7 @@ def write(app: App) -> None:
 def _write(app: App) -> None:
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
-    whole = "".join([*sections.values(), _section(app.text("ideabox"), app.notes.open(IDEABOX))])
+    whole = "".join([*sections.values(), _section("Ideabox", app.notes.open(IDEABOX))])
     _write_queue(paths.data_dir() / "QUEUE.md", whole)
     files.write_if_changed(paths.data_dir() / "HISTORY.md", _history(app).encode())
     by_file: dict[Path, str] = defaultdict(str)

@@ -4,10 +4,10 @@ import os
 from pathlib import PurePath
 
 from thenq.core import colors, targets
+from thenq.core.colors import ColorSource
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.views import ColorSource
 from thenq.store.settings_schema import SessionSettings
 from thenq.system import paths
 

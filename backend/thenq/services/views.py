@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from thenq.core.colors import ColorSource
 from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold
 from thenq.core.needs import Kind as NeedKind
@@ -11,7 +12,6 @@ from thenq.core.note import Route, Status
 from thenq.core.session import State as SessionState
 
 SettingKind = Literal["bool", "int", "float", "text", "choice", "list", "table"]
-ColorSource = Literal["settings", "agent", "theme", "palette"]
 
 
 class Limit(Struct):
