@@ -7,7 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct, inspect
 
-from thenq.services import project_views, views, workspace_views
+from thenq.services import views
+from thenq.services.projects import project_views
+from thenq.services.workspace import workspace_views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"

@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from thenq.core.questions import Verdict
-from thenq.services.questions import classify
+from thenq.services.tracking.questions import classify
 
 LABELS = ("asks", "offers", "done")
 # Each is repeated to fill a message.

@@ -16,8 +16,9 @@ from thenq.core import line_ends, releases, times, todo, todo_edits
 from thenq.core.errors import ThenqError
 from thenq.core.questions.rules import SENTENCE_CHARS
 from thenq.core.session import Session
-from thenq.services import code_diff, markdown
-from thenq.services.questions import classify
+from thenq.services.showing import markdown
+from thenq.services.tracking.questions import classify
+from thenq.services.workspace import code_diff
 
 NEW = {"agent_name": "", "palette_color": "", "created_at": 0, "since": 0}
 NOW = 1_800_000_000

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
-from thenq.services.questions import classify
+from thenq.services.tracking.questions import classify
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]
 QUESTION = "Should I push the branch?"

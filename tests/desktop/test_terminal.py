@@ -11,7 +11,7 @@ from harness.desktop import QUIET, Desktop
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
 from thenq.core.session import Pane, Session
-from thenq.services import terminal
+from thenq.services.attention import terminal
 from thenq.system import processes, terminals
 from thenq.system.terminals import Seat
 

@@ -18,8 +18,9 @@ from faults.ledger import Ledger
 from thenq import cli
 from thenq.agents.claude.agent import Claude
 from thenq.core import outcomes
-from thenq.services import deliver, look, progress
-from thenq.services.questions import classify
+from thenq.services.delivery import deliver, look
+from thenq.services.tracking import progress
+from thenq.services.tracking.questions import classify
 from thenq.store.settings_schema import Settings
 from thenq.system import tmux
 

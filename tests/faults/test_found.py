@@ -10,7 +10,7 @@ from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from harness.world import World
 from thenq.core.session import Pane, Session
-from thenq.services import look
+from thenq.services.delivery import look
 from thenq.system import processes, tmux
 
 # Each is drawn with the cursor left where it was.

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from thenq.services.paste import MAX_ENTERS, RECEIPT_SECONDS
+from thenq.services.delivery.paste import MAX_ENTERS, RECEIPT_SECONDS
 
 
 @pytest.mark.hazard("Codex paste burst")

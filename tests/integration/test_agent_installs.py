@@ -12,8 +12,9 @@ import pytest
 from thenq.agents import registry
 from thenq.agents.setup import MARK, is_ours
 from thenq.core.errors import ThenqError
-from thenq.services import doctor, hook_removal, hooks
 from thenq.services.app import App
+from thenq.services.hooking import hook_removal, hooks
+from thenq.services.upkeep import doctor
 
 KIMI = registry.named("kimi")
 THEIR_HOOK = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'

@@ -9,7 +9,8 @@ from harness.projects import commit, repository
 from thenq.core.holds import Hold
 from thenq.core.note import Route, Status
 from thenq.core.session import State
-from thenq.services import catalog, settings_page
+from thenq.services import catalog
+from thenq.services.showing import settings_page
 from thenq.store.log import Kind
 
 ROOT = Path(__file__).parents[2]

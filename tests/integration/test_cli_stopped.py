@@ -70,7 +70,8 @@ def test_racing_commands_lose_nothing_and_take_each_note_once(world):
 
 def test_a_long_queue_is_exported_after_the_command_returns(world):
     fill = """
-from thenq.services import app, queue
+from thenq.services import app
+from thenq.services.notes import queue
 with (store := app.App()).database.transaction():
     for number in range(300):
         queue.add(store, f"note {number}", None)

@@ -10,8 +10,11 @@ import pytest
 from harness.waiting import wait_for
 from thenq.agents import registry
 from thenq.core.errors import StorageError, ThenqError
-from thenq.services import doctor, import_ccdo, present, queue, tabs
 from thenq.services.app import App
+from thenq.services.notes import queue
+from thenq.services.showing import present
+from thenq.services.tracking import tabs
+from thenq.services.upkeep import doctor, import_ccdo
 from thenq.store.ccdo import tasks
 
 SAMPLE = Path(__file__).parent.parent / "fixtures/ccdo"

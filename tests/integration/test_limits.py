@@ -22,8 +22,9 @@ from thenq.core import approval, times, worktree_names
 from thenq.core.errors import ThenqError
 from thenq.core.request import Request
 from thenq.core.session import Session
-from thenq.services import code_diff, markdown
-from thenq.services.todo_file import TodoFile
+from thenq.services.showing import markdown
+from thenq.services.todo.todo_file import TodoFile
+from thenq.services.workspace import code_diff
 from thenq.store import project_files
 from thenq.store.ccdo import folders, tasks
 from thenq.store.settings import SettingsFile

@@ -16,8 +16,11 @@ from thenq.core.decision import decide
 from thenq.core.note import Note
 from thenq.core.session import Pane
 from thenq.server.feed import LONG_LIST, Feed
-from thenq.services import deliver, exporter, exports, present, queue, situation, tabs
 from thenq.services.app import App
+from thenq.services.delivery import deliver
+from thenq.services.notes import queue
+from thenq.services.showing import exporter, exports, present
+from thenq.services.tracking import situation, tabs
 from thenq.store.notes import HEAD_NOTES
 
 

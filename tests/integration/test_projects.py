@@ -13,8 +13,8 @@ from harness.waiting import wait_for
 from thenq import cli
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.project import ProjectSettings
-from thenq.services import config_check, project_settings
 from thenq.services.app import App
+from thenq.services.projects import config_check, project_settings
 from thenq.store import keys
 from thenq.store.settings import parse_value
 from thenq.store.settings_schema import Settings

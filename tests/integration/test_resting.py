@@ -13,7 +13,9 @@ from harness.waiting import wait_for
 # The poll and the search, one round for each line of input.
 ROUNDS = """
 import json, sys
-from thenq.services import look, resting, surroundings, watching, workers
+from thenq.services.delivery import look
+from thenq.services.tracking import resting, surroundings, watching
+from thenq.services import workers
 from thenq.services.app import App
 
 resting.SETTLE_SECONDS = 0

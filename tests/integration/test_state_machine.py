@@ -16,8 +16,11 @@ from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.errors import ThenqError
 from thenq.core.events import CutShort, DialogOpened, Polled, Prompted, Stopped
 from thenq.core.session import Pane
-from thenq.services import checks, deliver, look, paste, poll, progress, queue, schedule, send, tabs
+from thenq.services import schedule
 from thenq.services.app import App
+from thenq.services.delivery import checks, deliver, look, paste, send
+from thenq.services.notes import queue
+from thenq.services.tracking import poll, progress, tabs
 
 STEPS = 400
 

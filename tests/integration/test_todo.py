@@ -10,21 +10,13 @@ from harness.waiting import wait_for
 from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
-from thenq.services import (
-    code_files,
-    new_session,
-    queue,
-    restore,
-    schedule,
-    tabs,
-    todo_drafts,
-    todo_file,
-    todo_launch,
-    todo_saves,
-    todo_sync,
-    todo_trust,
-)
+from thenq.services import schedule
 from thenq.services.app import App
+from thenq.services.launching import new_session, restore
+from thenq.services.notes import queue
+from thenq.services.todo import todo_drafts, todo_file, todo_launch, todo_saves, todo_sync, todo_trust
+from thenq.services.tracking import tabs
+from thenq.services.workspace import code_files
 from thenq.system import files
 
 HEAD = "# Claude\n## api\n> uuid=one\n"

@@ -16,8 +16,9 @@ from harness import world as worlds
 from harness.releases import Repository, from_git, install_in_venv, write_metadata
 from thenq import __version__
 from thenq.core.errors import ThenqError
-from thenq.services import settings_page, update_notice
 from thenq.services.app import App
+from thenq.services.showing import settings_page
+from thenq.services.upkeep import update_notice
 from thenq.system import installation, source
 
 

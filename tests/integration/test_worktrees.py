@@ -12,8 +12,8 @@ import pytest
 
 from thenq.core import worktree_names
 from thenq.core.errors import ThenqError
-from thenq.services import project_settings, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.services.app import App
+from thenq.services.projects import project_settings, worktree_listing, worktree_merge, worktree_removal, worktrees
 
 BRANCH = 'Özellik/it\'s-"$(new)"'
 

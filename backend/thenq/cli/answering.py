@@ -15,8 +15,10 @@ from thenq.core.needs import need_of
 from thenq.core.note import summary_of
 from thenq.core.session import Session
 from thenq.core.text import printable
-from thenq.services import answers, present, reports
+from thenq.services.answering import answers
 from thenq.services.app import App
+from thenq.services.showing import present
+from thenq.services.tracking import reports
 
 commands = click.Group()
 target_argument = click.argument("target", metavar="T")

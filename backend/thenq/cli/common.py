@@ -30,7 +30,7 @@ def open_app() -> App:
     if app.settings_file.problem:
         click.echo(f"thenq: {app.settings_file.problem}", err=True)
     if paths.spooled():
-        from thenq.services import spool
+        from thenq.services.delivery import spool
 
         try:
             spool.drain(app)
@@ -41,7 +41,7 @@ def open_app() -> App:
 
 def tab_of(app: App, target: str) -> str:
     """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
-    from thenq.services import naming
+    from thenq.services.tracking import naming
 
     try:
         return naming.resolve_tab(app, target)
@@ -119,7 +119,7 @@ def _announce(app: App, changed: set[str | None]) -> None:
 
 
 def _export(app: App) -> None:
-    from thenq.services import exports
+    from thenq.services.showing import exports
 
     if not app.notes.more_open_than(_INLINE_EXPORT_NOTES):
         try:

@@ -11,8 +11,8 @@ from click.shell_completion import CompletionItem
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.text import one_line
-from thenq.services import naming
 from thenq.services.app import App
+from thenq.services.tracking import naming
 from thenq.store.settings_schema import Settings
 from thenq.system import paths
 

@@ -52,7 +52,7 @@ def autostart(switch: str, as_json: bool) -> None:
 def uninstall(purge: bool, yes: bool) -> None:
     """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
     from thenq.cli.running import quit_app
-    from thenq.services import uninstall
+    from thenq.services.upkeep import uninstall
     from thenq.system import removal
 
     if purge and not yes and sys.stdin.isatty():

@@ -46,7 +46,7 @@ def new(directory: str, note: str | None, idea: str | None, resume: str | None, 
 @as_json
 def conversations(directory: str, as_json: bool) -> None:
     """List a directory's past conversations, newest first."""
-    from thenq.services import new_session
+    from thenq.services.launching import new_session
 
     found = new_session.conversations(open_app(), _absolute(directory))
     rows = (
@@ -61,8 +61,8 @@ def conversations(directory: str, as_json: bool) -> None:
 def presets(directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
     from thenq.agents import registry
-    from thenq.services import project_settings, projects
-    from thenq.services.presets import launchpad
+    from thenq.services.projects import project_settings, projects
+    from thenq.services.projects.presets import launchpad
 
     app, path = open_app(), projects.directory_of(directory)
     registry.describe(app.settings.agents)
@@ -103,7 +103,7 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
 
 
 def _agreed(app: App, as_json: bool) -> list[str]:
-    from thenq.services import restore
+    from thenq.services.launching import restore
 
     client.refresh()
     offered = restore.restorable(app)

@@ -9,9 +9,9 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.cli.warning import warn
 from thenq.core.note import IDEABOX, Note, session_of
-from thenq.services import queue
 from thenq.services.app import App
-from thenq.services.conditions import Wanted
+from thenq.services.notes import queue
+from thenq.services.notes.conditions import Wanted
 
 commands = click.Group()
 note_argument = click.argument("note_id", metavar="ID")
@@ -123,7 +123,7 @@ def _warn_of_timer(note: Note) -> None:
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
-        from thenq.services import present
+        from thenq.services.showing import present
 
         emit(present.note(app, note), as_json, list)
     else:

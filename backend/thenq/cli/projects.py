@@ -6,9 +6,9 @@ import click
 
 from thenq.cli.common import as_json, emit, open_app, table
 from thenq.cli.warning import warn
-from thenq.services import project_settings, projects
 from thenq.services.app import App
-from thenq.services.project_views import Project
+from thenq.services.projects import project_settings, projects
+from thenq.services.projects.project_views import Project
 
 commands = click.Group()
 

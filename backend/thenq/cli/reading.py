@@ -8,8 +8,10 @@ from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, tab
 from thenq.core import cells
 from thenq.core.moments import span
 from thenq.core.note import summary_of
-from thenq.services import naming, present, views
+from thenq.services import views
 from thenq.services.app import App
+from thenq.services.showing import present
+from thenq.services.tracking import naming
 
 commands = click.Group()
 COUNT = click.IntRange(0, 1_000_000)
@@ -61,7 +63,7 @@ def history(count: int, as_json: bool) -> None:
 @as_json
 def show_results(target: str | None, with_read: bool, mark_read: bool, as_json: bool) -> None:
     """Show what happened while you were away: the unread results, newest first."""
-    from thenq.services import results
+    from thenq.services.notes import results
 
     app = open_app()
     tab = target and session_id_of(app, target)

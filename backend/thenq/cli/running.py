@@ -97,7 +97,7 @@ def quit_app() -> None:
 @click.option("--no-window", is_flag=True, help="Only print the address for a browser.")
 def demo(no_window: bool) -> None:
     """Try thenq with scripted stand-in agents, on throwaway data."""
-    from thenq.services import demo
+    from thenq.services.upkeep import demo
 
     demo.run(click.echo, window=not no_window)
 

@@ -8,8 +8,9 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app
 from thenq.core.note import Note
 from thenq.core.text import printable
-from thenq.services import present, send, take
 from thenq.services.app import App
+from thenq.services.delivery import send, take
+from thenq.services.showing import present
 
 commands = click.Group()
 force = click.option("--force", is_flag=True, help="Also past a condition, the pause, a question or running subagents.")

@@ -6,8 +6,9 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table
 from thenq.core.errors import NotFoundError
 from thenq.core.targets import is_path
-from thenq.services import naming, present
 from thenq.services.app import App
+from thenq.services.showing import present
+from thenq.services.tracking import naming
 
 commands = click.Group()
 
@@ -28,7 +29,7 @@ def sessions(as_json: bool) -> None:
 @as_json
 def targets(as_json: bool) -> None:
     """List the tmux panes that thenq can see, and the session in each."""
-    from thenq.services import discover
+    from thenq.services.tracking import discover
 
     app = open_app()
     client.refresh()

@@ -23,7 +23,7 @@ _MAX_LINE_CHARS = 16 << 20
 def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     """Add thenq's hooks and commands to the settings of each agent that is found."""
     from thenq.agents import registry
-    from thenq.services import hooks
+    from thenq.services.hooking import hooks
 
     agents = [registry.named(agent_id)] if agent_id else hooks.found_agents()
     run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
@@ -34,7 +34,7 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
 def uninstall_hooks(agent_id: str | None) -> None:
     """Take them out again."""
     from thenq.agents import registry
-    from thenq.services import hook_removal
+    from thenq.services.hooking import hook_removal
 
     agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
     if not run_each(map(hook_removal.uninstall, agents)):
@@ -45,7 +45,7 @@ def uninstall_hooks(agent_id: str | None) -> None:
 @as_json
 def doctor(as_json: bool) -> None:
     """Check what is connected, and say how to fix what is not."""
-    from thenq.services.doctor import checks
+    from thenq.services.upkeep.doctor import checks
 
     results = checks()
     rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
@@ -107,9 +107,9 @@ def config_unset(key: str) -> None:
 @as_json
 def config_check(directory: str, as_json: bool) -> None:
     """Find errors, ignored keys and untrusted commands in the settings that hold in DIR. An error exits with 1."""
-    from thenq.services import projects
     from thenq.services.app import App
-    from thenq.services.config_check import findings
+    from thenq.services.projects import projects
+    from thenq.services.projects.config_check import findings
 
     found = findings(App(), projects.directory_of(directory))
     emit(found, as_json, lambda: (f"{each.status:8} {each.message}" for each in found))
@@ -131,7 +131,7 @@ class _Message(msgspec.Struct):
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def classify() -> None:
     """Say of each JSON line's `text` whether it asks, offers or is done."""
-    from thenq.services import questions
+    from thenq.services.tracking import questions
 
     settings = SettingsFile(paths.settings_file())
     if settings.problem:

@@ -10,8 +10,10 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of
 from thenq.cli.sending import report_outcome
 from thenq.core.errors import ThenqError
-from thenq.services import code_files, take, todo_drafts
 from thenq.services.app import App
+from thenq.services.delivery import take
+from thenq.services.todo import todo_drafts
+from thenq.services.workspace import code_files
 
 commands = click.Group()
 target = click.argument("target", metavar="[T]", required=False)

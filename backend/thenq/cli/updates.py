@@ -13,8 +13,8 @@ from thenq.cli import client, running
 from thenq.cli.common import as_json, emit
 from thenq.core import releases
 from thenq.core.errors import ThenqError
-from thenq.services import updates
 from thenq.services.app import App
+from thenq.services.upkeep import updates
 from thenq.system import files, installation, paths, source
 
 commands = click.Group()

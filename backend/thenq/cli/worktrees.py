@@ -10,9 +10,10 @@ from thenq.cli.common import as_json, emit, open_app, table
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
-from thenq.services import discover, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.services.app import App
-from thenq.services.project_views import Worktree
+from thenq.services.projects import worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects.project_views import Worktree
+from thenq.services.tracking import discover
 
 commands = click.Group()
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)

@@ -8,8 +8,14 @@ from thenq.core.decision import waits_for
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog, naming, queue, send, settings_page, situation, terminal, update_notice
+from thenq.services import catalog
 from thenq.services.app import App
+from thenq.services.attention import terminal
+from thenq.services.delivery import send
+from thenq.services.notes import queue
+from thenq.services.showing import settings_page
+from thenq.services.tracking import naming, situation
+from thenq.services.upkeep import update_notice
 from thenq.services.windows import Windows
 
 # A menu is for a glance, and a tray host draws a long one slowly. The window has the rest.

@@ -13,10 +13,10 @@ from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
-from thenq.services import update_notice
-from thenq.services.alerts import Alerts
 from thenq.services.app import App
+from thenq.services.attention.alerts import Alerts
 from thenq.services.faults import survived
+from thenq.services.upkeep import update_notice
 from thenq.system import display
 
 _NO_DISPLAY = (

@@ -7,7 +7,10 @@ from msgspec import Meta, Struct
 
 from thenq.core.request import Answer
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import answers, present, progress, send
+from thenq.services.answering import answers
+from thenq.services.delivery import send
+from thenq.services.showing import present
+from thenq.services.tracking import progress
 
 routes = Blueprint("answers", __name__, url_prefix="/api")
 Words = Annotated[str, Meta(max_length=20_000)]

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.text import quoted_path
 from thenq.server.plumbing import answer, query, the_app
-from thenq.services import attachments
+from thenq.services.notes import attachments
 from thenq.system import paths
 
 routes = Blueprint("attachments", __name__, url_prefix="/api")

@@ -28,10 +28,11 @@ from thenq.server import (
     worktree_routes,
 )
 from thenq.server.plumbing import new_flask
-from thenq.services import hooks, installs, queue
 from thenq.services.app import App
 from thenq.services.faults import survived
-from thenq.services.questions import classify
+from thenq.services.hooking import hooks, installs
+from thenq.services.notes import queue
+from thenq.services.tracking.questions import classify
 from thenq.services.workers import Workers
 from thenq.system import private_socket
 

@@ -11,8 +11,9 @@ from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
-from thenq.services import present, views
+from thenq.services import views
 from thenq.services.app import App
+from thenq.services.showing import present
 
 # A longer list follows its session's state after a pause, so that going through it holds up no hook call or delivery.
 LONG_LIST = 200

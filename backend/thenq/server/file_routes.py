@@ -4,7 +4,8 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import code_diff, code_files, todo_saves
+from thenq.services.todo import todo_saves
+from thenq.services.workspace import code_diff, code_files
 
 routes = Blueprint("file", __name__, url_prefix="/api/sessions/<session_id>")
 

@@ -13,8 +13,8 @@ from simple_websocket import ConnectionClosed
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
 from thenq.server.feed import Feed, hang_up
-from thenq.services import queue
 from thenq.services.app import App
+from thenq.services.notes import queue
 
 MAX_MESSAGE_BYTES = 4096
 

@@ -9,8 +9,10 @@ from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import present, queue, send
-from thenq.services.conditions import Wanted
+from thenq.services.delivery import send
+from thenq.services.notes import queue
+from thenq.services.notes.conditions import Wanted
+from thenq.services.showing import present
 
 routes = Blueprint("notes", __name__, url_prefix="/api")
 

@@ -11,7 +11,9 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import discover, ingest, spool
+from thenq.services import ingest
+from thenq.services.delivery import spool
+from thenq.services.tracking import discover
 from thenq.system import installation, private_socket
 
 routes = Blueprint("private", __name__)

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import project_settings, projects
+from thenq.services.projects import project_settings, projects
 from thenq.system import folders
 
 routes = Blueprint("project", __name__, url_prefix="/api")

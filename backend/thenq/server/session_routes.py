@@ -7,7 +7,10 @@ from msgspec import Meta, Struct
 
 from thenq.core.note import session_of
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import identity, progress, queue, terminal
+from thenq.services.attention import terminal
+from thenq.services.delivery import identity
+from thenq.services.notes import queue
+from thenq.services.tracking import progress
 
 routes = Blueprint("sessions", __name__, url_prefix="/api/sessions/<session_id>")
 

@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from thenq.agents import registry
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import doctor, hooks, settings_page
+from thenq.services.hooking import hooks
+from thenq.services.showing import settings_page
+from thenq.services.upkeep import doctor
 from thenq.system import editor, files, paths
 
 routes = Blueprint("setup", __name__, url_prefix="/api")

@@ -15,8 +15,8 @@ from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
 from thenq.server.feed import hang_up
 from thenq.server.plumbing import answer, the_app
-from thenq.services import terminal_views
-from thenq.services.terminal_views import Kind, TerminalView, UnavailableError
+from thenq.services.workspace import terminal_views
+from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
 from thenq.system.pseudo_terminal import Size
 
 routes = Blueprint("terminal", __name__)

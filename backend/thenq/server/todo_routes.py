@@ -4,7 +4,9 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import present, send, todo_drafts, todo_sync, todo_trust
+from thenq.services.delivery import send
+from thenq.services.showing import present
+from thenq.services.todo import todo_drafts, todo_sync, todo_trust
 
 routes = Blueprint("todo", __name__, url_prefix="/api/sessions/<session_id>")
 

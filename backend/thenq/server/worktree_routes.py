@@ -8,7 +8,7 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.project import Line
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services import worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects import worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.system import paths
 
 routes = Blueprint("worktree", __name__, url_prefix="/api")

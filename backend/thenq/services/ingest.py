@@ -15,8 +15,10 @@ from thenq.core.malformed import MALFORMED
 from thenq.core.request import Request
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import answers, callers, deliver, judge, progress, stop_receipt, tabs
+from thenq.services.answering import answers
 from thenq.services.app import App
+from thenq.services.delivery import deliver
+from thenq.services.tracking import callers, judge, progress, stop_receipt, tabs
 
 # Below every name from the transcript, which does not exist until the first prompt.
 _HOOK_TITLE_RANK = 9

@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from thenq.core import limits
 from thenq.core.session import Session
-from thenq.services import progress, queue, send, todo_sync
 from thenq.services.app import App
+from thenq.services.delivery import send
+from thenq.services.notes import queue
+from thenq.services.todo import todo_sync
+from thenq.services.tracking import progress
 
 
 def arm_due(app: App, now: float) -> None:

@@ -11,31 +11,22 @@ from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import (
-    answers,
-    checks,
-    deliver,
-    discover,
-    exports,
-    look,
-    partings,
-    poll,
-    results,
-    schedule,
-    shells,
-    spool,
-    surroundings,
-    watching,
-)
+from thenq.services import schedule
+from thenq.services.answering import answers
+from thenq.services.answering.auto_approval import AutoApproval
 from thenq.services.app import App
-from thenq.services.auto_approval import AutoApproval
-from thenq.services.exporter import Exporter
+from thenq.services.attention.status_hooks import StatusHooks
+from thenq.services.attention.terminal_titles import TerminalTitles
+from thenq.services.delivery import checks, deliver, look, spool
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
-from thenq.services.resting import Resting, Roster
-from thenq.services.status_hooks import StatusHooks
-from thenq.services.terminal_titles import TerminalTitles
-from thenq.services.todo_watch import TodoWatch
+from thenq.services.notes import results
+from thenq.services.showing import exports
+from thenq.services.showing.exporter import Exporter
+from thenq.services.todo.todo_watch import TodoWatch
+from thenq.services.tracking import discover, partings, poll, surroundings, watching
+from thenq.services.tracking.resting import Resting, Roster
+from thenq.services.workspace import shells
 
 POLL_SECONDS = 0.5
 # While every session rests. A note that waits for its time is still looked at within a second.

@@ -1,0 +1,1 @@
+"""Replies to an agent's questions and dialogs."""

@@ -1,0 +1,1 @@
+"""Telling the user of a session, and taking them to it."""

@@ -1,0 +1,96 @@
+"""Telling the user of a session that needs them: once, and not while they look at it."""
+
+import time
+from typing import Protocol
+
+from thenq.core import alerts, needs
+from thenq.core.alerts import Alert
+from thenq.core.rate import Rate
+from thenq.core.session import Session
+from thenq.core.text import one_line
+from thenq.services.app import App
+from thenq.services.attention import terminal
+from thenq.services.follower import Follower
+from thenq.services.tracking import naming, situation
+from thenq.system import sounds
+
+_TOLD = "alerted:"
+# One alert can cover another for a while, so more than the last is remembered.
+_KEPT_KEYS = 8
+_BODY_CHARS = 300
+_GLANCE_SECONDS = 3
+
+
+class Notices(Protocol):
+    """The desktop's notifications, one at most for each tab. Both texts are plain."""
+
+    def show(self, tab: str, title: str, body: str) -> None: ...
+
+    def withdraw(self, tab: str) -> None: ...
+
+
+class Alerts:
+    def __init__(self, app: App, notices: Notices) -> None:
+        self._app, self._notices = app, notices
+        # The key of the alert that is on the screen, by session.
+        self._shown: dict[str, str] = {}
+        self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
+
+    def start(self) -> None:
+        Follower(self._app, "alerts", self._look).start(self._app.choices.recall_all(_TOLD))
+
+    def _look(self, session: Session) -> float | None:
+        app = self._app
+        alert = alerts.alert_of(situation.of(app, session))
+        if session.id in self._shown and (alert is None or alert.key != self._shown[session.id]):
+            del self._shown[session.id]
+            self._notices.withdraw(session.id)
+        told = (app.choices.recall(_TOLD + session.id) or "").split()
+        if session.ended and told:
+            self._remember(session, [])
+        if alert is None or alert.is_among(told):
+            return None
+        if (early := alert.due - time.time()) > 0:
+            return early
+        if self._is_wanted(alert) and not self._is_watched(session):
+            if wait := self._alerts.take(time.monotonic()):
+                return wait
+            self._tell(session, alert)
+        # Also one that was passed over: unmuting or looking away must not bring up old news.
+        self._remember(session, [*told, alert.key])
+        return None
+
+    def _is_wanted(self, alert: Alert) -> bool:
+        settings = self._app.settings
+        audible = (settings.notify or settings.sounds) and not settings.mute
+        return audible and alerts.is_wanted(alert, finished_too=settings.notify_finished)
+
+    def _is_watched(self, session: Session) -> bool:
+        """A page that has the focus marks the tab that it shows as seen, whenever that has moved."""
+        app, seen_at = self._app, session.seen_at
+        if seen_at >= session.since:
+            # A page in a browser counts too, but all that is known of it is that it looked just now.
+            if time.time() - seen_at < _GLANCE_SECONDS:
+                return True
+            if app.window and app.window.has_focus() and all(each.seen_at <= seen_at for each in app.sessions.live()):
+                return True
+        return terminal.is_in_front(session)
+
+    def _tell(self, session: Session, alert: Alert) -> None:
+        settings = self._app.settings
+        if settings.notify:
+            self._shown[session.id] = alert.key
+            self._notices.show(session.id, *wording(self._app, session, alert))
+        if settings.sounds and not self._sounds.take(time.monotonic()):
+            sounds.play("asking" if alert.kind in needs.BLOCKING else "stopped")
+
+    def _remember(self, session: Session, keys: list[str]) -> None:
+        with self._app.database.transaction(durable=False):
+            self._app.choices.remember(_TOLD + session.id, " ".join(keys[-_KEPT_KEYS:]) or None)
+
+
+def wording(app: App, session: Session, alert: Alert) -> tuple[str, str]:
+    """A title, and what is wanted."""
+    title = app.text(f"alert.{alert.kind}", tab=one_line(naming.label(app, session), 60))
+    words = one_line(app.text(f"hold.{alert.hold}") if alert.hold else alert.words, _BODY_CHARS + 1)
+    return title, words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"

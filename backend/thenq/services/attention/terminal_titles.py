@@ -1,0 +1,75 @@
+"""Terminal tabs that are named after their sessions."""
+
+import contextlib
+import threading
+
+from thenq.core.errors import ThenqError
+from thenq.core.session import Session
+from thenq.core.text import one_line
+from thenq.services.app import App
+from thenq.services.follower import Follower
+from thenq.services.tracking import naming
+from thenq.system import titles
+
+# Where each session's name was put, so that it is taken back even after a crash: `tmux:SOCKET` or `tty:PATH`.
+_PLACE = "titled:"
+_NAME_CHARS = 60
+
+
+class TerminalTitles:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._lock = threading.Lock()
+        self._places: dict[str, str] = {}
+        self._written: dict[str, object] = {}
+
+    def start(self) -> None:
+        self._places = self._app.choices.recall_all(_PLACE)
+        Follower(self._app, "terminal title", self._look).start(self._places)
+
+    def stop(self) -> None:
+        with self._lock:
+            for session_id in list(self._places):
+                self._restore(session_id)
+
+    def _look(self, session: Session) -> None:
+        with self._lock:
+            place = self._place_of(session)
+            if self._places.get(session.id, place) != place:
+                self._restore(session.id)
+            if place is not None:
+                self._name(session, place)
+
+    def _place_of(self, session: Session) -> str | None:
+        if not self._app.settings.name_terminal_tabs or self._app.stopping.is_set():
+            return None
+        if session.ended or session.detached or session.unplaced_in is not None:
+            return None
+        return f"tmux:{session.pane.socket}" if session.pane else session.tty and f"tty:{session.tty}"
+
+    def _name(self, session: Session, place: str) -> None:
+        name = one_line(naming.label(self._app, session), _NAME_CHARS)
+        # An agent sets its terminal's title too, as its state changes.
+        wanted = name, session.pane or session.state
+        if self._written.get(session.id) == wanted:
+            return
+        self._written[session.id] = wanted
+        if first := session.id not in self._places:
+            self._places[session.id] = place
+            self._app.choices.remember(_PLACE + session.id, place)
+        # The terminal may have closed a moment ago.
+        with contextlib.suppress(ThenqError, OSError):
+            if session.pane:
+                titles.name_window(session.pane, session.id, name)
+            else:
+                titles.name_terminal(place.partition(":")[2], name, first=first)
+
+    def _restore(self, session_id: str) -> None:
+        kind, _, path = self._places.pop(session_id).partition(":")
+        self._written.pop(session_id, None)
+        with contextlib.suppress(ThenqError, OSError):
+            if kind == "tmux":
+                titles.restore_windows(path, session_id)
+            else:
+                titles.restore_terminal(path)
+        self._app.choices.remember(_PLACE + session_id, None)

@@ -1,0 +1,1 @@
+"""Getting a note to its agent."""

@@ -1,0 +1,95 @@
+"""Running a note's check, on a thread of its own."""
+
+import contextlib
+import hashlib
+import threading
+import time
+
+from msgspec.structs import replace
+
+from thenq.core import decision
+from thenq.core.conditions import CheckRun
+from thenq.core.errors import ThenqError
+from thenq.core.note import WAITING, Note
+from thenq.core.session import Session
+from thenq.core.text import printable
+from thenq.services.app import App
+from thenq.services.notes import queue
+from thenq.system import user_command
+
+OUTPUT_LINES = 40
+# By session, since two runs in one directory would disturb each other.
+_running: dict[str, threading.Thread] = {}
+
+
+def start(app: App, session: Session, note: Note) -> None:
+    """Does nothing while one runs for this session. Its end brings the courier back."""
+    thread = threading.Thread(target=_run, args=(app, session, note), daemon=True)
+    if _running.setdefault(session.id, thread) is thread:
+        thread.start()
+
+
+def wait_for_all() -> None:
+    """They end by themselves once the app is stopping."""
+    for thread in list(_running.values()):
+        thread.join(2)
+
+
+def run_again(app: App, note_id: str) -> Note:
+    with app.database.transaction():
+        return app.notes.save(replace(app.notes.get(note_id), check_run=None))
+
+
+def report_failure(app: App, note_id: str) -> Note:
+    """A note that tells the agent. For one run there is one, however often it is asked for."""
+    note = app.notes.get(note_id)
+    if note.check_run is None or note.check_run.state != "failed":
+        raise ThenqError(f"The note {note.id} has no check that failed.")
+    text = app.text("check.report", command=note.conditions.check, output=note.check_run.output)
+    report_id = hashlib.sha256(f"{note.id}{note.check_run}".encode()).hexdigest()[:10]
+    return queue.add(app, text, note.session, note_id=report_id)
+
+
+def _run(app: App, session: Session, note: Note) -> None:
+    try:
+        # A full disk must not turn this into a loop that runs the command again and again.
+        while not app.stopping.is_set():
+            with contextlib.suppress(ThenqError):
+                if _record(app, session, note, CheckRun(session.turn_ended_at, "running")):
+                    _record(app, session, note, _outcome(app, session, note))
+                break
+            app.stopping.wait(5)
+    finally:
+        del _running[session.id]
+        app.changes.publish(session.id)
+
+
+def _outcome(app: App, session: Session, note: Note) -> CheckRun:
+    seconds = app.settings.check_timeout
+    ran = user_command.capture(
+        note.conditions.check or "", session.cwd, seconds, abandon=lambda: _is_moot(app, session, note)
+    )
+    ending = printable(ran.output).strip("\n").splitlines()[-OUTPUT_LINES:]
+    if ran.code != 0:
+        last = app.text("check.timeout", seconds=f"{seconds:g}") if ran.code is None else f"[exit {ran.code}]"
+        ending.append(last)
+    return CheckRun(session.turn_ended_at, "passed" if ran.code == 0 else "failed", "\n".join(ending))
+
+
+def _is_moot(app: App, session: Session, note: Note) -> bool:
+    now, stored = app.sessions.get(session.id), app.notes.get(note.id)
+    same_note = stored.status in WAITING and (stored.session, stored.conditions) == (note.session, note.conditions)
+    same_turn = not now.ended and not now.turn_open and now.turn_ended_at == session.turn_ended_at
+    return app.stopping.is_set() or not (same_note and same_turn)
+
+
+def _record(app: App, session: Session, note: Note, run: CheckRun) -> bool:
+    """False if it is not wanted any more, or if an earlier run has ended since the decision to start this one."""
+    with app.database.transaction():
+        stored = app.notes.get(note.id)
+        if _is_moot(app, session, note) or decision.check_state(session, stored) not in (None, "running"):
+            return False
+        app.notes.save(replace(stored, check_run=run))
+        if run.state != "running":
+            app.log.add(time.time(), stored, "check_passed" if run.state == "passed" else "check_failed")
+        return True

@@ -1,0 +1,134 @@
+"""Handing a session its next note. Buttons, the CLI and auto all end up here."""
+
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import NotDeliveredError
+from thenq.core import turns
+from thenq.core.decision import Held, Prepare, Send, Situation, decide, held_notes
+from thenq.core.holds import LASTING
+from thenq.core.note import Note, Route
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import checks, look, paste, wording
+from thenq.services.notes import queue
+from thenq.services.tracking import poll, progress, situation
+from thenq.system.tmux import PaneChangedError, TmuxError
+
+# After a route has refused a note, it is left alone for this long.
+RETRY_SECONDS = 5
+_refusals: dict[str, float] = {}
+
+
+def next_note(app: App, session_id: str) -> None:
+    """Send it if it may go, and else log why not. Only one thread at a time may call this for a session."""
+    session = app.sessions.get(session_id)
+    facts = situation.of(app, replace(session, obstacle=None))
+    plan, obstacle = decide(facts), None
+    if isinstance(plan, Prepare) and plan.step == "check":
+        checks.start(app, session, plan.note)
+    if (route := _route_of(plan)) is not None:
+        session = poll.refresh(app, session)
+        if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
+            obstacle = "no_route"
+        elif route == "tmux":
+            obstacle = look.obstacle(session)
+    elif session.obstacle is None and not _unlogged(app, facts):
+        return
+    with app.database.transaction():
+        stored = app.sessions.get(session_id)
+        if route is None or stored != session:
+            # Nothing was looked at, or too long ago. Whatever changed the session brings us back here.
+            _hold(app, replace(stored, obstacle=None))
+            return
+        session = _hold(app, replace(session, obstacle=obstacle))
+        decision = decide(situation.of(app, session))
+        if decision is None or _route_of(decision) != route:
+            return
+        unclaimed = decision.note if isinstance(decision, Send) else _clear_before(app, session, decision.note)
+        note = claim(app, session, Send(unclaimed, route))
+    try:
+        _hand_over(app, session, note)
+    except (NotDeliveredError, TmuxError) as error:
+        if not isinstance(error, PaneChangedError):
+            _refusals[session_id] = time.monotonic()
+        _take_back(app, session, unclaimed)
+
+
+def at_stop(app: App, session: Session) -> object | None:
+    """The Stop hook's answer for an agent outside tmux: its next note, if that may go as this turn ends."""
+    if (session.pane is not None and not session.detached) or session.closing is None:
+        return None
+    with app.database.transaction():
+        session = app.sessions.get(session.id)
+        ended = replace(turns.finish_turn(session, time.time()), status="idle", obstacle=None)
+        decision = decide(situation.of(app, ended, at_stop=True))
+        if not isinstance(decision, Send) or session.closing is None:
+            return None
+        progress.settle_notes(app, session, ended)
+        note = claim(app, session, decision)
+    return registry.of(session).stop_reply(note.wire or "")
+
+
+def claim(app: App, session: Session, send: Send) -> Note:
+    """Inside a transaction, which commits before the first byte goes out: from then on the note is `unconfirmed`."""
+    now, note = time.time(), send.note
+    wire = wording.on_the_wire(app, registry.of(session), note, send.route)
+    waivers = {note_id: holds for note_id, holds in session.waivers.items() if note_id != note.id}
+    by_auto = note.status == "queued" and send.route != "next"
+    app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
+    app.log.add(now, note, "sent", send.route)
+    by_hand = send.route == "tmux" and not app.settings.auto_enter
+    claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
+    claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None, entered_at=None)
+    return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
+
+
+def forget(session: Session) -> None:
+    _refusals.pop(session.id, None)
+
+
+def _route_of(decision: Send | Prepare | Held | None) -> Route | None:
+    """The way by which it has something handed over."""
+    if isinstance(decision, Prepare):
+        return "tmux" if decision.step == "clear" else None
+    return decision.route if isinstance(decision, Send) else None
+
+
+def _clear_before(app: App, session: Session, note: Note) -> Note:
+    """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
+    app.notes.save(replace(note, cleared=session.conversation or ""))
+    clear = queue.add(app, session.clear_command or "", session.id, command=True)
+    return replace(clear, status="armed", position=note.position - 0.5)
+
+
+def _unlogged(app: App, facts: Situation) -> list[Held]:
+    return [held for held in held_notes(facts) if not app.log.has_hold(held.note, held.hold)]
+
+
+def _hold(app: App, session: Session) -> Session:
+    session = progress.record(app, session, [])
+    for held in _unlogged(app, situation.of(app, session)):
+        app.log.add(time.time(), held.note, "held", held.hold)
+    return session
+
+
+def _hand_over(app: App, session: Session, note: Note) -> None:
+    if note.route == "tmux":
+        paste.type_note(app, session, note)
+    else:
+        registry.of(session).post(session, note.wire or "", steer=session.working)
+
+
+def _take_back(app: App, before: Session, unclaimed: Note) -> None:
+    """Undoes `claim`. The overrides come back too, but for those that a turn has made lapse meanwhile."""
+    with app.database.transaction():
+        if app.notes.get(unclaimed.id).status == "unconfirmed":
+            session = app.sessions.get(unclaimed.tab)
+            same_turn = (session.turn_open, session.turn_ended_at) == (before.turn_open, before.turn_ended_at)
+            if waived := [hold for hold in before.waivers.get(unclaimed.id, []) if same_turn or hold in LASTING]:
+                session = replace(session, waivers={**session.waivers, unclaimed.id: waived})
+            app.sessions.save(replace(session, auto_used=max(session.auto_used - (unclaimed.status == "queued"), 0)))
+            app.log.add(time.time(), app.notes.save(unclaimed), "not_sent")

@@ -1,0 +1,93 @@
+"""The user's Send: arm a note, and wait to see what becomes of it."""
+
+import threading
+import time
+from collections.abc import Set
+
+from msgspec.structs import replace
+
+from thenq.core import decision, holds
+from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
+from thenq.core.note import WAITING, Note
+from thenq.services.app import App
+from thenq.services.showing import present
+from thenq.services.tracking import naming, poll, situation
+
+SETTLE_SECONDS = 2.5
+RECEIPT_SECONDS = 10
+
+
+def arm(
+    app: App, note_id: str, *, force: bool = False, now: bool = False, only: Hold | None = None, again: bool = False
+) -> Note:
+    """A note that has gone out is left as it is, unless `again`."""
+    note = app.notes.get(note_id)
+    if note.session is not None:
+        # An override covers the holds that are there now, so they must be current.
+        poll.refresh(app, app.sessions.get(note.session))
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        if note.status == "deleted":
+            raise ThenqError(f"The note {note.id} is deleted. Restore it first.")
+        if note.status not in WAITING and not (again and note.attempts):
+            return note
+        if note.session is None:
+            raise ThenqError("Nothing runs from the ideabox. Move the note to a session first.")
+        if note.status not in WAITING:
+            # Only a note whose receipt is still owed may be settled by one while it waits to go again.
+            wire = note.wire if note.status == "unconfirmed" else None
+            note = replace(note, wire=wire, closed_at=None, closed_from=None)
+        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only))
+
+
+def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:
+    """Inside a transaction. Overrides from an earlier Send that was called off do not come back."""
+    session = app.sessions.get(note.tab)
+    earlier = session.waivers.get(note.id, []) if note.status == "armed" else []
+    # A check that has failed gets another run.
+    check_run = None if decision.check_state(session, note) == "failed" else note.check_run
+    note = app.notes.save(replace(note, status="armed", check_run=check_run))
+    waived = sorted({*earlier, *(decision.holds_of(situation.of(app, session), note) & may_override)})
+    if waived != session.waivers.get(note.id, []):
+        app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
+    return note
+
+
+def outcome(app: App, note_id: str) -> Note:
+    """The note, once it has a receipt, or has none in time, or is held by something that will not pass by itself."""
+    changed, began = threading.Event(), time.monotonic()
+    with app.changes.subscribed(lambda _tab: changed.set()):
+        while True:
+            changed.clear()
+            note, waited = app.notes.get(note_id), time.monotonic() - began
+            if note.status == "unconfirmed":
+                if note.in_box or time.time() - (note.sent_at or 0) > RECEIPT_SECONDS:
+                    return note
+            elif note.status != "armed" or waited > _patience(app, note):
+                return note
+            changed.wait(0.1)
+
+
+def next_of_only_session(app: App) -> Note:
+    candidates = [note for session in app.sessions.live() if (note := decision.next_note(situation.of(app, session)))]
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        raise ThenqError("No session has a note waiting.")
+    labels = naming.labels_of(app, {note.session for note in candidates})
+    listing = "".join(f"\n  {note.id}  {labels[note.session]}  {note.summary}" for note in candidates)
+    raise ThenqError(f"Several sessions have a next note. Name one of:{listing}")
+
+
+def _patience(app: App, note: Note) -> float:
+    """Start-up, Stop hooks and the pause after a draft are over in a moment."""
+    hold, session = present.note(app, note).hold, app.sessions.get(note.tab)
+    # A clear of ours is a note too, and the agent is busy with it for a moment.
+    if hold is None or hold == "clearing" or (note.cleared is not None and hold in ("unconfirmed", "busy")):
+        return RECEIPT_SECONDS
+    if hold == "check" and not session.working and decision.check_state(session, note) != "failed":
+        return SETTLE_SECONDS
+    passing = hold in ("unknown_screen", "draft") or (hold == "busy" and (session.stop_heard or not session.turn_open))
+    # A hold from a look is checked afresh first.
+    return SETTLE_SECONDS if passing else 0.6 if hold == session.obstacle else 0

@@ -1,0 +1,56 @@
+"""`/next`: the agent fetches its note itself, and printing it is the receipt."""
+
+import os
+import time
+
+from msgspec.structs import replace
+
+from thenq.core import outcomes
+from thenq.core.decision import Send
+from thenq.core.events import Prompted
+from thenq.core.note import IDEABOX, WAITING, Note
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import deliver
+from thenq.services.tracking import progress, situation
+from thenq.system import processes
+
+
+def calling_session(app: App) -> Session | None:
+    found = (app.sessions.of_process(process) for process in processes.lineage(os.getppid()))
+    return next((session for session in found if session is not None and not session.ended), None)
+
+
+def peek(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
+    """The caller's next note, or the ideabox's if there is no caller."""
+    own = [caller.id if caller else IDEABOX]
+    others = [*(session.id for session in app.sessions.shown()), IDEABOX] if anywhere else []
+    for tab in own + others:
+        waiting = [note for note in app.notes.with_status(tab, *WAITING) if _can_be_printed(app, note)]
+        if waiting:
+            return next((note for note in waiting if note.status == "armed"), waiting[0])
+    return None
+
+
+def take(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
+    with app.database.transaction():
+        note, now = peek(app, caller, anywhere=anywhere), time.time()
+        if note is None:
+            return None
+        if caller is None:
+            # No turn will end for it.
+            app.log.add(now, note, "sent", "next")
+            return app.notes.save(
+                outcomes.closed(replace(note, route="next", sent_at=now, attempts=note.attempts + 1), now)
+            )
+        note = deliver.claim(app, app.sessions.get(caller.id), Send(replace(note, session=caller.id), "next"))
+        progress.record(app, app.sessions.get(caller.id), [Prompted(note.wire or "", at=time.time())])
+        return app.notes.get(note.id)
+
+
+def _can_be_printed(app: App, note: Note) -> bool:
+    """`/next` is a turn already, which is too late for a clear or a check."""
+    wanted, awaited = note.conditions, situation.awaited(app, note)
+    waits = wanted.at is not None or (awaited is not None and awaited.status != "done")
+    parked = wanted.parked and note.status == "queued"
+    return not (note.editing or note.command or waits or parked or wanted.fresh or wanted.check)

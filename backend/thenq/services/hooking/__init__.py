@@ -1,0 +1,1 @@
+"""thenq's entries in the agents' settings."""

@@ -1,0 +1,83 @@
+"""Taking thenq's hooks out of an agent's settings, and leaving those as they were."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from thenq.agents.base import Agent
+from thenq.agents.setup import MARK, Json, SharedFile
+from thenq.core.errors import ThenqError
+from thenq.services.hooking import installs
+from thenq.services.hooking.hook_files import format_of, is_ours
+from thenq.services.hooking.installs import Install
+from thenq.system import files, paths, toml_file
+
+
+def uninstall(agent: Agent) -> Iterator[str]:
+    """From the agent's present folder, and from every one that was installed into."""
+    records = {record.home: record for record in installs.load() if record.agent == agent.id}
+    present = str(agent.home(os.environ).absolute())
+    for record in ({present: Install(agent.id, present)} | records).values():
+        setup = agent.setup(Path(record.home))
+        removed = [_take_out(shared, record) for shared in setup.shared]
+        ours = [path for path in setup.own() if is_ours(path)]
+        for path in ours:
+            path.unlink()
+        for folder in sorted(record.made_folders, reverse=True):
+            with contextlib.suppress(OSError):
+                Path(folder).rmdir()
+        if record.home in records:
+            installs.save([other for other in installs.load() if other != record])
+        if ours or any(removed):
+            yield f"{agent.name}: hooks removed from {record.home}."
+    if not installs.load():
+        shutil.rmtree(paths.data_dir() / "hooks", ignore_errors=True)
+
+
+def _take_out(shared: SharedFile, record: Install) -> bool:
+    """If nothing else has changed since the install, the file gets its old bytes back."""
+    if not is_ours(shared.path):
+        return False
+    after = _without_ours(shared, shared.path)
+    if after == format_of(shared).read(shared.path):
+        return False
+    if files.is_read_only(shared.path):
+        raise ThenqError(f'{shared.path} is read-only. Take out the hooks marked "{MARK}" yourself.')
+    original = record.originals.get(str(shared.path), "")
+    data = format_of(shared).encoded(shared.path, after)
+    if original is None and not data.strip(b"{} \r\n") and not shared.path.is_symlink():
+        shared.path.unlink()
+    elif original and _may_restore(shared, Path(original), after):
+        files.write_whole(shared.path, Path(original).read_bytes())
+        Path(original).unlink()
+    else:
+        files.write_whole(shared.path, data)
+    return True
+
+
+def _without_ours(shared: SharedFile, path: Path) -> Json:
+    content = format_of(shared).read(path)
+    shared.remove(content)
+    return content
+
+
+def _may_restore(shared: SharedFile, backup: Path, after: Json) -> bool:
+    if not backup.exists() or is_ours(backup):
+        return False
+    if format_of(shared) is toml_file:
+        # Comments are no part of the content, so only the bytes can tell that none was added.
+        return toml_file.encoded(shared.path, after).split() == backup.read_bytes().split()
+    return _same_but_for_empties(_without_ours(shared, backup), after)
+
+
+def _same_but_for_empties(original: Json, after: Json) -> bool:
+    """Taking our entries out also takes the lists and tables that they leave empty, which may have been there."""
+
+    def pruned(value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        return {key: inner for key, each in value.items() if (inner := pruned(each)) not in ({}, [])}
+
+    return pruned(original) == pruned(after)

@@ -1,0 +1,164 @@
+"""A new session in one step: preset, worktree, first note. Or a past conversation, taken up again."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.core import holds
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.moments import iso
+from thenq.core.note import IDEABOX, WAITING, Note, checked_text
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import send
+from thenq.services.launching import launcher
+from thenq.services.notes import queue
+from thenq.services.projects import presets, project_settings, projects, worktrees
+from thenq.services.projects.project_views import Conversation, Started
+from thenq.services.todo import todo_launch
+from thenq.services.todo.todo_launch import Past
+from thenq.services.tracking import discover, offers, tabs
+from thenq.system import launch
+
+
+class Wish(Struct, frozen=True, kw_only=True):
+    path: str
+    preset: str | None = None
+    branch: str | None = None
+    base: str | None = None
+    copy_conversations: bool | None = None
+    # The first note: its text, or the id of a note in the ideabox.
+    text: str | None = None
+    note: str | None = None
+    conversation: str | None = None
+    # The caller's, so that the agent starts as it would in the caller's shell. By default, thenq's own.
+    environment: dict[str, str] | None = None
+
+
+def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Started:
+    directory = str(projects.directory_of(wish.path))
+    _validate(app, wish)
+    environment = wish.environment or launch.child_environment()
+    resolved = project_settings.of(app, directory)
+    name, preset = presets.chosen(resolved, wish.preset)
+    agent, tab, conversation, warnings = presets.agent_of(preset), None, None, list(resolved.warnings)
+    if wish.conversation is not None:
+        tab, conversation = _adopted(app, directory, wish.conversation, environment)
+        if wish.preset is None:
+            name, preset = presets.for_agent(resolved, registry.of(tab), tab.launch.preset if tab.launch else name)
+        elif agent.id != tab.agent:
+            raise ThenqError(f"The preset {name!r} does not start {tab.agent_name}, whose conversation that is.")
+        agent = registry.of(tab)
+    plan = launcher.Plan(
+        settings=resolved.values,
+        preset_name=name,
+        preset=preset,
+        agent=agent,
+        environment=environment,
+        extra_arguments=extra_arguments,
+        passing_arguments=todo_launch.permission_arguments(app, tab, agent, warnings) if tab else (),
+        conversation=conversation,
+    )
+    try:
+        launcher.check(plan, directory)
+    except ThenqError as error:
+        raise _keeping_text(app, wish, error) from None
+    if wish.branch is not None:
+        made = worktrees.create(app, directory, wish.branch, base=wish.base, copy_conversations=wish.copy_conversations)
+        directory, warnings = str(projects.directory_of(made.path)), [*warnings, *made.warnings]
+    try:
+        launcher.bring_up(plan, directory)
+    except ThenqError as error:
+        made_already = f" The worktree {directory} stays." if wish.branch else ""
+        raise _keeping_text(app, wish, ThenqError(f"{error}{made_already}")) from None
+    notes: list[Note] = []
+    tab = tab or tabs.blank_tab(app, agent, directory)
+    if tab.conversation != conversation:
+        todo_launch.hand_on(app, tab)
+    session = launcher.launch(app, plan, tab, furnish=lambda opened: notes.extend(_first_note(app, wish, opened)))
+    projects.mark_used(app, directory)
+    note = notes[0].id if notes else None
+    return Started(session.id, session.cwd, note, list(dict.fromkeys(warnings)), resolved.trust_warning)
+
+
+def conversations(app: App, path: str) -> list[Conversation]:
+    directory = str(projects.directory_of(path))
+    found = sorted(_known(app, directory, launch.child_environment()), key=lambda each: -each.modified_at)
+    return [
+        Conversation(each.id, each.agent, each.title, each.cwd, iso(each.modified_at), live.id if live else None)
+        for each in found
+        for live in [_holder(app, each)]
+    ]
+
+
+def _validate(app: App, wish: Wish) -> None:
+    if wish.text is not None and wish.note is not None:
+        raise ThenqError("Give the first note as text or as a note from the ideabox, not both.")
+    if wish.conversation is not None and wish.branch is not None:
+        raise ThenqError("A conversation is resumed in its own directory, not in a new worktree.")
+    if wish.base is not None and wish.branch is None:
+        raise ThenqError("A base needs a branch to make from it.")
+    if wish.text is not None:
+        checked_text(wish.text)
+    if wish.note is not None:
+        _require_idea(app, wish.note)
+
+
+def _require_idea(app: App, note_id: str) -> None:
+    note = app.notes.get(note_id)
+    if note.session is not None or note.status not in WAITING:
+        raise ThenqError(f"The note {note.id} is not waiting in the ideabox.")
+
+
+def _first_note(app: App, wish: Wish, session: Session) -> list[Note]:
+    if wish.note is not None:
+        _require_idea(app, wish.note)
+        note = queue.move(app, wish.note, session.id)
+    elif wish.text is not None:
+        note = queue.add(app, wish.text, session.id)
+    else:
+        return []
+    return [send.mark_armed(app, note, holds.overridable(force=False, now=False))]
+
+
+def _keeping_text(app: App, wish: Wish, error: ThenqError) -> ThenqError:
+    if wish.text is None:
+        return error
+    kept = next((note for note in app.notes.open(IDEABOX) if note.text == checked_text(wish.text)), None)
+    return ThenqError(f"{error} The note is kept in the ideabox as {(kept or queue.add(app, wish.text, None)).id}.")
+
+
+def _known(app: App, directory: str, environment: Mapping[str, str]) -> list[Past]:
+    """The agents' own conversations, and the sections of the project's TODO.md, whose labels go first."""
+    found = {
+        past.id: Past(past.id, agent.id, past.title, directory, past.modified_at, is_saved=True)
+        for agent in registry.AGENTS.values()
+        for past in agent.past_conversations(agent.home(environment), directory)
+    }
+    for section in todo_launch.listed(app, directory, environment):
+        known = found.get(section.id)
+        found[section.id] = replace(known, title=section.title or known.title) if known else section
+    return list(found.values())
+
+
+def _holder(app: App, past: Past) -> Session | None:
+    return past.tab if past.tab and not past.tab.ended else offers.holder(app, past.id)
+
+
+def _adopted(app: App, directory: str, prefix: str, environment: Mapping[str, str]) -> tuple[Session, str | None]:
+    """The tab that the conversation has had, or a new one; and the conversation, if it can still be opened."""
+    discover.catch_up(app)
+    known = (past for past in _known(app, directory, environment) if past.cwd == directory)
+    matches = [past for past in known if prefix and past.id.startswith(prefix)]
+    matches = [past for past in matches if past.id == prefix] or matches
+    if len(matches) != 1:
+        how_many = "Several conversations" if matches else "No conversation"
+        raise NotFoundError(f"{how_many} of {directory} match{'' if matches else 'es'} {prefix[:100]!r}.")
+    past = matches[0]
+    if (live := _holder(app, past)) is not None:
+        raise ThenqError(f"That conversation is open already, in the session {live.id}.")
+    earlier = (tab for tab in reversed(app.sessions.of_conversation(past.id)) if tab.cwd == directory)
+    tab = next(earlier, past.tab) or tabs.blank_tab(app, registry.named(past.agent), directory)
+    return replace(tab, conversation=past.id), past.id if past.is_saved else None

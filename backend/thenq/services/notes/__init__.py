@@ -1,0 +1,1 @@
+"""Notes as the user keeps them, before and after they go."""

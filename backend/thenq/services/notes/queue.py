@@ -1,0 +1,190 @@
+"""Adding, changing and closing notes. None of this needs the backend."""
+
+import os
+import time
+
+from msgspec.structs import replace
+
+from thenq.core import outcomes
+from thenq.core.conditions import Conditions
+from thenq.core.errors import ThenqError
+from thenq.core.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.notes.conditions import with_conditions
+
+
+def add(
+    app: App,
+    text: str,
+    session: str | None,
+    *,
+    project: str | None = None,
+    command: bool = False,
+    note_id: str | None = None,
+    answers: str | None = None,
+    conditions: Conditions | None = None,
+) -> Note:
+    """With a `note_id`, the call can be repeated: it adds the note once."""
+    text = checked_text(text)
+    with app.database.transaction():
+        if session is not None:
+            taker(app, session)
+        if note_id is not None and (known := app.notes.find(note_id)):
+            return known
+        while note_id is None or app.notes.find(note_id):
+            note_id = os.urandom(4).hex()
+        position = app.notes.end_of(session or IDEABOX)
+        note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
+        note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
+        return app.notes.save(note if conditions is None else with_conditions(app, note, conditions))
+
+
+def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | None = None) -> Note:
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        if text is not None:
+            _require(note, "edited", *WAITING, "cut_short")
+            note = replace(note, text=checked_text(text))
+        return app.notes.save(note if starred is None else replace(note, starred=starred))
+
+
+def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
+    """A Send was given for the old ones, so the note is disarmed."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "given conditions", *WAITING)
+        if conditions == note.conditions:
+            return note
+        if note.attempts:
+            raise ThenqError(f"The note {note.id} has gone out before, so it cannot be given conditions.")
+        return app.notes.save(with_conditions(app, _disarmed(note), conditions))
+
+
+def set_editing(app: App, note_id: str, editing: bool) -> None:
+    with app.database.transaction():
+        note = app.notes.find(note_id)
+        if note is not None and note.editing != editing:
+            app.notes.save(replace(note, editing=editing))
+
+
+def end_all_editing(app: App) -> None:
+    for note in app.notes.open():
+        if note.editing:
+            set_editing(app, note.id, False)
+
+
+def move(app: App, note_id: str, session: str | None) -> Note:
+    """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "moved", *WAITING, "cut_short")
+        if session is not None:
+            taker(app, session)
+        if session == note.session:
+            return note
+        note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None)
+        return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX)))
+
+
+def reorder(app: App, note_id: str, position: int) -> Note:
+    """`position` counts from 1 among the tab's open notes. Past the end means last."""
+    if position < 1:
+        raise ThenqError("Positions count from 1.")
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "reordered", *WAITING, *IN_FLIGHT, "cut_short")
+        notes = app.notes.open(note.tab)
+        slots = [each.position for each in notes]
+        notes.remove(note)
+        notes.insert(min(position - 1, len(notes)), note)
+        if len(set(slots)) < len(slots):
+            slots = [float(index) for index in range(1, len(notes) + 1)]
+        for each, slot in zip(notes, slots, strict=True):
+            if each.position != slot:
+                app.notes.save(replace(each, position=slot))
+        return app.notes.get(note_id)
+
+
+def step(app: App, note_id: str, steps: int) -> Note:
+    """Past that many waiting notes. Unlike a position, it adds up when keys come faster than the page hears back."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "reordered", *WAITING)
+        notes = app.notes.open(note.tab)
+        places = [place for place, each in enumerate(notes, 1) if each.status in WAITING]
+        index = places.index(notes.index(note) + 1) + steps
+        return reorder(app, note_id, places[min(max(index, 0), len(places) - 1)])
+
+
+def close(app: App, note_id: str, *, deleted: bool = False) -> Note:
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        if note.status not in CLOSED:
+            return app.notes.save(outcomes.closed(note, time.time(), deleted=deleted))
+        return app.notes.save(replace(note, status="deleted" if deleted else "done"))
+
+
+def restore(app: App, note_id: str) -> Note:
+    """Back to its old place. A note that has gone out does not return to `queued`, where auto would send it again."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "restored", *CLOSED)
+        status: Status = "queued"
+        if note.attempts:
+            status = "unconfirmed" if note.closed_from == "unconfirmed" else "cut_short"
+        note = replace(_without_missed_time(note), answers=None, resumes=None)
+        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None))
+
+
+def disarm(app: App, note_id: str) -> Note:
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        _require(note, "called back", *WAITING)
+        return app.notes.save(_disarmed(note))
+
+
+def move_waiting(app: App, source: str, destination: str | None) -> None:
+    with app.database.transaction():
+        for note in app.notes.with_status(source, *WAITING):
+            move(app, note.id, destination)
+
+
+def close_tab(app: App, session_id: str) -> None:
+    """Waiting notes go to the ideabox, and those that had gone out to the history."""
+    with app.database.transaction():
+        session = app.sessions.get(session_id)
+        if session.report is not None:
+            app.sessions.save(replace(session, ended=True))
+        elif not session.ended:
+            raise ThenqError("The agent is still running, so its tab stays open.")
+        else:
+            app.sessions.save(replace(session, parting="quit", start_failure=None))
+        move_waiting(app, session_id, None)
+        for note in app.notes.open(session_id):
+            close(app, note.id)
+        for note in app.notes.unread(session_id):
+            app.notes.save(replace(note, unread=False))
+
+
+def taker(app: App, session_id: str) -> Session:
+    """The session, if it can be given notes."""
+    session = app.sessions.get(session_id)
+    if session.report is not None:
+        raise ThenqError("This row is a script's report, which takes no notes.")
+    return session
+
+
+def _disarmed(note: Note) -> Note:
+    return replace(outcomes.disarmed(note), answers=None, resumes=None) if note.status == "armed" else note
+
+
+def _without_missed_time(note: Note) -> Note:
+    """Or it would go the moment it lands in a running session."""
+    missed = note.conditions.at is not None and note.conditions.at <= time.time()
+    return replace(note, conditions=replace(note.conditions, at=None)) if missed else note
+
+
+def _require(note: Note, verb: str, *statuses: Status) -> None:
+    if note.status not in statuses:
+        raise ThenqError(f"The note {note.id} is {note.status.replace('_', ' ')}, so it cannot be {verb}.")

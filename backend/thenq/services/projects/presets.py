@@ -1,0 +1,109 @@
+"""The ways to start an agent in a directory."""
+
+import shlex
+from pathlib import Path
+
+from thenq.agents import registry
+from thenq.agents.base import Agent
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.project import Preset, ProjectSettings
+from thenq.services.app import App
+from thenq.services.projects import project_settings, project_views
+from thenq.services.projects.project_settings import Resolved
+from thenq.system import git, paths
+
+
+def launchpad(app: App, directory: Path | str) -> project_views.Launchpad:
+    resolved = project_settings.of(app, directory)
+    values, offered = resolved.values, resolved.untrusted
+    presets = available(values)
+    return project_views.Launchpad(
+        root=str(resolved.root),
+        is_git=git.checkout_of(directory) is not None,
+        presets=[
+            project_views.Preset(name, shlex.join([*program(preset), *preset.args]), agent.id if agent else None)
+            for name, preset in presets.items()
+            for agent in [_known_agent(preset)]
+        ],
+        default_preset=_default(values, presets),
+        copy_conversations=bool(values.copy_conversations),
+        has_devcontainer=bool(values.devcontainer_exec),
+        untrusted=project_views.Untrusted(offered.lines, offered.digest) if offered else None,
+        problems=resolved.problems,
+    )
+
+
+def available(values: ProjectSettings) -> dict[str, Preset]:
+    """The user's own, then one for each agent that is installed. What a container has installed cannot be told."""
+    presets = dict(values.presets or {})
+    for agent in registry.AGENTS.values():
+        if agent.id not in presets and (values.devcontainer_exec or agent.find_program()):
+            presets[agent.id] = _built_in(agent)
+    return presets
+
+
+def chosen(resolved: Resolved, name: str | None) -> tuple[str, Preset]:
+    presets = available(resolved.values)
+    name = name or _default(resolved.values, presets) or registry.DEFAULT.id
+    for known, preset in presets.items():
+        if known == name or (name not in presets and known.casefold() == name.casefold()):
+            return known, preset
+    if name in registry.AGENTS:
+        return name, _built_in(registry.AGENTS[name])
+    listing = f"There is no preset {name[:100]!r}. The presets are: {', '.join(presets) or 'none'}."
+    raise NotFoundError("\n".join([listing, *resolved.warnings]))
+
+
+def for_agent(resolved: Resolved, agent: Agent, name: str | None) -> tuple[str, Preset]:
+    """For going on with a conversation: the named preset if it is still there, else the one named after the agent."""
+    presets = available(resolved.values)
+    for each in (name, agent.id):
+        if each in presets and (_known_agent(presets[each]) in (agent, None)):
+            return each, presets[each]
+    return agent.id, _built_in(agent)
+
+
+def agent_of(preset: Preset) -> Agent:
+    agent = _known_agent(preset)
+    if agent is None and preset.agent is not None:
+        raise NotFoundError(
+            f"A preset names the agent {preset.agent[:100]!r}. The agents are: {', '.join(registry.AGENTS)}."
+        )
+    return agent or registry.DEFAULT
+
+
+def command_line(preset: Preset, arguments: list[str], agent: Agent, conversation: str | None) -> list[str]:
+    """A command that is not known to be an agent gets no arguments that it did not ask for, except to resume."""
+    if conversation is not None or any(agent.recognises([word]) for word in [*program(preset), *arguments]):
+        arguments = agent.launch_arguments(arguments, conversation)
+    return [*program(preset), *arguments]
+
+
+def program(preset: Preset) -> list[str]:
+    """The command may be one path with spaces in it, or several words."""
+    whole = paths.from_user(preset.command)
+    first, *rest = [preset.command] if whole.is_absolute() and whole.is_file() else words(preset.command)
+    return [str(paths.from_user(first)) if first.startswith("~") else first, *rest]
+
+
+def words(command: str) -> list[str]:
+    try:
+        return shlex.split(command) or [command]
+    except ValueError as error:
+        raise ThenqError(f"The command {command[:200]!r} cannot be split into words: {error}.") from None
+
+
+def _default(values: ProjectSettings, presets: dict[str, Preset]) -> str:
+    return values.default_preset if values.default_preset in presets else next(iter(presets), "")
+
+
+def _built_in(agent: Agent) -> Preset:
+    return Preset(command=shlex.quote(agent.program), agent=agent.id)
+
+
+def _known_agent(preset: Preset) -> Agent | None:
+    agents = registry.AGENTS.values()
+    if preset.agent is not None:
+        return next((agent for agent in agents if preset.agent in (agent.id, agent.ccmanager_name)), None)
+    names = [word.rpartition("/")[2] for word in [*preset.command.split(), *preset.args]]
+    return next((agent for name in names for agent in agents if agent.program == name), None)

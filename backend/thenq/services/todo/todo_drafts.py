@@ -1,0 +1,117 @@
+"""The draft under a session's `### WAIT`: showing it, making room for it, and sending it."""
+
+import os
+import time
+
+from msgspec.structs import replace
+
+from thenq.core import times, todo, todo_edits
+from thenq.core.errors import ThenqError
+from thenq.core.note import Note, checked_text
+from thenq.core.session import Session
+from thenq.core.todo import Section
+from thenq.services.app import App
+from thenq.services.notes import queue
+from thenq.services.todo import todo_file, todo_sync, todo_trust
+from thenq.services.todo.todo_file import TodoFile
+from thenq.services.tracking import naming
+from thenq.services.workspace import code_files
+from thenq.services.workspace.workspace_views import Todo
+from thenq.store.todo_links import Filing
+
+
+def view(app: App, session_id: str) -> Todo:
+    session = queue.taker(app, session_id)
+    with todo_file.editing:
+        file = todo_file.of(session)
+        section = todo_file.fitting_section(app, session, file)
+        return Todo(
+            exists=file.exists,
+            path=todo_file.NAME,
+            wait_line=None if section is None or section.wait is None else section.wait + 1,
+            draft=todo_file.shown(section.draft) if section else "",
+            unconfirmed=todo_trust.unconfirmed(app, session, file.root, section) if section else [],
+        )
+
+
+def make_room(app: App, session_id: str) -> None:
+    """The file, the session's section and its WAIT, as far as they are missing."""
+    with todo_file.editing:
+        session = queue.taker(app, session_id)
+        file = todo_file.of(session)
+        if (section := todo_file.fitting_section(app, session, file)) is None:
+            uuid = todo_file.uuid_for(app, session)
+            file.write(todo_edits.with_section(file.text, naming.label(app, session), uuid))
+            section = file.section(uuid)
+        uuid = todo_sync.claim(app, session, file, section)
+        file.write(todo_edits.with_wait(file.text, file.section(uuid)))
+
+
+def send(app: App, session_id: str) -> Note:
+    """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
+    with todo_file.editing:
+        queue.taker(app, session_id)
+        todo_sync.sync(app, session_id)
+        session = app.sessions.get(session_id)
+        file = todo_file.of(session)
+        section = _with_draft(app, session, file)
+        filing = _filing(app, session, section)
+        uuid = todo_sync.claim(app, session, file, section)
+        text = todo_edits.with_draft_filed(file.text, file.section(uuid), filing.number, filing.marker)
+        if filing.at is None:
+            # The lines above WAIT have not moved.
+            text = todo_edits.with_key(text, file.section(uuid), "last", str(int(time.time())))
+        filed = next(each for each in todo.sections(text) if each.uuid == uuid)
+        filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
+        link = app.todo_links.of(session_id)
+        app.todo_links.save(session_id, replace(link, filing=filing))
+        try:
+            file.write(trimmed, backed_up=trimmed != text)
+        except (ThenqError, OSError):
+            app.todo_links.save(session_id, link)
+            raise
+        return todo_sync.finish(app, session, filing)
+
+
+def meant_in(app: App, directory: str) -> Session:
+    """For a user who names no session: this project's, or the only one. Of several, the one with a draft."""
+    live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(directory)
+    # Standing beside one TODO.md, nobody means another.
+    found = todo_file.sessions_in(root, live) or ([] if (root / todo_file.NAME).exists() else live)
+    if not found:
+        raise ThenqError(f"No session is running in {root}.")
+    drafting = found if len(found) == 1 else [each for each in found if view(app, each.id).draft]
+    if len(drafting) == 1:
+        return drafting[0]
+    listing = "".join(f"\n  {each.id}  {naming.label(app, each)}" for each in drafting or found)
+    raise ThenqError(f"Several sessions could be meant. Name one of:{listing}")
+
+
+def _with_draft(app: App, session: Session, file: TodoFile) -> Section:
+    section = todo_file.fitting_section(app, session, file)
+    if section is None:
+        lack = f"{file.path} has no section for this session." if file.exists else f"There is no {file.path}."
+        raise ThenqError(
+            f"{lack} Below the line `{todo.TOP}` it needs a `## ` heading, `> uuid={todo_file.uuid_for(app, session)}` "
+            f"and `{todo.WAIT}`. `thenq todo start {session.id}` adds them."
+        )
+    if not section.draft:
+        raise ThenqError(f"There is no draft under `{todo.WAIT}` in the section {section.label!r} of {file.path}.")
+    if todo.is_cut_off(file.text, section):
+        raise ThenqError(
+            f"Line {section.end + 1} of {file.path} reads as a heading, which ends the draft in the middle of a code "
+            "block. Put a space before it."
+        )
+    return section
+
+
+def _filing(app: App, session: Session, section: Section) -> Filing:
+    when, body = todo.split_schedule(section.draft)
+    at = None if when is None else times.parse(when, time.time())
+    return Filing(
+        number=max([section.next_number, *(each.number + 1 for each in app.todo_links.of(session.id).schedules)]),
+        note=os.urandom(4).hex(),
+        body=checked_text(body),
+        marker=None if at is None else times.as_marker(at),
+        at=at,
+    )

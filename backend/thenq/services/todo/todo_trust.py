@@ -1,0 +1,61 @@
+"""What in a TODO.md waits for the user's word, and confirming it."""
+
+import hashlib
+from pathlib import Path
+
+from thenq.core.errors import StaleError
+from thenq.core.session import Session
+from thenq.core.todo import Message, Section
+from thenq.services.app import App
+from thenq.services.todo import todo_file, todo_schedules, todo_sync
+from thenq.services.todo.todo_file import TodoFile
+from thenq.services.workspace.workspace_views import Unconfirmed
+
+
+def unconfirmed(app: App, session: Session, root: Path, section: Section) -> list[Unconfirmed]:
+    """An id is a digest of the content, so it confirms nothing that has changed since it was shown."""
+    found = []
+    for message in strange_schedules(app, session, section):
+        words = app.text("todo_file.schedule", number=message.number, time=message.marker, text=message.body)
+        found.append(Unconfirmed(_schedule_id(session, message), "schedule", todo_file.shown(words)))
+    if section.dangerous and not app.todo_links.allows_danger(root, todo_file.danger_key(section)):
+        words = app.text("todo_file.dangerous", agent=session.agent_name)
+        found.append(Unconfirmed(_digest(session.id, "dangerous"), "dangerous", words))
+    return found
+
+
+def confirm(app: App, session_id: str, item: str) -> None:
+    with todo_file.editing:
+        todo_sync.sync(app, session_id)
+        session = app.sessions.get(session_id)
+        file = todo_file.of(session)
+        section = todo_file.fitting_section(app, session, file)
+        if section is None or item not in (each.id for each in unconfirmed(app, session, file.root, section)):
+            raise StaleError(f"That is not in {todo_file.NAME} any more, or has changed. Look at it again.")
+        uuid = todo_sync.claim(app, session, file, section)
+        message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
+        if message is None:
+            app.todo_links.allow_danger(file.root, uuid, True)
+        else:
+            todo_schedules.accept(app, session, message)
+
+
+def is_dangerous(app: App, file: TodoFile, section: Section) -> bool:
+    return section.dangerous and app.todo_links.allows_danger(file.root, todo_file.danger_key(section))
+
+
+def strange_schedules(app: App, session: Session, section: Section) -> list[Message]:
+    known = app.todo_links.of(session.id).schedules
+    return [
+        message
+        for number, message in section.schedules.items()
+        if not any(each.number == number and todo_schedules.is_agreed(each, message) for each in known)
+    ]
+
+
+def _schedule_id(session: Session, message: Message) -> str:
+    return _digest(session.id, message.number, message.marker, message.body)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

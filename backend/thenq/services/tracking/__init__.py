@@ -1,0 +1,1 @@
+"""Which sessions there are, and what each is doing."""

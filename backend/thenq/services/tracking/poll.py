@@ -1,0 +1,81 @@
+"""What hooks miss: the process, the agent's own status or its screen, and the new end of its transcript."""
+
+import time
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import Agent, Report
+from thenq.core import turns
+from thenq.core.events import Event, Exited
+from thenq.core.session import Session
+from thenq.services.app import App
+from thenq.services.tracking import judge, partings, progress, starting, tabs, watching
+from thenq.system import files, processes
+
+# However large the transcript is, no more than this of its end is read at a time.
+TRANSCRIPT_WINDOW = 1 << 20
+
+
+def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
+    """The session as it is now. When nothing has changed, this costs three small reads and no write."""
+    if session.starting:
+        session = starting.advance(app, session.id)
+    if session.ended or session.starting or session.report is not None:
+        return session
+    running = session.process and processes.current(session.process)
+    agent = registry.of(session)
+    report = agent.report(session) if running and not session.wrapped else None
+    if report is not None and report.conversation != session.polled_conversation:
+        if (followed := _follow(app, agent, session.id, report)).id != session.id:
+            refresh(app, followed)
+        session = app.sessions.get(session.id)
+        if session.ended:
+            return session
+    found = tabs.placed(session)
+    found = replace(found, suspended=bool(running and running.stopped))
+    if report is not None and report.conversation == session.conversation:
+        transcript = session.transcript or report.transcript
+        found = replace(found, transcript=transcript, inbox=report.inbox, detached=report.detached)
+    events, offset = _from_transcript(app, agent, found, report)
+    found = replace(found, transcript_offset=offset)
+    if not running:
+        events.append(Exited(partings.of_vanished(session), at=time.time()))
+    elif report is not None and report.polled is not None:
+        events.append(report.polled)
+    elif registry.is_watched(session) and not events:
+        found, seen = watching.observe(app, agent, found, lazily=lazily)
+        events = [judge.judged(app, event) for event in seen]
+    if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
+        return session
+    with app.database.transaction(durable=False):
+        stored = app.sessions.get(session.id)
+        if stored == session:
+            return progress.record(app, found, events)
+    # A hook got in between, so what was read may be older than what it said.
+    return refresh(app, stored)
+
+
+def _from_transcript(app: App, agent: Agent, session: Session, report: Report | None) -> tuple[list[Event], int]:
+    if session.transcript is None:
+        return [], 0
+    lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
+    polled = report.polled if report else None
+    events = [turns.redated(session, event, polled) for event in agent.read_transcript(lines)]
+    return [event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset
+
+
+def _follow(app: App, agent: Agent, session_id: str, report: Report) -> Session:
+    """Only a change in the agent's status counts: it may go on naming a conversation that a hook has seen end."""
+    began = report.transcript and agent.began_at(report.transcript)
+    with app.database.transaction(durable=False):
+        session = app.sessions.get(session_id)
+        if session.ended:
+            return session
+        lagging = session.polled_conversation is None and report.conversation in session.earlier_conversations
+        session = app.sessions.save(replace(session, polled_conversation=report.conversation))
+        if report.conversation is None or lagging:
+            return session
+        # A clear starts a conversation now. One that is older than this tab's last prompt was resumed.
+        resumed = bool(began and began < max(session.created_at, session.prompted_at)) and not report.detached
+        return tabs.follow(app, session, report.conversation, resumed=resumed)

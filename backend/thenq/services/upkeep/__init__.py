@@ -1,0 +1,1 @@
+"""Trying, checking, updating and removing thenq, and moving in from ccdo."""

@@ -1,0 +1,1 @@
+"""A session's code and terminals in the window."""
