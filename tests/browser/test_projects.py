@@ -36,9 +36,10 @@ def test_projects_and_worktrees(window, shared):
     names = page.get_by_role("list", name="Projects").locator(".place-name")
     window.press("Control+Shift+O")
     window.button("Add a folder").click()
-    page.keyboard.type("~/co")
+    page.keyboard.type("~/c")
     expect(dialog.get_by_role("option")).to_have_text(["code"])
-    window.press("Tab")
+    # Sooner than the list follows.
+    window.press("o", "Tab")
     expect(dialog.get_by_role("combobox")).to_have_value("~/code/")
     window.press("Tab", "Space", "Enter")
     expect(names).to_contain_text(["blog", "shop"])

@@ -35,7 +35,7 @@ def test_conditions(window, shared, agent):
     window.press("Enter")
     expect(dialog.get_by_role("alert")).to_contain_text("'soon' is not a time")
     time.fill("+2h")
-    expect(dialog.get_by_role("status")).to_contain_text("in 2h.")
+    expect(dialog.locator(".form").get_by_role("status")).to_contain_text("in 2h.")
     assert window.accessibility_faults() == []
     window.press("Enter")
     expect(chips).to_have_count(1)

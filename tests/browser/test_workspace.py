@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -133,14 +135,15 @@ def test_drafts_in_todo_md(window, agent):
     window.button("Send draft").click()
     expect(window.toast).to_contain_text("There is no draft")
 
-    file.write_text(file.read_text().replace("### WAIT", "### Message 2 @jc(2099-01-02 03:04)\n<b>later</b>"))
+    year = time.localtime().tm_year + 2
+    file.write_text(file.read_text().replace("### WAIT", f"### Message 2 @jc({year}-01-02 03:04)\n<b>later</b>"))
     expect(todo.get_by_role("alert")).to_contain_text("<b>later</b>")
     assert window.accessibility_faults() == []
     assert not [note for note in window.world.state()["notes"] if note["at"]]
     window.button("Confirm").click()
     expect(todo.get_by_role("alert")).to_have_count(0)
     [note] = [note for note in window.world.state()["notes"] if note["at"]]
-    assert (note["text"], note["at"][:16]) == ("<b>later</b>", "2099-01-02T03:04")
+    assert (note["text"], note["at"][:16]) == ("<b>later</b>", f"{year}-01-02T03:04")
     window.button("Add one").click()
     expect(text_of(todo)).to_contain_text("</b>### WAIT")
 

@@ -27,12 +27,18 @@ class SettingsFile:
         # What the file says, without the defaults.
         self.written: dict[str, Any] = {}
         self._text = ""
-        self._writing = threading.Lock()
+        # Else a slow reader could put back the values from before a change.
+        self._lock = threading.RLock()
         self.reload()
 
     def reload(self) -> bool:
         """Returns whether anything changed."""
-        before = (self.values, self.problem)
+        with self._lock:
+            before = (self.values, self.problem)
+            self._load()
+            return before != (self.values, self.problem)
+
+    def _load(self) -> None:
         try:
             text = self._read()
             if text != self._text or self.problem:
@@ -41,7 +47,6 @@ class SettingsFile:
                 self.written = table
         except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
             self.problem = f"The settings file {self.path} is not in use: {error}."
-        return before != (self.values, self.problem)
 
     @property
     def unknown_keys(self) -> list[str]:
@@ -65,7 +70,7 @@ class SettingsFile:
 
     def set_all(self, changes: dict[tuple[str, ...], object]) -> None:
         """By the parts of their keys, and in one write."""
-        with self._writing:
+        with self._lock:
             self._set(changes)
 
     def _set(self, changes: dict[tuple[str, ...], object]) -> None:

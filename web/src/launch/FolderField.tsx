@@ -44,6 +44,14 @@ export function FolderField({ id, value, onChange, projects }: Props) {
     setPicked(undefined);
   }
 
+  const goInto = (path: string) => change(`${path.replace(/\/$/, "")}/`, "matches");
+
+  /** Tab has come before the list. */
+  async function completeLate(input: HTMLInputElement) {
+    const [first] = await launchApi.folders(value).catch(() => []);
+    if (first && input.value === value && input === document.activeElement) goInto(first);
+  }
+
   function showRecent() {
     setList(projects?.length ? "recent" : "matches");
     setPicked(value);
@@ -52,12 +60,13 @@ export function FolderField({ id, value, onChange, projects }: Props) {
   function onKeyDown(event: KeyboardEvent) {
     const { key } = event;
     const isTab = key === "Tab" && !event.shiftKey;
-    const completion = completing && folders.current && !value.endsWith("/") ? choices[0] : undefined;
-    const inside = completing && (active ?? completion);
+    const unfinished = completing && !value.endsWith("/");
     if (key === "ArrowDown" || key === "ArrowUp") {
       if (list) setPicked(stepThrough<Choice | undefined>(choices, active, key)?.path);
       else showRecent();
-    } else if (isTab && inside) change(`${inside.path.replace(/\/$/, "")}/`, "matches");
+    } else if (isTab && completing && active) goInto(active.path);
+    else if (isTab && unfinished && !folders.current) completeLate(event.currentTarget as HTMLInputElement);
+    else if (isTab && unfinished && choices[0]) goInto(choices[0].path);
     else if (isTab && active) return change(active.path, null);
     else if (key === "Enter" && choices.length > 0) change(active?.path ?? value, null);
     else if (key === "Escape" && choices.length > 0) setList(null);
