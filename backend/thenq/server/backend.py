@@ -6,7 +6,7 @@ import socket
 import threading
 
 from flask import Flask
-from werkzeug.serving import BaseWSGIServer, make_server
+from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from thenq.server import (
     answer_routes,
@@ -72,9 +72,7 @@ class Backend:
         self.token = token
         self.url = f"http://127.0.0.1:{port}/?token={token}"
         with listener:
-            self._port_server = make_server(
-                "127.0.0.1", port, page_site(app, token, port), threaded=True, fd=listener.fileno()
-            )
+            self._port_server = _server("127.0.0.1", port, page_site(app, token, port), listener)
         self._private_site = new_flask(app)
         self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
         for module in (*_SHARED_ROUTES, private_routes):
@@ -107,9 +105,7 @@ class Backend:
 
     def _bind_socket(self) -> None:
         with private_socket.listen(BACKLOG) as listener:
-            server = make_server(
-                f"unix://{private_socket.path()}", 0, self._private_site, threaded=True, fd=listener.fileno()
-            )
+            server = _server(f"unix://{private_socket.path()}", 0, self._private_site, listener)
         self._socket_inode = self._inode()
         unreachable, self._private_server = self._private_server, server
         _run(server)
@@ -121,6 +117,15 @@ class Backend:
             return self._socket_path.stat().st_ino
         except FileNotFoundError:
             return -1
+
+
+class _Unlogged(WSGIRequestHandler):
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        """Werkzeug words a line before each answer, even when its logger will drop it."""
+
+
+def _server(host: str, port: int, site: Flask, listener: socket.socket) -> BaseWSGIServer:
+    return make_server(host, port, site, threaded=True, request_handler=_Unlogged, fd=listener.fileno())
 
 
 def _run(server: BaseWSGIServer) -> None:

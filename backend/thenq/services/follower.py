@@ -1,5 +1,6 @@
 """A thread that looks at each session when it has changed, and sleeps otherwise."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -7,6 +8,9 @@ from collections.abc import Callable, Iterable
 from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.services.faults import survived
+
+# The page and the next note go first: all threads share one interpreter.
+YIELD_SECONDS = 0.03
 
 
 class Follower:
@@ -21,14 +25,15 @@ class Follower:
     def start(self, also: Iterable[str] = ()) -> None:
         """It begins with the live sessions, and with `also`."""
         self._due = dict.fromkeys([None, *also], 0)
-        self._app.changes.subscribe(self._mark)
+        self._app.changes.subscribe(lambda tab: self._mark(tab, YIELD_SECONDS))
         threading.Thread(target=self._run, name=self._job, daemon=True).start()
 
     def _mark(self, tab: str | None, delay: float = 0) -> None:
         due = time.monotonic() + delay
         with self._changed:
-            self._due[tab] = min(due, self._due.get(tab, due))
-            self._changed.notify()
+            if due < self._due.get(tab, math.inf):
+                self._due[tab] = due
+                self._changed.notify()
 
     def _next(self) -> str | None:
         with self._changed:

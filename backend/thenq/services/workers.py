@@ -92,9 +92,9 @@ class Courier:
 
     def _await_turn_end(self, session_id: str) -> None:
         """The status and the screen follow a Stop by milliseconds, which is too soon to leave to the next poll."""
-        session = self._app.sessions.get(session_id)
+        session, pause = self._app.sessions.get(session_id), 0.001
         while _is_ending(session) and time.time() - session.heard_at < turns.GRACE_SECONDS:
-            time.sleep(0.004)
+            time.sleep(pause := min(pause * 1.3, 0.01))
             session = poll.refresh(self._app, self._app.sessions.get(session_id))
         if session.obstacle in ("busy", "unknown_screen") and time.time() - session.since < turns.GRACE_SECONDS:
             time.sleep(0.01)

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
-
 from thenq.system import desktop_entry, files, launch, own_files, paths, wsl
 
 if TYPE_CHECKING:
@@ -59,7 +57,7 @@ def _place() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Applications/thenq.app"
     # Wayland finds a window's entry by this name, and X11 by StartupWMClass.
-    return platformdirs.user_data_path() / "applications/thenq.desktop"
+    return paths.xdg_data_home() / "applications/thenq.desktop"
 
 
 def _place_entry(picture: "Image") -> bool:

@@ -5,8 +5,6 @@ import re
 import sys
 from pathlib import Path
 
-import platformdirs
-
 from thenq.system import app_launcher, desktop_entry, files, launch, own_files, paths, wsl
 
 _LABEL = "app.thenq"
@@ -51,7 +49,7 @@ def turn_off() -> bool:
 def _file() -> Path:
     if sys.platform == "darwin":
         return Path.home() / f"Library/LaunchAgents/{_LABEL}.plist"
-    return platformdirs.user_config_path() / "autostart/thenq.desktop"
+    return paths.xdg_config_home() / "autostart/thenq.desktop"
 
 
 def _agent() -> bytes:

@@ -1,20 +1,27 @@
 """Where thenq keeps its files, and where the files that it ships are."""
 
 import os
+import sys
 from pathlib import Path
-
-import platformdirs
+from typing import Literal
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _CHECKOUT = _PACKAGE.parent.parent
 
 
 def data_dir() -> Path:
-    return platformdirs.user_data_path("thenq")
+    return (_mac_folder("data") if sys.platform == "darwin" else xdg_data_home()) / "thenq"
 
 
 def settings_file() -> Path:
-    return platformdirs.user_config_path("thenq") / "config.toml"
+    return (_mac_folder("config") if sys.platform == "darwin" else xdg_config_home()) / "thenq/config.toml"
+
+
+def _mac_folder(kind: Literal["data", "config"]) -> Path:
+    # Not at the top: it is a tenth of `thenq add`.
+    import platformdirs
+
+    return platformdirs.user_data_path() if kind == "data" else platformdirs.user_config_path()
 
 
 def database_file() -> Path:
@@ -34,12 +41,18 @@ def folder(name: str) -> Path:
 
 
 def xdg_data_home() -> Path:
-    """For other programs' files. Unlike platformdirs, they go by the XDG folders on macOS too."""
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    """Other programs, such as shells, go by the XDG folders on macOS too."""
+    return _xdg_folder("XDG_DATA_HOME", ".local/share")
 
 
 def xdg_config_home() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return _xdg_folder("XDG_CONFIG_HOME", ".config")
+
+
+def _xdg_folder(variable: str, default: str) -> Path:
+    """The specification has a relative path ignored."""
+    chosen = Path(os.environ.get(variable, ""))
+    return chosen if chosen.is_absolute() else Path.home() / default
 
 
 def from_user(text: str) -> Path:

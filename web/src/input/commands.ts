@@ -1,5 +1,6 @@
 // The one table from which the shortcuts, the picker and the help are made.
 
+import { computed } from "@preact/signals";
 import {
   ArrowDown,
   ArrowUp,
@@ -170,7 +171,10 @@ function withDefaultKeys(): Command[] {
   ];
 }
 
-export const commands = (): Command[] => withChosenKeys(withDefaultKeys());
+// Every button that shows its keys asks, at each change of a session.
+const table = computed(() => withChosenKeys(withDefaultKeys()));
+
+export const commands = (): Command[] => table.value;
 
 export const commandById = (id: string): Command | undefined => commands().find((command) => command.id === id);
 

@@ -41,9 +41,12 @@ export function reportWhatIsSeen(): void {
     const change = session && `${session.id} ${session.since} ${session.need?.since}`;
     if (!looking.value || !online.value || !session || !unseen || change === reported) return;
     reported = change;
-    api.seen(session.id).catch(() => {
-      reported = undefined;
-    });
+    const report = () =>
+      api.seen(session.id).catch(() => {
+        reported = undefined;
+      });
+    // After the frame that shows it, which a request would hold up.
+    requestAnimationFrame(() => setTimeout(report));
   });
 }
 
