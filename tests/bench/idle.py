@@ -9,9 +9,9 @@ from bench.tray_scene import NOTES, bare_tray, show_window, tray_scene
 
 SESSIONS = 10
 # Several rounds of every repeating job, and the page's clock.
-SPAN_SECONDS = 16
+SPAN_SECONDS = 40
 # A web view goes on compiling and collecting for a while.
-SHOWN_SETTLE_SECONDS, HIDDEN_SETTLE_SECONDS = 12, 4
+SETTLE_SECONDS = 12
 CROWD_MEGABYTES = 120
 
 
@@ -26,12 +26,12 @@ def rows():
     with tray_scene(SESSIONS) as (world, desktop, _):
         scene = f"{SESSIONS} sessions, {NOTES:,} notes"
         show_window(world, desktop)
-        time.sleep(SHOWN_SETTLE_SECONDS)
+        time.sleep(SETTLE_SECONDS)
         yield processor_row(f"{scene}, window shown", world, 1)
         yield Row(f"Memory, {scene}, with the window", f"{usage.megabytes(world.backend.pid):.0f} MB")
         world.thenq("toggle")
         desktop.wait_gone()
-        time.sleep(HIDDEN_SETTLE_SECONDS)
+        time.sleep(SETTLE_SECONDS)
         yield processor_row(f"{scene}, window hidden", world, 0.3)
     with tray_scene(CROWD) as (world, _, _):
         scene = f"{CROWD} sessions, {NOTES:,} notes, tray only"

@@ -32,6 +32,7 @@ POLL_SECONDS = 0.5
 # While every session rests. A note that waits for its time is still looked at within a second.
 RESTING_POLL_SECONDS = 0.9
 SURROUNDINGS_SECONDS = 1.5
+RESTING_SURROUNDINGS_SECONDS = 6
 
 
 class Courier:
@@ -164,7 +165,11 @@ class Workers:
             schedule.arm_due(self._app, time.time())
 
     def _surroundings_loop(self) -> None:
+        looked_at = 0.0
         while not self._app.stopping.wait(SURROUNDINGS_SECONDS):
+            if self._resting.everyone and time.monotonic() - looked_at < RESTING_SURROUNDINGS_SECONDS:
+                continue
+            looked_at = time.monotonic()
             with survived(self._app, "surroundings"):
                 for session in self._roster.live():
                     surroundings.refresh(self._app, session)
