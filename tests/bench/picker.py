@@ -4,12 +4,11 @@ A key's time runs from the browser's stamp on it to the end of the frame that pa
 """
 
 import random
-import statistics
 import time
 
 from playwright.sync_api import expect
 
-from bench.figures import Row
+from bench.figures import Row, percentile
 from harness import browser
 from harness.projects import git, repository
 from harness.workspace import Workspace
@@ -71,5 +70,6 @@ def rows():
                     expect(page.get_by_role("option").first).to_contain_text("InvoiceRoundingPolicy")
                 typed += [timed(page, "Backspace") for _ in query]
                 times += typed
-    figure = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms; the list opens in {opened:.1f} s"
+    spread = ", ".join(f"p{rank} {percentile(times, rank):.0f} ms" for rank in (50, 95))
+    figure = f"{spread}, longest {max(times):.0f} ms; the list opens in {opened:.1f} s"
     yield Row(f"A key in the file picker, {FILES:,} files", figure, "", f"{LIMIT_MS} ms", max(times) <= LIMIT_MS)
