@@ -32,7 +32,7 @@ def _commands(group: click.Group, parent: click.Context) -> Iterator[str]:
         arguments = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
         yield f"### `{' '.join([context.command_path, *arguments])}`\n\n{_help(command)}\n"
         records = filter(None, (each.get_help_record(context) for each in command.params))
-        if options := [f"- `{flags}`: {text}" for flags, text in records]:
+        if options := [f"- `{flags}`: {text}" for flags, text in records if text]:
             yield "\n".join(options) + "\n"
 
 

@@ -15,7 +15,10 @@ install_system_packages() {
     # These often come from somewhere else than the distribution.
     have node || missing="$missing nodejs"
     have npm || missing="$missing npm"
-    have chromium || missing="$missing chromium"
+    # Debian's headless build takes half the processor time of the whole browser.
+    browser=chromium
+    ! grep -qx ID=debian /etc/os-release || browser=chromium-headless-shell
+    have $browser || missing="$missing $browser"
     [ -n "$missing" ] || return 0
 
     step "System packages:$missing"

@@ -78,6 +78,7 @@ def test_a_worktree_gets_its_first_note_and_comes_back_after_a_crash(world):
     pane = pane_of(world, own)
     pane.wait_claude_ready()
     world.wait_note(started["note"], status="done", result="One.")
+    assert "no_route" not in [entry["reason"] for entry in world.json("log")]
     assert [each["id"] for each in world.state()["sessions"]] == [own]
     assert arguments_of(world, own) == ["--permission-mode", "default", "--teammate-mode", "in-process"]
 

@@ -1,9 +1,9 @@
-"""What a path must not be taken for."""
+"""Paths and the names of folders as targets."""
 
 import pytest
 
 from thenq.core import targets
-from thenq.core.errors import NotFoundError
+from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.session import Session
 
 
@@ -19,3 +19,11 @@ def test_a_path_is_no_prefix_of_a_label():
 def test_a_scripts_row_does_not_make_its_directory_ambiguous():
     agent, row = session("a", "/api"), session("b", "/api", report="running")
     assert targets.resolve(".", ["/api"], [row, agent], {"a": "api", "b": "ci/nightly"}) == agent
+
+
+def test_a_folders_name_outlasts_a_title_but_never_wins_over_another_sessions_label():
+    titled, other = session("1", "/dev/api"), session("2", "/dev/web")
+    assert targets.resolve("api", [], [titled, other], {"1": "Fix rounding", "2": "web"}) == titled
+    assert targets.resolve("api", [], [titled, other], {"1": "Fix rounding", "2": "API"}) == other
+    with pytest.raises(ThenqError, match="ambiguous"):
+        targets.resolve("api", [], [titled, other], {"1": "Fix rounding", "2": "API docs"})

@@ -19,7 +19,7 @@ BACKEND_AWAY = r"net::ERR_(CONNECTION_\w+|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)|W
 
 @contextlib.contextmanager
 def launch():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
     assert program, "Chromium is not on PATH. `sh tests/run.sh` installs it."
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
         yield browser

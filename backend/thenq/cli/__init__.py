@@ -60,7 +60,8 @@ def thenq(context: click.Context) -> None:
 
     `thenq DIR`, such as `thenq .`, registers a project.
 
-    A target T is a session id, a pane id such as %3, a label, a prefix of an id or label, a directory, or `ideabox`.
+    A target T is a session id, a pane id such as %3, a label, a prefix of an id or label, a directory or its name,
+    or `ideabox`.
 
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 held, 4 unconfirmed.
     """

@@ -1,6 +1,7 @@
 """Finding the session that a user means."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.session import Session
@@ -21,7 +22,7 @@ def resolve(target: str, folders: Sequence[str], sessions: Sequence[Session], la
         *map(_runs_in, folders),
     ]
     if not (folders and is_path(target)):
-        rules.append(lambda session: session.id.startswith(target) or labels[session.id].casefold().startswith(wanted))
+        rules.append(lambda session: _is_hinted(target, session, labels[session.id]))
     for rule in rules if target else ():
         matches = list(filter(rule, sessions))
         matches = [session for session in matches if not session.ended] or matches
@@ -34,6 +35,13 @@ def resolve(target: str, folders: Sequence[str], sessions: Sequence[Session], la
 
 def listing(sessions: Sequence[Session], labels: Mapping[str, str]) -> str:
     return "".join(f"\n  {session.id}  {labels[session.id]}  {session.cwd}" for session in sessions)
+
+
+def _is_hinted(target: str, session: Session, label: str) -> bool:
+    """A session begins with its folder's name as its label. That still names it once the agent has given it a title."""
+    wanted = target.casefold()
+    is_folder = session.report is None and PurePath(session.cwd).name.casefold() == wanted
+    return is_folder or session.id.startswith(target) or label.casefold().startswith(wanted)
 
 
 def _runs_in(folder: str) -> Callable[[Session], bool]:

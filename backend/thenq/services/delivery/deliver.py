@@ -105,7 +105,9 @@ def _clear_before(app: App, session: Session, note: Note) -> Note:
 
 
 def _unlogged(app: App, facts: Situation) -> list[Held]:
-    return [held for held in held_notes(facts) if not app.log.has_hold(held.note, held.hold)]
+    """An agent that thenq is starting has no route for a moment, which is no news."""
+    news = (held for held in held_notes(facts) if not (facts.session.starting and held.hold == "no_route"))
+    return [held for held in news if not app.log.has_hold(held.note, held.hold)]
 
 
 def _hold(app: App, session: Session) -> Session:
