@@ -151,7 +151,15 @@ class World:
         cwd.mkdir(parents=True, exist_ok=True)
         self._servers.add(server)
         options = ("-d", "-x", "100", "-y", "40", "-c", str(cwd), "-P", "-F", "#{pane_id}")
-        return Pane(self, server, self.tmux("new-session", *options, command, server=server).strip(), cwd)
+
+        def opened():
+            try:
+                return self.tmux("new-session", *options, command, server=server).strip()
+            except subprocess.CalledProcessError as error:
+                # The server may be on its way out, after its last pane or a `kill-server`.
+                assert error.stderr.startswith(("server exited", "lost server")), error.stderr
+
+        return Pane(self, server, wait_for(opened, "a new tmux server"), cwd)
 
     def stand_in(self, name="api", *script, server="default", project=None):
         """A scripted agent in the folder `name`. Its prompts take [[say]], [[slow]], [[bash]] and [[http]]."""

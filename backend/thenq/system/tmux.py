@@ -25,7 +25,11 @@ _GLANCE = (
 
 
 class TmuxError(ThenqError):
-    """tmux refused the command, so it had no effect."""
+    """tmux refused the command, or nothing is left of what it did."""
+
+
+class ServerEndedError(TmuxError):
+    """A server ends with its last pane, and hangs up on whoever connects at that moment."""
 
 
 class PaneChangedError(TmuxError):
@@ -71,7 +75,7 @@ def run(socket: str, *arguments: str, stdin: str = "") -> str:
     except OSError as error:
         raise TmuxError(f"tmux could not be run: {error.strerror}.") from None
     if done.returncode != 0 and done.stderr.startswith((b"server exited", b"lost server")):
-        raise TmuxTimeoutError(f"The tmux server at {socket} ended before it answered.")
+        raise ServerEndedError(f"The tmux server at {socket} ended before it answered.")
     if done.returncode != 0:
         raise TmuxError(f"tmux: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
@@ -140,5 +144,10 @@ def write(pane: Pane, keys: str, glance: str) -> None:
     buffer = f"thenq-{os.urandom(8).hex()}"
     unchanged = ("if-shell", "-F", "-t", pane.id, f"#{{==:{_GLANCE},{glance}}}")
     either = f"paste-buffer -r -d -b {buffer} -t {pane.id}", f"delete-buffer -b {buffer} ; display -p changed"
-    if run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys):
+    try:
+        changed = run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys)
+    except ServerEndedError as error:
+        # The agent may have read the keys first.
+        raise TmuxTimeoutError(str(error)) from None
+    if changed:
         raise PaneChangedError(f"The pane {pane.id} has changed since it was looked at.")

@@ -26,7 +26,11 @@ def start(server: str, name: str, directory: str) -> Pane:
     settings = [word for pair in _SETTINGS.items() for word in ("set-option", "-g", *pair, ";")]
     session = ("new-session", "-d", "-s", name, "-c", tmux_text.literal(directory))
     # Without the user's tmux.conf, whose plugins would save and restore sessions here.
-    return Pane(server, tmux.run(server, "-f", os.devnull, *settings, *session, "-P", "-F", "#D").strip())
+    command = ("-f", os.devnull, *settings, *session, "-P", "-F", "#D")
+    try:
+        return Pane(server, tmux.run(server, *command).strip())
+    except tmux.ServerEndedError:
+        return Pane(server, tmux.run(server, *command).strip())
 
 
 def end(server: str, name: str) -> None:
