@@ -72,6 +72,29 @@ def code(request, window):
     return Code(window, request.node.originalname.removeprefix("test_")[:30])
 
 
+def test_every_match_is_reached_by_wheel_and_by_key(code, window):
+    for number in range(25):
+        (code.root / f"shelf{number:02}.txt").write_text(f"shelf {number}")
+    code.find("Control+Shift+O", "shelf")
+    expect(code.options.first).to_have_attribute("aria-setsize", "25")
+    code.options.first.hover()
+    code.page.mouse.wheel(0, 2000)
+    expect(code.options).to_have_count(25)
+    expect(code.options.last).to_be_in_viewport(ratio=1)
+    name = code.options.last.inner_text().split()[0]
+    code.page.mouse.move(0, 0)
+    window.press("Escape")
+
+    code.find("Control+Shift+O", "shelf")
+    expect(code.options.first).to_have_attribute("aria-setsize", "25")
+    window.press("ArrowUp")
+    chosen = code.page.get_by_role("option", selected=True)
+    expect(chosen).to_contain_text(name)
+    expect(chosen).to_be_in_viewport(ratio=1)
+    window.press("Enter")
+    expect(code.text).to_have_text(f"shelf {int(name[5:7])}")
+
+
 def test_pick_jump_cite_and_save(code, window):
     code.cart.write_bytes(stored := ("\ufeff" + CART.replace("\n", "\r\n")).encode())
     (code.root / "docs").mkdir()

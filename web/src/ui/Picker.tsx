@@ -10,6 +10,9 @@ import { closeDialog, Dialog } from "./Dialog";
 /** For a list that is too long to show. */
 export const MAX_SHOWN = 30;
 const PAGE = 10;
+// These two follow picker.css.
+const ROW_PIXELS = 32;
+const ROWS_IN_SIGHT = 12;
 
 export interface Found {
   label: string;
@@ -67,9 +70,13 @@ export function Picker({ label, find, loading, remark }: Props) {
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const [entered, setEntered] = useState(false);
+  const [scrolledRows, setScrolledRows] = useState(0);
   const shown = useMemo(() => find(query.trim()), [find, query]);
   const active = shown[index] ?? shown[0];
-  const activeId = active && `option-${shown.indexOf(active)}`;
+  const activeAt = active ? shown.indexOf(active) : 0;
+  const activeId = active && `option-${activeAt}`;
+  // Each key changes every row, so those below the fold are only drawn on the way there.
+  const drawn = shown.slice(0, Math.max(scrolledRows + ROWS_IN_SIGHT, activeAt + 1));
 
   function choose(found: Found) {
     closeDialog();
@@ -116,8 +123,16 @@ export function Picker({ label, find, loading, remark }: Props) {
           onKeyDown={onKeyDown}
         />
       </div>
-      <div class="picker-options" id="picker-options" role="listbox" aria-label={label} hidden={!active}>
-        {shown.map((found, at) => (
+      <div
+        class="picker-options"
+        id="picker-options"
+        role="listbox"
+        aria-label={label}
+        hidden={!active}
+        style={{ "--undrawn": shown.length - drawn.length }}
+        onScroll={(event) => setScrolledRows(Math.ceil(event.currentTarget.scrollTop / ROW_PIXELS))}
+      >
+        {drawn.map((found, at) => (
           <button
             type="button"
             key={at}
@@ -125,6 +140,8 @@ export function Picker({ label, find, loading, remark }: Props) {
             role="option"
             tabIndex={-1}
             aria-selected={found === active}
+            aria-posinset={at + 1}
+            aria-setsize={shown.length}
             data-tone={found.tone ?? "neutral"}
             style={{ "--depth": found.depth ?? 0 }}
             onPointerMove={() => setIndex(at)}

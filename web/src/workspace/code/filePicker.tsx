@@ -8,7 +8,7 @@ import type { Found } from "../../ui/Picker";
 import { MAX_SHOWN, Picker } from "../../ui/Picker";
 import { codeApi } from "./api";
 import { indexed, type PathIndex } from "./pathIndex";
-import { type Match, pathSearch } from "./pathSearch";
+import { type Match, pathSearch, rehearse } from "./pathSearch";
 import { recentFiles } from "./recent";
 
 interface Extra {
@@ -65,7 +65,11 @@ function FilePicker(props: Props) {
   useEffect(() => {
     codeApi
       .list(props.session.id)
-      .then(async (listed) => setList({ ...listed, index: await indexed(listed.paths) }))
+      .then(async (listed) => {
+        const index = await indexed(listed.paths);
+        await rehearse(index);
+        setList({ ...listed, index });
+      })
       .catch((failure: Error) => setError(failure.message));
   }, []);
   const find = useMemo(() => finding(props, list), [list]);

@@ -5,6 +5,8 @@ import { folded, hasInOrder, type PathIndex, scanner } from "./pathIndex";
 const MAX_FAVOURED = 200;
 const FAVOURED_BONUS = 0.1;
 const NAME_BONUS = 0.2;
+// Between them: whole words, loose letters, several words and no match.
+const REHEARSED = ["e", "ion", "ione", "srtn", "srtnl", "e t", "e/t", "qzx"];
 
 export interface Match {
   target: string;
@@ -28,4 +30,13 @@ export function pathSearch(index: PathIndex, favoured: string[], limit: number):
         score + (first.has(target) ? FAVOURED_BONUS : 0) + (isNamed(target) ? NAME_BONUS : 0),
     });
   };
+}
+
+/** A search is several times slower until the browser has compiled it, which should not fall on the first keys. */
+export async function rehearse(index: PathIndex): Promise<void> {
+  const search = pathSearch(index, [], 1);
+  for (const typed of REHEARSED) {
+    search(typed);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
 }
