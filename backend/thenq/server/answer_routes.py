@@ -43,7 +43,7 @@ def seen(session_id: str) -> Response:
 def reply(session_id: str) -> Response:
     app, given = the_app(), body(Reply)
     note = answers.reply(app, session_id, given.text, given.question)
-    return answer(present.note(app, send.outcome(app, note.id) if given.wait else note))
+    return answer(send.outcome(app, note.id) if given.wait else present.note(app, note))
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")

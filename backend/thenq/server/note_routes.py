@@ -81,7 +81,7 @@ def move(note_id: str) -> Response:
 def arm(note_id: str, action: str) -> Response:
     app, how = the_app(), body(Sending)
     note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=action == "resend")
-    return _shown(send.outcome(app, note_id) if how.wait else note)
+    return answer(send.outcome(app, note_id)) if how.wait else _shown(note)
 
 
 @routes.post("/notes/<note_id>/disarm")

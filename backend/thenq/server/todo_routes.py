@@ -35,7 +35,7 @@ def make_room(session_id: str) -> Response:
 def send_draft(session_id: str) -> Response:
     app, how = the_app(), body(Sending)
     note = todo_drafts.send(app, session_id)
-    return answer(present.note(app, send.outcome(app, note.id) if how.wait else note))
+    return answer(send.outcome(app, note.id) if how.wait else present.note(app, note))
 
 
 @routes.post("/todo/confirm")

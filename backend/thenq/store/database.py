@@ -56,6 +56,12 @@ class Database:
         for tab in touched:
             self._on_change(tab)
 
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """No other thread writes meanwhile, so several reads agree."""
+        with self._lock:
+            yield
+
     def define(self, name: str, function: Callable[..., Any]) -> None:
         self._connection.create_function(name, -1, function, deterministic=True)
 

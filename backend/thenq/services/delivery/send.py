@@ -10,6 +10,7 @@ from thenq.core import decision, holds
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.note import WAITING, Note
+from thenq.services import views
 from thenq.services.app import App
 from thenq.services.showing import present
 from thenq.services.tracking import naming, poll, situation
@@ -54,18 +55,17 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     return note
 
 
-def outcome(app: App, note_id: str) -> Note:
+def outcome(app: App, note_id: str) -> views.Note:
     """The note, once it has a receipt, or has none in time, or is held by something that will not pass by itself."""
     changed, began = threading.Event(), time.monotonic()
     with app.changes.subscribed(lambda _tab: changed.set()):
         while True:
             changed.clear()
-            note, waited = app.notes.get(note_id), time.monotonic() - began
-            if note.status == "unconfirmed":
-                if note.in_box or time.time() - (note.sent_at or 0) > RECEIPT_SECONDS:
-                    return note
-            elif note.status != "armed" or waited > _patience(app, note):
-                return note
+            # A claim uses up the overrides: a note read before it would seem held by the session as it is after.
+            with app.database.held_still():
+                note = app.notes.get(note_id)
+                if _has_settled(app, note, time.monotonic() - began):
+                    return present.note(app, note)
             changed.wait(0.1)
 
 
@@ -78,6 +78,12 @@ def next_of_only_session(app: App) -> Note:
     labels = naming.labels_of(app, {note.session for note in candidates})
     listing = "".join(f"\n  {note.id}  {labels[note.session]}  {note.summary}" for note in candidates)
     raise ThenqError(f"Several sessions have a next note. Name one of:{listing}")
+
+
+def _has_settled(app: App, note: Note, waited: float) -> bool:
+    if note.status == "unconfirmed":
+        return note.in_box or time.time() - (note.sent_at or 0) > RECEIPT_SECONDS
+    return note.status != "armed" or waited > _patience(app, note)
 
 
 def _patience(app: App, note: Note) -> float:

@@ -1,0 +1,47 @@
+"""What Send reports while the delivery goes on beside it."""
+
+import threading
+
+import pytest
+from msgspec.structs import replace
+
+from thenq.core.conditions import Conditions
+from thenq.core.decision import Send
+from thenq.core.note import Note
+from thenq.core.session import Pane
+from thenq.services.app import App
+from thenq.services.delivery import deliver, send
+from thenq.services.showing import present
+from thenq.services.tracking import tabs
+
+
+@pytest.fixture
+def app(world, monkeypatch):
+    monkeypatch.setenv("HOME", str(world.home))
+    return App()
+
+
+def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
+    session = app.sessions.save(
+        replace(tabs.new_tab(app, "claude", "Claude", "/a"), pane=Pane("", "%0"), status="idle")
+    )
+    parked = Note(id="a1", text="Go", session=session.id, created_at=1, position=0, conditions=Conditions(parked=True))
+    with app.database.transaction():
+        armed = send.mark_armed(app, app.notes.save(parked), {"parked"})
+
+    def hand_over():
+        with app.database.transaction():
+            claimed = deliver.claim(app, app.sessions.get(session.id), Send(armed, "tmux"))
+            app.notes.save(replace(claimed, status="done"))
+
+    delivery, show = threading.Thread(target=hand_over), present.note
+
+    def shown_late(*arguments):
+        # The note has been read, and its session not yet. The delivery gets its chance here, if it can take it.
+        if delivery.ident is None:
+            delivery.start()
+            delivery.join(0.2)
+        return show(*arguments)
+
+    monkeypatch.setattr(present, "note", shown_late)
+    assert send.outcome(app, armed.id).status == "done"
