@@ -1,5 +1,6 @@
 """A real X11 desktop for a world: Xvfb, a session bus, a window manager and a tray."""
 
+import contextlib
 import io
 import itertools
 import os
@@ -104,13 +105,16 @@ class Desktop:
     def menu(self):
         return next((box for box in self._our_unframed().values() if box["HEIGHT"] > PANEL_HEIGHT), None)
 
-    def click_tray_icon(self, button=1):
-        self.tray_icon()
-        self.click(SCREEN[0] - PANEL_HEIGHT // 2, PANEL_HEIGHT // 2, button)
-
     def open_tray_menu(self):
-        self.click_tray_icon(button=3)
-        return wait_for(self.menu, "the tray menu")
+        def click_and_look():
+            self.tray_icon()
+            self.click(SCREEN[0] - PANEL_HEIGHT // 2, PANEL_HEIGHT // 2, button=3)
+            with contextlib.suppress(TimeoutError):
+                return wait_for(self.menu, timeout=8)
+            return None
+
+        # A click on an icon that has only just docked is sometimes lost.
+        return wait_for(click_and_look, "the tray menu")
 
     def choose_from_tray(self, row):
         """Row 0 is the first, and -1 the last."""
