@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The set-up that tests/run.sh and tests/agents/run.sh share. They source it from the repository's root.
+# The set-up that tests/run.sh and tests/agents/latest.sh share. They source it from the repository's root.
 tools=${THENQ_TEST_TOOLS:-$PWD/.cache}
 
 step() { printf '\n== %s\n' "$*"; }
@@ -8,7 +8,7 @@ have() { command -v "$1" >/dev/null 2>&1; }
 install_system_packages() {
     missing=''
     for package in python3-venv python3-gi gir1.2-webkit2-4.1 gir1.2-ayatanaappindicator3-0.1 fonts-dejavu-core \
-        git curl tmux iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl \
+        git curl tmux patchelf iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl \
         xterm zsh fish bash-completion desktop-file-utils libglib2.0-bin binutils libpython3-dev; do
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
     done
@@ -70,12 +70,30 @@ PYTHON
     pip wheel --use-pep517 --quiet --wheel-dir "$tools/wheelhouse" --requirement "$home/requirements.txt"
 }
 
+# The folders are named as THENQ_TEST_TMUX selects them.
+install_tmux() {
+    step "tmux, into $tools/tmux"
+    for build in oldest:bookworm between:trixie newest:sid; do
+        [ -x "$tools/tmux/${build%:*}/bin/tmux" ] || sh tests/unpack-tmux.sh "${build#*:}" "$tools/tmux/${build%:*}"
+    done
+}
+
+# Some agent CLIs need a later Node than Debian 12 has.
+install_node() {
+    if [ ! -x "$tools/node/bin/node" ] && [ "$(node -p 'parseInt(process.versions.node)')" -lt 22 ]; then
+        step "Node 24, into $tools/node"
+        have micromamba || { echo "The agent CLIs need Node 22 or later, or micromamba to install it." >&2 && exit 1; }
+        micromamba create --quiet --yes --prefix "$tools/node" --channel conda-forge nodejs=24
+    fi
+}
+
 # Usage: install_agents PACKAGE_JSON FOLDER
 install_agents() {
     step "Agent CLIs, into $tools/$2"
     if ! cmp -s "$1" "$tools/$2/installed.json"; then
         mkdir -p "$tools/$2"
         cp "$1" "$tools/$2/package.json"
-        (cd "$tools/$2" && npm install --no-package-lock --cache "$home/npm" && cp package.json installed.json)
+        (PATH="$tools/node/bin:$PATH" && cd "$tools/$2" &&
+            npm install --no-package-lock --cache "$home/npm" && cp package.json installed.json)
     fi
 }

@@ -33,6 +33,8 @@ lint_workflows() {
 install_system_packages
 leave_home
 install_tools
+install_tmux
+install_node
 install_agents tests/agents/package.json agents
 
 check ruff check

@@ -9,7 +9,7 @@ from harness.waiting import wait_for
 
 
 @pytest.mark.parametrize("hooks", [False, True], ids=["no-hooks", "hooks"])
-@pytest.mark.parametrize("agent", clis.SELECTED)
+@pytest.mark.parametrize("agent", clis.AGENTS)
 @pytest.mark.hazard("Codex paste burst")
 def test_the_scenario(world, agent, hooks):
     cli, model = clis.driver(agent, world), world.models

@@ -19,8 +19,13 @@ def tools():
 
 
 def agent_folders():
-    """Only `tests/agents/run.sh` gets the agents that it adds, so that other tests see what they see in CI."""
-    names = ["more-agents", "agents"] if os.environ.get("THENQ_TEST_AGENTS") else ["agents"]
-    if os.environ.get("THENQ_TEST_LATEST"):
-        names = ["latest-agents"]
-    return [tools() / name / "node_modules/.bin" for name in names]
+    """With the Node that they need, where the system's is too old."""
+    agents = "latest-agents" if os.environ.get("THENQ_TEST_LATEST") else "agents"
+    return [tools() / agents / "node_modules/.bin", tools() / "node/bin"]
+
+
+def tmux_folder(build):
+    """`oldest`, `between` or `newest`."""
+    folder = tools() / "tmux" / build / "bin"
+    assert (folder / "tmux").exists(), f"The {build} tmux is missing. `sh tests/run.sh` installs it."
+    return folder

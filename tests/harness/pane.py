@@ -10,6 +10,12 @@ from harness.waiting import wait_for
 class Pane:
     def __init__(self, world, server, pane_id, cwd):
         self.world, self.server, self.id, self.cwd = world, server, pane_id, cwd
+        self.terminal = None
+
+    def resize(self, columns, rows):
+        self.terminal.resize(columns, rows + 1)
+        size = ("display", "-p", "-t", self.id, "#{pane_width}x#{pane_height}")
+        wait_for(lambda: self.tmux(*size).strip() == f"{columns}x{rows}", "the pane's new size")
 
     def tmux(self, *arguments, stdin=""):
         return self.world.tmux(*arguments, server=self.server, stdin=stdin)

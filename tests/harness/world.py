@@ -18,6 +18,7 @@ from harness import isolation
 from harness.mock_claude import MockClaude
 from harness.mock_models import MockModels
 from harness.pane import Pane
+from harness.terminal import Terminal
 from harness.waiting import wait_for
 
 THENQ = [sys.executable, "-m", "thenq"]
@@ -39,6 +40,7 @@ class World:
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
             **dict.fromkeys(("TMPDIR", "TMUX_TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(run)),
         }
         self.backend = None
@@ -146,24 +148,45 @@ class World:
         """One that thenq will start ends with this world too."""
         self._servers.add(server)
 
-    def open_pane(self, command, project="project", server="default"):
+    def use_tmux(self, build):
+        """Before anything is started."""
+        self.env["PATH"] = f"{isolation.tmux_folder(build)}{os.pathsep}{self.env['PATH']}"
+
+    def open_pane(self, command, project="project", server="default", *, size=(100, 40), attached=True):
+        """In a tmux session of its own. As for a user, the terminal is attached before the command starts."""
         cwd = self.home / project
         cwd.mkdir(parents=True, exist_ok=True)
         self._servers.add(server)
-        options = ("-d", "-x", "100", "-y", "40", "-c", str(cwd), "-P", "-F", "#{pane_id}")
+        options = ("-d", "-x", str(size[0]), "-y", str(size[1]), "-c", str(cwd), "-P", "-F", "#{pane_id}")
 
         def opened():
             try:
-                return self.tmux("new-session", *options, command, server=server).strip()
+                return self.tmux("new-session", *options, "exec cat" if attached else command, server=server).strip()
             except subprocess.CalledProcessError as error:
                 # The server may be on its way out, after its last pane or a `kill-server`.
                 assert error.stderr.startswith(("server exited", "lost server")), error.stderr
 
-        return Pane(self, server, wait_for(opened, "a new tmux server"), cwd)
+        pane = Pane(self, server, wait_for(opened, "a new tmux server"), cwd)
+        if attached:
+            pane.terminal = self._attach(pane, size)
+            pane.tmux("respawn-pane", "-k", "-t", pane.id, command)
+        return pane
 
-    def stand_in(self, name="api", *script, server="default", project=None):
+    def _attach(self, pane, size):
+        command = ["tmux", "-u", "-L", pane.server, "attach-session", "-t", pane.id]
+        # One row is the status line's.
+        terminal = Terminal(self, command, size=(size[0], size[1] + 1))
+        answered = f"{terminal.process.pid} {Terminal.NAME}"
+        wait_for(
+            lambda: answered in pane.tmux("list-clients", "-F", "#{client_pid} #{client_termtype}"),
+            lambda: f"tmux to know its terminal, which shows {terminal.output!r}",
+        )
+        return terminal
+
+    def stand_in(self, name="api", *script, server="default", project=None, **terminal):
         """A scripted agent in the folder `name`. Its prompts take [[say]], [[slow]], [[bash]] and [[http]]."""
-        pane = self.open_pane("exec " + shlex.join([*THENQ, "stand-in", name, *script]), project or name, server)
+        command = "exec " + shlex.join([*THENQ, "stand-in", name, *script])
+        pane = self.open_pane(command, project or name, server, **terminal)
         pane.wait_screen("❯")
         return pane
 
@@ -191,13 +214,13 @@ class World:
         ]
         return shlex.join(["env", *environment, *variables, "claude", "--permission-mode", "default", *arguments])
 
-    def claude(self, *arguments, project="project", server="default", in_tmux=True, in_shell=False):
+    def claude(self, *arguments, project="project", server="default", in_tmux=True, in_shell=False, **terminal):
         """The real Claude Code. Without `in_tmux`, tmux is only its terminal, where thenq does not look."""
         environment = () if in_tmux else ("-u", "TMUX", "-u", "TMUX_PANE")
         command = self.claude_command(*arguments, environment=environment)
         if not in_tmux:
             server = "../hidden"
-        pane = self.open_pane("exec bash --norc" if in_shell else f"exec {command}", project, server)
+        pane = self.open_pane("exec bash --norc" if in_shell else f"exec {command}", project, server, **terminal)
         if in_shell:
             pane.keys(command, "Enter")
         pane.wait_claude_ready()

@@ -4,12 +4,10 @@ A module here is named after its agent's id, and defines `Driver`.
 """
 
 import importlib
-import os
 
 from harness.waiting import wait_for
 
-# CI runs these. `tests/agents/run.sh` names the rest.
-SELECTED = (os.environ.get("THENQ_TEST_AGENTS") or "codex").split(",")
+AGENTS = ("codex", "gemini", "opencode", "copilot", "cline")
 
 
 class Cli:
@@ -30,13 +28,13 @@ class Cli:
         """Answer its start-up dialogs, as its user would, until the input box shows."""
         raise NotImplementedError
 
-    def start(self, project="project", *, hooks=False):
+    def start(self, project="project", *, hooks=False, **terminal):
         cwd = self.world.home / project
         cwd.mkdir(exist_ok=True)
         self.configure(cwd)
         if hooks:
             self.world.thenq("install-hooks", "--agent", type(self).__module__.rpartition(".")[2])
-        pane = self.world.open_pane(f"exec {self.command()}", project)
+        pane = self.world.open_pane(f"exec {self.command()}", project, **terminal)
         self.wait_ready(pane)
         return pane
 
