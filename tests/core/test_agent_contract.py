@@ -13,7 +13,7 @@ from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-PANE_FACTS = {"cursor_row", "cursor_shown", "title"}
+PANE_FACTS = {"cursor_row", "cursor_column", "cursor_shown", "columns", "rows", "title"}
 NO_AGENT = [
     "",
     "\n" * 40,

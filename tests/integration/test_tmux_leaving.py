@@ -60,7 +60,7 @@ def test_a_view_finds_its_pane_gone(world):
 
 def test_a_paste_may_have_been_typed(world):
     with leaving(world) as server, pytest.raises(tmux.TmuxTimeoutError):
-        tmux.write(Pane(server, "%0"), "note", "")
+        tmux.write(Pane(server, "%0"), "note", tmux.Glance())
 
 
 def test_the_harness_opens_a_pane_on_the_next_server(world):

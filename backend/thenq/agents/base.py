@@ -42,6 +42,8 @@ class Report(Struct, frozen=True, kw_only=True):
 
     # None from an agent whose state is on its screen.
     polled: Polled | None = None
+    # For such an agent: its own files say that a turn runs, as one does that the user's Stop hook has continued.
+    turn_runs: bool = False
     conversation: str | None = None
     transcript: str | None = None
     cwd: str | None = None
@@ -86,6 +88,8 @@ class Agent(ABC):
 
     # Its state comes from its screen, because it publishes no status.
     is_watched = True
+    # Its hooks or its transcript tell of every Esc and error. Else its screen may end a reported turn with one.
+    reports_cuts = True
     # Seconds for which it takes an Enter after a paste as part of the paste.
     enter_gap = 0.0
     # What its input box shows in place of a long paste.

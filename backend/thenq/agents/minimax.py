@@ -38,6 +38,7 @@ class _Payload(msgspec.Struct):
 class MiniMax(Agent):
     id = "minimax"
     name = "MiniMax Code"
+    reports_cuts = False
     program = "mcode"
     ccmanager_name = "mcode"
     # It replaces its command line with `minimax-code`.

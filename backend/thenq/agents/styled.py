@@ -35,10 +35,24 @@ def runs(text: str) -> list[Run]:
     return [run for run in found if run.text]
 
 
-def typed(text: str) -> str:
-    """Without dim text, and without the cursor's character where that is the start of dim text."""
+def lines(text: str) -> list[str]:
+    """Each with the two styles in full. tmux names a style only where it changes, which may be rows earlier."""
+    found = [""]
+    for run in runs(text):
+        style = f"\x1b[0{';2' * run.dim}{';7' * run.inverse}m"
+        first, *rest = run.text.split("\n")
+        found[-1] += style + first
+        found += [style + each for each in rest]
+    return found
+
+
+def typed(text: str, skip: int = 0) -> str:
+    """Without dim text, the cursor's character where that is the start of dim text, and `skip` characters."""
     parts = runs(text)
     following = [*(run.dim and bool(run.text.strip()) for run in parts[1:]), False]
-    return "".join(
-        run.text for run, dim_next in zip(parts, following, strict=False) if not (run.dim or (run.inverse and dim_next))
-    )
+    kept = []
+    for run, dim_next in zip(parts, following, strict=False):
+        if not (run.dim or (run.inverse and dim_next)):
+            kept.append(run.text[skip:])
+        skip = max(skip - len(run.text), 0)
+    return "".join(kept)

@@ -25,6 +25,8 @@ class Prompted(Event, frozen=True):
     text: str
     # The agent's module tells `machine` from `user`. Matching a note's text makes it `note`.
     origin: Literal["user", "machine", "note"] = "user"
+    # The agent itself has said so, in a hook or a file, and will say when the turn ends.
+    reported: bool = True
 
 
 class Commanded(Event, frozen=True):

@@ -23,6 +23,8 @@ class Screen(Struct, frozen=True):
     busy: bool = False
     # The box is in a mode in which text is no prompt, such as a shell mode.
     special_mode: bool = False
+    # The box is there, but nothing shows whether a turn runs, as in a scrolled view. Only hooks can tell then.
+    hides_turn: bool = False
 
     # The rest is for an agent that is watched, and only needed while it is not busy.
     # The last prompt, as far as it shows.
@@ -37,7 +39,7 @@ class Screen(Struct, frozen=True):
     def status(self) -> AgentStatus:
         if self.kind != "input":
             return "waiting" if self.kind == "dialog" else "unknown"
-        return "busy" if self.busy else "idle"
+        return "busy" if self.busy else "unknown" if self.hides_turn else "idle"
 
     @property
     def mark(self) -> str:
@@ -62,15 +64,38 @@ class Watch(Struct, frozen=True):
         return replace(watch, busy_at=now, busy_prompt=screen.prompt or self.busy_prompt) if screen.busy else watch
 
 
-def events_of(session: Session, watch: Watch, letters: str, *, entered: bool, now: float) -> list[Event]:
-    """`letters` is the essence of the whole screen. `entered`: Enter has just been pressed on a note."""
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What is known beside the screen."""
+
+    # The essence of the whole screen.
+    letters: str = ""
+    # Enter has just been pressed on a note.
+    entered: bool = False
+    # The agent's own files say that a turn runs, whatever a Stop hook has said.
+    turn_runs: bool = False
+    # The agent's hooks or files report Esc and errors too.
+    reports_cuts: bool = True
+
+
+def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
+    """Hooks would have told of a turn that the screen hides."""
+    return replace(screen, hides_turn=False) if session.hooked else screen
+
+
+def awaits_report(session: Session) -> bool:
+    return session.turn_open and session.turn_reported and not session.stop_heard
+
+
+def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
     screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
     if screen.busy and not session.turn_open and watch.looked_at > session.turn_ended_at + _lag(session):
-        return [Prompted(screen.prompt, at=now), replace(polled, at=now)]
+        return [Prompted(screen.prompt, reported=False, at=now), replace(polled, at=now)]
+    if screen.kind != "dialog" and (evidence.turn_runs or awaits_report(session)):
+        return _in_reported_turn(session, watch, evidence, now)
     if screen.status != "idle" or screen.busy:
         return [polled]
     if not session.turn_open:
-        return [*_unseen_turn(session, screen, letters, entered, now), polled]
+        return [*_unseen_turn(session, screen, evidence, now), polled]
     if session.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
         return [polled]
     # The screen may rest between two steps of a turn, and a hook has the exact text.
@@ -78,13 +103,27 @@ def events_of(session: Session, watch: Watch, letters: str, *, entered: bool, no
     has_run = _has_moved(session, screen) or watch.busy_at > session.turn_ended_at
     if session.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
         return []
-    taken_back = essence(screen.draft) == essence(watch.busy_prompt) != essence(screen.prompt)
-    if session.closing is None and screen.draft and (taken_back or not _has_moved(session, screen)):
-        # Esc before any output: some agents take the prompt out of the conversation, and put it back into the box.
+    if session.closing is None and screen.draft and (_was_taken_back(watch) or not _has_moved(session, screen)):
         return [CutShort("interrupted", at=at), polled]
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
     return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]
+
+
+def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
+    """A look may lack any sign of work. All that it can add is the mark of an Esc or an error that no hook reports."""
+    screen, at = watch.screen, max(watch.changed_at, session.heard_at)
+    if not evidence.reports_cuts and screen.status == "idle" and now - at >= GRACE_SECONDS:
+        if screen.pause is not None and _has_moved(session, screen):
+            return [CutShort(screen.pause, screen.reply, at=at), Polled("idle", at=watch.changed_at)]
+        if screen.draft and _was_taken_back(watch):
+            return [CutShort("interrupted", at=at), Polled("idle", at=watch.changed_at)]
+    return [Polled("busy", at=watch.changed_at)]
+
+
+def _was_taken_back(watch: Watch) -> bool:
+    """At Esc before any output, some agents take the prompt out of the conversation, and put it back into the box."""
+    return essence(watch.screen.draft) == essence(watch.busy_prompt) != essence(watch.screen.prompt)
 
 
 def _lag(session: Session) -> float:
@@ -96,15 +135,16 @@ def _has_moved(session: Session, screen: Screen) -> bool:
     return screen.mark != session.screen_mark
 
 
-def _unseen_turn(session: Session, screen: Screen, letters: str, entered: bool, now: float) -> list[Event]:
+def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: float) -> list[Event]:
     """One that passed between two looks, or before the first."""
-    if entered and not screen.draft and _has_moved(session, screen):
-        return [Prompted(screen.prompt, at=now)]
+    if evidence.entered and not screen.draft and _has_moved(session, screen):
+        return [Prompted(screen.prompt, reported=False, at=now)]
     if session.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
         return []
     if session.screen_mark is not None and screen.reply is None and screen.pause is None:
         return []
     # Scrolling changes the last turn too. Only a conversation that has gone on shows that the user typed.
     prompt, _, reply = (session.screen_mark or "||").split("|")
-    went_on = session.screen_mark is not None and reply in letters and not screen.mark.startswith(f"{prompt}|")
-    return [Prompted(screen.prompt, "user" if went_on else "machine", at=now)]
+    went_on = session.screen_mark is not None and reply in evidence.letters
+    went_on = went_on and not screen.mark.startswith(f"{prompt}|")
+    return [Prompted(screen.prompt, "user" if went_on else "machine", reported=False, at=now)]

@@ -123,6 +123,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     turn: str | None = None
     earlier_turns: list[str] = field(default_factory=list)
     turn_open: bool = False
+    # The agent itself has reported the turn, so its screen cannot end it.
+    turn_reported: bool = False
     stop_heard: bool = False
     closing: str | None = None
     closing_question: str | None = None

@@ -123,6 +123,7 @@ def _in_turn(session: Session, event: Event) -> Session:
 
 def _opened_turn(session: Session) -> Session:
     session = replace(session, closing=None, closing_question=None, closing_offer=None, activity=None)
+    session = replace(session, turn_reported=False)
     return replace(session, turn_open=True, stop_heard=False, blank=False, waivers=_lasting_waivers(session))
 
 
@@ -154,7 +155,7 @@ def _prompted(session: Session, event: Prompted) -> Session:
         return session
     if event.turn is None or event.turn != session.turn:
         session = replace(_opened_turn(session), status="busy")
-    session = _in_turn(session, event)
+    session = replace(_in_turn(session, event), turn_reported=event.reported or session.turn_reported)
     if event.origin == "machine":
         return session
     # A note gets past a question or a pause only when the user has overridden it.
@@ -190,6 +191,10 @@ def _cut_short(session: Session, event: CutShort) -> Session:
     )
 
 
+def _has_stood(session: Session, now: float) -> bool:
+    return session.turn_open and session.closing is not None and now - session.heard_at > GRACE_SECONDS
+
+
 def _polled(session: Session, event: Polled, now: float) -> Session:
     if event.prompted_at > max(session.prompted_at, session.heard_at):
         session = _opened_turn(session)
@@ -201,6 +206,9 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
     if event.status != "waiting":
         pending = (each for each in session.requests if event.at < each.at and now - each.at < _DIALOG_SECONDS)
         session = replace(session, requests=tuple(pending))
+    if event.status == "unknown" and _has_stood(session, now):
+        # Only the agent's own word is left, and that was its last.
+        return finish_turn(session, session.heard_at)
     if event.status != "idle":
         return session
     session = replace(session, subagents=0)

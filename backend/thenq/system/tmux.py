@@ -1,6 +1,7 @@
 """tmux, always by its socket: pane ids repeat from server to server."""
 
 import os
+import re
 import socket as sockets
 import subprocess
 from collections.abc import Mapping
@@ -22,6 +23,9 @@ _GLANCE = (
     " #{C/ri:esc.* (cancel|decline|close)|enter to (confirm|select)}"
     " #{C/ri:esc.* interrupt} #{C/r:^[^0-9A-Za-z]*1[.] }"
 )
+
+# From 3.7, a paste has its control bytes escaped unless it is given -S, which older servers refuse.
+_HAS_RAW_FLAG = re.compile(r"\[-\w*S\w*\]")
 
 
 class TmuxError(ThenqError):
@@ -49,16 +53,26 @@ class PaneInfo(Struct, frozen=True):
     address: str
 
 
+class Glance(Struct, frozen=True):
+    """What `write` needs from a capture."""
+
+    facts: str = ""
+    escapes_pastes: bool = False
+
+
 class Capture(Struct, frozen=True, kw_only=True):
     # With colour codes.
     text: str
     cursor_row: int
+    cursor_column: int = 0
     cursor_shown: bool = True
+    # Zero where the size is not known.
+    columns: int = 0
+    rows: int = 0
     title: str = ""
     tty: str = ""
     in_mode: bool = False
-    # For `write`.
-    glance: str = ""
+    glance: Glance = Glance()
 
 
 def run(socket: str, *arguments: str, stdin: str = "") -> str:
@@ -120,30 +134,38 @@ def sessions_of(pane: Pane) -> list[str]:
 
 
 def capture(pane: Pane) -> Capture:
-    facts = _GLANCE + "\t#{pane_tty}\t#{pane_in_mode}\t#{cursor_y}\t#{cursor_flag}\t#{pane_title}"
-    output = run(pane.socket, "display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
-    header, _, text = output.partition("\n")
-    glance, tty, in_mode, row, shown, title = header.split("\t", 5)
+    numbers = "#{cursor_y} #{cursor_x} #{pane_width} #{pane_height} #{cursor_flag} #{pane_in_mode}"
+    facts = f"{_GLANCE}\t#{{pane_tty}}\t{numbers}\t#{{pane_title}}"
+    # The server is asked, since the program on PATH may have been updated under it.
+    commands = ("list-commands", "paste-buffer", ";", "display", "-p", "-t", pane.id, facts)
+    output = run(pane.socket, *commands, ";", "capture-pane", "-p", "-e", "-t", pane.id)
+    usage, header, text = output.split("\n", 2)
+    glance, tty, numbers, title = header.split("\t", 3)
+    row, column, columns, rows, shown, modes = map(int, numbers.split())
     return Capture(
-        glance=glance,
+        glance=Glance(glance, escapes_pastes=_HAS_RAW_FLAG.search(usage) is not None),
         text=text,
-        cursor_row=int(row),
-        cursor_shown=shown != "0",
+        cursor_row=row,
+        cursor_column=column,
+        cursor_shown=shown != 0,
+        columns=columns,
+        rows=rows,
         title=title,
         tty=tty,
-        in_mode=in_mode != "0",
+        in_mode=modes != 0,
     )
 
 
-def write(pane: Pane, keys: str, glance: str) -> None:
+def write(pane: Pane, keys: str, glance: Glance) -> None:
     """Put these bytes on the pane's input, if it still looks as it did in the capture that gave the `glance`.
 
     tmux compares and pastes in one step, so it does not matter how long ago that capture was.
     `send-keys` would be swallowed by copy mode and copied to other panes by `synchronize-panes`; a paste is not.
     """
     buffer = f"thenq-{os.urandom(8).hex()}"
-    unchanged = ("if-shell", "-F", "-t", pane.id, f"#{{==:{_GLANCE},{glance}}}")
-    either = f"paste-buffer -r -d -b {buffer} -t {pane.id}", f"delete-buffer -b {buffer} ; display -p changed"
+    unchanged = ("if-shell", "-F", "-t", pane.id, f"#{{==:{_GLANCE},{glance.facts}}}")
+    paste = f"paste-buffer -rd{'S' * glance.escapes_pastes} -b {buffer} -t {pane.id}"
+    either = paste, f"delete-buffer -b {buffer} ; display -p changed"
     try:
         changed = run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys)
     except ServerEndedError as error:

@@ -53,7 +53,7 @@ def read(capture: Capture) -> Screen:
     if prompt is None:
         reply, pause = "" if any(">_ OpenAI Codex" in line for line in view.conversation) else None, None
     opening = " ".join((prompt or "").split())[:_PROMPT_CHARS]
-    return Screen("input", view.draft, busy, view.shell_mode, opening, reply, pause)
+    return Screen("input", view.draft, busy, view.shell_mode, prompt=opening, reply=reply, pause=pause)
 
 
 def is_source(capture: Capture, event: Event | None) -> bool | None:

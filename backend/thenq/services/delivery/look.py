@@ -5,14 +5,14 @@ import time
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
-from thenq.core.screen import Screen
+from thenq.core.screen import Screen, as_hooks_see_it
 from thenq.core.session import Session
 from thenq.system import processes, tmux
 
 # Someone who has just emptied the box is probably about to type again.
 DRAFT_PAUSE_SECONDS = 2
 _drafts_seen: dict[str, float] = {}
-_glances: dict[str, str] = {}
+_glances: dict[str, tmux.Glance] = {}
 
 
 def input_box(session: Session) -> Screen | Hold:
@@ -43,7 +43,9 @@ def obstacle(session: Session) -> Hold | None:
         _drafts_seen[session.id] = time.monotonic()
     if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
         return "draft"
-    return "busy" if box.busy else None
+    if box.busy:
+        return "busy"
+    return "unknown_screen" if as_hooks_see_it(session, box).hides_turn else None
 
 
 def write(session: Session, keys: str) -> None:

@@ -44,7 +44,8 @@ def take(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
                 outcomes.closed(replace(note, route="next", sent_at=now, attempts=note.attempts + 1), now)
             )
         note = deliver.claim(app, app.sessions.get(caller.id), Send(replace(note, session=caller.id), "next"))
-        progress.record(app, app.sessions.get(caller.id), [Prompted(note.wire or "", at=time.time())])
+        printed = Prompted(note.wire or "", reported=False, at=time.time())
+        progress.record(app, app.sessions.get(caller.id), [printed])
         return app.notes.get(note.id)
 
 

@@ -44,7 +44,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     elif report is not None and report.polled is not None:
         events.append(report.polled)
     elif registry.is_watched(session) and not events:
-        found, seen = watching.observe(app, agent, found, lazily=lazily)
+        found, seen = watching.observe(app, agent, found, report, lazily=lazily)
         events = [judge.judged(app, event) for event in seen]
     if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
         return session

@@ -7,12 +7,12 @@ import time
 from msgspec.structs import replace
 
 from thenq.agents import styled
-from thenq.agents.base import Agent
+from thenq.agents.base import Agent, Report
 from thenq.core import outcomes, turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event
 from thenq.core.note import IN_FLIGHT, WAITING
-from thenq.core.screen import Screen, Watch, events_of
+from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, events_of
 from thenq.core.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
@@ -23,7 +23,9 @@ _TERMINAL_CLOCK_SECONDS = 8
 _watches: dict[str, Watch] = {}
 
 
-def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[Session, list[Event]]:
+def observe(
+    app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
+) -> tuple[Session, list[Event]]:
     """`lazily` spares the look if the agent has drawn nothing since the last one."""
     watch = _watches.get(session.id, Watch())
     if session.pane is None or session.suspended or (lazily and is_still(session)):
@@ -31,11 +33,16 @@ def observe(app: App, agent: Agent, session: Session, *, lazily: bool) -> tuple[
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.pane)).tty == session.tty:
-            screen, text = agent.watch_screen(capture), capture.text
+            screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
     watch = _watches[session.id] = watch.after(screen, began)
     unconfirmed = app.notes.with_status(session.id, "unconfirmed")
-    entered = any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed)
-    events = events_of(session, watch, essence(styled.plain(text)), entered=entered, now=time.time())
+    evidence = Evidence(
+        letters=essence(styled.plain(text)),
+        entered=any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed),
+        turn_runs=report is not None and report.turn_runs,
+        reports_cuts=agent.reports_cuts,
+    )
+    events = events_of(session, watch, evidence, time.time())
     session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
     if screen.status == "idle" and not _is_in_turn_after(session, events):
         session = replace(session, screen_mark=screen.mark)
