@@ -16,7 +16,7 @@ from thenq.core.events import Event, Polled, Prompted, Stopped
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
-from thenq.core.text import essence, shows
+from thenq.core.text import as_read, essence, shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
@@ -180,7 +180,7 @@ class Agent(ABC):
 
     def defuse(self, text: str) -> str:
         """The text, changed as little as it takes for the input box to treat it as a prompt."""
-        return f"Note: {text}" if _ACTS_AS_COMMAND.match(text) else text
+        return f"Note: {text}" if _ACTS_AS_COMMAND.match(as_read(text)) else text
 
     def keystrokes(self, text: str) -> str:
         """The bytes that put the text in the input box without submitting it."""

@@ -6,6 +6,10 @@ import unicodedata
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Beside the format characters, these draw nothing: joiners, fillers, variation selectors, tags and reserved ones.
+_FILLER = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
 _IMAGE_SUFFIX = r"\.(?:png|jpe?g|gif|webp)"
 _IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*{_IMAGE_SUFFIX}\1""", re.IGNORECASE)
 _AGENT_MARKUP = re.compile(r"\[Image\s+#?\d+\]|</?pasted_content[^>\n]{0,40}>")
@@ -17,6 +21,15 @@ def printable(text: str) -> str:
     """Without anything that a terminal would act on."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def as_read(text: str) -> str:
+    """Without the invisible characters that an agent may drop before it looks for a command."""
+    return "".join(character for character in text if not is_invisible(character))
+
+
+def is_invisible(character: str) -> bool:
+    return not character.isascii() and (unicodedata.category(character) == "Cf" or bool(_FILLER.match(character)))
 
 
 def one_line(text: str, limit: int = 200) -> str:
