@@ -8,7 +8,7 @@ from harness.waiting import wait_for
 
 
 def test_a_need_is_told_once_and_a_click_opens_it(world):
-    desktop = Desktop(world, tray=False)
+    desktop = Desktop(world)
     notifications = Notifications(world)
     player, played = world.home / "bin/paplay", world.home / "played"
     player.parent.mkdir()

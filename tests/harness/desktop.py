@@ -27,7 +27,9 @@ class Desktop:
         socket = world.home / "run/bus"
         world.env["DBUS_SESSION_BUS_ADDRESS"] = address = f"unix:path={socket}"
         if bus:
-            world.spawn(["dbus-daemon", "--session", "--nofork", f"--address={address}"], **QUIET)
+            # It would look for services in the account's home, whatever HOME says.
+            env = world.env | {"XDG_DATA_HOME": str(world.data.parent)}
+            self.bus = world.spawn(["dbus-daemon", "--session", "--nofork", f"--address={address}"], env=env, **QUIET)
             wait_for(socket.exists, "the session bus")
         managing = world.home / "run/openbox-started"
         world.spawn(["openbox", "--sm-disable", "--startup", f"touch {managing}"], **QUIET)
@@ -40,7 +42,7 @@ class Desktop:
         size = "{}x{}x24".format(*SCREEN)
         # Its socket is only in the network namespace, so no other X server on the machine is in the way.
         options = ("-displayfd", str(writer), "-nolisten", "tcp", "-nolisten", "unix", "-noreset")
-        self.world.spawn(["Xvfb", *options, "-screen", "0", size], pass_fds=[writer], **QUIET)
+        self.x_server = self.world.spawn(["Xvfb", *options, "-screen", "0", size], pass_fds=[writer], **QUIET)
         os.close(writer)
         with os.fdopen(reader) as announced:
             return f":{int(announced.readline())}"
@@ -49,6 +51,10 @@ class Desktop:
         place = ("--edge", "top", "--align", "right", "--widthtype", "pixel", "--width", "200")
         self.world.spawn(["trayer", *place, "--height", str(PANEL_HEIGHT)], **QUIET)
         wait_for(lambda: self._visible("--class", "trayer"), "the tray")
+
+    def start_indicator_host(self):
+        program = [sys.executable, str(Path(__file__).with_name("indicator_host.py"))]
+        assert self.world.spawn(program, stdout=subprocess.PIPE).stdout.readline() == b"ready\n"
 
     def run(self, *command):
         return subprocess.run(command, env=self.world.env, capture_output=True, text=True, timeout=60).stdout.strip()

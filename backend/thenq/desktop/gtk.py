@@ -28,9 +28,8 @@ def tray_icon_class() -> Any:
     finally:
         os.putenv("GDK_GL", os.environ["GDK_GL"]) if "GDK_GL" in os.environ else os.unsetenv("GDK_GL")
     _drop_false_alarm()
-    has_indicator = display.has_library("AyatanaAppIndicator3", "0.1") or display.has_library("AppIndicator3", "0.1")
     # An indicator suits both kinds of tray, but needs the session bus. The plain GTK icon suits X11 trays.
-    os.environ["PYSTRAY_BACKEND"] = "appindicator" if has_indicator and _has_session_bus() else "gtk"
+    os.environ["PYSTRAY_BACKEND"] = "appindicator" if display.has_indicator() and _has_session_bus() else "gtk"
     import pystray
 
     del os.environ["PYSTRAY_BACKEND"]

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from thenq.core.errors import ThenqError
 from thenq.desktop.native import hotkeys
 from thenq.services.app import App
+from thenq.services.upkeep import desktop_checks
+from thenq.system import desktop_services
 
 
 class Hotkey:
@@ -23,8 +25,9 @@ class Hotkey:
         try:
             if set(modifiers) == {"shift"} and len(key) == 1:
                 raise ThenqError("It is needed for typing.")
-            if key:
+            if key and desktop_services.grants_hotkeys():
                 self._release = hotkeys.grab(set(modifiers), key, self._on_press)
         except ThenqError as problem:
             fault = f"The hotkey {keys} cannot be used. {problem} Choose another in the settings."
         self._app.report_fault("hotkey", fault)
+        desktop_checks.record_binding(self._app, keys, fault)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from thenq.core.errors import ThenqError
-from thenq.desktop import menu
+from thenq.desktop import hints, menu
 from thenq.desktop.hotkey import Hotkey
 from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
@@ -46,6 +46,7 @@ class _Shell:
         self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
         self._notices = DesktopNotices(lambda tab: self._perform(partial(self._open_notice, tab)))
+        self._hints = hints.Hints(app, self._notices)
         self._said: set[str] = set()
 
     def run(self, *, show: bool) -> None:
@@ -60,6 +61,7 @@ class _Shell:
             if tray is None:
                 self._app.stopping.wait()
             else:
+                self._hints.about_tray()
                 threading.Thread(target=self._follow, args=(tray, has_webview), name="tray", daemon=True).start()
                 tray.run(until=self._app.stopping)
         finally:
@@ -69,6 +71,8 @@ class _Shell:
     def _open_notice(self, tab: str) -> None:
         if tab == update_notice.TOPIC:
             update_notice.offer(self._app)
+        elif tab.startswith(hints.TOPIC):
+            self._windows.show()
         else:
             self._windows.show(tab)
 
@@ -99,6 +103,7 @@ class _Shell:
                 if app.settings.hotkey != keys:
                     keys = app.settings.hotkey
                     toolkit.call_soon(partial(self._hotkey.bind, keys))
+                    self._hints.about_hotkey()
                 tray.update(menu.describe(app, self._windows))
                 if has_webview:
                     self._windows.follow(app.settings)

@@ -1,6 +1,5 @@
-"""A global hotkey on X11. Wayland lets no program take one, so there the user binds `thenq quick`."""
+"""A global hotkey on X11."""
 
-import os
 from collections.abc import Callable
 
 from thenq.core.errors import ThenqError
@@ -8,8 +7,6 @@ from thenq.core.errors import ThenqError
 
 def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callable[[], None]:
     """On the main thread. Returns the way to let go."""
-    if os.environ.get("WAYLAND_DISPLAY"):
-        return lambda: None
     from gi.repository import GLib
     from Xlib import XK, X, error
     from Xlib.display import Display

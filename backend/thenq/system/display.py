@@ -95,6 +95,15 @@ def require_gtk() -> None:
         raise ThenqError(f"GTK 3 is not installed. {_how_to_install()}")
 
 
+def has_indicator() -> bool:
+    return has_library("AyatanaAppIndicator3", "0.1") or has_library("AppIndicator3", "0.1")
+
+
+def require_indicator() -> None:
+    if not has_indicator():
+        raise ThenqError(f"Ayatana AppIndicator is not installed. {_how_to_install()}")
+
+
 def _how_to_install() -> str:
     for manager, command in INSTALL_COMMANDS.items():
         if shutil.which(manager):

@@ -11,6 +11,7 @@ from thenq.services import catalog
 from thenq.services.app import App
 from thenq.services.catalog import Text
 from thenq.services.hooking import ccdo_hooks, hooks
+from thenq.services.upkeep import desktop_checks
 from thenq.services.views import Check
 from thenq.store.settings import SettingsFile
 from thenq.system import display, paths, private_socket
@@ -28,7 +29,7 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     ]
     try:
         app = app or App()
-        return [*results, _database(app, text), *_agents(app, text)]
+        return [*results, _database(app, text), *_agents(app, text), *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", str(error))]
 
