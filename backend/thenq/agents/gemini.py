@@ -106,7 +106,7 @@ class Gemini(Agent):
         def add(settings: Json) -> None:
             hook_groups.add(settings, {event: [group(event)] for event in _HOOKS})
 
-        return Setup(shared=[SharedFile(home / "settings.json", add, hook_groups.remove)])
+        return Setup(shared=[SharedFile(home / "settings.json", add, hook_groups.remove, allows_comments=True)])
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         call = msgspec.json.decode(payload, type=_Payload)

@@ -20,6 +20,8 @@ class SharedFile(Struct, frozen=True):
     path: Path
     add: Callable[[Json], None]
     remove: Callable[[Json], None]
+    # For JSON: the agent takes comments in it.
+    allows_comments: bool = False
 
 
 class Setup(Struct, frozen=True, kw_only=True):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,10 @@ MAX_DEPTH = 100
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 
-def read(path: Path, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
+def read(path: Path, max_bytes: int = MAX_BYTES, *, prepare: Callable[[str], str] = str) -> dict[str, Any]:
     """A missing or blank file is an empty object."""
     try:
-        text = files.read_text(path, max_bytes)
+        text = prepare(files.read_text(path, max_bytes))
         # A value of two characters takes a hundred bytes of memory.
         if sum(map(text.count, ",[{")) > MAX_VALUES:
             raise ValueError(f"it has more than {MAX_VALUES:,} commas and brackets")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from thenq.agents.setup import MARK, Json, SharedFile
-from thenq.system import json_file, toml_file
+from thenq.system import commented_json_file, json_file, toml_file
 
 
 class Format(Protocol):
@@ -15,6 +15,8 @@ class Format(Protocol):
 
 
 def format_of(shared: SharedFile) -> Format:
+    if shared.allows_comments:
+        return commented_json_file
     return toml_file if shared.path.suffix == ".toml" else json_file
 
 

@@ -12,7 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.services.hooking import installs
 from thenq.services.hooking.hook_files import format_of, is_ours
 from thenq.services.hooking.installs import Install
-from thenq.system import files, paths, toml_file
+from thenq.system import commented_json_file, files, paths, toml_file
 
 
 def uninstall(agent: Agent) -> Iterator[str]:
@@ -69,6 +69,8 @@ def _may_restore(shared: SharedFile, backup: Path, after: Json) -> bool:
     if format_of(shared) is toml_file:
         # Comments are no part of the content, so only the bytes can tell that none was added.
         return toml_file.encoded(shared.path, after).split() == backup.read_bytes().split()
+    if shared.allows_comments and commented_json_file.comments(shared.path) != commented_json_file.comments(backup):
+        return False
     return _same_but_for_empties(_without_ours(shared, backup), after)
 
 
