@@ -130,7 +130,8 @@ class Handler(mock_claude.Handler):
         after_tool = any("functionResponse" in part for part in body["contents"][-1]["parts"])
         reply = self.answer(said, tools, after_tool, '{"next_speaker": "user", "reasoning": "none"}')
         part = {"functionCall": {"name": reply[0], "args": reply[1]}} if isinstance(reply, tuple) else {"text": reply}
-        whole = {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+        parts = [{"text": "I will run it."}, part] if isinstance(reply, tuple) else [part]
+        whole = {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}
         whole["usageMetadata"] = {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}
         if reply is not None:
             self.stream(whole) if "stream" in self.path else self.send_json(200, whole)

@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 _FRAME = re.compile(r"[│╭╮╰╯─]")
-_FIRST_OPTION = re.compile(r"[●❯] ")
+_FIRST_OPTION = re.compile(r"[●❯] |\(checked\) ")
 
 
 class Block(NamedTuple):

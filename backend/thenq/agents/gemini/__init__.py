@@ -1,0 +1,5 @@
+"""Gemini CLI."""
+
+from thenq.agents.gemini.agent import Gemini
+
+__all__ = ["Gemini"]

@@ -1,0 +1,99 @@
+"""Gemini's record of a conversation. It has the endings that fire no hook, and those whose call was missed."""
+
+from typing import Any, Literal, NamedTuple
+
+from msgspec import field
+
+from thenq.agents import json_lines
+from thenq.agents.failures import pause_for
+from thenq.core.events import CutShort, Event, Stopped
+from thenq.core.session import Session
+
+CANCELLED = "Request cancelled."
+API_ERROR = "[API Error"
+BLOCKED = "Agent execution blocked: "
+STOPPED = "Agent execution stopped: "
+# It files these under the user's name too, though they begin no turn.
+_NO_PROMPT = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
+# A message is written without its tool calls, and a moment later with them.
+_SETTLE_SECONDS = 0.5
+
+
+class _Record(json_lines.Dated):
+    type: str
+    content: Any = ""
+    model: str | None = None
+    tool_calls: list[Any] = field(default_factory=list, name="toolCalls")
+
+
+class Step(NamedTuple):
+    kind: Literal["prompt", "tools", "answer", "cancelled", "error", "blocked", "stopped", "other"]
+    text: str
+    at: float
+
+    @property
+    def cut(self) -> CutShort | None:
+        if self.kind == "error":
+            return CutShort(pause_for(self.text), self.text, at=self.at)
+        return CutShort("interrupted", at=self.at) if self.kind == "cancelled" else None
+
+
+def steps(lines: list[bytes]) -> list[Step]:
+    """The last few. A message is written again when its tools end, even after Esc, and keeps its first time."""
+    found: list[Step] = []
+    for record in json_lines.records(reversed(lines), _Record):
+        if step := _step(record):
+            found.append(step)
+            if step.kind == "prompt":
+                break
+    return sorted(found[::-1], key=lambda step: step.at)
+
+
+def last_word(steps: list[Step]) -> Step | None:
+    return next((step for step in reversed(steps) if step.kind not in ("blocked", "stopped")), None)
+
+
+def events(lines: list[bytes], now: float) -> list[Event]:
+    known = steps(lines)
+    found: list[Event] = []
+    if last := last_word(known):
+        if last.cut:
+            found.append(last.cut)
+        elif last.kind == "answer" and now - last.at > _SETTLE_SECONDS:
+            found.append(Stopped(last.text or None, at=last.at))
+    if known and known[-1] is not last:
+        # A hook has refused the prompt, or has just had its say on the answer. No other call will follow a refusal.
+        found.append(Stopped(None, at=known[-1].at))
+    return found
+
+
+def turn_runs(session: Session, last: Step) -> bool:
+    if last.at < max(session.created_at, session.heard_at, session.turn_ended_at):
+        return False
+    # A hook that blocks an answer sends the model back to work.
+    is_sent_back = last.kind == "blocked" and session.turn_open and session.closing is not None
+    return last.kind in ("prompt", "tools") or is_sent_back
+
+
+def _step(record: _Record) -> Step | None:
+    at, content = record.timestamp.timestamp(), record.content
+    match record.type, content:
+        case "user", [{"functionResponse": _}, *_]:
+            return None
+        case "user", [{"text": str(text)}, *_] if text.startswith(_NO_PROMPT):
+            return Step("other", "", at)
+        case "user", _:
+            return Step("prompt", "", at)
+        case "gemini", _ if record.tool_calls:
+            return Step("tools", "", at)
+        case "gemini", str() if record.model:
+            return Step("answer", content if content.strip() else "", at)
+        case "gemini", _:
+            return Step("other", "", at)
+        case "error", str() if content.startswith(API_ERROR):
+            return Step("error", content, at)
+        case "info", str() if content == CANCELLED:
+            return Step("cancelled", "", at)
+        case (("info" | "warning"), str()) if content.startswith((BLOCKED, STOPPED)):
+            return Step("blocked" if content.startswith(BLOCKED) else "stopped", content, at)
+    return None
