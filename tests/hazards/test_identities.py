@@ -76,8 +76,15 @@ def test_a_tmux_that_fails_for_a_while_costs_no_session_and_no_note(shared, pupp
 
 
 @pytest.mark.hazard("hook runs without TMUX")
-def test_an_agent_that_names_no_tmux_is_listed_and_says_why_its_notes_wait(shared, puppets):
+def test_an_agent_that_names_no_tmux_is_found_by_its_terminal(shared, puppets):
     agent = puppets(f"unset TMUX TMUX_PANE; {SLEEP}")
+    wait_for(lambda: agent.session()["pane"] == agent.pane.id, "its pane")
+    agent.takes(agent.force("run the tests"))
+
+
+@pytest.mark.hazard("hook runs without TMUX")
+def test_an_agent_on_no_known_server_is_listed_and_says_why_its_notes_wait(shared, puppets):
+    agent = puppets(f"unset TMUX TMUX_PANE; {SLEEP}", server="../hidden")
     assert agent.session()["pane"] is None
     shared.wait_note(agent.force("run the tests"), status="armed", hold="no_route")
     assert agent.keys() == ""

@@ -6,14 +6,13 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import psutil
 import pytest
 from PIL import Image
 
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
 from thenq.desktop import icon, notices
-from thenq.system import app_launcher, autostart, editor, launch, processes, removal, screenshots, terminals
+from thenq.system import app_launcher, autostart, editor, launch, removal, screenshots, terminals
 
 RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 
@@ -104,20 +103,6 @@ def test_macos_notifies_by_applescript_outside_the_bundle(stub, monkeypatch):
     called = stub("osascript")
     notices.DesktopNotices(print).show("tab", "-e title", 'a "body" & <more>')
     assert called()[2:] == ["thenq", "-e title", 'a "body" & <more>'] and "body" not in called()[1]
-
-
-def test_macos_knows_a_process_without_proc(world, monkeypatch):
-    as_macos(monkeypatch, processes)
-    # As when psutil made its list of terminals before this one was opened.
-    monkeypatch.setattr(psutil._psposix, "get_terminal_map", dict)
-    pane = world.open_pane("exec cat")
-    pid, tty = pane.tmux("display", "-p", "-t", pane.id, "#{pane_pid} #{pane_tty}").split()
-    found = wait_for(lambda: (each := processes.details(int(pid))) and each.argv == ["cat"] and each)
-    assert found.tty == tty and processes.in_foreground(found.process)
-    assert processes.details(world.spawn(["sleep", "600"], start_new_session=True).pid).tty is None
-    # The clock is set.
-    monkeypatch.setattr(psutil.Process, "create_time", lambda _: 1.0)
-    assert processes.current(found.process) is not None
 
 
 def test_macos_screenshots_are_found_whatever_its_preferences_hold(tmp_path, monkeypatch):

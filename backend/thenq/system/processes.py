@@ -1,7 +1,7 @@
 """Facts about single processes. Nothing here lists all processes."""
 
+import contextlib
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -11,11 +11,13 @@ import psutil
 from msgspec import Struct
 
 from thenq.core.session import Process
-from thenq.system import files, launch
+from thenq.system import files, mac_processes
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
 _MAX_ANCESTORS = 32
 _READ_BYTES = 2048
+# On macOS, psutil 7.2.2 raises SystemError for a process that is going away.
+_GONE = (OSError, SystemError, psutil.Error)
 
 
 class Status(Struct, frozen=True):
@@ -28,6 +30,7 @@ class Details(Struct, frozen=True):
     process: Process
     argv: list[str]
     cwd: str
+    # Empty when it cannot be read.
     environment: dict[str, str]
     # None when its standard input is no terminal.
     tty: str | None
@@ -46,7 +49,7 @@ def status(pid: int) -> Status | None:
         # psutil's hash is of the kernel's own start time. `create_time` moves when the clock is set.
         found = Status(Process(pid, str(hash(process))), process.ppid(), state == psutil.STATUS_STOPPED)
         return None if state == psutil.STATUS_ZOMBIE else found
-    except (OSError, psutil.Error):
+    except _GONE:
         return None
 
 
@@ -62,33 +65,30 @@ def details(pid: int) -> Details | None:
         process = psutil.Process(pid)
         if found is None or process.uids().real != os.getuid():
             return None
-        return Details(found.process, process.cmdline(), process.cwd(), process.environ(), _input_tty(process))
-    except (OSError, psutil.Error):
+        return Details(found.process, process.cmdline(), process.cwd(), _environment(process), _input_tty(pid))
+    except _GONE:
         return None
 
 
 def command_line(pid: int) -> list[str]:
     try:
         return psutil.Process(pid).cmdline()
-    except psutil.Error:
+    except _GONE:
         return []
 
 
 def started_at(pid: int) -> float | None:
     try:
         return psutil.Process(pid).create_time()
-    except psutil.Error:
+    except _GONE:
         return None
 
 
 def foreground_group(pid: int) -> int | None:
     """The process group that gets the keys of this process's terminal."""
     try:
-        if sys.platform == "linux":
-            group = int(_stat(pid)[5])
-        else:
-            group = int(subprocess.check_output(["ps", "-o", "tpgid=", "-p", str(pid)], timeout=2))
-    except (OSError, ValueError, subprocess.SubprocessError):
+        group = int(_stat(pid)[5]) if sys.platform == "linux" else mac_processes.foreground_group(pid)
+    except OSError:
         return None
     return group if group > 0 else None
 
@@ -106,15 +106,15 @@ def children(pid: int) -> list[int]:
         if sys.platform == "linux":
             lists = (_read(f"/proc/{pid}/task/{task}/children") for task in files.names_in(f"/proc/{pid}/task"))
             return [int(child) for listed in lists for child in listed.split()]
-        return [child.pid for child in psutil.Process(pid).children()]
-    except (OSError, psutil.Error):
+        return mac_processes.children(pid)
+    except _GONE:
         return []
 
 
 def open_files(pid: int) -> list[Path]:
     try:
         return [Path(file.path) for file in psutil.Process(pid).open_files()]
-    except (OSError, psutil.Error):
+    except _GONE:
         return []
 
 
@@ -132,7 +132,7 @@ def beyond_shells(pid: int) -> Process | None:
     """The program behind a hook call: agents run their hooks through one shell or several."""
     try:
         return next((found for found in lineage(pid) if _name(found.pid) not in _SHELLS), None)
-    except (OSError, psutil.Error):
+    except _GONE:
         return None
 
 
@@ -143,21 +143,28 @@ def _name(pid: int) -> str:
     return psutil.Process(pid).name()
 
 
-def _input_tty(process: psutil.Process) -> str | None:
-    if sys.platform != "linux":
-        return _controlling_tty(process)
-    target = str(Path(f"/proc/{process.pid}/fd/0").readlink())
+def _environment(process: psutil.Process) -> dict[str, str]:
+    try:
+        return process.environ()
+    except psutil.AccessDenied:
+        return {}
+
+
+def _input_tty(pid: int) -> str | None:
+    target = str(Path(f"/proc/{pid}/fd/0").readlink()) if sys.platform == "linux" else mac_processes.input_path(pid)
     if target == "/dev/tty":
-        return _controlling_tty(process)
+        return _controlling_tty(pid)
     return target if target.startswith(("/dev/pts/", "/dev/tty")) else None
 
 
-def _controlling_tty(process: psutil.Process) -> str | None:
+def _controlling_tty(pid: int) -> str | None:
     """psutil lists the terminals only once, so it knows none that was opened since."""
-    if known := process.terminal():
-        return known
-    name = launch.output_of("ps", "-o", "tty=", "-p", str(process.pid), timeout=2) or "?"
-    return None if name.startswith("?") else f"/dev/{name}"
+    device = int(_stat(pid)[4]) if sys.platform == "linux" else mac_processes.terminal_device(pid)
+    for path in (*Path("/dev/pts").glob("*"), *Path("/dev").glob("tty?*")):
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_rdev == device:
+                return str(path)
+    return None
 
 
 def _stat(pid: int) -> list[str]:

@@ -4,7 +4,7 @@ from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.tracking import tabs, watching
+from thenq.services.tracking import tabs, watching, whereabouts
 from thenq.system import processes
 from thenq.system.processes import Details
 
@@ -22,9 +22,10 @@ def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | No
             return None
         if agent.is_shared_server(details):
             return _served(app, agent, call)
+        details = whereabouts.completed(app, agent, details)
         if not agent.is_interactive(details):
             return None
-        first = _launcher(agent, details)
+        first = whereabouts.completed(app, agent, _launcher(agent, details))
         session = app.sessions.of_process(first.process) or tabs.admit(app, agent, first, call.conversation)
     return session if session.agent == agent.id else None
 

@@ -1,17 +1,13 @@
 """Finding agents that no hook has told us of: in their own folders, and in tmux panes."""
 
-import contextlib
-import os
 from collections.abc import Iterator
-from functools import lru_cache
 
-from thenq.agents import registry
+from msgspec.structs import replace
+
 from thenq.agents.base import Agent
-from thenq.core.errors import ThenqError
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.hooking import installs
-from thenq.services.tracking import poll, starting, tabs
+from thenq.services.tracking import poll, starting, tabs, whereabouts
 from thenq.system import files, processes, tmux
 from thenq.system.processes import Details
 
@@ -20,17 +16,8 @@ _listed: dict[str, tuple[files.Stamp | None, int | None, list[tmux.PaneInfo]]] =
 
 
 def search(app: App) -> None:
-    shown = app.sessions.shown()
-    for agent, pid in _announced(shown):
-        if not _is_known(app, pid):
-            _admit(app, agent, processes.details(pid))
-            shown = app.sessions.shown()
-    taken = {session.tty for session in shown if not session.ended and not session.suspended}
-    for info in _running_panes(_sockets(shown)):
-        if info.tty not in taken and (found := starting.agent_below(processes.foreground_group(info.pid))) is not None:
-            agent, process = found
-            process.environment["TMUX"] = info.pane.socket
-            _admit(app, agent, process)
+    _search_folders(app)
+    _search_panes(app)
 
 
 def catch_up(app: App) -> None:
@@ -41,20 +28,38 @@ def catch_up(app: App) -> None:
 
 
 def all_panes(app: App) -> list[tmux.PaneInfo]:
-    return [info for socket in _sockets(app.sessions.shown()) for info in _panes(socket)]
+    return [info for socket in whereabouts.sockets(app.sessions.shown()) for info in whereabouts.panes(socket)]
 
 
-def _sockets(shown: list[Session]) -> list[str]:
-    """The servers in tmux's own folder, and those that agents were seen under."""
-    seen = (session.pane.socket for session in shown if session.pane is not None)
-    own = filter(None, [tmux.socket_of(os.environ)])
-    return list(dict.fromkeys([*tmux.default_sockets(), *own, *seen]))
+def _search_folders(app: App) -> None:
+    shown = app.sessions.shown()
+    live = {session.process.pid: session for session in shown if session.process and not session.ended}
+    for agent, home in whereabouts.homes(shown):
+        # The folder of one whose environment is hidden was a guess, until its status was read there.
+        settled = {
+            pid for pid, each in live.items() if each.polled or each.agent != agent.id or each.agent_home == home
+        }
+        for pid in agent.announced(home, settled):
+            if pid in live:
+                _correct(app, live[pid], agent_home=home)
+            elif not _is_known(app, pid) and (process := processes.details(pid)) is not None:
+                _admit(app, agent, whereabouts.completed(app, agent, process))
 
 
-def _panes(socket: str) -> list[tmux.PaneInfo]:
-    with contextlib.suppress(ThenqError):
-        return tmux.panes(socket) if tmux.is_listening(socket) else []
-    return []
+def _search_panes(app: App) -> None:
+    shown = app.sessions.shown()
+    taken = {session.tty: session for session in shown if not session.ended and not session.suspended}
+    for info in _running_panes(whereabouts.sockets(shown)):
+        if (session := taken.get(info.tty)) is not None:
+            # Its environment named no server, or another one.
+            if session.pane is None and session.unplaced_in is None and processes.status(info.pid):
+                _correct(app, session, unplaced_in=info.pane.socket)
+        elif (found := starting.agent_below(processes.foreground_group(info.pid))) is not None:
+            agent, process = found
+            if not _is_known(app, process.process.pid):
+                process = whereabouts.completed(app, agent, process)
+                process.environment["TMUX"] = info.pane.socket
+                _admit(app, agent, process)
 
 
 def _running_panes(sockets: list[str]) -> Iterator[tmux.PaneInfo]:
@@ -67,24 +72,10 @@ def _running_panes(sockets: list[str]) -> Iterator[tmux.PaneInfo]:
         if children and children <= {info.pid for info in panes}:
             yield from (info for info in panes if info.pid in children)
             continue
-        panes = _panes(socket)
+        panes = whereabouts.panes(socket)
         leader = next(filter(None, (processes.status(info.pid) for info in panes)), None)
         _listed[socket] = stamp, leader.parent if leader else None, panes
         yield from panes
-
-
-def _announced(shown: list[Session]) -> Iterator[tuple[Agent, int]]:
-    known = {session.process.pid for session in shown if session.process and not session.ended}
-    seen = {(session.agent, session.agent_home) for session in shown}
-    default = {(agent.id, _default_home(agent)) for agent in registry.AGENTS.values()}
-    for agent_id, home in seen | default | set(installs.homes()):
-        if home is not None and (agent := registry.AGENTS.get(agent_id)) is not None:
-            yield from ((agent, pid) for pid in agent.announced(home, known))
-
-
-@lru_cache(maxsize=64)
-def _default_home(agent: Agent) -> str:
-    return str(agent.home(os.environ))
 
 
 def _is_known(app: App, pid: int) -> bool:
@@ -92,6 +83,17 @@ def _is_known(app: App, pid: int) -> bool:
     return found is None or app.sessions.of_process(found.process) is not None
 
 
-def _admit(app: App, agent: Agent, process: Details | None) -> None:
-    if process is not None and not _is_known(app, process.process.pid) and agent.is_interactive(process):
+def _admit(app: App, agent: Agent, process: Details) -> None:
+    if agent.is_interactive(process):
         poll.refresh(app, tabs.admit(app, agent, process, None))
+
+
+def _correct(app: App, session: Session, **fields: str) -> None:
+    if session.starting or session.report or session.process is None or processes.current(session.process) is None:
+        return
+    with app.database.transaction(durable=False):
+        stored = app.sessions.find(session.id)
+        if stored is None or stored.ended or stored.process != session.process:
+            return
+        stored = app.sessions.save(replace(stored, **fields))
+    poll.refresh(app, stored)

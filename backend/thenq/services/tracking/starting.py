@@ -14,7 +14,7 @@ from thenq.core.screen import Screen
 from thenq.core.session import Launch, Process, Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.tracking import partings, progress, tabs
+from thenq.services.tracking import partings, progress, tabs, whereabouts
 from thenq.system import processes, tmux, tmux_sessions
 from thenq.system.processes import Details
 
@@ -46,7 +46,7 @@ def advance(app: App, session_id: str) -> Session:
             tmux_sessions.stop_keeping(session.pane)
         # It may have started between the search and the look.
         if session.process is None and (found := found or _own_agent(session, launch.leader)):
-            session = tabs.join(app, session, *found)
+            session = tabs.join(app, session, found[0], whereabouts.completed(app, *found))
         # With no agent to be seen below it, the pane's own process stands for one.
         wrapping = {"process": launch.leader, "wrapped": True, "clear_command": None} if session.process is None else {}
         return _change(app, session, starting=False, status="unknown", dialog=None, **wrapping)
