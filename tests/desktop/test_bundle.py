@@ -32,7 +32,7 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     (terminal := world.home / "mine/xdg-terminal-exec").parent.mkdir()
     terminal.write_text('#!/bin/sh\nenv >"$HOME/partial" && mv "$HOME/partial" "$HOME/given"\n')
     terminal.chmod(0o755)
-    (world.home / ".bash_profile").write_text("echo Welcome\nPATH=$HOME/mine:$PATH\n")
+    (world.home / ".bash_profile").write_text("echo Welcome\nexport PATH=$HOME/mine:$PATH MY_SETTING=on\n")
     world.env["LD_LIBRARY_PATH"] = "/my/libraries"
     desktop = Desktop(world)
     with (world.home / "backend.log").open("w") as log:
@@ -51,5 +51,5 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     world.api(f"/api/sessions/{pane.session_id}/terminal", {})
     wait_for((world.home / "given").exists, "the user's terminal")
     given = (world.home / "given").read_text()
-    assert "LD_LIBRARY_PATH=/my/libraries\n" in given
+    assert "LD_LIBRARY_PATH=/my/libraries\n" in given and "MY_SETTING=on\n" in given
     assert not [word for word in ("_PYI", "_ORIG", "_internal") if word in given]

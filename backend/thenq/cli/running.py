@@ -10,12 +10,13 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of
+from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.system import instance, own_process
 
 commands = click.Group()
 _QUIT_SECONDS = 15
-login_option = click.option("--login", is_flag=True, help="Take the login shell's PATH, as a desktop's start must.")
+login_option = click.option("--login", is_flag=True, help="Take the shell's environment, as a desktop's start must.")
 
 
 def run_or_raise() -> None:
@@ -38,8 +39,8 @@ def serve() -> None:
 @login_option
 def start(here: bool, login: bool) -> None:
     """Start the app in the background, with its tray icon but no window."""
-    if login and not client.is_running():
-        own_process.add_login_path(first=True)
+    if login:
+        adopt_shell()
     if here:
         _run(desktop=True)
     else:
@@ -60,23 +61,29 @@ def url(as_json: bool) -> None:
 @login_option
 def show(login: bool) -> None:
     """Show the window."""
-    if login and not client.is_running():
-        own_process.add_login_path(first=True)
+    if login:
+        adopt_shell()
     client.ensure_running()
     client.post("/control/show")
 
 
 @commands.command()
-def toggle() -> None:
+@login_option
+def toggle(login: bool) -> None:
     """Show the window, or hide it."""
+    if login:
+        adopt_shell()
     client.ensure_running()
     client.post("/control/toggle")
 
 
 @commands.command()
 @click.argument("target", metavar="[T]", required=False)
-def quick(target: str | None) -> None:
+@login_option
+def quick(target: str | None, login: bool) -> None:
     """Open the quick-note box, aimed at T or at the session used last."""
+    if login:
+        adopt_shell()
     client.ensure_running()
     client.post("/control/quick", {"tab": None if target is None else tab_of(open_app(), target)})
 
@@ -118,6 +125,21 @@ def stand_in(name: str, script: tuple[str, ...], resume: str | None) -> None:
     from thenq.agents.stand_in.program import StandIn
 
     StandIn(name, list(script), resume).run()
+
+
+def adopt_shell() -> None:
+    """For an app that the desktop is about to start. One that runs has its environment already."""
+    if client.is_running():
+        return
+    from thenq.system import login_shell, logs
+
+    try:
+        login_shell.adopt()
+    except ThenqError as problem:
+        warn(line := f"The variables that your shell sets, such as PATH and keys, are missing. {problem}")
+        # Nobody reads the output of a start at login.
+        with logs.open_current() as log:
+            log.write(os.fsencode(f"thenq: {line}\n"))
 
 
 def _run(*, desktop: bool, show: bool = False) -> bool:

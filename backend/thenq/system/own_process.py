@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-import pwd
-import re
 import resource
 import sys
 
-from thenq.system import launch
+from thenq.core.errors import ThenqError
+from thenq.system import login_shell
 
-_SHELL_SECONDS = 5
 _OPEN_FILES = 1024
 
 
@@ -26,15 +24,10 @@ def restore_environment() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-def add_login_path(*, first: bool = False) -> None:
-    """A desktop starts programs without the folders that the user's shell files add to PATH."""
-    shell = os.environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
-    command = [shell, "-i", "-l", "-c", "echo; echo thenq-path; printenv PATH"]
-    with contextlib.suppress(OSError):
-        if found := re.search(rb"thenq-path\n(.+)", launch.run_unattended(command, _SHELL_SECONDS).output):
-            theirs = list(filter(os.path.isabs, os.fsdecode(found[1]).split(os.pathsep)))
-            folders = theirs + os.get_exec_path() if first else os.get_exec_path() + theirs
-            os.environ["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+def add_login_path() -> None:
+    """For a start that may have come from a terminal, whose variables must stay as they are."""
+    with contextlib.suppress(ThenqError):
+        os.environ["PATH"] = login_shell.joined_path(os.get_exec_path(), login_shell.folders_of(login_shell.read()))
 
 
 def allow_open_files() -> None:

@@ -11,7 +11,7 @@ from thenq.core.session import Process
 from thenq.services.app import App
 from thenq.services.catalog import Text
 from thenq.services.views import Check
-from thenq.system import desktop_services, display, launch, processes
+from thenq.system import desktop_entry, desktop_services, display, processes
 
 _BINDING = "hotkey:binding"
 
@@ -41,8 +41,8 @@ def tray(text: Text) -> Check:
 def hotkey(app: App, text: Text) -> Check:
     keys = app.settings.hotkey
     if not desktop_services.grants_hotkeys():
-        # With its path, since the desktop's PATH may lack thenq.
-        command = shlex.join([*launch.own_command(), "quick"])
+        # The desktop runs it, with neither the shell's PATH nor its other variables.
+        command = shlex.join(desktop_entry.command("quick", "--login"))
         return _check("hotkey", text, text("doctor.hotkey_by_desktop", command=command), works=not keys)
     if not keys:
         return _check("hotkey", text, text("doctor.hotkey_unset"), works=True)
