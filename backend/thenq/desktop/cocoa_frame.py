@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, cast
 import AppKit
 from PyObjCTools import AppHelper
 
+from thenq.desktop import placement
+from thenq.desktop.placement import Box
+
 if TYPE_CHECKING:
     from webview import Window
 
@@ -14,7 +17,14 @@ WEBVIEW_BACKEND: Final = "cocoa"
 
 
 def prepare_process() -> None:
-    """WKWebView is part of the system, and follows its light and dark."""
+    """pywebview crashes when a window moves while it has no screen, as a new one can on macOS 26."""
+    from webview.platforms.cocoa import BrowserView
+
+    class UnmovedWindowDelegate(BrowserView.WindowDelegate):
+        def windowDidMove_(self, notification: object) -> None:
+            """pywebview would only raise its `moved` event, which nothing here listens to."""
+
+    cast(Any, BrowserView).WindowDelegate = UnmovedWindowDelegate
 
 
 def desktop_is_dark() -> bool:
@@ -48,7 +58,7 @@ class Frame:
             AppHelper.callAfter(self.hide)
             self._frame.setCollectionBehavior_(AppKit.NSWindowCollectionBehaviorMoveToActiveSpace)
         else:
-            # AppKit keeps the place itself, and keeps it on a screen.
+            # AppKit keeps the place itself.
             self._frame.setFrameAutosaveName_("main")
         self._frame.bind_toObject_withKeyPath_options_("title", self._view, "title", None)
         self._observers = [
@@ -78,6 +88,11 @@ class Frame:
             self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyRegular)
         self._app.unhide_(None)
         self._frame.deminiaturize_(None)
+        # The screen that it was left on may be gone.
+        screens = [_box(screen.visibleFrame()) for screen in AppKit.NSScreen.screens()]
+        if screens and not placement.is_in_sight(_box(self._frame.frame()), screens):
+            box = placement.at_eye_level(_box(self._frame.frame()), screens[0])
+            self._frame.setFrame_display_(((box.x, -box.y - box.height), (box.width, box.height)), False)
         self._frame.makeKeyAndOrderFront_(None)
         self._app.activateIgnoringOtherApps_(True)
 
@@ -87,3 +102,9 @@ class Frame:
         self._app.hide_(None)
         # A click on its Dock icon would bring nothing back.
         self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+
+
+def _box(rectangle: Any) -> Box:
+    """Cocoa's y grows upwards."""
+    (x, y), (width, height) = rectangle
+    return Box(int(x), -int(y + height), int(width), int(height))

@@ -19,11 +19,15 @@ class Box(NamedTuple):
 
 def fitted(box: Box, screens: Sequence[Box]) -> Box:
     """Wholly on the screen that has most of it. The one that it was left on may be gone, or smaller."""
-    screen = max(screens, key=lambda each: _shared_area(box, each))
+    screen = max(screens, key=lambda each: _shared_area(box, each), default=box)
     width, height = min(max(box.width, 1), screen.width), min(max(box.height, 1), screen.height)
     x = min(max(box.x, screen.x), screen.x + screen.width - width)
     y = min(max(box.y, screen.y), screen.y + screen.height - height)
     return Box(x, y, width, height)
+
+
+def is_in_sight(box: Box, screens: Sequence[Box]) -> bool:
+    return any(_shared_area(box, screen) for screen in screens)
 
 
 def at_eye_level(box: Box, screen: Box) -> Box:
