@@ -2,6 +2,10 @@ import { t } from "./catalog";
 
 const TIMEOUT_MS = 20_000;
 
+function unreachable(): never {
+  throw new Error(t("error.unreachable"));
+}
+
 /** Rejects with a sentence that is fit to show. */
 export async function request<T>(method: string, path: string, body?: unknown, timeoutMs = TIMEOUT_MS): Promise<T> {
   const json = body !== undefined && !(body instanceof Blob);
@@ -10,10 +14,9 @@ export async function request<T>(method: string, path: string, body?: unknown, t
     headers: json ? { "Content-Type": "application/json" } : {},
     body: json ? JSON.stringify(body) : (body as Blob | undefined),
     signal: AbortSignal.timeout(timeoutMs),
-  }).catch(() => {
-    throw new Error(t("error.unreachable"));
-  });
-  if (response.ok) return response.json();
+  }).catch(unreachable);
+  // The app can also stop in the middle of its answer.
+  if (response.ok) return response.json().catch(unreachable);
   const failure = await response.json().catch(() => ({}));
   throw new Error(failure.error ?? t("error.status", { status: response.status }));
 }

@@ -1,5 +1,6 @@
 """Starting and stopping the backend: the port, the private socket and the workers."""
 
+import contextlib
 import logging
 import secrets
 import socket
@@ -38,6 +39,7 @@ from thenq.system import private_socket
 
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
 BACKLOG = 1024
+_ANSWER_BYTES = 64 << 10
 # The page and the command line both call these.
 _SHARED_ROUTES = (
     note_routes,
@@ -119,13 +121,28 @@ class Backend:
             return -1
 
 
-class _Unlogged(WSGIRequestHandler):
+class _Handler(WSGIRequestHandler):
+    # An answer's head and body leave in one write. An app that is killed between two would leave half an answer.
+    wbufsize = _ANSWER_BYTES
+
+    def handle_expect_100(self) -> bool:
+        """The client holds its body back until this has come."""
+        super().handle_expect_100()
+        self.wfile.flush()
+        return True
+
+    def finish(self) -> None:
+        # What a caller has hung up on is still in the buffer, and closing tries it again.
+        with contextlib.suppress(ConnectionError):
+            self.wfile.close()
+        super().finish()
+
     def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
         """Werkzeug words a line before each answer, even when its logger will drop it."""
 
 
 def _server(host: str, port: int, site: Flask, listener: socket.socket) -> BaseWSGIServer:
-    return make_server(host, port, site, threaded=True, request_handler=_Unlogged, fd=listener.fileno())
+    return make_server(host, port, site, threaded=True, request_handler=_Handler, fd=listener.fileno())
 
 
 def _run(server: BaseWSGIServer) -> None:
