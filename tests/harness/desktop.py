@@ -1,6 +1,5 @@
 """A real X11 desktop for a world: Xvfb, a session bus, a window manager and a tray."""
 
-import contextlib
 import io
 import itertools
 import os
@@ -102,25 +101,25 @@ class Desktop:
         return {window: box for window, box in found.items() if box}
 
     def tray_icon(self):
+        """Once it is drawn. A tray docks it one pixel wide, and makes room for it later."""
+
         def docked():
             icons = (box for box in self._our_unframed().values() if 10 < box["HEIGHT"] <= PANEL_HEIGHT)
-            return next((box for box in icons if box["X"] > SCREEN[0] - 200), None)
+            return next((box for box in icons if box["X"] > SCREEN[0] - 200 and self._is_drawn(box)), None)
 
         return wait_for(docked, "the tray icon", 60)
+
+    def _is_drawn(self, box):
+        area = (box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"])
+        return box["WIDTH"] > 10 and self.screenshot().crop(area).getcolors(8) is None
 
     def menu(self):
         return next((box for box in self._our_unframed().values() if box["HEIGHT"] > PANEL_HEIGHT), None)
 
     def open_tray_menu(self):
-        def click_and_look():
-            self.tray_icon()
-            self.click(SCREEN[0] - PANEL_HEIGHT // 2, PANEL_HEIGHT // 2, button=3)
-            with contextlib.suppress(TimeoutError):
-                return wait_for(self.menu, timeout=8)
-            return None
-
-        # A click on an icon that has only just docked is sometimes lost.
-        return wait_for(click_and_look, "the tray menu")
+        icon = self.tray_icon()
+        self.click(icon["X"] + icon["WIDTH"] // 2, icon["Y"] + icon["HEIGHT"] // 2, button=3)
+        return wait_for(self.menu, "the tray menu")
 
     def choose_from_tray(self, row):
         """Row 0 is the first, and -1 the last."""

@@ -29,7 +29,8 @@ def tray_icon_class() -> Any:
         os.putenv("GDK_GL", os.environ["GDK_GL"]) if "GDK_GL" in os.environ else os.unsetenv("GDK_GL")
     _drop_false_alarm()
     # An indicator suits both kinds of tray, but needs the session bus. The plain GTK icon suits X11 trays.
-    os.environ["PYSTRAY_BACKEND"] = "appindicator" if display.has_indicator() and _has_session_bus() else "gtk"
+    uses_indicator = display.has_indicator() and _has_session_bus()
+    os.environ["PYSTRAY_BACKEND"] = "appindicator" if uses_indicator else "gtk"
     import pystray
 
     del os.environ["PYSTRAY_BACKEND"]
@@ -37,6 +38,12 @@ def tray_icon_class() -> Any:
 
     class Icon(pystray.Icon):  # type: ignore[misc]
         """Without pystray's notifier, which fails with no bus or notification daemon, and with SIGINT left alone."""
+
+        def __init__(self, *arguments: Any) -> None:
+            super().__init__(*arguments)
+            # The plain icon is born visible. It would dock before it has its menu, and drop a click until then.
+            if not uses_indicator:
+                self._status_icon.set_visible(False)
 
         def _initialize(self) -> None:
             self._mark_ready()
