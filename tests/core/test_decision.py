@@ -49,6 +49,7 @@ def test_nothing_passes_an_unconfirmed_note_or_one_being_edited():
 
 def test_no_override_reaches_a_hold_that_protects_the_screen():
     never = {"no_agent", "no_route", "dialog", "unconfirmed", "editing", "draft", "copy_mode", "unknown_screen"}
+    never.add("small_pane")
     assert not holds.overridable(force=True, now=True) & never
     assert not holds.overridable(force=False, now=False) & {"busy", "question", "background"}
     assert holds.overridable(force=True, now=False, only="check") & {"check", "question", "paused"} == {"check"}

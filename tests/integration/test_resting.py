@@ -31,7 +31,7 @@ for _ in sys.stdin:
     for session in live:
         surroundings.refresh(app, session)
         if session.id not in look._glances:
-            look.obstacle(session)
+            look.obstacle(session, "a note")
     kept = [jobs._resting._seen, look._glances, surroundings._checkouts, watching._watches]
     print(json.dumps({
         "sessions": [[each.state, *each.titles.values()] for each in live],

@@ -105,7 +105,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_route" | "parked" | "paused" | "question" | "scheduled" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_route" | "parked" | "paused" | "question" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;

@@ -13,6 +13,7 @@ from thenq.agents import styled
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event, Polled, Prompted, Stopped
+from thenq.core.note import Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -20,6 +21,8 @@ from thenq.core.text import as_read, essence, shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
+# What every agent takes, by every route.
+_SAFE_CHARS = 8000
 _INTERPRETER = re.compile(r"node(js)?|bun|python[\d.]*", re.IGNORECASE)
 _ACTS_AS_COMMAND = re.compile(r"\s*([/!]|(exit|quit|:w?q!?)\s*$)", re.IGNORECASE)
 
@@ -58,6 +61,12 @@ class PastConversation(Struct, frozen=True):
     modified_at: float
 
 
+class PasteStep(Struct, frozen=True):
+    keys: str
+    # The text up to the end of this step.
+    typed: str
+
+
 class NotDeliveredError(ThenqError):
     """It is certain that nothing reached the agent."""
 
@@ -94,6 +103,10 @@ class Agent(ABC):
     enter_gap = 0.0
     # What its input box shows in place of a long paste.
     collapsed_paste: re.Pattern[str] | None = None
+    # In characters. A longer note goes as a file.
+    longest_paste = _SAFE_CHARS
+    # In columns and rows. In a smaller pane, a note could not be checked between its paste and its Enter.
+    smallest_pane = (0, 0)
     # How many times in a row thenq may continue a turn from the Stop hook.
     max_continuations = 0
     # Its transcript shows the text of a Stop hook's reply.
@@ -186,6 +199,37 @@ class Agent(ABC):
         """The bytes that put the text in the input box without submitting it."""
         # The closing space keeps Enter from completing a final `@word`, or from following a backslash.
         return f"\x1b[200~{text} \x1b[201~"
+
+    def paste_steps(self, text: str) -> list[PasteStep]:
+        """`keystrokes`, cut after each image that the agent takes time to attach."""
+        return [PasteStep(self.keystrokes(text), text)]
+
+    def has_finished(self, step: PasteStep, draft: str, earlier_draft: str) -> bool:
+        """Whether the next step may follow this one, before which the input box held the `earlier_draft`."""
+        return self.box_holds(draft, step.typed)
+
+    def has_room(self, capture: Capture, text: str) -> bool:
+        return capture.columns >= self.smallest_pane[0] and capture.rows >= self.smallest_pane[1]
+
+    def max_chars(self, route: Route) -> int:
+        """Of a note that reaches the model whole by this route."""
+        return self.longest_paste if route == "tmux" else _SAFE_CHARS
+
+    def rewrites(self, text: str) -> bool:
+        """Whether its input box would change the text, as by putting spaces for a tab."""
+        return False
+
+    def mention(self, path: Path) -> str | None:
+        """The words in a prompt that give the model this file's exact text, with no dialog."""
+        return None
+
+    def has_attached(self, session: Session, path: str) -> bool:
+        """False only if its records show that a `mention` of this file was not followed."""
+        return True
+
+    def missing_images(self, prompt: str, sent: str) -> list[str]:
+        """The lines of `sent` whose image is not in the prompt that the agent has reported."""
+        return []
 
     def box_holds(self, draft: str, text: str) -> bool:
         """Whether the input box, which was empty before the paste, holds this text and nothing else."""

@@ -25,6 +25,7 @@ Hold = Literal[
     "background",
     "draft",
     "copy_mode",
+    "small_pane",
     "unknown_screen",
     "auto_off",
     "budget",

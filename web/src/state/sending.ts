@@ -41,6 +41,7 @@ const OFFERS: Record<Hold, Offer> = {
   background: { send: "send.after_background", override: anyway("send.anyway_hint", { force: true }) },
   draft: WHEN_SAFE,
   copy_mode: WHEN_SAFE,
+  small_pane: { ...WHEN_SAFE, needsUser: true },
   unknown_screen: WHEN_SAFE,
   auto_off: GOES_NOW,
   budget: { ...GOES_NOW, needsUser: true },

@@ -29,12 +29,12 @@ def next_note(app: App, session_id: str) -> None:
     plan, obstacle = decide(facts), None
     if isinstance(plan, Prepare) and plan.step == "check":
         checks.start(app, session, plan.note)
-    if (route := _route_of(plan)) is not None:
+    if (route := _route_of(plan)) is not None and plan is not None:
         session = poll.refresh(app, session)
         if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
             obstacle = "no_route"
         elif route == "tmux":
-            obstacle = look.obstacle(session)
+            obstacle = look.obstacle(session, app.settings.send_prefix + plan.note.text)
     elif session.obstacle is None and not _unlogged(app, facts):
         return
     with app.database.transaction():

@@ -15,7 +15,7 @@ _drafts_seen: dict[str, float] = {}
 _glances: dict[str, tmux.Glance] = {}
 
 
-def input_box(session: Session) -> Screen | Hold:
+def input_box(session: Session, room_for: str | None = None) -> Screen | Hold:
     """The agent's input box, if keys would reach it, or else why they would not."""
     if session.pane is None or session.process is None:
         return "no_route"
@@ -32,11 +32,13 @@ def input_box(session: Session) -> Screen | Hold:
         return "dialog"
     if capture.in_mode and not screen.draft:
         return "copy_mode"
+    if room_for is not None and not registry.of(session).has_room(capture, room_for):
+        return "small_pane"
     return screen if screen.kind == "input" else "unknown_screen"
 
 
-def obstacle(session: Session) -> Hold | None:
-    box = input_box(session)
+def obstacle(session: Session, text: str) -> Hold | None:
+    box = input_box(session, text)
     if not isinstance(box, Screen):
         return box
     if box.draft or box.special_mode:
