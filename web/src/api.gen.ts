@@ -116,6 +116,7 @@ export interface Note {
   command: boolean;
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;
   in_box: boolean;
+  missing: string | null;
   offer: string | null;
   reply: boolean;
   hold_detail: string | null;

@@ -13,7 +13,7 @@ from thenq.agents import styled
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event, Polled, Prompted, Stopped
-from thenq.core.note import Route
+from thenq.core.note import SAFE_CHARS, Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -21,8 +21,6 @@ from thenq.core.text import as_read, essence, shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
-# What every agent takes, by every route.
-_SAFE_CHARS = 8000
 _INTERPRETER = re.compile(r"node(js)?|bun|python[\d.]*", re.IGNORECASE)
 _ACTS_AS_COMMAND = re.compile(r"\s*([/!]|(exit|quit|:w?q!?)\s*$)", re.IGNORECASE)
 
@@ -104,7 +102,7 @@ class Agent(ABC):
     # What its input box shows in place of a long paste.
     collapsed_paste: re.Pattern[str] | None = None
     # In characters. A longer note goes as a file.
-    longest_paste = _SAFE_CHARS
+    longest_paste = SAFE_CHARS
     # In columns and rows. In a smaller pane, a note could not be checked between its paste and its Enter.
     smallest_pane = (0, 0)
     # How many times in a row thenq may continue a turn from the Stop hook.
@@ -213,7 +211,7 @@ class Agent(ABC):
 
     def max_chars(self, route: Route) -> int:
         """Of a note that reaches the model whole by this route."""
-        return self.longest_paste if route == "tmux" else _SAFE_CHARS
+        return self.longest_paste if route == "tmux" else SAFE_CHARS
 
     def rewrites(self, text: str) -> bool:
         """Whether its input box would change the text, as by putting spaces for a tab."""

@@ -114,6 +114,7 @@ def _remarks(note: views.Note) -> list[str]:
     broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
     words = [
         note.project and f"project {summary_of(note.project)}",
+        note.missing and f"did not arrive: {summary_of(note.missing)}",
         note.parked and "parked",
         note.at and f"at {_clock(note.at)}",
         note.after and f"after {note.after}" + (f", which was {broken}" if broken else ""),

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold, first
-from thenq.core.note import WAITING, Note, Route, Status
+from thenq.core.note import SAFE_CHARS, WAITING, Note, Route, Status
 from thenq.core.session import Pause, Session
 
 _PAUSE_HOLDS: dict[Pause, Hold] = {
@@ -134,9 +134,11 @@ def route_for(situation: Situation, note: Note | None = None) -> Route | None:
     if note is not None and note.command:
         return None
     can_continue = session.hooked and session.continuations < session.max_continuations
+    has_inbox = session.inbox is not None and situation.use_inbox
     if situation.at_stop:
-        return "stop_reply" if can_continue else None
-    if session.inbox is not None and situation.use_inbox:
+        too_long = has_inbox and note is not None and len(note.text) > SAFE_CHARS
+        return "stop_reply" if can_continue and not too_long else None
+    if has_inbox:
         return "inbox"
     return "stop_reply" if can_continue and session.turn_open else None
 

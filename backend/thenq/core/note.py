@@ -15,6 +15,8 @@ WAITING: tuple[Status, ...] = ("queued", "armed")
 IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
 CLOSED: tuple[Status, ...] = ("done", "deleted")
 MAX_CHARS = 200_000
+# What every agent takes whole, by every route.
+SAFE_CHARS = 8000
 
 
 class ChangedFile(Struct, frozen=True):
@@ -49,6 +51,10 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     attempts: int = 0
     route: Route | None = None
     wire: str | None = None
+    # The files that `wire` has the agent attach.
+    attached: tuple[str, ...] = ()
+    # The lines, or the images' paths, that did not reach the agent.
+    missing: str | None = None
     sent_at: float | None = None
     in_box: bool = False
     # For an agent that is watched: when Enter was pressed, with this text in the box.

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.note import Note
 from thenq.core.session import Session
-from thenq.core.text import echoes, essence
+from thenq.core.text import echoes, essence, lost_lines
 
 _ENTERED_SECONDS = 10
 # Of a very long reply to a hook, the transcript has only the beginning.
@@ -24,10 +24,16 @@ def is_receipt(note: Note, event: Event) -> bool:
             return True
         case Prompted():
             is_next = note.by_hand or was_just_entered(note, event.at)
-            return echoes(event.text, note.wire) or (is_next and event.origin == "user")
+            return has_text_of(note, event) or (is_next and event.origin == "user")
         case Stopped():
             return bool(event.continued) and not event.proves_nothing and note.route == "stop_reply"
     return False
+
+
+def has_text_of(note: Note, event: Prompted) -> bool:
+    """All of it, or of a note that was typed, a part."""
+    sent, is_whole_prompt = note.wire or "", event.reported and note.route == "tmux"
+    return echoes(event.text, sent) or (is_whole_prompt and lost_lines(event.text, sent) is not None)
 
 
 def was_just_entered(note: Note, now: float) -> bool:
@@ -56,7 +62,7 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     if note.status != "running":
         return note
     if after.ended:
-        return _cut_short(note, now) if before.turn_open and not note.command else closed(note, now)
+        return _cut_short(note, now) if (before.turn_open or note.missing) and not note.command else closed(note, now)
     if after.turn_open:
         return note
     if after.pause is not None and (before.turn_open or not note.command):
@@ -68,6 +74,8 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
         note = replace(note, result=after.closing or note.result)
         if note.result is not None or not note.command:
             note = _reported(replace(note, offer=after.closing_offer), after.turn_ended_at)
+    if note.missing is not None:
+        return _cut_short(note, after.turn_ended_at)
     if note.command and note.result is None:
         return note if after.working or after.status == "waiting" else closed(note, now)
     return note if after.question is not None or after.subagents else closed(note, now)

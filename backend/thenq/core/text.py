@@ -3,6 +3,7 @@
 import re
 import shlex
 import unicodedata
+from itertools import accumulate
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -10,11 +11,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILLER = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]"
 )
-_IMAGE_SUFFIX = r"\.(?:png|jpe?g|gif|webp)"
-_IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*{_IMAGE_SUFFIX}\1""", re.IGNORECASE)
+IMAGE_TYPES = "png|jpe?g|gif|webp"
+_IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*\.(?:{IMAGE_TYPES})\1""", re.IGNORECASE)
 _AGENT_MARKUP = re.compile(r"\[Image\s+#?\d+\]|</?pasted_content[^>\n]{0,40}>")
 # Shorter text turns up inside other prompts by chance.
 _DISTINCTIVE_LENGTH = 16
+# Begins a draft whose first rows are out of sight.
+SCROLLED = "\0"
 
 
 def printable(text: str) -> str:
@@ -45,10 +48,15 @@ def is_image_line(line: str) -> bool:
     return len(line) <= 4096 and _IMAGE_LINE.fullmatch(line.strip()) is not None
 
 
+def unquoted(path: str) -> str:
+    """The reverse of `quoted_path`, and of what terminals make of a dropped file."""
+    path = path.strip()
+    return path[1:-1].replace("'\"'\"'", "'") if path.startswith(("'", '"')) else path
+
+
 def essence(text: str) -> str:
     """The letters and digits. Agents and terminals rewrite white space, marks and image paths, but not these."""
-    lines = _AGENT_MARKUP.sub("", text).split("\n")
-    return _letters("".join(line for line in lines if not is_image_line(line)))
+    return _letters(_without_images(text))
 
 
 def echoes(prompt: str, sent: str) -> bool:
@@ -57,17 +65,58 @@ def echoes(prompt: str, sent: str) -> bool:
     return reported == expected or (len(expected) >= _DISTINCTIVE_LENGTH and expected in reported)
 
 
+def lost_lines(prompt: str, sent: str) -> str | None:
+    """The lines that a prompt lacks, if it is mostly a part of the text that was sent."""
+    reported, lines = essence(prompt), sent.split("\n")
+    letters = [essence(line) for line in lines]
+    expected = "".join(letters)
+    head = _alike_for(reported, expected)
+    tail = _alike_for(reported[head:][::-1], expected[head:][::-1])
+    is_part = max(_DISTINCTIVE_LENGTH, len(reported) / 2) <= head + tail < len(expected)
+    if not is_part or expected in reported:
+        return None
+    spans = zip(lines, letters, accumulate(map(len, letters)), strict=True)
+    return "\n".join(line for line, own, end in spans if end > head and end - len(own) < len(expected) - tail).strip()
+
+
 def shows(box: str, sent: str) -> bool:
     """Whether an input box holds the text that was sent and nothing else. A long text shows only its end."""
-    visible = _letters(_AGENT_MARKUP.sub("", box))
-    if not visible:
-        return bool(box.strip()) and not essence(sent)
-    # A path that the agent could not attach stays as it is.
-    wholes = (essence(sent), _letters(sent))
+    bare = _AGENT_MARKUP.sub("", box)
+    reduced = _letters if _letters(bare) else _marks
+    if not (rest := reduced(bare)):
+        # Only tags for images, or blank rows.
+        return bool(box.strip()) and (not _marks(_without_images(sent)) or _ends_in_image(box, sent))
     # A few letters on one line have not scrolled: they are the user's, even if the note ends in them.
-    may_be_cut = len(visible) >= _DISTINCTIVE_LENGTH or "\n" in box.strip()
-    return any(whole.endswith(visible) if may_be_cut else whole == visible for whole in wholes)
+    may_be_cut = len(rest) >= _DISTINCTIVE_LENGTH or "\n" in box.strip() or box.startswith(SCROLLED)
+    for line in reversed(_AGENT_MARKUP.sub("", sent).split("\n")):
+        own = reduced(line)
+        if may_be_cut and own.endswith(rest):
+            return True
+        if rest.endswith(own):
+            rest = rest.removesuffix(own)
+        # The path of an image is gone if the agent has attached it.
+        elif not is_image_line(line):
+            return False
+    return not rest
+
+
+def _alike_for(one: str, other: str) -> int:
+    differences = (place for place, (own, others) in enumerate(zip(one, other, strict=False)) if own != others)
+    return next(differences, min(len(one), len(other)))
+
+
+def _ends_in_image(box: str, sent: str) -> bool:
+    return box.startswith(SCROLLED) and box.rstrip().endswith("]") and is_image_line(sent.rstrip().rpartition("\n")[2])
+
+
+def _without_images(text: str) -> str:
+    return "".join(line for line in _AGENT_MARKUP.sub("", text).split("\n") if not is_image_line(line))
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text)))
+
+
+def _marks(text: str) -> str:
+    """All that takes a cell of its own, for text that has no letter."""
+    return "".join(each for each in unicodedata.normalize("NFKD", text) if unicodedata.category(each)[0] in "LNPS")

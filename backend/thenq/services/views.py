@@ -149,6 +149,8 @@ class Note(Struct):
     route: Route | None
     # The text was pasted and still waits in the agent's input box.
     in_box: bool
+    # The lines, or the images' paths, that did not reach the agent.
+    missing: str | None
     # The sentence of the result that offers more work.
     offer: str | None
     reply: bool

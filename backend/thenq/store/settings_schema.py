@@ -73,8 +73,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = ""
     inline_max_chars: Annotated[
         int,
-        about("sending", "Longest typed note", "A longer note goes as a file for the agent to read.", ge=1, le=200_000),
-    ] = 8000
+        about(
+            "sending",
+            "Longest typed note",
+            "A longer note goes as a file. 0: as long as the agent takes.",
+            ge=0,
+            le=200_000,
+        ),
+    ] = 0
     file_ref_template: Annotated[
         str,
         about("sending", "File reference", "What is sent for such a file. It needs {path}.", pattern=r"\{path\}"),

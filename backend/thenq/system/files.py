@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import fcntl
+import mmap
 import os
 import stat
 from collections.abc import Iterator
@@ -27,6 +28,12 @@ def opened(path: Path | str) -> BinaryIO:
 def read(path: Path | str, limit: int = -1) -> bytes:
     with opened(path) as file:
         return file.read(limit)
+
+
+def contains(path: Path | str, text: bytes) -> bool:
+    """Searched from the end, and never loaded whole. An empty file is a `ValueError`."""
+    with opened(path) as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.rfind(text) >= 0
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -8,9 +8,11 @@ import { Button } from "../ui/Button";
 /** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
 export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
   if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
+  const missing = note.status === "cut_short" && note.missing;
   return (
     <div class="note-doubt">
-      <p>{t(note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
+      <p>{t(missing ? "doubt.missing" : note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
+      {missing && <pre class="check-output">{missing}</pre>}
       <div>
         {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
         <Button onClick={() => finishNote(note)}>{t("doubt.close")}</Button>

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, Report
+from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, PasteStep, Report
 from thenq.agents.claude import (
     conversation_copy,
     install,
@@ -21,6 +21,7 @@ from thenq.agents.claude import (
 )
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
+from thenq.core.note import MAX_CHARS, Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -86,7 +87,31 @@ class Claude(Agent):
         return paste.defuse(text)
 
     def keystrokes(self, text: str) -> str:
-        return paste.keystrokes(text)
+        return "".join(step.keys for step in paste.steps(text))
+
+    def paste_steps(self, text: str) -> list[PasteStep]:
+        return list(paste.steps(text))
+
+    def has_finished(self, step: PasteStep, draft: str, earlier_draft: str) -> bool:
+        return paste.has_finished(step, draft, earlier_draft)
+
+    def has_room(self, capture: Capture, text: str) -> bool:
+        return super().has_room(capture, text) and paste.has_room(capture, text)
+
+    def max_chars(self, route: Route) -> int:
+        return MAX_CHARS if route in ("tmux", "inbox") else super().max_chars(route)
+
+    def rewrites(self, text: str) -> bool:
+        return paste.rewrites(text)
+
+    def mention(self, path: Path) -> str | None:
+        return None if '"' in str(path) else f'@"{path}"'
+
+    def has_attached(self, session: Session, path: str) -> bool:
+        return session.transcript is None or transcript.has_attached(session.transcript, path)
+
+    def missing_images(self, prompt: str, sent: str) -> list[str]:
+        return paste.missing_images(prompt, sent)
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         return payloads.parse(name, payload, now)

@@ -76,6 +76,14 @@ def began_at(path: str) -> float | None:
     return next((record.timestamp.timestamp() for record in records if record.timestamp), None)
 
 
+def has_attached(path: str, file: str) -> bool:
+    """A client that keeps no transcript gives no reason for doubt."""
+    try:
+        return files.contains(path, b'"filename":' + msgspec.json.encode(file))
+    except (OSError, ValueError):
+        return True
+
+
 def _event(record: _Record) -> Event | None:
     at = record.timestamp.timestamp() if record.timestamp else 0
     match record.type:

@@ -34,7 +34,7 @@ def next_note(app: App, session_id: str) -> None:
         if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
             obstacle = "no_route"
         elif route == "tmux":
-            obstacle = look.obstacle(session, app.settings.send_prefix + plan.note.text)
+            obstacle = look.obstacle(session, wording.outline(app, session, plan.note))
     elif session.obstacle is None and not _unlogged(app, facts):
         return
     with app.database.transaction():
@@ -75,7 +75,7 @@ def at_stop(app: App, session: Session) -> object | None:
 def claim(app: App, session: Session, send: Send) -> Note:
     """Inside a transaction, which commits before the first byte goes out: from then on the note is `unconfirmed`."""
     now, note = time.time(), send.note
-    wire = wording.on_the_wire(app, registry.of(session), note, send.route)
+    wire, attached = wording.on_the_wire(app, session, note, send.route)
     waivers = {note_id: holds for note_id, holds in session.waivers.items() if note_id != note.id}
     by_auto = note.status == "queued" and send.route != "next"
     app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
@@ -83,6 +83,7 @@ def claim(app: App, session: Session, send: Send) -> Note:
     by_hand = send.route == "tmux" and not app.settings.auto_enter
     claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
     claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None, entered_at=None)
+    claimed = replace(claimed, attached=attached, missing=None)
     return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
 
 

@@ -1,11 +1,15 @@
 """Typing a claimed note into its pane: paste, look again, then Enter."""
 
+import contextlib
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from thenq.agents import registry
+from thenq.agents.base import PasteStep
 from thenq.core.errors import ThenqError
 from thenq.core.events import Commanded
 from thenq.core.note import Note
@@ -17,6 +21,9 @@ from thenq.services.tracking import poll, progress
 from thenq.system import tmux
 
 SHOW_SECONDS = 4
+# An agent draws a long paste, and scales an image, at no less than this on a loaded machine.
+_CHARS_A_SECOND = 1000
+IMAGE_SECONDS = 30
 RECEIPT_SECONDS = 1.5
 # A command such as a clear may leave the screen unreadable for a while.
 COMMAND_SECONDS = 60
@@ -25,19 +32,44 @@ MAX_ENTERS = 3
 
 def type_note(app: App, session: Session, note: Note) -> None:
     """Raises `TmuxError` only if nothing was typed."""
+    steps = registry.of(session).paste_steps(note.wire or "")
     try:
-        look.write(session, registry.of(session).keystrokes(note.wire or ""))
+        look.write(session, steps[0].keys)
     except tmux.TmuxTimeoutError:
         return
-    if note.by_hand or not _submit(app, session, note):
+    if not _type_rest(app, note, steps) or note.by_hand or not _submit(app, session, note):
         _leave_in_box(app, note)
+
+
+def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
+    earlier = ""
+
+    def went_on(done: PasteStep, following: PasteStep) -> bool:
+        nonlocal earlier
+        session, draft = _draft(app, note)
+        if draft is None or not registry.of(session).has_finished(done, draft, earlier):
+            return False
+        with contextlib.suppress(tmux.PaneChangedError):
+            look.write(session, following.keys)
+            earlier = draft
+            return True
+        return False
+
+    try:
+        return all(_soon(partial(went_on, *pair), IMAGE_SECONDS + _time_to_show(note)) for pair in pairwise(steps))
+    except ThenqError:
+        return False
+
+
+def _time_to_show(note: Note) -> float:
+    return SHOW_SECONDS + len(note.wire or "") / _CHARS_A_SECOND
 
 
 def _submit(app: App, session: Session, note: Note) -> bool:
     """Returns False if the text never left the box."""
     agent = registry.of(session)
     time.sleep(app.settings.enter_delay)
-    if not _soon(lambda: not _is_pending(app, note) or _may_press_enter(app, note), SHOW_SECONDS):
+    if not _soon(lambda: not _is_pending(app, note) or _may_press_enter(app, note), _time_to_show(note)):
         return False
     if agent.enter_gap:
         time.sleep(agent.enter_gap)
@@ -79,13 +111,17 @@ def _press_enter(app: App, session: Session, note: Note) -> bool:
 
 
 def _may_press_enter(app: App, note: Note) -> bool:
+    session, draft = _draft(app, note)
+    return draft is not None and registry.of(session).box_holds(draft, note.wire or "")
+
+
+def _draft(app: App, note: Note) -> tuple[Session, str | None]:
+    """None if keys would go elsewhere than into the input box."""
     session = poll.refresh(app, app.sessions.get(note.tab))
     if session.ended or session.detached or session.status == "waiting":
-        return False
+        return session, None
     box = look.input_box(session)
-    if not isinstance(box, Screen) or (box.special_mode and not note.command):
-        return False
-    return registry.of(session).box_holds(box.draft, note.wire or "")
+    return session, box.draft if isinstance(box, Screen) and (note.command or not box.special_mode) else None
 
 
 def _was_taken(app: App, note: Note) -> bool:

@@ -188,6 +188,7 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         command=source.command,
         route=source.route,
         in_box=source.in_box and source.status == "unconfirmed",
+        missing=source.missing,
         offer=source.offer,
         reply=source.answers is not None,
         hold_detail=decision.hold_detail(source, hold, awaited.status if awaited else None),

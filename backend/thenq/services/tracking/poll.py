@@ -10,7 +10,7 @@ from thenq.core import turns
 from thenq.core.events import Event, Exited
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.tracking import judge, partings, progress, starting, tabs, watching
+from thenq.services.tracking import arrival, judge, partings, progress, starting, tabs, watching
 from thenq.system import files, processes
 
 # However large the transcript is, no more than this of its end is read at a time.
@@ -42,7 +42,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     if not running:
         events.append(Exited(partings.of_vanished(session), at=time.time()))
     elif report is not None and report.polled is not None:
-        events.append(report.polled)
+        events += [] if arrival.is_awaited(app, found) else [report.polled]
     elif registry.is_watched(session) and not events:
         found, seen = watching.observe(app, agent, found, report, lazily=lazily)
         events = [judge.judged(app, event) for event in seen]

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.core import outcomes, turns
-from thenq.core.events import Event, Prompted, Stopped
-from thenq.core.note import Note
+from thenq.core.events import CutShort, Event, Prompted, Stopped
+from thenq.core.note import Note, summary_of
 from thenq.core.session import Session
 from thenq.core.text import echoes
 from thenq.services.app import App
+from thenq.services.tracking import arrival
 
 
 def record(app: App, session: Session, events: Iterable[Event]) -> Session:
@@ -21,18 +22,24 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
         now = time.time()
         event = _take_receipt(app, session, event)
         before, session = session, turns.apply(session, event, now)
-        settle_notes(app, before, session)
+        if lacking := settle_notes(app, before, session):
+            # The next note would build on it.
+            failure = app.text("note.missing_part", part=summary_of(lacking.missing or ""))
+            session = turns.apply(session, CutShort("error", failure, at=max(now, session.heard_at)), now)
     return session if session == app.sessions.find(session.id) else app.sessions.save(session)
 
 
-def settle_notes(app: App, before: Session, after: Session) -> None:
-    now = time.time()
+def settle_notes(app: App, before: Session, after: Session) -> Note | None:
+    """Returns a note whose turn has ended well, though a part of it never arrived."""
+    now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.settled(note, before, after, now)
+        settled = outcomes.settled(arrival.after_turn(after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" and settled.status in ("done", "cut_short"):
             app.log.add(now, note, settled.status)
+            lacking = settled if settled.missing and after.pause is None and not after.ended else lacking
+    return lacking
 
 
 def confirm(app: App, note: Note) -> Note:
@@ -40,7 +47,9 @@ def confirm(app: App, note: Note) -> Note:
     now = time.time()
     asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
-    if (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes)):
+    if note.missing is None and (
+        (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes))
+    ):
         # The turn that follows finishes the note that asked, or that was cut short.
         return app.notes.save(outcomes.closed(note, now))
     for earlier in [] if note.command else asking:
@@ -79,7 +88,8 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     notes = app.notes.with_status(session.id, "unconfirmed", "armed", "running")
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
-        confirm(app, replace(received, queued_in=session.turn if _is_only_queued(received, session, event) else None))
+        queued_in = session.turn if _is_only_queued(received, session, event) else None
+        confirm(app, replace(arrival.at_receipt(session, received, event), queued_in=queued_in))
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
     running = [note for note in notes if note.status == "running"]
@@ -106,4 +116,4 @@ def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
     if session.turn_open and note.result is None and outcomes.was_just_entered(note, event.at):
         return True
     same_turn = event.turn == session.turn and (event.turn is not None or session.turn_open)
-    return (same_turn or (note.command and note.result is None)) and echoes(event.text, note.wire or "")
+    return (same_turn or (note.command and note.result is None)) and outcomes.has_text_of(note, event)
