@@ -32,7 +32,8 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     (terminal := world.home / "mine/xdg-terminal-exec").parent.mkdir()
     terminal.write_text('#!/bin/sh\nenv >"$HOME/partial" && mv "$HOME/partial" "$HOME/given"\n')
     terminal.chmod(0o755)
-    (world.home / ".bash_profile").write_text("echo Welcome\nexport PATH=$HOME/mine:$PATH MY_SETTING=on\n")
+    # /etc/profile resets PATH, which would lead to another tmux than the server's.
+    (world.home / ".bash_profile").write_text(f"echo Welcome\nexport PATH=~/mine:{world.env['PATH']} MY_SETTING=on\n")
     world.env["LD_LIBRARY_PATH"] = "/my/libraries"
     desktop = Desktop(world)
     with (world.home / "backend.log").open("w") as log:
