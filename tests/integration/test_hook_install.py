@@ -153,6 +153,25 @@ def test_events_follow_the_clients_version(world, client):
     assert [event for event, hook in hooks.items() if hook["timeout"] > 5] == ["PermissionRequest"]
 
 
+@pytest.mark.parametrize(
+    ("before", "first", "events"),
+    [
+        ("2.0.44", "2.0.45", {"PermissionRequest"}),
+        ("2.1.77", "2.1.78", {"StopFailure"}),
+        ("2.1.113", "2.1.114", {"PreToolUse", "PostToolUse", "PostToolUseFailure"}),
+        ("2.1.115", "2.1.116", {"UserPromptExpansion"}),
+        ("2.1.357", "2.1.358", {"Interrupt"}),
+    ],
+)
+def test_each_event_has_its_own_first_version(world, client, before, first, events):
+    def installed_for(version):
+        client(version)
+        world.install_hooks()
+        return read(world.claude_settings)["hooks"].keys()
+
+    assert installed_for(first) - installed_for(before) == events
+
+
 @pytest.mark.parametrize("version", ["2.0.14", "9.0.0"])
 @pytest.mark.hazard("missing hook file blocks the agent")
 @pytest.mark.hazard("path with spaces")

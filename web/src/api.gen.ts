@@ -42,10 +42,11 @@ export interface Request {
 }
 
 export interface Need {
-  kind: "choice" | "dialog" | "error" | "finished" | "limit" | "permission" | "question";
+  kind: "choice" | "dialog" | "error" | "finished" | "limit" | "permission" | "question" | "unknown";
   group: number;
   since: string;
   words: string;
+  doubt: "no_report" | "out_of_sight" | "small_pane" | "unknown_screen" | "unread_turn" | null;
 }
 
 export interface Session {

@@ -15,6 +15,7 @@ from thenq.core.needs import need_of
 from thenq.core.note import summary_of
 from thenq.core.session import Session
 from thenq.core.text import printable
+from thenq.services import catalog
 from thenq.services.answering import answers
 from thenq.services.app import App
 from thenq.services.showing import present
@@ -38,12 +39,13 @@ def waiting(as_json: bool) -> None:
         for view in views:
             if need := need_of(app.sessions.get(view.id)):
                 only_there = " (answer in its terminal)" if view.request and not view.request.answerable else ""
+                words = catalog.english(f"unknown.{need.doubt}") if need.doubt else summary_of(need.words)
                 yield (
                     view.id,
                     view.label,
                     need.kind,
                     span(time.time() - need.since),
-                    summary_of(need.words) + only_there,
+                    words + only_there,
                 )
 
     emit(views, as_json, lambda: table(rows()))

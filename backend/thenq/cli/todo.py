@@ -79,7 +79,7 @@ def _session(app: App, target: str | None) -> str:
 
 
 def _show(app: App, session_id: str, view: dict[str, Any], as_json: bool) -> None:
-    path = code_files.root_at(app.sessions.get(session_id).cwd) / view["path"]
+    path = code_files.root_at(app.sessions.get(session_id).first_cwd) / view["path"]
     lines = [f"{path} has no `### WAIT` for this session. `thenq todo start {session_id}` adds one."]
     if view["wait_line"] is not None:
         lines = [f"{path}:{view['wait_line']}", view["draft"] or "There is no draft."]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thenq.core import needs
 from thenq.core.decision import Held, Situation, decide, held_notes, hold_detail
-from thenq.core.session import Session
+from thenq.core.session import Doubt, Session
 
 Kind = needs.Kind | Literal["unconfirmed", "stopped"]
 
@@ -32,6 +32,7 @@ class Alert(Struct, frozen=True):
     words: str = ""
     # For `stopped`: why.
     hold: str | None = None
+    doubt: Doubt | None = None
 
     @property
     def due(self) -> float:
@@ -48,6 +49,10 @@ def alert_of(situation: Situation) -> Alert | None:
     if session.ended:
         return None
     need = needs.need_of(session)
+    if need is not None and need.doubt is not None:
+        # With no note waiting, the user may well be in a menu of the agent's.
+        keeps_note = session.stuck is not None and session.stuck.keeps_note
+        return Alert("unknown", f"unknown/{need.since}/", need.since, doubt=need.doubt) if keeps_note else None
     if need is not None and need.kind != "finished":
         return _of_need(session, need)
     sent = next((note for note in situation.notes if note.status == "unconfirmed"), None)

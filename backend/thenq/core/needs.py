@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from thenq.core.session import Session
+from thenq.core.session import Doubt, Session
 
-Kind = Literal["permission", "choice", "dialog", "question", "error", "limit", "finished"]
+Kind = Literal["permission", "choice", "dialog", "question", "error", "limit", "unknown", "finished"]
 BLOCKING: tuple[Kind, ...] = ("permission", "choice", "dialog", "question")
 
 
@@ -15,6 +15,8 @@ class Need(Struct, frozen=True):
     since: float
     # The question, the command, the error or the last words. Empty when they are not known.
     words: str
+    # For `unknown`.
+    doubt: Doubt | None = None
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -22,11 +24,28 @@ class Need(Struct, frozen=True):
         return 0 if self.kind in BLOCKING else 2 if self.kind == "finished" else 1, self.since
 
 
+def doubt_about(session: Session) -> Doubt | None:
+    if session.ended or session.suspended or session.report is not None or session.state == "waiting":
+        return None
+    if session.obstacle in ("unknown_screen", "small_pane"):
+        return session.obstacle
+    if session.state == "busy":
+        return "no_report" if session.looks_idle else None
+    if session.state != "unknown":
+        return None
+    if session.status != "unknown":
+        return "unread_turn"
+    return "out_of_sight" if session.pane is None else "unknown_screen"
+
+
 def need_of(session: Session) -> Need | None:
     state, request = session.state, session.request
     if request is not None:
         kind: Kind = "choice" if request.choices else "permission"
         return Need(kind, request.at, request.subject if request.choices else f"{request.tool}: {request.subject}")
+    stuck = session.stuck
+    if stuck and stuck.doubt == doubt_about(session) and (stuck.keeps_note or stuck.at > session.seen_at):
+        return Need("unknown", stuck.at, "", stuck.doubt)
     if not session.has_had_a_turn and not (session.starting and state == "waiting"):
         return None
     match state:

@@ -18,6 +18,8 @@ Pause = Literal["interrupted", "error", "limited", "unread"]
 Phase = Literal["running", "finished", "failed"]
 # How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
 Parting = Literal["quit", "lost", "unclear"]
+# Why thenq cannot serve it until the user has had a look.
+Doubt = Literal["unknown_screen", "small_pane", "unread_turn", "out_of_sight", "no_report"]
 
 
 class Process(Struct, frozen=True):
@@ -38,6 +40,14 @@ class Activity(Struct, frozen=True):
     phase: Phase
     tool: str
     call: str | None = None
+
+
+class Stuck(Struct, frozen=True):
+    """A doubt that has lasted."""
+
+    doubt: Doubt
+    at: float
+    keeps_note: bool
 
 
 class Launch(Struct, frozen=True, kw_only=True):
@@ -63,6 +73,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     agent: str
     agent_name: str
     cwd: str
+    # Where it was before its agent moved to `cwd`, as into a worktree.
+    moved_from: str | None = None
     created_at: float
     # When `state` last changed.
     since: float
@@ -154,10 +166,18 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     # For an agent that is watched: what its screen showed of the last turn, and what its open dialog asks.
     screen_mark: str | None = None
     dialog: str | None = None
+    # It has reported a turn and not its end, but its screen shows no work.
+    looks_idle: bool = False
+    stuck: Stuck | None = None
     # What the last look at the pane found in the way.
     obstacle: Hold | None = None
     # The holds that the user has overridden, by note id.
     waivers: dict[str, list[Hold]] = field(default_factory=dict)
+
+    @property
+    def first_cwd(self) -> str:
+        """Its name, its Auto switch and its task list stay with this folder."""
+        return self.moved_from or self.cwd
 
     @property
     def has_had_a_turn(self) -> bool:

@@ -40,9 +40,9 @@ def listing(sessions: Sequence[Session], labels: Mapping[str, str]) -> str:
 def _is_hinted(target: str, session: Session, label: str) -> bool:
     """A session begins with its folder's name as its label. That still names it once the agent has given it a title."""
     wanted = target.casefold()
-    is_folder = session.report is None and PurePath(session.cwd).name.casefold() == wanted
+    is_folder = session.report is None and PurePath(session.first_cwd).name.casefold() == wanted
     return is_folder or session.id.startswith(target) or label.casefold().startswith(wanted)
 
 
 def _runs_in(folder: str) -> Callable[[Session], bool]:
-    return lambda session: session.cwd == folder and session.report is None
+    return lambda session: folder in (session.cwd, session.first_cwd) and session.report is None

@@ -62,7 +62,7 @@ def open_terminal(session_id: str) -> Response:
 @routes.post("/auto")
 def auto(session_id: str) -> Response:
     app = the_app()
-    app.choices.set_auto(app.sessions.get(session_id).cwd, body(Switch).on)
+    app.choices.set_auto(app.sessions.get(session_id).first_cwd, body(Switch).on)
     return answer()
 
 

@@ -18,6 +18,7 @@ from thenq.server.plumbing import answer, the_app
 from thenq.services.workspace import terminal_views
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
 from thenq.system.pseudo_terminal import Size
+from thenq.system.tmux import TmuxError, TmuxTimeoutError
 
 routes = Blueprint("terminal", __name__)
 MAX_VIEWS = 24
@@ -83,8 +84,8 @@ class Relay:
             if isinstance(message, bytes):
                 # tmux discards what was typed before it took the terminal over.
                 self._attached.wait(_ATTACH_SECONDS)
-                with contextlib.suppress(OSError):
-                    self._terminal.write(message)
+                with contextlib.suppress(OSError, TmuxError, TmuxTimeoutError):
+                    self._view.tmux.type(message)
             elif message is not None and isinstance(said := _decode(message, Fit | Drawn), Drawn):
                 with self._room:
                     self._undrawn = max(0, self._undrawn - said.bytes)

@@ -9,6 +9,7 @@ from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold
 from thenq.core.needs import Kind as NeedKind
 from thenq.core.note import Route, Status
+from thenq.core.session import Doubt
 from thenq.core.session import State as SessionState
 
 SettingKind = Literal["bool", "int", "float", "text", "choice", "list", "table"]
@@ -59,10 +60,12 @@ class Request(Struct):
 
 class Need(Struct):
     kind: NeedKind
-    # Sort by this, then by `since`. 0: blocked. 1: an error or a limit. 2: a finished turn that was not looked at.
+    # Sort by this, then by `since`. 0: blocked. 1: stopped. 2: a finished turn that was not looked at.
     group: int
     since: str
     words: str
+    # For `unknown`: why. `words` then say what to do.
+    doubt: Doubt | None
 
 
 class Session(Struct):

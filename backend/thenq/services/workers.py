@@ -25,6 +25,7 @@ from thenq.services.showing import exports
 from thenq.services.showing.exporter import Exporter
 from thenq.services.todo.todo_watch import TodoWatch
 from thenq.services.tracking import discover, partings, poll, surroundings, watching
+from thenq.services.tracking.doubts import Doubts
 from thenq.services.tracking.resting import Resting, Roster
 from thenq.services.workspace import shells
 
@@ -126,6 +127,7 @@ class Workers:
             AutoApproval(self._app).start()
             self._titles.start()
             partings.follow(self._app)
+            Follower(self._app, "doubts", Doubts(self._app).look).start()
             TodoWatch(self._app).start()
             with_files_due = (note.tab for note in self._app.notes.with_files_due())
             Follower(self._app, "results", partial(results.list_files, self._app)).start(with_files_due)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from thenq.core.note import ChangedFile
-from thenq.system import git
+from thenq.system import git, git_changes
 
 MAX_WALKED = 20_000
 _UNWALKED = {"node_modules", "__pycache__", "target", "venv"}
@@ -33,6 +33,10 @@ def between(directory: str, began: float, ended: float) -> list[ChangedFile]:
 
 
 def _of_git(root: str, began: float) -> Iterator[str]:
+    if (link := Path(root, ".git")).is_file() and link.stat().st_mtime >= began:
+        # The worktree was made meanwhile, so all its files have a new time.
+        committed = git.names(root, "log", "--format=", "--name-only", "--no-renames", f"--since=@{int(began)}")
+        return iter([*git_changes.statuses(Path(root)), *committed])
     listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", timeout=60)
     # Before the first commit these have nothing to go by.
     with contextlib.suppress(git.GitError):

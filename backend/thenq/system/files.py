@@ -119,6 +119,10 @@ def locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+def is_same_folder(one: str, other: str) -> bool:
+    return one == other or os.path.realpath(one) == os.path.realpath(other)
+
+
 def new_lines(path: str, offset: int, limit: int) -> tuple[list[bytes], int]:
     """The whole lines after `offset`, from the last `limit` bytes at most, and the offset to go on from."""
     try:

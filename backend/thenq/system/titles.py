@@ -27,7 +27,8 @@ def name_window(pane: Pane, owner: str, name: str) -> None:
     # The status line would read `#[` as a style.
     _rename(pane.socket, window, name.replace("#[", "# ["))
     mark["given"] = tmux.run(pane.socket, "display", "-p", "-t", window, "#W").rstrip("\n")
-    tmux.run(pane.socket, "set-option", "-w", "-t", window, _MARK, json.dumps(mark))
+    # tmux 3.4 prints a backslash before a dollar sign, which would spoil the JSON.
+    tmux.run(pane.socket, "set-option", "-w", "-t", window, _MARK, json.dumps(mark).replace("$", "\\u0024"))
 
 
 def restore_windows(socket: str, owner: str) -> None:

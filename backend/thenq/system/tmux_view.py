@@ -6,6 +6,7 @@ and tmux removes the session as soon as the client goes.
 
 import contextlib
 import os
+import re
 
 from msgspec import Struct
 
@@ -29,6 +30,8 @@ _OPTIONS = {
 _PANE_FACTS = "pane #{pane_id} #{pane_tty} #{window_id} #{window_width} #{window_height} #{window_panes} "
 _PANE_FACTS += "#{alternate_on} #{session_id} #{session_name}"
 _CLIENT_FACTS = "client #{client_pid} #{session_id} #{client_flags} #{client_name}"
+# What a terminal says by itself: its answers to queries, and reports of the focus.
+_UNTYPED = re.compile(rb"(\x1b\[[?>][\d;$]*[a-z]|\x1b\[[\d;]*[tIO]|\x1b[P\]][^\x07\x1b]*(\x07|\x1b\\))+")
 
 
 class PaneGoneError(ThenqError):
@@ -53,6 +56,8 @@ class Sight(Struct, frozen=True, kw_only=True):
     stray_clients: list[str]
     # The view's own client, once it has attached.
     client: str | None
+    # It has an active pane of its own, which tmux after 3.8 no longer offers.
+    has_own_pane: bool
 
 
 class History(Struct, frozen=True):
@@ -84,6 +89,13 @@ class View:
         self._set_say(leads and sight.outranked)
         return sight.window == self._first.window and sight.split <= self._first.split
 
+    def type(self, keys: bytes) -> None:
+        """Where tmux gives a client no active pane of its own, keys go to the window's. So that has to be this one."""
+        if self.sight.split and not self.sight.has_own_pane and not _UNTYPED.fullmatch(keys):
+            select = f"select-pane -Z -t {self._pane.id}"
+            tmux.run(self._pane.socket, "if-shell", "-F", "-t", self._pane.id, "#{?pane_active,0,1}", select)
+        self.terminal.write(keys)
+
     def leave(self) -> None:
         with contextlib.suppress(ThenqError):
             self.sight = self._look()
@@ -99,7 +111,8 @@ class View:
         ]
         if self.sight.split:
             # The client has an active pane of its own only once it has changed pane.
-            commands += [["select-pane", "-Z", "-t", f"{target}.{pane}"] for pane in ("+", self._pane.id)]
+            change = " ; ".join(f"select-pane -Z -t '{target}.{pane}'" for pane in ("+", self._pane.id))
+            commands.append(["if-shell", "-F", "#{m:*active-pane*,#{client_flags}}", change])
         words = [word for command in commands for word in (";", *command)][1:]
         # -N: a server that has just gone is not started again.
         return ["tmux", "-u", "-N", "-T", "256,RGB", "-S", self._pane.socket, *words]
@@ -134,6 +147,7 @@ class View:
             stray_windows=sorted({row[2] for row in own} - users_windows) if window in {row[2] for row in own} else [],
             stray_clients=strays,
             client=next((name for pid, _, _, name in clients if pid == str(self._pid)), None),
+            has_own_pane=any(pid == str(self._pid) and "active-pane" in flags for pid, _, flags, _ in clients),
         )
 
     def _set_say(self, on: bool) -> None:

@@ -8,6 +8,7 @@ import { InTerminal } from "./InTerminal";
 import { LimitReset } from "./LimitReset";
 import { PermissionCard } from "./PermissionCard";
 import { QuestionCard } from "./QuestionCard";
+import { UnknownCard } from "./UnknownCard";
 
 /** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */
 export function AnswerCard({ session, place = "" }: { session: Session; place?: string }) {
@@ -25,6 +26,7 @@ export function AnswerCard({ session, place = "" }: { session: Session; place?: 
       </Card>
     );
   }
+  if (session.need?.doubt) return <UnknownCard session={session} doubt={session.need.doubt} />;
   if (question || state === "asking") return <QuestionCard key={question} session={session} place={place} />;
   if (state !== "error" && state !== "limited") return null;
   return (

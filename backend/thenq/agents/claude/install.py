@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 from pathlib import Path
@@ -16,7 +15,15 @@ from thenq.system import launch, paths
 TESTED_VERSION = (2, 1, 358)
 # An event that the client does not know opens a blocking dialog at every start.
 _LONG_ESTABLISHED = ("SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "Notification")
-_RECENT = ("StopFailure", "Interrupt")
+# From the client's changelog. What that does not date counts from the first version in which it was seen.
+_FIRST_VERSIONS = {
+    "PermissionRequest": (2, 0, 45),
+    "StopFailure": (2, 1, 78),
+    # They are older, but until hooks could run in the background each would have delayed its tool.
+    **dict.fromkeys(TOOL_PHASES, (2, 1, 114)),
+    "UserPromptExpansion": (2, 1, 116),
+    "Interrupt": (2, 1, 358),
+}
 _DIALOG_SECONDS = 7 * 24 * 3600
 
 
@@ -34,24 +41,13 @@ def find_program() -> str | None:
     return shutil.which("claude", path=os.pathsep.join(map(str, folders)))
 
 
-def client_version() -> tuple[int, ...]:
-    """Empty when it cannot be told."""
-    output = launch.output_of(find_program() or "claude", "--version", timeout=15) or ""
-    match = re.search(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", output)
-    return tuple(map(int, match.groups())) if match else ()
-
-
 def _add(settings: Json, home: Path) -> None:
-    recent = client_version() >= TESTED_VERSION
-    events = _LONG_ESTABLISHED + (_RECENT if recent else ())
-    groups = {event: [_group(hook_line("forward.sh", "claude", event))] for event in events}
-    if recent:
-        asking = _group(hook_line("ask.sh", "claude", "PermissionRequest"), {"timeout": _DIALOG_SECONDS})
-        groups["PermissionRequest"] = [asking]
-        groups |= {event: [_group(hook_line("forward.sh", "claude", event), {"async": True})] for event in TOOL_PHASES}
+    version = launch.version_of(find_program() or "claude", "--version")
+    known = [*_LONG_ESTABLISHED, *(event for event, first in _FIRST_VERSIONS.items() if version >= first)]
+    groups = {event: [_reporting(event)] for event in known if event != "UserPromptExpansion"}
     command = home / "commands/queue.md"
     if not command.exists() or (command.is_file() and MARK.encode() in command.read_bytes()):
-        if recent:
+        if "UserPromptExpansion" in known:
             # Even with thenq deleted, the text must not go on to the model.
             refuse = shlex.join(["echo", json.dumps(refusal("thenq is not installed, so nothing was parked."))])
             groups["UserPromptExpansion"] = [
@@ -61,6 +57,12 @@ def _add(settings: Json, home: Path) -> None:
             groups["UserPromptSubmit"].append(_group(hook_line("queue.sh", "claude")))
     hook_groups.add(settings, groups)
     status_line.wrap(settings)
+
+
+def _reporting(event: str) -> Json:
+    if event == "PermissionRequest":
+        return _group(hook_line("ask.sh", "claude", event), {"timeout": _DIALOG_SECONDS})
+    return _group(hook_line("forward.sh", "claude", event), {"async": True} if event in TOOL_PHASES else None)
 
 
 def _remove(settings: Json) -> None:

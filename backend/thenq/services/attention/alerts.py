@@ -92,5 +92,6 @@ class Alerts:
 def wording(app: App, session: Session, alert: Alert) -> tuple[str, str]:
     """A title, and what is wanted."""
     title = app.text(f"alert.{alert.kind}", tab=one_line(naming.label(app, session), 60))
-    words = one_line(app.text(f"hold.{alert.hold}") if alert.hold else alert.words, _BODY_CHARS + 1)
+    cause = f"hold.{alert.hold}" if alert.hold else alert.doubt and f"unknown.{alert.doubt}"
+    words = one_line(app.text(cause) if cause else alert.words, _BODY_CHARS + 1)
     return title, words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"

@@ -30,7 +30,7 @@ def _write(app: App) -> None:
     by_file: dict[Path, str] = defaultdict(str)
     for session in sessions:
         if queue_file := naming.pinned(app, session).queue_file:
-            by_file[Path(session.cwd, paths.from_user(queue_file))] += sections[session.id]
+            by_file[Path(session.first_cwd, paths.from_user(queue_file))] += sections[session.id]
     foreign = [path for path in by_file if not _may_replace(path)]
     for path in by_file.keys() - foreign:
         _write_queue(path, by_file[path])

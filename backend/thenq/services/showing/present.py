@@ -61,7 +61,7 @@ def session(app: App, source: Session) -> views.Session:
         color_source=color_source,
         color_names=colors.CHOICES,
         chips=_chips(source) if app.settings.statusline_chips else None,
-        need=views.Need(need.kind, need.rank[0], iso(need.since), need.words[:2000]) if need else None,
+        need=_need(app, need) if need else None,
         request=request(source.request) if source.request else None,
         activity=(activity.phase if activity else "thinking") if source.state == "busy" else None,
         tool=activity.tool if activity else None,
@@ -86,6 +86,11 @@ def waiting(app: App) -> list[views.Session]:
     """Most urgent first."""
     ranked = [(need.rank, each.id, each) for each in app.sessions.live() if (need := needs.need_of(each))]
     return [session(app, each) for *_, each in sorted(ranked)]
+
+
+def _need(app: App, need: needs.Need) -> views.Need:
+    words = app.text(f"unknown.{need.doubt}") if need.doubt else need.words[:2000]
+    return views.Need(need.kind, need.rank[0], iso(need.since), words, need.doubt)
 
 
 def request(source: Request) -> views.Request:

@@ -111,8 +111,8 @@ def fitting_section(app: App, session: Session, file: TodoFile) -> Section | Non
 
 
 def sessions_in(root: Path, sessions: list[Session]) -> list[Session]:
-    below = (each for each in sessions if each.report is None and Path(each.cwd).resolve().is_relative_to(root))
-    return [each for each in below if root_at(each.cwd) == root]
+    below = (each for each in sessions if each.report is None and Path(each.first_cwd).resolve().is_relative_to(root))
+    return [each for each in below if root_at(each.first_cwd) == root]
 
 
 def danger_key(section: Section) -> str:

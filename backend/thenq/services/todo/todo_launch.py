@@ -60,7 +60,7 @@ def hand_on(app: App, tab: Session) -> None:
 
 def permission_arguments(app: App, tab: Session, agent: Agent, warnings: list[str]) -> tuple[str, ...]:
     """Read at every start and never stored, so that taking the line out takes the flag away."""
-    file = todo_file.readable(tab.cwd)
+    file = todo_file.readable(tab.first_cwd)
     section = todo_file.own_section(app, tab, file.sections if file else [])
     if file is None or section is None or not section.dangerous:
         return ()

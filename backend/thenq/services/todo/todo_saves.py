@@ -16,7 +16,7 @@ from thenq.services.workspace.workspace_views import CodeFile
 def save(app: App, session: Session, path: str, text: str, version: str) -> CodeFile:
     """Any file of the editor's."""
     with todo_file.editing:
-        file = todo_file.readable(session.cwd)
+        file = todo_file.readable(session.first_cwd)
         saved = code_files.save(session, path, text, version)
         if file is not None and (file.root / path).resolve() == file.path.resolve():
             # Not read again: an agent may have written it since.

@@ -20,7 +20,7 @@ def sync(app: App, session_id: str) -> None:
     """It touches no file in which the session has no section."""
     with todo_file.editing:
         session = app.sessions.get(session_id)
-        file = todo_file.readable(session.cwd)
+        file = todo_file.readable(session.first_cwd)
         section = todo_file.own_section(app, session, file.sections if file else [])
         if (filing := app.todo_links.of(session_id).filing) is not None:
             _recover(app, session, filing, section)

@@ -29,7 +29,7 @@ class TodoWatch:
     def _look(self, session: Session) -> float | None:
         if session.report is not None:
             return None
-        stamp, link = files.stamp(_root_at(session.cwd) / todo_file.NAME), self._app.todo_links.of(session.id)
+        stamp, link = files.stamp(_root_at(session.first_cwd) / todo_file.NAME), self._app.todo_links.of(session.id)
         if stamp is None and not link.schedules and link.filing is None:
             self._seen.pop(session.id, None)
             return None

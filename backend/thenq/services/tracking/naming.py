@@ -23,7 +23,7 @@ def pinned(app: App, session: Session) -> SessionSettings:
             pane,
             address,
             address.partition(":")[0],
-            session.cwd,
+            session.first_cwd,
             _own_name(session),
             folder(session),
         ):
@@ -85,4 +85,4 @@ def _own_name(session: Session) -> str:
 
 
 def folder(session: Session) -> str:
-    return PurePath(session.cwd).name or session.cwd
+    return PurePath(session.first_cwd).name or session.first_cwd

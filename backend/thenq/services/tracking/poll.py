@@ -35,8 +35,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     found = tabs.placed(session)
     found = replace(found, suspended=bool(running and running.stopped))
     if report is not None and report.conversation == session.conversation:
-        transcript = session.transcript or report.transcript
-        found = replace(found, transcript=transcript, inbox=report.inbox, detached=report.detached)
+        found = _as_reported(found, report)
     events, offset = _from_transcript(app, agent, found, report)
     found = replace(found, transcript_offset=offset)
     if not running:
@@ -54,6 +53,16 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
             return progress.record(app, found, events)
     # A hook got in between, so what was read may be older than what it said.
     return refresh(app, stored)
+
+
+def _as_reported(session: Session, report: Report) -> Session:
+    """An agent that moves to another folder takes its transcript along."""
+    transcript = session.transcript or report.transcript
+    if report.cwd is not None and not files.is_same_folder(report.cwd, session.cwd):
+        session = tabs.in_folder(session, report.cwd)
+    if transcript != report.transcript and not files.stamp(transcript or "") and files.stamp(report.transcript or ""):
+        transcript = report.transcript
+    return replace(session, transcript=transcript, inbox=report.inbox, detached=report.detached)
 
 
 def _from_transcript(app: App, agent: Agent, session: Session, report: Report | None) -> tuple[list[Event], int]:

@@ -9,7 +9,7 @@ from thenq.services.app import App
 
 
 def auto_is_on(app: App, session: Session) -> bool:
-    chosen = app.choices.auto_for(session.cwd)
+    chosen = app.choices.auto_for(session.first_cwd)
     return app.settings.auto_advance if chosen is None else chosen
 
 

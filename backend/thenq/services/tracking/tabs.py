@@ -159,8 +159,13 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
 
 
 def taken_over(tab: Session, source: Session) -> Session:
-    tab = replace(tab, ended=False, parting=None, start_failure=None, since=time.time(), cwd=source.cwd)
+    tab = replace(tab, ended=False, parting=None, start_failure=None, since=time.time())
+    tab = in_folder(tab, source.cwd) if tab.moved_from else replace(tab, cwd=source.cwd)
     return replace(tab, **{name: getattr(source, name) for name in _OF_THE_PROCESS})
+
+
+def in_folder(tab: Session, cwd: str) -> Session:
+    return replace(tab, cwd=cwd, moved_from=None if cwd == tab.first_cwd else tab.first_cwd)
 
 
 def blank_tab(app: App, agent: Agent, cwd: str) -> Session:

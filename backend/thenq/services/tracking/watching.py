@@ -12,7 +12,7 @@ from thenq.core import outcomes, turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event
 from thenq.core.note import IN_FLIGHT, WAITING
-from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, events_of
+from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, awaits_report, events_of
 from thenq.core.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
@@ -44,6 +44,7 @@ def observe(
     )
     events = events_of(session, watch, evidence, time.time())
     session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
+    session = replace(session, looks_idle=awaits_report(session) and screen.status == "idle")
     if screen.status == "idle" and not _is_in_turn_after(session, events):
         session = replace(session, screen_mark=screen.mark)
     if _shows_clear(app, session, screen):

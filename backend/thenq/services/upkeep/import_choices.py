@@ -68,7 +68,7 @@ def _try_switch(app: App, choice: Choice, off: list[Session]) -> list[Session]:
 def _released_by(app: App, choice: Choice, queued: list[Session]) -> list[Session]:
     match choice.name:
         case "auto_advance":
-            return [session for session in queued if app.choices.auto_for(session.cwd) is None]
+            return [session for session in queued if app.choices.auto_for(session.first_cwd) is None]
         case "max_auto_advance" if choice.value > app.settings.max_auto_advance:
             return [session for session in queued if situation.auto_is_on(app, session)]
         case "skip_advance_on_question":
