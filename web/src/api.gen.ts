@@ -46,7 +46,7 @@ export interface Need {
   group: number;
   since: string;
   words: string;
-  doubt: "no_report" | "out_of_sight" | "small_pane" | "unknown_screen" | "unread_turn" | null;
+  doubt: "hidden_turn" | "no_report" | "out_of_sight" | "small_pane" | "unknown_screen" | "unread_turn" | null;
 }
 
 export interface Session {

@@ -27,15 +27,18 @@ class Need(Struct, frozen=True):
 def doubt_about(session: Session) -> Doubt | None:
     if session.ended or session.suspended or session.report is not None or session.state == "waiting":
         return None
-    if session.obstacle in ("unknown_screen", "small_pane"):
-        return session.obstacle
+    if session.obstacle == "small_pane":
+        return "small_pane"
+    unreadable: Doubt = "hidden_turn" if session.hides_turn else "unknown_screen"
+    if session.obstacle == "unknown_screen":
+        return unreadable
     if session.state == "busy":
         return "no_report" if session.looks_idle else None
     if session.state != "unknown":
         return None
     if session.status != "unknown":
         return "unread_turn"
-    return "out_of_sight" if session.pane is None else "unknown_screen"
+    return "out_of_sight" if session.pane is None else unreadable
 
 
 def need_of(session: Session) -> Need | None:

@@ -19,7 +19,7 @@ Phase = Literal["running", "finished", "failed"]
 # How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
 Parting = Literal["quit", "lost", "unclear"]
 # Why thenq cannot serve it until the user has had a look.
-Doubt = Literal["unknown_screen", "small_pane", "unread_turn", "out_of_sight", "no_report"]
+Doubt = Literal["unknown_screen", "hidden_turn", "small_pane", "unread_turn", "out_of_sight", "no_report"]
 
 
 class Process(Struct, frozen=True):
@@ -168,6 +168,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     dialog: str | None = None
     # It has reported a turn and not its end, but its screen shows no work.
     looks_idle: bool = False
+    # Its input box shows, but not whether a turn runs.
+    hides_turn: bool = False
     stuck: Stuck | None = None
     # What the last look at the pane found in the way.
     obstacle: Hold | None = None

@@ -1,7 +1,6 @@
 """Starting other programs, and thenq itself."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -95,9 +94,3 @@ def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> su
             env=env,
             start_new_session=True,
         )
-
-
-def version_of(*command: str) -> tuple[int, ...]:
-    """The first dotted number that the command prints. Empty when there is none."""
-    found = re.search(r"\d{1,9}(\.\d{1,9}){1,2}", output_of(*command, timeout=15) or "")
-    return tuple(map(int, found[0].split("."))) if found else ()

@@ -10,7 +10,7 @@ from thenq.agents import hook_groups
 from thenq.agents.claude import status_line
 from thenq.agents.claude.payloads import TOOL_PHASES
 from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
-from thenq.system import launch, paths
+from thenq.system import paths, versions
 
 TESTED_VERSION = (2, 1, 358)
 # An event that the client does not know opens a blocking dialog at every start.
@@ -42,7 +42,7 @@ def find_program() -> str | None:
 
 
 def _add(settings: Json, home: Path) -> None:
-    version = launch.version_of(find_program() or "claude", "--version")
+    version = versions.asked(find_program() or "claude")
     known = [*_LONG_ESTABLISHED, *(event for event, first in _FIRST_VERSIONS.items() if version >= first)]
     groups = {event: [_reporting(event)] for event in known if event != "UserPromptExpansion"}
     command = home / "commands/queue.md"

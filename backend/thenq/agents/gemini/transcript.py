@@ -43,10 +43,10 @@ def steps(lines: list[bytes]) -> list[Step]:
     found: list[Step] = []
     for record in json_lines.records(reversed(lines), _Record):
         if step := _step(record):
-            found.append(step)
+            found.insert(0, step)
             if step.kind == "prompt":
                 break
-    return sorted(found[::-1], key=lambda step: step.at)
+    return sorted(found, key=lambda step: step.at)
 
 
 def last_word(steps: list[Step]) -> Step | None:

@@ -24,6 +24,11 @@ def input_box(session: Session, room_for: str | None = None) -> Screen | Hold:
     except ThenqError:
         return "no_route"
     _glances[session.id] = capture.glance
+    return box_in(capture, session, room_for)
+
+
+def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Screen | Hold:
+    assert session.process is not None
     # After the capture, so that this check is the one closest to the keys.
     if capture.tty != session.tty or not processes.in_foreground(session.process):
         return "no_agent"

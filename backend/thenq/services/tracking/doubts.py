@@ -26,7 +26,8 @@ class Doubts:
         doubt, now = needs.doubt_about(session), time.monotonic()
         earlier = self._began.pop(session.id, None)
         if doubt is None:
-            return self._record(session, None)
+            self._record(session, None)
+            return None
         began = earlier[1] if earlier and earlier[0] == doubt else now
         self._began[session.id] = doubt, began
         known = session.stuck if session.stuck and session.stuck.doubt == doubt else None
@@ -34,7 +35,8 @@ class Doubts:
         if known is None and wait > 0:
             return wait
         keeps_note = bool(self._app.notes.with_status(session.id, *WAITING))
-        return self._record(session, Stuck(doubt, known.at if known else time.time(), keeps_note))
+        self._record(session, Stuck(doubt, known.at if known else time.time(), keeps_note))
+        return None
 
     def _record(self, session: Session, stuck: Stuck | None) -> None:
         if stuck != session.stuck:

@@ -44,7 +44,8 @@ def observe(
     )
     events = events_of(session, watch, evidence, time.time())
     session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
-    session = replace(session, looks_idle=awaits_report(session) and screen.status == "idle")
+    looks_idle = awaits_report(session) and screen.status == "idle"
+    session = replace(session, looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
     if screen.status == "idle" and not _is_in_turn_after(session, events):
         session = replace(session, screen_mark=screen.mark)
     if _shows_clear(app, session, screen):

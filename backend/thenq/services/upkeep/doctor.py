@@ -11,7 +11,7 @@ from thenq.services import catalog
 from thenq.services.app import App
 from thenq.services.catalog import Text
 from thenq.services.hooking import ccdo_hooks, hooks
-from thenq.services.upkeep import desktop_checks
+from thenq.services.upkeep import delivery_checks, desktop_checks
 from thenq.services.views import Check
 from thenq.store.settings import SettingsFile
 from thenq.system import display, paths, private_socket
@@ -20,7 +20,8 @@ from thenq.system import display, paths, private_socket
 def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     results = [
         _running(text),
-        *_programs(text),
+        _curl(text),
+        *delivery_checks.tmux_checks(text),
         _settings(SettingsFile(paths.settings_file()), text),
         *_refused(text),
         *_window(),
@@ -29,7 +30,8 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     ]
     try:
         app = app or App()
-        return [*results, _database(app, text), *_agents(app, text), *desktop_checks.checks(app, text)]
+        agents = [*_agents(app, text), *delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
+        return [*results, _database(app, text), *agents, *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", str(error))]
 
@@ -42,13 +44,9 @@ def _running(text: Text) -> Check:
     return Check("app", "ok", text("doctor.running"))
 
 
-def _programs(text: Text) -> Iterator[Check]:
-    for missing in (
-        Check("curl", "error", text("doctor.no_curl")),
-        Check("tmux", "warning", text("doctor.no_tmux")),
-    ):
-        path = shutil.which(missing.name)
-        yield Check(missing.name, "ok", path) if path else missing
+def _curl(text: Text) -> Check:
+    path = shutil.which("curl")
+    return Check("curl", "ok", path) if path else Check("curl", "error", text("doctor.no_curl"))
 
 
 def _database(app: App, text: Text) -> Check:
