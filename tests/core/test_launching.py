@@ -2,7 +2,7 @@
 
 import pytest
 
-from thenq.agents.claude import launching, project_folder, screen, status_file
+from thenq.agents.claude import launching, project_folder, status_file
 from thenq.system.tmux import Capture
 
 IN_PROCESS = ["--teammate-mode", "in-process"]
@@ -37,7 +37,7 @@ def test_arguments(given, conversation, expected):
 )
 def test_the_last_turn(above, expected):
     text = f"{above}\n{' ' * 60}◐ medium\n{'─' * 80}\n❯\xa0\n{'─' * 80}\n"
-    seen = screen.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
+    seen = last_turn.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
     assert (seen.prompt, seen.reply, seen.pause, seen.busy) == expected
 
 

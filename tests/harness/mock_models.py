@@ -13,6 +13,8 @@ from http.server import ThreadingHTTPServer
 
 from harness import mock_claude
 
+# The Responses API stalls in the middle of this reply, until `release("stalling")`.
+STALLING = "It has begun."
 SHELL_TOOLS = {
     "exec_command": lambda line: {"cmd": line, "sandbox_permissions": "require_escalated", "justification": "Run it?"},
     "run_shell_command": lambda line: {"command": line, "description": "Run a command"},
@@ -36,6 +38,9 @@ class MockModels(ThreadingHTTPServer):
             gate.set()
         self.shutdown()
         self.server_close()
+
+    def gate(self, name):
+        return self._gates[name]
 
     def release(self, name):
         self._gates[name].set()
@@ -95,6 +100,9 @@ class Handler(mock_claude.Handler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in events:
+            if isinstance(event, threading.Event):
+                event.wait()
+                continue
             name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
             self.wfile.write(f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode())
 
@@ -117,8 +125,14 @@ class Handler(mock_claude.Handler):
             }
         usage = {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
         if reply is not None:
+            begun = [
+                {"type": "response.output_item.added", "item": item | {"content": []}},
+                {"type": "response.output_text.delta", "delta": "It has begun.\n\nAnd goes on.\n\n"},
+                self.server.gate("stalling"),
+            ]
             self.stream(
                 {"type": "response.created", "response": {"id": key}},
+                *(begun if reply == STALLING else []),
                 {"type": "response.output_item.done", "item": item},
                 {"type": "response.completed", "response": {"id": key, "usage": usage}},
             )

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import pytest
 
+from harness import clis
 from harness.waiting import wait_for
 from harness.world import THENQ, World
 
@@ -34,8 +35,8 @@ def test_sessions_targets_and_doctor(office):
     assert datetime.fromisoformat(sessions[0]["since"]).utcoffset() is not None
     owners = {each["pane"]: each["session"] for each in world.json("targets")}
     assert owners == {pane.id: pane.session_id for pane in (api, docs, web)}
-    # The tests' Codex is on the path, and has no hooks in this home.
-    assert [check["name"] for check in world.json("doctor") if check["status"] != "ok"] == ["codex"]
+    # The tests' other agents are on the path, and have no hooks in this home.
+    assert [check["name"] for check in world.json("doctor") if check["status"] != "ok"] == [*clis.AGENTS]
 
 
 def test_every_form_of_target(office):

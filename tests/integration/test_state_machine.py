@@ -201,7 +201,7 @@ def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch)
     walk = Walk(seed)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(look, "obstacle", lambda session: "draft" if walk.agents[session.id].draft else None)
+    monkeypatch.setattr(look, "obstacle", lambda session, _text: "draft" if walk.agents[session.id].draft else None)
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     monkeypatch.setattr(checks, "start", walk.run_check)
     for _ in range(STEPS):

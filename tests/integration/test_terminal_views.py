@@ -74,9 +74,9 @@ def shared():
 
 @pytest.fixture
 def agent(request, shared):
-    """On a tmux server of its own."""
+    """On a tmux server of its own. Each test attaches the terminals that it needs."""
     name = request.node.originalname.removeprefix("test_")[:16]
-    pane = shared.stand_in(name, server=name)
+    pane = shared.stand_in(name, server=name, attached=False)
     pane.tmux("rename-session", "own")
     pane.wait_state("idle")
     return pane
@@ -113,7 +113,7 @@ def in_tmux(pane):
 
 @pytest.mark.parametrize("rule", ["latest", "smallest"])
 def test_users_terminal_is_never_resized_or_switched(shared, rule):
-    agent = shared.stand_in(rule, server=rule)
+    agent = shared.stand_in(rule, server=rule, attached=False)
     agent.tmux("rename-session", "own", ";", "set", "-g", "window-size", rule)
     user = attach(agent, "-t", "own")
     wait_for(lambda: size(agent) == "100x39", "the user's size")

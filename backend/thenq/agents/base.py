@@ -255,6 +255,10 @@ class Agent(ABC):
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return []
 
+    def is_own(self, session: Session, event: Event) -> bool:
+        """Whether what its transcript tells has happened in this session."""
+        return True
+
     def theme_color(self, session: Session) -> str | None:
         return None
 

@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -141,7 +142,8 @@ def _source(socket: str, commands: list[list[str]], directory: Path | str, varia
     script = " ; ".join(" ".join([name, *map(tmux_text.quoted, words)]) for name, *words in commands)
     try:
         done = subprocess.run(
-            ["tmux", "-u", "-S", socket, "start-server", ";", "source-file", "-"],
+            # The PATH that the pane is to get may lead to a tmux of another version, which the server would refuse.
+            [shutil.which("tmux") or "tmux", "-u", "-S", socket, "start-server", ";", "source-file", "-"],
             input=f"{script}\n".encode(),
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,

@@ -11,6 +11,7 @@ from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversati
 from thenq.agents.claude import (
     conversation_copy,
     install,
+    last_turn,
     launching,
     paste,
     payloads,
@@ -65,7 +66,7 @@ class Claude(Agent):
         return screen.read(capture)
 
     def watch_screen(self, capture: Capture) -> Screen:
-        return screen.watch(capture)
+        return last_turn.watch(capture)
 
     def launch_arguments(self, arguments: list[str], conversation: str | None) -> list[str]:
         return launching.arguments(arguments, conversation)

@@ -6,7 +6,7 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
 from thenq.agents.setup import Setup
-from thenq.core.events import Event
+from thenq.core.events import CutShort, Event, Stopped
 from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.processes import Details
@@ -65,16 +65,19 @@ class Codex(Agent):
         return [] if session.pane is not None or session.transcript is not None else None
 
     def report(self, session: Session) -> Report | None:
-        # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
-        if session.pane is not None or session.unplaced_in is not None or session.conversation is None:
+        if session.unplaced_in is not None or session.conversation is None:
             return None
         path = session.transcript or transcript.find(Path(session.agent_home or ""), session.conversation)
         # After Esc, Codex keeps what is queued until the user's next turn has ended.
-        takes_notes = path is not None and session.pause != "interrupted"
+        takes_notes = session.pane is None and session.pause != "interrupted"
         return Report(conversation=session.conversation, transcript=path, inbox=path if takes_notes else None)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
+
+    def is_own(self, session: Session, event: Event) -> bool:
+        # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
+        return session.pane is None or (isinstance(event, Stopped | CutShort) and event.turn == session.turn)
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         inbox.post(session, text)

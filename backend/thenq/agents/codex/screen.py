@@ -1,9 +1,11 @@
-"""Reading Codex's screen: the conversation, then the input box between two rules, then the footer."""
+"""Reading Codex's screen: the conversation, then the input box with rules or a shade around it, then the footer."""
 
 import re
 from typing import NamedTuple
 
-from thenq.agents import styled
+from msgspec.structs import replace
+
+from thenq.agents import input_box, styled
 from thenq.agents.failures import pause_for
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.screen import Screen
@@ -12,6 +14,7 @@ from thenq.core.text import essence, shows
 from thenq.system.tmux import Capture
 
 _RULE = re.compile(r"─{20,}")
+_MARK = re.compile(r"[›»!]( |$)")
 _SPINNING = re.compile(r"[⠁-⣿] ")
 _ACTION_REQUIRED = re.compile(r"\[ [!.] \] Action Required")
 _DIALOG_HINT = re.compile(r"enter (to )?(confirm|continue|select|submit)|esc (to )?(back|cancel|skip|interrupt)")
@@ -19,8 +22,14 @@ _ASKS = re.compile(r"  (Would you like to |Do you want to |Question \d+/\d+)")
 _OPTION = re.compile(r"\s*(› )?1\. ")
 # The view is scrolled, or the shortcuts cover it.
 _LOOKING_ELSEWHERE = re.compile(r"esc latest|esc close|Back to bottom · ")
-_STATUS = re.compile(r"[•◦] .*\((\d[\dhms ]*) • \S+ to interrupt")
+# Without animations it has no bullet.
+_STATUS = re.compile(r"[^\s›].*\((\d[\dhms ]*) • ")
+_IN_DIALOG = re.compile(r"enter (to )?(confirm|continue|select|submit)|esc (to )?(back|cancel|skip)")
+_STARTING_FOOTER = "? for shortcuts"
+_MAX_FOOTER_ROWS = 5
 _WORKED = re.compile(r"[▸ ] Worked for <?\d")
+# Raw output has no marks. At rest it is the banner alone, or ends in an answer and its time.
+_RAW_REST = re.compile(r"\AOpenAI Codex \(v.*(\n.+)*\Z|(\A|\n\n)(?P<reply>.+(\n.+)*)\n\nWorked for <?\d.*\Z")
 _JUST_BEGUN = ("0s", "1s", "2s")
 # A prompt that has scrolled away stays as one line, and must still read the same.
 _PROMPT_CHARS = 40
@@ -31,7 +40,7 @@ class _View(NamedTuple):
 
     conversation: list[str]
     draft: str
-    shell_mode: bool
+    special_mode: bool
     footer: list[str]
     width: int
     # For how long the status line says that the turn has run.
@@ -45,15 +54,24 @@ def read(capture: Capture) -> Screen:
     prompt, rest = _last_turn(view.conversation)
     hint = "".join(view.footer[-1:])
     busy = bool(view.running_for or _SPINNING.match(capture.title) or "esc to interrupt" in hint)
-    # The box is drawn well before the session is ready. The footer's status line is not.
-    starting = prompt is None and not view.draft and (busy or len(view.footer) < 2)
-    if starting or _LOOKING_ELSEWHERE.search(hint + "".join(view.conversation[-1:])):
+    # The box is drawn well before the session is ready. The rest of the footer is not.
+    starting = prompt is None and not view.draft and (busy or [*map(str.strip, view.footer)] == [_STARTING_FOOTER])
+    if _LOOKING_ELSEWHERE.search(hint + "".join(view.conversation[-2:])):
         return Screen("unknown")
-    reply, pause = (None, None) if busy else _ending(rest, view.width)
-    if prompt is None:
-        reply, pause = "" if any(">_ OpenAI Codex" in line for line in view.conversation) else None, None
-    opening = " ".join((prompt or "").split())[:_PROMPT_CHARS]
-    return Screen("input", view.draft, busy, view.shell_mode, prompt=opening, reply=reply, pause=pause)
+    is_new = prompt is None and any(">_ OpenAI Codex" in line for line in view.conversation)
+    if starting and (is_new or not busy):
+        return Screen("unknown")
+    screen = Screen(
+        "input", view.draft, busy, view.special_mode, prompt=" ".join((prompt or "").split())[:_PROMPT_CHARS]
+    )
+    if busy or is_new:
+        return screen if busy else replace(screen, reply="")
+    if prompt is None and (raw := _RAW_REST.search("\n".join(rest).strip())):
+        return replace(screen, reply=raw["reply"] or "")
+    reply, pause = _ending(rest, view.width)
+    # While it writes its answer, only the title shows work, and settings turn that off.
+    has_ended = any(_WORKED.match(line) or line.startswith("■ ") for line in rest)
+    return replace(screen, reply=reply, pause=pause, hides_turn=not has_ended)
 
 
 def is_source(capture: Capture, event: Event | None) -> bool | None:
@@ -71,20 +89,31 @@ def is_source(capture: Capture, event: Event | None) -> bool | None:
 
 
 def _view(capture: Capture) -> _View | None:
-    coloured = capture.text.split("\n")
-    lines = [styled.plain(line).rstrip() for line in coloured]
-    rules = [row for row, line in enumerate(lines) if _RULE.fullmatch(line)]
-    if len(rules) < 2:
+    coloured, rows = styled.lines(capture.text), styled.rows(capture.text)
+    span = input_box.around(rows, capture.cursor_row)
+    if span is None or span.top is None or not capture.cursor_shown or not _MARK.match(rows[span.top]):
         return None
-    top, bottom = rules[-2:]
-    footer = [line for line in lines[bottom + 1 :] if line]
-    if not top < capture.cursor_row < bottom or not lines[top + 1].startswith(("›", "!")) or len(footer) > 3:
+    top, end = span.top, span.end
+    has_rules = end < len(rows) and _RULE.fullmatch(rows[end]) is not None
+    if not has_rules:
+        # A shade is only a colour, and the footer is indented like the text.
+        end = next((row for row in range(capture.cursor_row + 1, end) if not rows[row]), end)
+    footer = [row for row in rows[end + 1 :] if row]
+    is_alone = len(footer) <= _MAX_FOOTER_ROWS and not _IN_DIALOG.search(" ".join(footer[-2:]))
+    if not is_alone or not top or not (_RULE.fullmatch(rows[top - 1]) if has_rules else not rows[top - 1]):
         return None
     # Only Codex's own status line is dim: the agent may quote it.
-    statuses = (_STATUS.match(lines[row]) for row in range(top) if "to interrupt" not in styled.typed(coloured[row]))
+    statuses = (_STATUS.match(rows[row]) for row in range(top) if " • " not in styled.typed(coloured[row]))
     status = next(filter(None, statuses), None)
-    draft = styled.typed("\n".join(coloured[top + 1 : bottom])).removeprefix("›").strip()
-    return _View(lines[:top], draft, lines[top + 1][0] == "!", footer, len(lines[top]), status[1] if status else None)
+    typed = [styled.typed(row, skip=2).rstrip() for row in coloured[top:end]]
+    draft, has_placeholder = "\n".join(typed).strip(), bool(rows[top][2:]) and not typed[0]
+    # A search takes the cursor into the footer.
+    if not (draft or footer) or (has_placeholder and capture.cursor_row != top):
+        return None
+    # An empty box has its placeholder. Without one, there is text out of sight.
+    special_mode = rows[top][0] == "!" or not (draft or has_placeholder)
+    width = capture.columns or max(map(len, rows))
+    return _View(rows[: top - 1], draft, special_mode, footer, width, status[1] if status else None)
 
 
 def _dialog(capture: Capture) -> Screen:

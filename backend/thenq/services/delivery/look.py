@@ -32,12 +32,13 @@ def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Scr
     # After the capture, so that this check is the one closest to the keys.
     if capture.tty != session.tty or not processes.in_foreground(session.process):
         return "no_agent"
-    screen = registry.of(session).read_screen(capture)
+    agent = registry.of(session)
+    screen = agent.watch_screen(capture) if session.wrapped else agent.read_screen(capture)
     if screen.kind == "dialog":
         return "dialog"
     if capture.in_mode and not screen.draft:
         return "copy_mode"
-    if room_for is not None and not registry.of(session).has_room(capture, room_for):
+    if room_for is not None and not agent.has_room(capture, room_for):
         return "small_pane"
     return screen if screen.kind == "input" else "unknown_screen"
 

@@ -70,7 +70,8 @@ def _from_transcript(app: App, agent: Agent, session: Session, report: Report | 
         return [], 0
     lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
     polled = report.polled if report else None
-    events = [turns.redated(session, event, polled) for event in agent.read_transcript(lines)]
+    own = (event for event in agent.read_transcript(lines) if agent.is_own(session, event))
+    events = [turns.redated(session, event, polled) for event in own]
     return [event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset
 
 

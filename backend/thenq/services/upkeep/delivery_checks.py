@@ -1,8 +1,8 @@
 """Whether a note could be delivered here: through this tmux, to these agents, to each session as it is now."""
 
-import os
 import shutil
 from collections.abc import Iterator
+from itertools import count
 
 from thenq.agents import registry
 from thenq.core import decision
@@ -68,7 +68,7 @@ def _paste(text: Text) -> Check:
         return Check("paste", "error", text("doctor.paste_failed", cause=error), label=label)
     if read == sent:
         return Check("paste", "ok", text("doctor.paste_same"), label=label)
-    start = len(os.path.commonprefix([sent, read]))
+    start = next(place for place in count() if sent[place : place + 1] != read[place : place + 1])
     parts = {"sent": repr(sent[start:][:12])[1:], "read": repr(read[start:][:12])[1:]}
     return Check("paste", "error", text("doctor.paste_differs", **parts), label=label)
 
