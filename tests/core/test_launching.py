@@ -2,7 +2,7 @@
 
 import pytest
 
-from thenq.agents.claude import launching, project_folder, status_file
+from thenq.agents.claude import last_turn, launching, project_folder, status_file
 from thenq.system.tmux import Capture
 
 IN_PROCESS = ["--teammate-mode", "in-process"]

@@ -55,7 +55,7 @@ class Pane:
                 self.keys("Enter" if "❯ Yes" in screen else "Down")
                 with contextlib.suppress(TimeoutError):
                     wait_for(lambda: self.screen() != screen, timeout=1)
-            return "─\n❯\xa0" in screen
+            return "─\n❯\xa0" in screen or screen.rstrip().endswith("\n$")
 
         wait_for(is_ready, self.screen)
 

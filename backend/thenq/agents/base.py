@@ -45,6 +45,8 @@ class Report(Struct, frozen=True, kw_only=True):
     polled: Polled | None = None
     # For such an agent: its own files say that a turn runs, as one does that the user's Stop hook has continued.
     turn_runs: bool = False
+    # Or since when they say that none does, which ends a turn whose last hook call was missed.
+    rests_since: float = 0
     conversation: str | None = None
     transcript: str | None = None
     cwd: str | None = None

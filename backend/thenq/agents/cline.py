@@ -8,12 +8,15 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from thenq.agents import styled
-from thenq.agents.base import Agent, HookCall
+from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.failures import pause_for
 from thenq.agents.setup import Setup, hook_line
 from thenq.core import cells
 from thenq.core.events import CutShort, Event, Prompted, Stopped
-from thenq.core.screen import Screen
+from thenq.core.malformed import MALFORMED
+from thenq.core.screen import Screen, awaits_report
+from thenq.core.session import Session
+from thenq.system import files
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
@@ -56,6 +59,10 @@ class _Payload(Struct, rename="camel"):
     parent_agent: str | None = field(default=None, name="parent_agent_id")
     turn: _Turn = field(default_factory=_Turn)
     error: _Error = field(default_factory=_Error)
+
+
+class _Conversation(Struct):
+    status: str
 
 
 class Cline(Agent):
@@ -102,6 +109,18 @@ class Cline(Agent):
             return HookCall(event=None)
         conversation, cwd = call.session_context.root_session_id, next(iter(call.workspace_roots), None)
         return HookCall(event=_event(name, call, now), conversation=conversation, cwd=cwd)
+
+    def report(self, session: Session) -> Report | None:
+        if session.conversation is None or not awaits_report(session):
+            return None
+        path = Path(f"{session.agent_home}/data/sessions", session.conversation, f"{session.conversation}.json")
+        try:
+            written_at = path.stat().st_mtime
+            status = msgspec.json.decode(files.read(str(path), 1 << 22), type=_Conversation).status
+        except (OSError, *MALFORMED):
+            return None
+        rests_since = written_at if status == "idle" else 0
+        return Report(conversation=session.conversation, inbox=session.inbox, rests_since=rests_since)
 
     def read_screen(self, capture: Capture) -> Screen:
         rows = styled.rows(capture.text)
@@ -161,7 +180,7 @@ def _with_last_turn(screen: Screen, rows: list[str], colored: list[str], width: 
         return replace(screen, busy=True)
     if thumb and thumb[-1] != len(rows) - 1:
         # It is scrolled, and the spinner scrolls away with the conversation.
-        return Screen("unknown")
+        return Screen("input", screen.draft, hides_turn=True)
     start, text = entries[-1]
     if not starts:
         return replace(screen, reply=text)

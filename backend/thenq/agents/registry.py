@@ -6,10 +6,10 @@ from thenq.agents.base import Agent
 from thenq.agents.claude.agent import Claude
 from thenq.agents.cline import Cline
 from thenq.agents.codex.agent import Codex
-from thenq.agents.copilot import Copilot
+from thenq.agents.copilot.agent import Copilot
 from thenq.agents.cursor import Cursor
 from thenq.agents.described import Described
-from thenq.agents.gemini import Gemini
+from thenq.agents.gemini.agent import Gemini
 from thenq.agents.kimi import Kimi
 from thenq.agents.minimax import MiniMax
 from thenq.agents.opencode.agent import OpenCode

@@ -15,8 +15,9 @@ class Cli:
     interrupt_keys = ("Escape",)
     refuse_keys = ("Escape",)
 
-    def __init__(self, world):
-        self.world = world
+    def __init__(self, world, settings=None, arguments=""):
+        """`settings` say how it draws."""
+        self.world, self.settings, self.arguments = world, settings or {}, arguments
 
     def configure(self, cwd):
         """Write its settings for the mock. This comes before `install-hooks`."""
@@ -34,7 +35,7 @@ class Cli:
         self.configure(cwd)
         if hooks:
             self.world.thenq("install-hooks", "--agent", type(self).__module__.rpartition(".")[2])
-        pane = self.world.open_pane(f"exec {self.command()}", project, **terminal)
+        pane = self.world.open_pane(f"exec {self.command()} {self.arguments}", project, **terminal)
         self.wait_ready(pane)
         return pane
 
@@ -59,5 +60,5 @@ class Cli:
             pane.keys(key)
 
 
-def driver(agent, world):
-    return importlib.import_module(f"harness.clis.{agent}").Driver(world)
+def driver(agent, world, *look):
+    return importlib.import_module(f"harness.clis.{agent}").Driver(world, *look)

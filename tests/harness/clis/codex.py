@@ -1,6 +1,7 @@
 """Codex, as it comes: its turns and hooks run in a background daemon that all its sessions share."""
 
 import contextlib
+import json
 import subprocess
 
 from harness.clis import Cli
@@ -26,7 +27,8 @@ class Driver(Cli):
         config = self.world.home / ".codex/config.toml"
         if not config.exists():
             config.parent.mkdir(exist_ok=True)
-            config.write_text(CONFIG.format(url=self.world.models.url))
+            look = "".join(f"{key} = {json.dumps(value)}\n" for key, value in self.settings.items())
+            config.write_text(CONFIG.format(url=self.world.models.url) + f"\n[tui]\n{look}")
 
         self.world.env["MOCK_KEY"] = "made-up"
 
@@ -48,6 +50,6 @@ class Driver(Cli):
                 pane.keys("Enter" if "› 1. Trust" in screen or "› 2. Trust" in screen else "Down")
                 with contextlib.suppress(TimeoutError):
                     wait_for(lambda: pane.screen() != screen, timeout=1)
-            return "mock-model default" in screen
+            return "mock-model default" in screen or "context left" in screen
 
         wait_for(is_ready, pane.screen)

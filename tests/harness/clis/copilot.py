@@ -11,6 +11,7 @@ class Driver(Cli):
         home = self.world.home / ".copilot"
         home.mkdir(exist_ok=True)
         (home / "config.json").write_text(json.dumps({"trustedFolders": [str(cwd)]}))
+        (home / "settings.json").write_text(json.dumps(self.settings))
 
     def command(self):
         provider = f"COPILOT_PROVIDER_BASE_URL={self.world.models.url}/v1 COPILOT_PROVIDER_API_KEY=made-up"
@@ -18,7 +19,7 @@ class Driver(Cli):
 
     def wait_ready(self, pane):
         # It unpacks itself into every new home.
-        wait_for(lambda: "? help" in pane.screen(), pane.screen, timeout=90)
+        wait_for(lambda: "Interactive · " in pane.screen(), pane.screen, timeout=90)
 
     def interrupt(self, pane):
         pane.keys("Escape")
@@ -26,6 +27,6 @@ class Driver(Cli):
         pane.keys("Escape")
 
     def after_interrupt(self, pane):
-        pane.wait_screen("─\n❯ note")
+        pane.wait_screen("(?m)^[❯┃] note")
         pane.keys("C-u")
-        wait_for(lambda: "─\n❯\n─" in pane.screen(), pane.screen)
+        pane.wait_screen("(?m)^[❯┃]$")

@@ -16,11 +16,11 @@ class Driver(Cli):
     def configure(self, cwd):
         home = self.world.home / ".gemini"
         home.mkdir(exist_ok=True)
-        (home / "settings.json").write_text(json.dumps(SETTINGS))
+        (home / "settings.json").write_text(json.dumps(SETTINGS | self.settings))
         (home / "trustedFolders.json").write_text(json.dumps({str(cwd): "TRUST_FOLDER"}))
 
     def command(self):
         return f"env GEMINI_API_KEY=made-up GOOGLE_GEMINI_BASE_URL={self.world.models.url} gemini"
 
     def wait_ready(self, pane):
-        pane.wait_screen("(?s)Gemini CLI v.*Type your message")
+        pane.wait_screen("(?s)Gemini CLI v.*Type your message" if not self.settings else "Type your message")

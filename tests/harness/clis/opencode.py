@@ -1,4 +1,5 @@
 import json
+import re
 
 from harness.clis import Cli
 from harness.waiting import wait_for
@@ -12,12 +13,13 @@ class Driver(Cli):
         folder = self.world.home / ".config/opencode"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "opencode.json").write_text(json.dumps(settings | {"autoupdate": False}))
+        (folder / "tui.json").write_text(json.dumps(self.settings))
 
     def command(self):
         return "env OPENCODE_DISABLE_MODELS_FETCH=1 npm_config_offline=true opencode"
 
     def wait_ready(self, pane):
-        wait_for(lambda: "Build · mock-model" in pane.screen(), pane.screen, timeout=120)
+        wait_for(lambda: re.search("Build · mock-model| BUILD ", pane.screen()), pane.screen, timeout=120)
 
     def interrupt(self, pane):
         pane.wait_screen("esc interrupt")

@@ -99,7 +99,8 @@ def _view(capture: Capture) -> _View | None:
         # A shade is only a colour, and the footer is indented like the text.
         end = next((row for row in range(capture.cursor_row + 1, end) if not rows[row]), end)
     footer = [row for row in rows[end + 1 :] if row]
-    is_alone = len(footer) <= _MAX_FOOTER_ROWS and not _IN_DIALOG.search(" ".join(footer[-2:]))
+    below = [row for row in rows[capture.cursor_row + 1 :] if row]
+    is_alone = len(footer) <= _MAX_FOOTER_ROWS and not _IN_DIALOG.search(" ".join(below[-2:]))
     if not is_alone or not top or not (_RULE.fullmatch(rows[top - 1]) if has_rules else not rows[top - 1]):
         return None
     # Only Codex's own status line is dim: the agent may quote it.

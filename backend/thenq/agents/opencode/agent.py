@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from thenq.agents.base import Agent, HookCall
-from thenq.agents.opencode import plugin, screen
+from thenq.agents.opencode import mini_screen, plugin, screen
 from thenq.agents.setup import Setup
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -39,7 +39,8 @@ class OpenCode(Agent):
         return ["--session", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
-        return screen.read(capture)
+        full = screen.read(capture)
+        return mini_screen.read(capture) if full.kind == "unknown" else full
 
     def defuse(self, text: str) -> str:
         # Only a typed `!` starts its shell mode. A pasted one is text.

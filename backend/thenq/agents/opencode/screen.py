@@ -18,8 +18,10 @@ from thenq.system.tmux import Capture
 
 _BAR = "┃"
 _BOX_END = re.compile(r" *╹▀{10,}")
+_SIDE_BAR_END = re.compile(r"^(.{60,})• OpenCode \d", re.M)
+_AGENT_ROW = re.compile(r"\S.* · \S|Shell$")
 _LOGO = "█▀▀█ █▀▀█"
-_PLACEHOLDER = re.compile(r'(Ask anything|Run a command)(…|\.\.\.)\s+"[^"]*"')
+PLACEHOLDER = re.compile(r'(Ask anything|Run a command)(…|\.\.\.)\s+"[^"]*"')
 _BUSY = re.compile(r"^ *([⬝■]{3}|\[⋯\])|\besc (again to )?interrupt", re.MULTILINE)
 _DIALOG_KEYS = re.compile(r"\benter\s+(confirm|submit|toggle)|\besc\s+dismiss|Allow once")
 # The line below every turn: agent, model, and how long it took if it came to its end.
@@ -48,26 +50,29 @@ class _Block(NamedTuple):
 
 def read(capture: Capture) -> Screen:
     rows = styled.plain(capture.text).split("\n")
-    ends = [(number, found) for number, row in enumerate(rows) if (found := _BOX_END.match(row))]
-    # The conversation is indented further than the box is, and the start screen has none.
-    if not ends or (ends[-1][1][0].index("╹") != 2 and not _is_start(rows[: ends[-1][0]])):
+    column = rows[capture.cursor_row].find(_BAR) if capture.cursor_row < len(rows) else -1
+    # Menus are drawn over the screen and take the cursor.
+    if not capture.cursor_shown or column < 0 or rows[capture.cursor_row][:column].strip():
         return _dialog(rows)
-    end, edge = ends[-1]
-    column = edge[0].index("╹")
-    # A wide window has a side bar.
-    rows = [cells.cut(row, edge.end()).rstrip() for row in rows]
-    top = end
-    while top and rows[top - 1][column : column + 1] == _BAR:
-        top -= 1
+    unbarred = [number for number, row in enumerate([*rows, ""]) if row[column : column + 1] != _BAR]
+    top = max((number + 1 for number in unbarred if number < capture.cursor_row), default=0)
+    end = min(number for number in unbarred if number > capture.cursor_row)
+    below = "\n".join(rows[end:])
+    # A wide window has a side bar. A theme with no background draws no lower edge.
+    edge, side = _BOX_END.match(below), _SIDE_BAR_END.search(below)
+    width = edge.end() if edge else cells.width(side[1]) - 2 if side else None
+    rows = [(cells.cut(row, width) if width else row).rstrip() for row in rows]
     box = [row[column + 1 :].strip() for row in rows[top:end]]
-    # Menus are drawn over the screen and take the cursor. The list of completions has a bar on both sides.
-    if len(box) < 4 or not capture.cursor_shown or not top < capture.cursor_row < end or box[0].endswith(_BAR):
+    if not edge and (any(map(_DIALOG_KEYS.search, box)) or not below.strip() or not _AGENT_ROW.match(box[-1])):
+        return _dialog(rows)
+    # The conversation is indented further than the box is. The list of completions has a bar on both sides.
+    if len(box) < 4 or box[0].endswith(_BAR) or (column != 2 and not _is_start(rows[:top])):
         return Screen("unknown")
     draft = "\n".join(box[: max(number for number, row in enumerate(box[:-1]) if not row or not number)]).strip()
     is_start = _is_start(rows[:top])
     screen = Screen(
         "input",
-        draft="" if _PLACEHOLDER.fullmatch(draft) else draft,
+        draft="" if PLACEHOLDER.fullmatch(draft) else draft,
         busy=_BUSY.search("\n".join(rows[end + 1 :])) is not None,
         special_mode=box[-1] == "Shell",
     )
@@ -130,7 +135,7 @@ def _with_last_turn(screen: Screen, lines: list[_Line], agents: set[str], page: 
     ending = [line.text for line in lines[marks[-1] :]] if marks else []
     if not ending or any(ending[2:]):
         # It is scrolled, or the turn is about to begin.
-        return Screen("unknown")
+        return Screen("input", screen.draft, special_mode=screen.special_mode, hides_turn=True)
     outcome = " ".join(" ".join(ending).split())
     blocks = _blocks(lines[marks[-2] + 1 if marks[1:] else 0 : marks[-1]])
     last = blocks[-1] if blocks else _Block("", page)

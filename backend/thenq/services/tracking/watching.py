@@ -35,6 +35,9 @@ def observe(
         if (capture := tmux.capture(session.pane)).tty == session.tty:
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
     watch = _watches[session.id] = watch.after(screen, began)
+    if report is not None and session.heard_at < report.rests_since < began - turns.GRACE_SECONDS:
+        # No hook will tell how the turn has ended, so the screen has to.
+        session = replace(session, turn_reported=False)
     unconfirmed = app.notes.with_status(session.id, "unconfirmed")
     evidence = Evidence(
         letters=essence(styled.plain(text)),

@@ -1,4 +1,4 @@
-"""Copilot CLI."""
+"""Copilot CLI behind the common interface."""
 
 import contextlib
 import os
@@ -8,15 +8,15 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import replace
 
-from thenq.agents import chat_view, json_lines, styled
+from thenq.agents import json_lines
 from thenq.agents.base import Agent, HookCall, Report
+from thenq.agents.copilot import screen
 from thenq.agents.failures import pause_for
 from thenq.agents.setup import Json, Setup, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.request import Request
-from thenq.core.screen import Screen
+from thenq.core.screen import Screen, awaits_report
 from thenq.core.session import Session
 from thenq.system import json_file, processes
 from thenq.system.tmux import Capture
@@ -25,14 +25,6 @@ from thenq.system.tmux import Capture
 _HOOKS = ("sessionStart", "userPromptSubmitted", "agentStop", "notification")
 # Its transcript is written a moment late. The hook gives up after a second.
 _TRANSCRIPT_SECONDS = 0.7
-
-_INPUT_BOX = re.compile(r"^─{20,}\n(?P<sign>[❯!])(?P<text>.*\n(?:  .*\n|\n)*)─{20,}\n(?P<footer> .*(?:\n .*)?)\Z", re.M)
-_SPINNER = re.compile(r" [●◉◎○] ")
-_AT_REST = re.compile(r"(Interactive|Plan|Autopilot) · |/ commands|@ files")
-_DIALOG_KEYS = re.compile(r"\besc\s+(to\s+)?(cancel|close)\b", re.IGNORECASE)
-_IN_TURN = re.compile(r"Do you want to |what to do differently|Copilot needs information")
-_THUMB = "\x1b[37m┃"
-_CLOCK = re.compile(r"(?<! ) +\d\d:\d\d$", re.M)
 
 
 class _Payload(Struct):
@@ -85,25 +77,7 @@ class Copilot(Agent):
         return hinted or super().box_holds(draft, text)
 
     def read_screen(self, capture: Capture) -> Screen:
-        lines = [line.rstrip().removesuffix("┃").rstrip() for line in styled.plain(capture.text).rstrip().split("\n")]
-        text = "\n".join(lines)
-        box = _INPUT_BOX.search(text)
-        if box is None or _DIALOG_KEYS.search(box["footer"]):
-            return _dialog(lines)
-        footer, shell = box["footer"], box["sign"] == "!"
-        busy = bool(_SPINNER.match(footer))
-        bar = [line for line in capture.text.split("\n") if styled.plain(line).rstrip().endswith("┃")]
-        scrolled = any(_THUMB in line for line in bar) and _THUMB not in bar[-1]
-        if footer[3:].startswith(("Loading", "Resuming")) or not (busy or shell or _AT_REST.search(footer)):
-            return Screen("unknown")
-        if scrolled and not busy:
-            return Screen("unknown")
-        screen = Screen("input", draft="" if shell else box["text"].strip(), busy=busy, special_mode=shell)
-        if text[: box.start()].rstrip().rpartition("\n")[2].startswith("┃"):
-            # Completions cover the end of the conversation.
-            return screen
-        # Its tabs are on the first row, and the folder is just above the box.
-        return _with_last_turn(screen, text[: box.start()].split("\n")[1:-2], is_whole=not bar)
+        return screen.read(capture)
 
     def setup(self, home: Path) -> Setup:
         hooks = {
@@ -124,7 +98,9 @@ class Copilot(Agent):
         if folder is None:
             return None
         # Without hooks it is in tmux, where the screen tells all that the transcript would.
-        return Report(conversation=folder.name, transcript=str(folder / "events.jsonl") if session.hooked else None)
+        transcript = str(folder / "events.jsonl") if session.hooked else None
+        rests_since = _rests_since(transcript) if transcript and awaits_report(session) else 0
+        return Report(conversation=folder.name, transcript=transcript, rests_since=rests_since)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         """Esc and a final error fire no hook, and outside tmux there is no screen to show them."""
@@ -178,6 +154,15 @@ def _is_start_of(call: _Payload, record: _Record) -> bool:
     return False
 
 
+def _rests_since(transcript: str) -> float:
+    for record in json_lines.records(reversed(json_lines.tail(transcript)), _Record):
+        if record.type == "hook.end" and record.data.get("hookType") == "agentStop":
+            return record.timestamp.timestamp()
+        if record.type in ("user.message", "assistant.turn_start"):
+            break
+    return 0
+
+
 def _conversation_folder(session: Session) -> Path | None:
     """The one that holds a lock file with the pid of its native process."""
     if session.process is None or session.agent_home is None:
@@ -190,29 +175,3 @@ def _conversation_folder(session: Session) -> Path | None:
         held = (path for lock in locks for path in folders.glob(f"*/{lock}"))
         return max(held, key=lambda path: path.stat().st_mtime).parent
     return None
-
-
-def _dialog(lines: list[str]) -> Screen:
-    if not _DIALOG_KEYS.search(" ".join(lines[-4:]).replace("│", " ")):
-        return Screen("unknown")
-    tops = [row for row, line in enumerate(lines[:-1]) if line.startswith(("╭", "─"))]
-    frame = lines[tops[-1] :] if tops else []
-    return Screen("dialog", busy=any(map(_IN_TURN.search, frame)), reply=chat_view.asked(frame))
-
-
-def _with_last_turn(screen: Screen, lines: list[str], *, is_whole: bool) -> Screen:
-    shown = chat_view.blocks(lines, margin=1)
-    prompts = [index for index, block in enumerate(shown) if block.mark == "❯"]
-    if prompts:
-        screen = replace(screen, prompt=_CLOCK.sub("", shown[prompts[-1]].text, count=1))
-        shown = shown[prompts[-1] + 1 :]
-    elif is_whole:
-        return replace(screen, reply="")
-    for mark, text in reversed(shown):
-        if (mark, text) == ("●", "Operation cancelled by user") or (mark == "✗" and "aborted by user" in text):
-            return replace(screen, pause="interrupted")
-        if mark == "✗" and not text.startswith("Unknown command"):
-            return replace(screen, reply=text, pause=pause_for(text))
-        if mark in ("●", "", "$"):
-            return replace(screen, reply=None if mark == "$" else text)
-    return screen

@@ -1,0 +1,107 @@
+"""The real CLIs as their users set them up. test_every_agent.py has their default looks."""
+
+import json
+
+import pytest
+
+from harness import clis
+from harness.mock_models import STALLING
+from harness.round_trip import round_trip
+from harness.waiting import wait_for
+
+STATUS_LINE = {"type": "command", "command": "printf 'my line\\n❯ ────────\\n'"}
+CLAUDE_LOOKS = {
+    "default": ({}, (), (100, 40)),
+    "screen-reader": ({}, ("--ax-screen-reader",), (80, 24)),
+    "classic-vim-calm-narrow": (
+        {"tui": "default", "editorMode": "vim", "prefersReducedMotion": True, "statusLine": STATUS_LINE},
+        ("--name", "a name that is longer than the pane is wide"),
+        (36, 24),
+    ),
+}
+CALM_CODEX = {"animations": False, "status_line": [], "terminal_title": []}
+GEMINI_BARE = {"hideBanner": True, "hideFooter": True, "useBackgroundColor": False, "showSpinner": False}
+LOOKS = {
+    "codex-calm": (CALM_CODEX, "", (80, 24)),
+    "codex-raw-inline-vim": (
+        {"raw_output_mode": True, "alternate_screen": "never", "vim_mode_default": True},
+        "",
+        (80, 24),
+    ),
+    "gemini-bare-vim": ({"ui": GEMINI_BARE, "general": {"vimMode": True, "enableAutoUpdate": False}}, "", (60, 24)),
+    "copilot-screen-reader": ({"statusLine": STATUS_LINE, "scrollbar": False}, "--screen-reader", (80, 24)),
+    "opencode-clear-narrow": ({"theme": "lucent-orng"}, "", (44, 24)),
+    "opencode-mini": ({}, "--mini", (80, 24)),
+    "cline-short": ({}, "", (80, 18)),
+}
+
+
+def send(world, pane, text):
+    return world.api("/api/notes", {"text": text, "session": pane.session_id, "send": True})["id"]
+
+
+@pytest.mark.parametrize("look", CLAUDE_LOOKS)
+def test_claude(world, look):
+    settings, arguments, size = CLAUDE_LOOKS[look]
+    world.claude_settings.parent.mkdir()
+    world.claude_settings.write_text(json.dumps(settings))
+    world.install_hooks()
+    world.serve()
+    round_trip(world, world.claude(*arguments, size=size), world.model, lambda pane: pane.answer("Escape"))
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_others(world, look):
+    settings, arguments, size = LOOKS[look]
+    cli = clis.driver(look.partition("-")[0], world, settings, arguments)
+    world.serve()
+    round_trip(world, cli.start(hooks=True, size=size), world.models, cli.refuse)
+
+
+@pytest.mark.parametrize("hooks", [False, True], ids=["no-hooks", "hooks"])
+def test_codex_without_a_spinner_is_busy_while_it_writes(world, hooks):
+    world.serve()
+    pane = clis.driver("codex", world, CALM_CODEX).start(hooks=hooks)
+    pane.wait_state("idle")
+    first = send(world, pane, f"note-one [[say {STALLING}]]")
+    pane.wait_screen("And goes on")
+    # A draft takes away the last hint of work, and the note behind it must not pass for finished.
+    pane.keys("-l", "x")
+    wait_for(lambda: "to interrupt" not in pane.screen(), pane.screen)
+    second = send(world, pane, "note-two")
+    world.wait_note(second, status="armed", hold="busy")
+    pane.keys("BSpace")
+    pane.wait_screen("to interrupt")
+    assert (world.note(first)["status"], world.note(second)["hold"]) == ("running", "busy")
+    world.models.release("stalling")
+    world.wait_note(second, status="done")
+    assert world.note(first)["result"].startswith(STALLING) and len(world.models.received("note-two")) == 1
+
+
+def test_a_pane_of_eight_rows_takes_a_line_and_holds_more_until_it_grows(served):
+    pane = served.claude(size=(80, 8))
+    served.wait_note(send(served, pane, "one short line"), status="done")
+    note = send(served, pane, "the first of\ntwo lines")
+    served.wait_note(note, status="armed", hold="small_pane")
+    [row] = wait_for(lambda: [each for each in served.api("/api/waiting") if each["need"]["doubt"]], "Needs you")
+    assert "Make the pane larger" in row["need"]["words"] and "the first of" not in pane.screen()
+    pane.resize(80, 24)
+    served.wait_note(note, status="done")
+    assert [each.strip() for each in pane.prompts()] == ["one short line", "the first of\ntwo lines"]
+
+
+@pytest.mark.parametrize("agent", clis.AGENTS)
+def test_a_reported_turn_that_ended_while_thenq_was_stopped(world, agent):
+    world.serve()
+    pane = clis.driver(agent, world).start(hooks=True)
+    pane.wait_state("idle")
+    first = send(world, pane, "note-one [[until free]] [[say The first is done.]]")
+    wait_for(lambda: world.models.received("note-one") and pane.session()["hooked"], pane.screen)
+    second = send(world, pane, "note-two")
+    world.wait_note(second, hold="busy")
+    world.kill_backend()
+    world.models.release("free")
+    pane.wait_screen(r"The first is done\.(?!]])")
+    world.serve()
+    assert "The first is done." in world.wait_note(first, status="done")["result"]
+    world.wait_note(second, status="done")
