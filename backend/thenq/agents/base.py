@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from thenq.agents import styled
+from thenq.agents import pasting, styled
+from thenq.agents.pasting import PasteStep
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event, Polled, Prompted, Stopped
@@ -61,12 +62,6 @@ class PastConversation(Struct, frozen=True):
     modified_at: float
 
 
-class PasteStep(Struct, frozen=True):
-    keys: str
-    # The text up to the end of this step.
-    typed: str
-
-
 class NotDeliveredError(ThenqError):
     """It is certain that nothing reached the agent."""
 
@@ -103,6 +98,8 @@ class Agent(ABC):
     enter_gap = 0.0
     # What its input box shows in place of a long paste.
     collapsed_paste: re.Pattern[str] | None = None
+    # A pasted path makes it attach the image. Else the model gets the path.
+    attaches_images = False
     # In characters. A longer note goes as a file.
     longest_paste = SAFE_CHARS
     # In columns and rows. In a smaller pane, a note could not be checked between its paste and its Enter.
@@ -198,15 +195,15 @@ class Agent(ABC):
     def keystrokes(self, text: str) -> str:
         """The bytes that put the text in the input box without submitting it."""
         # The closing space keeps Enter from completing a final `@word`, or from following a backslash.
-        return f"\x1b[200~{text} \x1b[201~"
+        return pasting.bracketed(f"{text} ")
 
     def paste_steps(self, text: str) -> list[PasteStep]:
         """`keystrokes`, cut after each image that the agent takes time to attach."""
-        return [PasteStep(self.keystrokes(text), text)]
+        return list(pasting.steps(text)) if self.attaches_images else [PasteStep(self.keystrokes(text), text)]
 
     def has_finished(self, step: PasteStep, draft: str, earlier_draft: str) -> bool:
         """Whether the next step may follow this one, before which the input box held the `earlier_draft`."""
-        return self.box_holds(draft, step.typed)
+        return pasting.has_shown(step, draft, earlier_draft) and self.box_holds(draft, step.typed)
 
     def has_room(self, capture: Capture, text: str) -> bool:
         return capture.columns >= self.smallest_pane[0] and capture.rows >= self.smallest_pane[1]
@@ -223,17 +220,24 @@ class Agent(ABC):
         """The words in a prompt that give the model this file's exact text, with no dialog."""
         return None
 
+    def own_folder(self, session: Session) -> Path | None:
+        """Where it reads files with no dialog, if it asks before it reads one of thenq's."""
+        return None
+
     def has_attached(self, session: Session, path: str) -> bool:
         """False only if its records show that a `mention` of this file was not followed."""
         return True
 
     def missing_images(self, prompt: str, sent: str) -> list[str]:
         """The lines of `sent` whose image is not in the prompt that the agent has reported."""
-        return []
+        return pasting.missing_images(prompt, sent) if self.attaches_images else []
 
     def box_holds(self, draft: str, text: str) -> bool:
         """Whether the input box, which was empty before the paste, holds this text and nothing else."""
-        return shows(draft, text) or bool(self.collapsed_paste and self.collapsed_paste.fullmatch(draft.strip()))
+        if (collapsed := self.collapsed_paste) is None:
+            return shows(draft, text)
+        is_whole = shows(draft, text) or collapsed.fullmatch(draft.strip()) is not None
+        return is_whole or pasting.shows_collapsed(draft, text, collapsed)
 
     def setup(self, home: Path) -> Setup:
         """What `install-hooks` puts in this settings folder."""

@@ -14,6 +14,7 @@ from thenq.agents.setup import Setup, hook_line
 from thenq.core import cells
 from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.malformed import MALFORMED
+from thenq.core.note import MAX_CHARS
 from thenq.core.screen import Screen, awaits_report
 from thenq.core.session import Session
 from thenq.system import files
@@ -81,7 +82,9 @@ class Cline(Agent):
     home_variable = "CLINE_DIR"
     hook_advice = "advice.cline"
     enter_gap = 0.1
-    collapsed_paste = re.compile(r"\[.*Pasted\s+\+\d+\s+lines\]", re.DOTALL)
+    attaches_images = True
+    longest_paste = MAX_CHARS
+    collapsed_paste = re.compile(r"\[(?!Image \d).*?Pasted\s+\+\d+\s+lines\]", re.DOTALL)
 
     def opens_session(self, arguments: list[str]) -> bool:
         """With a prompt it runs once, unless it is asked for its interface."""

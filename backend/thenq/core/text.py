@@ -13,7 +13,9 @@ _FILLER = re.compile(
 )
 IMAGE_TYPES = "png|jpe?g|gif|webp"
 _IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*\.(?:{IMAGE_TYPES})\1""", re.IGNORECASE)
-_AGENT_MARKUP = re.compile(r"\[Image\s+#?\d+\]|</?pasted_content[^>\n]{0,40}>")
+# What agents put in the place of an image's path.
+IMAGE_TAG = re.compile(rf"\[(?:Image\s+#?\s*\d+|(?:📷|image:)\s[^\]]{{1,300}}\.(?i:{IMAGE_TYPES}))\]")
+_AGENT_MARKUP = re.compile(rf"{IMAGE_TAG.pattern}|</?pasted_content[^>\n]{{0,40}}>")
 # Shorter text turns up inside other prompts by chance.
 _DISTINCTIVE_LENGTH = 16
 # Begins a draft whose first rows are out of sight.

@@ -23,4 +23,4 @@ class Driver(Cli):
         return f"env GEMINI_API_KEY=made-up GOOGLE_GEMINI_BASE_URL={self.world.models.url} gemini"
 
     def wait_ready(self, pane):
-        pane.wait_screen("(?s)Gemini CLI v.*Type your message" if not self.settings else "Type your message")
+        pane.wait_screen("(?s)Gemini CLI v.*Type your message" if not self.settings else "for NORMAL mode")

@@ -8,7 +8,8 @@ from harness.waiting import wait_for
 class Driver(Cli):
     def configure(self, cwd):
         options = {"baseURL": f"{self.world.models.url}/v1", "apiKey": "made-up"}
-        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock-model": {}}}
+        models = {"mock-model": {"modalities": {"input": ["text", "image"], "output": ["text"]}}}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": models}
         settings = {"model": "mock/mock-model", "permission": {"bash": "ask"}, "provider": {"mock": provider}}
         folder = self.world.home / ".config/opencode"
         folder.mkdir(parents=True, exist_ok=True)
@@ -26,3 +27,9 @@ class Driver(Cli):
         pane.keys("Escape")
         pane.wait_screen("esc again")
         pane.keys("Escape")
+
+    def refuse(self, pane):
+        super().refuse(pane)
+        if "--mini" in self.arguments:
+            pane.wait_screen("what to do differently")
+            pane.keys("Enter")

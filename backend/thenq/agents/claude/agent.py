@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, PasteStep, Report
+from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, Report
 from thenq.agents.claude import (
     conversation_copy,
     install,
@@ -20,6 +20,7 @@ from thenq.agents.claude import (
     theme,
     transcript,
 )
+from thenq.agents.pasting import PasteStep
 from thenq.agents.setup import Setup
 from thenq.core.events import Event
 from thenq.core.note import MAX_CHARS, Route
@@ -43,6 +44,7 @@ class Claude(Agent):
     home_folder = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
     is_watched = False
+    attaches_images = True
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
     records_stop_reply = True
@@ -110,9 +112,6 @@ class Claude(Agent):
 
     def has_attached(self, session: Session, path: str) -> bool:
         return session.transcript is None or transcript.has_attached(session.transcript, path)
-
-    def missing_images(self, prompt: str, sent: str) -> list[str]:
-        return paste.missing_images(prompt, sent)
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         return payloads.parse(name, payload, now)

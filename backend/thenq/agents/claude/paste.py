@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from thenq.agents.base import PasteStep
+from thenq.agents.pasting import PasteStep, bracketed
 from thenq.core import cells
-from thenq.core.text import IMAGE_TYPES, as_read, is_image_line, shows
+from thenq.core.text import IMAGE_TYPES, as_read, shows
 from thenq.system import images
 from thenq.system.tmux import Capture
 
@@ -52,9 +52,9 @@ def steps(text: str) -> Iterator[PasteStep]:
     for line in re.split(r"(?<=\n)", text + " "):
         typed += line
         if images.is_named_by(line):
-            yield PasteStep(keys + _bracketed(line.strip()), typed)
+            yield PasteStep(keys + bracketed(line.strip()), typed)
             keys, line = "", line[len(line.rstrip()) :]
-        keys += "".join(map(_bracketed, _pieces(line)))
+        keys += "".join(map(bracketed, _pieces(line)))
     yield PasteStep(keys, typed)
 
 
@@ -65,14 +65,6 @@ def has_finished(step: PasteStep, draft: str, earlier_draft: str) -> bool:
     return (tagged or "".join(draft.split()).endswith(path[-40:])) and shows(draft, step.typed)
 
 
-def missing_images(prompt: str, sent: str) -> list[str]:
-    named = [line.strip() for line in sent.split("\n") if images.is_named_by(line)]
-    if len(_IMAGE_TAG.findall(prompt)) >= len(named):
-        return []
-    as_text = {line.strip() for line in prompt.split("\n") if is_image_line(line)}
-    return [line for line in named if line in as_text] or named
-
-
 def _last_tag(draft: str) -> list[str]:
     return _IMAGE_TAG.findall(draft)[-1:]
 
@@ -80,7 +72,3 @@ def _last_tag(draft: str) -> list[str]:
 def _pieces(line: str) -> Iterator[str]:
     for part in _INSIDE_SUFFIX.split(line):
         yield from (part[start : start + _MAX_PASTE_UNITS] for start in range(0, len(part), _MAX_PASTE_UNITS))
-
-
-def _bracketed(piece: str) -> str:
-    return f"\x1b[200~{piece}\x1b[201~"

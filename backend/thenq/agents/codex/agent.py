@@ -7,6 +7,7 @@ from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
 from thenq.agents.setup import Setup
 from thenq.core.events import CutShort, Event, Stopped
+from thenq.core.note import MAX_CHARS
 from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.processes import Details
@@ -32,6 +33,8 @@ class Codex(Agent):
     home_folder = ".codex"
     home_variable = "CODEX_HOME"
     hook_advice = "advice.codex"
+    attaches_images = True
+    longest_paste = MAX_CHARS
     collapsed_paste = re.compile(r"\[Pasted Content \d+ chars\]")
     rename_command = "/rename"
     clear_command = "/new"

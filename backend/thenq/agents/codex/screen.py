@@ -28,8 +28,10 @@ _IN_DIALOG = re.compile(r"enter (to )?(confirm|continue|select|submit)|esc (to )
 _STARTING_FOOTER = "? for shortcuts"
 _MAX_FOOTER_ROWS = 5
 _WORKED = re.compile(r"[▸ ] Worked for <?\d")
-# Raw output has no marks. At rest it is the banner alone, or ends in an answer and its time.
-_RAW_REST = re.compile(r"\AOpenAI Codex \(v.*(\n.+)*\Z|(\A|\n\n)(?P<reply>.+(\n.+)*)\n\nWorked for <?\d.*\Z")
+# Raw output has no marks. At rest it ends in an answer and its time, or has had none since the banner.
+_RAW_REST = re.compile(
+    r"(?s:\AOpenAI Codex \(v(?!.*\nWorked for ))|(\A|\n\n)(?P<reply>.+(\n.+)*)\n\nWorked for <?\d.*\Z"
+)
 _JUST_BEGUN = ("0s", "1s", "2s")
 # A prompt that has scrolled away stays as one line, and must still read the same.
 _PROMPT_CHARS = 40
@@ -109,7 +111,7 @@ def _view(capture: Capture) -> _View | None:
     typed = [styled.typed(row, skip=2).rstrip() for row in coloured[top:end]]
     draft, has_placeholder = "\n".join(typed).strip(), bool(rows[top][2:]) and not typed[0]
     # A search takes the cursor into the footer.
-    if not (draft or footer) or (has_placeholder and capture.cursor_row != top):
+    if not (footer or (draft and rows[capture.cursor_row])) or (has_placeholder and capture.cursor_row != top):
         return None
     # An empty box has its placeholder. Without one, there is text out of sight.
     special_mode = rows[top][0] == "!" or not (draft or has_placeholder)

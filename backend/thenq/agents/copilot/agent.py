@@ -15,6 +15,7 @@ from thenq.agents.copilot import screen
 from thenq.agents.failures import pause_for
 from thenq.agents.setup import Json, Setup, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.note import MAX_CHARS
 from thenq.core.request import Request
 from thenq.core.screen import Screen, awaits_report
 from thenq.core.session import Session
@@ -25,6 +26,8 @@ from thenq.system.tmux import Capture
 _HOOKS = ("sessionStart", "userPromptSubmitted", "agentStop", "notification")
 # Its transcript is written a moment late. The hook gives up after a second.
 _TRANSCRIPT_SECONDS = 0.7
+# It puts a larger paste into a file, and gives the model only that file's name.
+_MAX_PASTE_BYTES = 20_000
 
 
 class _Payload(Struct):
@@ -60,6 +63,10 @@ class Copilot(Agent):
     home_folder = ".copilot"
     home_variable = "COPILOT_HOME"
     hook_advice = "advice.copilot"
+    # Esc before any output leaves nothing in its transcript.
+    reports_cuts = False
+    attaches_images = True
+    longest_paste = MAX_CHARS
     collapsed_paste = re.compile(r"\[Paste #\d+ - \d+ lines\]")
     max_continuations = 7
     clear_command = "/clear"
@@ -70,6 +77,13 @@ class Copilot(Agent):
     def defuse(self, text: str) -> str:
         # A leading `&` hands the prompt to its cloud agent.
         return f"Note: {text}" if text.lstrip().startswith("&") else super().defuse(text)
+
+    def rewrites(self, text: str) -> bool:
+        return "\t" in text or len(text.encode()) > _MAX_PASTE_BYTES
+
+    def own_folder(self, session: Session) -> Path | None:
+        folder = _conversation_folder(session)
+        return folder and folder / "files"
 
     def box_holds(self, draft: str, text: str) -> bool:
         # After a command it shows a hint of the arguments, in the colour of typed text.

@@ -16,6 +16,7 @@ from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.gemini import screen, transcript
 from thenq.agents.setup import Json, Setup, SharedFile, hook_line
 from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.note import MAX_CHARS
 from thenq.core.request import Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -53,6 +54,7 @@ class Gemini(Agent):
     home_folder = ".gemini"
     hook_advice = "advice.gemini"
     enter_gap = 0.15
+    longest_paste = MAX_CHARS
     collapsed_paste = re.compile(r"\[Pasted Text: \d+ (lines|chars)( #\d+)?\]")
     max_continuations = 7
     clear_command = "/clear"
@@ -66,6 +68,10 @@ class Gemini(Agent):
 
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)
+
+    def own_folder(self, session: Session) -> Path | None:
+        """The project's temporary folder, in which its chats lie."""
+        return Path(session.transcript).parent.parent / "images" if session.transcript else None
 
     def setup(self, home: Path) -> Setup:
         def group(event: str) -> Json:

@@ -7,6 +7,7 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.opencode import mini_screen, plugin, screen
 from thenq.agents.setup import Setup
+from thenq.core.note import MAX_CHARS
 from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.tmux import Capture
@@ -27,6 +28,8 @@ class OpenCode(Agent):
     subcommands = frozenset(_SUBCOMMANDS.split())
     has_launcher = True
     hook_advice = "advice.opencode"
+    attaches_images = True
+    longest_paste = MAX_CHARS
     collapsed_paste = re.compile(r"\[Pasted ~\d+ lines\]")
 
     def opens_session(self, arguments: list[str]) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.agents.base import PasteStep
+from thenq.agents.pasting import PasteStep
 from thenq.core.errors import ThenqError
 from thenq.core.events import Commanded
 from thenq.core.note import Note

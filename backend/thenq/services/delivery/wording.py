@@ -1,5 +1,7 @@
 """The text that goes to the agent for a note."""
 
+import shutil
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +10,7 @@ from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.note import Note, Route
 from thenq.core.session import Session
-from thenq.core.text import printable
+from thenq.core.text import printable, quoted_path, unquoted
 from thenq.services.app import App
 from thenq.system import files, images, paths
 
@@ -27,10 +29,14 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
     agent, settings, wire = registry.of(session), app.settings, Wire(printable(note.text))
     if note.command:
         return Wire(wire.text.strip())
+    if route == "tmux" and not agent.attaches_images and (folder := _own_folder(session)):
+        wire = Wire("\n".join(_within(folder, line) for line in wire.text.split("\n")))
     if _goes_as_file(app, session, note, route):
-        files.write_whole(_file_of(note), note.text.encode())
-        reference = settings.file_ref_template.replace("{path}", str(_file_of(note)))
-        attached = _write_parts(note) if _can_attach(session, note, route) else []
+        file = _file_of(session, note)
+        file.parent.mkdir(exist_ok=True)
+        files.write_whole(file, note.text.encode())
+        reference = settings.file_ref_template.replace("{path}", str(file))
+        attached = _write_parts(file, note) if _can_attach(session, note, route) else []
         named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
         wire = Wire("\n".join(lines), tuple(map(str, attached)))
@@ -43,28 +49,46 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
 def outline(app: App, session: Session, note: Note) -> str:
     """Text that needs as much room in an input box as the note will. It writes no file."""
     if not note.command and _goes_as_file(app, session, note, "tmux"):
-        return f"{app.settings.file_ref_template}\n{_file_of(note)}"
+        return f"{app.settings.file_ref_template}\n{_file_of(session, note)}"
     return app.settings.send_prefix + note.text
 
 
 def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
     agent, text = registry.of(session), printable(note.text)
     too_long = len(text) > (app.settings.inline_max_chars or agent.max_chars(route))
-    return too_long or (_can_attach(session, note, route) and agent.rewrites(text))
+    if too_long or route != "tmux" or not agent.rewrites(text):
+        return too_long
+    return _can_attach(session, note, route) or _own_folder(session) is not None
 
 
 def _can_attach(session: Session, note: Note, route: Route) -> bool:
     """A file of ours is out of reach in a container."""
-    return route == "tmux" and not session.wrapped and registry.of(session).mention(_file_of(note)) is not None
+    is_in_reach = route == "tmux" and not session.wrapped
+    return is_in_reach and registry.of(session).mention(_file_of(session, note)) is not None
 
 
-def _file_of(note: Note) -> Path:
+def _own_folder(session: Session) -> Path | None:
+    folder = None if session.wrapped else registry.of(session).own_folder(session)
+    return folder if folder and folder.parent.is_dir() else None
+
+
+def _within(folder: Path, line: str) -> str:
+    """The line, with the image that it names copied into the folder."""
+    if not images.is_named_by(line) or not (source := Path(unquoted(line)).expanduser()).is_file():
+        return line
+    copy = folder / f"{zlib.crc32(bytes(source)):08x}-{source.name}"
+    folder.mkdir(exist_ok=True)
+    return quoted_path(str(shutil.copyfile(source, copy)))
+
+
+def _file_of(session: Session, note: Note) -> Path:
     """Each attempt has its own, since an agent does not attach a file twice."""
-    return paths.folder("drops") / (f"{note.id}.{note.attempts + 1}.md" if note.attempts else f"{note.id}.md")
+    name = f"{note.id}.{note.attempts + 1}.md" if note.attempts else f"{note.id}.md"
+    return (_own_folder(session) or paths.folder("drops")) / name
 
 
-def _write_parts(note: Note) -> list[Path]:
-    whole, parts = _file_of(note), list(_parts(note.text))
+def _write_parts(whole: Path, note: Note) -> list[Path]:
+    parts = list(_parts(note.text))
     if len(parts) == 1:
         return [whole]
     places = [whole.with_suffix(f".part{number}.md") for number in range(1, len(parts) + 1)]
