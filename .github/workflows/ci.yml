@@ -40,6 +40,10 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      # Some agent CLIs need a later Node than Debian 12 has.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: sh tests/run.sh
       - run: sh build/release.sh
       - run: sh tests/isolate.sh sh tests/smoke.sh "$PWD/dist/thenq/thenq"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from thenq.agents.claude import paste
 from thenq.agents.claude.agent import Claude
-from thenq.core.text import echoes, printable, shows
+from thenq.core.text import echoes, lost_lines, printable, shows
 
 NASTY = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\x1b[201~\r\n\t!/@\\ ")))
 
@@ -40,3 +40,20 @@ def test_other_text_is_no_receipt_and_gets_no_enter():
     assert not shows("s", "now run the tests") and not shows("the tests", "now run the tests")
     assert not shows("half typed now run the tests", "now run the tests")
     assert not shows("", "now run the tests")
+
+
+SENT = "Do not touch the logo\nDelete the other images\nThen run all the tests again"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "lost"),
+    [
+        (SENT, None),
+        (f"Look: {SENT}", None),
+        ("Something else altogether, typed by hand", None),
+        (SENT.replace("Delete the other images\n", ""), "Delete the other images"),
+        (SENT.partition("\n")[2], "Do not touch the logo"),
+    ],
+)
+def test_the_lines_that_a_prompt_lacks_are_named(prompt, lost):
+    assert lost_lines(prompt, SENT) == lost

@@ -152,6 +152,14 @@ class World:
         """Before anything is started."""
         self.env["PATH"] = f"{isolation.tmux_folder(build)}{os.pathsep}{self.env['PATH']}"
 
+    def put_program(self, name, script):
+        """A shell script, first on the PATH. In it, $real is the program that it hides."""
+        real = shutil.which(name, path=self.env["PATH"])
+        (path := self.home / "bin" / name).parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\nreal={shlex.quote(real or '')}\n{script}\n")
+        path.chmod(0o755)
+        self.env["PATH"] = f"{path.parent}{os.pathsep}{self.env['PATH']}"
+
     def open_pane(self, command, project="project", server="default", *, size=(100, 40), attached=True):
         """In a tmux session of its own. As for a user, the terminal is attached before the command starts."""
         cwd = self.home / project
@@ -200,11 +208,12 @@ class World:
 
     def claude_command(self, *arguments, environment=()):
         """Prepare the real client to start with no dialog, against the mock."""
-        # Written once, since a running client writes it too. Trust covers all folders below, but for git checkouts.
+        # Written once, since a running client writes it too. Trust covers all folders below but git checkouts.
         if not (state_file := self.home / ".claude.json").exists():
             state = {"hasCompletedOnboarding": True, "hasSeenAutoDefaultNudge": True}
             state["customApiKeyResponses"] = {"approved": [MADE_UP_KEY[-20:]], "rejected": []}
-            state["projects"] = {str(self.home.parent): {"hasTrustDialogAccepted": True}}
+            trusted = [self.home.parent, *(each.parent for each in self.home.glob("*/.git"))]
+            state["projects"] = {str(folder): {"hasTrustDialogAccepted": True} for folder in trusted}
             state_file.write_text(json.dumps(state))
         variables = [
             f"ANTHROPIC_API_KEY={MADE_UP_KEY}",

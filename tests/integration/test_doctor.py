@@ -1,7 +1,6 @@
 """`thenq doctor` tries what a delivery would do."""
 
 import json
-import shutil
 
 import pytest
 
@@ -13,13 +12,6 @@ def checks(world, name):
     return done.returncode, [
         (each["status"], each["detail"]) for each in json.loads(done.stdout) if each["name"] == name
     ]
-
-
-def put_program(world, name, script):
-    (path := world.home / "bin" / name).parent.mkdir(exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{script}\n")
-    path.chmod(0o755)
-    world.env["PATH"] = f"{path.parent}:{world.env['PATH']}"
 
 
 @pytest.mark.parametrize("build", ["oldest", "between", "newest"])
@@ -34,16 +26,14 @@ def test_the_trial_paste_arrives_and_leaves_nothing_behind(world, build):
 def test_a_tmux_that_changes_the_bytes_is_an_error(world):
     # The newest tmux escapes control bytes unless it is given a flag, which this one keeps quiet about.
     world.use_tmux("newest")
-    real = shutil.which("tmux", path=world.env["PATH"])
-    put_program(
-        world, "tmux", f"""case "$*" in *list-commands*) {real} "$@" | sed '1s/S//' ;; *) exec {real} "$@" ;; esac"""
-    )
+    hiding = """case "$*" in *list-commands*) "$real" "$@" | sed 1s/S// ;; *) exec "$real" "$@" ;; esac"""
+    world.put_program("tmux", hiding)
     code, [(status, detail)] = checks(world, "paste")
     assert (code, status) == (1, "error") and r"'\x1b[200~one\n\tt' arrived as '^[[200~" in detail
 
 
 def test_a_tmux_that_fails_is_an_error_with_its_words(world):
-    put_program(world, "tmux", '[ "$1" = -V ] && echo tmux next-3.9 && exit; echo no terminals left >&2; exit 1')
+    world.put_program("tmux", '[ "$1" = -V ] && echo tmux next-3.9 && exit; echo no terminals left >&2; exit 1')
     assert checks(world, "paste") == (1, [("error", "A paste through this tmux failed. tmux: no terminals left")])
     assert checks(world, "tmux_version")[1] == [
         ("warning", "tmux next-3.9 has not been tested. thenq was tested with 3.3–3.8.")
@@ -51,7 +41,7 @@ def test_a_tmux_that_fails_is_an_error_with_its_words(world):
 
 
 def test_agents_versions_stand_against_those_tested(world):
-    put_program(world, "codex", "echo codex-cli 0.9.1")
+    world.put_program("codex", "echo codex-cli 0.9.1")
     found = {each["name"]: each for each in world.json("doctor") if each["name"].endswith("_version")}
     assert found.pop("codex_version")["detail"].startswith("Codex 0.9.1 has not been tested. thenq was tested with 0.")
     assert found.keys() == {f"{name}_version" for name in ("tmux", "claude", "gemini", "opencode", "copilot", "cline")}

@@ -177,6 +177,22 @@ def test_split_windows_keep_keys_with_the_agent(shared, agent):
     assert agent.tmux("capture-pane", "-p", "-t", other).strip() == ""
 
 
+def test_keys_reach_the_agent_where_tmux_gives_a_client_no_pane_of_its_own(world):
+    world.put_program("tmux", 'for word; do shift; set -- "$@" "${word%,active-pane}"; done; exec "$real" "$@"')
+    world.serve()
+    agent = world.stand_in()
+    other = agent.tmux("split-window", "-P", "-F", "#D", "-t", agent.id, "cat").strip()
+    with View(world, agent.session_id) as view:
+        view.wait_output("❯")
+        assert "active-pane" not in agent.tmux("list-clients", "-F", "#{client_flags}")
+        assert fact(agent, "#{pane_active}") == "0"
+        for word in ("first", "second"):
+            agent.tmux("select-pane", "-t", other)
+            view.type(word)
+            agent.wait_screen(word)
+    assert agent.tmux("capture-pane", "-p", "-t", other).strip() == ""
+
+
 def test_ending_the_users_session_ends_the_agent(shared, agent):
     session = agent.session()
     agent.add("keeps the tab")

@@ -32,13 +32,11 @@ def doubt_about(session: Session) -> Doubt | None:
     unreadable: Doubt = "hidden_turn" if session.hides_turn else "unknown_screen"
     if session.obstacle == "unknown_screen":
         return unreadable
+    if session.status == "unknown" and session.state in ("unknown", "busy"):
+        return "out_of_sight" if session.pane is None else unreadable
     if session.state == "busy":
         return "no_report" if session.looks_idle else None
-    if session.state != "unknown":
-        return None
-    if session.status != "unknown":
-        return "unread_turn"
-    return "out_of_sight" if session.pane is None else unreadable
+    return "unread_turn" if session.state == "unknown" else None
 
 
 def need_of(session: Session) -> Need | None:

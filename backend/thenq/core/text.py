@@ -73,6 +73,9 @@ def lost_lines(prompt: str, sent: str) -> str | None:
     letters = [essence(line) for line in lines]
     expected = "".join(letters)
     head = _alike_for(reported, expected)
+    # A line that is lost may begin like the one after it.
+    line_start = max(end for end in accumulate(map(len, letters), initial=0) if end <= head)
+    head = line_start if expected.endswith(reported[line_start:]) else head
     tail = _alike_for(reported[head:][::-1], expected[head:][::-1])
     is_part = max(_DISTINCTIVE_LENGTH, len(reported) / 2) <= head + tail < len(expected)
     if not is_part or expected in reported:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 from thenq.core.session import Pane
 from thenq.system import tmux, tmux_text
@@ -13,8 +14,8 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 def name_window(pane: Pane, owner: str, name: str) -> None:
     """A window that another owner has named, or that the user has renamed since, is left alone."""
-    row = tmux.run(pane.socket, "display", "-p", "-t", pane.id, f"#{{window_id}}\t#{{{_MARK}}}\t#W")
-    window, text, current = row.rstrip("\n").split("\t", 2)
+    row = _formatted(pane.socket, "display", "-t", pane.id, "-pF", f"#{{window_id}}\t#{{{_MARK}}}\t#W")
+    window, text, current = row.split("\t", 2)
     if not window:
         return
     if text:
@@ -26,19 +27,18 @@ def name_window(pane: Pane, owner: str, name: str) -> None:
         mark = {"owner": owner, "before": current, "automatic": automatic}
     # The status line would read `#[` as a style.
     _rename(pane.socket, window, name.replace("#[", "# ["))
-    mark["given"] = tmux.run(pane.socket, "display", "-p", "-t", window, "#W").rstrip("\n")
-    # tmux 3.4 prints a backslash before a dollar sign, which would spoil the JSON.
-    tmux.run(pane.socket, "set-option", "-w", "-t", window, _MARK, json.dumps(mark).replace("$", "\\u0024"))
+    mark["given"] = _formatted(pane.socket, "display", "-t", window, "-pF", "#W")
+    tmux.run(pane.socket, "set-option", "-w", "-t", window, _MARK, json.dumps(mark))
 
 
 def restore_windows(socket: str, owner: str) -> None:
-    rows = tmux.run(socket, "list-windows", "-a", "-F", f"#{{window_id}}\t#{{{_MARK}}}\t#W").split("\n")
+    rows = _formatted(socket, "list-windows", "-a", "-F", f"#{{window_id}}\t#{{{_MARK}}}\t#W").split("\n")
     for window, text, current in (row.split("\t", 2) for row in set(rows) if row):
         if not text or (mark := json.loads(text))["owner"] != owner:
             continue
         if mark["given"] == current:
-            # tmux doubles a backslash in each name that it is given.
-            _rename(socket, window, mark["before"].replace("\\\\", "\\"))
+            # tmux escapes a backslash in each name that it is given, and before 3.5 a dollar sign too.
+            _rename(socket, window, re.sub(r"\\([\\$])", r"\1", mark["before"]))
             change = ("automatic-rename", mark["automatic"]) if mark["automatic"] else ("-u", "automatic-rename")
             tmux.run(socket, "set-option", "-w", "-t", window, *change)
         tmux.run(socket, "set-option", "-wu", "-t", window, _MARK)
@@ -52,6 +52,12 @@ def name_terminal(tty: str, name: str, *, first: bool) -> None:
 def restore_terminal(tty: str) -> None:
     # A terminal that cannot save a title shows its default for an empty one.
     _write(tty, f"\x1b]0;\x07{_RESTORE_TITLE}")
+
+
+def _formatted(socket: str, *command: str) -> str:
+    """tmux 3.4 prints a backslash before what looks like a variable. A first line shows whether this one does."""
+    probe, _, output = tmux.run(socket, "display", "-p", "$x", ";", *command).removesuffix("\n").partition("\n")
+    return output if probe == "$x" else re.sub(r"\\(\$[A-Za-z_{])", r"\1", output)
 
 
 def _rename(socket: str, window: str, name: str) -> None:

@@ -22,8 +22,8 @@ class Terminal:
 
     def draw(self, footer: str = "", dialog: list[str] | None = None) -> None:
         width, height = shutil.get_terminal_size()
-        box = _wrapped(f"❯\xa0{self.draft}", width - 1)[-(height // 2) :]
-        box[0] = box[0] if box[0].startswith("❯\xa0") else f"❯\xa0{box[0][2:]}"
+        first, *rest = _wrapped(self.draft, width - 3)[-(height // 2) :]
+        box = [f"❯\xa0{first}", *(f"  {row}" for row in rest)]
         bottom = ["─" * width, *(dialog or [*box, "─" * width, f"  {footer}"])]
         lines = (_wrapped("\n".join(self.log[-height:]), width) + bottom)[-height:]
         sys.stdout.write("\x1b[H\x1b[2J" + "\r\n".join(lines) + f"\x1b[{len(lines) - 2};{len(box[-1]) + 1}H")

@@ -1,0 +1,23 @@
+"""A session that stays unknown says so, with what to do."""
+
+from playwright.sync_api import expect
+
+from harness.waiting import wait_for
+
+
+def test_it_is_in_needs_you_until_it_can_be_served(served, fresh_window):
+    pane, page = served.stand_in(size=(80, 8)), fresh_window.page
+    pane.wait_state("idle")
+    note = served.api("/api/notes", {"text": "two\nlines", "session": pane.session_id, "send": True})["id"]
+    [row] = wait_for(lambda: served.api("/api/waiting"), "Needs you")
+    assert (row["need"]["kind"], row["need"]["group"]) == ("unknown", 1)
+    assert "Make the pane larger, or zoom it." in served.thenq("waiting").stdout
+
+    page.keyboard.press("Control+i")
+    card = page.locator(".need")
+    expect(card).to_contain_text("thenq cannot give Claude Code a note")
+    expect(card).to_contain_text("Make the pane larger, or zoom it.")
+    expect(card.get_by_role("button", name="Mark as seen")).to_have_count(0)
+    pane.resize(80, 24)
+    served.wait_note(note, status="done")
+    expect(card).not_to_contain_text("cannot give")

@@ -1,0 +1,73 @@
+"""Unknown is never idle, and a screen never ends a turn that the agent has reported."""
+
+import pytest
+from msgspec.structs import replace
+
+from thenq.core import alerts, needs, turns
+from thenq.core.decision import Situation
+from thenq.core.events import Prompted, Stopped
+from thenq.core.screen import Evidence, Screen, Watch, events_of
+from thenq.core.session import Pane, Session, Stuck
+
+FREE = Session(
+    id="s",
+    agent="a",
+    agent_name="A",
+    cwd="/p",
+    created_at=0,
+    since=0,
+    palette_color="",
+    status="idle",
+    pane=Pane("", "%1"),
+)
+
+
+def after_looking_at(session, screen, at=20, **evidence):
+    watch = Watch().after(screen, at)
+    for now in (at, at + 5, at + 3600):
+        for event in events_of(session, watch.after(screen, now), Evidence(**evidence), now):
+            session = turns.apply(session, event, now)
+    return session
+
+
+@pytest.mark.parametrize("reports_cuts", [True, False])
+@pytest.mark.parametrize("screen", [Screen("input"), Screen("input", reply="Done."), Screen("unknown")])
+def test_only_the_agent_ends_a_turn_that_it_has_reported(screen, reports_cuts):
+    session = after_looking_at(turns.apply(FREE, Prompted("go", at=10), 10), screen, reports_cuts=reports_cuts)
+    assert session.state == "busy"
+    stopped = turns.apply(session, Stopped("Done.", at=4000), 4000)
+    assert after_looking_at(stopped, Screen("input"), 4000).state == "idle"
+
+
+def test_a_screen_ends_a_turn_that_only_a_screen_has_shown_unless_it_hides_it():
+    session = turns.apply(FREE, Prompted("go", reported=False, at=10), 10)
+    assert after_looking_at(session, Screen("input", reply="Done.")).state == "idle"
+    assert after_looking_at(session, Screen("input", reply="Done.", hides_turn=True)).state == "busy"
+
+
+@pytest.mark.parametrize(
+    ("facts", "doubt"),
+    [
+        ({}, None),
+        ({"status": "unknown"}, "unknown_screen"),
+        ({"status": "unknown", "hides_turn": True}, "hidden_turn"),
+        ({"status": "unknown", "pane": None}, "out_of_sight"),
+        ({"status": "unknown", "turn_open": True}, "unknown_screen"),
+        ({"status": "unknown", "report": "a script's row"}, None),
+        ({"obstacle": "unknown_screen"}, "unknown_screen"),
+        ({"obstacle": "draft"}, None),
+        ({"pause": "unread"}, "unread_turn"),
+        ({"turn_open": True}, None),
+        ({"turn_open": True, "looks_idle": True}, "no_report"),
+    ],
+)
+def test_what_is_in_doubt(facts, doubt):
+    assert needs.doubt_about(replace(FREE, **facts)) == doubt
+
+
+@pytest.mark.parametrize("keeps_note", [True, False])
+def test_it_alerts_and_outlasts_a_look_only_while_it_keeps_a_note(keeps_note):
+    session = replace(FREE, status="unknown", stuck=Stuck("unknown_screen", 30, keeps_note))
+    assert needs.need_of(session).kind == "unknown" and needs.need_of(replace(session, status="idle")) is None
+    assert bool(needs.need_of(replace(session, seen_at=40))) == keeps_note
+    assert bool(alerts.alert_of(Situation(session=session, notes=[], auto=True, budget=3))) == keeps_note
