@@ -11,6 +11,7 @@ def test_checks_files_and_branch_follow_and_auto_stays_on(served):
     tree = root / ".claude/worktrees/vat"
     pane = served.claude("--allowedTools", "Bash,EnterWorktree,ExitWorktree", project="shop")
     tab = pane.wait_state("idle")["id"]
+    served.thenq("config", "set", "max_auto_advance", "9")
     served.thenq("auto", tab, "on")
 
     def session():

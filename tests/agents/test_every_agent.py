@@ -5,6 +5,7 @@ import json
 import pytest
 
 from harness import clis
+from harness.round_trip import missed_ending
 from harness.waiting import wait_for
 
 
@@ -36,6 +37,9 @@ def test_the_scenario(world, agent, hooks):
     assert "The first is done." in world.wait_note(first, status="done")["result"]
     world.wait_note(bang, status="done")
     assert pane.session()["hooked"] == hooks
+
+    if hooks:
+        missed_ending(world, pane, model)
 
     if session["can_clear"]:
         fresh = pane.add("note-fresh", "--fresh")

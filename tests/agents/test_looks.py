@@ -88,20 +88,3 @@ def test_a_pane_of_eight_rows_takes_a_line_and_holds_more_until_it_grows(served)
     pane.resize(80, 24)
     served.wait_note(note, status="done")
     assert [each.strip() for each in pane.prompts()] == ["one short line", "the first of\ntwo lines"]
-
-
-@pytest.mark.parametrize("agent", clis.AGENTS)
-def test_a_reported_turn_that_ended_while_thenq_was_stopped(world, agent):
-    world.serve()
-    pane = clis.driver(agent, world).start(hooks=True)
-    pane.wait_state("idle")
-    first = send(world, pane, "note-one [[until free]] [[say The first is done.]]")
-    wait_for(lambda: world.models.received("note-one") and pane.session()["hooked"], pane.screen)
-    second = send(world, pane, "note-two")
-    world.wait_note(second, hold="busy")
-    world.kill_backend()
-    world.models.release("free")
-    pane.wait_screen(r"The first is done\.(?!]])")
-    world.serve()
-    assert "The first is done." in world.wait_note(first, status="done")["result"]
-    world.wait_note(second, status="done")

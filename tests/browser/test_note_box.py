@@ -39,17 +39,17 @@ def test_first_run_and_reconnect(fresh_window):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_an_answer_that_is_cut_off_keeps_the_text_and_adds_the_note_once(window, agent):
+def test_an_answer_that_is_cut_off_adds_the_note_once_and_shows_no_error(window, agent):
     def cut_off(route):
         route.fulfill(body=route.fetch().body()[:20], content_type="application/json")
 
     window.page.route("**/api/notes", cut_off, times=1)
-    window.page.keyboard.type("only once\n")
-    expect(window.page.get_by_text("thenq did not answer. Your text is still here.")).to_be_visible()
-    expect(window.box).to_have_value("only once")
-    window.press("Enter")
-    expect(window.box).to_have_value("")
+    with window.page.expect_request_finished(lambda request: request.url.endswith("/api/notes")):
+        window.page.keyboard.type("only once\n")
+    # The text comes back into the box, and leaves it when the note shows in the queue.
     expect(window.queue).to_have_text(["only once"])
+    expect(window.box).to_have_value("")
+    expect(window.page.get_by_text("Your text is still here.")).to_have_count(0)
 
 
 def test_enter_keys(window, agent):

@@ -18,6 +18,7 @@ FREE = Session(
     since=0,
     palette_color="",
     status="idle",
+    hooked=True,
     pane=Pane("", "%1"),
 )
 

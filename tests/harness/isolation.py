@@ -18,6 +18,11 @@ def tools():
     return Path(os.environ["THENQ_TEST_TOOLS"])
 
 
+def shared_cache(name):
+    """For what an agent would unpack or compile anew in each world's home."""
+    return Path(os.environ["THENQ_TEST_HOME"]) / "caches" / name
+
+
 def agent_folders():
     """With the Node that they need, where the system's is too old."""
     agents = "latest-agents" if os.environ.get("THENQ_TEST_LATEST") else "agents"

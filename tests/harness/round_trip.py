@@ -30,3 +30,21 @@ def round_trip(world, pane, model, refuse):
     arrivals = [model.received(word) for word in ("trip-one", "trip-two", "trip-three")]
     assert [len(each) for each in arrivals] == [1, 1, 1] and arrivals == sorted(arrivals)
     assert not (pane.cwd / "approved").exists()
+
+
+def missed_ending(world, pane, model):
+    """A turn that the agent has reported ends while thenq is stopped, so its last hook call is lost."""
+
+    def send(text):
+        return world.api("/api/notes", {"text": text, "session": pane.session_id, "send": True})["id"]
+
+    first = send("missed-one [[until missed]] [[say It ended unheard.]]")
+    wait_for(lambda: model.received("missed-one") and pane.session()["hooked"], pane.screen)
+    second = send("missed-two")
+    world.wait_note(second, hold="busy")
+    world.kill_backend()
+    model.release("missed")
+    pane.wait_screen(r"It ended unheard\.(?!]])")
+    world.serve()
+    assert "It ended unheard." in world.wait_note(first, status="done")["result"]
+    world.wait_note(second, status="done")

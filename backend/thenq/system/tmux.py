@@ -75,14 +75,14 @@ class Capture(Struct, frozen=True, kw_only=True):
     glance: Glance = Glance()
 
 
-def run(socket: str, *arguments: str, stdin: str = "") -> str:
+def run(socket: str, *arguments: str, stdin: str = "", variables: Mapping[str, str] = {}) -> str:
     try:
         done = subprocess.run(
             ["tmux", "-u", "-S", socket, *arguments],
             input=stdin.encode(),
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
-            env=child_environment(),
+            env={**child_environment(), **variables},
         )
     except subprocess.TimeoutExpired:
         raise TmuxTimeoutError(f"The tmux server at {socket} does not answer.") from None

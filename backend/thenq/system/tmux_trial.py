@@ -11,6 +11,8 @@ from thenq.system import tmux, waiting
 
 _SECONDS = 5
 _END = "<end>"
+# Some builds ask systemd before they start a pane, and wait for as long as a hung bus does.
+_NO_BUS = {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}
 # It ends by itself, and its server with it, should thenq be killed meanwhile.
 _READER = 'stty raw -echo min 0 time 200; : >"$0"; printf ready; cat >"$0"; :'
 
@@ -21,7 +23,7 @@ def received(keys: str) -> bytes:
         socket, file = f"{folder}/tmux", Path(folder, "read")
         try:
             reader = ("new-session", "-dP", "-F", "#D", "--", "/bin/sh", "-c", _READER, str(file))
-            pane = Pane(socket, tmux.run(socket, "-f", os.devnull, *reader).strip())
+            pane = Pane(socket, tmux.run(socket, "-f", os.devnull, *reader, variables=_NO_BUS).strip())
             if not waiting.until(lambda: "ready" in tmux.capture(pane).text, _SECONDS):
                 raise tmux.TmuxError("tmux did not start the reader.")
             tmux.write(pane, keys + _END, tmux.capture(pane).glance)

@@ -1,7 +1,9 @@
 """Copilot CLI against the mock."""
 
 import json
+import os
 
+from harness import isolation
 from harness.clis import Cli
 from harness.waiting import wait_for
 
@@ -15,10 +17,11 @@ class Driver(Cli):
 
     def command(self):
         provider = f"COPILOT_PROVIDER_BASE_URL={self.world.models.url}/v1 COPILOT_PROVIDER_API_KEY=made-up"
-        return f"env COPILOT_OFFLINE=true {provider} COPILOT_MODEL=mock-model copilot"
+        cache = f"COPILOT_PKG_CACHE_HOME={isolation.shared_cache(f'copilot-{os.getpid()}')}"
+        return f"env COPILOT_OFFLINE=true {cache} {provider} COPILOT_MODEL=mock-model copilot"
 
     def wait_ready(self, pane):
-        # It unpacks itself into every new home.
+        # It unpacks itself at its first start.
         wait_for(lambda: "Interactive · " in pane.screen(), pane.screen, timeout=90)
 
     def interrupt(self, pane):

@@ -2,6 +2,7 @@
 
 import json
 
+from harness import isolation
 from harness.clis import Cli
 
 SETTINGS = {
@@ -20,7 +21,8 @@ class Driver(Cli):
         (home / "trustedFolders.json").write_text(json.dumps({str(cwd): "TRUST_FOLDER"}))
 
     def command(self):
-        return f"env GEMINI_API_KEY=made-up GOOGLE_GEMINI_BASE_URL={self.world.models.url} gemini"
+        cache = f"NODE_COMPILE_CACHE={isolation.shared_cache('gemini')}"
+        return f"env {cache} GEMINI_API_KEY=made-up GOOGLE_GEMINI_BASE_URL={self.world.models.url} gemini"
 
     def wait_ready(self, pane):
         pane.wait_screen("(?s)Gemini CLI v.*Type your message" if not self.settings else "for NORMAL mode")

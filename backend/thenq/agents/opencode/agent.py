@@ -7,7 +7,7 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.opencode import mini_screen, plugin, screen
 from thenq.agents.setup import Setup
-from thenq.core.note import MAX_CHARS
+from thenq.core.note import MAX_CHARS, Route
 from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.tmux import Capture
@@ -48,6 +48,9 @@ class OpenCode(Agent):
     def defuse(self, text: str) -> str:
         # Only a typed `!` starts its shell mode. A pasted one is text.
         return text if text.lstrip().startswith("!") else super().defuse(text)
+
+    def max_chars(self, route: Route) -> int:
+        return MAX_CHARS if route == "inbox" else super().max_chars(route)
 
     def setup(self, home: Path) -> Setup:
         return Setup(own=lambda: {home / "plugins/thenq.js": plugin.source()})
