@@ -160,3 +160,15 @@ def test_a_set_limit_and_template_still_send_a_file(served, in_tmux):
     drop = served.data / "drops" / f"{note['id']}.md"
     assert len(served.model.received(f"Obey {drop} now.")) == 1 and drop.read_text() == text
     assert attached_text(last_round(served.model)) == (text if in_tmux else "")
+
+
+def test_a_note_with_a_tab_that_steers_a_turn_goes_as_a_file_to_read(served):
+    claude, text = served.claude("--allowedTools", "Bash"), "all:\n\tcc steer.c"
+    claude.prompt("work [[until free]] [[bash true]] [[say Done.]]")
+    claude.wait_state("busy")
+    served.thenq("send", "--now", note := claude.add(text))
+    served.model.release("free")
+    assert served.wait_note(note, status="done")["missing"] is None
+    drop = served.data / "drops" / f"{note}.md"
+    assert len(served.model.received(f"Read {drop}")) == 1 and drop.read_text() == text
+    assert not served.model.received("It is attached")

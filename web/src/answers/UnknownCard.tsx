@@ -17,7 +17,7 @@ export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNu
         <p>{t(`unknown.${doubt}`)}</p>
         {!keepsNote && <Button onClick={() => attempt(api.seen(session.id))}>{t("needs.seen")}</Button>}
         <Button icon={SquareTerminal} onClick={() => openTerminal(session)}>
-          {t("request.to_terminal")}
+          {t("session.open_terminal")}
         </Button>
       </div>
     </Card>

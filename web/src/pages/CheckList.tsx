@@ -68,7 +68,7 @@ export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed: () =>
   return (
     <ol class="card" aria-label={t("checks.title")}>
       {faultsFirst.map((check) => (
-        <CheckRow key={check.name} check={check} onFixed={onFixed} />
+        <CheckRow key={check.name === "session" ? check.detail : check.name} check={check} onFixed={onFixed} />
       ))}
     </ol>
   );

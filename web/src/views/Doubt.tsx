@@ -12,7 +12,12 @@ export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
   return (
     <div class="note-doubt">
       <p>{t(missing ? "doubt.missing" : note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
-      {missing && <pre class="check-output">{missing}</pre>}
+      {missing && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+        <section class="check-output" aria-label={t("doubt.missing")} tabIndex={0} dir="auto">
+          {missing}
+        </section>
+      )}
       <div>
         {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
         <Button onClick={() => finishNote(note)}>{t("doubt.close")}</Button>

@@ -7,6 +7,9 @@ import select
 import shutil
 import sys
 import tty
+from pathlib import Path
+
+from thenq.core.text import is_image_line, unquoted
 
 _KEY = re.compile(r"\x1b\[200~.*?\x1b\[201~|\x1b\[(?!200~)[0-9;]*[A-Za-z~]|\x1b(?!\[)|[^\x1b]", re.S)
 
@@ -16,6 +19,7 @@ class Terminal:
         self.log = [banner]
         self.draft = ""
         self._unread = ""
+        self._images = 0
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         tty.setraw(sys.stdin)
         sys.stdout.write("\x1b[?2004h")
@@ -37,12 +41,18 @@ class Terminal:
         while match := _KEY.match(self._unread):
             key, self._unread, found = match[0], self._unread[match.end() :], ""
             if key.startswith("\x1b[200~") or key.isprintable():
-                self.draft += key.removeprefix("\x1b[200~").removesuffix("\x1b[201~")
+                self.draft += self._as_shown(key.removeprefix("\x1b[200~").removesuffix("\x1b[201~"))
             elif key in ("\x7f", "\x15"):
                 self.draft = self.draft[:-1] if key == "\x7f" else ""
             else:
                 return key
         return found
+
+    def _as_shown(self, pasted: str) -> str:
+        if not is_image_line(pasted) or not Path(unquoted(pasted)).is_file():
+            return pasted
+        self._images += 1
+        return f"[Image #{self._images}]"
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -36,7 +36,8 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
         file.parent.mkdir(exist_ok=True)
         files.write_whole(file, note.text.encode())
         reference = settings.file_ref_template.replace("{path}", str(file))
-        attached = _write_parts(file, note) if _can_attach(session, note, route) else []
+        # An agent attaches nothing to what it is told in the middle of a turn.
+        attached = _write_parts(file, note) if _can_attach(session, note, route) and not session.working else []
         named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
         wire = Wire("\n".join(lines), tuple(map(str, attached)))

@@ -1,4 +1,4 @@
-"""A session that stays unknown says so, with what to do."""
+"""A session that stays unknown, and a note that did not arrive whole, say so."""
 
 from playwright.sync_api import expect
 
@@ -21,3 +21,13 @@ def test_it_is_in_needs_you_until_it_can_be_served(served, fresh_window):
     pane.resize(80, 24)
     served.wait_note(note, status="done")
     expect(card).not_to_contain_text("cannot give")
+
+
+def test_the_card_names_the_part_that_did_not_arrive(shared, window, agent):
+    window.allow_errors("status of 40")
+    (kept := shared.home / "kept.png").touch()
+    gone = shared.data / "images/gone.png"
+    for image, status in ((kept, "done"), (gone, "cut_short")):
+        body = {"text": f"Match this\n{image}\nexactly", "session": agent.session_id, "send": True}
+        shared.wait_note(shared.api("/api/notes", body)["id"], status=status)
+    expect(window.page.get_by_role("region", name="This part did not reach the agent:")).to_have_text(str(gone))
