@@ -46,7 +46,7 @@ check lint_workflows
 check npm --prefix web run --silent check
 check python build/web_types.py --check
 check python build/reference.py --check
-check sh tests/isolate.sh pytest -n 3 "$@"
+check sh tests/isolate.sh pytest -n 3 --dist worksteal "$@"
 
 [ -z "$failed" ] || { printf '\nFailed:%s\n' "$failed" >&2 && exit 1; }
 step "All checks passed"

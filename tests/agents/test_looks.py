@@ -65,14 +65,14 @@ def test_codex_without_a_spinner_is_busy_while_it_writes(world, hooks):
     pane.wait_state("idle")
     first = send(world, pane, f"note-one [[say {STALLING}]]")
     pane.wait_screen("And goes on")
-    # A draft takes away the last hint of work, and the note behind it must not pass for finished.
-    pane.keys("-l", "x")
-    wait_for(lambda: "to interrupt" not in pane.screen(), pane.screen)
+    # The footer has the last hint of work, and a narrow pane cuts that off.
+    pane.resize(16, 40)
+    wait_for(lambda: "interrupt" not in pane.screen(), pane.screen)
     second = send(world, pane, "note-two")
-    world.wait_note(second, status="armed", hold="busy")
-    pane.keys("BSpace")
-    pane.wait_screen("to interrupt")
+    if not hooks:
+        wait_for(lambda: (pane.session()["need"] or {}).get("doubt") == "hidden_turn", pane.session)
     assert (world.note(first)["status"], world.note(second)["hold"]) == ("running", "busy")
+    pane.resize(80, 40)
     world.models.release("stalling")
     world.wait_note(second, status="done")
     assert world.note(first)["result"].startswith(STALLING) and len(world.models.received("note-two")) == 1

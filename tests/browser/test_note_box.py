@@ -121,7 +121,7 @@ def test_pasted_image(window, agent):
     with Image.open(shlex.split(text)[-1]) as saved:
         assert (saved.format, saved.size, saved.getpixel((0, 0))[:3]) == ("PNG", (30, 20), (255, 0, 0))
     window.box.press("Control+Enter")
-    assert wait_for(agent.prompts) == [text]
+    assert wait_for(agent.prompts) == ["Match this\n[Image #1]"]
 
 
 def test_refused_note_keeps_its_text(window, agent):

@@ -135,8 +135,14 @@ class World:
     def wait_note(self, note_id, **expected):
         return wait_for(
             lambda: (note := self.note(note_id)).items() >= expected.items() and note,
-            lambda: f"{expected} in {self.note(note_id)}\n{self.state()['sessions']}\n{self.thenq('log').stdout}",
+            lambda: f"{expected} in {self.note(note_id)}\n{self.state()['sessions']}\n{self._trail()}",
         )
+
+    def _trail(self):
+        """For a failure: the decision log, and what the newest pane shows."""
+        with contextlib.suppress(subprocess.CalledProcessError):
+            return self.thenq("log").stdout + self.tmux("capture-pane", "-p")
+        return self.thenq("log").stdout
 
     # Agents
 

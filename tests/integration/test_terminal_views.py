@@ -262,7 +262,7 @@ def test_a_shell_outlives_thenq_but_not_its_tab(served):
         shell.wait_output("was-kept")
     wait_for(lambda: not psutil.Process(served.backend.pid).children(), "the view's client to go")
     agent.tmux("kill-pane", "-t", agent.id)
-    wait_for(lambda: not served.state()["sessions"] or served.state()["sessions"][0]["state"] == "ended")
+    wait_for(lambda: all(each["state"] == "ended" for each in served.state()["sessions"]))
     served.api(f"/api/sessions/{session_id}/close", {})
     wait_for(lambda: not psutil.pid_exists(pid), "the shell to go")
 

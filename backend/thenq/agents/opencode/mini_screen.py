@@ -1,6 +1,6 @@
 """Reading the screen of `opencode --mini`, where the input box is bare text between the conversation and the footer.
 
-Only the plugin can tell how a turn has ended there.
+Only the plugin can tell of a turn there. The footer's spinner may go on for ever after a refused approval.
 """
 
 import re
@@ -29,7 +29,6 @@ def read(capture: Capture) -> Screen:
     return Screen(
         "input",
         draft="" if PLACEHOLDER.fullmatch(draft) else draft,
-        busy="esc " in rows[last] and footer["mode"] != "SHELL",
         special_mode=footer["mode"] == "SHELL",
         hides_turn=True,
     )
