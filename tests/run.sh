@@ -32,10 +32,15 @@ lint_workflows() {
 
 install_system_packages
 leave_home
+# These mostly wait for downloads.
+(
+    install_tmux
+    install_node
+    install_agents tests/agents/package.json agents
+) &
+downloads=$!
 install_tools
-install_tmux
-install_node
-install_agents tests/agents/package.json agents
+wait "$downloads"
 
 check ruff check
 check ruff format --check

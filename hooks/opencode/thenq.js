@@ -6,7 +6,8 @@ import { join } from "node:path";
 
 // Only the user may enter it.
 const runFolder = "RUN_FOLDER";
-const CALL_MS = 1000;
+// OpenCode's own start can keep the event loop busy for seconds.
+const CALL_MS = 15_000;
 const RETRY_MS = 3000;
 const MAX_NOTE_LENGTH = 4_000_000;
 
@@ -25,23 +26,21 @@ function later(step) {
   queue = queue.then(step).catch(() => {});
 }
 
-/** Resolves to false if thenq is not running. */
+/** Resolves to false if thenq has not answered. It drops a call whose caller has hung up. */
 function call(name, report) {
   const body = JSON.stringify(report);
   const head = `POST /hook/opencode/${name}?pid=${process.pid} HTTP/1.0\r\nHost: thenq\r\n`;
   return new Promise((resolve) => {
-    let reached = false;
     const socket = connect(join(runFolder, "app.sock"), () => {
-      reached = true;
       socket.write(`${head}Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-    });
-    const finish = () => {
+    }).unref();
+    const finish = (answered) => () => {
       clearTimeout(deadline);
       socket.destroy();
-      resolve(reached);
+      resolve(answered);
     };
-    const deadline = setTimeout(finish, CALL_MS);
-    socket.on("error", finish).on("close", finish).on("data", finish);
+    const deadline = setTimeout(finish(false), CALL_MS).unref();
+    socket.on("error", finish(false)).on("close", finish(false)).on("data", finish(true));
   });
 }
 

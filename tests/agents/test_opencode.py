@@ -77,10 +77,12 @@ def test_the_plugin_serves_a_session_outside_tmux(world, monkeypatch):
     cli.interrupt(pane)
     pane.wait_state("interrupted")
 
-    # A hung thenq and a deleted one leave no trace in OpenCode.
+    # A hung thenq and a deleted one leave no trace in OpenCode. The first hears it all when it goes on.
     world.backend.send_signal(signal.SIGSTOP)
-    prompt(cli, pane, "hung [[say Still here.]]")
-    pane.wait_screen(r"Still here\.\s+▣  Build · mock-model · \d")
+    prompt(cli, pane, "hung [[say Are you still there?]]")
+    pane.wait_screen(r"still there\?\s+▣  Build · mock-model · \d")
+    world.backend.send_signal(signal.SIGCONT)
+    assert pane.wait_state("asking")["question"] == "Are you still there?"
     world.kill_backend()
     shutil.rmtree(world.data)
     prompt(cli, pane, "gone [[say Here too.]]")
