@@ -4,8 +4,9 @@ import os
 
 import pytest
 
+from harness.waiting import wait_for
 from thenq.core.session import Pane
-from thenq.system import titles
+from thenq.system import titles, tmux
 
 BUILDS = ["oldest", "between", "newest"]
 NOTE = "ünï 日本 #{pane_id} $HOME \\ ;\nsecond line"
@@ -86,3 +87,20 @@ def test_a_windows_name_is_text(world, build, monkeypatch):
         assert name().lstrip("\\") == f"{label}\n"
     titles.restore_windows(place.socket, "tab")
     assert name() == own
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_dead_pane_is_listed_safely_and_a_look_starts_no_server(world, build, monkeypatch):
+    world.use_tmux(build)
+    for name in ("PATH", "HOME"):
+        monkeypatch.setenv(name, world.env[name])
+    pane = world.open_pane("exec cat", attached=False)
+    socket = pane.tmux("display", "-p", "#{socket_path}").strip()
+    pane.tmux("set", "-g", "remain-on-exit", "on", ";", "new-window", "-d", "true")
+    wait_for(lambda: "1" in pane.tmux("list-panes", "-a", "-F", "#{pane_dead}"), "a dead pane")
+    assert tmux.panes(socket)[0].pane.id == pane.id
+
+    # A server would run the user's tmux.conf, and take the place of a socket that is only away.
+    with pytest.raises(tmux.TmuxError):
+        tmux.capture(Pane(str(world.home / "gone"), "%0"))
+    assert not list(world.home.glob("gone*"))

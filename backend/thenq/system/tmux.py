@@ -115,7 +115,8 @@ def is_listening(socket: str) -> bool:
 def panes(socket: str) -> list[PaneInfo]:
     fields = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{pane_current_command}\t#S:#I.#P"
     rows = (line.split("\t") for line in run(socket, "list-panes", "-a", "-F", fields).splitlines())
-    real = (row for row in rows if len(row) == 5 and not is_view(row[4]))
+    # In newer versions a dead pane has no pid.
+    real = (row for row in rows if len(row) == 5 and row[1] and not is_view(row[4]))
     return list({row[0]: PaneInfo(Pane(socket, row[0]), int(row[1]), *row[2:]) for row in real}.values())
 
 
@@ -137,7 +138,8 @@ def capture(pane: Pane) -> Capture:
     numbers = "#{cursor_y} #{cursor_x} #{pane_width} #{pane_height} #{cursor_flag} #{pane_in_mode}"
     facts = f"{_GLANCE}\t#{{pane_tty}}\t{numbers}\t#{{pane_title}}"
     # The server is asked, since the program on PATH may have been updated under it.
-    commands = ("list-commands", "paste-buffer", ";", "display", "-p", "-t", pane.id, facts)
+    # Without -N, that question would start a server where there is none.
+    commands = ("-N", "list-commands", "paste-buffer", ";", "display", "-p", "-t", pane.id, facts)
     output = run(pane.socket, *commands, ";", "capture-pane", "-p", "-e", "-t", pane.id)
     usage, header, text = output.split("\n", 2)
     glance, tty, numbers, title = header.split("\t", 3)
