@@ -28,7 +28,7 @@ def round_trip(world, pane, model, refuse):
     world.wait_note(third, status="done")
 
     arrivals = [model.received(word) for word in ("trip-one", "trip-two", "trip-three")]
-    assert [len(each) for each in arrivals] == [1, 1, 1] and arrivals == sorted(arrivals)
+    assert [len(each) for each in arrivals] == [1, 1, 1] and arrivals == sorted(arrivals), arrivals
     assert not (pane.cwd / "approved").exists()
 
 
