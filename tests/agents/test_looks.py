@@ -88,3 +88,17 @@ def test_a_pane_of_eight_rows_takes_a_line_and_holds_more_until_it_grows(served)
     pane.resize(80, 24)
     served.wait_note(note, status="done")
     assert [each.strip() for each in pane.prompts()] == ["one short line", "the first of\ntwo lines"]
+
+
+def test_copilot_draws_an_error_like_an_answer_for_a_screen_reader_yet_the_note_is_not_done(world):
+    cli = clis.driver("copilot", world, {}, "--screen-reader")
+    world.serve()
+    pane = cli.start(size=(80, 24))
+    pane.wait_state("idle")
+    world.wait_note(send(world, pane, "note-one [[http 400]]"), status="cut_short")
+    pane.wait_state("error")
+    assert world.wait_note(send(world, pane, "note-two [[say Fine.]]"), status="done")["result"] == "Fine."
+    refused = send(world, pane, "note-three [[bash touch approved]]")
+    cli.refuse(pane)
+    world.wait_note(refused, status="cut_short")
+    pane.wait_state("interrupted")

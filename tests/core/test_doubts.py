@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from thenq.core import alerts, needs, turns
 from thenq.core.decision import Situation
-from thenq.core.events import Prompted, Stopped
+from thenq.core.events import CutShort, Prompted, Stopped
 from thenq.core.screen import Evidence, Screen, Watch, events_of
 from thenq.core.session import Pane, Session, Stuck
 
@@ -44,6 +44,24 @@ def test_a_screen_ends_a_turn_that_only_a_screen_has_shown_unless_it_hides_it():
     session = turns.apply(FREE, Prompted("go", reported=False, at=10), 10)
     assert after_looking_at(session, Screen("input", reply="Done.")).state == "idle"
     assert after_looking_at(session, Screen("input", reply="Done.", hides_turn=True)).state == "busy"
+
+
+def test_a_screen_that_winds_down_after_esc_begins_no_turn():
+    busy = Screen("input", busy=True)
+    cut = turns.apply(turns.apply(FREE, Prompted("go", at=10), 10), CutShort("interrupted", at=21), 21)
+    lagging = after_looking_at(cut, busy, at=20)
+    assert (lagging.turn_open, lagging.pause) == (False, "interrupted")
+    anew = after_looking_at(cut, busy, at=22)
+    assert (anew.turn_open, anew.pause) == (True, None)
+
+
+@pytest.mark.parametrize("busy", [True, False])
+def test_no_screen_shows_a_prompt_while_the_note_is_in_the_box(busy):
+    session = replace(FREE, hooked=False, screen_mark="before||earlier")
+    watch = Watch().after(Screen("input", "the note", busy, prompt="the note", reply="Done."), 20)
+    for in_box in (True, False):
+        events = events_of(session, watch, Evidence(entered=True, in_box=in_box), 20)
+        assert any(isinstance(event, Prompted) for event in events) != in_box
 
 
 @pytest.mark.parametrize(

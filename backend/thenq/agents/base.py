@@ -13,7 +13,7 @@ from thenq.agents import pasting, styled
 from thenq.agents.pasting import PasteStep
 from thenq.agents.setup import Setup
 from thenq.core.errors import ThenqError
-from thenq.core.events import Event, Polled, Prompted, Stopped
+from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
 from thenq.core.note import SAFE_CHARS, Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
@@ -260,6 +260,10 @@ class Agent(ABC):
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return []
+
+    def last_cut(self, session: Session) -> CutShort | None:
+        """How the last turn was cut short, by the agent's files, where no hook tells and not every look does."""
+        return None
 
     def is_own(self, session: Session, event: Event) -> bool:
         """Whether what its transcript tells has happened in this session."""

@@ -57,11 +57,16 @@ class Watch(Struct, frozen=True):
     changed_at: float = 0
     busy_at: float = 0
     busy_prompt: str = ""
+    # The first of the latest looks that all showed a turn.
+    busy_since: float = 0
 
     def after(self, screen: Screen, now: float) -> "Watch":
         same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
         watch = replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now)
-        return replace(watch, busy_at=now, busy_prompt=screen.prompt or self.busy_prompt) if screen.busy else watch
+        if not screen.busy:
+            return watch
+        since = self.busy_since if self.screen.busy else now
+        return replace(watch, busy_at=now, busy_prompt=screen.prompt or self.busy_prompt, busy_since=since)
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -71,6 +76,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     letters: str = ""
     # Enter has just been pressed on a note.
     entered: bool = False
+    # The input box still holds a note that was typed into it. Whatever else the screen shows, that has not gone.
+    in_box: bool = False
     # The agent's own files say that a turn runs, whatever a Stop hook has said.
     turn_runs: bool = False
     # The agent's hooks or files report Esc and errors too.
@@ -88,7 +95,7 @@ def awaits_report(session: Session) -> bool:
 
 def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
     screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
-    if screen.busy and not session.turn_open and watch.looked_at > session.turn_ended_at + _lag(session):
+    if screen.busy and not session.turn_open and not evidence.in_box and _is_after_last_turn(session, watch):
         return [Prompted(screen.prompt, reported=False, at=now), replace(polled, at=now)]
     if screen.kind != "dialog" and (evidence.turn_runs or awaits_report(session)):
         return _in_reported_turn(session, watch, evidence, now)
@@ -126,9 +133,10 @@ def _was_taken_back(watch: Watch) -> bool:
     return essence(watch.screen.draft) == essence(watch.busy_prompt) != essence(watch.screen.prompt)
 
 
-def _lag(session: Session) -> float:
-    """A hook may report an error or Esc before the screen has stopped saying busy."""
-    return GRACE_SECONDS if session.hooked else 0
+def _is_after_last_turn(session: Session, watch: Watch) -> bool:
+    """A hook may report an error or Esc long before the screen has stopped saying busy."""
+    lag = GRACE_SECONDS if session.hooked else 0
+    return watch.busy_since > session.turn_ended_at and watch.looked_at > session.turn_ended_at + lag
 
 
 def _has_moved(session: Session, screen: Screen) -> bool:
@@ -137,6 +145,8 @@ def _has_moved(session: Session, screen: Screen) -> bool:
 
 def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: float) -> list[Event]:
     """One that passed between two looks, or before the first."""
+    if evidence.in_box:
+        return []
     if evidence.entered and not screen.draft and _has_moved(session, screen):
         return [Prompted(screen.prompt, reported=False, at=now)]
     if session.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):

@@ -29,6 +29,11 @@ class Driver(Cli):
         pane.wait_screen("esc again")
         pane.keys("Escape")
 
+    def refuse(self, pane):
+        # Its hook reports the dialog before it is drawn.
+        pane.wait_screen("esc to cancel")
+        super().refuse(pane)
+
     def after_interrupt(self, pane):
         pane.wait_screen("(?m)^[❯┃] note")
         pane.keys("C-u")

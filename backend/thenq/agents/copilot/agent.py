@@ -111,22 +111,19 @@ class Copilot(Agent):
         folder = _conversation_folder(session)
         if folder is None:
             return None
-        # Without hooks it is in tmux, where the screen tells all that the transcript would.
+        # Without hooks it is in tmux, where the screen tells when a turn begins and ends.
         transcript = str(folder / "events.jsonl") if session.hooked else None
         rests_since = _rests_since(transcript) if transcript and awaits_report(session) else 0
         return Report(conversation=folder.name, transcript=transcript, rests_since=rests_since)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         """Esc and a final error fire no hook, and outside tmux there is no screen to show them."""
-        for record in json_lines.records(reversed(lines), _Record):
-            at, message = record.timestamp.timestamp(), str(record.data.get("message", ""))
-            if record.type == "abort":
-                return [CutShort("interrupted", at=at)]
-            if record.type == "session.error":
-                return [CutShort(pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)]
-            if record.type in ("user.message", "assistant.message", "assistant.turn_start"):
-                break
-        return []
+        return [cut] if (cut := _cut(lines)) else []
+
+    def last_cut(self, session: Session) -> CutShort | None:
+        # For a screen reader it draws an error just like an answer.
+        folder = None if session.hooked else _conversation_folder(session)
+        return _cut(json_lines.tail(str(folder / "events.jsonl"))) if folder else None
 
     def stop_reply(self, text: str) -> object:
         return {"decision": "block", "reason": text}
@@ -145,6 +142,18 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
             return DialogOpened(Request(tool=tool[:100], subject=subject[:2000], detail=subject), at=now)
         case "notification", "elicitation_dialog":
             return DialogOpened(at=now)
+    return None
+
+
+def _cut(lines: list[bytes]) -> CutShort | None:
+    for record in json_lines.records(reversed(lines), _Record):
+        at, message = record.timestamp.timestamp(), str(record.data.get("message", ""))
+        if record.type == "abort":
+            return CutShort("interrupted", at=at)
+        if record.type == "session.error":
+            return CutShort(pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)
+        if record.type in ("user.message", "assistant.message", "assistant.turn_start"):
+            break
     return None
 
 

@@ -13,7 +13,7 @@ _INPUT_BOX = re.compile(
     r"^(?:─{20,}\n(?P<ruled>[❯!].*\n(?:  .*\n|\n)*)─{20,}|╻▄{20,}\n(?P<shaded>(?:┃.*\n)+)╹▀{20,})\n(?P<footer> .*)",
     re.M,
 )
-_AT_WORK = re.compile(r" [●◉◎○] | +Working\b")
+_AT_WORK = re.compile(r" [●◉◎○] | +(Working|Cancelling)\b")
 _STARTING = re.compile(r" . *(Loading|Resuming)")
 _AT_REST = re.compile(r"(Interactive|Plan|Autopilot|Shell) · |/ commands|@ files")
 _SHELL_MODE = re.compile(r"(^ | · )Shell · ")

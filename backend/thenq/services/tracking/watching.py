@@ -34,6 +34,8 @@ def observe(
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.pane)).tty == session.tty:
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
+    if screen.status == "idle" and (cut := agent.last_cut(session)) is not None:
+        screen = replace(screen, pause=cut.pause, reply=cut.message)
     watch = _watches[session.id] = watch.after(screen, began)
     if report is not None and session.heard_at < report.rests_since < began - turns.GRACE_SECONDS:
         # No hook will tell how the turn has ended, so the screen has to.
@@ -42,6 +44,7 @@ def observe(
     evidence = Evidence(
         letters=essence(styled.plain(text)),
         entered=any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed),
+        in_box=bool(screen.draft) and any(agent.box_holds(screen.draft, note.wire or "") for note in unconfirmed),
         turn_runs=report is not None and report.turn_runs,
         reports_cuts=agent.reports_cuts,
     )
