@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from thenq.core import alerts, needs, turns
 from thenq.core.decision import Situation
 from thenq.core.events import CutShort, Prompted, Stopped
-from thenq.core.screen import Evidence, Screen, Watch, events_of
+from thenq.core.screen import Evidence, Screen, Watch, events_of, has_told_all
 from thenq.core.session import Pane, Session, Stuck
 
 FREE = Session(
@@ -62,6 +62,15 @@ def test_no_screen_shows_a_prompt_while_the_note_is_in_the_box(busy):
     for in_box in (True, False):
         events = events_of(session, watch, Evidence(entered=True, in_box=in_box), 20)
         assert any(isinstance(event, Prompted) for event in events) != in_box
+
+
+def test_a_still_screen_is_looked_at_until_all_that_it_shows_has_counted():
+    watch = Watch().after(Screen("input", reply=""), 20)
+    assert has_told_all(FREE, watch, drawn_until=18)
+    assert not has_told_all(FREE, watch, drawn_until=19.5)
+    assert not has_told_all(replace(FREE, heard_at=19.5), watch, drawn_until=18)
+    assert not has_told_all(replace(FREE, turn_open=True), watch, drawn_until=18)
+    assert not has_told_all(FREE, replace(watch, awaits_clear=True), drawn_until=18)
 
 
 @pytest.mark.parametrize(

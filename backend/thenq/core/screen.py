@@ -59,6 +59,8 @@ class Watch(Struct, frozen=True):
     busy_prompt: str = ""
     # The first of the latest looks that all showed a turn.
     busy_since: float = 0
+    # It shows a clear that cannot be counted yet.
+    awaits_clear: bool = False
 
     def after(self, screen: Screen, now: float) -> "Watch":
         same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
@@ -91,6 +93,13 @@ def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
 
 def awaits_report(session: Session) -> bool:
     return session.turn_open and session.turn_reported and not session.stop_heard
+
+
+def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
+    """Whether another look at the same screen would add nothing. Some looks count only after a grace."""
+    if watch.awaits_clear or (session.turn_open and session.status != "waiting"):
+        return False
+    return watch.looked_at > max(drawn_until, session.heard_at) + GRACE_SECONDS
 
 
 def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:

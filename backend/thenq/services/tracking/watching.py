@@ -12,7 +12,7 @@ from thenq.core import outcomes, turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event
 from thenq.core.note import IN_FLIGHT, WAITING
-from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, awaits_report, events_of
+from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, awaits_report, events_of, has_told_all
 from thenq.core.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
@@ -36,7 +36,7 @@ def observe(
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
     if screen.status == "idle" and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
-    watch = _watches[session.id] = watch.after(screen, began)
+    watch = _watches[session.id] = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
     if report is not None and session.heard_at < report.rests_since < began - turns.GRACE_SECONDS:
         # No hook will tell how the turn has ended, so the screen has to.
         session = replace(session, turn_reported=False)
@@ -54,7 +54,7 @@ def observe(
     session = replace(session, looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
     if screen.status == "idle" and not _is_in_turn_after(session, events):
         session = replace(session, screen_mark=screen.mark)
-    if _shows_clear(app, session, screen):
+    if watch.awaits_clear and _has_come_to_rest(app, session):
         session = replace(session, blank=True, question=None, pause=None, failure=None)
     return session, events
 
@@ -72,11 +72,14 @@ def forget(session: Session) -> None:
 def _shows_clear(app: App, session: Session, screen: Screen) -> bool:
     """Most agents name a new conversation only at its first prompt. An empty one after our own clear is proof too."""
     is_empty = screen.status == "idle" and screen.reply == "" and not screen.prompt and not screen.draft
-    if not is_empty or session.turn_open or time.time() - session.heard_at < turns.GRACE_SECONDS:
+    waiting = app.notes.with_status(session.id, *WAITING) if is_empty and not session.blank else []
+    return any(note.cleared == (session.conversation or "") for note in waiting)
+
+
+def _has_come_to_rest(app: App, session: Session) -> bool:
+    if session.turn_open or time.time() - session.heard_at < turns.GRACE_SECONDS:
         return False
-    waiting = [] if session.blank else app.notes.with_status(session.id, *WAITING)
-    asked = any(note.cleared == (session.conversation or "") for note in waiting)
-    return asked and not app.notes.with_status(session.id, *IN_FLIGHT)
+    return not app.notes.with_status(session.id, *IN_FLIGHT)
 
 
 def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
@@ -86,10 +89,8 @@ def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
 
 
 def is_still(session: Session) -> bool:
-    watch = _watches.get(session.id, Watch())
     try:
         drawn_at = os.stat(session.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    is_at_work = session.turn_open and session.status != "waiting"
-    return not is_at_work and watch.looked_at > drawn_at + _TERMINAL_CLOCK_SECONDS + 1
+    return has_told_all(session, _watches.get(session.id, Watch()), drawn_at + _TERMINAL_CLOCK_SECONDS)
