@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import subprocess
 from datetime import datetime
 
@@ -141,6 +142,18 @@ def test_one_instance_whose_socket_comes_back(office):
     assert socket.parent.stat().st_mode & 0o077 == 0
     from_nowhere = f"mkdir gone && cd gone && rmdir ../gone && {shlex.join(THENQ)} url"
     assert subprocess.check_output(["sh", "-c", from_nowhere], env=world.env, cwd=world.home, text=True).strip() == url
+
+
+def test_a_note_that_is_added_while_the_socket_is_gone_goes(world):
+    world.serve()
+    pane = world.stand_in()
+    session = pane.wait_state("idle")["id"]
+    world.thenq("auto", session, "on")
+    world.backend.send_signal(signal.SIGSTOP)
+    (world.data / "run/app.sock").unlink()
+    note = world.thenq("add", "--target", session, "unannounced").stdout.strip()
+    world.backend.send_signal(signal.SIGCONT)
+    world.wait_note(note, status="done")
 
 
 def test_a_command_that_needs_the_app_starts_it_and_says_so(world):

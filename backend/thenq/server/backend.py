@@ -104,6 +104,8 @@ class Backend:
         """A socket whose file is gone stays open, but nobody can reach it."""
         if self._private_server is not None and self._inode() != self._socket_inode and not self._app.stopping.is_set():
             self._bind_socket()
+            # Commands could not announce what they stored meanwhile.
+            self._app.changes.publish(None)
 
     def _bind_socket(self) -> None:
         with private_socket.listen(BACKLOG) as listener:
