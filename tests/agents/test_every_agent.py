@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import clis
-from harness.round_trip import missed_ending
+from harness.round_trip import lost_call, missed_ending
 from harness.waiting import wait_for
 
 
@@ -40,6 +40,8 @@ def test_the_scenario(world, agent, hooks):
 
     if hooks:
         missed_ending(world, pane, model)
+    if hooks and agent != "opencode":
+        lost_call(world, pane, model)
 
     if session["can_clear"]:
         fresh = pane.add("note-fresh", "--fresh")

@@ -48,3 +48,18 @@ def missed_ending(world, pane, model):
     world.serve()
     assert "It ended unheard." in world.wait_note(first, status="done")["result"]
     world.wait_note(second, status="done")
+
+
+def lost_call(world, pane, model):
+    """The same while thenq runs, and reads the agent's files as they are written. For hooks that run the script."""
+    text = "lost-one [[until lost]] [[say Its call was lost.]]"
+    note = world.api("/api/notes", {"text": text, "session": pane.session_id, "send": True})["id"]
+    wait_for(lambda: model.received("lost-one"), pane.screen)
+    world.wait_note(note, status="running")
+    script = world.data / "hooks/forward.sh"
+    aside = script.rename(script.with_suffix(".aside"))
+    script.write_text("#!/bin/sh\ncat >/dev/null\n")
+    script.chmod(0o700)
+    model.release("lost")
+    assert "Its call was lost." in world.wait_note(note, status="done")["result"]
+    aside.rename(script)

@@ -261,6 +261,10 @@ class Agent(ABC):
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return []
 
+    def may_go_on(self, lines: list[bytes], *, looks_busy: bool) -> bool:
+        """Whether it is too early to say what the transcript's new lines mean. They are then read again."""
+        return False
+
     def last_cut(self, session: Session) -> CutShort | None:
         """How the last turn was cut short, by the agent's files, where no hook tells and not every look does."""
         return None

@@ -98,7 +98,10 @@ class Gemini(Agent):
         return Report(turn_runs=last is not None and transcript.turn_runs(session, last))
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
-        return transcript.events(lines, time.time())
+        return transcript.events(lines)
+
+    def may_go_on(self, lines: list[bytes], *, looks_busy: bool) -> bool:
+        return transcript.may_go_on(lines, time.time(), looks_busy=looks_busy)
 
     def stop_reply(self, text: str) -> object:
         return {"decision": "deny", "reason": text}

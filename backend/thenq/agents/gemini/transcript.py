@@ -15,8 +15,8 @@ BLOCKED = "Agent execution blocked: "
 STOPPED = "Agent execution stopped: "
 # It files these under the user's name too, though they begin no turn.
 _NO_PROMPT = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
-# A message is written without its tool calls, and a moment later with them.
-_SETTLE_SECONDS = 0.5
+# By then the hook that follows a last answer has been heard, or never will be.
+_SETTLE_SECONDS = 5
 
 
 class _Record(json_lines.Dated):
@@ -53,13 +53,19 @@ def last_word(steps: list[Step]) -> Step | None:
     return next((step for step in reversed(steps) if step.kind not in ("blocked", "stopped")), None)
 
 
-def events(lines: list[bytes], now: float) -> list[Event]:
+def may_go_on(lines: list[bytes], now: float, *, looks_busy: bool) -> bool:
+    """No record marks an answer as the last. Even one that calls tools is first written without them."""
+    last = next(reversed(steps(lines)), None)
+    return last is not None and last.kind == "answer" and (looks_busy or now - last.at < _SETTLE_SECONDS)
+
+
+def events(lines: list[bytes]) -> list[Event]:
     known = steps(lines)
     found: list[Event] = []
     if last := last_word(known):
         if last.cut:
             found.append(last.cut)
-        elif last.kind == "answer" and now - last.at > _SETTLE_SECONDS:
+        elif last.kind == "answer":
             found.append(Stopped(last.text or None, at=last.at))
     if known and known[-1] is not last:
         # A hook has refused the prompt, or has just had its say on the answer. No other call will follow a refusal.

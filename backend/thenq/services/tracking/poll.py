@@ -69,6 +69,8 @@ def _from_transcript(app: App, agent: Agent, session: Session, report: Report | 
     if session.transcript is None:
         return [], 0
     lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
+    if lines and agent.may_go_on(lines, looks_busy=watching.looks_busy(session)):
+        return [], session.transcript_offset
     polled = report.polled if report else None
     own = (event for event in agent.read_transcript(lines) if agent.is_own(session, event))
     events = [turns.redated(session, event, polled) for event in own]

@@ -65,6 +65,10 @@ def is_source(agent: Agent, session: Session, event: Event | None) -> bool | Non
     return None
 
 
+def looks_busy(session: Session) -> bool:
+    return _watches.get(session.id, Watch()).screen.busy
+
+
 def forget(session: Session) -> None:
     _watches.pop(session.id, None)
 
