@@ -1,8 +1,10 @@
 """What is particular to Cline: its adverts, its hook files and its hub."""
 
 import os
+import subprocess
 
 import psutil
+import pytest
 
 from harness import clis
 from harness.clis.cline import ADVERT
@@ -57,3 +59,27 @@ def test_adverts_hold_notes_and_the_hub_speaks_for_the_right_session(world):
     send(world, second, "failing [[http 400]]")
     second.wait_state("error")
     assert first.session()["state"] == "idle" and len(world.state()["sessions"]) == 2
+
+
+@pytest.mark.parametrize("ending", ["first", "lost"])
+def test_a_start_that_is_heard_after_the_turn_leaves_the_session_free(world, ending):
+    world.serve()
+    pane = clis.driver("cline", world).start(hooks=True)
+    pane.wait_state("idle")
+    script, calls = world.data / "hooks/forward.sh", world.home / "calls"
+    calls.mkdir()
+    aside = script.rename(script.with_suffix(".aside"))
+    script.write_text(f'#!/bin/sh\ncd {calls} && cat >"$2.part" && mv "$2.part" "$2"\n')
+    script.chmod(0o700)
+
+    note = send(world, pane, "quick [[say It was quick.]]")
+    pane.wait_screen(r"It was quick\.(?!]])")
+    # Cline waits for no hook, so their calls come in any order.
+    for name in ["TaskComplete", "TaskStart"] if ending == "first" else ["TaskStart"]:
+        wait_for((calls / name).exists, name)
+        command = [aside, "cline", name, str(pane.session()["pid"])]
+        subprocess.run(command, input=(calls / name).read_bytes(), env=world.env, check=True)
+    aside.rename(script)
+    assert pane.session()["hooked"]
+    assert world.wait_note(note, status="done")["result"] == "It was quick."
+    assert world.wait_note(send(world, pane, "next"), status="done")["result"] == "ok"

@@ -77,3 +77,18 @@ def test_a_prompt_that_the_status_tells_of_before_it_says_busy_is_no_interruptio
     # The status keeps its old time, since it has not changed yet.
     begun = turns.apply(replace(IDLE, transcript_offset=1), Polled("idle", 100, at=5), 100.1)
     assert (begun.state, begun.pause) == ("busy", None)
+
+
+def test_calls_that_overtake_each_other_count_in_the_order_they_were_made():
+    heard = turns.in_own_order
+    start, end, escape = Prompted("", at=20), Stopped("Done.", at=20), CutShort("interrupted", at=20)
+    rested = replace(IDLE, turn_ended_at=10)
+    assert heard(rested, start, 11) == [start]
+    assert heard(rested, end, 12) == [Prompted("", at=12), end]
+    assert heard(rested, escape, 12) == [escape]
+    # The screen has told of that turn already.
+    assert heard(rested, start, 8) == []
+    assert heard(rested, end, 9) == [end]
+    running = replace(rested, turn_open=True, called_at=12)
+    assert heard(running, end, 13) == [end]
+    assert heard(running, start, 11) == heard(running, end, 11) == []

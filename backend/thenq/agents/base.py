@@ -28,6 +28,8 @@ _ACTS_AS_COMMAND = re.compile(r"\s*([/!]|(exit|quit|:w?q!?)\s*$)", re.IGNORECASE
 
 class HookCall(Struct, frozen=True, kw_only=True):
     event: Event | None
+    # From an agent that waits for no hook, so that its calls come in any order.
+    made_at: float | None = None
     conversation: str | None = None
     transcript: str | None = None
     title: str | None = None

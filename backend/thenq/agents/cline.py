@@ -1,13 +1,14 @@
 """Cline."""
 
 import re
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents import styled
+from thenq.agents import json_lines, styled
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.failures import pause_for
 from thenq.agents.setup import Setup, hook_line
@@ -55,11 +56,15 @@ class _Error(Struct):
 
 
 class _Payload(Struct, rename="camel"):
+    timestamp: datetime | None = None
     session_context: _Context = field(default_factory=_Context)
     workspace_roots: tuple[str, ...] = ()
     parent_agent: str | None = field(default=None, name="parent_agent_id")
     turn: _Turn = field(default_factory=_Turn)
     error: _Error = field(default_factory=_Error)
+
+    def __post_init__(self) -> None:
+        json_lines.check_year(self.timestamp)
 
 
 class _Conversation(Struct):
@@ -111,7 +116,8 @@ class Cline(Agent):
         if call.parent_agent is not None:
             return HookCall(event=None)
         conversation, cwd = call.session_context.root_session_id, next(iter(call.workspace_roots), None)
-        return HookCall(event=_event(name, call, now), conversation=conversation, cwd=cwd)
+        made_at = call.timestamp.timestamp() if call.timestamp else None
+        return HookCall(event=_event(name, call, now), made_at=made_at, conversation=conversation, cwd=cwd)
 
     def report(self, session: Session) -> Report | None:
         if session.conversation is None or not awaits_report(session):

@@ -146,6 +146,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     continuations: int = 0
     prompted_at: float = 0
     heard_at: float = 0
+    # When the latest hook call was made, for an agent whose calls may overtake each other.
+    called_at: float = 0
     turn_ended_at: float = 0
     # When the user last looked at it.
     seen_at: float = 0

@@ -49,6 +49,18 @@ def redated(session: Session, event: Event, polled: Polled | None) -> Event:
     return event
 
 
+def in_own_order(session: Session, event: Event, made_at: float) -> list[Event]:
+    """What a hook call still has to tell, if calls may overtake each other. A turn's end stands for its start too."""
+    is_of_last_turn = not session.turn_open and made_at < session.turn_ended_at
+    if made_at < session.called_at or (is_of_last_turn and isinstance(event, Prompted)):
+        return []
+    # Esc can be pressed without a turn.
+    proves_turn = isinstance(event, Stopped) or (isinstance(event, CutShort) and event.pause != "interrupted")
+    if proves_turn and not session.turn_open and not is_of_last_turn:
+        return [Prompted("", at=made_at), event]
+    return [event]
+
+
 def finish_turn(session: Session, at: float) -> Session:
     """The agent's last word stands."""
     question = session.closing_question or session.question

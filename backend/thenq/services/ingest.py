@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.base import HookCall
+from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
 from thenq.core.malformed import MALFORMED
@@ -42,7 +43,11 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, w
         if session is None:
             return []
         # The time is taken inside the transaction, so that calls are never applied out of their own order.
-        session = progress.record(app, session, [replace(event, at=time.time())] if event else [])
+        events = [replace(event, at=time.time())] if event else []
+        if events and call.made_at is not None:
+            events = turns.in_own_order(session, events[0], call.made_at)
+            session = replace(session, called_at=max(session.called_at, call.made_at))
+        session = progress.record(app, session, events)
     match event:
         case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session)):
             return [msgspec.json.encode(reply)]

@@ -37,7 +37,8 @@ def observe(
     if screen.status == "idle" and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
     watch = _watches[session.id] = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
-    if report is not None and session.heard_at < report.rests_since < began - turns.GRACE_SECONDS:
+    said_at = session.called_at or session.heard_at
+    if report is not None and said_at < report.rests_since < began - turns.GRACE_SECONDS:
         # No hook will tell how the turn has ended, so the screen has to.
         session = replace(session, turn_reported=False)
     unconfirmed = app.notes.with_status(session.id, "unconfirmed")
