@@ -151,7 +151,9 @@ def test_a_past_conversation_is_resumed(window, shared):
     folder = shared.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(notes))
     folder.mkdir(parents=True)
     said = {"type": "user", "cwd": str(notes), "message": {"role": "user", "content": "Sort the <b>tags</b>"}}
-    (folder / f"{conversation}.jsonl").write_text(json.dumps(said | {"sessionId": conversation}) + "\n")
+    answered = {"type": "assistant", "message": {"content": "They are sorted.", "stop_reason": "end_turn"}}
+    lines = (json.dumps(record | {"sessionId": conversation}) + "\n" for record in (said, answered))
+    (folder / f"{conversation}.jsonl").write_text("".join(lines))
     (notes / ".thenq.toml").write_text('post_creation = "make"')
     shared.api("/api/projects", {"path": str(notes)})
 
@@ -164,7 +166,8 @@ def test_a_past_conversation_is_resumed(window, shared):
     window.press("Enter")
     expect(window.page.locator(".header")).to_contain_text("dev/notes")
     expect(window.page.locator(".state-pill")).to_contain_text("Free")
-    assert shared.state()["sessions"][-1]["conversation"] == conversation
+    resumed = shared.state()["sessions"][-1]
+    assert (resumed["conversation"], resumed["starting"], resumed["state"]) == (conversation, False, "idle")
     expect(window.page.locator(".notice")).to_have_count(1)
     window.button("Trust these").click()
     expect(window.page.locator(".trust")).to_have_count(0)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from thenq.core import turns
-from thenq.core.events import CutShort, DialogOpened, Exited, Polled, Prompted, Stopped
+from thenq.core.events import CutShort, DialogOpened, Exited, Opened, Polled, Prompted, Stopped
 from thenq.core.session import Session
 
 FRESH = Session(id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000")
@@ -23,6 +23,11 @@ def after(*events, start=IDLE):
 
 def test_unknown_is_never_idle():
     assert FRESH.state == after(Polled("unknown", at=1)).state == "unknown"
+
+
+def test_a_session_is_not_free_while_it_starts():
+    assert after(Opened(at=1), start=FRESH).state == "idle"
+    assert after(Opened(at=1), start=replace(FRESH, starting=True)).state == "unknown"
 
 
 def test_a_stop_alone_does_not_end_the_turn():

@@ -98,7 +98,9 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case Polled():
             return _polled(session, event, now)
         case Opened():
-            return session if session.turn_open or session.polled else replace(session, status="idle")
+            # One that is still starting takes no note, and its transcript has yet to be read.
+            knows_better = session.turn_open or session.polled or session.starting
+            return session if knows_better else replace(session, status="idle")
         case _ if is_stale(session, event):
             return session
         case Prompted():
