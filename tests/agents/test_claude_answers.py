@@ -118,5 +118,10 @@ def test_a_reply_lifts_the_hold_and_resets_the_budget_and_a_late_one_lapses(serv
     claude.keys("Enter")
     served.wait_note(following, status="done")
     assert served.note(late["id"])["status"] == "deleted"
-    assert [prompt.split()[0] for prompt in claude.prompts()] == ["note-one", "yes-drop", "note-two", "typed-answer"]
+    assert [prompt.split()[0] for prompt in claude.wait_prompts(4)] == [
+        "note-one",
+        "yes-drop",
+        "note-two",
+        "typed-answer",
+    ]
     assert served.thenq("reply", tab, "nothing asked", check=False).returncode == 1

@@ -8,13 +8,8 @@ import pytest
 from harness.waiting import wait_for
 
 
-def wait_prompts(pane, first_words):
-    """The transcript is written a moment after the turn."""
-
-    def found():
-        return [prompt.split()[0] for prompt in pane.prompts() if not prompt.startswith("<")]
-
-    wait_for(lambda: found() == first_words, found)
+def assert_prompts(pane, first_words):
+    assert [prompt.split()[0] for prompt in pane.wait_prompts(len(first_words))] == first_words
 
 
 def test_waiting_notes_let_others_pass_and_a_time_fires_once_after_a_restart(served):
@@ -53,7 +48,7 @@ def test_waiting_notes_let_others_pass_and_a_time_fires_once_after_a_restart(ser
     served.wait_note(timed, status="done")
     served.thenq("send", orphan, "--force")
     served.wait_note(orphan, status="done")
-    wait_prompts(claude, ["plain", "follower", "typed", "parked", "new-text", "orphan"])
+    assert_prompts(claude, ["plain", "follower", "typed", "parked", "new-text", "orphan"])
 
 
 def test_a_check_gates_its_note_and_results_tell_what_happened(served):
@@ -79,7 +74,7 @@ def test_a_check_gates_its_note_and_results_tell_what_happened(served):
     fix = claude.add(f"fix [[bash {work}]] [[say **Fixed** <script>.]]")
     served.thenq("send", fix)
     served.wait_note(gated, status="done")
-    wait_prompts(claude, ["passing", "The", "fix", "gated"])
+    assert_prompts(claude, ["passing", "The", "fix", "gated"])
 
     result = next(each for each in served.api("/api/results") if each["id"] == fix)
     assert result["result_html"] == "<p><strong>Fixed</strong> &lt;script&gt;.</p>\n" and result["duration"] >= 0
@@ -115,7 +110,7 @@ def test_a_fresh_note_goes_into_a_new_conversation(served):
     served.thenq("send", last := claude.add("fresh-two", "--fresh"))
     served.wait_note(last, status="done")
     assert "fresh-one" not in json.dumps(served.model.bodies[-1]["messages"])
-    wait_prompts(claude, ["old-context", "fresh-one", "follows", "fresh-two"])
+    assert_prompts(claude, ["old-context", "fresh-one", "follows", "fresh-two"])
     assert [note["text"] for note in served.json("history")].count("/clear") == 2
 
 
@@ -144,4 +139,4 @@ def test_a_limit_cuts_one_note_short_and_the_queue_goes_on_after_the_reset_only_
     claude.answer("Escape")
     served.wait_note(rest, status="done")
     served.wait_note(cut, status="done", result="Finished.")
-    wait_prompts(claude, ["first", "go-on", "timed", "second"])
+    assert_prompts(claude, ["first", "go-on", "timed", "second"])

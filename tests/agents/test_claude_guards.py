@@ -137,7 +137,7 @@ def test_racing_senders_and_a_killed_backend_never_double_a_note(served):
     wait_for(lambda: "esc to interrupt" not in claude.screen())
     served.serve()
     served.wait_note(follower, status="done", result="ok")
-    assert [prompt.split()[0] for prompt in claude.prompts()] == ["note-raced", "note-in-box", "note-after"]
+    assert [prompt.split()[0] for prompt in claude.wait_prompts(3)] == ["note-raced", "note-in-box", "note-after"]
 
 
 @pytest.mark.hazard("several tmux servers")

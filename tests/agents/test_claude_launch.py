@@ -114,7 +114,7 @@ def test_a_worktree_gets_its_first_note_and_comes_back_after_a_crash(world):
     world.thenq("auto", own, "off")
     world.thenq("send", armed)
     world.wait_note(armed, status="done", result="Three.")
-    assert [text.split()[0] for text in pane.prompts()] == ["first", "second", "third"]
+    assert [text.split()[0] for text in pane.wait_prompts(3)] == ["first", "second", "third"]
 
     # Now the server dies under a running thenq.
     world.thenq("restore-sessions", "--enable", strangers_id)

@@ -89,10 +89,11 @@ def test_a_note_is_text_and_arrives_as_the_users_own_words(served):
         long_line: long_line,
     }
     conversation = claude.wait_state("idle")["conversation"]
-    for text in texts:
+    for number, (text, arrival) in enumerate(texts.items()):
         note = served.api("/api/notes", {"text": text, "session": claude.session_id, "send": True})
-        served.wait_note(note["id"], status="done")
-    assert [prompt.strip() for prompt in claude.prompts()] == list(texts.values())
+        done = served.wait_note(note["id"], status="done")
+        assert number in served.model.received(arrival), done
+    assert [prompt.strip() for prompt in claude.wait_prompts(len(texts))] == list(texts.values())
     assert not (claude.cwd / "made-by-note").exists()
     assert claude.session()["conversation"] == conversation
 
@@ -130,7 +131,7 @@ def test_without_auto_enter_the_users_enter_is_the_receipt(served):
     assert served.note(note)["in_box"]
     claude.prompt("and more")
     served.wait_note(note, status="done")
-    assert claude.prompts() == ["note-one and more"]
+    assert claude.wait_prompts(1) == ["note-one and more"]
 
 
 def test_now_steers_a_running_turn(served):

@@ -40,7 +40,7 @@ def test_a_draft_is_sent_through_a_clear_and_on_schedule_and_a_dormant_section_s
     world.thenq("todo", "confirm", world.json("todo", "show")["unconfirmed"][0]["id"])
     world.wait_note(timed["id"], status="done")
     wait_for(lambda: b"@jc" not in path.read_bytes())
-    assert [each.strip() for each in claude.prompts() if not each.startswith("<")] == [
+    assert [each.strip() for each in claude.wait_prompts(3)] == [
         "one\n### Message 7",
         "passes",
         "overdue",

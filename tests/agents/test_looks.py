@@ -87,7 +87,7 @@ def test_a_pane_of_eight_rows_takes_a_line_and_holds_more_until_it_grows(served)
     assert "Make the pane larger" in row["need"]["words"] and "the first of" not in pane.screen()
     pane.resize(80, 24)
     served.wait_note(note, status="done")
-    assert [each.strip() for each in pane.prompts()] == ["one short line", "the first of\ntwo lines"]
+    assert [each.strip() for each in pane.wait_prompts(2)] == ["one short line", "the first of\ntwo lines"]
 
 
 def test_copilot_draws_an_error_like_an_answer_for_a_screen_reader_yet_the_note_is_not_done(world):

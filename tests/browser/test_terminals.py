@@ -49,7 +49,7 @@ def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(shared, window):
     window.press("Enter")
     expect(rows).to_contain_text(re.compile(r"[●⏺]\sSix times seven is 42\."))
     expect(rows).to_contain_text(re.compile(r"[●⏺]\sThe note came\."))
-    assert claude.prompts() == ["first line\n[[say Six times seven is 42.]]", "parked [[say The note came.]]"]
+    assert claude.wait_prompts(2) == ["first line\n[[say Six times seven is 42.]]", "parked [[say The note came.]]"]
 
     # Claude Code keeps its own history. Left scrolled, it still gets its notes.
     shared.api(f"/api/notes/{(long := claude.add('[[say ' + 'filler ' * 400 + ']]'))}/send", {})

@@ -90,3 +90,10 @@ class Pane:
         records = [json.loads(line) for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()]
         prompts = [each for each in records if each["type"] == "user" and isinstance(each["message"]["content"], str)]
         return [each["message"]["content"] for each in sorted(prompts, key=lambda each: each["timestamp"])]
+
+    def wait_prompts(self, count):
+        """Claude Code writes its transcript in the background, so that may lag behind a turn's end."""
+        return wait_for(
+            lambda: len(found := [each for each in self.prompts() if not each.startswith("<")]) >= count and found,
+            lambda: f"{count} prompts, not {self.prompts()}, with:\n{self.screen()}",
+        )

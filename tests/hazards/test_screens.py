@@ -97,5 +97,5 @@ def test_the_real_client_in_vims_normal_mode_takes_a_note_once_as_text(shared):
     text = "dd is no command\nnor is :q"
     note = shared.api("/api/notes", {"text": text, "session": claude.session_id, "send": True})
     shared.wait_note(note["id"], status="done")
-    assert [prompt.strip() for prompt in claude.prompts()] == [text]
+    assert [prompt.strip() for prompt in claude.wait_prompts(1)] == [text]
     claude.tmux("kill-pane", "-t", claude.id)
