@@ -23,7 +23,7 @@ def is_receipt(note: Note, event: Event) -> bool:
         case Prompted() if note.route == "stop_reply" and echoes(event.text, note.wire[:_PREVIEW_CHARS]):
             return True
         case Prompted():
-            is_next = note.by_hand or was_just_entered(note, event.at)
+            is_next = note.by_hand or (was_just_entered(note, event.at) and not _has_other_words(note, event))
             return has_text_of(note, event) or (is_next and event.origin == "user")
         case Stopped():
             return bool(event.continued) and not event.proves_nothing and note.route == "stop_reply"
@@ -34,6 +34,14 @@ def has_text_of(note: Note, event: Prompted) -> bool:
     """All of it, or of a note that was typed, a part."""
     sent, is_whole_prompt = note.wire or "", event.reported and note.route == "tmux"
     return echoes(event.text, sent) or (is_whole_prompt and lost_lines(event.text, sent) is not None)
+
+
+def _has_other_words(note: Note, event: Prompted) -> bool:
+    """The user may wipe a note whose Enter never came, and send a prompt of their own. A command is expanded."""
+    if note.command or not (event.reported and event.text):
+        return False
+    reported, lines = essence(event.text), map(essence, (note.wire or "").split("\n"))
+    return not any(line and line in reported for line in lines)
 
 
 def was_just_entered(note: Note, now: float) -> bool:

@@ -1,0 +1,37 @@
+"""Which prompts count as a note's receipt."""
+
+import pytest
+from msgspec.structs import replace
+
+from thenq.core import outcomes
+from thenq.core.events import Prompted
+from thenq.core.note import Note
+
+TEXT = "Fix it\nthen run the tests"
+WAITING = Note(id="n", text=TEXT, session="s", created_at=0)
+ENTERED = replace(WAITING, status="unconfirmed", route="tmux", wire=TEXT, sent_at=10, entered_at=10.1)
+
+
+@pytest.mark.parametrize("words", ["s", "something else that the user typed", "tests", "?"])
+def test_other_words_after_our_enter_are_no_receipt(words):
+    assert not outcomes.is_receipt(ENTERED, Prompted(words, at=11))
+
+
+def test_a_note_without_letters_is_not_confirmed_by_words():
+    thumb = replace(ENTERED, text="👍", wire="👍")
+    assert outcomes.is_receipt(thumb, Prompted("👍", at=11))
+    assert not outcomes.is_receipt(thumb, Prompted("stop", at=11))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [Prompted(TEXT, at=11), Prompted("Fix it", at=11), Prompted("", at=11), Prompted("tests", reported=False, at=11)],
+    ids=["whole", "a line", "a hook without text", "the end on a screen"],
+)
+def test_the_turn_after_our_enter_is_one_if_its_words_may_be_the_notes(prompt):
+    assert outcomes.is_receipt(ENTERED, prompt)
+
+
+@pytest.mark.parametrize("change", [{"text": "/review", "wire": "/review", "command": True}, {"by_hand": True}])
+def test_a_command_and_a_note_that_the_user_enters_may_arrive_in_other_words(change):
+    assert outcomes.is_receipt(replace(ENTERED, **change), Prompted("Look over the changes", at=11))
