@@ -97,7 +97,11 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     for note in dequeued:
         # With a turn of its own, it must not be closed before that turn has begun.
         app.notes.save(replace(app.notes.get(note.id), queued_in=event.turn and note.queued_in))
-    repeated = any(_is_reported_again(note, session, event) for note in running)
+    repeated = [note for note in running if _is_reported_again(note, session, event)]
+    if registry.is_watched(session) and not session.turn_reported:
+        # The screen gave the receipt, and could not tell whether all had arrived.
+        for note in repeated:
+            app.notes.save(arrival.at_receipt(session, app.notes.get(note.id), event))
     return replace(event, origin="note") if received is not None or repeated or dequeued else event
 
 
