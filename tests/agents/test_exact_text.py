@@ -49,3 +49,27 @@ def test_lines_tabs_long_notes_and_images_arrive(world, agent, monkeypatch):
     else:
         assert re.search(r"before:\s*\[.*(1|old.png)\]\s+after:\s*\[.*(2|new.png)\]\s+the end", prompt), prompt
         assert json.dumps(model.bodies[-1]).count(";base64,") == 2
+
+    # Alone, and as a person types it.
+    Image.new("RGB", (40, 40), "red").save(shot := world.home / "a shot.png")
+    for text in (f"'{shot}'", str(shot), f"see\n{shot}"):
+        prompt = deliver(text)
+        if agent == "gemini":
+            assert "a shot.png'" in prompt
+        else:
+            assert re.search(r"\[(Image #?\d+|.* a shot.png)\]", prompt), prompt
+
+
+def test_a_lost_image_is_told_though_the_screen_gave_the_receipt(world):
+    world.serve()
+    pane = clis.driver("copilot", world).start(hooks=True)
+    pane.wait_state("idle")
+    script, go = world.data / "hooks/forward.sh", world.home / "go"
+    aside = script.rename(script.with_suffix(".aside"))
+    script.write_text(f'#!/bin/sh\nuntil [ -e {go} ]; do sleep 0.02; done\nexec {aside} "$@"\n')
+    script.chmod(0o700)
+    gone = world.data / "images/gone.png"
+    note = world.api("/api/notes", {"text": f"match this\n'{gone}'", "session": pane.session_id, "send": True})["id"]
+    world.wait_note(note, status="running")
+    go.touch()
+    assert str(gone) in world.wait_note(note, status="cut_short")["missing"]

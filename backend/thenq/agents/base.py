@@ -18,7 +18,7 @@ from thenq.core.note import SAFE_CHARS, Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
-from thenq.core.text import as_read, essence, shows
+from thenq.core.text import as_read, essence, is_image_line, shows
 from thenq.system.processes import Details
 from thenq.system.tmux import Capture
 
@@ -192,7 +192,10 @@ class Agent(ABC):
 
     def defuse(self, text: str) -> str:
         """The text, changed as little as it takes for the input box to treat it as a prompt."""
-        return f"Note: {text}" if _ACTS_AS_COMMAND.match(as_read(text)) else text
+        if not _ACTS_AS_COMMAND.match(as_read(text)):
+            return text
+        # A path is an image only on a line of its own.
+        return f"Note:\n{text}" if is_image_line(text.partition("\n")[0]) else f"Note: {text}"
 
     def keystrokes(self, text: str) -> str:
         """The bytes that put the text in the input box without submitting it."""

@@ -16,6 +16,7 @@ class PasteStep(Struct, frozen=True):
     keys: str
     # The text up to the end of this step.
     typed: str
+    is_image: bool = False
 
 
 def bracketed(text: str) -> str:
@@ -29,7 +30,8 @@ def steps(text: str) -> Iterator[PasteStep]:
         typed += part
         # Some agents take a blank paste as the order to paste the clipboard.
         if part.strip():
-            yield PasteStep(bracketed(part.strip() if images.is_named_by(part) else part), typed)
+            is_image = images.is_named_by(part)
+            yield PasteStep(bracketed(part.strip() if is_image else part), typed, is_image)
 
 
 def has_shown(step: PasteStep, draft: str, earlier_draft: str) -> bool:

@@ -20,6 +20,7 @@ from thenq.core.note import MAX_CHARS
 from thenq.core.request import Request
 from thenq.core.screen import Screen
 from thenq.core.session import Session
+from thenq.core.text import is_image_line
 from thenq.system.tmux import Capture
 
 # It waits for every hook, so there is none for its tool calls.
@@ -65,6 +66,10 @@ class Gemini(Agent):
 
     def resume_arguments(self, conversation: str) -> list[str]:
         return ["--resume", conversation]
+
+    def defuse(self, text: str) -> str:
+        # It rewrites a paste of nothing but paths.
+        return f"Note:\n{text}" if all(map(is_image_line, text.strip().split("\n"))) else super().defuse(text)
 
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)

@@ -55,8 +55,17 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
             return True
         return False
 
+    def has_ended() -> bool:
+        """The box looks whole before a last image has come, and Enter would overtake it."""
+        session, draft = _draft(app, note)
+        is_shown = draft is not None and registry.of(session).has_finished(steps[-1], draft, earlier)
+        return is_shown or not _is_pending(app, note)
+
+    waits: list[Callable[[], bool]] = [partial(went_on, *pair) for pair in pairwise(steps)]
+    if steps[-1].is_image:
+        waits.append(has_ended)
     try:
-        return all(_soon(partial(went_on, *pair), IMAGE_SECONDS + _time_to_show(note)) for pair in pairwise(steps))
+        return all(_soon(wait, IMAGE_SECONDS + _time_to_show(note)) for wait in waits)
     except ThenqError:
         return False
 

@@ -31,6 +31,8 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
         return Wire(wire.text.strip())
     if route == "tmux" and not agent.attaches_images and (folder := _own_folder(session)):
         wire = Wire("\n".join(_within(folder, line) for line in wire.text.split("\n")))
+    if route == "tmux" and agent.attaches_images:
+        wire = Wire("\n".join(map(_attachable, wire.text.split("\n"))))
     if _goes_as_file(app, session, note, route):
         file = _file_of(session, note)
         file.parent.mkdir(exist_ok=True)
@@ -113,3 +115,12 @@ def _mentions(agent: Agent, attached: list[Path]) -> list[str]:
         return []
     in_parts = f", in {len(attached)} parts" if len(attached) > 1 else ""
     return [f"It is attached in full{in_parts}, so you need not open it:", *filter(None, map(agent.mention, attached))]
+
+
+def _attachable(line: str) -> str:
+    """Some agents attach a path with a space only if it is in quotes."""
+    return (
+        quoted_path(line.strip())
+        if " " in line.strip() and images.is_named_by(line) and unquoted(line) == line.strip()
+        else line
+    )
