@@ -35,3 +35,19 @@ def test_the_turn_after_our_enter_is_one_if_its_words_may_be_the_notes(prompt):
 @pytest.mark.parametrize("change", [{"text": "/review", "wire": "/review", "command": True}, {"by_hand": True}])
 def test_a_command_and_a_note_that_the_user_enters_may_arrive_in_other_words(change):
     assert outcomes.is_receipt(replace(ENTERED, **change), Prompted("Look over the changes", at=11))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "counts"),
+    [
+        ("Fix issue 55 and run the tests\nthen commit it", True),
+        ("Fix issue 55 and run the te", True),
+        ("keep the names\nthen commit it", True),
+        ("Fix issue 54 and run the tests\nkeep the names\nthen commit it", False),
+        ("Fix issue 5 and run the tests\nkeep the names\nthen commit it", False),
+        ("Fix issue 55 and run the tests, but quickly", False),
+    ],
+)
+def test_a_part_of_a_note_is_its_receipt_and_a_similar_prompt_is_not(prompt, counts):
+    note = replace(ENTERED, wire="Fix issue 55 and run the tests\nkeep the names\nthen commit it", entered_at=None)
+    assert outcomes.is_receipt(note, Prompted(prompt, at=11)) == counts

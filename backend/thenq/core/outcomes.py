@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.note import Note
 from thenq.core.session import Session
-from thenq.core.text import echoes, essence, lost_lines
+from thenq.core.text import echoes, essence, is_part_of
 
 _ENTERED_SECONDS = 10
 # Of a very long reply to a hook, the transcript has only the beginning.
@@ -33,7 +33,7 @@ def is_receipt(note: Note, event: Event) -> bool:
 def has_text_of(note: Note, event: Prompted) -> bool:
     """All of it, or of a note that was typed, a part."""
     sent, is_whole_prompt = note.wire or "", event.reported and note.route == "tmux"
-    return echoes(event.text, sent) or (is_whole_prompt and lost_lines(event.text, sent) is not None)
+    return echoes(event.text, sent) or (is_whole_prompt and is_part_of(event.text, sent))
 
 
 def _has_other_words(note: Note, event: Prompted) -> bool:

@@ -84,6 +84,17 @@ def lost_lines(prompt: str, sent: str) -> str | None:
     return "\n".join(line for line, own, end in spans if end > head and end - len(own) < len(expected) - tail).strip()
 
 
+def is_part_of(prompt: str, sent: str) -> bool:
+    """Whether a prompt is the text without some lines, its start or its end. One that only resembles it is not."""
+    rest = reported = essence(prompt)
+    letters = [essence(line) for line in sent.split("\n")]
+    for line in letters:
+        rest = rest.removeprefix(line)
+    expected = "".join(letters)
+    is_cut = expected.startswith(reported) or expected.endswith(reported)
+    return (is_cut or not rest) and lost_lines(prompt, sent) is not None
+
+
 def shows(box: str, sent: str) -> bool:
     """Whether an input box holds the text that was sent and nothing else. A long text shows only its end."""
     bare = _AGENT_MARKUP.sub("", box)
