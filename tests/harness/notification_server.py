@@ -16,7 +16,7 @@ METHODS = {
     "GetCapabilities": ("", "as"),
     "GetServerInformation": ("", "s s s s"),
 }
-ids = itertools.count(1)
+ids, senders = itertools.count(1), {}
 
 
 def arguments(types, direction):
@@ -31,6 +31,7 @@ def called(*call):
     method, given, reply = call[4], call[5].unpack(), ()
     if method == "Notify":
         reply = (next(ids),)
+        senders[reply[0]] = call[1]
         say(id=reply[0], app=given[0], icon=given[2], title=given[3], body=given[4])
     elif method == "CloseNotification":
         say(closed=given[0])
@@ -40,7 +41,10 @@ def called(*call):
 
 
 def click(*_):
-    bus.emit_signal(None, PATH, NAME, "ActionInvoked", GLib.Variant("(us)", (int(sys.stdin.readline()), "default")))
+    clicked = int(sys.stdin.readline())
+    # No person clicks before the app has read the notification's id.
+    bus.call_sync(senders[clicked], "/", "org.freedesktop.DBus.Peer", "Ping", None, None, 0, -1)
+    bus.emit_signal(None, PATH, NAME, "ActionInvoked", GLib.Variant("(us)", (clicked, "default")))
     return True
 
 
