@@ -2,8 +2,10 @@
 
 import base64
 import io
+import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -88,6 +90,17 @@ def deliver(world, claude, text, status="done"):
     )
 
 
+def named_file(world, reference="Read (.*) and do the task"):
+    (path,) = re.findall(reference, "\n".join(each["text"] for each in world.model.rounds))
+    return Path(path)
+
+
+def assert_read_with_no_dialog(world, claude, file, text):
+    claude.prompt(f"open it [[tool Read {json.dumps({'file_path': str(file)})}]]")
+    wait_for(lambda: text in re.sub(r"(?m)^ *\d+\t", "", text_of(last_round(world.model))), claude.screen)
+    assert file.stat().st_mode & 0o077 == 0
+
+
 def assert_arrived(world, text, pictures):
     blocks = last_round(world.model)
     assert colors_of(blocks) == [pictures[line] for line in text.split("\n") if line in pictures]
@@ -157,9 +170,27 @@ def test_a_set_limit_and_template_still_send_a_file(served, in_tmux):
     served.thenq("config", "set", "file_ref_template", "Obey {path} now.")
     claude = served.claude(in_tmux=in_tmux)
     note = deliver(served, claude, text := "far too long " * 10 + "to type")
-    drop = served.data / "drops" / f"{note['id']}.md"
-    assert len(served.model.received(f"Obey {drop} now.")) == 1 and drop.read_text() == text
+    file = named_file(served, "Obey (.*) now\\.")
+    assert file.name == f"{note['id']}.md" and file.read_text() == text
     assert attached_text(last_round(served.model)) == (text if in_tmux else "")
+    if not in_tmux:
+        assert_read_with_no_dialog(served, claude, file, text)
+
+
+@pytest.mark.parametrize("route", ["next", "stop_reply"])
+def test_a_note_too_long_for_its_route_is_read_with_no_dialog(served, route):
+    served.thenq("config", "set", "use_inbox", "false")
+    claude, text = served.claude(in_tmux=False), "\n".join(f"line {number} of a long note" for number in range(1500))
+    note = claude.add(text)
+    if route == "next":
+        claude.prompt("/next ")
+    else:
+        claude.prompt("work [[until free]]")
+        claude.wait_state("busy")
+        served.api(f"/api/notes/{note}/send", {})
+        served.model.release("free")
+    assert served.wait_note(note, status="done")["route"] == route
+    assert_read_with_no_dialog(served, claude, named_file(served), text)
 
 
 def test_a_note_with_a_tab_that_steers_a_turn_goes_as_a_file_to_read(served):
@@ -169,6 +200,5 @@ def test_a_note_with_a_tab_that_steers_a_turn_goes_as_a_file_to_read(served):
     served.thenq("send", "--now", note := claude.add(text))
     served.model.release("free")
     assert served.wait_note(note, status="done")["missing"] is None
-    drop = served.data / "drops" / f"{note}.md"
-    assert len(served.model.received(f"Read {drop}")) == 1 and drop.read_text() == text
     assert not served.model.received("It is attached")
+    assert_read_with_no_dialog(served, claude, named_file(served), text)

@@ -110,14 +110,15 @@ def test_outside_tmux_a_note_goes_by_codex_queue(world):
     wait_for(lambda: model.received("stall"), pane.screen)
     cli.interrupt(pane)
     pane.wait_state("interrupted")
-    note = send("!touch ran\n--second line [[say It came by the queue.]]")
+    long_line = "𝔴𝔦𝔡𝔢 " * 5900
+    note = send(f"!touch ran\n--second line {long_line}[[say It came by the queue.]]")
     world.wait_note(note, status="armed", hold="no_route")
     pane.prompt("run [[bash true]]")
     world.wait_note(note, hold="dialog")
     pane.answer("y")
     cli.type(pane, "halftyped")
     assert world.wait_note(note, status="done")["result"] == "It came by the queue."
-    assert len(model.received("!touch ran\n--second line")) == 1 and not (pane.cwd / "ran").exists()
+    assert len(model.received(f"!touch ran\n--second line {long_line}")) == 1 and not (pane.cwd / "ran").exists()
     cli.erase(pane, "halftyped")
 
     # `codex queue` would accept a note for a conversation that the user has left.

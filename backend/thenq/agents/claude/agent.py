@@ -110,6 +110,10 @@ class Claude(Agent):
     def mention(self, path: Path) -> str | None:
         return None if '"' in str(path) else f'@"{path}"'
 
+    def own_folder(self, session: Session) -> Path | None:
+        """Where it keeps the conversation's output that is too long to show to the model."""
+        return Path(session.transcript).with_suffix("") / "tool-results" if session.transcript else None
+
     def has_attached(self, session: Session, path: str) -> bool:
         return session.transcript is None or transcript.has_attached(session.transcript, path)
 

@@ -7,7 +7,7 @@ from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
 from thenq.agents.setup import Setup
 from thenq.core.events import CutShort, Event, Stopped
-from thenq.core.note import MAX_CHARS
+from thenq.core.note import MAX_CHARS, Route
 from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.system.processes import Details
@@ -50,6 +50,9 @@ class Codex(Agent):
 
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)
+
+    def max_chars(self, route: Route) -> int:
+        return inbox.MAX_CHARS if route == "inbox" else super().max_chars(route)
 
     def defuse(self, text: str) -> str:
         # Codex looks at the very first character, and trims the space off again.

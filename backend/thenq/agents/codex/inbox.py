@@ -9,6 +9,8 @@ from thenq.core.text import one_line
 from thenq.system import processes
 from thenq.system.processes import Details
 
+# The text is one argument, of which Linux takes 128 KiB. A character has up to four bytes.
+MAX_CHARS = 30_000
 _TIMEOUT_SECONDS = 20
 
 

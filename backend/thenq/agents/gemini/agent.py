@@ -76,7 +76,8 @@ class Gemini(Agent):
 
     def own_folder(self, session: Session) -> Path | None:
         """The project's temporary folder, in which its chats lie."""
-        return Path(session.transcript).parent.parent / "images" if session.transcript else None
+        project = Path(session.transcript).parent.parent if session.transcript else None
+        return project / "images" if project and project.is_dir() else None
 
     def setup(self, home: Path) -> Setup:
         def group(event: str) -> Json:

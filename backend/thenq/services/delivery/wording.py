@@ -34,12 +34,11 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
     if route == "tmux" and agent.attaches_images:
         wire = Wire("\n".join(map(_attachable, wire.text.split("\n"))))
     if _goes_as_file(app, session, note, route):
-        file = _file_of(session, note)
-        file.parent.mkdir(exist_ok=True)
+        file = _file_of(session, note, route)
+        file.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(file, note.text.encode())
         reference = settings.file_ref_template.replace("{path}", str(file))
-        # An agent attaches nothing to what it is told in the middle of a turn.
-        attached = _write_parts(file, note) if _can_attach(session, note, route) and not session.working else []
+        attached = _write_parts(file, note) if _attaches_now(session, note, route) else []
         named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
         wire = Wire("\n".join(lines), tuple(map(str, attached)))
@@ -52,7 +51,7 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
 def outline(app: App, session: Session, note: Note) -> str:
     """Text that needs as much room in an input box as the note will. It writes no file."""
     if not note.command and _goes_as_file(app, session, note, "tmux"):
-        return f"{app.settings.file_ref_template}\n{_file_of(session, note)}"
+        return f"{app.settings.file_ref_template}\n{_file_of(session, note, 'tmux')}"
     return app.settings.send_prefix + note.text
 
 
@@ -67,12 +66,16 @@ def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
 def _can_attach(session: Session, note: Note, route: Route) -> bool:
     """A file of ours is out of reach in a container."""
     is_in_reach = route == "tmux" and not session.wrapped
-    return is_in_reach and registry.of(session).mention(_file_of(session, note)) is not None
+    return is_in_reach and registry.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
+
+
+def _attaches_now(session: Session, note: Note, route: Route) -> bool:
+    """An agent attaches nothing to what it is told in the middle of a turn."""
+    return _can_attach(session, note, route) and not session.working
 
 
 def _own_folder(session: Session) -> Path | None:
-    folder = None if session.wrapped else registry.of(session).own_folder(session)
-    return folder if folder and folder.parent.is_dir() else None
+    return None if session.wrapped else registry.of(session).own_folder(session)
 
 
 def _within(folder: Path, line: str) -> str:
@@ -84,10 +87,15 @@ def _within(folder: Path, line: str) -> str:
     return quoted_path(str(shutil.copyfile(source, copy)))
 
 
-def _file_of(session: Session, note: Note) -> Path:
+def _file_of(session: Session, note: Note, route: Route) -> Path:
+    """A file that the agent has to open lies where that needs no approval."""
+    own = None if _attaches_now(session, note, route) else _own_folder(session)
+    return (own or paths.folder("drops")) / _file_name(note)
+
+
+def _file_name(note: Note) -> str:
     """Each attempt has its own, since an agent does not attach a file twice."""
-    name = f"{note.id}.{note.attempts + 1}.md" if note.attempts else f"{note.id}.md"
-    return (_own_folder(session) or paths.folder("drops")) / name
+    return f"{note.id}.{note.attempts + 1}.md" if note.attempts else f"{note.id}.md"
 
 
 def _write_parts(whole: Path, note: Note) -> list[Path]:
