@@ -1,7 +1,6 @@
 """What one page is sent: the whole state, and then what changes in each tab."""
 
 import contextlib
-import socket
 import threading
 import time
 from typing import Any
@@ -11,6 +10,7 @@ from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
+from thenq.server.sockets import hang_up
 from thenq.services import views
 from thenq.services.app import App
 from thenq.services.showing import present
@@ -98,11 +98,3 @@ class Feed:
 
 def _hash(view: object) -> int:
     return hash(msgspec.json.encode(view))
-
-
-def hang_up(connection: Any) -> None:
-    # Werkzeug would write an HTTP status line after the close frame, which browsers report as an error.
-    with contextlib.suppress(ConnectionClosed, OSError):
-        connection.close()
-    with contextlib.suppress(OSError):
-        connection.sock.shutdown(socket.SHUT_RDWR)

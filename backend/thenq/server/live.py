@@ -12,7 +12,8 @@ from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
-from thenq.server.feed import Feed, hang_up
+from thenq.server.feed import Feed
+from thenq.server.sockets import hang_up, keep_frames_in_order
 from thenq.services.app import App
 from thenq.services.notes import queue
 
@@ -43,6 +44,7 @@ def serve(flask: Flask, app: App) -> None:
     editors = Editors(app)
 
     def live(connection: Any) -> None:
+        keep_frames_in_order(connection)
         editing: str | None = None
         feed = Feed(app, connection)
         try:

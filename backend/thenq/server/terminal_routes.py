@@ -13,8 +13,8 @@ from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
-from thenq.server.feed import hang_up
 from thenq.server.plumbing import answer, the_app
+from thenq.server.sockets import hang_up, keep_frames_in_order
 from thenq.services.workspace import terminal_views
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
 from thenq.system.pseudo_terminal import Size
@@ -55,7 +55,6 @@ class Relay:
     def __init__(self, connection: Any, view: TerminalView, fit: Fit) -> None:
         self._connection, self._view, self._fit = connection, view, fit
         self._terminal = view.tmux.terminal
-        self._sending = threading.Lock()
         self._room = threading.Condition()
         self._attached = threading.Event()
         self._undrawn = 0
@@ -106,8 +105,7 @@ class Relay:
         screen["smallest"] = self._view.smallest._asdict()
         if screen != self._told:
             self._told = screen
-            with self._sending:
-                _say(self._connection, type="screen", **screen)
+            _say(self._connection, type="screen", **screen)
 
     def _pass_output(self) -> None:
         with contextlib.suppress(ConnectionClosed, OSError):
@@ -116,8 +114,7 @@ class Relay:
                     self._attached.set()
                     with self._room:
                         self._undrawn += len(data)
-                    with self._sending:
-                        self._connection.send(data)
+                    self._connection.send(data)
         self._flowing = False
 
     def _await_room(self) -> bool:
@@ -127,6 +124,7 @@ class Relay:
 
 
 def stream(connection: Any, session_id: str, kind: Kind) -> None:
+    keep_frames_in_order(connection)
     with contextlib.suppress(ConnectionClosed, OSError):
         try:
             _serve(connection, session_id, kind)
