@@ -1,5 +1,7 @@
 """Notifications on a real session bus, and sounds."""
 
+import contextlib
+import sqlite3
 import wave
 
 from harness.desktop import Desktop
@@ -38,6 +40,10 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
             sounds.append(sound.readframes(sound.getnframes()))
     assert all(sounds) and sounds[0] != sounds[1]
 
+    # An alert is shown before that is stored, so a kill between the two rightly repeats it.
+    with contextlib.closing(sqlite3.connect(world.data / "thenq.db")) as database:
+        stored = "SELECT 1 FROM memory WHERE key = ? AND value LIKE '%budget/%'", [f"alerted:{session}"]
+        wait_for(lambda: database.execute(*stored).fetchall(), "the alert to be stored")
     world.kill_backend()
     world.serve("start", "--here")
     web = world.stand_in("web")
