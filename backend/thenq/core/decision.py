@@ -13,9 +13,11 @@ from thenq.core.session import Pause, Session
 _PAUSE_HOLDS: dict[Pause, Hold] = {
     "interrupted": "interrupted",
     "error": "error",
+    "refused": "refused",
     "limited": "limit",
     "unread": "unread_turn",
 }
+_KEEP_THEIR_PLACE: set[Hold] = {"editing", "check", "clearing"}
 
 
 class Situation(Struct, frozen=True, kw_only=True):
@@ -70,7 +72,7 @@ def next_note(situation: Situation) -> Note | None:
     if not armed:
         return next(iter(in_line), None)
     shared = _session_holds(situation)
-    return next((note for note in armed if _standing(situation, note, shared) <= {"check", "clearing"}), armed[0])
+    return next((note for note in armed if _standing(situation, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
 
 
 def waits_for(situation: Situation, note: Note) -> Hold | None:

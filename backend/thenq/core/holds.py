@@ -20,6 +20,7 @@ Hold = Literal[
     "question",
     "limit",
     "error",
+    "refused",
     "interrupted",
     "unread_turn",
     "background",
@@ -32,7 +33,7 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {"parked", "limit", "error", "interrupted", "unread_turn"}
+_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "interrupted", "unread_turn"}
 _BY_FORCE: set[Hold] = {"paused", "scheduled", "after", "check", "no_clear", "clearing", "question", "background"}
 # These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}

@@ -4,11 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.attempt import Attempt, Cause
+from thenq.core.attempt import Route as Route
 from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.errors import ThenqError
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
-Route = Literal["tmux", "stop_reply", "inbox", "next"]
 
 IDEABOX = "ideabox"
 WAITING: tuple[Status, ...] = ("queued", "armed")
@@ -30,7 +31,9 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     session: str | None
     created_at: float
     position: float = 0
+    # Only `lifecycle` changes it, and counts its moves.
     status: Status = "queued"
+    moves: int = 0
     starred: bool = False
     project: str | None = None
     # For an imported note: the tool, and what the note was known by there.
@@ -47,8 +50,11 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     # For a fresh context: the conversation that the agent has been told to clear.
     cleared: str | None = None
 
-    # The latest hand-over. `wire` is the text that a receipt has to match.
+    # How often it was handed over, and the attempts whose outcome is final.
     attempts: int = 0
+    history: tuple[Attempt, ...] = ()
+
+    # The latest hand-over. `wire` is the text that a receipt has to match.
     route: Route | None = None
     wire: str | None = None
     # The files that `wire` has the agent attach.
@@ -63,6 +69,12 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     by_hand: bool = False
     # The turn during which the agent put it into a queue of its own, until the model has it.
     queued_in: str | None = None
+    received: bool = False
+    # Its turn goes on with an earlier note's work, and that note gets the result.
+    carries_on: bool = False
+    # Why it was cut short, and the words of the error or the hook.
+    cause: Cause | None = None
+    failure: str | None = None
 
     result: str | None = None
     # The sentence of the result that offers more work.

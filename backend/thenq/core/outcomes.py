@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
+from thenq.core.attempt import Cause
 from thenq.core.events import Event, Prompted, Stopped
+from thenq.core.lifecycle import cut, moved
 from thenq.core.note import Note
 from thenq.core.session import Session
 from thenq.core.text import echoes, essence, is_part_of
@@ -49,44 +51,63 @@ def was_just_entered(note: Note, now: float) -> bool:
     return note.entered_at is not None and now - note.entered_at < _ENTERED_SECONDS and not note.in_box
 
 
-def closed(note: Note, now: float, *, deleted: bool = False) -> Note:
-    return replace(note, status="deleted" if deleted else "done", closed_at=now, closed_from=note.status, editing=False)
-
-
-def disarmed(note: Note) -> Note:
-    """A resend that is called off must not leave the note where auto would send it again."""
-    return replace(note, status="cut_short" if note.attempts else "queued")
-
-
 def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     """The note, once its session has gone from `before` to `after`."""
     if note.status == "armed" and _has_lapsed(note, after):
-        return closed(note, now, deleted=True)
+        return moved(note, "delete", now)
     if note.status == "armed" and after.ended:
-        return disarmed(note)
+        return moved(note, "call_back", now)
     if note.status == "unconfirmed" and note.command and note.text == after.clear_command:
         # The new conversation is its receipt.
-        return closed(note, now) if after.blank and after.conversation != before.conversation else note
+        is_cleared = after.blank and after.conversation != before.conversation
+        return moved(moved(note, "receive", now), "finish", now) if is_cleared else note
     if note.status != "running":
         return note
-    if after.ended:
-        return _cut_short(note, now) if (before.turn_open or note.missing) and not note.command else closed(note, now)
-    if after.turn_open:
+    if note.command and note.result is None and not before.turn_open and not after.turn_open:
+        return _command_settled(note, after, now)
+    if cause := _why_unfinished(note, before, after):
+        return _cut_short(note, cause, now, now)
+    if after.turn_open or after.pause == "unread":
         return note
-    if after.pause is not None and (before.turn_open or not note.command):
-        return note if after.pause == "unread" else _cut_short(note, after.turn_ended_at)
+    if after.pause is not None:
+        return _cut_short(note, after.pause, after.turn_ended_at, now, after.failure)
     if note.queued_in is not None and note.queued_in == after.turn:
         # It gets the next turn.
         return note
-    if before.turn_open or not note.command:
-        note = replace(note, result=after.closing or note.result)
-        if note.result is not None or not note.command:
-            note = _reported(replace(note, offer=after.closing_offer), after.turn_ended_at)
+    return _after_last_word(note, after, now)
+
+
+def _command_settled(note: Note, session: Session, now: float) -> Note:
+    """A command that begins no turn is over when the agent is free again, or has quit on it."""
+    if session.ended and session.parting == "lost":
+        return _cut_short(note, "exited", now, now)
+    is_at_it = not session.ended and (session.working or session.status == "waiting")
+    return note if is_at_it else moved(note, "finish", now)
+
+
+def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None:
+    """What ends a note's work without the agent's last word on it."""
+    if after.ended:
+        return "exited"
+    has_left = before.conversation not in (None, after.conversation) and not after.turn_open
+    if has_left and not (note.command and note.result is None):
+        return "cleared"
+    # A stop that is read late reopens its own turn. Any other turn is a later prompt's.
+    is_overtaken = before.pause == "unread" and not before.turn_open and after.turn_open and not after.stop_heard
+    return "unread" if is_overtaken and (note.sent_at or 0) < before.turn_ended_at else None
+
+
+def _after_last_word(note: Note, session: Session, now: float) -> Note:
+    if note.carries_on and note.missing is None:
+        return moved(note, "finish", now)
+    note = replace(note, result=session.closing or note.result)
+    if note.result is not None or not note.command:
+        note = _reported(replace(note, offer=session.closing_offer), session.turn_ended_at)
     if note.missing is not None:
-        return _cut_short(note, after.turn_ended_at)
+        return _cut_short(note, "missing", session.turn_ended_at, now)
     if note.command and note.result is None:
-        return note if after.working or after.status == "waiting" else closed(note, now)
-    return note if after.question is not None or after.subagents else closed(note, now)
+        return _command_settled(note, session, now)
+    return note if session.question is not None or session.subagents else moved(note, "finish", now)
 
 
 def _has_lapsed(note: Note, session: Session) -> bool:
@@ -98,8 +119,10 @@ def _has_lapsed(note: Note, session: Session) -> bool:
     return False
 
 
-def _cut_short(note: Note, at: float) -> Note:
-    return _reported(replace(note, status="cut_short"), at)
+def _cut_short(note: Note, cause: Cause, ended_at: float, now: float, words: str | None = None) -> Note:
+    note = cut(note, cause, now, words)
+    # The note whose work it carried on stays open, and says so.
+    return moved(note, "delete", now) if note.carries_on and note.missing is None else _reported(note, ended_at)
 
 
 def _reported(note: Note, ended_at: float) -> Note:

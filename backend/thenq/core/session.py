@@ -13,8 +13,8 @@ State = Literal[
 ]
 # What the agent itself reports, in a status file or on its screen.
 AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
-# Why the last turn stopped the queue. `unread` is a turn whose end we could not read.
-Pause = Literal["interrupted", "error", "limited", "unread"]
+# Why the last turn stopped the queue. `refused`: a hook blocked the prompt. `unread`: we could not read its end.
+Pause = Literal["interrupted", "error", "limited", "refused", "unread"]
 Phase = Literal["running", "finished", "failed"]
 # How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
 Parting = Literal["quit", "lost", "unclear"]
@@ -208,7 +208,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         if self.question is not None:
             return "asking"
         if self.pause is not None:
-            return "unknown" if self.pause == "unread" else self.pause
+            return "unknown" if self.pause == "unread" else "error" if self.pause == "refused" else self.pause
         if self.subagents:
             return "background"
         return "idle" if self.status == "idle" else "unknown"

@@ -42,6 +42,7 @@ class Sending(Struct):
     only: Hold | None = None
     now: bool = False
     wait: bool = False
+    overrides: bool = True
 
 
 class Listing(Struct):
@@ -80,7 +81,8 @@ def move(note_id: str) -> Response:
 @routes.post("/notes/<note_id>/<any(send, resend):action>")
 def arm(note_id: str, action: str) -> Response:
     app, how = the_app(), body(Sending)
-    note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=action == "resend")
+    again = action == "resend"
+    note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=again, overrides=how.overrides)
     return answer(send.outcome(app, note_id)) if how.wait else _shown(note)
 
 

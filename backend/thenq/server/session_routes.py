@@ -75,7 +75,7 @@ def not_a_question(session_id: str) -> Response:
 @routes.post("/move-notes")
 def move_notes(session_id: str) -> Response:
     app = the_app()
-    queue.move_waiting(app, app.sessions.get(session_id).id, session_of(body(Destination).session))
+    queue.move_all(app, app.sessions.get(session_id).id, session_of(body(Destination).session))
     return answer()
 
 

@@ -21,8 +21,9 @@ def arm_due(app: App, now: float) -> None:
     with app.database.transaction():
         for note in app.notes.due(now):
             app.log.add(now, note, "due")
-            # As if queued, so that no override of an earlier Send comes along.
-            send.mark_armed(app, replace(note, status="queued", conditions=replace(note.conditions, at=None)))
+            # So that no override of an earlier Send comes along.
+            note = queue.disarm(app, note.id)
+            send.mark_armed(app, replace(note, conditions=replace(note.conditions, at=None)))
 
 
 def go_on_after_limit(app: App, session: Session, now: float) -> None:

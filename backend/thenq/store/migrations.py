@@ -3,6 +3,8 @@
 Sessions and notes are JSON documents; a field has a column of its own only when a query needs it.
 """
 
+_OPEN_STATUS = "coalesce(json_extract(document, '$.closed_from'), status)"
+
 STEPS: list[list[str]] = [
     [
         """CREATE TABLE sessions (
@@ -42,5 +44,25 @@ STEPS: list[list[str]] = [
     [
         """CREATE INDEX notes_in_line ON notes (tab, position)
             WHERE status = 'queued' AND due_at IS NULL AND json_extract(document, '$.conditions.parked') IS NULL""",
+    ],
+    [
+        # Format 2 kept only the latest hand-over. What is known of it becomes the note's one recorded attempt.
+        f"""UPDATE notes SET document = json_set(document, '$.received', json('true'))
+            WHERE json_extract(document, '$.attempts') AND {_OPEN_STATUS} != 'unconfirmed'
+            AND NOT ({_OPEN_STATUS} = 'armed' AND json_extract(document, '$.wire') IS NOT NULL)""",
+        f"""UPDATE notes SET document = json_set(document, '$.history', json_array(json_object(
+                'number', json_extract(document, '$.attempts'),
+                'outcome', iif({_OPEN_STATUS} = 'running', 'done', 'cut_short'),
+                'text', json_extract(document, '$.text'),
+                'session', json_extract(document, '$.session'),
+                'route', json_extract(document, '$.route'),
+                'sent_at', json_extract(document, '$.sent_at'),
+                'ended_at', ended_at,
+                'result', json_extract(document, '$.result')
+            )))
+            WHERE json_extract(document, '$.attempts') AND ({_OPEN_STATUS} = 'cut_short' OR (
+                closed_at IS NOT NULL AND {_OPEN_STATUS} = 'running'
+                AND (ended_at IS NOT NULL OR json_extract(document, '$.command'))
+            ))""",
     ],
 ]

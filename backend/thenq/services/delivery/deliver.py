@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
-from thenq.core import turns
+from thenq.core import lifecycle, turns
 from thenq.core.decision import Held, Prepare, Send, Situation, decide, held_notes
 from thenq.core.holds import LASTING
 from thenq.core.note import Note, Route
@@ -81,10 +81,8 @@ def claim(app: App, session: Session, send: Send) -> Note:
     app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
     app.log.add(now, note, "sent", send.route)
     by_hand = send.route == "tmux" and not app.settings.auto_enter
-    claimed = replace(note, status="unconfirmed", route=send.route, wire=wire, sent_at=now, attempts=note.attempts + 1)
-    claimed = replace(claimed, conditions=replace(note.conditions, at=None), cleared=None, entered_at=None)
-    claimed = replace(claimed, attached=attached, missing=None)
-    return app.notes.save(replace(claimed, by_hand=by_hand, in_box=False, result=None, ended_at=None, unread=False))
+    claimed = replace(lifecycle.moved(note, "claim", now), route=send.route, wire=wire, attached=attached)
+    return app.notes.save(replace(claimed, by_hand=by_hand))
 
 
 def forget(session: Session) -> None:
@@ -102,7 +100,7 @@ def _clear_before(app: App, session: Session, note: Note) -> Note:
     """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
     app.notes.save(replace(note, cleared=session.conversation or ""))
     clear = queue.add(app, session.clear_command or "", session.id, command=True)
-    return replace(clear, status="armed", position=note.position - 0.5)
+    return lifecycle.moved(replace(clear, position=note.position - 0.5), "send", time.time())
 
 
 def _unlogged(app: App, facts: Situation) -> list[Held]:
@@ -128,10 +126,13 @@ def _hand_over(app: App, session: Session, note: Note) -> None:
 def _take_back(app: App, before: Session, unclaimed: Note) -> None:
     """Undoes `claim`. The overrides come back too, but for those that a turn has made lapse meanwhile."""
     with app.database.transaction():
-        if app.notes.get(unclaimed.id).status == "unconfirmed":
+        now, stored = time.time(), app.notes.get(unclaimed.id)
+        if (stored.status, stored.attempts, stored.session) == ("unconfirmed", unclaimed.attempts + 1, before.id):
             session = app.sessions.get(unclaimed.tab)
             same_turn = (session.turn_open, session.turn_ended_at) == (before.turn_open, before.turn_ended_at)
             if waived := [hold for hold in before.waivers.get(unclaimed.id, []) if same_turn or hold in LASTING]:
                 session = replace(session, waivers={**session.waivers, unclaimed.id: waived})
             app.sessions.save(replace(session, auto_used=max(session.auto_used - (unclaimed.status == "queued"), 0)))
-            app.log.add(time.time(), app.notes.save(unclaimed), "not_sent")
+            app.log.add(now, app.notes.save(lifecycle.taken_back(stored, unclaimed, now)), "not_sent")
+            # The session may have ended meanwhile, which calls a Send back.
+            progress.settle_notes(app, session, session)

@@ -6,7 +6,7 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from thenq.core import decision, holds
+from thenq.core import decision, holds, lifecycle
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.note import WAITING, Note
@@ -20,7 +20,14 @@ RECEIPT_SECONDS = 10
 
 
 def arm(
-    app: App, note_id: str, *, force: bool = False, now: bool = False, only: Hold | None = None, again: bool = False
+    app: App,
+    note_id: str,
+    *,
+    force: bool = False,
+    now: bool = False,
+    only: Hold | None = None,
+    again: bool = False,
+    overrides: bool = True,
 ) -> Note:
     """A note that has gone out is left as it is, unless `again`."""
     note = app.notes.get(note_id)
@@ -35,11 +42,7 @@ def arm(
             return note
         if note.session is None:
             raise ThenqError("Nothing runs from the ideabox. Move the note to a session first.")
-        if note.status not in WAITING:
-            # Only a note whose receipt is still owed may be settled by one while it waits to go again.
-            wire = note.wire if note.status == "unconfirmed" else None
-            note = replace(note, wire=wire, closed_at=None, closed_from=None)
-        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only))
+        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only) if overrides else set())
 
 
 def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:
@@ -48,7 +51,8 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     earlier = session.waivers.get(note.id, []) if note.status == "armed" else []
     # A check that has failed gets another run.
     check_run = None if decision.check_state(session, note) == "failed" else note.check_run
-    note = app.notes.save(replace(note, status="armed", check_run=check_run))
+    move: lifecycle.Move = "send" if note.status in WAITING else "resend"
+    note = app.notes.save(lifecycle.moved(replace(note, check_run=check_run), move, time.time()))
     waived = sorted({*earlier, *(decision.holds_of(situation.of(app, session), note) & may_override)})
     if waived != session.waivers.get(note.id, []):
         app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))

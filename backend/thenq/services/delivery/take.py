@@ -5,7 +5,7 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.core import outcomes
+from thenq.core import lifecycle
 from thenq.core.decision import Send
 from thenq.core.events import Prompted
 from thenq.core.note import IDEABOX, WAITING, Note
@@ -27,8 +27,10 @@ def peek(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
     others = [*(session.id for session in app.sessions.shown()), IDEABOX] if anywhere else []
     for tab in own + others:
         waiting = [note for note in app.notes.with_status(tab, *WAITING) if _can_be_printed(app, note)]
-        if waiting:
-            return next((note for note in waiting if note.status == "armed"), waiting[0])
+        first = min(waiting, key=lambda note: note.status != "armed", default=None)
+        # One that is being edited keeps its place.
+        if first is not None and not first.editing:
+            return first
     return None
 
 
@@ -38,11 +40,10 @@ def take(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
         if note is None:
             return None
         if caller is None:
-            # No turn will end for it.
+            # No turn will end for it, so whoever takes it here marks it done.
             app.log.add(now, note, "sent", "next")
-            return app.notes.save(
-                outcomes.closed(replace(note, route="next", sent_at=now, attempts=note.attempts + 1), now)
-            )
+            printed_note = lifecycle.moved(replace(lifecycle.moved(note, "claim", now), route="next"), "receive", now)
+            return app.notes.save(lifecycle.moved(printed_note, "mark_done", now))
         note = deliver.claim(app, app.sessions.get(caller.id), Send(replace(note, session=caller.id), "next"))
         printed = Prompted(note.wire or "", reported=False, at=time.time())
         progress.record(app, app.sessions.get(caller.id), [printed])
@@ -54,4 +55,4 @@ def _can_be_printed(app: App, note: Note) -> bool:
     wanted, awaited = note.conditions, situation.awaited(app, note)
     waits = wanted.at is not None or (awaited is not None and awaited.status != "done")
     parked = wanted.parked and note.status == "queued"
-    return not (note.editing or note.command or waits or parked or wanted.fresh or wanted.check)
+    return not (note.command or waits or parked or wanted.fresh or wanted.check)

@@ -5,7 +5,7 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.core import outcomes
+from thenq.core import lifecycle
 from thenq.core.conditions import Conditions
 from thenq.core.errors import ThenqError
 from thenq.core.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
@@ -44,7 +44,8 @@ def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | Non
     with app.database.transaction():
         note = app.notes.get(note_id)
         if text is not None:
-            _require(note, "edited", *WAITING, "cut_short")
+            if not _is_stranded(app, note):
+                _require(note, "edited", *WAITING, "cut_short")
             note = replace(note, text=checked_text(text))
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
@@ -78,12 +79,14 @@ def move(app: App, note_id: str, session: str | None) -> Note:
     """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
     with app.database.transaction():
         note = app.notes.get(note_id)
-        _require(note, "moved", *WAITING, "cut_short")
+        if not _is_stranded(app, note):
+            _require(note, "moved", *WAITING, "cut_short")
         if session is not None:
             taker(app, session)
         if session == note.session:
             return note
-        note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None)
+        # No receipt from the new session may settle what went to the old one.
+        note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
         return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX)))
 
 
@@ -118,23 +121,23 @@ def step(app: App, note_id: str, steps: int) -> Note:
 
 
 def close(app: App, note_id: str, *, deleted: bool = False) -> Note:
+    """The user's own Mark done, or Delete."""
     with app.database.transaction():
         note = app.notes.get(note_id)
-        if note.status not in CLOSED:
-            return app.notes.save(outcomes.closed(note, time.time(), deleted=deleted))
-        return app.notes.save(replace(note, status="deleted" if deleted else "done"))
+        if note.status == ("deleted" if deleted else "done"):
+            return note
+        return app.notes.save(lifecycle.moved(note, "delete" if deleted else "mark_done", time.time()))
 
 
 def restore(app: App, note_id: str) -> Note:
-    """Back to its old place. A note that has gone out does not return to `queued`, where auto would send it again."""
+    """Back to its old place. One that ran to its end stays done, and a parked copy of it is returned."""
     with app.database.transaction():
         note = app.notes.get(note_id)
         _require(note, "restored", *CLOSED)
-        status: Status = "queued"
-        if note.attempts:
-            status = "unconfirmed" if note.closed_from == "unconfirmed" else "cut_short"
-        note = replace(_without_missed_time(note), answers=None, resumes=None)
-        return app.notes.save(replace(note, status=status, closed_at=None, closed_from=None))
+        if note.status == "done" and lifecycle.has_finished(note):
+            parked = Conditions(parked=True)
+            return add(app, note.text, note.session, project=note.project, command=note.command, conditions=parked)
+        return app.notes.save(lifecycle.moved(_without_missed_time(note), "restore", time.time()))
 
 
 def disarm(app: App, note_id: str) -> Note:
@@ -144,14 +147,18 @@ def disarm(app: App, note_id: str) -> Note:
         return app.notes.save(_disarmed(note))
 
 
-def move_waiting(app: App, source: str, destination: str | None) -> None:
+def move_all(app: App, source: str, destination: str | None) -> None:
+    """The waiting notes, and from a session that has ended also those that it left unfinished."""
     with app.database.transaction():
-        for note in app.notes.with_status(source, *WAITING):
+        ended = app.sessions.get(source).ended
+        for note in app.notes.open(source) if ended else app.notes.with_status(source, *WAITING):
+            if note.status == "running":
+                app.notes.save(lifecycle.cut(note, "exited", time.time()))
             move(app, note.id, destination)
 
 
 def close_tab(app: App, session_id: str) -> None:
-    """Waiting notes go to the ideabox, and those that had gone out to the history."""
+    """Its open notes go to the ideabox. One that had gone out stays as it was: closing is not succeeding."""
     with app.database.transaction():
         session = app.sessions.get(session_id)
         if session.report is not None:
@@ -160,11 +167,9 @@ def close_tab(app: App, session_id: str) -> None:
             raise ThenqError("The agent is still running, so its tab stays open.")
         else:
             app.sessions.save(replace(session, parting="quit", start_failure=None))
-        move_waiting(app, session_id, None)
-        for note in app.notes.open(session_id):
-            close(app, note.id)
         for note in app.notes.unread(session_id):
             app.notes.save(replace(note, unread=False))
+        move_all(app, session_id, None)
 
 
 def taker(app: App, session_id: str) -> Session:
@@ -176,7 +181,12 @@ def taker(app: App, session_id: str) -> Session:
 
 
 def _disarmed(note: Note) -> Note:
-    return replace(outcomes.disarmed(note), answers=None, resumes=None) if note.status == "armed" else note
+    return lifecycle.moved(note, "call_back", time.time()) if note.status == "armed" else note
+
+
+def _is_stranded(app: App, note: Note) -> bool:
+    """Unconfirmed, with no agent left that could still take it."""
+    return note.status == "unconfirmed" and (note.session is None or app.sessions.get(note.session).ended)
 
 
 def _without_missed_time(note: Note) -> Note:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.core import outcomes, turns
+from thenq.core import lifecycle, outcomes, turns
 from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.note import Note, summary_of
 from thenq.core.session import Session
@@ -36,8 +36,8 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
         settled = outcomes.settled(arrival.after_turn(after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
-        if note.status == "running" and settled.status in ("done", "cut_short"):
-            app.log.add(now, note, settled.status)
+        if note.status == "running" != settled.status:
+            app.log.add(now, note, "done" if settled.status == "done" else "cut_short")
             lacking = settled if settled.missing and after.pause is None and not after.ended else lacking
     return lacking
 
@@ -47,21 +47,18 @@ def confirm(app: App, note: Note) -> Note:
     now = time.time()
     asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
-    if note.missing is None and (
+    carries_on = note.missing is None and bool(
         (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes))
-    ):
-        # The turn that follows finishes the note that asked, or that was cut short.
-        return app.notes.save(outcomes.closed(note, now))
-    for earlier in [] if note.command else asking:
-        app.notes.save(outcomes.closed(earlier, now))
-        app.log.add(now, earlier, "done")
-    return app.notes.save(replace(note, status="running", in_box=False))
+    )
+    for earlier in [] if note.command or carries_on else asking:
+        app.log.add(now, app.notes.save(lifecycle.moved(earlier, "finish", now)), "done")
+    return app.notes.save(lifecycle.moved(replace(note, carries_on=carries_on), "receive", now))
 
 
 def take_up(app: App, session_id: str, cut_at: float) -> list[Note]:
     """The agent goes on with what was cut short at that moment."""
     cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
-    return [app.notes.save(replace(note, status="running", unread=False)) for note in cut]
+    return [app.notes.save(lifecycle.moved(note, "take_up", time.time())) for note in cut]
 
 
 def update(app: App, before: Session, **fields: Any) -> Session:
