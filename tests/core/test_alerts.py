@@ -3,13 +3,14 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import alerts, needs
+from thenq.core import alerts, needs, stalls
 from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.decision import Situation
 from thenq.core.note import Note
 from thenq.core.rate import Rate
 from thenq.core.request import Request
 from thenq.core.session import Pane, Session
+from thenq.core.stall import Action, Cause, Stall
 from thenq.services import catalog
 
 IDLE = Session(
@@ -17,11 +18,19 @@ IDLE = Session(
 )
 QUEUED = Note(id="n", text="next", session="s", created_at=0)
 SENT = replace(QUEUED, status="unconfirmed", sent_at=7, attempts=1)
+CUT = replace(SENT, id="cut", status="cut_short")
+AFTER = replace(QUEUED, conditions=Conditions(after="x"))
 
 
-def alert(*notes, auto=True, **fields):
-    session = replace(IDLE, pane=Pane("socket", "%1"), **fields)
-    return alerts.alert_of(Situation(session=session, notes=notes, auto=auto, budget=3))
+def situation(*notes, auto=True, paused=False, has_folder=True, awaited="queued", **fields):
+    session = replace(IDLE, **{"pane": Pane("socket", "%1"), **fields})
+    facts = {"auto": auto, "paused": paused, "has_folder": has_folder, "awaited": {"x": awaited}}
+    return Situation(session=session, notes=notes, budget=3, **facts)
+
+
+def alert(*notes, **fields):
+    facts = situation(*notes, **fields)
+    return alerts.alert_of(replace(facts, session=replace(facts.session, stall=stalls.stall_of(facts))))
 
 
 @pytest.mark.parametrize(
@@ -31,24 +40,86 @@ def alert(*notes, auto=True, **fields):
         (alert(status="waiting"), "dialog"),
         (alert(status="waiting", turn_ended_at=0), None),
         (alert(pause="error"), "error"),
+        (alert(QUEUED, pause="error"), "error"),
         (alert(pause="limited"), "limit"),
+        (alert(pause="refused"), "stalled"),
         (alert(pause="interrupted"), None),
         (alert(pause="error", ended=True), None),
-        (alert(QUEUED, auto_used=3), "stopped"),
+        (alert(QUEUED, ended=True), "stalled"),
+        (alert(QUEUED, auto_used=3), "stalled"),
         (alert(QUEUED, auto_used=3, turn_open=True), None),
         (alert(QUEUED, auto_used=3, auto=False), "finished"),
         (alert(auto_used=3), "finished"),
         (alert(seen_at=6), None),
         (alert(QUEUED), None),
-        (alert(SENT), "unconfirmed"),
+        (alert(SENT), "stalled"),
         (alert(SENT, turn_open=True), None),
     ],
 )
 def test_what_alerts(found, kind):
-    assert (found and found.kind) == kind
+    assert (found and found.need.kind) == kind
     if found:
         assert alerts.is_wanted(found, finished_too=True)
         assert alerts.is_wanted(found, finished_too=False) == (kind != "finished")
+
+
+FAILED = replace(QUEUED, conditions=Conditions(check="make"), check_run=CheckRun(5, "failed"))
+STALLS = [
+    (situation(QUEUED, auto_used=3), "budget", "renew", "n"),
+    (situation(QUEUED, pause="interrupted"), "interrupted", "send", "n"),
+    (situation(replace(QUEUED, status="armed"), pause="error", auto=False), "error", "send", "n"),
+    (situation(QUEUED, pause="limited"), "limit", "send", "n"),
+    (situation(QUEUED, replace(CUT, cause="refused"), pause="refused"), "refused", "send", "n"),
+    (situation(replace(CUT, cause="refused"), pause="refused"), "refused", "resend", "cut"),
+    (situation(SENT), "unconfirmed", "resend", "n"),
+    (situation(replace(SENT, in_box=True)), "in_box", "terminal", "n"),
+    (situation(AFTER, awaited="cut_short"), "after_cut_short", "resend", "x"),
+    (situation(AFTER, awaited="deleted"), "after_deleted", "send", "n"),
+    (situation(AFTER, awaited="ideabox"), "after_ideabox", "send", "n"),
+    (situation(FAILED), "check_failed", "send_output", "n"),
+    (situation(replace(QUEUED, conditions=Conditions(fresh=True))), "no_clear", "send", "n"),
+    (
+        situation(replace(QUEUED, conditions=Conditions(fresh=True), cleared=""), clear_command="/clear"),
+        "clearing",
+        "send",
+        "n",
+    ),
+    (situation(replace(QUEUED, editing=True, edit_left=True)), "edit_left", "open", "n"),
+    (situation(QUEUED, obstacle="draft"), "draft", "terminal", "n"),
+    (situation(QUEUED, obstacle="copy_mode"), "copy_mode", "terminal", "n"),
+    (situation(QUEUED, suspended=True, turn_open=True), "no_agent", "terminal", "n"),
+    (situation(QUEUED, pane=None), "no_route", "terminal", "n"),
+    (situation(QUEUED, status="waiting", turn_ended_at=0), "dialog", "terminal", "n"),
+    (situation(has_folder=False), "no_folder", "terminal", None),
+    (situation(QUEUED, has_folder=False), "no_folder", "shelve", "n"),
+    (situation(QUEUED, has_folder=False, ended=True), "no_folder", "close", "n"),
+    (situation(replace(CUT, cause="exited"), ended=True, parting="quit", seen_at=9), "agent_gone", "restart", "cut"),
+    (situation(QUEUED, ended=True, parting="lost", seen_at=9), "agent_gone", "restart", "n"),
+    (situation(ended=True, start_failure="No such program"), "start_failed", "restart", None),
+]
+
+
+@pytest.mark.parametrize(("facts", "cause", "action", "note"), STALLS)
+def test_a_stall_has_its_cause_and_one_action(facts, cause, action, note):
+    stall = stalls.stall_of(facts)
+    assert (stall.cause, stall.action, stall.note) == (cause, action, note)
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        situation(QUEUED),
+        situation(AFTER, awaited="running"),
+        situation(QUEUED, pause="interrupted", auto=False),
+        situation(QUEUED, auto_used=3, paused=True),
+        situation(replace(QUEUED, editing=True)),
+        situation(replace(QUEUED, conditions=Conditions(parked=True)), ended=True),
+        situation(QUEUED, ended=True, parting="quit", seen_at=9),
+        situation(QUEUED, pane=None, starting=True),
+    ],
+)
+def test_a_queue_that_moves_by_itself_or_rests_as_asked_has_not_stalled(facts):
+    assert stalls.stall_of(facts) is None
 
 
 def test_an_occasion_is_told_once():
@@ -58,22 +129,14 @@ def test_an_occasion_is_told_once():
     asked = alert(question="Which?")
     assert alert(question="Which?", since=9).is_among([asked.key])
     assert not alert(question="Which?", turn_ended_at=9).is_among([asked.key])
-    assert not alert(replace(SENT, attempts=2)).is_among([alert(SENT).key])
-    assert alert(SENT).due == 7 + alerts.RECEIPT_SECONDS
 
 
-def test_every_kind_has_words():
-    assert {f"alert.{kind}" for kind in (*get_args(needs.Kind), "unconfirmed", "stopped")} <= set(catalog.load("en"))
+def test_every_kind_cause_and_action_has_words():
+    assert {cause for _, cause, *_ in STALLS} == set(get_args(Cause))
+    keys = {f"alert.{kind}" for kind in get_args(needs.Kind)} | {f"go_on.{action}" for action in get_args(Action)}
+    assert keys | {Stall(cause, "send").words_key for cause in get_args(Cause)} <= set(catalog.load("en"))
 
 
 def test_a_rate_says_how_long_to_wait():
     rate = Rate(2, 10)
     assert [rate.take(now) for now in (0, 1, 4, 10, 10, 11)] == [0, 0, 6, 0, 1, 0]
-
-
-def test_a_failed_check_and_a_broken_wait_alert():
-    failed = replace(QUEUED, conditions=Conditions(check="make"), check_run=CheckRun(5, "failed"))
-    assert alert(failed).hold == "check_failed"
-    waiting = Situation(session=IDLE, notes=[replace(QUEUED, conditions=Conditions(after="x"))], auto=True, budget=3)
-    assert alerts.alert_of(replace(waiting, awaited={"x": "deleted"})).hold == "after_deleted"
-    assert alerts.alert_of(replace(waiting, awaited={"x": "queued"})).kind == "finished"

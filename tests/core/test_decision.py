@@ -62,3 +62,8 @@ def test_routes_outside_tmux():
     assert decided(plain, at_stop=True).route == "stop_reply"
     assert decided(replace(plain, continuations=7), at_stop=True).hold == "no_route"
     assert decided(plain, replace(NOTE, command=True)).hold == "no_route"
+
+
+def test_an_armed_note_keeps_its_place_while_it_is_edited():
+    edited, second = replace(NOTE, id="first", status="armed", editing=True), replace(NOTE, status="armed")
+    assert decided(IN_TMUX, edited, second) == Held(edited, "editing")

@@ -6,6 +6,7 @@ import wave
 
 from harness.desktop import Desktop
 from harness.notifications import Notifications
+from harness.tray_menu import TrayMenu
 from harness.waiting import wait_for
 
 
@@ -32,7 +33,7 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
 
     for text in ("one", "two"):
         world.api("/api/notes", {"text": text, "session": session})
-    assert notifications.wait("api: the queue has stopped")["body"].startswith("Auto has sent all it may.")
+    assert notifications.wait("api: the queue has stopped")["body"].startswith("Auto has sent all it may")
     wait_for(lambda: len(played.read_text().split()) == 2, played.read_text)
     sounds = []
     for path in played.read_text().split():
@@ -42,7 +43,7 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
 
     # An alert is shown before that is stored, so a kill between the two rightly repeats it.
     with contextlib.closing(sqlite3.connect(world.data / "thenq.db")) as database:
-        stored = "SELECT 1 FROM memory WHERE key = ? AND value LIKE '%budget/%'", [f"alerted:{session}"]
+        stored = "SELECT 1 FROM memory WHERE key = ? AND value LIKE '%stalled/%'", [f"alerted:{session}"]
         wait_for(lambda: database.execute(*stored).fetchall(), "the alert to be stored")
     world.kill_backend()
     world.serve("start", "--here")
@@ -62,3 +63,24 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
     notifications.wait("api hit a limit")
     assert len(notifications.shown()) == 4
     assert (world.home / "backend.log").read_text() == ""
+
+
+def test_a_stalled_queue_goes_on_from_the_notification_and_the_tray(world):
+    desktop = Desktop(world)
+    notifications = Notifications(world)
+    world.config.parent.mkdir(parents=True)
+    world.config.write_text("max_auto_advance = 1\nauto_advance = true\n")
+    world.serve("start", "--here")
+    session = world.stand_in("api").wait_state("idle")["id"]
+    desktop.tray_icon()
+    menu = TrayMenu(world)
+    notes = [world.api("/api/notes", {"text": text, "session": session})["id"] for text in ("one", "two", "three")]
+
+    stalled = notifications.wait("api: the queue has stopped")
+    notifications.click(stalled, "Let Auto go on")
+    world.wait_note(notes[1], status="done")
+
+    wait_for(lambda: menu.tooltip() == "thenq · api needs you · 1 note waiting", menu.tooltip)
+    menu.choose("Needs you (1)", "api: the queue has stopped · Auto has sent all it may in a row.", "Let Auto go on")
+    world.wait_note(notes[2], status="done")
+    wait_for(lambda: menu.tooltip() == "thenq", menu.tooltip)

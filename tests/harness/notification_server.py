@@ -1,4 +1,4 @@
-"""A desktop's notification service. It prints each call as JSON, and each line of input is an id to click."""
+"""A desktop's notification service. It prints each call as JSON, and each line of input is an id and an action."""
 
 import itertools
 import json
@@ -32,7 +32,7 @@ def called(*call):
     if method == "Notify":
         reply = (next(ids),)
         senders[reply[0]] = call[1]
-        say(id=reply[0], app=given[0], icon=given[2], title=given[3], body=given[4])
+        say(id=reply[0], app=given[0], icon=given[2], title=given[3], body=given[4], actions=given[5])
     elif method == "CloseNotification":
         say(closed=given[0])
     else:
@@ -41,10 +41,11 @@ def called(*call):
 
 
 def click(*_):
-    clicked = int(sys.stdin.readline())
+    number, action = sys.stdin.readline().split()
+    clicked = int(number)
     # No person clicks before the app has read the notification's id.
     bus.call_sync(senders[clicked], "/", "org.freedesktop.DBus.Peer", "Ping", None, None, 0, -1)
-    bus.emit_signal(None, PATH, NAME, "ActionInvoked", GLib.Variant("(us)", (clicked, "default")))
+    bus.emit_signal(None, PATH, NAME, "ActionInvoked", GLib.Variant("(us)", (clicked, action)))
     return True
 
 

@@ -31,5 +31,7 @@ class Notifications:
     def wait_closed(self, notification):
         wait_for(lambda: {"closed": notification["id"]} in self._calls(), lambda: f"its closing: {self._calls()}")
 
-    def click(self, notification):
-        self._server.stdin.write(b"%d\n" % notification["id"])
+    def click(self, notification, button=None):
+        actions = notification["actions"]
+        action = actions[actions.index(button) - 1] if button else "default"
+        self._server.stdin.write(f"{notification['id']} {action}\n".encode())

@@ -30,15 +30,44 @@ def assert_holds(new, old):
     assert cut_to(json.loads(msgspec.json.encode(new)), old) == old
 
 
-def test_the_first_release_is_kept():
-    assert "release-0.1.0" in RELEASES
+def without_hold(line):
+    """A hold is not stored, and the folders of these sessions do not exist."""
+    return {key: value for key, value in json.loads(line).items() if key not in ("hold", "hold_detail")}
+
+
+def install(world, release):
+    for place in (world.data / "thenq.db", world.config):
+        place.parent.mkdir(parents=True)
+        shutil.copyfile(FIXTURES / release / place.name, place)
+
+
+def test_every_released_format_is_kept():
+    assert {"release-0.1.0", "release-0.1.0-format-2"} <= set(RELEASES)
+
+
+def test_what_format_2_knew_of_a_hand_over_becomes_an_attempt(world):
+    install(world, "release-0.1.0-format-2")
+    notes = {note["id"]: note for note in map(json.loads, world.thenq("export").stdout.splitlines())}
+    attempts = {key: [(each["number"], each["outcome"]) for each in note["attempts"]] for key, note in notes.items()}
+    assert {key: value for key, value in attempts.items() if value} == {
+        "running": [(1, "running")],
+        "unconfirmed": [(1, "unconfirmed")],
+        "resent": [(1, "unconfirmed")],
+        "dropped": [(1, "unconfirmed")],
+        "cut": [(1, "cut_short")],
+        "dismissed": [(1, "cut_short")],
+        "third": [(3, "cut_short")],
+        "done": [(1, "done")],
+    }
+    assert notes["done"]["attempts"][0]["result"] == "It **works**."
+    assert [key for key, note in notes.items() if note["marked_done"]] == ["dismissed"]
+    restored = {key: world.json("restore", key)["status"] for key in ("dismissed", "dropped", "deleted")}
+    assert restored == {"dismissed": "cut_short", "dropped": "unconfirmed", "deleted": "queued"}
 
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_release_opens_whole(world, monkeypatch, release):
-    for place in (world.data / "thenq.db", world.config):
-        place.parent.mkdir(parents=True)
-        shutil.copyfile(FIXTURES / release / place.name, place)
+    install(world, release)
     with contextlib.closing(sqlite3.connect(world.data / "thenq.db")) as old:
         sessions, notes = (
             {key: json.loads(document) for key, document in old.execute(f"SELECT id, document FROM {table}")}
@@ -66,7 +95,7 @@ def test_a_release_opens_whole(world, monkeypatch, release):
         assert_holds(app.settings, tomllib.loads(world.config.read_text()))
 
     then, now = (FIXTURES / release / "notes.jsonl").read_text(), world.thenq("export", env={"TZ": "UTC"}).stdout
-    assert_holds(list(map(json.loads, now.splitlines())), list(map(json.loads, then.splitlines())))
+    assert_holds(list(map(json.loads, now.splitlines())), list(map(without_hold, then.splitlines())))
 
     # Its agents are gone by now, which closes some notes and loses none.
     world.serve()

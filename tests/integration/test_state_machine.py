@@ -7,6 +7,7 @@ import contextlib
 import random
 import time
 from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -30,12 +31,13 @@ class CrashError(Exception):
 
 
 class Walk:
-    def __init__(self, seed):
+    def __init__(self, seed, home):
         self.random, self.now = random.Random(seed), 1e9
         self.app = App()
         self.app.settings_file.values = replace(self.app.settings, max_auto_advance=1000)
         self.agents = {}
-        for folder in ("/a", "/b"):
+        for folder in (str(home / "a"), str(home / "b")):
+            Path(folder).mkdir()
             tab = tabs.new_tab(self.app, "claude", "Claude", folder)
             self.app.sessions.save(
                 replace(tab, pane=Pane("", "%0"), status="idle", clear_command="/clear", conversation=folder)
@@ -198,7 +200,7 @@ class Walk:
 @pytest.mark.parametrize("seed", range(12))
 def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    walk = Walk(seed)
+    walk = Walk(seed, tmp_path)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
     monkeypatch.setattr(look, "obstacle", lambda session, _text: "draft" if walk.agents[session.id].draft else None)

@@ -41,12 +41,22 @@ export interface Request {
   answerable: boolean;
 }
 
+export interface Stall {
+  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "in_box" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed";
+  reason: string;
+  action: "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
+  note: string | null;
+  words: string;
+  since: string;
+}
+
 export interface Need {
-  kind: "choice" | "dialog" | "error" | "finished" | "limit" | "permission" | "question" | "unknown";
+  kind: "choice" | "dialog" | "error" | "finished" | "limit" | "permission" | "question" | "stalled" | "unknown";
   group: number;
   since: string;
   words: string;
   doubt: "hidden_turn" | "no_report" | "out_of_sight" | "small_pane" | "unknown_screen" | "unread_turn" | null;
+  stall: Stall | null;
 }
 
 export interface Session {
@@ -101,12 +111,24 @@ export interface ChangedFile {
   deleted: boolean;
 }
 
+export interface Attempt {
+  number: number;
+  outcome: "cut_short" | "done" | "unconfirmed" | "unknown" | "running";
+  cause: "cleared" | "error" | "exited" | "interrupted" | "limited" | "missing" | "refused" | "unread" | null;
+  session: string | null;
+  route: "inbox" | "next" | "stop_reply" | "tmux" | null;
+  sent_at: string | null;
+  ended_at: string | null;
+  result: string | null;
+  text: string | null;
+}
+
 export interface Note {
   id: string;
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_route" | "parked" | "paused" | "question" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;
@@ -135,6 +157,8 @@ export interface Note {
   unread: boolean;
   files: Array<ChangedFile>;
   file_count: number;
+  attempts: Array<Attempt>;
+  marked_done: boolean;
   session_label: string | null;
   result_html: string | null;
 }

@@ -6,6 +6,8 @@ export interface Override {
   /** The one hold that `force` is meant for. */
   only?: Note["hold"];
   now?: boolean;
+  /** False: it passes no hold at all, as when an earlier Send is put back. */
+  overrides?: boolean;
 }
 
 export type Conditions = Pick<Note, "parked" | "at" | "after" | "fresh" | "check">;
@@ -17,7 +19,7 @@ export interface NewNote {
   session: string | null;
   command: boolean;
   send: boolean;
-  conditions: Conditions;
+  conditions?: Conditions;
 }
 
 export interface Decision {
@@ -39,7 +41,7 @@ export const api = {
   move: (id: string, to: { session: string } | { position: number } | { steps: number }) =>
     post(`notes/${id}/move`, to),
   send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
-  resend: (id: string) => post(`notes/${id}/resend`),
+  resend: (id: string, override: Override = {}) => post(`notes/${id}/resend`, override),
   disarm: (id: string) => post(`notes/${id}/disarm`),
   done: (id: string) => post(`notes/${id}/done`),
   delete: (id: string) => post(`notes/${id}/delete`),
@@ -53,6 +55,7 @@ export const api = {
   pause: (on: boolean) => post("pause", { on }),
   setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
   notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
+  goOn: (session: string, since: string) => post(`sessions/${session}/go-on`, { since }),
   seen: (session: string) => post(`sessions/${session}/seen`),
   reply: (session: string, text: string, question: string) => post(`sessions/${session}/reply`, { text, question }),
   decide: (session: string, id: string, decision: Decision) => post(`sessions/${session}/requests/${id}`, decision),

@@ -11,10 +11,10 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.cli.sending import report_outcome
 from thenq.core.moments import span
-from thenq.core.needs import need_of
+from thenq.core.needs import need_of, words_of
 from thenq.core.note import summary_of
 from thenq.core.session import Session
-from thenq.core.text import printable
+from thenq.core.text import one_line, printable
 from thenq.services import catalog
 from thenq.services.answering import answers
 from thenq.services.app import App
@@ -39,7 +39,10 @@ def waiting(as_json: bool) -> None:
         for view in views:
             if need := need_of(app.sessions.get(view.id)):
                 only_there = " (answer in its terminal)" if view.request and not view.request.answerable else ""
-                words = catalog.english(f"unknown.{need.doubt}") if need.doubt else summary_of(need.words)
+                words = words_of(need, catalog.english)
+                words = words if need.doubt else one_line(words, 300) if need.kind == "stalled" else summary_of(words)
+                if need.stall is not None:
+                    words += f" [thenq go-on {view.id}: {catalog.english(f'go_on.{need.stall.action}')}]"
                 yield (
                     view.id,
                     view.label,
@@ -49,6 +52,16 @@ def waiting(as_json: bool) -> None:
                 )
 
     emit(views, as_json, lambda: table(rows()))
+
+
+@commands.command("go-on")
+@target_argument
+@as_json
+def go_on(target: str, as_json: bool) -> None:
+    """Move a stalled queue, by the action that `waiting` names."""
+    app = _refreshed_app()
+    done = client.post(f"/api/sessions/{session_id_of(app, target)}/go-on", {})
+    emit(done, as_json, lambda: [catalog.english(f"go_on.{done['action']}")])
 
 
 @commands.command()

@@ -42,6 +42,9 @@ def get(note_id: str, as_json: bool) -> None:
         yield f"\n{note.text}"
         yield from [f"\nCheck output:\n{note.check_output}"] if note.check_state == "failed" else []
         yield from [f"\nResult:\n{note.result}"] if note.result else []
+        if len(note.attempts) > 1 or any(each.outcome != "done" for each in note.attempts):
+            yield "\nAttempts:"
+            yield from table(map(_attempt, note.attempts))
 
     emit(note, as_json, lines)
 
@@ -110,9 +113,15 @@ def _rows(app: App, notes: list[views.Note]) -> list[str]:
     )
 
 
+def _attempt(attempt: views.Attempt) -> tuple[str, ...]:
+    outcome = attempt.outcome + (f" ({attempt.cause})" if attempt.cause else "")
+    return str(attempt.number), _clock(attempt.sent_at or ""), outcome, summary_of(attempt.result or "")
+
+
 def _remarks(note: views.Note) -> list[str]:
     broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
     words = [
+        note.marked_done and "marked done",
         note.project and f"project {summary_of(note.project)}",
         note.missing and f"did not arrive: {summary_of(note.missing)}",
         note.parked and "parked",

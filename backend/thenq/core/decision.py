@@ -7,8 +7,11 @@ from msgspec import Struct
 
 from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold, first
-from thenq.core.note import SAFE_CHARS, WAITING, Note, Route, Status
+from thenq.core.note import CLOSED, SAFE_CHARS, WAITING, Note, Route, Status
 from thenq.core.session import Pause, Session
+
+# A note's status, or that it is open in the ideabox, where it cannot get done.
+Awaited = Status | Literal["ideabox"]
 
 _PAUSE_HOLDS: dict[Pause, Hold] = {
     "interrupted": "interrupted",
@@ -26,8 +29,9 @@ class Situation(Struct, frozen=True, kw_only=True):
     notes: Sequence[Note]
     auto: bool
     budget: int
-    # The status of each note that one of these waits for.
-    awaited: Mapping[str, Status] = {}
+    # The notes that one of these waits for.
+    awaited: Mapping[str, Awaited] = {}
+    has_folder: bool = True
     paused: bool = False
     hold_on_question: bool = True
     use_inbox: bool = True
@@ -110,15 +114,19 @@ def check_state(session: Session, note: Note) -> CheckState | None:
     return run.state if run and run.turn_ended_at == session.turn_ended_at and not session.turn_open else None
 
 
-def hold_detail(note: Note, hold: Hold | None, awaited: Status | None) -> str | None:
+def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str | None:
     """The hold, or a more exact word for it."""
-    if hold == "after" and awaited in ("deleted", "cut_short"):
+    if hold == "after" and awaited in ("deleted", "cut_short", "ideabox"):
         return f"after_{awaited}"
     if hold == "check" and note.conditions.check is None:
         return "check_ahead"
     if hold == "check" and note.check_run is not None and note.check_run.state != "passed":
         return f"check_{note.check_run.state}"
     return hold
+
+
+def as_awaited(note: Note) -> Awaited:
+    return "ideabox" if note.session is None and note.status not in CLOSED else note.status
 
 
 def can_clear(session: Session) -> bool:
@@ -172,6 +180,7 @@ def _session_holds(situation: Situation) -> set[Hold]:
     session = situation.session
     applies: dict[Hold, bool] = {
         "no_agent": session.ended or session.suspended,
+        "no_folder": not situation.has_folder,
         "dialog": session.status == "waiting",
         "unconfirmed": any(note.status == "unconfirmed" for note in situation.notes),
         "paused": situation.paused,

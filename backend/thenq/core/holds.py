@@ -6,6 +6,7 @@ from typing import Literal, get_args
 Hold = Literal[
     "no_agent",
     "no_route",
+    "no_folder",
     "dialog",
     "unconfirmed",
     "editing",
@@ -34,7 +35,17 @@ Hold = Literal[
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
 _BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "interrupted", "unread_turn"}
-_BY_FORCE: set[Hold] = {"paused", "scheduled", "after", "check", "no_clear", "clearing", "question", "background"}
+_BY_FORCE: set[Hold] = {
+    "no_folder",
+    "paused",
+    "scheduled",
+    "after",
+    "check",
+    "no_clear",
+    "clearing",
+    "question",
+    "background",
+}
 # These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
 

@@ -1,12 +1,15 @@
 """What a session wants of its user, and who comes first."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thenq.core.session import Doubt, Session
+from thenq.core.stall import Stall
 
-Kind = Literal["permission", "choice", "dialog", "question", "error", "limit", "unknown", "finished"]
+Kind = Literal["permission", "choice", "dialog", "question", "error", "limit", "stalled", "unknown", "finished"]
 BLOCKING: tuple[Kind, ...] = ("permission", "choice", "dialog", "question")
 
 
@@ -17,6 +20,8 @@ class Need(Struct, frozen=True):
     words: str
     # For `unknown`.
     doubt: Doubt | None = None
+    # For `stalled`, and for an error or a limit that keeps notes waiting.
+    stall: Stall | None = None
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -40,6 +45,16 @@ def doubt_about(session: Session) -> Doubt | None:
 
 
 def need_of(session: Session) -> Need | None:
+    need, stall = None if session.ended else _of_agent(session), session.stall
+    # The record follows a moment after the session has moved on.
+    if stall is None or (session.working and not session.suspended and stall.cause != "no_folder"):
+        return need
+    if need is None or need.kind == "finished" or (need.kind == "error" and stall.cause == "refused"):
+        return Need("stalled", stall.since, stall.words, stall=stall)
+    return replace(need, stall=stall) if need.kind in ("error", "limit") else need
+
+
+def _of_agent(session: Session) -> Need | None:
     state, request = session.state, session.request
     if request is not None:
         kind: Kind = "choice" if request.choices else "permission"
@@ -59,3 +74,18 @@ def need_of(session: Session) -> Need | None:
         case "idle" | "unknown" if session.turn_ended_at > session.seen_at:
             return Need("finished", session.turn_ended_at, session.closing or session.report or "")
     return None
+
+
+def keeps_notes(session: Session, need: Need) -> bool:
+    """Notes wait, and none goes until the user acts."""
+    return need.stall is not None or (need.doubt is not None and session.stuck is not None and session.stuck.keeps_note)
+
+
+def words_of(need: Need, text: Callable[[str], str]) -> str:
+    """The same for the window, the tray, notifications and scripts. `text` looks a key up in a catalog."""
+    if need.doubt is not None:
+        return text(f"unknown.{need.doubt}")
+    if need.kind != "stalled" or need.stall is None:
+        return need.words
+    cause = text(need.stall.words_key)
+    return f"{cause} {need.words}".strip() if need.stall.cause in ("refused", "start_failed") else cause

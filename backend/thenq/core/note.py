@@ -40,6 +40,8 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     origin: str | None = None
     command: bool = False
     editing: bool = False
+    # No page has that edit open.
+    edit_left: bool = False
     # For a reply: the question. It goes only while that is still the one that was asked.
     answers: str | None = None
     # For thenq's own prompt after a usage limit: when the turn was cut. It goes only if none has begun since.

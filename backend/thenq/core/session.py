@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 from thenq.core.request import Request
+from thenq.core.stall import Stall
 
 State = Literal[
     "busy", "idle", "asking", "waiting", "background", "interrupted", "error", "limited", "unknown", "ended"
@@ -173,6 +174,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     # Its input box shows, but not whether a turn runs.
     hides_turn: bool = False
     stuck: Stuck | None = None
+    stall: Stall | None = None
     # What the last look at the pane found in the way.
     obstacle: Hold | None = None
     # The holds that the user has overridden, by note id.

@@ -8,7 +8,7 @@ from thenq.core.decision import waits_for
 from thenq.core.note import IDEABOX, WAITING, Note
 from thenq.core.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog
+from thenq.services import catalog, going_on
 from thenq.services.app import App
 from thenq.services.attention import terminal
 from thenq.services.delivery import send
@@ -43,7 +43,7 @@ Menu = list[list[Item]]
 class TrayView:
     # The notes that wait for a session. Ideas are not counted, since nothing is due on them.
     count: int
-    # The sessions that wait on a dialog or a question.
+    # The sessions that wait on a dialog or a question, or whose queue has stalled.
     blocked: int
     tooltip: str
     menu: Menu
@@ -61,13 +61,17 @@ class _Describer:
         self._sessions = app.sessions.shown()
         self._labels = {each.id: _short(naming.label(app, each)) for each in self._sessions}
         self._notes = {tab: app.notes.open(tab) for tab in [*self._labels, IDEABOX]}
-        found = ((each.id, need) for each in self._sessions if not each.ended and (need := needs.need_of(each)))
+        found = ((each, need) for each in self._sessions if (need := needs.need_of(each)))
         # Finished turns are left to the window: they come all the time.
         self._needs = sorted((pair for pair in found if pair[1].kind != "finished"), key=lambda pair: pair[1].rank)
 
     def view(self) -> TrayView:
         count = sum(note.status in WAITING for tab in self._labels for note in self._notes[tab])
-        blocked = [self._labels[tab] for tab, need in self._needs if need.kind in needs.BLOCKING]
+        blocked = [
+            self._labels[each.id]
+            for each, need in self._needs
+            if need.kind in needs.BLOCKING or needs.keeps_notes(each, need)
+        ]
         tooltip = ["thenq"]
         if blocked:
             tooltip.append(self._counted("tray.attention", len(blocked), tab=blocked[0]))
@@ -94,12 +98,17 @@ class _Describer:
 
     def _needs_you(self) -> list[Item]:
         """Most urgent first."""
-        items = []
-        for tab, need in self._needs[:MAX_SESSIONS]:
-            parts = self._text(f"alert.{need.kind}", tab=self._labels[tab]), _short(need.words)
-            items.append(Item(" · ".join(filter(None, parts)), self._windows.show, (tab,)))
+        items = [self._need(session.id, need) for session, need in self._needs[:MAX_SESSIONS]]
         label = self._text("tray.needs_you", count=len(self._needs))
         return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
+
+    def _need(self, tab: str, need: needs.Need) -> Item:
+        parts = self._text(f"alert.{need.kind}", tab=self._labels[tab]), _short(needs.words_of(need, self._text))
+        label = " · ".join(filter(None, parts))
+        if (stall := need.stall) is None:
+            return Item(label, self._windows.show, (tab,))
+        go_on = Item(self._text(f"go_on.{stall.action}"), going_on.go_on, (self._app, tab, stall.since))
+        return Item(label, submenu=[[go_on, Item(self._text("tray.show_tab"), self._windows.show, (tab,))]])
 
     def _update(self) -> list[Item]:
         version = update_notice.available(self._app)

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from thenq.desktop import icon
+from thenq.services.attention.alerts import Offer
 from thenq.system import launch, paths
 
 if TYPE_CHECKING:
@@ -27,18 +28,18 @@ end run"""
 class DesktopNotices:
     """Nothing is loaded before the first one. Where the desktop has no notification service, nothing happens."""
 
-    def __init__(self, on_click: Callable[[str], None]) -> None:
-        self._on_click = on_click
+    def __init__(self, on_click: Callable[[str], None], perform: Callable[[Callable[[], object]], None]) -> None:
+        self._on_click, self._perform = on_click, perform
         # The library's identifiers, by tab.
         self._shown: dict[str, str] = {}
 
-    def show(self, tab: str, title: str, body: str) -> None:
+    def show(self, tab: str, title: str, body: str, offer: Offer | None = None) -> None:
         if sys.platform == "darwin" and not launch.is_bundled():
             # macOS takes notifications only from a signed app, which Python is not. These cannot be clicked.
             launch.output_of("osascript", "-e", _APPLESCRIPT, "thenq", title, body)
             return
         # Outside macOS, the body is read as markup.
-        self._await(self._send(tab, title, body if sys.platform == "darwin" else html.escape(body, quote=False)))
+        self._await(self._send(tab, title, body if sys.platform == "darwin" else html.escape(body, quote=False), offer))
 
     def withdraw(self, tab: str) -> None:
         if identifier := self._shown.pop(tab, None):
@@ -49,9 +50,12 @@ class DesktopNotices:
         if self._shown:
             self._await(self._notifier.clear_all(), seconds=1)
 
-    async def _send(self, tab: str, title: str, body: str) -> None:
+    async def _send(self, tab: str, title: str, body: str, offer: Offer | None) -> None:
+        from desktop_notifier import Button
+
         notifier = self._notifier
-        identifier = await notifier.send(title, body, on_clicked=lambda: self._on_click(tab))
+        buttons = [Button(offer.label, on_pressed=lambda: self._perform(offer.action))] if offer else []
+        identifier = await notifier.send(title, body, buttons=buttons, on_clicked=lambda: self._on_click(tab))
         if identifier in await notifier.get_current_notifications():
             self._shown[tab] = identifier
         elif not self._shown:

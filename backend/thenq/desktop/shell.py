@@ -13,6 +13,7 @@ from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
+from thenq.services import going_on
 from thenq.services.app import App
 from thenq.services.attention.alerts import Alerts
 from thenq.services.faults import survived
@@ -45,7 +46,7 @@ class _Shell:
         self._app = app
         self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
-        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._open_notice, tab)))
+        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._open_notice, tab)), self._perform)
         self._hints = hints.Hints(app, self._notices)
         self._said: set[str] = set()
 
@@ -54,7 +55,7 @@ class _Shell:
         try:
             has_webview = self._has_webview()
             tray = self._make_tray(quietly=not has_webview)
-            Alerts(self._app, self._notices).start()
+            Alerts(self._app, self._notices, partial(going_on.go_on, self._app)).start()
             update_notice.start(self._app, self._notices)
             if show:
                 self._perform(self._windows.show)

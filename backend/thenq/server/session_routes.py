@@ -1,5 +1,6 @@
 """Routes for sessions."""
 
+from datetime import datetime
 from typing import Annotated
 
 from flask import Blueprint, Response
@@ -7,6 +8,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.note import session_of
 from thenq.server.plumbing import answer, body, the_app
+from thenq.services import going_on
 from thenq.services.attention import terminal
 from thenq.services.delivery import identity
 from thenq.services.notes import queue
@@ -33,6 +35,17 @@ class Color(Struct):
 
 class Place(Struct):
     position: Annotated[int, Meta(ge=1, le=100_000)]
+
+
+class Shown(Struct):
+    since: datetime | None = None
+
+
+@routes.post("/go-on")
+def go_on(session_id: str) -> Response:
+    since = body(Shown).since
+    stall = going_on.go_on(the_app(), session_id, since.timestamp() if since else None)
+    return answer({"cause": stall.cause, "action": stall.action, "note": stall.note})
 
 
 @routes.post("/rename")

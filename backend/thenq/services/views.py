@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from thenq.core.attempt import Cause, Outcome
 from thenq.core.colors import ColorSource
 from thenq.core.conditions import CheckState
 from thenq.core.holds import Hold
@@ -11,6 +12,8 @@ from thenq.core.needs import Kind as NeedKind
 from thenq.core.note import Route, Status
 from thenq.core.session import Doubt
 from thenq.core.session import State as SessionState
+from thenq.core.stall import Action
+from thenq.core.stall import Cause as StallCause
 
 SettingKind = Literal["bool", "int", "float", "text", "choice", "list", "table"]
 
@@ -58,6 +61,18 @@ class Request(Struct):
     answerable: bool
 
 
+class Stall(Struct):
+    cause: StallCause
+    # The same in words.
+    reason: str
+    # What `go-on` does, and to which note.
+    action: Action
+    note: str | None
+    # That note's first line, or the words of what failed.
+    words: str
+    since: str
+
+
 class Need(Struct):
     kind: NeedKind
     # Sort by this, then by `since`. 0: blocked. 1: stopped. 2: a finished turn that was not looked at.
@@ -66,6 +81,8 @@ class Need(Struct):
     words: str
     # For `unknown`: why. `words` then say what to do.
     doubt: Doubt | None
+    # The queue does not move until the user acts.
+    stall: Stall | None
 
 
 class Session(Struct):
@@ -134,6 +151,21 @@ class ChangedFile(Struct):
     deleted: bool
 
 
+class Attempt(Struct):
+    number: int
+    # `running` and `unconfirmed` may still change, if this is the latest.
+    outcome: Outcome | Literal["running"]
+    cause: Cause | None
+    session: str | None
+    route: Route | None
+    sent_at: str | None
+    ended_at: str | None
+    # The closing message, or the words of the error or of the hook that refused it.
+    result: str | None
+    # What was sent, if the note has been edited since.
+    text: str | None
+
+
 class Note(Struct):
     id: str
     text: str
@@ -177,6 +209,10 @@ class Note(Struct):
     # Changed during its turn. A long list is cut off, and `file_count` is not.
     files: list[ChangedFile]
     file_count: int
+    # Oldest first.
+    attempts: list[Attempt]
+    # It is `done` on the user's word, and not by the end of its own turn.
+    marked_done: bool
     # Only in searches and lists of results.
     session_label: str | None = None
     result_html: str | None = None

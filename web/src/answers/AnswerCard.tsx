@@ -8,6 +8,7 @@ import { InTerminal } from "./InTerminal";
 import { LimitReset } from "./LimitReset";
 import { PermissionCard } from "./PermissionCard";
 import { QuestionCard } from "./QuestionCard";
+import { GoOn, StallCard } from "./StallCard";
 import { UnknownCard } from "./UnknownCard";
 
 /** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */
@@ -26,6 +27,8 @@ export function AnswerCard({ session, place = "" }: { session: Session; place?: 
       </Card>
     );
   }
+  const stall = session.need?.stall;
+  if (stall && session.need?.kind === "stalled") return <StallCard session={session} stall={stall} />;
   if (session.need?.doubt) return <UnknownCard session={session} doubt={session.need.doubt} />;
   if (question || state === "asking") return <QuestionCard key={question} session={session} place={place} />;
   if (state !== "error" && state !== "limited") return null;
@@ -33,6 +36,7 @@ export function AnswerCard({ session, place = "" }: { session: Session; place?: 
     <Card {...STATES[state]} title={t(`failure.${state}`, { agent })}>
       {failure && <ClampedText class="failure" text={failure} />}
       {state === "limited" && <LimitReset session={session} />}
+      {stall && <GoOn session={session} stall={stall} />}
     </Card>
   );
 }

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
+import { keepSend } from "../state/actions";
 import { conditionsOf } from "../state/conditions";
 import { holdWords } from "../state/sending";
 import { tabOf } from "../state/store";
@@ -10,7 +11,7 @@ import { Button } from "../ui/Button";
 import { ConditionChips } from "./ConditionChips";
 import { changeConditions } from "./ConditionsDialog";
 
-const isOrphaned = (note: Note) => note.waits_for === "after_deleted" || note.waits_for === "after_cut_short";
+const isOrphaned = (note: Note) => note.waits_for?.startsWith("after_") ?? false;
 const hasFailed = (note: Note) => note.waits_for === "check_failed";
 
 /** It waits for something that does not come by itself. */
@@ -18,7 +19,9 @@ export const isStuck = (note: Note): boolean => isOrphaned(note) || hasFailed(no
 
 /** A waiting note's conditions, and the one for which it waits. */
 export function WaitsFor({ note }: { note: Note }) {
-  const reason = note.waits_for ?? (note.hold_detail === "check_running" ? note.hold_detail : null);
+  const isUntimed = note.at !== null && note.session === null;
+  const running = note.hold_detail === "check_running" ? note.hold_detail : null;
+  const reason = isUntimed ? "scheduled_ideabox" : (note.waits_for ?? running);
   return (
     <div class="waits-for">
       <ConditionChips conditions={note} tab={tabOf(note)} awaited={note.awaited} />
@@ -51,12 +54,14 @@ function FailedCheck({ note }: { note: Note }) {
 }
 
 function LostPredecessor({ note, after }: { note: Note; after: string }) {
-  const stopWaiting = () => attempt(api.setConditions(note.id, { ...conditionsOf(note), after: null }));
+  const stopWaiting = () =>
+    attempt(api.setConditions(note.id, { ...conditionsOf(note), after: null }).then(() => keepSend(note)));
   return (
     <>
-      {note.waits_for === "after_deleted" ? (
+      {note.waits_for === "after_deleted" && (
         <Button onClick={() => attempt(api.restore(after))}>{t("stuck.restore")}</Button>
-      ) : (
+      )}
+      {note.waits_for === "after_cut_short" && (
         <Button onClick={() => attempt(api.resend(after))}>{t("stuck.resend")}</Button>
       )}
       <Button onClick={() => changeConditions(note)}>{t("stuck.choose")}</Button>

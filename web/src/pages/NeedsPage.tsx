@@ -30,7 +30,7 @@ function Row({ session }: { session: Needy }) {
     <li class="need">
       <SessionHeading session={session}>
         <Clock since={need.since} />
-        {session.report === null && (
+        {session.report === null && session.state !== "ended" && (
           <Button
             look="quiet"
             icon={SquareTerminal}

@@ -11,7 +11,7 @@ import { IDEABOX, queues, tabOf, tabs } from "../state/store";
 import { attempt } from "../state/toasts";
 import { moment } from "../time";
 import { Button } from "../ui/Button";
-import { outcomeOf } from "../views/states";
+import { statusWords } from "../views/states";
 import { pageApi } from "./api";
 import { PageFrame } from "./PageFrame";
 import { SearchBox, stepThroughFound } from "./SearchBox";
@@ -62,7 +62,7 @@ function Result({ note, words }: { note: Note; words: string }) {
           <Excerpt text={note.text} words={words} />
           <span class="facts">
             <bdi class="ellipsis">{tabOf(note) === IDEABOX ? t("ideabox") : note.session_label}</bdi>
-            <span>{t(`status.${outcomeOf(note)}`)}</span>
+            <span>{statusWords(note)}</span>
           </span>
         </span>
         <time dateTime={note.created_at}>{moment(note.created_at)}</time>

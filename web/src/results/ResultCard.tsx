@@ -10,9 +10,10 @@ import { attempt } from "../state/toasts";
 import { moment, stopwatch } from "../time";
 import { Card } from "../ui/Card";
 import { FoldedMarkdown } from "../ui/FoldedMarkdown";
+import { Attempts } from "../views/Attempts";
 import { Doubt } from "../views/Doubt";
 import { NoteOffer } from "../views/NoteResult";
-import { outcomeOf, type Tone } from "../views/states";
+import { statusWords, type Tone } from "../views/states";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
 
@@ -65,13 +66,13 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
     return readOnLeaving ? markRead : markRead();
   }, [due, readOnLeaving]);
 
-  const look = LOOKS[outcomeOf(note)] ?? { tone: "working", icon: CircleDot };
+  const look = LOOKS[note.status] ?? { tone: "working", icon: CircleDot };
   const badge = isNew && <span class="result-new">{t("results.new")}</span>;
   return (
     <li ref={element} class="result-card" data-unread={note.unread}>
       <Card {...look} title={firstLine(note.text)} actions={badge}>
         <p class="facts">
-          <span>{t(`status.${outcomeOf(note)}`)}</span>
+          <span>{statusWords(note)}</span>
           {note.ended_at && <time dateTime={note.ended_at}>{moment(note.ended_at)}</time>}
           {note.duration !== null && (
             <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
@@ -84,6 +85,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
           </FoldedMarkdown>
         )}
         <Files note={note} />
+        <Attempts note={note} />
         <Doubt note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
         <FollowUp note={note} />
       </Card>

@@ -1,8 +1,8 @@
 // Changes to a note that take more than one request, or that can be undone.
-import { api } from "../api";
+import { api, newNoteId } from "../api";
 import type { Note } from "../api.gen";
 import { plural, t } from "../catalog";
-import { isWaiting, labelOf, notesOf, tabOf } from "./store";
+import { isWaiting, labelOf, notesOf, sessionOf, tabOf } from "./store";
 import { attempt } from "./toasts";
 
 const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
@@ -19,14 +19,38 @@ export function copyText(text: string): void {
   attempt(navigator.clipboard.writeText(text), { text: t("toast.copied") });
 }
 
+/** After a change that has called a Send back, though the user did not mean to. */
+export async function keepSend(note: Note): Promise<void> {
+  if (note.status !== "armed") return;
+  await (note.attempts.length > 0 ? api.resend : api.send)(note.id, { overrides: false });
+}
+
+async function reopen(note: Note): Promise<void> {
+  await api.restore(note.id);
+  await keepSend(note);
+}
+
 export function deleteNote(note: Note): Promise<boolean> {
-  return attempt(api.delete(note.id), { text: t("toast.deleted"), undo: () => api.restore(note.id) });
+  return attempt(api.delete(note.id), { text: t("toast.deleted"), undo: () => reopen(note) });
 }
 
 export function finishNote(note: Note): Promise<boolean> {
-  // Undo would queue the note again, and one that the agent already has must not go twice by a slip.
-  const undo = isWaiting(note) ? () => api.restore(note.id) : undefined;
+  // thenq stops following the turn of a running note, so there is no way back for that one.
+  const undo = note.status === "running" ? undefined : () => reopen(note);
   return attempt(api.done(note.id), { text: t("toast.done"), undo });
+}
+
+export const hasRun = (note: Note): boolean => note.status === "done" && !note.marked_done;
+
+/** As a new note, so that the history keeps what happened to this one. */
+export function queueAgain({ text, session, command }: Note): Promise<boolean> {
+  return attempt(api.add({ id: newNoteId(), text, session, command, send: false }));
+}
+
+/** No agent has it, or could still take it. */
+export function canChange(note: Note): boolean {
+  const isStranded = note.session === null || sessionOf(note.session)?.state === "ended";
+  return isWaiting(note) || note.status === "cut_short" || (note.status === "unconfirmed" && isStranded);
 }
 
 export function moveToTab(note: Note, tab: string): Promise<boolean> {
@@ -34,8 +58,10 @@ export function moveToTab(note: Note, tab: string): Promise<boolean> {
   const undo = async () => {
     await api.move(note.id, { session: tabOf(note) });
     await api.move(note.id, { position });
+    await keepSend(note);
   };
-  return attempt(api.move(note.id, { session: tab }), { text: t("toast.moved", { tab: labelOf(tab) }), undo });
+  const text = t(note.status === "armed" ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(tab) });
+  return attempt(api.move(note.id, { session: tab }), { text, undo });
 }
 
 /** The waiting note above (-1) or below (1) this one. */
@@ -61,14 +87,17 @@ export function moveToEnd(note: Note, end: "top" | "bottom"): void {
 }
 
 export function moveAllNotes(from: string, to: string): Promise<boolean> {
-  const moved = notesOf(from).filter(isWaiting);
+  const moved = notesOf(from).filter(sessionOf(from)?.state === "ended" ? canChange : isWaiting);
   const undo = async () => {
     for (const note of moved) await api.move(note.id, { session: from });
+    for (const note of moved) await keepSend(note);
   };
-  return attempt(api.moveNotes(from, to), { text: t("toast.moved", { tab: labelOf(to) }), undo });
+  const hadSend = moved.some(({ status }) => status === "armed");
+  const text = t(hadSend ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(to) });
+  return attempt(api.moveNotes(from, to), { text, undo });
 }
 
 export function closeTab(session: string): Promise<boolean> {
-  const count = notesOf(session).filter(isWaiting).length;
+  const count = notesOf(session).length;
   return attempt(api.closeTab(session), count > 0 ? { text: plural("toast.tab_closed", count) } : undefined);
 }

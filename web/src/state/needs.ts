@@ -10,7 +10,7 @@ export type Needy = Session & { need: Need };
 /** Most urgent first, as in `thenq waiting`. */
 export const waiting = computed(() =>
   sessions.value
-    .filter((session): session is Needy => session.need !== null && session.state !== "ended")
+    .filter((session): session is Needy => session.need !== null)
     .sort((a, b) => a.need.group - b.need.group || Date.parse(a.need.since) - Date.parse(b.need.since)),
 );
 

@@ -22,6 +22,7 @@ const STOPPED: Offer = { send: "send.anyway", override: anyway("send.anyway_hint
 const OFFERS: Record<Hold, Offer> = {
   no_agent: { send: "send.when_back", needsUser: true },
   no_route: { send: "send.when_reachable", needsUser: true },
+  no_folder: { ...WHEN_SAFE, override: anyway("send.anyway_hint", { force: true }) },
   dialog: WHEN_SAFE,
   unconfirmed: WHEN_SAFE,
   editing: { send: "send.after_edit" },
@@ -36,6 +37,7 @@ const OFFERS: Record<Hold, Offer> = {
   question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
   limit: STOPPED,
   error: STOPPED,
+  refused: STOPPED,
   interrupted: STOPPED,
   unread_turn: STOPPED,
   background: { send: "send.after_background", override: anyway("send.anyway_hint", { force: true }) },

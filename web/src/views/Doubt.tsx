@@ -1,26 +1,41 @@
 import { api } from "../api";
 import type { Note } from "../api.gen";
-import { t } from "../catalog";
-import { finishNote } from "../state/actions";
+import { type Key, t } from "../catalog";
+import { deleteNote, finishNote } from "../state/actions";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
+
+function whatHappened(note: Note): Key {
+  const last = note.attempts.at(-1);
+  if (note.status === "unconfirmed") {
+    return note.in_box ? "doubt.in_box" : note.route ? "doubt.unconfirmed" : "doubt.restored";
+  }
+  if (note.missing) return "doubt.missing";
+  return last?.cause ? `cause.${last.cause}` : last?.outcome === "unknown" ? "cause.unread" : "doubt.cut_short";
+}
 
 /** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
 export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
   if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
-  const missing = note.status === "cut_short" && note.missing;
+  const last = note.attempts.at(-1);
+  const detail = note.status === "cut_short" && (note.missing ?? (last?.cause === "refused" && last.result));
   return (
     <div class="note-doubt">
-      <p>{t(missing ? "doubt.missing" : note.in_box ? "doubt.in_box" : `doubt.${note.status}`)}</p>
-      {missing && (
+      <p>{t(whatHappened(note))}</p>
+      {detail && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
-        <section class="check-output" aria-label={t("doubt.missing")} tabIndex={0} dir="auto">
-          {missing}
+        <section class="check-output" aria-label={t(whatHappened(note))} tabIndex={0} dir="auto">
+          {detail}
         </section>
       )}
       <div>
         {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
-        <Button onClick={() => finishNote(note)}>{t("doubt.close")}</Button>
+        <Button title={t("doubt.done_hint")} onClick={() => finishNote(note)}>
+          {t("note.done")}
+        </Button>
+        <Button title={t("doubt.dismiss_hint")} onClick={() => deleteNote(note)}>
+          {t("doubt.dismiss")}
+        </Button>
       </div>
     </div>
   );

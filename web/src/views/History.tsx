@@ -1,18 +1,19 @@
 import { signal } from "@preact/signals";
-import { Check, CircleStop, RotateCcw, Trash2 } from "lucide-preact";
+import { Check, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
+import { hasRun, queueAgain } from "../state/actions";
 import { useFetched } from "../state/fetched";
 import { readStored, writeStored } from "../state/stored";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Disclosure } from "../ui/Disclosure";
+import { Attempts } from "./Attempts";
 import { NoteFacts } from "./NoteFacts";
 import { NoteResult } from "./NoteResult";
 import { NoteText } from "./NoteText";
-import { outcomeOf } from "./states";
 
 const PAGE = 50;
 const expanded = signal(readStored("history", false));
@@ -23,7 +24,7 @@ function toggle(): void {
 }
 
 function ClosedNote({ note }: { note: Note }) {
-  const Icon = note.status === "deleted" ? Trash2 : outcomeOf(note) === "done" ? Check : CircleStop;
+  const Icon = note.status === "deleted" ? Trash2 : Check;
   return (
     <li class="note closed" data-status={note.status} data-tone="neutral">
       <span class="note-place">
@@ -32,14 +33,15 @@ function ClosedNote({ note }: { note: Note }) {
       <div class="note-body">
         <NoteText note={note} />
         <NoteFacts note={note} />
-        <NoteResult note={note} />
+        {(hasRun(note) || !note.attempts.at(-1)?.result) && <NoteResult note={note} />}
+        <Attempts note={note} />
       </div>
       <div class="note-actions">
         <Button
           look="quiet"
           icon={RotateCcw}
-          label={t(note.sent_at ? "history.queue_again" : "history.restore")}
-          onClick={() => attempt(api.restore(note.id))}
+          label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
+          onClick={() => (hasRun(note) ? queueAgain(note) : attempt(api.restore(note.id)))}
         />
       </div>
     </li>

@@ -2,6 +2,7 @@ import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { isWaiting } from "../state/store";
 import { moment } from "../time";
+import { statusWords } from "./states";
 
 export function NoteFacts({ note }: { note: Note }) {
   if (note.status === "queued" && !note.command && !note.project) return null;
@@ -9,7 +10,7 @@ export function NoteFacts({ note }: { note: Note }) {
   return (
     <p class="facts">
       {note.status !== "queued" && (
-        <span class="note-status">{t(note.waits_for ? "note.waits" : `status.${note.status}`)}</span>
+        <span class="note-status">{note.waits_for ? t("note.waits") : statusWords(note)}</span>
       )}
       {at && (
         <time dateTime={at} title={note.route ? t("log.sent", { reason: t(`route.${note.route}`) }) : undefined}>

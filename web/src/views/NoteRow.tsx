@@ -15,12 +15,13 @@ import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { isStuck, Stuck, WaitsFor } from "../conditions/Waiting";
 import { dragRow } from "../input/rowDrag";
-import { takePlaceOf, toggleSend } from "../state/actions";
+import { canChange, takePlaceOf, toggleSend } from "../state/actions";
 import { isPlain } from "../state/conditions";
 import { editedNote, startEdit } from "../state/editing";
 import { offerFor } from "../state/sending";
 import { findNote, isWaiting } from "../state/store";
 import { Button } from "../ui/Button";
+import { Attempts } from "./Attempts";
 import { Doubt } from "./Doubt";
 import { NoteEditor } from "./NoteEditor";
 import { NoteFacts } from "./NoteFacts";
@@ -123,7 +124,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
       onKeyDown={onKeyDown}
       onPointerDown={onPointerDown}
       onContextMenu={onContextMenu}
-      onDblClick={(event) => waiting && !onButton(event) && startEdit(note)}
+      onDblClick={(event) => canChange(note) && !onButton(event) && startEdit(note)}
     >
       <span class="note-place">
         {Icon ? <Icon /> : <span>{place}</span>}
@@ -137,10 +138,13 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
             <NoteText note={note} />
             <NoteFacts note={note} />
             {waiting && !isPlain(note) && <WaitsFor note={note} />}
+            <Attempts note={note} />
           </div>
           <div class="note-actions">
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
-            {waiting && <MainAction note={note} canSend={canSend} behindSent={behindSent} tabIndex={tabIndex} />}
+            {(waiting || (canChange(note) && !canSend)) && (
+              <MainAction note={note} canSend={canSend} behindSent={behindSent} tabIndex={tabIndex} />
+            )}
             <Button
               look="quiet"
               icon={Ellipsis}

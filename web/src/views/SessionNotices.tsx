@@ -7,12 +7,12 @@ import { StartWarnings } from "../launch/StartWarnings";
 import { closeTab, moveAllNotes } from "../state/actions";
 import { selectTab } from "../state/selection";
 import { takesNotes } from "../state/sending";
-import { isWaiting, notesOf, sessions } from "../state/store";
+import { notesOf, sessions } from "../state/store";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { STATES } from "./states";
 
-const waitingIn = (session: Session) => notesOf(session.id).filter(isWaiting).length;
+const waitingIn = (session: Session) => notesOf(session.id).length;
 const inSameFolder = (session: Session) => sessions.value.filter((other) => other.cwd === session.cwd);
 
 function Closed({ session }: { session: Session }) {

@@ -1,9 +1,9 @@
 import type { Session } from "../api.gen";
 import { elapsed } from "../time";
-import { STATES, stateWords } from "./states";
+import { lookOf, stateWords } from "./states";
 
 export function StatePill({ session }: { session: Session }) {
-  const { icon: Icon, tone } = STATES[session.state];
+  const { icon: Icon, tone } = lookOf(session);
   return (
     <p class="state-pill" data-tone={tone}>
       <Icon />

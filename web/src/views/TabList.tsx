@@ -12,7 +12,7 @@ import { elapsed } from "../time";
 import { useWindowEvent } from "../ui/useWindowEvent";
 import { SideEntries } from "./SideEntries";
 import { SideTools } from "./SideTools";
-import { doing, STATES, whereabouts } from "./states";
+import { doing, lookOf, whereabouts } from "./states";
 import { UnreadCount } from "./UnreadCount";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
@@ -24,7 +24,7 @@ function Tab({ session }: { session?: Session }) {
   const count = notesOf(tab).length;
   const label = session?.label ?? t("ideabox");
   const state = session && doing(session);
-  const { icon: Icon, tone } = session ? STATES[session.state] : { icon: Lightbulb, tone: "neutral" };
+  const { icon: Icon, tone } = session ? lookOf(session) : { icon: Lightbulb, tone: "neutral" };
 
   useEffect(() => {
     if (!selected) return;

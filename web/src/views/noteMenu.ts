@@ -19,6 +19,7 @@ import { changeConditions } from "../conditions/ConditionsDialog";
 import { CONDITIONS_KEY, KEYS, printKeys } from "../input/keys";
 import { openNewSession } from "../launch/NewSessionDialog";
 import {
+  canChange,
   copyText,
   deleteNote,
   finishNote,
@@ -65,15 +66,39 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
   const done: MenuItem = { label: t("note.done"), icon: Check, keys: `${ALT}D`, run: () => finishNote(note) };
   const copy: MenuItem = { label: t("note.copy"), icon: Copy, run: () => copyText(note.text) };
   const label = t("note.more");
+  const edit: MenuItem = { label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) };
+  const moveTo: MenuItem = {
+    label: t("note.move_to"),
+    icon: CornerUpRight,
+    keys: `${ALT}M`,
+    disabled: destinations(note).length === 0,
+    run: () => openMoveMenu(note, anchor),
+  };
+  const remove: MenuItem = {
+    label: t("note.delete"),
+    icon: Trash2,
+    keys: KEYS.remove,
+    danger: true,
+    run: () => deleteNote(note),
+  };
   if (!isWaiting(note)) {
-    openMenu({ anchor, label, groups: [[star, copy, done]] });
+    openMenu({
+      anchor,
+      label,
+      groups: canChange(note)
+        ? [
+            [edit, star, copy, moveTo],
+            [done, remove],
+          ]
+        : [[star, copy, done]],
+    });
     return;
   }
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];
   const groups = [
     [
-      { label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) },
+      edit,
       star,
       copy,
       { label: t("conditions.open"), icon: Timer, keys: printKeys(CONDITIONS_KEY), run: () => changeConditions(note) },
@@ -94,16 +119,10 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
         disabled: !below,
         run: () => takePlaceOf(note, below),
       },
-      {
-        label: t("note.move_to"),
-        icon: CornerUpRight,
-        keys: `${ALT}M`,
-        disabled: destinations(note).length === 0,
-        run: () => openMoveMenu(note, anchor),
-      },
+      moveTo,
     ],
     note.session ? [] : [{ label: t("launch.with_note"), icon: Play, run: () => openNewSession({ note }) }],
-    [done, { label: t("note.delete"), icon: Trash2, keys: KEYS.remove, danger: true, run: () => deleteNote(note) }],
+    [done, remove],
   ];
   openMenu({ anchor, label, groups });
 }

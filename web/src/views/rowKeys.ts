@@ -2,7 +2,7 @@ import type { Note } from "../api.gen";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { focusNoteBox, noteRows } from "../input/focus";
 import { CONDITIONS_KEY, isPress, withCommandKey } from "../input/keys";
-import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../state/actions";
+import { canChange, deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../state/actions";
 import { startEdit } from "../state/editing";
 import { isWaiting } from "../state/store";
 import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
@@ -53,9 +53,10 @@ export function rowAction(
   const withAlt = altKey && !withCommandKey(event) ? code : null;
   if (withAlt === "KeyS") return () => toggleStar(note);
   if (withAlt === "KeyD") return close(finishNote);
-  if (!waiting) return null;
-  if (isPress(event, CONDITIONS_KEY)) return () => changeConditions(note);
+  if (!canChange(note)) return null;
+  if (waiting && isPress(event, CONDITIONS_KEY)) return () => changeConditions(note);
   if (withAlt === "KeyM" && destinations(note).length > 0) return () => openMoveMenu(note, row);
-  if (key === "Enter") return withCommandKey(event) ? () => canSend && toggleSend(note) : () => startEdit(note);
+  if (key === "Enter")
+    return withCommandKey(event) ? () => waiting && canSend && toggleSend(note) : () => startEdit(note);
   return key === "Delete" || key === "Backspace" ? close(deleteNote) : null;
 }

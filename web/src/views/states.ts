@@ -9,6 +9,7 @@ import {
   Layers,
   type LucideIcon,
   MessageCircleQuestionMark,
+  OctagonPause,
   TriangleAlert,
 } from "lucide-preact";
 import type { Note, Session } from "../api.gen";
@@ -30,10 +31,25 @@ export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> 
   ended: { icon: CircleSlash, tone: "neutral" },
 };
 
+export const STALLED = { icon: OctagonPause, tone: "attention" } as const;
+
+/** An agent that is free says nothing of a queue that does not move. */
+function shownState({ state, need }: Session): Session["state"] | "stalled" {
+  if (need?.kind === "stalled" && state !== "ended" && state !== "interrupted") return "stalled";
+  return need?.doubt && state === "idle" ? "unknown" : state;
+}
+
+export function lookOf(session: Session): { icon: LucideIcon; tone: Tone } {
+  const state = shownState(session);
+  if (state === "stalled") return STALLED;
+  return session.need?.kind === "stalled" ? { ...STATES[state], tone: STALLED.tone } : STATES[state];
+}
+
 /** A dialog is named for what it asks, where that is known. */
-export function stateWords({ state, request }: Session): string {
+export function stateWords(session: Session): string {
+  const { request } = session;
   if (request) return t(request.choices.length > 0 ? "state.asking" : "activity.permission");
-  return t(`state.${state}`);
+  return t(`state.${shownState(session)}`);
 }
 
 /** What the agent is doing, as closely as that is known. */
@@ -49,6 +65,5 @@ export function whereabouts({ project, label, tty, state }: Session): string {
   return [project !== label && project, state !== "ended" && tty].filter(Boolean).join(" · ");
 }
 
-/** Closing a note that was cut short does not make its work done. */
-export const outcomeOf = ({ status, closed_from }: Note): Note["status"] =>
-  status === "done" && closed_from === "cut_short" ? closed_from : status;
+export const statusWords = ({ status, marked_done }: Note): string =>
+  t(marked_done ? "status.marked_done" : `status.${status}`);

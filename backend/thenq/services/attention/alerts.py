@@ -1,12 +1,15 @@
 """Telling the user of a session that needs them: once, and not while they look at it."""
 
 import time
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from thenq.core import alerts, needs
 from thenq.core.alerts import Alert
 from thenq.core.rate import Rate
 from thenq.core.session import Session
+from thenq.core.stall import Stall
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import terminal
@@ -21,17 +24,24 @@ _BODY_CHARS = 300
 _GLANCE_SECONDS = 3
 
 
+class Offer(NamedTuple):
+    """A notification's button."""
+
+    label: str
+    action: Callable[[], object]
+
+
 class Notices(Protocol):
     """The desktop's notifications, one at most for each tab. Both texts are plain."""
 
-    def show(self, tab: str, title: str, body: str) -> None: ...
+    def show(self, tab: str, title: str, body: str, offer: Offer | None = None) -> None: ...
 
     def withdraw(self, tab: str) -> None: ...
 
 
 class Alerts:
-    def __init__(self, app: App, notices: Notices) -> None:
-        self._app, self._notices = app, notices
+    def __init__(self, app: App, notices: Notices, go_on: Callable[[str, float], object]) -> None:
+        self._app, self._notices, self._go_on = app, notices, go_on
         # The key of the alert that is on the screen, by session.
         self._shown: dict[str, str] = {}
         self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
@@ -46,7 +56,7 @@ class Alerts:
             del self._shown[session.id]
             self._notices.withdraw(session.id)
         told = (app.choices.recall(_TOLD + session.id) or "").split()
-        if session.ended and told:
+        if session.ended and told and alert is None:
             self._remember(session, [])
         if alert is None or alert.is_among(told):
             return None
@@ -80,9 +90,14 @@ class Alerts:
         settings = self._app.settings
         if settings.notify:
             self._shown[session.id] = alert.key
-            self._notices.show(session.id, *wording(self._app, session, alert))
+            self._notices.show(session.id, *wording(self._app, session, alert), self._offer(session, alert.need.stall))
         if settings.sounds and not self._sounds.take(time.monotonic()):
-            sounds.play("asking" if alert.kind in needs.BLOCKING else "stopped")
+            sounds.play("asking" if alert.need.kind in needs.BLOCKING else "stopped")
+
+    def _offer(self, session: Session, stall: Stall | None) -> Offer | None:
+        if stall is None:
+            return None
+        return Offer(self._app.text(f"go_on.{stall.action}"), partial(self._go_on, session.id, stall.since))
 
     def _remember(self, session: Session, keys: list[str]) -> None:
         with self._app.database.transaction(durable=False):
@@ -91,7 +106,6 @@ class Alerts:
 
 def wording(app: App, session: Session, alert: Alert) -> tuple[str, str]:
     """A title, and what is wanted."""
-    title = app.text(f"alert.{alert.kind}", tab=one_line(naming.label(app, session), 60))
-    cause = f"hold.{alert.hold}" if alert.hold else alert.doubt and f"unknown.{alert.doubt}"
-    words = one_line(app.text(cause) if cause else alert.words, _BODY_CHARS + 1)
+    title = app.text(f"alert.{alert.need.kind}", tab=one_line(naming.label(app, session), 60))
+    words = one_line(needs.words_of(alert.need, app.text), _BODY_CHARS + 1)
     return title, words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"

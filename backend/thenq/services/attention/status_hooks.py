@@ -12,7 +12,9 @@ from thenq.core.project import HookState
 from thenq.core.rate import Rate
 from thenq.core.session import Session
 from thenq.core.text import one_line
+from thenq.services import catalog
 from thenq.services.app import App
+from thenq.services.attention import stalls
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
 from thenq.services.projects import project_settings
@@ -62,6 +64,8 @@ class StatusHooks:
         self._app = app
         # Each session's state when it was last looked at, and the end of its last turn.
         self._known: dict[str, tuple[str, float]] = {}
+        # When each stall that is known began.
+        self._stalls: dict[str, float] = {}
         self._lock = threading.Lock()
         # A session is in here for as long as a thread runs its commands.
         self._backlogs: dict[str, deque[_Run]] = {}
@@ -72,6 +76,7 @@ class StatusHooks:
     def start(self) -> None:
         """What stands now is no change."""
         self._known = {each.id: (each.state, each.turn_ended_at) for each in self._app.sessions.live()}
+        self._stalls = {each.id: each.stall.since for each in self._app.sessions.shown() if each.stall}
         Follower(self._app, "status hook", self._look).start()
 
     def _look(self, session: Session) -> float | None:
@@ -84,6 +89,11 @@ class StatusHooks:
             early = session.since + alerts.SETTLE_SECONDS - time.time()
             if early > 0:
                 return early
+        if state != old and settings.status_hook.strip() and stalls.is_about_to_be_recorded(self._app, session):
+            # One run tells of both. Recording it brings us back here.
+            return None
+        news = {state} if state != old else set[str]()
+        news |= {"stalled"} if self._has_just_stalled(session) else set()
         if session.ended:
             self._known.pop(session.id, None)
             self._of_projects.forget(session.cwd)
@@ -91,13 +101,20 @@ class StatusHooks:
             self._known[session.id] = state, session.turn_ended_at
         if not settings.status_hook.strip():
             self._app.report_fault("status hook", None)
-        elif state != old and state in (settings.status_hook_states or [state]):
+        elif news.intersection(settings.status_hook_states or news):
             self._enqueue(session.id, _Run(None, variables(self._app, session, old)))
         theirs = _CCMANAGER_STATES.get(state, "idle")
         has_changed = theirs != _CCMANAGER_STATES.get(old, "idle") and not session.ended
         if has_changed and session.cwd and self._of_projects.command(session.cwd, theirs):
             self._enqueue(session.id, _Run(theirs, variables(self._app, session, old)))
         return None
+
+    def _has_just_stalled(self, session: Session) -> bool:
+        known, need = self._stalls.pop(session.id, None), needs.need_of(session)
+        if need is None or not needs.keeps_notes(session, need):
+            return False
+        since = self._stalls[session.id] = need.stall.since if need.stall else need.since
+        return since != known
 
     def _enqueue(self, session_id: str, run: _Run) -> None:
         with self._lock:
@@ -138,7 +155,8 @@ class StatusHooks:
 
 
 def variables(app: App, session: Session, old: str) -> dict[str, str]:
-    need = None if session.ended else needs.need_of(session)
+    need = needs.need_of(session)
+    stall = need and need.stall
     own = {
         "OLD_STATE": old,
         "NEW_STATE": session.state,
@@ -148,7 +166,9 @@ def variables(app: App, session: Session, old: str) -> dict[str, str]:
         "CWD": session.cwd,
         "BRANCH": session.branch or "",
         "NEED": need.kind if need else "",
-        "MESSAGE": one_line(need.words, _VALUE_CHARS) if need else "",
+        "MESSAGE": one_line(needs.words_of(need, catalog.english), _VALUE_CHARS) if need else "",
+        "CAUSE": stall.cause if stall else (need and need.doubt) or "",
+        "ACTION": stall.action if stall else "",
         "NOTES_WAITING": str(len(app.notes.with_status(session.id, *WAITING))),
     }
     # So that a hook written for CCManager runs as it is.

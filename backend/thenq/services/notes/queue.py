@@ -37,7 +37,7 @@ def add(
         position = app.notes.end_of(session or IDEABOX)
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
         note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
-        return app.notes.save(note if conditions is None else with_conditions(app, note, conditions))
+        return app.notes.save(note if conditions is None else _with_conditions(app, note, conditions))
 
 
 def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | None = None) -> Note:
@@ -59,7 +59,7 @@ def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
             return note
         if note.attempts:
             raise ThenqError(f"The note {note.id} has gone out before, so it cannot be given conditions.")
-        return app.notes.save(with_conditions(app, _disarmed(note), conditions))
+        return app.notes.save(_with_conditions(app, _disarmed(note), conditions))
 
 
 def set_editing(app: App, note_id: str, editing: bool) -> None:
@@ -178,6 +178,12 @@ def taker(app: App, session_id: str) -> Session:
     if session.report is not None:
         raise ThenqError("This row is a script's report, which takes no notes.")
     return session
+
+
+def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
+    if note.session is None and conditions.at not in (None, note.conditions.at):
+        raise ThenqError(app.text("conditions.at_ideabox"))
+    return with_conditions(app, note, conditions)
 
 
 def _disarmed(note: Note) -> Note:

@@ -6,13 +6,14 @@ from typing import Any
 
 import msgspec
 
-from thenq.core import colors, decision, limits, needs
+from thenq.core import colors, decision, lifecycle, limits, needs
 from thenq.core.gauges import Gauges
 from thenq.core.holds import Hold
 from thenq.core.moments import iso
 from thenq.core.note import IDEABOX, Note
 from thenq.core.request import Request
 from thenq.core.session import Session
+from thenq.core.stall import Stall
 from thenq.services import views
 from thenq.services.app import App
 from thenq.services.showing import markdown
@@ -84,13 +85,18 @@ def session(app: App, source: Session) -> views.Session:
 
 def waiting(app: App) -> list[views.Session]:
     """Most urgent first."""
-    ranked = [(need.rank, each.id, each) for each in app.sessions.live() if (need := needs.need_of(each))]
+    ranked = [(need.rank, each.id, each) for each in app.sessions.shown() if (need := needs.need_of(each))]
     return [session(app, each) for *_, each in sorted(ranked)]
 
 
 def _need(app: App, need: needs.Need) -> views.Need:
-    words = app.text(f"unknown.{need.doubt}") if need.doubt else need.words[:2000]
-    return views.Need(need.kind, need.rank[0], iso(need.since), words, need.doubt)
+    words, stall = needs.words_of(need, app.text)[:2000], _stall(app, need.stall) if need.stall else None
+    return views.Need(need.kind, need.rank[0], iso(need.since), words, need.doubt, stall)
+
+
+def _stall(app: App, stall: Stall) -> views.Stall:
+    reason = app.text(stall.words_key)
+    return views.Stall(stall.cause, reason, stall.action, stall.note, stall.words[:2000], iso(stall.since))
 
 
 def request(source: Request) -> views.Request:
@@ -177,6 +183,7 @@ def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, tuple[Hold | 
 
 def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> views.Note:
     wanted, run, awaited = source.conditions, source.check_run, situation.awaited(app, source)
+    standing = decision.as_awaited(awaited) if awaited else None
     return views.Note(
         id=source.id,
         text=source.text,
@@ -196,8 +203,8 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         missing=source.missing,
         offer=source.offer,
         reply=source.answers is not None,
-        hold_detail=decision.hold_detail(source, hold, awaited.status if awaited else None),
-        waits_for=decision.hold_detail(source, waits_for, awaited.status if awaited else None),
+        hold_detail=decision.hold_detail(source, hold, standing),
+        waits_for=decision.hold_detail(source, waits_for, standing),
         parked=wanted.parked,
         at=iso(wanted.at) if wanted.at else None,
         after=wanted.after,
@@ -211,7 +218,26 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         unread=source.unread,
         files=[views.ChangedFile(each.path, each.deleted) for each in source.files],
         file_count=source.file_count,
+        attempts=_attempts(source),
+        marked_done=source.status == "done" and not lifecycle.has_finished(source),
     )
+
+
+def _attempts(source: Note) -> list[views.Attempt]:
+    return [
+        views.Attempt(
+            number=each.number,
+            outcome="running" if source.status == "running" and each.number == source.attempts else each.outcome,
+            cause=each.cause,
+            session=each.session,
+            route=each.route,
+            sent_at=iso(each.sent_at) if each.sent_at else None,
+            ended_at=iso(each.ended_at) if each.ended_at else None,
+            result=each.result,
+            text=None if each.text == source.text else each.text,
+        )
+        for each in lifecycle.attempts_of(source)
+    ]
 
 
 def _message(app: App, entry: Entry) -> str:

@@ -1,0 +1,44 @@
+"""A stall: a queue that only the user can move, and the one action that goes on."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+# The holds, by their exact words, that last until the user acts.
+HeldCause = Literal[
+    "no_agent",
+    "no_route",
+    "no_folder",
+    "dialog",
+    "after_cut_short",
+    "after_deleted",
+    "after_ideabox",
+    "check_failed",
+    "no_clear",
+    "clearing",
+    "limit",
+    "error",
+    "refused",
+    "interrupted",
+    "draft",
+    "copy_mode",
+    "budget",
+]
+OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "edit_left"]
+Cause = Literal[HeldCause, OwnCause]
+Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open"]
+
+
+class Stall(Struct, frozen=True):
+    cause: Cause
+    action: Action
+    # The note that the action is for.
+    note: str | None = None
+    # That note's first line, or the words of what failed.
+    words: str = ""
+    since: float = 0
+
+    @property
+    def words_key(self) -> str:
+        """Its cause, in a catalog."""
+        return f"stall.{self.cause}" if self.cause in get_args(OwnCause) else f"hold.{self.cause}"

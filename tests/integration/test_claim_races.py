@@ -1,0 +1,60 @@
+"""What happens between a claim and its outcome, in the worst order."""
+
+import pytest
+from msgspec.structs import replace
+
+from thenq.core.events import Exited
+from thenq.core.session import Pane
+from thenq.services.app import App
+from thenq.services.delivery import deliver, look, paste, send
+from thenq.services.notes import queue
+from thenq.services.tracking import poll, progress, tabs
+from thenq.system import tmux
+
+
+@pytest.fixture
+def app(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(poll, "refresh", lambda app, session: session)
+    monkeypatch.setattr(look, "obstacle", lambda *_: None)
+    return App()
+
+
+@pytest.fixture
+def note(app, tmp_path):
+    tab = replace(tabs.new_tab(app, "claude", "Claude", str(tmp_path)), pane=Pane("", "%0"), status="idle")
+    return send.arm(app, queue.add(app, "go", app.sessions.save(tab).id).id)
+
+
+def refused_after(app, note, monkeypatch, meanwhile):
+    def type_note(*_):
+        meanwhile()
+        raise tmux.PaneChangedError("The pane has changed.")
+
+    monkeypatch.setattr(paste, "type_note", type_note)
+    deliver.next_note(app, note.tab)
+    return app.notes.get(note.id)
+
+
+def test_taking_back_keeps_what_the_user_changed_meanwhile(app, note, monkeypatch):
+    other = queue.add(app, "other", note.tab)
+
+    def meanwhile():
+        queue.edit(app, note.id, starred=True)
+        queue.reorder(app, note.id, 2)
+
+    back = refused_after(app, note, monkeypatch, meanwhile)
+    assert (back.status, back.attempts, back.starred) == ("armed", 0, True)
+    assert [each.id for each in app.notes.open(note.tab)] == [other.id, note.id]
+
+
+def test_taking_back_brings_no_deleted_note_back(app, note, monkeypatch):
+    assert refused_after(app, note, monkeypatch, lambda: queue.close(app, note.id, deleted=True)).status == "deleted"
+
+
+def test_taking_back_arms_no_note_of_a_session_that_has_ended(app, note, monkeypatch):
+    def meanwhile():
+        with app.database.transaction():
+            progress.record(app, app.sessions.get(note.tab), [Exited(at=0)])
+
+    assert refused_after(app, note, monkeypatch, meanwhile).status == "queued"
