@@ -68,6 +68,7 @@ STALLS = [
     (situation(QUEUED, auto_used=3), "budget", "renew", "n"),
     (situation(QUEUED, pause="interrupted"), "interrupted", "send", "n"),
     (situation(replace(QUEUED, status="armed"), pause="error", auto=False), "error", "send", "n"),
+    (situation(QUEUED, pause="exited"), "exited", "send", "n"),
     (situation(QUEUED, pause="limited"), "limit", "send", "n"),
     (situation(QUEUED, replace(CUT, cause="refused"), pause="refused"), "refused", "send", "n"),
     (situation(replace(CUT, cause="refused"), pause="refused"), "refused", "resend", "cut"),

@@ -23,6 +23,7 @@ Hold = Literal[
     "error",
     "refused",
     "interrupted",
+    "exited",
     "unread_turn",
     "background",
     "draft",
@@ -34,7 +35,7 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "interrupted", "unread_turn"}
+_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "interrupted", "exited", "unread_turn"}
 _BY_FORCE: set[Hold] = {
     "no_folder",
     "paused",

@@ -15,12 +15,20 @@ State = Literal[
 # What the agent itself reports, in a status file or on its screen.
 AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
 # Why the last turn stopped the queue. `refused`: a hook blocked the prompt. `unread`: we could not read its end.
-Pause = Literal["interrupted", "error", "limited", "refused", "unread"]
+Pause = Literal["interrupted", "error", "limited", "refused", "exited", "unread"]
 Phase = Literal["running", "finished", "failed"]
 # How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
 Parting = Literal["quit", "lost", "unclear"]
 # Why thenq cannot serve it until the user has had a look.
 Doubt = Literal["unknown_screen", "hidden_turn", "small_pane", "unread_turn", "out_of_sight", "no_report"]
+_PAUSED_STATES: dict[Pause, State] = {
+    "interrupted": "interrupted",
+    "exited": "interrupted",
+    "error": "error",
+    "refused": "error",
+    "limited": "limited",
+    "unread": "unknown",
+}
 
 
 class Process(Struct, frozen=True):
@@ -210,7 +218,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         if self.question is not None:
             return "asking"
         if self.pause is not None:
-            return "unknown" if self.pause == "unread" else "error" if self.pause == "refused" else self.pause
+            return _PAUSED_STATES[self.pause]
         if self.subagents:
             return "background"
         return "idle" if self.status == "idle" else "unknown"

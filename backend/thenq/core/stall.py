@@ -20,6 +20,7 @@ HeldCause = Literal[
     "error",
     "refused",
     "interrupted",
+    "exited",
     "draft",
     "copy_mode",
     "budget",

@@ -22,6 +22,7 @@ _ACTIONS: dict[str, Action] = {
     "error": "send",
     "refused": "send",
     "interrupted": "send",
+    "exited": "send",
     "check_failed": "send_output",
     "budget": "renew",
 }

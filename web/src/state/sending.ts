@@ -38,6 +38,7 @@ const OFFERS: Record<Hold, Offer> = {
   limit: STOPPED,
   error: STOPPED,
   refused: STOPPED,
+  exited: STOPPED,
   interrupted: STOPPED,
   unread_turn: STOPPED,
   background: { send: "send.after_background", override: anyway("send.anyway_hint", { force: true }) },
