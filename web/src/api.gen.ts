@@ -42,7 +42,7 @@ export interface Request {
 }
 
 export interface Stall {
-  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed";
+  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed";
   reason: string;
   action: "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
   note: string | null;
@@ -128,7 +128,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "interrupted" | "limit" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;

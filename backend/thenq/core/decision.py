@@ -15,6 +15,7 @@ Awaited = Status | Literal["ideabox"]
 
 _PAUSE_HOLDS: dict[Pause, Hold] = {
     "interrupted": "interrupted",
+    "missing": "missing",
     "exited": "exited",
     "error": "error",
     "refused": "refused",

@@ -22,6 +22,7 @@ Hold = Literal[
     "limit",
     "error",
     "refused",
+    "missing",
     "interrupted",
     "exited",
     "unread_turn",
@@ -35,7 +36,7 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "interrupted", "exited", "unread_turn"}
+_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "missing", "interrupted", "exited", "unread_turn"}
 _BY_FORCE: set[Hold] = {
     "no_folder",
     "paused",

@@ -19,6 +19,7 @@ HeldCause = Literal[
     "limit",
     "error",
     "refused",
+    "missing",
     "interrupted",
     "exited",
     "draft",
@@ -28,6 +29,8 @@ HeldCause = Literal[
 OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "edit_left"]
 Cause = Literal[HeldCause, OwnCause]
 Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open"]
+# The agent is fine, but its last prompt did not run as written.
+PROMPT_FAULTS: tuple[Cause, ...] = ("refused", "missing")
 
 
 class Stall(Struct, frozen=True):
@@ -38,6 +41,10 @@ class Stall(Struct, frozen=True):
     # That note's first line, or the words of what failed.
     words: str = ""
     since: float = 0
+
+    @property
+    def quotes_failure(self) -> bool:
+        return self.cause in (*PROMPT_FAULTS, "start_failed")
 
     @property
     def words_key(self) -> str:

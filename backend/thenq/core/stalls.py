@@ -4,7 +4,7 @@ from typing import cast
 
 from thenq.core.decision import Held, Situation, decide, held_notes, hold_detail
 from thenq.core.note import WAITING, Note
-from thenq.core.stall import Action, Cause, Stall
+from thenq.core.stall import PROMPT_FAULTS, Action, Cause, Stall
 
 _ACTIONS: dict[str, Action] = {
     "no_agent": "terminal",
@@ -20,7 +20,6 @@ _ACTIONS: dict[str, Action] = {
     "clearing": "send",
     "limit": "send",
     "error": "send",
-    "refused": "send",
     "interrupted": "send",
     "exited": "send",
     "check_failed": "send_output",
@@ -63,8 +62,8 @@ def stall_of(situation: Situation) -> Stall | None:
     decision = decide(situation)
     if not isinstance(decision, Held | None):
         return None
-    if session.pause == "refused":
-        return _of_refusal(situation, decision)
+    if session.pause in PROMPT_FAULTS:
+        return _of_prompt(situation, cast(Cause, session.pause), decision)
     found = (_of_held(situation, held, is_next=held == decision) for held in held_notes(situation))
     return min(filter(None, found), key=patience, default=None)
 
@@ -81,12 +80,13 @@ def _of_ended(situation: Situation) -> Stall | None:
     return next((_about(note, cause, action) for note in left + waiting), None)
 
 
-def _of_refusal(situation: Situation, decision: Held | None) -> Stall:
+def _of_prompt(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
     words = situation.session.failure or ""
-    if decision is not None and decision.hold == "refused":
-        return Stall("refused", "send", decision.note.id, words)
-    refused = next((note for note in situation.notes if note.status == "cut_short" and note.cause == "refused"), None)
-    return Stall("refused", "resend", refused.id, words) if refused else Stall("refused", "terminal", None, words)
+    if decision is not None and decision.hold == cause:
+        return Stall(cause, "send", decision.note.id, words)
+    cut = [note for note in situation.notes if note.status == "cut_short" and note.cause == cause]
+    last = max(cut, key=lambda note: note.ended_at or 0, default=None)
+    return Stall(cause, "resend", last.id, words) if last else Stall(cause, "terminal", None, words)
 
 
 def _of_held(situation: Situation, held: Held, *, is_next: bool) -> Stall | None:

@@ -11,7 +11,7 @@ import { Card } from "../ui/Card";
 import { ClampedText } from "../ui/ClampedText";
 import { STALLED } from "../views/states";
 
-const hasFailure = ({ cause }: Stall) => cause === "refused" || cause === "start_failed";
+const hasFailure = ({ cause }: Stall) => ["refused", "missing", "start_failed"].includes(cause);
 
 function goOn({ id }: Session, { action, since }: Stall): unknown {
   if (action === "open") return goToTab(id);
@@ -23,7 +23,7 @@ function goOn({ id }: Session, { action, since }: Stall): unknown {
 export function GoOn({ session, stall }: { session: Session; stall: Stall }) {
   return (
     <div class="answer-bar">
-      <p class="ellipsis">{!hasFailure(stall) && <bdi>{stall.words}</bdi>}</p>
+      <p class="ellipsis">{!hasFailure(stall) && stall.words && <bdi>{t("stall.note", { text: stall.words })}</bdi>}</p>
       {stall.action === "restart" ? (
         <StartAgain session={session} />
       ) : (

@@ -38,6 +38,7 @@ const OFFERS: Record<Hold, Offer> = {
   limit: STOPPED,
   error: STOPPED,
   refused: STOPPED,
+  missing: STOPPED,
   exited: STOPPED,
   interrupted: STOPPED,
   unread_turn: STOPPED,

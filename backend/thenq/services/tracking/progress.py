@@ -24,8 +24,8 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
         before, session = session, turns.apply(session, event, now)
         if lacking := settle_notes(app, before, session):
             # The next note would build on it.
-            failure = app.text("note.missing_part", part=summary_of(lacking.missing or ""))
-            session = turns.apply(session, CutShort("error", failure, at=max(now, session.heard_at)), now)
+            part = summary_of(lacking.missing or "")
+            session = turns.apply(session, CutShort("missing", part, at=max(now, session.heard_at)), now)
     return session if session == app.sessions.find(session.id) else app.sessions.save(session)
 
 
