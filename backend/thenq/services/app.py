@@ -60,7 +60,7 @@ class App:
     def __init__(self) -> None:
         paths.folder("run")
         self.changes = Changes()
-        self.database = Database(paths.database_file(), self.changes.publish)
+        self.database = Database(self.changes.publish)
         self.notes = Notes(self.database)
         self.sessions = Sessions(self.database)
         self.log = Log(self.database)

@@ -1,8 +1,23 @@
-"""Small things to remember: the auto switches, the port, the token."""
+"""Small things to remember: the auto switches, trust, the port."""
 
 from pathlib import PurePath
 
 from thenq.store.database import Database
+
+PAUSED = "paused"
+# How the keys begin that grant nothing and change often. Every other key is journalled.
+PASSING = (
+    "page.",
+    "last_used",
+    "project_used:",
+    "alerted:",
+    "titled:",
+    "shell:",
+    "hint:",
+    "update:",
+    "hotkey:",
+    "port",
+)
 
 
 class Choices:
@@ -20,10 +35,11 @@ class Choices:
 
     def set_auto(self, directory: str, enabled: bool | None) -> None:
         """None removes the switch."""
-        with self._database.transaction():
+        with self._database.joined():
             self._database.query("DELETE FROM auto WHERE directory = ?", directory)
             if enabled is not None:
                 self._database.query("INSERT INTO auto VALUES (?, ?)", directory, enabled)
+            self._database.put_on_record("auto", directory)
             self._database.touch(None)
 
     def recall(self, key: str) -> str | None:
@@ -35,21 +51,23 @@ class Choices:
         return {key.removeprefix(prefix): value for key, value in rows}
 
     def remember(self, key: str, value: str | None) -> None:
-        with self._database.transaction():
+        with self._database.joined():
             self._database.query("DELETE FROM memory WHERE key = ?", key)
             if value is not None:
                 self._database.query("INSERT INTO memory VALUES (?, ?)", key, value)
+            if not key.startswith(PASSING):
+                self._database.put_on_record("memory", key)
 
     def use_tab(self, tab: str) -> None:
-        with self._database.transaction():
+        with self._database.joined():
             if self.recall("last_used") != tab:
                 self.remember("last_used", tab)
                 self._database.touch(None)
 
     def is_paused(self) -> bool:
-        return self.recall("paused") is not None
+        return self.recall(PAUSED) is not None
 
     def set_paused(self, paused: bool) -> None:
-        with self._database.transaction():
-            self.remember("paused", "all" if paused else None)
+        with self._database.joined():
+            self.remember(PAUSED, "all" if paused else None)
             self._database.touch(None)

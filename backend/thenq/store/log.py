@@ -40,7 +40,7 @@ class Log:
         self.add_entry(Entry(at, note.session, note.id, note.summary, kind, reason))
 
     def add_entry(self, row: Entry) -> None:
-        with self._database.transaction():
+        with self._database.joined():
             ((entry_id,),) = self._database.query("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *row)
             self._database.query("DELETE FROM log WHERE id <= ?", entry_id - KEPT_ENTRIES)
 

@@ -50,7 +50,8 @@ class Notes:
 
     def revision(self) -> tuple[int, int]:
         """It changes whenever a note may have, in this process or in another."""
-        return self._database.query("PRAGMA data_version")[0][0], self._writes
+        # In this order: the second waits for the end of a transaction that the first has counted.
+        return self._writes, self._database.outside_version()
 
     def due(self, now: float) -> list[Note]:
         """Those whose time has come, in sessions that still run."""
@@ -97,6 +98,9 @@ class Notes:
         for row in self._database.stream(f"SELECT document FROM notes ORDER BY {order}"):
             yield from documents.decode([row], Note)
 
+    def exist(self) -> bool:
+        return bool(self._database.query("SELECT 1 FROM notes LIMIT 1"))
+
     def ids(self) -> set[str]:
         return {note_id for (note_id,) in self._database.query("SELECT id FROM notes")}
 
@@ -114,22 +118,28 @@ class Notes:
         return 1.0 + (last or 0)
 
     def save(self, note: Note) -> Note:
-        with self._database.transaction():
+        with self._database.joined():
             # The tab that it may be leaving, and those of the notes that wait for it.
             concerned = "SELECT tab FROM notes WHERE id = ?1 OR (awaits = ?1 AND closed_at IS NULL)"
             for (tab,) in self._database.query(concerned, note.id):
                 self._database.touch(tab)
-            self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *_row(note))
-            self._database.touch(note.tab)
-            self._writes += 1
+            self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *row_of(note))
+            self._written(note)
         return note
 
     def add_all(self, notes: list[Note]) -> None:
-        with self._database.transaction():
-            self._database.repeat("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", map(_row, notes))
-            self._writes += 1
-            for tab in {note.tab for note in notes}:
-                self._database.touch(tab)
+        with self._database.joined():
+            self._database.repeat("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", map(row_of, notes))
+            for note in notes:
+                self._written(note)
+
+    def _written(self, note: Note) -> None:
+        self._writes += 1
+        self._database.touch(note.tab)
+        self._database.put_on_record("notes", note.id)
+        if note.session is not None:
+            # Or a restore would take an earlier turn of that session for the note's.
+            self._database.put_on_record("sessions", note.session)
 
     def _select(self, condition: str, *parameters: object) -> list[Note]:
         return documents.decode(
@@ -137,7 +147,7 @@ class Notes:
         )
 
 
-def _row(note: Note) -> tuple[object, ...]:
+def row_of(note: Note) -> tuple[object, ...]:
     return note.id, note.tab, note.status, note.position, note.closed_at, documents.encode(note)
 
 

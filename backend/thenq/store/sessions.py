@@ -9,6 +9,10 @@ _SHOWN = """(NOT ended OR EXISTS (SELECT 1 FROM notes WHERE closed_at IS NULL AN
     OR EXISTS (SELECT 1 FROM notes WHERE unread AND tab = sessions.id)
     OR json_extract(document, '$.start_failure') IS NOT NULL)"""
 
+# What no poll could find out again after a restore.
+_SAME_STANDING = """SELECT 1 FROM sessions WHERE id = ? AND ended = ? AND process IS ? AND conversation IS ?
+    AND json_extract(document, '$.parting') IS ? AND coalesce(json_extract(document, '$.disabled'), 0) = ?"""
+
 
 class Sessions:
     def __init__(self, database: Database) -> None:
@@ -47,12 +51,14 @@ class Sessions:
         return bool(self._database.query(f"SELECT 1 FROM sessions WHERE {condition} LIMIT 1", agent))
 
     def save(self, session: Session) -> Session:
-        process = session.process and _key(session.process)
-        with self._database.transaction():
+        row = row_of(session)
+        with self._database.joined():
+            if not self._database.query(_SAME_STANDING, *row[:4], session.parting, session.disabled):
+                self._database.put_on_record("sessions", session.id)
             self._database.query(
                 """INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?5)
                 ON CONFLICT (id) DO UPDATE SET ended = ?2, process = ?3, conversation = ?4, document = ?5""",
-                *(session.id, session.ended, process, session.conversation, documents.encode(session)),
+                *row,
             )
             self._database.touch(session.id)
         return session
@@ -60,6 +66,11 @@ class Sessions:
     def _select(self, condition: str, *parameters: object) -> list[Session]:
         rows = self._database.query(f"SELECT document FROM sessions WHERE {condition} ORDER BY rowid", *parameters)
         return documents.decode(rows, Session)
+
+
+def row_of(session: Session) -> tuple[object, ...]:
+    process = session.process and _key(session.process)
+    return session.id, session.ended, process, session.conversation, documents.encode(session)
 
 
 def _key(process: Process) -> str:

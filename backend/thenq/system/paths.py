@@ -28,6 +28,19 @@ def database_file() -> Path:
     return data_dir() / "thenq.db"
 
 
+def backups_dir() -> Path:
+    return data_dir() / "database-backups"
+
+
+def journal_dir() -> Path:
+    return data_dir() / "journal"
+
+
+def mirrors() -> tuple[Path, Path]:
+    """The readable copies of the queue and of the history."""
+    return data_dir() / "QUEUE.md", data_dir() / "HISTORY.md"
+
+
 def log_file() -> Path:
     return data_dir() / "thenq.log"
 

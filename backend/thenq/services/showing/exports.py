@@ -22,11 +22,15 @@ def write(app: App) -> None:
 
 
 def _write(app: App) -> None:
+    queue, history = paths.mirrors()
+    if queue.exists() and not app.notes.exist():
+        # No note ever leaves a store, so any in these files are those of a store that is lost.
+        return
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
     whole = "".join([*sections.values(), _section("Ideabox", app.notes.open(IDEABOX))])
-    _write_queue(paths.data_dir() / "QUEUE.md", whole)
-    files.write_if_changed(paths.data_dir() / "HISTORY.md", _history(app).encode())
+    _write_queue(queue, whole)
+    files.write_if_changed(history, _history(app).encode())
     by_file: dict[Path, str] = defaultdict(str)
     for session in sessions:
         if queue_file := naming.pinned(app, session).queue_file:
