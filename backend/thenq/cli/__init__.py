@@ -24,6 +24,7 @@ _TOPICS = {
     "worktrees": ("worktree",),
     "projects": ("project", "trust"),
     "transfer": ("import", "export"),
+    "backups": ("backup",),
     "updates": ("version", "update", "trial"),
     "installing": ("install-desktop", "autostart", "completion", "uninstall"),
     "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),

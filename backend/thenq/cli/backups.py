@@ -1,0 +1,68 @@
+"""Commands about the database's backups. They work on a store that is damaged or missing."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import click
+
+from thenq.cli.common import as_json, emit, table
+from thenq.cli.warning import warn
+from thenq.core import moments
+from thenq.services.backups import restoring
+from thenq.store import backups
+
+commands = click.Group()
+
+
+@commands.group()
+def backup() -> None:
+    """List and restore the backups of notes, sessions and choices."""
+
+
+@backup.command("list")
+@as_json
+def list_backups(as_json: bool) -> None:
+    """List the backups, newest first, and check each."""
+    found = [(each, backups.damage(each.path)) for each in backups.listing()]
+    described = [
+        {"name": each.name, "path": str(each.path), "created_at": moments.iso(each.at), "reason": each.reason}
+        | {"notes": each.notes, "sound": damage is None, "damage": damage}
+        for each, damage in found
+    ]
+    rows = (
+        (
+            each.name,
+            f"{datetime.fromtimestamp(each.at):%F %R}",
+            f"not sound: {damage}" if damage else _notes(each.notes),
+        )
+        for each, damage in found
+    )
+    emit(described, as_json, lambda: table(rows) or ["There is no backup yet. The app makes one at each start."])
+
+
+@backup.command()
+@click.argument("name", required=False)
+@as_json
+def restore(name: str | None, as_json: bool) -> None:
+    """Restore that backup, or the newest sound one, with all that has happened since. The old files are kept."""
+    restored = restoring.restore(name)
+    emit(restored, as_json, lambda: _summary(restored))
+    for warning in () if as_json else restored.warnings:
+        warn(warning)
+
+
+def _summary(restored: restoring.Restored) -> Iterator[str]:
+    source = f"the backup {restored.backup}" if restored.backup else "the journal alone, as no backup is sound"
+    yield f"Restored {_notes(restored.notes)} from {source}."
+    yield f"The earlier files are kept in {restored.kept}."
+    if restored.unconfirmed:
+        yield f"{_notes(len(restored.unconfirmed))} may have gone, and came back unconfirmed. Close or resend each."
+    if not restored.complete:
+        yield "Some changes may be missing. Compare `thenq list` with QUEUE.md in that folder."
+        yield "Sending is paused, and Auto and trust are off where they are in doubt. To go on: thenq resume"
+    if restored.undo:
+        yield f"To undo this: thenq backup restore {restored.undo}"
+
+
+def _notes(count: int | None) -> str:
+    return "1 note" if count == 1 else f"{count or 0:,} notes"
