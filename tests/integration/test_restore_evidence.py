@@ -24,7 +24,7 @@ from thenq.store import backups, formats, journal
 from thenq.store.todo_links import Link, Schedule
 from thenq.system import instance, paths
 
-ROOT = Path("/project")
+ROOT = Path(__file__).parent
 
 
 class Store:
