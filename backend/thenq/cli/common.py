@@ -27,6 +27,9 @@ def open_app() -> App:
     app.changes.subscribe(changed.add)
     click.get_current_context().call_on_close(app.database.close)
     click.get_current_context().call_on_close(lambda: _announce(app, changed))
+    if kept := app.database.remains:
+        cure = "`thenq backup restore` brings its notes back"
+        click.echo(f"thenq: the database was gone, so this is a new one. {cure}, and {kept} has their text.", err=True)
     if app.settings_file.problem:
         click.echo(f"thenq: {app.settings_file.problem}", err=True)
     if paths.spooled():

@@ -65,6 +65,8 @@ def path(as_json: bool) -> None:
         "data": data,
         "config": paths.settings_file(),
         "database": paths.database_file(),
+        "backups": paths.backups_dir(),
+        "journal": paths.journal_dir(),
         "queue": data / "QUEUE.md",
         "history": data / "HISTORY.md",
         "log": paths.log_file(),

@@ -11,12 +11,13 @@ from thenq.core import turns
 from thenq.core.errors import ThenqError
 from thenq.core.note import IDEABOX
 from thenq.core.session import Session
-from thenq.services import schedule
+from thenq.services import outside_writes, schedule
 from thenq.services.answering import answers
 from thenq.services.answering.auto_approval import AutoApproval
 from thenq.services.app import App
 from thenq.services.attention.status_hooks import StatusHooks
 from thenq.services.attention.terminal_titles import TerminalTitles
+from thenq.services.backups.rolling import RollingBackups
 from thenq.services.delivery import checks, deliver, look, spool
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
@@ -116,6 +117,8 @@ class Workers:
 
     def start(self) -> None:
         """Catches up with what happened while thenq was stopped before it returns."""
+        outside_writes.follow(self._app)
+        RollingBackups(self._app).start()
         with survived(self._app, "requests"):
             answers.close_all(self._app)
         with survived(self._app, "partings"):

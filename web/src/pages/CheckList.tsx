@@ -20,6 +20,7 @@ const LOOKS = {
 // Programs go by their own names.
 const NAMES: Record<string, () => string> = {
   app: () => "thenq",
+  backups: () => t("checks.backups"),
   database: () => t("checks.database"),
   language: () => t("checks.language"),
   queue: () => "/queue",

@@ -9,6 +9,7 @@ from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.services import catalog
 from thenq.services.app import App
+from thenq.services.backups import health
 from thenq.services.catalog import Text
 from thenq.services.hooking import ccdo_hooks, hooks
 from thenq.services.upkeep import delivery_checks, desktop_checks
@@ -31,9 +32,9 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     try:
         app = app or App()
         agents = [*_agents(app, text), *delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
-        return [*results, _database(app, text), *agents, *desktop_checks.checks(app, text)]
+        return [*results, _database(app, text), *health.checks(app, text), *agents, *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
-        return [*results, Check("database", "error", str(error))]
+        return [*results, Check("database", "error", str(error)), *health.checks(None, text)]
 
 
 def _running(text: Text) -> Check:
@@ -50,9 +51,11 @@ def _curl(text: Text) -> Check:
 
 
 def _database(app: App, text: Text) -> Check:
-    ((verdict,),) = app.database.query("PRAGMA quick_check(1)")
+    with app.database.held_still():
+        ((verdict,),) = app.database.query("PRAGMA quick_check(1)")
     if verdict != "ok":
-        return Check("database", "error", text("doctor.corrupt", path=paths.database_file(), cause=verdict))
+        detail = text("doctor.corrupt", path=paths.database_file(), cause=verdict)
+        return Check("database", "error", detail, "thenq quit; thenq backup restore")
     return Check("database", "ok", str(paths.database_file()))
 
 
