@@ -18,12 +18,18 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     built = world.home / "dist/thenq"
     assert sum(path.lstat().st_size for path in built.rglob("*")) < 60e6
     notices = (built / "_internal/NOTICES.txt").read_text()
-    assert all(name in notices for name in ("==== Flask", "==== pystray", "==== PyGObject", "\npreact\n"))
+    assert all(
+        name in notices for name in ("==== Flask", "==== pystray", "==== PyGObject", "==== dateparser", "\npreact\n")
+    )
     modules = {path.relative_to(built / "_internal").with_suffix("") for path in built.rglob("*.pyc")}
     assert Path("thenq/cli/sending") in modules
 
     monkeypatch.setattr(worlds, "THENQ", [str(built / "thenq")])
     assert world.thenq("--version").stdout.startswith("thenq, version")
+    for when in ("tomorrow 9:00", "morgen 9:00", "明天 9:00"):
+        timed = world.json("add", "Later", "--at", when)
+        assert timed["at"][11:16] == "09:00"
+        world.thenq("delete", timed["id"])
     world.install_hooks()
     moved = built.rename(world.home / "Zoë's apps")
     monkeypatch.setattr(worlds, "THENQ", [str(moved / "thenq")])

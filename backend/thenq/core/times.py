@@ -2,18 +2,22 @@
 
 import contextlib
 import re
+import unicodedata
 from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from thenq.core.errors import ThenqError
+from thenq.core.moments import day_in_full
 
 MAX_DAYS_AHEAD = 3660
+MAX_CHARS = 100
 _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 _AMOUNT = r"(\d{1,9}(?:\.\d{1,9})?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])"
 _SPAN = rf"(?:{_AMOUNT}[ ,]*(?:and )?){{1,4}}"
 _CLOCK = r"(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d)(?::(?P<second>\d\d))?)?(?: ?(?P<half>[ap])m)?"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]* (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?:\d{{4}},? )?(?:at )?"
+_EXAMPLES = "14:30, tomorrow 9:00, 2026-12-25 3pm, in 2 hours or +1h30"
 _RESET = r"(?:resets?|try again|retry) "
 _RESET_AT = re.compile(rf"{_RESET}(?:at |on )?(?:{_DAY})?{_CLOCK}(?: \((?P<zone>[\w/+-]{{1,40}})\))?", re.I)
 _RESET_IN = re.compile(rf"{_RESET}(?:in|after) ({_SPAN})", re.I)
@@ -21,12 +25,14 @@ _RESET_STAMP = re.compile(r"limit reached\|(\d{10})\b", re.I)
 
 
 def parse(when: str, now: float, zone: tzinfo | None = None) -> float:
-    """`14:30`, `3pm`, `2026-12-25 14:30`, an ISO 8601 time, `+90s` or `+1h30m`."""
-    when = when.strip()[:100]
+    """`14:30`, `tomorrow 3pm`, `2026-12-25 14:30`, an ISO 8601 time, `+1h30` or `in 2 hours`."""
+    when = when.strip()
+    if len(when) > MAX_CHARS:
+        raise ThenqError(f"That is not a time: a time has {MAX_CHARS} characters at most.")
     try:
         moment = _moment(when, now, zone)
     except (ValueError, OverflowError):
-        raise ThenqError(f"{when!r} is not a time. Write it as 14:30, 2026-12-25 14:30, +90s or +2h.") from None
+        raise ThenqError(f"{when!r} is not a time. Write it as {_EXAMPLES}.") from None
     if moment <= now - 60:
         raise ThenqError(f"The time {when} has passed.")
     return _within_reach(moment, when, now)
@@ -64,16 +70,53 @@ def _within_reach(moment: float, when: str, now: float) -> float:
 
 
 def _moment(when: str, now: float, zone: tzinfo | None) -> float:
-    if re.fullmatch(rf"\+{_SPAN}", when, re.I):
-        return now + _seconds(when)
-    if found := re.fullmatch(_CLOCK, when, re.I):
+    words = _plain(when)
+    if found := re.fullmatch(r"([01]?\d|2[0-3])h([0-5]\d)?", words):
+        raise ThenqError(f"{when!r} can be +{words} from now or {found[1]}:{found[2] or '00'}. Write one of these.")
+    # The library takes `in 1h30` for half past one.
+    if found := re.fullmatch(rf"(?:\+ ?|in )?({_SPAN})", re.sub(r"(?<=\dh) ?(\d\d)$", r"\1m", words)):
+        return now + _seconds(found[1])
+    if found := re.fullmatch(rf"(?:at )?{_CLOCK}", words):
         return next_occurrence(_clock(found), now, zone)
-    if ":" not in when:
-        raise ValueError("no time of day")
-    stated = datetime.fromisoformat(when)
-    if stated.tzinfo is not None:
-        return stated.timestamp()
-    moments = _moments(stated.date(), stated.time(), zone)
+    if ":" in when:
+        with contextlib.suppress(ValueError):
+            stated = datetime.fromisoformat(when)
+            return stated.timestamp() if stated.tzinfo else _on(stated.date(), stated.time(), now, zone)
+    return _of_words(when, now, zone)
+
+
+def _plain(when: str) -> str:
+    words = " ".join(unicodedata.normalize("NFKC", when).lower().split())
+    words = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", words)
+    # Beside a day, midnight could be its start or its end.
+    return re.sub(r"^(at )?midnight$", "0:00", re.sub(r"\b(12 )?noon\b", "12:00", words))
+
+
+def _of_words(when: str, now: float, zone: tzinfo | None) -> float:
+    from thenq.core import time_words
+
+    words, today = _plain(when), datetime.fromtimestamp(now, zone).date()
+    found = re.search(rf"(?<![\d:.]){_CLOCK}(?![\d:])", words)
+    if found is None and (length := time_words.length(words)) is not None:
+        return now + length.total_seconds()
+    day_words = words if found is None else f"{words[: found.start()]} {words[found.end() :]}"
+    days = time_words.days(day_words, today)
+    if not days or (found and not time_words.leave_clock(words, day_words, _clock(found))):
+        raise ValueError("no such day")
+    readings, plainly = (" or ".join(map(show, days)) for show in (day_in_full, date.isoformat))
+    if found is None:
+        raise ThenqError(f"{when!r} is {readings}, with no time of day. Add one, such as 14:30, to {plainly}.")
+    moments = {day: _on(day, _clock(found), now, zone) for day in days}
+    # Today's weekday, at a time that has passed, can only be next week's.
+    if days == [today, today + timedelta(7)] and moments[today] <= now - 60:
+        del moments[today]
+    if len(moments) > 1:
+        raise ThenqError(f"{when!r} can be {readings}. Write the day as {plainly}.")
+    return moments[days[-1]]
+
+
+def _on(day: date, clock: time, now: float, zone: tzinfo | None) -> float:
+    moments = _moments(day, clock, zone)
     return next((moment for moment in moments if moment > now - 60), moments[0])
 
 
@@ -97,8 +140,9 @@ def _seconds(span: str) -> float:
 
 
 def as_marker(moment: float, zone: tzinfo | None = None) -> str:
-    """As it stands in a TODO.md's `@jc(...)`: to the minute, with no zone."""
-    return f"{datetime.fromtimestamp(moment, zone):%Y-%m-%d %H:%M}"
+    """As it stands in a TODO.md's `@jc(...)`: to the minute, with a zone only in the second of a doubled hour."""
+    local = datetime.fromtimestamp(moment, zone)
+    return (local.astimezone(zone) if local.fold else local.replace(tzinfo=None)).isoformat(" ", "minutes")
 
 
 def of_marker(marker: str, now: float, zone: tzinfo | None = None) -> float:

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
 import { t } from "../catalog";
-import { moment, stopwatch } from "../time";
+import { clockLocale, stopwatch } from "../time";
 import { Button } from "../ui/Button";
 
 const TYPING_MS = 250;
@@ -16,11 +16,23 @@ export function asTyped(at: string | null): string {
   return at ? at.slice(0, 16).replace("T", " ") : "";
 }
 
+/** With the zone, which tells the two halves of a doubled hour apart. */
+const inFull = (at: string) =>
+  new Date(at).toLocaleString(clockLocale.value, {
+    weekday: "long",
+    year: "numeric",
+    month: "long",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
 function describe(at: string): string {
   const seconds = (Date.parse(at) - Date.now()) / 1000;
   const step = seconds > 90 ? 60 : 1;
   const span = stopwatch(Math.round(seconds / step) * step * 1000, { short: true });
-  return t("conditions.at_preview", { time: moment(at), span });
+  return t("conditions.at_preview", { time: inFull(at), span });
 }
 
 export function TimeField({ id, text, onChange }: { id: string; text: string; onChange: (text: string) => void }) {
