@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from thenq.cli import thenq
-from thenq.store.settings_schema import Settings
+from thenq.store.settings_schema import SAFE_SIDES, Settings
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "<!-- Written by build/reference.py. -->"
@@ -43,11 +43,21 @@ def _help(command: click.Command) -> str:
 def settings_page() -> Iterator[str]:
     yield f"# Settings\n\n{NOTICE}\n"
     yield "`thenq path` names the TOML file. A change to it, or by `thenq config set KEY VALUE`, takes effect at once."
-    yield "While the file is broken, the last good values stay in force and the window says what is wrong.\n"
+    yield "A switch or a choice may be typed in any letter case, and a number as `10,000` or `0,5`. Where `1,500` could"
+    yield "be either, it is refused.\n"
     yield "| Key | Default | Meaning |\n|---|---|---|"
     properties = msgspec.json.schema(Settings)["$defs"]["Settings"]["properties"]
     for key, default in msgspec.to_builtins(Settings()).items():
         yield f"| `{key}` | `{json.dumps(default, ensure_ascii=False)}` | {properties[key]['description']} |"
+    yield "\n## Mistakes in the file\n"
+    yield "A bad value costs only its own setting, preset or list item, and the window and the commands name its line."
+    yield "The setting keeps its last good value while the app runs, and otherwise has its default. These take their"
+    yield "safe side instead:\n"
+    yield "| While this is bad | This is in force |\n|---|---|"
+    for key, side in SAFE_SIDES.items():
+        yield f"| `{key}` | {', '.join(f'`{name} = {json.dumps(value)}`' for name, value in side.items())} |"
+    yield "\nIf the file cannot be read at all, as with a broken `[heading]`, all of them do. thenq writes to the file"
+    yield "only while it is valid TOML, and keeps its comments, its other values and its mode."
 
 
 def main() -> None:

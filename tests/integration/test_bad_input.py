@@ -58,16 +58,21 @@ def test_queue_text_that_cannot_be_a_note_is_kept(world):
 
 
 def test_broken_settings_are_reported_and_the_last_good_ones_stay(world):
-    world.thenq("config", "set", "max_auto_advance", 9)
+    world.thenq("config", "set", "check_timeout", 9)
     world.serve()
-    for content, says in [(b"\nauto_enter = \n", "line 2"), (b"auto_enter = 3", "auto_enter"), (b"\xff\xfe", "UTF-8")]:
+    for content, says in [
+        (b"\ncheck_timeout = \nauto_enter = \n", "line 3"),
+        (b"[x", "line 1"),
+        (b"\xff\xfe", "UTF-8"),
+    ]:
         broken = world.home / "broken"
         broken.write_bytes(content)
         broken.replace(world.config)
         wait_for(lambda says=says: says in "".join(world.state()["problems"]))
-        assert world.state()["settings"]["max_auto_advance"] == 9
+        assert [world.state()["settings"][key] for key in ("check_timeout", "auto_enter")] == [9, False]
         assert says in world.thenq("add", "still works").stderr
-        assert_refused(world, says, "config", "set", "send_prefix", "x")
+        assert world.json("config", "get", "auto_enter") is False
+        assert_refused(world, "cannot be read", "config", "set", "send_prefix", "x")
         assert world.config.read_bytes() == content
     assert world.thenq("doctor", check=False).returncode == 1
     world.config.write_text("max_auto_advance = 2")

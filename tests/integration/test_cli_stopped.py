@@ -109,7 +109,7 @@ def test_config_keeps_the_users_file_as_it_is(world):
     world.config.symlink_to(real)
 
     world.thenq("config", "set", "max_auto_advance", 7)
-    assert real.read_bytes().decode() == original.replace("= 3", "= 7")
+    assert real.read_bytes() == original.replace("= 3", "= 7").encode("utf-8-sig")
     for key, typed, value in [
         ("auto_enter", "off", False),
         ("send_prefix", "42", "42"),

@@ -9,6 +9,7 @@ import click
 import msgspec
 
 from thenq.cli import client
+from thenq.cli.warning import warn
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.note import IDEABOX, MAX_CHARS
 from thenq.services.app import App
@@ -31,7 +32,7 @@ def open_app() -> App:
         cure = "`thenq backup restore` brings its notes back"
         click.echo(f"thenq: the database was gone, so this is a new one. {cure}, and {kept} has their text.", err=True)
     if app.settings_file.problem:
-        click.echo(f"thenq: {app.settings_file.problem}", err=True)
+        warn(app.settings_file.problem)
     if paths.spooled():
         from thenq.services.delivery import spool
 
@@ -65,13 +66,17 @@ def text_from(words: Sequence[str]) -> str:
     """The words, or standard input for `-`."""
     if list(words) != ["-"]:
         return " ".join(words)
-    with standard_input(errors="surrogateescape") as stream:
-        return stream.read(MAX_CHARS + 1)
+    with standard_input() as stream:
+        text = stream.read(MAX_CHARS + 1)
+    # UTF-16 with no BOM passes for UTF-8.
+    if "\0" in text[:2]:
+        raise ThenqError("Standard input is not UTF-8 text.")
+    return text
 
 
-def standard_input(*, errors: str) -> TextIO:
+def standard_input() -> TextIO:
     """As UTF-8 whatever the locale, without a BOM, and with plain line ends."""
-    return open(0, encoding="utf-8-sig", errors=errors, closefd=False)
+    return open(0, encoding="utf-8-sig", errors="surrogateescape", closefd=False)
 
 
 def emit(value: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> None:

@@ -1,15 +1,17 @@
 """Commands for setting thenq up and checking on it."""
 
 import contextlib
+import re
 
 import click
 import msgspec
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, run_each, standard_input, table
+from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.store.settings import SettingsFile, parse_value
+from thenq.store.settings import SettingsFile
 from thenq.system import paths
 
 commands = click.Group()
@@ -84,17 +86,19 @@ def config() -> None:
 @click.argument("key")
 @as_json
 def config_get(key: str, as_json: bool) -> None:
-    """Print a setting."""
-    value = SettingsFile(paths.settings_file()).get(key)
+    """Print the value that is in force."""
+    value = _settings().get(key)
     emit(value, as_json or not isinstance(value, str), lambda: [value])
 
 
-@config.command("set", context_settings={"ignore_unknown_options": True})
+@config.command("set", cls=FreeText, context_settings={"ignore_unknown_options": True})
 @click.argument("key")
 @click.argument("value")
 def config_set(key: str, value: str) -> None:
     """Change a setting, at once. KEY may be nested: `presets.NAME.command`. Write a list or a table as in TOML."""
-    _change(key, parse_value(key, value))
+    from thenq.store import settings_typed
+
+    _change(key, settings_typed.read(key, value))
 
 
 @config.command("unset")
@@ -118,8 +122,18 @@ def config_check(directory: str, as_json: bool) -> None:
     click.get_current_context().exit(int(any(each.status == "error" for each in found)))
 
 
+def _settings() -> SettingsFile:
+    settings = SettingsFile(paths.settings_file())
+    if settings.problem:
+        warn(settings.problem)
+    return settings
+
+
 def _change(key: str, value: object) -> None:
-    SettingsFile(paths.settings_file()).set(key, value)
+    settings = SettingsFile(paths.settings_file())
+    settings.set(key, value)
+    if settings.problem:
+        warn(settings.problem)
     # The app also reads the file by itself, a moment later.
     with contextlib.suppress(ThenqError):
         client.post("/control/changed", {"tabs": []}, timeout=2)
@@ -135,14 +149,13 @@ def classify() -> None:
     """Say of each JSON line's `text` whether it asks, offers or is done."""
     from thenq.services.tracking import questions
 
-    settings = SettingsFile(paths.settings_file())
-    if settings.problem:
-        warn(settings.problem)
-    patterns = settings.values.question_patterns
-    stream = standard_input(errors="replace")
+    patterns = _settings().values.question_patterns
+    stream = standard_input()
     for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
         if not line.strip():
             continue
+        if re.search("[\0\udc80-\udcff]", line):
+            raise ThenqError(f"Line {number} is not UTF-8 text.")
         try:
             verdict = questions.classify(msgspec.json.decode(line, type=_Message).text, patterns)
         except (msgspec.DecodeError, RecursionError) as error:

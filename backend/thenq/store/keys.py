@@ -10,7 +10,7 @@ from thenq.core.errors import NotFoundError
 
 class Key(NamedTuple):
     parts: list[str]
-    is_text: bool
+    kind: inspect.Type
 
 
 def parse(key: str, schema: type) -> Key:
@@ -34,7 +34,7 @@ def unknown(content: object, schema: type) -> list[str]:
 def _parse(words: list[str], kind: inspect.Type) -> Key | None:
     kind = _bare(kind)
     if not words:
-        return Key([], isinstance(kind, inspect.StrType | inspect.LiteralType))
+        return Key([], kind)
     if isinstance(kind, inspect.DictType):
         # A last word after a dot is a misspelt field, unless the name is a path or has no fields.
         is_name = len(words) == 1 or "/" in words[-1] or not _fields(_bare(kind.value_type))
@@ -43,7 +43,7 @@ def _parse(words: list[str], kind: inspect.Type) -> Key | None:
         splits = [(1, inner) for name, inner in _fields(kind).items() if name == words[0]]
     for size, inner in splits:
         if (name := ".".join(words[:size])) and (rest := _parse(words[size:], inner)):
-            return Key([name, *rest.parts], rest.is_text)
+            return Key([name, *rest.parts], rest.kind)
     return None
 
 

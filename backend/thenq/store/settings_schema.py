@@ -1,6 +1,7 @@
 """Every setting, once. Defaults, validation, the settings page and the reference page all come from here."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
@@ -21,10 +22,34 @@ GROUPS = {
     "projects": "Projects",
     "approval": "Auto approval",
 }
+# What is in force while one of these settings is bad, or the file cannot be read: thenq does less by itself.
+SAFE_SIDES: Mapping[str, Mapping[str, object]] = {
+    "auto_advance": {"auto_advance": False},
+    "max_auto_advance": {"max_auto_advance": 0},
+    "skip_advance_on_question": {"skip_advance_on_question": True},
+    "hold_on_offers": {"hold_on_offers": True},
+    "resume_after_limit": {"resume_after_limit": False},
+    "resume_text": {"resume_after_limit": False},
+    "auto_enter": {"auto_enter": False},
+    "use_inbox": {"use_inbox": False},
+    "check_updates": {"check_updates": False},
+    "auto_approve": {"auto_approve": False},
+    "auto_approve_command": {"auto_approve": False},
+}
+_CHOICES = ("language", "theme", "tmux_scroll", "status_hook_states")
 
 
 def about(group: str, title: str, description: str, **limits: Any) -> Meta:
     return Meta(title=title, description=description, extra={"group": group}, **limits)
+
+
+def as_spelt(name: str, value: Any) -> Any:
+    """A choice may be written in any letter case. A language keeps its region, as in pt-BR."""
+    if name in _CHOICES and isinstance(value, list):
+        return [as_spelt(name, each) for each in value]
+    if name in _CHOICES and isinstance(value, str):
+        return re.sub(r"^[A-Za-z]+" if name == "language" else ".+", lambda found: found[0].lower(), value.strip())
+    return value
 
 
 class SessionSettings(Struct, frozen=True):
@@ -251,5 +276,5 @@ class Settings(Struct, frozen=True, kw_only=True):
         for pattern in self.question_patterns:
             try:
                 re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"question_patterns: {pattern!r} is not a regular expression ({error})") from None
+            except (re.error, OverflowError, RecursionError) as error:
+                raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None

@@ -22,11 +22,8 @@ const isNumber = ({ kind }: Setting) => kind === "int" || kind === "float";
 const asText = ({ value }: Setting) => (Array.isArray(value) ? value.join("\n") : String(value ?? ""));
 
 function parse(setting: Setting, text: string): unknown {
-  if (setting.kind === "list") return text.split("\n").filter((line) => line.trim());
-  if (!isNumber(setting)) return text;
-  // What is not a number goes as it is, for the backend to say so.
-  const number = Number(text.replace(",", "."));
-  return text.trim() && Number.isFinite(number) ? number : text;
+  // A number goes as it was typed: the backend reads it, as it does for `config set`.
+  return setting.kind === "list" ? text.split("\n").filter((line) => line.trim()) : text;
 }
 
 /** Saves on Enter and on leaving. Esc takes back what was typed. */

@@ -9,6 +9,7 @@ from msgspec import inspect
 from thenq.core.errors import ThenqError
 from thenq.services import catalog, views
 from thenq.services.app import App
+from thenq.store import settings_typed
 from thenq.store.settings_schema import GROUPS, Settings
 from thenq.system import autostart
 
@@ -63,7 +64,7 @@ def page(app: App) -> views.SettingsPage:
 
 def change(app: App, key: str, value: Any) -> None:
     if key != _AUTOSTART:
-        app.settings_file.set(key, value)
+        app.settings_file.set(key, settings_typed.read(key, value) if isinstance(value, str) else value)
     elif value is True:
         autostart.turn_on()
     elif value is False or value is None:

@@ -1,0 +1,26 @@
+"""Times and numbers as people type them into the page."""
+
+from playwright.sync_api import expect
+
+from harness.waiting import wait_for
+
+
+def test_a_time_is_shown_in_full_and_a_number_is_never_misread(window, shared, agent):
+    page = window.page
+    window.allow_errors(r"status of 4\d\d")
+    window.box.press("Control+e")
+    time, reading = page.get_by_role("textbox", name="At a time"), page.locator("#condition-at-help")
+    time.fill("03/04/2031 9:00")
+    expect(reading).to_contain_text("Tuesday 4 March 2031 or Thursday 3 April 2031")
+    time.fill("3 April 2031 3pm")
+    expect(reading).to_contain_text("Thursday, 3 April 2031 at 15:00")
+    window.press("Escape", "Control+,")
+
+    for key, typed, value in [("tmux_history", "10,000", 10_000), ("enter_delay", "0,5", 0.5)]:
+        page.locator(f"#setting-{key}").fill(typed)
+        window.press("Enter")
+        wait_for(lambda key=key, value=value: shared.state()["settings"][key] == value)
+    page.locator("#setting-check_timeout").fill("10,000")
+    window.press("Enter")
+    expect(page.locator(".field-error")).to_contain_text("can be 10 or 10000")
+    assert shared.state()["settings"]["check_timeout"] == 600
