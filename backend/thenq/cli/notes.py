@@ -7,7 +7,9 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
+from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
+from thenq.core.moments import in_full
 from thenq.core.note import IDEABOX, Note, session_of
 from thenq.services.app import App
 from thenq.services.notes import queue
@@ -17,7 +19,7 @@ commands = click.Group()
 note_argument = click.argument("note_id", metavar="ID")
 _CONDITIONS = (
     click.option("--park", "parked", is_flag=True, help="Auto never sends it."),
-    click.option("--at", metavar="WHEN", help="It arms itself then: 14:30, 2026-12-25 14:30, +90s, +2h."),
+    click.option("--at", metavar="WHEN", help="It arms itself then: 14:30, tomorrow 9:00, 2026-12-25 3pm, +2h."),
     click.option("--after", metavar="ID", help="Only once that note is done, in any session."),
     click.option("--fresh", is_flag=True, help="Clear the conversation first."),
     click.option("--check", metavar="CMD", help="Only if this command succeeds in the session's directory."),
@@ -30,7 +32,7 @@ def condition_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @click.argument("text", nargs=-1, required=True)
 @click.option("--target", metavar="T", default=IDEABOX, help="The session. Default: the ideabox.")
 @click.option("--project", metavar="NAME", help="A label to file the note under.")
@@ -38,13 +40,13 @@ def condition_options(command: Callable[..., None]) -> Callable[..., None]:
 @condition_options
 @as_json
 def add(text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool, **wanted: Any) -> None:
-    """Park a note and print its id. `-` reads standard input."""
+    """Park a note and print its id. `-` reads standard input, and all that follows `--` is text."""
     app = open_app()
     session = None if target == IDEABOX else tab_of(app, target)
     note = queue.add(
         app, text_from(text), session, project=project, command=command, conditions=Wanted(**wanted).read()
     )
-    _warn_of_timer(note)
+    _tell_time(note)
     _report(app, note, as_json, note.id)
 
 
@@ -56,11 +58,11 @@ def conditions(note_id: str, as_json: bool, **wanted: Any) -> None:
     """Replace a note's conditions. With none given, it becomes a plain note."""
     app = open_app()
     note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
-    _warn_of_timer(note)
+    _tell_time(note)
     _report(app, note, as_json, f"conditions set: {note_id}")
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @note_argument
 @click.argument("text", nargs=-1, required=True)
 @as_json
@@ -114,10 +116,13 @@ def restore(note_id: str, as_json: bool) -> None:
     _report(app, queue.restore(app, note_id), as_json, f"restored: {note_id}")
 
 
-def _warn_of_timer(note: Note) -> None:
-    if note.conditions.at is not None and note.session is None:
+def _tell_time(note: Note) -> None:
+    if note.conditions.at is None:
+        return
+    warn(f"its time is {in_full(note.conditions.at)}.")
+    if note.session is None:
         warn("nothing runs from the ideabox, so move the note to a session before its time.")
-    elif note.conditions.at is not None and not client.is_running():
+    elif not client.is_running():
         warn("the app is not running. The note goes on time only if it is.")
 
 

@@ -11,7 +11,7 @@ from thenq.system import json_file, locale, paths
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # JSON can spell half a character, which cannot be sent to the page.
 _HALF = re.compile(r"[\ud800-\udfff]")
-_TRADITIONAL_CHINESE = re.compile("zh[-_](Hant|TW|HK|MO)")
+_TRADITIONAL_CHINESE = re.compile("zh[-_](Hant|TW|HK|MO)", re.IGNORECASE)
 
 # Gives a key's string, with its placeholders filled from the keyword arguments.
 Text = Callable[..., str]
@@ -43,11 +43,17 @@ def languages() -> dict[str, str]:
 
 def faults() -> list[str]:
     found = []
+    originals = _read(_folders()[0] / "en.json")
     for file in _folders()[-1].glob("*.json"):
         try:
-            json_file.read(file)
+            written = json_file.read(file)
         except (ThenqError, OSError) as error:
             found.append(str(error))
+            continue
+        used = {key for key, text in _read(file).items() if _can_fill(key, text, originals.get(key, text))}
+        if unused := [ascii(key)[:80] for key, text in written.items() if key not in used and text != ""]:
+            cause = "each is not text, or has a {placeholder} that the English lacks"
+            found.append(f"{file} has {len(unused):,} entries that are not used, such as {unused[0]}: {cause}.")
     return found
 
 

@@ -11,7 +11,9 @@ from thenq.core.note import Note
 from thenq.services.app import App
 
 
-class Wanted(Struct, kw_only=True):
+class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A misspelt condition is refused, since the note would go without it."""
+
     parked: bool = False
     at: str | None = None
     after: str | None = None
