@@ -11,12 +11,11 @@ from thenq.system import toml_text
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
 _PART = rf"(?:[\w-]++|{_STRING})"
 # Comments and strings are matched only so that nothing inside them is taken for the start of an entry.
-_TOKEN = re.compile(
-    rf"^[ \t]*+(?:(?P<table>\[)|(?P<key>{_PART}(?:[ \t]*\.[ \t]*{_PART})*)[ \t]*=)"
+_TOKEN = (
+    rf"(?m)^[ \t]*+(?:(?P<table>\[)|(?P<key>{_PART}(?:[ \t]*\.[ \t]*{_PART})*)[ \t]*=)"
     r'|"""(?:[^\\]|\\[\s\S])*?"{3,5}'
     r"|'''[\s\S]*?'{3,5}"
-    rf"""|(?P<open>"{{3}}|'{{3}})|{_STRING}|[#"'].*""",
-    re.MULTILINE,
+    rf"""|(?P<open>"{{3}}|'{{3}})|{_STRING}|[#"'].*"""
 )
 Key = tuple[str, ...]
 
@@ -56,7 +55,7 @@ def entries(text: str) -> Iterator[Entry]:
 
 
 def _starts(text: str) -> Iterator[re.Match[str]]:
-    for token in _TOKEN.finditer(text):
+    for token in re.finditer(_TOKEN, text):
         if token["table"] or token["key"]:
             yield token
         elif token["open"]:
