@@ -1,5 +1,7 @@
 """Times and numbers as people type them into the page."""
 
+from datetime import date
+
 from playwright.sync_api import expect
 
 from harness.waiting import wait_for
@@ -10,10 +12,12 @@ def test_a_time_is_shown_in_full_and_a_number_is_never_misread(window, shared, a
     window.allow_errors(r"status of 4\d\d")
     window.box.press("Control+e")
     time, reading = page.get_by_role("textbox", name="At a time"), page.locator("#condition-at-help")
-    time.fill("03/04/2031 9:00")
-    expect(reading).to_contain_text("Tuesday 4 March 2031 or Thursday 3 April 2031")
-    time.fill("3 April 2031 3pm")
-    expect(reading).to_contain_text("Thursday, 3 April 2031 at 15:00")
+    year = date.today().year + 1
+    march, april = f"{date(year, 3, 4):%A} 4 March {year}", f"{date(year, 4, 3):%A} 3 April {year}"
+    time.fill(f"03/04/{year} 9:00")
+    expect(reading).to_contain_text(f"{march} or {april}")
+    time.fill(f"{april} 3pm")
+    expect(reading).to_contain_text(f"day, 3 April {year} at 15:00")
     window.press("Escape", "Control+,")
 
     for key, typed, value in [("tmux_history", "10,000", 10_000), ("enter_delay", "0,5", 0.5)]:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import urllib.error
+from datetime import date
 
 import pytest
 
@@ -42,9 +43,11 @@ def test_a_mistyped_flag_adds_nothing(world):
 
 def test_a_time_is_shown_back_in_full(world):
     # In that night Berlin's clocks skip 02:30.
-    done = world.thenq("add", "x", "--at", "March 30, 2031 2:30am", env={"TZ": "Europe/Berlin"})
-    assert "Sunday 30 March 2031, 03:30 CEST" in done.stderr
-    assert world.json("get", done.stdout.removesuffix("\n"))["at"].startswith("2031-03-30T01:30")
+    year = date.today().year + 1
+    day = 31 - date(year, 3, 31).isoweekday() % 7
+    done = world.thenq("add", "x", "--at", f"March {day}, {year} 2:30am", env={"TZ": "Europe/Berlin"})
+    assert f"Sunday {day} March {year}, 03:30 CEST" in done.stderr
+    assert world.json("get", done.stdout.removesuffix("\n"))["at"].startswith(f"{year}-03-{day}T01:30")
 
 
 def test_the_date_library_loads_only_for_a_time_in_words(world):
