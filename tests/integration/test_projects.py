@@ -15,8 +15,7 @@ from thenq.core.errors import StaleError, ThenqError
 from thenq.core.project import ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects import config_check, project_settings
-from thenq.store import keys
-from thenq.store.settings import parse_value
+from thenq.store import keys, settings_typed
 from thenq.store.settings_schema import Settings
 from thenq.system import folders, paths
 
@@ -111,7 +110,7 @@ def test_the_order_of_sources_and_trust_in_exact_content(app, world):
     save(world.home / ".config/ccmanager/config.json", theirs)
     assert (values().post_creation, values().copy_conversations) == ("lowest", True)
     for key, text in {"post_creation": "mine", "copy_conversations": "off", "presets.a.b.command": "true"}.items():
-        app.settings_file.set(key, parse_value(key, text))
+        app.settings_file.set(key, settings_typed.read(key, text))
     twins = [{"id": each, "name": "X", "command": each} for each in "12"]
     save(root / ".ccmanager.json", theirs | {"worktree": {}, "commandPresets": {"presets": twins}})
     save(world.home / "linked.toml", 'post_creation = "own\\u001b"\n\nworktree_directory = "wt/{branch}"\n')
@@ -134,7 +133,7 @@ def test_the_order_of_sources_and_trust_in_exact_content(app, world):
     app.settings_file.set(f"projects.{root}.post_creation", "highest")
     app.settings_file.set(f"projects.{root}.presets.a.b.command", "other")
     assert (values().post_creation, values().presets["a.b"].command) == ("highest", "other")
-    app.settings_file.set("presets.a.b.args", parse_value("presets.a.b.args", '["-x"]'))
+    app.settings_file.set("presets.a.b.args", settings_typed.read("presets.a.b.args", '["-x"]'))
     assert app.settings_file.get("presets.a.b.args") == ("-x",)
     with pytest.raises(ThenqError, match=r"presets\.NAME has: command"):
         app.settings_file.set("presets.a.comand", "x")

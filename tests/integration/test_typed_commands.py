@@ -91,3 +91,25 @@ def test_what_follows_the_queue_command_is_words(world):
     (world.data / "spool").mkdir(parents=True)
     (world.data / "spool/claude.1.abc").write_text(json.dumps({"session_id": "c", "prompt": f"/queue {words}"}))
     assert [(note["text"], note["parked"], note["at"]) for note in world.json("list")] == [(words, False, None)]
+
+
+def test_other_commands_take_text_that_begins_with_a_dash(world):
+    assert world.json("report", "ci/nightly", "-", "3 tests left", "-> soon")["agent"] == "ci"
+    for command in ("new", "--note"), ("deny", "ci", "--message"):
+        done = world.thenq(*command, "--json", check=False)
+        assert done.returncode == 2 and "needs a value" in done.stderr
+
+
+def test_a_misspelt_field_is_refused(served):
+    for route, body in ("notes", {"text": "Later", "at": "+2h"}), ("sessions", {"path": "/", "at": "+2h"}):
+        with pytest.raises(urllib.error.HTTPError) as refused:
+            served.api(f"/api/{route}", body)
+        assert "unknown field `at`" in json.load(refused.value)["error"]
+
+
+def test_no_agent_starts_without_the_arguments_of_its_bad_preset(served):
+    served.config.parent.mkdir(parents=True, exist_ok=True)
+    served.config.write_text('[presets.claude]\ncommand = "claude"\nargs = "--permission-mode plan"')
+    served.thenq("config", "set", "mute", "on")
+    done = served.thenq("new", "--preset", "claude", check=False)
+    assert done.returncode == 1 and done.stderr.count("line ") == 2 and served.state()["sessions"] == []

@@ -43,7 +43,7 @@ export function stopwatch(milliseconds: number, { short = false } = {}): string 
 }
 
 /** The chosen language, in the desktop's own variety of it (en-GB), and on a 24-hour clock if the desktop has one. */
-const clockLocale = computed(() => {
+export const clockLocale = computed(() => {
   const desktop = navigator.languages.flatMap((name) => asTag(name) ?? []);
   const variety = desktop.find((tag) => tag.startsWith(`${language()}-`));
   const { hour12 } = new Intl.DateTimeFormat(desktop, { hour: "numeric" }).resolvedOptions();

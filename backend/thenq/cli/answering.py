@@ -9,6 +9,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.free_text import FreeText
 from thenq.cli.sending import report_outcome
 from thenq.core.moments import span
 from thenq.core.needs import need_of, words_of
@@ -64,7 +65,7 @@ def go_on(target: str, as_json: bool) -> None:
     emit(done, as_json, lambda: [catalog.english(f"go_on.{done['action']}")])
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @target_argument
 @click.argument("text", nargs=-1, required=True)
 @request_option
@@ -94,7 +95,7 @@ def approve(target: str, request_id: str | None, as_json: bool) -> None:
     _decide(app.sessions.get(session_id_of(app, target)), request_id, "approved", as_json, allow=True)
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @target_argument
 @request_option
 @click.option("--message", metavar="TEXT", default="", help="What to tell the agent instead.")
@@ -105,7 +106,7 @@ def deny(target: str, request_id: str | None, message: str, as_json: bool) -> No
     _decide(app.sessions.get(session_id_of(app, target)), request_id, "denied", as_json, allow=False, message=message)
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @click.argument("key", metavar="AGENT/ID")
 @click.argument("status", nargs=-1, required=True)
 @as_json

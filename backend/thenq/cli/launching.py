@@ -9,6 +9,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
@@ -20,7 +21,7 @@ _START_SECONDS = 3600
 _WATCH_SECONDS = 5
 
 
-@commands.command()
+@commands.command(cls=FreeText)
 @click.argument("directory", metavar="[DIR]", default=".")
 @click.option("--preset", metavar="P", help="How to start the agent. Each installed agent is a preset too.")
 @click.option("--branch", metavar="B", help="Work in a new worktree, on this branch.")

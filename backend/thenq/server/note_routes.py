@@ -17,7 +17,7 @@ from thenq.services.showing import present
 routes = Blueprint("notes", __name__, url_prefix="/api")
 
 
-class NewNote(Struct):
+class NewNote(Struct, forbid_unknown_fields=True):
     text: str
     session: str | None = None
     command: bool = False
@@ -26,18 +26,18 @@ class NewNote(Struct):
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
 
 
-class Edit(Struct):
+class Edit(Struct, forbid_unknown_fields=True):
     text: str | None = None
     starred: bool | None = None
 
 
-class Move(Struct):
+class Move(Struct, forbid_unknown_fields=True):
     session: str | None = None
     position: int | None = None
     steps: int | None = None
 
 
-class Sending(Struct):
+class Sending(Struct, forbid_unknown_fields=True):
     force: bool = False
     only: Hold | None = None
     now: bool = False

@@ -68,9 +68,7 @@ class AutoApproval:
 
     def _is_on(self) -> bool:
         app = self._app
-        # A broken file keeps its last good values, and the edit that broke it may have been meant to switch this off.
-        is_set = app.settings.auto_approve and not app.settings_file.problem
-        return is_set and not app.stopping.is_set() and not app.choices.is_paused()
+        return app.settings.auto_approve and not app.stopping.is_set() and not app.choices.is_paused()
 
     def _log(self, session: Session, request: Request, kind: Kind, reason: str) -> None:
         summary = one_line(f"{request.tool}: {request.subject}", _LOGGED_CHARS)

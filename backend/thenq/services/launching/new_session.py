@@ -23,7 +23,7 @@ from thenq.services.tracking import discover, offers, tabs
 from thenq.system import launch
 
 
-class Wish(Struct, frozen=True, kw_only=True):
+class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     path: str
     preset: str | None = None
     branch: str | None = None
@@ -43,6 +43,8 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
     environment = wish.environment or launch.child_environment()
     resolved = project_settings.of(app, directory)
     name, preset = presets.chosen(resolved, wish.preset)
+    app.settings_file.require("presets", name)
+    app.settings_file.require("projects")
     agent, tab, conversation, warnings = presets.agent_of(preset), None, None, list(resolved.warnings)
     if wish.conversation is not None:
         tab, conversation = _adopted(app, directory, wish.conversation, environment)

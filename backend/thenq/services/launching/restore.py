@@ -101,6 +101,8 @@ def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> S
             raise ThenqError(f"Its directory {session.cwd} is gone.")
         resolved = project_settings.of(app, session.cwd)
         plan = _plan(app, session, resolved, environment, warnings)
+        app.settings_file.require("presets", session.launch.preset if session.launch else plan.preset_name)
+        app.settings_file.require("projects")
         trust_warning = resolved.trust_warning if resolved.trust_warning in warnings else None
         launcher.check(plan, session.cwd)
         _await_exit(session)

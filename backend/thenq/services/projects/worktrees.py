@@ -27,6 +27,8 @@ def create(
     app: App, directory: Path | str, branch: str, *, base: str | None = None, copy_conversations: bool | None = None
 ) -> Created:
     """For a local or remote branch of that name, or else for a new one from `base` or the directory's own commit."""
+    app.settings_file.require("pre_creation")
+    app.settings_file.require("projects")
     root = Repository(directory).root
     settings = project_settings.of(app, directory)
     values, warnings = settings.values, list(settings.warnings)
