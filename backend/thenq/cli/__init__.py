@@ -16,7 +16,7 @@ _TOPICS = {
     "notes": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
     "reading": ("list", "get", "history", "results", "log"),
     "sending": ("send", "resend", "peek", "next", "send-output", "pause", "resume"),
-    "answering": ("waiting", "reply", "approve", "deny", "report"),
+    "answering": ("waiting", "go-on", "reply", "approve", "deny", "report"),
     "launching": ("new", "presets", "conversations", "restore-sessions"),
     "sessions": ("sessions", "targets", "auto"),
     "run_here": ("run",),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from thenq.core import lifecycle
 from thenq.core.errors import NotFoundError
 from thenq.core.note import Note, Status
 from thenq.store import documents
@@ -119,6 +120,8 @@ class Notes:
 
     def save(self, note: Note) -> Note:
         with self._database.joined():
+            if (stored := self.find(note.id)) is not None:
+                lifecycle.check_change(stored, note)
             # The tab that it may be leaving, and those of the notes that wait for it.
             concerned = "SELECT tab FROM notes WHERE id = ?1 OR (awaits = ?1 AND closed_at IS NULL)"
             for (tab,) in self._database.query(concerned, note.id):

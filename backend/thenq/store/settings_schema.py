@@ -134,7 +134,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         ),
     ] = ""
     status_hook_states: Annotated[
-        list[State], about("alerts", "Hook states", "Run it only for these, such as waiting or asking. Empty: all.")
+        list[Literal[State, "stalled"]],
+        about("alerts", "Hook states", "Run it only for these, such as waiting, asking or stalled. Empty: all."),
     ] = field(default_factory=list)
     status_hook_timeout: Annotated[
         float, about("alerts", "Hook timeout", "Seconds after which the command is ended.", ge=0.1, le=600)
