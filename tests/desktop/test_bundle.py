@@ -26,10 +26,6 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
 
     monkeypatch.setattr(worlds, "THENQ", [str(built / "thenq")])
     assert world.thenq("--version").stdout.startswith("thenq, version")
-    for when in ("tomorrow 9:00", "morgen 9:00", "明天 9:00"):
-        timed = world.json("add", "Later", "--at", when)
-        assert timed["at"][11:16] == "09:00"
-        world.thenq("delete", timed["id"])
     world.install_hooks()
     moved = built.rename(world.home / "Zoë's apps")
     monkeypatch.setattr(worlds, "THENQ", [str(moved / "thenq")])
@@ -52,6 +48,8 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
     pane.wait_state("idle")
     world.thenq("send", pane.add("From the bundle"))
     wait_for(lambda: len(world.model.received("From the bundle")) == 1 and pane.session()["hooked"], pane.screen)
+    for when in ("tomorrow 9:00", "morgen 9:00", "明天 9:00"):
+        assert world.note(pane.add("Later", "--at", when))["at"][11:16] == "09:00"
     world.thenq("add", "--target", "ideabox", "For /next")
     assert desktop.run("sh", str(world.data / "hooks/thenq"), "next") == "For /next"
 

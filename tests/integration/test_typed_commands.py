@@ -41,13 +41,15 @@ def test_a_mistyped_flag_adds_nothing(world):
     assert world.json("list") == []
 
 
-def test_a_time_is_shown_back_in_full(world):
+def test_a_time_is_shown_back_in_full(served):
+    session = served.stand_in().wait_state("idle")["id"]
     # In that night Berlin's clocks skip 02:30.
     year = date.today().year + 1
     day = 31 - date(year, 3, 31).isoweekday() % 7
-    done = world.thenq("add", "x", "--at", f"March {day}, {year} 2:30am", env={"TZ": "Europe/Berlin"})
+    when = f"March {day}, {year} 2:30am"
+    done = served.thenq("add", "x", "--target", session, "--at", when, env={"TZ": "Europe/Berlin"})
     assert f"Sunday {day} March {year}, 03:30 CEST" in done.stderr
-    assert world.json("get", done.stdout.removesuffix("\n"))["at"].startswith(f"{year}-03-{day}T01:30")
+    assert served.json("get", done.stdout.removesuffix("\n"))["at"].startswith(f"{year}-03-{day}T01:30")
 
 
 def test_the_date_library_loads_only_for_a_time_in_words(world):

@@ -10,7 +10,7 @@ from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.moments import in_full
-from thenq.core.note import IDEABOX, Note, session_of
+from thenq.core.note import IDEABOX, Note, Status, session_of
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
@@ -57,7 +57,9 @@ def add(text: tuple[str, ...], target: str, project: str | None, command: bool, 
 def conditions(note_id: str, as_json: bool, **wanted: Any) -> None:
     """Replace a note's conditions. With none given, it becomes a plain note."""
     app = open_app()
+    before = app.notes.get(note_id).status
     note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
+    _tell_if_called_back(before, note)
     _tell_time(note)
     _report(app, note, as_json, f"conditions set: {note_id}")
 
@@ -85,7 +87,10 @@ def move(note_id: str, target: str | None, position: int | None, as_json: bool) 
     if position is not None:
         note = queue.reorder(app, note_id, position)
     else:
+        before = app.notes.get(note_id).status
         note = queue.move(app, note_id, session_of(tab_of(app, target or "")))
+        _tell_if_called_back(before, note)
+        _tell_time(note)
     _report(app, note, as_json, f"moved: {note_id}")
 
 
@@ -93,7 +98,7 @@ def move(note_id: str, target: str | None, position: int | None, as_json: bool) 
 @note_argument
 @as_json
 def done(note_id: str, as_json: bool) -> None:
-    """Close a note as done."""
+    """Mark a note done, which releases the notes that wait for it."""
     app = open_app()
     _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
 
@@ -111,9 +116,22 @@ def delete(note_id: str, as_json: bool) -> None:
 @note_argument
 @as_json
 def restore(note_id: str, as_json: bool) -> None:
-    """Bring a note back from the history. One that was sent before goes again only by `resend`."""
+    """Bring a note back from the history. One that was sent before goes again only by `resend`.
+
+    One that ran to its end stays done, and comes back as a parked copy.
+    """
     app = open_app()
-    _report(app, queue.restore(app, note_id), as_json, f"restored: {note_id}")
+    before = app.notes.get(note_id).closed_from
+    note = queue.restore(app, note_id)
+    _tell_if_called_back(before, note)
+    if note.id != note_id:
+        warn(f"{note_id} ran to its end and stays done. {note.id} is a parked copy of it.")
+    _report(app, note, as_json, f"restored: {note.id}")
+
+
+def _tell_if_called_back(before: Status | None, note: Note) -> None:
+    if before == "armed" != note.status:
+        warn(f"your Send is cancelled, and the note is {note.status.replace('_', ' ')}.")
 
 
 def _tell_time(note: Note) -> None:

@@ -6,6 +6,7 @@ import { t } from "../catalog";
 import { conditionsOf, lastCheck, rememberCheck } from "../state/conditions";
 import { sessionOf, tabOf } from "../state/store";
 import { useTask } from "../state/task";
+import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { closeDialog, openDialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";
@@ -96,7 +97,11 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
     <FormDialog title={t("conditions.title")} task={task} action={t("conditions.apply")} onSubmit={apply}>
       <SwitchRow name="parked" on={form.parked} onChange={(parked) => change({ parked, at: "" })} />
       <Row name="at">
-        <TimeField id={idOf("at")} text={form.at} onChange={(at) => change({ at, parked: false })} />
+        {session || initial.at ? (
+          <TimeField id={idOf("at")} text={form.at} onChange={(at) => change({ at, parked: false })} />
+        ) : (
+          <p>{t("conditions.at_ideabox")}</p>
+        )}
       </Row>
       <Row name="after">
         <NoteSelect
@@ -144,6 +149,9 @@ export function openConditions(props: Props): void {
 }
 
 export function changeConditions(note: Note): void {
-  const save = (conditions: Conditions) => api.setConditions(note.id, conditions);
+  async function save(conditions: Conditions) {
+    const saved = await api.setConditions(note.id, conditions);
+    if (note.status === "armed" && saved.status !== "armed") showToast({ text: t("toast.send_cancelled") });
+  }
   openConditions({ tab: tabOf(note), initial: conditionsOf(note), note, save });
 }

@@ -128,6 +128,7 @@ class Tasks:
         if status != "queued":
             # With an attempt on record, a restore does not put it where auto would send it again.
             note.attempts = int(sent_at is not None or task.status == "sent")
+            note.received = bool(note.attempts)
             note.route = _ROUTES.get(task.delivered_via)
             note.closed_at = closed_at or sent_at or created_at
             note.closed_from = "running" if note.attempts else "queued"
