@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
+from thenq.core.questions.message import SENTENCE_CHARS
+from thenq.core.questions.rules import OWN_SENTENCES
 from thenq.services.tracking.questions import classify
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+# docs/questions.md says what each is for. A pattern file may leave any out, so one is never renamed or removed.
 Cue = Literal[
     "request",
     "closing_request",
@@ -32,6 +33,21 @@ Cue = Literal[
     "undecided",
     "question_list",
     "quoted_list",
+    "preference",
+    "alternative",
+    "open_ended",
+    "which",
+    "pick",
+    "favoured",
+    "taken",
+    "usage",
+    "more_work",
+    "go_word",
+    "next_task",
+    "readiness",
+    "plan",
+    "finding",
+    "topic",
 ]
 
 _CLAUSE_START = r"(?:^|(?<=[,;:—–、(])|(?<= -)) ?"
@@ -85,3 +101,8 @@ class Patterns:
 
     def has(self, cue: Cue, folded: str) -> bool:
         return self.find(cue, folded) is not None
+
+    def without(self, cue: Cue, folded: str) -> str:
+        for each in self._scripts_in(folded):
+            folded = each.expression(cue).sub("", folded)
+        return folded.strip(" ,;:")

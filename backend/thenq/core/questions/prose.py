@@ -46,6 +46,8 @@ _SENTENCE_END = re.compile(
 )
 _MASKS = re.compile(f"{_MASK}+")
 _QUESTION_MARK = re.compile(r"[?？][!！]*[)）]?$")
+# "Tests pass? ✅" is a line of a checklist.
+_TICKED_OFF = re.compile(r"[?？](?= ?[✅❌✓✔✗✘])")
 _BULLET = re.compile(r"[・•●]|\(?(?:[A-Da-d]|\d)[).、）]\s")
 _DECORATION = re.compile(rf"^(?:[^\w¿{_MASK}]|\[[^\]]{{0,12}}\]|\(?[a-d\d][).] )+")
 _BOLD_LINE = re.compile(r"\W{0,4}(\*\*|__)(?:(?!\1).)+\1\W{0,4}")
@@ -77,6 +79,8 @@ def sentences(markdown: str) -> list[Sentence]:
     )
     for number, (text, masked, role, follows_block) in enumerate(lines):
         masked = _NOT_SPOKEN.sub(lambda match: _MASK * len(match[0]), masked)
+        if role == "item":
+            masked = _TICKED_OFF.sub(":", masked)
         start = 0
         for end in [*(match.end() for match in _SENTENCE_END.finditer(masked)), len(masked)]:
             spoken = _MASKS.sub(_MASK, masked[start:end]).strip()
