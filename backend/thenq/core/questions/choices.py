@@ -25,18 +25,34 @@ def _leaves_choice(message: Message, index: int) -> bool:
         return False
     if message.has("favoured", sentence) and _is_among_options(message, index):
         return True
+    if _ends_in_options(message, index):
+        return True
     recommends = message.has("recommendation", sentence)
     if recommends and message.has("pick", sentence, *message.after(index)[: int(is_heading)]):
         return True
-    return (recommends or message.has("tell", sentence)) and message.has(
-        "options", sentence, *message.before(index), *message.after(index)
+    return (recommends or message.has("tell", sentence)) and _has_options_nearby(message, index)
+
+
+def _has_options_nearby(message: Message, index: int) -> bool:
+    nearby = [*message.before(index), message.sentences[index], *message.after(index)]
+    return any(s.is_lettered for s in nearby) or message.has("options", *nearby)
+
+
+def _ends_in_options(message: Message, index: int) -> bool:
+    """A last list under "Options:". Not under "The menu has two options:", nor of names in code, as flags are."""
+    sentence, after = message.sentences[index], message.after(index)
+    return (
+        (sentence.role == "heading" or sentence.folded.endswith(":"))
+        and len({s.line for s in after}) > 1
+        and all(s.role == "item" and not s.opens_with_code for s in after)
+        and message.find("options", sentence.folded) == 0
     )
 
 
 def _is_among_options(message: Message, index: int) -> bool:
     """Unless they are called options, only the head of a list counts: further down, it marks a step as advisable."""
     sentence, before, after = message.sentences[index], message.before(index), message.after(index)
-    if message.has("options", sentence, *before, *after):
+    if _has_options_nearby(message, index):
         return True
     is_first = sentence.role == "item" and not any(s.role == "item" for s in before[:1])
     return is_first and any(s.role == "item" and s.line != sentence.line for s in after)

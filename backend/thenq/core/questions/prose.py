@@ -49,6 +49,7 @@ _QUESTION_MARK = re.compile(r"[?？][!！]*[)）]?$")
 # "Tests pass? ✅" is a line of a checklist.
 _TICKED_OFF = re.compile(r"[?？](?= ?[✅❌✓✔✗✘])")
 _BULLET = re.compile(r"[・•●]|\(?(?:[A-Da-d]|\d)[).、）]\s")
+_SECOND_LETTER = re.compile(r"\(?[Bb][).）:：]")
 _DECORATION = re.compile(rf"^(?:[^\w¿{_MASK}]|\[[^\]]{{0,12}}\]|\(?[a-d\d][).] )+")
 _BOLD_LINE = re.compile(r"\W{0,4}(\*\*|__)(?:(?!\1).)+\1\W{0,4}")
 
@@ -70,6 +71,15 @@ class Sentence:
     @property
     def has_question_mark(self) -> bool:
         return _QUESTION_MARK.search(self.spoken) is not None
+
+    @property
+    def is_lettered(self) -> bool:
+        """Options get letters, where steps get numbers. It takes a "b)" to show that."""
+        return _SECOND_LETTER.match(self.spoken) is not None
+
+    @property
+    def opens_with_code(self) -> bool:
+        return self.spoken.startswith(_MASK)
 
 
 def sentences(markdown: str) -> list[Sentence]:
