@@ -40,6 +40,7 @@ HOSTILE_SHAPES = [
     *("> ", "- ", "1. ", "\n", "- a?\n", "a\n", "```\n", "|a|b|\n|-|-|\n", "once you ", "if, ", "hangi ", "如果", "ﷺ"),
     *("if you send ", "wenn du mir sagen, ", "yaz, ", "もう一度", "주시면 ", "tell me if. "),
     *("put the a. ", "你好", "a\n\n", "[a](b) "),
+    *("ready ", "let me know if you want ", "i can ", "先还是", "か、", "## a?\n", "Options:\n- a\n", "a) b\nb) c\n"),
 ]
 
 

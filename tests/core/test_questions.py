@@ -4,14 +4,16 @@ import json
 import random
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from thenq.core.questions.message import SENTENCE_CHARS
-from thenq.core.questions.rules import OWN_SENTENCES
+from thenq.core.questions import Language, Patterns, decide
+from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
 from thenq.services.tracking.questions import classify
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]
 QUESTION = "Should I push the branch?"
+LANGUAGES = ["en", "tr", "de", "es", "fr", "pt", "ru", "ja", "zh", "ko"]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +50,7 @@ def test_the_users_own_patterns_count():
     assert classify("Patch ready. OVER TO OPS.", ["over to ops"]).verdict == "asks"
 
 
-@pytest.mark.parametrize("language", ["en", "tr", "de", "es", "fr", "pt", "ru", "ja", "zh", "ko"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_written_messages_get_their_label_however_they_are_saved(language):
     cases = [case for case in CASES if case["lang"] == language]
     assert {case["label"] for case in cases} == {"asks", "offers", "done"}
@@ -56,6 +58,50 @@ def test_written_messages_get_their_label_however_they_are_saved(language):
         verdict = classify(case["text"])
         assert verdict.verdict == case["label"], case["text"]
         assert classify("\ufeff" + case["text"].replace("\n", "\r\n") + "\r\n") == verdict
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("choice in an invitation", "asks"),
+        ("options with a recommendation", "asks"),
+        ("choice with no question mark", "asks"),
+        ("question as a heading", "asks"),
+        ("ready to carry out a plan", "asks"),
+        ("answered by the message", "done"),
+        ("courtesy", "offers"),
+        ("ready when you are", "offers"),
+        ("more work on offer", "offers"),
+    ],
+)
+def test_each_kind_is_known_in_every_language_below_a_report(kind, expected):
+    cases = [case for case in CASES if case.get("kind") == kind]
+    assert {case["lang"] for case in cases} == set(LANGUAGES)
+    report = "## Summary\n\n" + "I fixed one more module.\n\n" * 5
+    for case in cases:
+        assert classify(report + case["text"]).verdict == expected, case["text"]
+
+
+def test_a_pattern_file_with_only_the_first_releases_cues_works():
+    unused = """closing_request check outcome tell optional approval user_step promise acted condition reported question
+        addressed rhetorical answer undecided question_list quoted_list"""
+    cues = {cue: [] for cue in unused.split()} | {
+        "request": ["dimmi quale"],
+        "offer": ["se vuoi"],
+        "courtesy": ["serve altro"],
+        "options": ["due strade"],
+        "recommendation": ["consiglio"],
+    }
+    file = json.dumps({"script": "[a-z]", "whole_words": True, "cues": cues})
+    patterns = Patterns([msgspec.json.decode(file, type=Language)])
+    for text, expected in [
+        ("Dimmi quale porta usare.", "asks"),
+        ("Ci sono due strade, Redis e SQLite. Consiglio la seconda.", "asks"),
+        ("Fatto. Se vuoi aggiungo i test.", "offers"),
+        ("Fatto. Serve altro?", "offers"),
+        ("Fatto.", "done"),
+    ]:
+        assert decide(text, patterns, lambda _: False).verdict == expected, text
 
 
 def test_a_huge_message_is_read_at_both_ends_and_its_code_stays_code():

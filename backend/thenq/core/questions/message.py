@@ -1,12 +1,10 @@
 """A message's sentences, with what each says and what stands around it."""
 
-from itertools import takewhile
 from typing import Literal
 
 from thenq.core.questions.patterns import Cue, Patterns
 from thenq.core.questions.prose import Sentence
 
-SENTENCE_CHARS = 500
 # A sentence closes the message if no more prose than this follows it. Lists do not count: they may be its options.
 CLOSING_CHARS = 400
 # How far from a sentence its list's introduction, its options or a remark on it may be.
@@ -66,17 +64,3 @@ class Message:
             return False
         label = sentence.folded[: sentence.folded.find(":") + 1]
         return self.find("quoted_list", label) is not None or self.has("quoted_list", *leads)
-
-    def excerpt(self, index: int) -> str:
-        """The sentence, with what it needs to make sense: the questions just before it, or the list it opens."""
-        sentence = self.sentences[index]
-        text = sentence.text
-        if sentence.has_question_mark:
-            for earlier in takewhile(lambda s: s.line == sentence.line and s.has_question_mark, self.before(index)):
-                if len(earlier.text) + len(text) < SENTENCE_CHARS:
-                    text = f"{earlier.text} {text}"
-            return text if len(text) <= SENTENCE_CHARS else "…" + text[1 - SENTENCE_CHARS :]
-        if sentence.folded.endswith(":"):
-            items = takewhile(lambda s: s.role == "item", self.after(index))
-            text = f"{text} {'; '.join(item.text for item in items)}".strip()
-        return text if len(text) <= SENTENCE_CHARS else text[: SENTENCE_CHARS - 1] + "…"

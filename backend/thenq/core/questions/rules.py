@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from thenq.core.questions.asked import judge_question
@@ -11,6 +12,7 @@ from thenq.core.questions.patterns import Patterns
 from thenq.core.questions.prose import sentences
 from thenq.core.questions.stated import judge_statement
 
+SENTENCE_CHARS = 500
 # The user's own patterns may be slow, so they see only the last sentences, and of a long one its two ends.
 OWN_SENTENCES = 100
 OWN_CHARS = 200
@@ -32,15 +34,15 @@ def decide(markdown: str, patterns: Patterns, own_match: Callable[[str], bool]) 
         if finding != "question" and any(map(own_match, _for_own_patterns(message, index))):
             finding = "request"
         if finding == "question":
-            return Verdict("asks", message.excerpt(index))
+            return Verdict("asks", _excerpt(message, index))
         if finding:
             last.setdefault(finding, index)
     if "request" in last:
-        return Verdict("asks", message.excerpt(last["request"]))
+        return Verdict("asks", _excerpt(message, last["request"]))
     if (choice := open_choice(message)) is not None:
-        return Verdict("asks", message.excerpt(choice))
+        return Verdict("asks", _excerpt(message, choice))
     if "offer" in last:
-        return Verdict("offers", message.excerpt(last["offer"]))
+        return Verdict("offers", _excerpt(message, last["offer"]))
     return Verdict("done")
 
 
@@ -49,3 +51,18 @@ def _for_own_patterns(message: Message, index: int) -> list[str]:
         return []
     spoken = message.sentences[index].spoken
     return [spoken] if len(spoken) <= OWN_CHARS else [spoken[:OWN_CHARS], spoken[-OWN_CHARS:]]
+
+
+def _excerpt(message: Message, index: int) -> str:
+    """The sentence, with what it needs to make sense: the questions just before it, or the list it opens."""
+    sentence = message.sentences[index]
+    text = sentence.text
+    if sentence.has_question_mark:
+        for earlier in takewhile(lambda s: s.line == sentence.line and s.has_question_mark, message.before(index)):
+            if len(earlier.text) + len(text) < SENTENCE_CHARS:
+                text = f"{earlier.text} {text}"
+        return text if len(text) <= SENTENCE_CHARS else "…" + text[1 - SENTENCE_CHARS :]
+    if sentence.folded.endswith(":"):
+        items = takewhile(lambda s: s.role == "item", message.after(index))
+        text = f"{text} {'; '.join(item.text for item in items)}".strip()
+    return text if len(text) <= SENTENCE_CHARS else text[: SENTENCE_CHARS - 1] + "…"
