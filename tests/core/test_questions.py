@@ -142,7 +142,7 @@ def test_the_users_patterns_see_only_the_last_prose():
     assert classify("word " * 200_000 + "over to ops", [r".*over to ops$"]).verdict == "asks"
 
 
-@pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(x|xx)+y", ".*.*.*.*.*.*.*!"])
+@pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(x|xx)+y", "(-+)+>", ".*.*.*.*.*.*.*!"])
 def test_a_pattern_that_would_hang_holds_the_turn_and_is_named(pattern):
     verdict = classify("x" * 1_000_000 + ".", [pattern])
     assert verdict.verdict == "asks"

@@ -47,7 +47,7 @@ def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
 def _tried(pattern: str) -> re.Pattern[str] | None:
     """None if its time explodes on short runs, as that of `(a+)+$` does: a search cannot be stopped once begun."""
     expression = re.compile(pattern, re.IGNORECASE)
-    runs = {"a", "1", " ", "a ", *re.findall(r"\w", pattern)}
+    runs = {"a", "1", " ", "a ", *pattern}
     start = time.thread_time()
     for length in range(4, 33):
         for run in runs:
