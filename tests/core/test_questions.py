@@ -142,7 +142,7 @@ def test_the_users_patterns_see_only_the_last_prose():
     assert classify("word " * 200_000 + "over to ops", [r".*over to ops$"]).verdict == "asks"
 
 
-@pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(x|xx)+y", "(-+)+>", ".*.*.*.*.*.*.*!"])
+@pytest.mark.parametrize("pattern", [r"(x|xx)+\W\d", r"(x+x+)+\W\d", r"(.*)(.*)(.*)(.*)(.*)(.*)\W\d"])
 def test_a_pattern_that_would_hang_holds_the_turn_and_is_named(pattern):
     verdict = classify("x" * 1_000_000 + ".", [pattern])
     assert verdict.verdict == "asks"
@@ -159,3 +159,8 @@ def test_any_mixture_gets_a_verdict_and_a_short_sentence():
         assert (verdict.verdict == "done") == (not verdict.sentence), text
         assert len(verdict.sentence or "") <= SENTENCE_CHARS
         assert classify(f"~~~~\n{text}\n~~~~").verdict == "done", text
+
+
+@pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(-+)+>"])
+def test_a_pattern_that_is_slow_only_on_other_text_holds_nothing(pattern):
+    assert classify("Done.", [pattern]).verdict == "done"

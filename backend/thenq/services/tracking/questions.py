@@ -1,9 +1,8 @@
 """Classify the message that ended a turn."""
 
-import re
 import time
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import msgspec
 
@@ -11,9 +10,8 @@ from thenq.core.errors import ThenqError
 from thenq.core.questions import Language, Patterns, Verdict, decide
 from thenq.system.paths import shipped
 
-# Both are processor time, so a busy machine does not count.
+# Processor time, so a busy machine does not count.
 OWN_PATTERNS_SECONDS = 0.25
-_TRIAL_SECONDS = 0.1
 
 
 class _SlowPatternError(Exception):
@@ -22,18 +20,21 @@ class _SlowPatternError(Exception):
 
 def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
     """`extra_patterns` are the user's own expressions: a match in a sentence of prose means `asks`."""
-    spent = 0.0
+    left = OWN_PATTERNS_SECONDS
 
     def own_match(sentence: str) -> bool:
-        nonlocal spent
+        nonlocal left
         for pattern in extra_patterns:
-            expression = _tried(pattern)
-            start = time.thread_time()
-            if expression and expression.search(sentence):
-                return True
-            spent += time.thread_time() - start
-            if not expression or spent > OWN_PATTERNS_SECONDS:
-                raise _SlowPatternError(pattern)
+            # Unlike `re`, it can stop a search that has begun.
+            import regex
+
+            expression, start = regex.compile(pattern, regex.IGNORECASE), time.thread_time()
+            try:
+                if expression.search(sentence, timeout=max(left, 0)):
+                    return True
+            except TimeoutError:
+                raise _SlowPatternError(pattern) from None
+            left -= time.thread_time() - start
         return False
 
     try:
@@ -41,20 +42,6 @@ def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
     except _SlowPatternError as slow:
         # It might have matched, so the turn is held, and the hold says why.
         return Verdict("asks", f"Held because this entry of question_patterns is too slow to run: {slow}")
-
-
-@lru_cache(maxsize=512)
-def _tried(pattern: str) -> re.Pattern[str] | None:
-    """None if its time explodes on short runs, as that of `(a+)+$` does: a search cannot be stopped once begun."""
-    expression = re.compile(pattern, re.IGNORECASE)
-    runs = {"a", "1", " ", "a ", *pattern}
-    start = time.thread_time()
-    for length in range(4, 33):
-        for run in runs:
-            expression.search(run * length + "\0")
-            if time.thread_time() - start > _TRIAL_SECONDS:
-                return None
-    return expression
 
 
 @cache
