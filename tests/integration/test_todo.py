@@ -6,73 +6,28 @@ import time
 import pytest
 from msgspec.structs import replace
 
+from harness.todo_project import HEAD, opened
 from harness.waiting import wait_for
 from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
 from thenq.services import schedule
-from thenq.services.app import App
 from thenq.services.launching import new_session, restore
 from thenq.services.notes import queue
-from thenq.services.todo import todo_drafts, todo_file, todo_launch, todo_saves, todo_sync, todo_trust
-from thenq.services.tracking import tabs
-from thenq.services.workspace import code_files
-from thenq.system import files
+from thenq.services.todo import todo_drafts, todo_file, todo_sync, todo_trust
+from thenq.system import user_files
 
-HEAD = "# Claude\n## api\n> uuid=one\n"
 LATER = time.time() + 2 * 86_400
-
-
-class Project:
-    def __init__(self, root):
-        root.mkdir()
-        self.app, self.root, self.path = App(), root, root / "TODO.md"
-        self.id = self.session("one")
-
-    def session(self, conversation):
-        tab = tabs.blank_tab(self.app, registry.DEFAULT, str(self.root))
-        return self.app.sessions.save(replace(tab, conversation=conversation)).id
-
-    def change(self, old, new, *, by_user=False):
-        before = self.path.read_text()
-        assert old in before
-        if by_user:
-            session = self.app.sessions.get(self.id)
-            version = code_files.read(session, "TODO.md").version
-            todo_saves.save(self.app, session, "TODO.md", before.replace(old, new), version)
-        else:
-            self.path.write_text(before.replace(old, new))
-
-    def send(self, draft=None):
-        if draft is not None:
-            self.path.write_text(f"{HEAD}### WAIT\n{draft}\n")
-        return todo_drafts.send(self.app, self.id)
-
-    def synced(self):
-        todo_sync.sync(self.app, self.id)
-        return self.path.read_text()
-
-    def notes(self):
-        return [(note.text, note.status) for note in self.app.notes.open()]
-
-    def unconfirmed(self):
-        return todo_drafts.view(self.app, self.id).unconfirmed
-
-    def flags(self):
-        return todo_launch.permission_arguments(self.app, self.app.sessions.get(self.id), registry.DEFAULT, [])
 
 
 @pytest.fixture
 def project(world, monkeypatch):
-    for name, value in world.env.items():
-        monkeypatch.setenv(name, value)
-    made = Project(world.home / "api")
-    yield made
-    made.app.database.close()
+    with opened(world, monkeypatch) as made:
+        yield made
 
 
 @pytest.mark.parametrize("failure", [OSError, SystemExit])
-@pytest.mark.parametrize("step", [(files, "write_whole"), (queue, "add")])
+@pytest.mark.parametrize("step", [(user_files, "write"), (queue, "add")])
 def test_a_send_that_fails_or_dies_half_way_gives_one_note(project, monkeypatch, step, failure):
     def fail(*_, **__):
         raise failure

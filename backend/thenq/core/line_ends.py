@@ -1,7 +1,7 @@
 """Text is edited with `\\n` alone. These take a file's BOM and line ends off, and put them back."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 
 _BOM = "\ufeff"
 _END = re.compile(r"\r\n|\r|\n")
@@ -13,11 +13,16 @@ def plain(stored: str) -> str:
     return _END.sub("\n", stored.removeprefix(_BOM))
 
 
+def usual_end(stored: str) -> str:
+    both = stored.count("\r\n")
+    counts = {"\n": stored.count("\n") - both, "\r\n": both, "\r": stored.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
+
+
 def restored(stored: str, edited: str) -> str:
-    """`edited` with the BOM of `stored`. An untouched line keeps its end, and a new one gets the commonest."""
+    """`edited` with the BOM of `stored`. A line keeps its end, and a new one gets the commonest."""
     bom = _BOM if stored.startswith(_BOM) else ""
-    ends = _END.findall(stored)
-    usual = Counter(ends).most_common(1)[0][0] if ends else "\n"
+    ends, usual = _END.findall(stored), usual_end(stored)
     *lines, last = _END.split(edited)
     if len(set(ends)) < 2:
         return bom + usual.join([*lines, last])
@@ -51,6 +56,8 @@ def _matched_ends(old: list[str], ends: list[str], new: list[str]) -> dict[int, 
         for index in range(new_from, new_to):
             if waiting := by_text.get(new[index]):
                 kept[index] = waiting.popleft()
+            elif old_to - old_from == new_to - new_from:
+                kept[index] = ends[old_from + index - new_from]
     return kept
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.todo import todo_saves
 from thenq.services.workspace import code_diff, code_files
+from thenq.services.workspace.workspace_views import FileForm
 
 routes = Blueprint("file", __name__, url_prefix="/api/sessions/<session_id>")
 
@@ -19,6 +20,7 @@ class Saving(Struct):
     path: str
     text: str
     version: str
+    form: FileForm | None = None
 
 
 @routes.get("/files")
@@ -35,7 +37,8 @@ def read(session_id: str) -> Response:
 @routes.put("/file")
 def save(session_id: str) -> Response:
     app, asked = the_app(), body(Saving)
-    return answer(todo_saves.save(app, app.sessions.get(session_id), asked.path, asked.text, asked.version))
+    session = app.sessions.get(session_id)
+    return answer(todo_saves.save(app, session, asked.path, asked.text, asked.version, asked.form))
 
 
 @routes.get("/diff")

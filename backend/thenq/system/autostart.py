@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from thenq.system import app_launcher, desktop_entry, files, launch, own_files, paths, wsl
+from thenq.system import app_launcher, desktop_entry, launch, own_files, paths, wsl
 
 _LABEL = "app.thenq"
 _ARGUMENTS = ("start", "--here", "--login")
@@ -33,7 +33,7 @@ def turn_on() -> None:
     # It may be a link to the launcher entry, as GNOME Tweaks makes it.
     if _file().is_symlink():
         _file().unlink()
-    files.write_whole(_file(), content, mode=0o644)
+    own_files.write(_file(), content)
 
 
 def turn_off() -> bool:

@@ -79,23 +79,38 @@ def names_in(folder: str | Path) -> list[str]:
 def write_whole(path: Path, data: bytes, *, mode: int = 0o600) -> None:
     """Replace the file in one step. A symlink stays a link, and an existing file keeps its mode."""
     target = Path(os.path.realpath(path))
+    with staged(path, data, 0o600) as partial:
+        partial.chmod(target.stat().st_mode & 0o7777 if target.exists() else mode)
+        partial.replace(target)
+
+
+@contextlib.contextmanager
+def staged(path: Path, data: bytes, mode: int) -> Iterator[Path]:
+    """A file with this data, on the disk beside what `path` leads to. Any `OSError` names `path`."""
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
-        if not target.is_file():
-            raise OSError(errno.EINVAL, _NO_FILE, str(path))
-        mode = target.stat().st_mode & 0o7777
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    if target.exists() and not target.is_file():
+        raise OSError(errno.EINVAL, _NO_FILE, str(path))
+    # The whole name may leave no room for more.
+    partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
             file.flush()
-            os.fchmod(file.fileno(), mode)
             os.fsync(file.fileno())
-        partial.replace(target)
+        yield partial
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def append(path: Path, data: bytes) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_if_changed(path: Path, data: bytes, *, mode: int = 0o600) -> None:

@@ -46,7 +46,8 @@ def encoded(path: Path, content: object) -> bytes:
     """With the indent, line ends and BOM that the file has, so that a diff shows only what changed."""
     old = path.read_bytes().decode(errors="replace") if path.exists() else ""
     indent = re.search(r'\n([ \t]+)"', old)
-    return line_ends.restored(old, dump(content, indent[1]) if indent else dump(content)).encode()
+    new = dump(content, indent[1]) if indent else dump(content)
+    return line_ends.restored(old, new.rstrip() if old.endswith("}") else new).encode()
 
 
 def _cause(error: json.JSONDecodeError) -> str:

@@ -12,7 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.services.hooking import installs
 from thenq.services.hooking.hook_files import format_of, is_ours
 from thenq.services.hooking.installs import Install
-from thenq.system import commented_json_file, files, paths, toml_file
+from thenq.system import commented_json_file, files, own_files, paths, toml_file, user_files
 
 
 def uninstall(agent: Agent) -> Iterator[str]:
@@ -24,7 +24,8 @@ def uninstall(agent: Agent) -> Iterator[str]:
         removed = [_take_out(shared, record) for shared in setup.shared]
         ours = [path for path in setup.own() if is_ours(path)]
         for path in ours:
-            path.unlink()
+            if copy_kept := own_files.delete(path):
+                yield f"Kept the text of {path} as {copy_kept.name}, since you may have edited it."
         for folder in sorted(record.made_folders, reverse=True):
             with contextlib.suppress(OSError):
                 Path(folder).rmdir()
@@ -40,7 +41,7 @@ def _take_out(shared: SharedFile, record: Install) -> bool:
     """If nothing else has changed since the install, the file gets its old bytes back."""
     if not is_ours(shared.path):
         return False
-    after = _without_ours(shared, shared.path)
+    read, after = files.read(shared.path), _without_ours(shared, shared.path)
     if after == format_of(shared).read(shared.path):
         return False
     if files.is_read_only(shared.path):
@@ -48,12 +49,13 @@ def _take_out(shared: SharedFile, record: Install) -> bool:
     original = record.originals.get(str(shared.path), "")
     data = format_of(shared).encoded(shared.path, after)
     if original is None and not data.strip(b"{} \r\n") and not shared.path.is_symlink():
+        user_files.require_unchanged(shared.path, read)
         shared.path.unlink()
     elif original and _may_restore(shared, Path(original), after):
-        files.write_whole(shared.path, Path(original).read_bytes())
+        user_files.write(shared.path, Path(original).read_bytes(), over=read)
         Path(original).unlink()
     else:
-        files.write_whole(shared.path, data)
+        user_files.write(shared.path, data, over=read)
     return True
 
 
@@ -66,15 +68,17 @@ def _without_ours(shared: SharedFile, path: Path) -> Json:
 def _may_restore(shared: SharedFile, backup: Path, after: Json) -> bool:
     if not backup.exists() or is_ours(backup):
         return False
-    if format_of(shared) is toml_file:
-        # Comments are no part of the content, so only the bytes can tell that none was added.
-        return toml_file.encoded(shared.path, after).split() == backup.read_bytes().split()
+    # Comments are no part of the content, so only the bytes can tell that none was added.
+    if format_of(shared) is toml_file and toml_file.encoded(shared.path, after).split() != backup.read_bytes().split():
+        return False
     if shared.allows_comments and commented_json_file.comments(shared.path) != commented_json_file.comments(backup):
         return False
-    return _same_but_for_empties(_without_ours(shared, backup), after)
+    present = format_of(shared).read(shared.path)
+    ours = {key for key in present if present[key] != after.get(key)}
+    return _same_but_for_empties(_without_ours(shared, backup), after, ours)
 
 
-def _same_but_for_empties(original: Json, after: Json) -> bool:
+def _same_but_for_empties(original: Json, after: Json, ours: set[str]) -> bool:
     """Taking our entries out also takes the lists and tables that they leave empty, which may have been there."""
 
     def pruned(value: object) -> object:
@@ -82,4 +86,9 @@ def _same_but_for_empties(original: Json, after: Json) -> bool:
             return value
         return {key: inner for key, each in value.items() if (inner := pruned(each)) not in ({}, [])}
 
-    return pruned(original) == pruned(after)
+    def compared(content: Json) -> object:
+        # Under any other key, an empty list is the user's, and may mean "none".
+        theirs = {key: value for key, value in content.items() if key not in ours}
+        return theirs, pruned({key: content[key] for key in ours & content.keys()})
+
+    return compared(original) == compared(after)

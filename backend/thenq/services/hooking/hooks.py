@@ -15,7 +15,8 @@ from thenq.core.errors import ThenqError
 from thenq.services.hooking import installs
 from thenq.services.hooking.hook_files import format_of, is_ours, is_theirs
 from thenq.services.hooking.installs import Install
-from thenq.system import files, launch, paths
+from thenq.system import files, launch, own_files, paths, user_files
+from thenq.system.json_file import MAX_BYTES
 
 
 def found_agents() -> list[Agent]:
@@ -29,6 +30,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     home = agent.home(os.environ).absolute()
     setup = agent.setup(home)
     # Everything is read and merged first, so that a refusal leaves nothing half done.
+    read = {shared.path: user_files.content(shared.path, MAX_BYTES) for shared in setup.shared}
     merged = [(shared, *_merged(shared)) for shared in setup.shared]
     changed = [(shared, format_of(shared).encoded(shared.path, new)) for shared, old, new in merged if new != old]
     own = _own_due(setup)
@@ -44,6 +46,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     write_scripts()
     for shared, _ in changed:
         _require_writable(shared)
+        user_files.require_unchanged(shared.path, read[shared.path])
     records = installs.load()
     record = next((each for each in records if (each.agent, each.home) == (agent.id, str(home))), None)
     if record is None:
@@ -56,9 +59,11 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
         yield from [f"Backed up {shared.path} to {backup}."] if backup else []
     installs.save(records)
     for shared, data in changed:
-        files.write_whole(shared.path, data)
-    for path, text in own.items():
-        files.write_whole(path, text.encode(), mode=setup.own_mode)
+        user_files.write(shared.path, data, over=read[shared.path], mode=0o600)
+    # Those that are current too, so that a later edit of them can be told.
+    for path, text in _own_free(setup).items():
+        if copy_kept := own_files.write(path, text.encode(), mode=setup.own_mode):
+            yield f"Kept the old text of {path} as {copy_kept.name}."
     if displaced(agent):
         yield f"{agent.name}: hooks are missing from {home}, where files of your own have their names."
     else:
@@ -97,8 +102,12 @@ def write_scripts() -> None:
     files.write_if_changed(folder / "thenq", launcher.encode(), mode=0o700)
 
 
+def _own_free(setup: Setup) -> dict[Path, str]:
+    return {path: text for path, text in setup.own().items() if not is_theirs(path)}
+
+
 def _own_due(setup: Setup) -> dict[Path, str]:
-    free = {path: text for path, text in setup.own().items() if not is_theirs(path)}
+    free = _own_free(setup)
     return {path: text for path, text in free.items() if not path.exists() or path.read_bytes() != text.encode()}
 
 

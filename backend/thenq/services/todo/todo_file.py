@@ -5,15 +5,15 @@ import threading
 from pathlib import Path
 
 from thenq.core import todo
-from thenq.core.errors import StaleError, ThenqError
+from thenq.core.errors import ThenqError
 from thenq.core.session import Session
 from thenq.core.todo import Section
 from thenq.services.app import App
 from thenq.services.tracking import naming
-from thenq.services.workspace.code_files import root_at, root_of
-from thenq.system import files
+from thenq.services.workspace.code_files import PROJECT_TODO, root_at, todo_root_of
+from thenq.system import files, user_files
 
-NAME = "TODO.md"
+NAME = PROJECT_TODO
 MAX_BYTES = 2 << 20
 # Held from reading a TODO.md until it is written and the store agrees with it.
 editing = threading.RLock()
@@ -37,9 +37,7 @@ class TodoFile:
             raise ThenqError(f"{self.path} is read-only.")
         if backed_up and not os.path.lexists(backup := self.root / f"{NAME}.bak"):
             files.write_whole(backup, self._data or b"", mode=self.path.stat().st_mode & 0o777)
-        if self._read() != self._data:
-            raise StaleError(f"{self.path} has just been changed by something else. Try again.")
-        files.write_whole(self.path, data, mode=0o644)
+        user_files.write(self.path, data, over=self._data)
         self._data, self.exists, self.text, self.sections = data, True, text, todo.sections(text)
 
     def section(self, uuid: str | None) -> Section:
@@ -57,7 +55,7 @@ class TodoFile:
         self._require_size(target.stat().st_size)
         data = target.read_bytes()
         if b"\0" in data:
-            raise ThenqError(f"{self.path} is not UTF-8 text.")
+            raise ThenqError(f"{self.path} is not UTF-8 text. Save it as UTF-8.")
         if b"\r" in data and b"\n" not in data:
             raise ThenqError(f"The lines of {self.path} end in CR alone. Save it with LF or CRLF.")
         return data
@@ -72,7 +70,7 @@ def shown(text: str) -> str:
 
 
 def of(session: Session) -> TodoFile:
-    return TodoFile(root_of(session))
+    return TodoFile(todo_root_of(session))
 
 
 def readable(directory: str) -> TodoFile | None:

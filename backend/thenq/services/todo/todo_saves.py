@@ -10,15 +10,15 @@ from thenq.core.todo import Section
 from thenq.services.app import App
 from thenq.services.todo import todo_file, todo_schedules, todo_sync, todo_trust
 from thenq.services.workspace import code_files
-from thenq.services.workspace.workspace_views import CodeFile
+from thenq.services.workspace.workspace_views import CodeFile, FileForm
 
 
-def save(app: App, session: Session, path: str, text: str, version: str) -> CodeFile:
+def save(app: App, session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
     """Any file of the editor's."""
     with todo_file.editing:
         file = todo_file.readable(session.first_cwd)
-        saved = code_files.save(session, path, text, version)
-        if file is not None and (file.root / path).resolve() == file.path.resolve():
+        saved = code_files.save(session, path, text, version, form)
+        if file is not None and Path(saved.place) == file.path.resolve():
             # Not read again: an agent may have written it since.
             before = line_ends.plain(file.text)
             _trust_flags(app, file.root, before, text)

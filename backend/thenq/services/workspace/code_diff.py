@@ -31,6 +31,8 @@ def diff(session: Session) -> Diff:
         found.append(FileDiff(path, "added", _as_added(root, path)))
         room -= sum(map(len, found[-1].lines or ()))
     files = sorted(found[:MAX_FILES], key=lambda file: file.path)
+    for file in files:
+        file.cited = code_files.cited(session, root / file.path)
     return Diff(in_git=True, files=files, cut=room == 0 or len(found) > MAX_FILES)
 
 

@@ -1,5 +1,6 @@
 """Listing, reading and saving the files of a session's project."""
 
+import codecs
 import hashlib
 import itertools
 import os
@@ -11,21 +12,28 @@ from thenq.agents import registry
 from thenq.core import line_ends
 from thenq.core.errors import NotFoundError, StaleError, ThenqError
 from thenq.core.session import Session
-from thenq.services.workspace.workspace_views import CodeFile, FileList
-from thenq.system import changed_files, files, git, git_changes
+from thenq.services.workspace.workspace_views import CodeFile, FileForm, FileList
+from thenq.system import changed_files, files, git, git_changes, user_files
 
-GLOBAL_TODO = "~global"
+GLOBAL_TODO, PROJECT_TODO = "~global", "TODO.md"
 MAX_FILE_BYTES = 2 << 20
 MAX_LISTED = 200_000
-_NEW_FILE_MODE = 0o644
 Problem = Literal["binary", "encoding", "huge"]
 
 
 def root_of(session: Session) -> Path:
     """The root of its checkout, or its folder outside git."""
-    if not session.cwd or not Path(session.cwd).is_dir():
-        raise NotFoundError(f"The session's folder {session.cwd} is gone.")
-    return root_at(session.cwd)
+    return _present_root(session.cwd)
+
+
+def todo_root_of(session: Session) -> Path:
+    """Its TODO.md stays the one where it began, also when the agent has entered a worktree."""
+    return _present_root(session.first_cwd)
+
+
+def cited(session: Session, path: Path) -> str:
+    """As the agent would name it, which may run in a subfolder."""
+    return _as_text(os.path.relpath(path, os.path.realpath(session.cwd)))
 
 
 def root_at(directory: str) -> Path:
@@ -76,11 +84,11 @@ def listing(session: Session) -> FileList:
 
 def read(session: Session, path: str, known: str | None = None) -> CodeFile:
     target = _located(session, path)
-    return _shown(target, path, content_of(target, path), known)
+    return _shown(session, target, path, content_of(target, path), known)
 
 
-def save(session: Session, path: str, text: str, version: str) -> CodeFile:
-    """Only over the version that the edit was made from."""
+def save(session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
+    """Only over the version that the edit was made from. A file that is not there is made in `form`."""
     target = _located(session, path)
     # Its own folder is made only once the save is sure to happen.
     with files.locked(next(filter(os.path.isdir, target.parents))):
@@ -91,13 +99,14 @@ def save(session: Session, path: str, text: str, version: str) -> CodeFile:
             raise ThenqError(f"{target.name} is not a text file that can be edited here.")
         if files.is_read_only(target):
             raise ThenqError(f"{target.name} is read-only.")
-        after = line_ends.restored((before or b"").decode(), text).encode()
+        model = _sample_of(form) if before is None else before.decode()
+        after = line_ends.restored(model, text).encode()
         if problem := problem_of(after):
             cause = f"the limit is {MAX_FILE_BYTES >> 20} MB" if problem == "huge" else "it has a NUL character"
             raise ThenqError(f"{target.name} was not saved: {cause}.")
         if after != before:
-            files.write_whole(target, after, mode=_NEW_FILE_MODE)
-    return _shown(target, path, after, _version(after))
+            user_files.write(target, after, over=before, mode=(form.mode & 0o777) | 0o600 if form else 0o666)
+    return _shown(session, target, path, after, _version(after))
 
 
 def content_of(target: Path, path: str) -> bytes | None:
@@ -128,9 +137,15 @@ def problem_of(content: bytes) -> Problem | None:
     return None
 
 
+def _present_root(directory: str) -> Path:
+    if not directory or not Path(directory).is_dir():
+        raise NotFoundError(f"The session's folder {directory} is gone.")
+    return root_at(directory)
+
+
 def _located(session: Session, path: str) -> Path:
     if path != GLOBAL_TODO:
-        return inside(root_of(session), path)
+        return inside(todo_root_of(session) if path == PROJECT_TODO else root_of(session), path)
     agent = registry.of(session)
     home = session.agent_home or (agent if agent.home_folder else registry.DEFAULT).home(os.environ)
     # This one may be a link to anywhere, as into a repository of dotfiles.
@@ -141,13 +156,33 @@ def _version(content: bytes | None) -> str:
     return "" if content is None else hashlib.sha256(content).hexdigest()[:32]
 
 
-def _shown(target: Path, path: str, content: bytes | None, known: str | None) -> CodeFile:
-    version, problem = _version(content), problem_of(content or b"")
+def _shown(session: Session, target: Path, path: str, content: bytes | None, known: str | None) -> CodeFile:
+    version, problem, place = _version(content), problem_of(content or b""), _as_text(str(target))
+    stored = None if problem or version == known else (content or b"").decode()
     return CodeFile(
         id=_version(os.fsencode(target)),
         version=version,
-        text=None if problem or version == known else line_ends.plain((content or b"").decode()),
+        text=None if stored is None else line_ends.plain(stored),
         read_only=files.is_read_only(target),
         problem=problem,
-        name=os.fsencode(target).decode(errors="replace") if path == GLOBAL_TODO else path,
+        name=place if path == GLOBAL_TODO else path,
+        place=place,
+        cited=place if path == GLOBAL_TODO else cited(session, target),
+        form=None if content is None or problem else _form_of(target, content),
     )
+
+
+def _form_of(target: Path, content: bytes) -> FileForm | None:
+    try:
+        mode = target.stat().st_mode & 0o777
+    except FileNotFoundError:
+        return None
+    return FileForm(mode, content.startswith(codecs.BOM_UTF8), line_ends.usual_end(content.decode()))
+
+
+def _sample_of(form: FileForm | None) -> str:
+    return "" if form is None else ("\ufeff" if form.bom else "") + form.line_end
+
+
+def _as_text(path: str) -> str:
+    return os.fsencode(path).decode(errors="replace")

@@ -18,8 +18,16 @@ class Todo(Struct):
     # Of this session's `### WAIT`, from 1.
     wait_line: int | None
     draft: str
-    # Schedules and flags that thenq did not write. They act only once the user has confirmed them.
+    # Schedules and flags that thenq did not write, and a heading that may be the draft's. They wait for the user.
     unconfirmed: list[Unconfirmed]
+
+
+class FileForm(Struct):
+    """What a file has besides its text, for when it is gone by the time it is saved."""
+
+    mode: int
+    bom: bool
+    line_end: str
 
 
 class CodeFile(Struct):
@@ -33,6 +41,12 @@ class CodeFile(Struct):
     problem: Literal["binary", "encoding", "huge"] | None
     # The global TODO.md's whole path, and otherwise the path that was asked for.
     name: str
+    # Where it really is.
+    place: str
+    # Its path from the agent's folder.
+    cited: str
+    # None when there is no such file, or a problem.
+    form: FileForm | None
 
 
 class FileList(Struct):
@@ -48,6 +62,8 @@ class FileDiff(Struct):
     # Hunks as git prints them. None for a file that is binary or too large.
     lines: list[str] | None
     old_path: str | None = None
+    # Its path from the agent's folder.
+    cited: str = ""
 
 
 class Diff(Struct):
