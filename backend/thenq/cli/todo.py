@@ -49,7 +49,7 @@ def start(target: str | None, as_json: bool) -> None:
 @target
 @as_json
 def show(target: str | None, as_json: bool) -> None:
-    """Print the draft, and the schedules and flags that wait for you to confirm them."""
+    """Print the draft, and what waits for you to confirm it."""
     app = open_app()
     session_id = _session(app, target)
     _show(app, session_id, msgspec.to_builtins(todo_drafts.view(app, session_id)), as_json)
@@ -60,7 +60,7 @@ def show(target: str | None, as_json: bool) -> None:
 @target
 @as_json
 def confirm(item: str, target: str | None, as_json: bool) -> None:
-    """Let a schedule or flag act, exactly as `todo show` printed it under this ID."""
+    """Confirm a schedule, a flag or the end of a draft, exactly as `todo show` printed it under this ID."""
     app = open_app()
     client.ensure_running()
     # First, or an agent that thenq has not met yet would pass for the user.

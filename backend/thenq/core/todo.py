@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -13,10 +14,16 @@ MARKER = re.compile(r"(?<![ \t])[ \t]*@jc\(([^()\n]{0,40})\)")
 _MEANT_AS_MARKER = re.compile(r"\s*@jc ?\(", re.I)
 DISABLED = re.compile(r"\[[DX]\] ")
 _MESSAGE = re.compile(r"### Message ([0-9]{1,9})(?!\S)")
+_UUID = re.compile(r">\s*uuid\s*=", re.I)
 _BLANK_START = re.compile(r"\A\s*\n")
 _FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,})")
 # In a message, a line that would read as structure stands behind one more backslash.
 _STRUCTURE = r"(?=\\*(?:##? |### Message [0-9]|### WAIT))"
+_OF_A_SESSION = re.compile(
+    r"## \[(?:D|DELETED)\]|> (?:uuid|last|cira) *=|> dangerous\s*$|### WAIT\s*$|### Message [0-9]"
+)
+# In the heading of a message that the agent has not got, and that is not on its way.
+Remark = Literal["not sent", "no receipt", "moved"]
 
 
 class Message(Struct, frozen=True):
@@ -80,6 +87,9 @@ def unclaimed(found: Sequence[Section], label: str, rivals: Sequence[str]) -> Se
     same = [section for section in free if section.label.casefold() == label.casefold()]
     if len(same) == 1 and label.casefold() not in map(str.casefold, rivals):
         return same[0]
+    # A bare heading right below a draft may be a part of it.
+    below_drafts = {section.end for section in found if section.draft}
+    free = [section for section in free if section.wait is not None or section.line not in below_drafts]
     return free[0] if len(free) == 1 and not rivals else None
 
 
@@ -102,6 +112,26 @@ def is_cut_off(text: str, section: Section) -> bool:
     return bool(fence) and any(_closes(line, fence) for line in lines_of(text)[section.end :])
 
 
+def closing_heading(text: str, section: Section) -> str | None:
+    """The line that ends the section, unless it plainly begins another session's."""
+    rest = lines_of(text)[section.end :]
+    starts = [*(index for index, line in enumerate(rest) if line.startswith(("# ", "## "))), len(rest)]
+    if not rest:
+        return None
+    # A second `# Claude` is judged by what it leads to.
+    skipped = rest[0].rstrip() == TOP and len(starts) > 2
+    below = rest[starts[skipped] : starts[skipped + 1]]
+    return None if below[0].startswith("## ") and any(map(_OF_A_SESSION.match, below)) else rest[0].rstrip()
+
+
+def near_miss(text: str, wanted: str, start: int = 0, end: int | None = None) -> int | None:
+    """Where none of these lines is this heading: the first that is, but for case, spaces, level or what follows."""
+    pattern, lines = re.compile(rf"\s*#+\s*{wanted.lstrip('# ')}\b", re.I), lines_of(text)[start:end]
+    if any(line.rstrip() == wanted for line in lines):
+        return None
+    return next((index for index, line in enumerate(lines, start) if pattern.match(line)), None)
+
+
 def escaped(text: str) -> str:
     return re.sub(rf"(?m)^{_STRUCTURE}", r"\\", text)
 
@@ -117,7 +147,9 @@ def _section(lines: list[str], start: int, end: int) -> Section:
     bounds = [*(index for index, _ in heads), log_end]
     keys: dict[str, int] = {}
     for index in range(start, bounds[0]):
-        if lines[index].startswith("> "):
+        if _UUID.match(lines[index]):
+            keys.setdefault("uuid", index)
+        elif lines[index].startswith("> "):
             keys.setdefault(lines[index][2:].partition("=")[0].strip(), index)
     title = lines[start][3:]
     return Section(

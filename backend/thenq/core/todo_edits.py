@@ -1,17 +1,24 @@
 """Edits of a TODO.md: text in, text out. Every other byte stays. A section is good for one edit, since lines move."""
 
+import re
+from typing import get_args
+
 from thenq.core import todo
-from thenq.core.todo import BOM, DISABLED, MARKER, TOP, WAIT, Message, Section, lines_of
+from thenq.core.todo import BOM, DISABLED, MARKER, TOP, WAIT, Message, Remark, Section, lines_of
 
 KEPT_MESSAGES = 25
+_REMARK = re.compile(rf" \((?:{'|'.join(get_args(Remark))})\)")
 
 
 def with_section(text: str, label: str, uuid: str) -> str:
-    """At the end of `# Claude`, which is added if need be."""
+    """At the end of `# Claude`, which is added if need be, but never into what may be a draft."""
     lines = lines_of(text)
     top = next((index for index, line in enumerate(lines) if line.rstrip() == TOP), None)
     later = range(len(lines) if top is None else top + 1, len(lines))
     at = next((index for index in later if lines[index].startswith("# ")), len(lines))
+    drafting = [section.line for section in todo.sections(text) if section.wait is not None and section.line < at]
+    if drafting and at < len(lines):
+        at = drafting[-1]
     # A label must not read as a state.
     title = " ".join(label.split()).replace("[", "(").replace("]", ")") or "Session"
     before = [""] if at and lines[at - 1].strip() else []
@@ -61,16 +68,25 @@ def with_draft_filed(text: str, section: Section, number: int, marker: str | Non
     return _with_line(text, section.wait, f"### Message {number}{_marked(marker)}")
 
 
-def trimmed(text: str, section: Section) -> str:
+def outdated(section: Section) -> tuple[Message, ...]:
     """The newest messages stay, and all from the first that is still scheduled."""
     old = section.messages[:-KEPT_MESSAGES]
-    old = old[: next((index for index, message in enumerate(old) if message.marker is not None), None)]
+    return old[: next((index for index, message in enumerate(old) if message.marker is not None), None)]
+
+
+def trimmed(text: str, section: Section) -> str:
+    old = outdated(section)
     return _spliced(text, old[0].line, old[-1].end, "") if old else text
 
 
 def with_marker(text: str, message: Message, marker: str | None) -> str:
     heading = _content(lines_of(text)[message.line])
     return _with_line(text, message.line, MARKER.sub(_marked(marker), heading, 1))
+
+
+def with_remark(text: str, message: Message, remark: Remark | None) -> str:
+    heading = _REMARK.sub("", _content(lines_of(text)[message.line]))
+    return _with_line(text, message.line, heading if remark is None else f"{heading} ({remark})")
 
 
 def with_body(text: str, message: Message, body: str) -> str:

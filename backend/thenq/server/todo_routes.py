@@ -35,7 +35,10 @@ def make_room(session_id: str) -> Response:
 def send_draft(session_id: str) -> Response:
     app, how = the_app(), body(Sending)
     note = todo_drafts.send(app, session_id)
-    return answer(send.outcome(app, note.id) if how.wait else present.note(app, note))
+    shown = send.outcome(app, note.id) if how.wait else present.note(app, note)
+    # Or the file would change again just after the caller has gone back to it.
+    todo_sync.try_sync(app, session_id)
+    return answer(shown)
 
 
 @routes.post("/todo/confirm")

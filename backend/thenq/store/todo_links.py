@@ -1,5 +1,6 @@
 """What thenq and a TODO.md last agreed on. An agent can edit the file, so the file alone proves nothing."""
 
+import json
 from pathlib import Path
 
 from msgspec import Struct
@@ -32,6 +33,14 @@ class Filing(Struct, frozen=True, kw_only=True):
     at: float | None = None
 
 
+class Filed(Struct, frozen=True):
+    """A message in the log whose note the agent has not got yet."""
+
+    number: int
+    note: str
+    body: str
+
+
 class Link(Struct, frozen=True, omit_defaults=True):
     """Between a session and its section."""
 
@@ -39,6 +48,7 @@ class Link(Struct, frozen=True, omit_defaults=True):
     disabled: bool = False
     schedules: tuple[Schedule, ...] = ()
     filing: Filing | None = None
+    filed: tuple[Filed, ...] = ()
 
 
 class TodoLinks:
@@ -64,6 +74,19 @@ class TodoLinks:
     def allow_danger(self, root: Path, section: str, on: bool) -> None:
         if on != self.allows_danger(root, section):
             self._choices.remember(_danger(root, section), "confirmed" if on else None)
+
+    def draft_ends(self, root: Path) -> set[str]:
+        """The headings of this project's file that are no part of the draft above them."""
+        return set(json.loads(self._choices.recall(_ends(root)) or "[]"))
+
+    def save_draft_ends(self, root: Path, headings: set[str]) -> None:
+        if headings != self.draft_ends(root):
+            # `json` escapes bytes that are not UTF-8.
+            self._choices.remember(_ends(root), json.dumps(sorted(headings)) if headings else None)
+
+
+def _ends(root: Path) -> str:
+    return f"todo_ends:{str(root)!a}"
 
 
 def _danger(root: Path, section: str) -> str:

@@ -12,7 +12,7 @@ from thenq.core.session import Session
 from thenq.core.todo import Section
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.todo import todo_file, todo_sync, todo_trust
+from thenq.services.todo import todo_ends, todo_file, todo_log, todo_sync, todo_trust
 from thenq.services.todo.todo_file import TodoFile
 from thenq.services.tracking import naming
 from thenq.services.workspace import code_files
@@ -30,7 +30,7 @@ def view(app: App, session_id: str) -> Todo:
             path=todo_file.NAME,
             wait_line=None if section is None or section.wait is None else section.wait + 1,
             draft=todo_file.shown(section.draft) if section else "",
-            unconfirmed=todo_trust.unconfirmed(app, session, file.root, section) if section else [],
+            unconfirmed=todo_trust.unconfirmed(app, session, file, section) if section else [],
         )
 
 
@@ -39,12 +39,17 @@ def make_room(app: App, session_id: str) -> None:
     with todo_file.editing:
         session = queue.taker(app, session_id)
         file = todo_file.of(session)
-        if (section := todo_file.fitting_section(app, session, file)) is None:
+        section = todo_file.fitting_section(app, session, file)
+        is_new = section is None or section.wait is None
+        if section is None:
             uuid = todo_file.uuid_for(app, session)
             file.write(todo_edits.with_section(file.text, naming.label(app, session), uuid))
             section = file.section(uuid)
         uuid = todo_sync.claim(app, session, file, section)
         file.write(todo_edits.with_wait(file.text, file.section(uuid)))
+        if is_new:
+            # What stands below was there before any draft.
+            todo_ends.accept(app, file, file.section(uuid))
 
 
 def send(app: App, session_id: str) -> Note:
@@ -58,15 +63,14 @@ def send(app: App, session_id: str) -> Note:
         filing = _filing(app, session, section)
         uuid = todo_sync.claim(app, session, file, section)
         text = todo_edits.with_draft_filed(file.text, file.section(uuid), filing.number, filing.marker)
-        if filing.at is None:
-            # The lines above WAIT have not moved.
-            text = todo_edits.with_key(text, file.section(uuid), "last", str(int(time.time())))
         filed = next(each for each in todo.sections(text) if each.uuid == uuid)
         filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
+        if old := todo_edits.outdated(filed):
+            todo_log.keep_trimmed(file.path, text, old)
         link = app.todo_links.of(session_id)
         app.todo_links.save(session_id, replace(link, filing=filing))
         try:
-            file.write(trimmed, backed_up=trimmed != text)
+            file.write(trimmed, backed_up=bool(old))
         except (ThenqError, OSError):
             app.todo_links.save(session_id, link)
             raise
@@ -90,19 +94,40 @@ def meant_in(app: App, directory: str) -> Session:
 def _with_draft(app: App, session: Session, file: TodoFile) -> Section:
     section = todo_file.fitting_section(app, session, file)
     if section is None:
+        _refuse_near_miss(file, todo.TOP)
         lack = f"{file.path} has no section for this session." if file.exists else f"There is no {file.path}."
         raise ThenqError(
             f"{lack} Below the line `{todo.TOP}` it needs a `## ` heading, `> uuid={todo_file.uuid_for(app, session)}` "
             f"and `{todo.WAIT}`. `thenq todo start {session.id}` adds them."
         )
-    if not section.draft:
+    if section.wait is None:
+        _refuse_near_miss(file, todo.WAIT, section.line, section.end + 1)
+    _require_whole(app, session, file, section)
+    if section.wait is None or not section.draft:
         raise ThenqError(f"There is no draft under `{todo.WAIT}` in the section {section.label!r} of {file.path}.")
-    if todo.is_cut_off(file.text, section):
-        raise ThenqError(
-            f"Line {section.end + 1} of {file.path} reads as a heading, which ends the draft in the middle of a code "
-            "block. Put a space before it."
-        )
+    for number, line in enumerate(todo.lines_of(file.text)[section.wait : section.end], section.wait + 1):
+        if line != todo_file.shown(line):
+            raise ThenqError(f"Line {number} of {file.path} is not UTF-8 text. Save the file as UTF-8.")
     return section
+
+
+def _refuse_near_miss(file: TodoFile, wanted: str, start: int = 0, end: int | None = None) -> None:
+    if (line := todo.near_miss(file.text, wanted, start, end)) is not None:
+        raise ThenqError(f"Line {line + 1} of {file.path} counts only if it reads exactly `{wanted}`.")
+
+
+def _require_whole(app: App, session: Session, file: TodoFile, section: Section) -> None:
+    heading = f"Line {section.end + 1} of {file.path} reads as a heading, which ends the draft"
+    if todo.is_cut_off(file.text, section):
+        raise ThenqError(f"{heading} in the middle of a code block. Put a space before it.")
+    if end := todo_trust.draft_end(app, session, file, section):
+        advice = "If it is a part of the draft, put a space before it and each such line."
+        if not section.draft:
+            raise ThenqError(f"{heading} while that is still empty, so there is no draft. {advice}")
+        raise ThenqError(
+            f"{heading}, so nothing was sent. {advice} If the draft ends there, confirm that in the TODO.md view, or "
+            f"with `thenq todo confirm {end.id} {session.id}`."
+        )
 
 
 def _filing(app: App, session: Session, section: Section) -> Filing:

@@ -10,8 +10,9 @@ from thenq.core.session import Session
 from thenq.core.todo import Message, Section
 from thenq.services.app import App
 from thenq.services.notes import queue
+from thenq.services.todo import todo_log
 from thenq.services.todo.todo_file import TodoFile
-from thenq.store.todo_links import Schedule
+from thenq.store.todo_links import Filed, Schedule
 
 
 def accept(app: App, session: Session, message: Message) -> None:
@@ -55,7 +56,7 @@ def follow_file(app: App, session: Session, section: Section | None) -> None:
                 keep(app, session, wanted)
             elif message is None and section is not None and section.wait is not None:
                 queue.close(app, note.id, deleted=True)
-                _forget(app, session, schedule)
+                _end(app, session, schedule)
             elif not schedule.suspended:
                 # A file or a section that is gone may be back in a moment, as after a checkout.
                 _set_time(app, queue.disarm(app, note.id), None)
@@ -69,11 +70,8 @@ def follow_notes(app: App, session: Session, file: TodoFile, uuid: str) -> None:
         is_untimed = note.conditions.at is None and note.status == "queued" and not schedule.suspended
         if not _waits(note, session) or is_untimed:
             if message is not None:
-                text = todo_edits.with_marker(file.text, message, None)
-                if note.sent_at is not None:
-                    text = todo_edits.with_key(text, file.section(uuid), "last", str(int(note.sent_at)))
-                file.write(text)
-            _forget(app, session, schedule)
+                file.write(todo_edits.with_marker(file.text, message, None))
+            _end(app, session, schedule)
         elif message is not None and not schedule.suspended and (wanted := _as_in(note, schedule)) != schedule:
             text = file.text if wanted.body == message.body else todo_edits.with_body(file.text, message, wanted.body)
             file.write(todo_edits.with_marker(text, message, wanted.marker))
@@ -93,6 +91,12 @@ def _waits(note: Note, session: Session) -> bool:
 
 def _set_time(app: App, note: Note, at: float | None) -> None:
     queue.set_conditions(app, note.id, replace(note.conditions, at=at, parked=at is None))
+
+
+def _end(app: App, session: Session, schedule: Schedule) -> None:
+    with app.database.transaction():
+        _forget(app, session, schedule)
+        todo_log.follow_from_now(app, session, Filed(schedule.number, schedule.note, schedule.body))
 
 
 def _forget(app: App, session: Session, schedule: Schedule) -> None:

@@ -1,4 +1,4 @@
-"""Bringing a session and its section into step: an unfinished send, the uuid, `[D]` and schedules."""
+"""Bringing a session and its section into step: an unfinished send, the uuid, `[D]`, schedules and the log."""
 
 from msgspec.structs import replace
 
@@ -11,9 +11,9 @@ from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.faults import survived
 from thenq.services.notes import queue
-from thenq.services.todo import todo_file, todo_schedules
+from thenq.services.todo import todo_ends, todo_file, todo_log, todo_schedules
 from thenq.services.todo.todo_file import TodoFile
-from thenq.store.todo_links import Filing, Schedule
+from thenq.store.todo_links import Filed, Filing, Schedule
 
 
 def sync(app: App, session_id: str) -> None:
@@ -27,11 +27,13 @@ def sync(app: App, session_id: str) -> None:
         todo_schedules.follow_file(app, session, section)
         if file is None or section is None:
             return
+        todo_ends.forget_gone(app, file)
         if not section.dangerous:
             app.todo_links.allow_danger(file.root, todo_file.danger_key(section), False)
         _follow_disabled(app, session_id, file, section)
         uuid = claim(app, session, file, file.section(section.uuid))
         todo_schedules.follow_notes(app, session, file, uuid)
+        todo_log.follow_notes(app, session, file, uuid)
 
 
 def try_sync(app: App, session_id: str) -> None:
@@ -71,6 +73,8 @@ def finish(app: App, session: Session, filing: Filing) -> Note:
             )
             todo_schedules.keep(app, session, schedule)
             return note
+        todo_log.follow_from_now(app, session, Filed(filing.number, note.id, filing.body))
+        # A Send does not outlast its session, so one that has ended takes none.
         return note if session.ended else send.mark_armed(app, note)
 
 

@@ -1,27 +1,38 @@
 """What in a TODO.md waits for the user's word, and confirming it."""
 
 import hashlib
-from pathlib import Path
 
+from thenq.core import todo
 from thenq.core.errors import StaleError
+from thenq.core.note import summary_of
 from thenq.core.session import Session
 from thenq.core.todo import Message, Section
 from thenq.services.app import App
-from thenq.services.todo import todo_file, todo_schedules, todo_sync
+from thenq.services.todo import todo_ends, todo_file, todo_schedules, todo_sync
 from thenq.services.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Unconfirmed
 
 
-def unconfirmed(app: App, session: Session, root: Path, section: Section) -> list[Unconfirmed]:
+def unconfirmed(app: App, session: Session, file: TodoFile, section: Section) -> list[Unconfirmed]:
     """An id is a digest of the content, so it confirms nothing that has changed since it was shown."""
     found = []
     for message in strange_schedules(app, session, section):
         words = app.text("todo_file.schedule", number=message.number, time=message.marker, text=message.body)
         found.append(Unconfirmed(_schedule_id(session, message), "schedule", todo_file.shown(words)))
-    if section.dangerous and not app.todo_links.allows_danger(root, todo_file.danger_key(section)):
+    if section.dangerous and not app.todo_links.allows_danger(file.root, todo_file.danger_key(section)):
         words = app.text("todo_file.dangerous", agent=session.agent_name)
         found.append(Unconfirmed(_digest(session.id, "dangerous"), "dangerous", words))
+    # In a code block it can only be the draft's, and a send says so.
+    if section.draft and not todo.is_cut_off(file.text, section) and (end := draft_end(app, session, file, section)):
+        found.append(end)
     return found
+
+
+def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> Unconfirmed | None:
+    if (heading := todo_ends.doubtful(app, file, section)) is None:
+        return None
+    words = app.text("todo_file.draft_end", line=section.end + 1, heading=summary_of(todo_file.shown(heading)))
+    return Unconfirmed(_digest(session.id, "draft_end", heading), "draft_end", words)
 
 
 def confirm(app: App, session_id: str, item: str) -> None:
@@ -30,8 +41,12 @@ def confirm(app: App, session_id: str, item: str) -> None:
         session = app.sessions.get(session_id)
         file = todo_file.of(session)
         section = todo_file.fitting_section(app, session, file)
-        if section is None or item not in (each.id for each in unconfirmed(app, session, file.root, section)):
+        kinds = {each.id: each.kind for each in unconfirmed(app, session, file, section)} if section else {}
+        if section is None or item not in kinds:
             raise StaleError(f"That is not in {todo_file.NAME} any more, or has changed. Look at it again.")
+        if kinds[item] == "draft_end":
+            todo_ends.accept(app, file, section)
+            return
         uuid = todo_sync.claim(app, session, file, section)
         message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
         if message is None:

@@ -33,8 +33,9 @@ class TodoWatch:
         if stamp is None and not link.schedules and link.filing is None:
             self._seen.pop(session.id, None)
             return None
-        notes = [self._app.notes.find(schedule.note) for schedule in link.schedules]
-        state = (stamp, link, notes, session.conversation, session.disabled)
+        notes = [self._app.notes.find(each.note) for each in link.schedules]
+        notes += [self._app.notes.find(each.note) for each in link.filed]
+        state = (stamp, link, notes, session.conversation, session.disabled, session.ended)
         if self._seen.get(session.id) != state:
             self._seen[session.id] = state
             todo_sync.try_sync(self._app, session.id)
