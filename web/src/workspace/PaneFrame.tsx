@@ -7,8 +7,9 @@ import { isPress, KEYS } from "../input/keys";
 import { Button } from "../ui/Button";
 import { openMenu } from "../ui/Menu";
 import { goToWait, openInPane, refocus, registered } from "./actions";
-import { change, closePane, layoutOf, type Pane, placeOf, showView } from "./layout";
-import type { ViewActions } from "./view";
+import { change, closePane, layoutOf, type Pane, placeOf, showView, type ViewName } from "./layout";
+import { hasUnsaved } from "./unsavedFiles";
+import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";
 import { ICONS, nameOf, VIEW_NAMES, View } from "./views";
 
 interface Props {
@@ -21,6 +22,7 @@ function PaneBar({ session: { id }, pane, index }: Props) {
   const { view, path } = pane;
   const send = registered.value[pane.id]?.send;
   const title = view === "code" && path ? path : nameOf(view);
+  const files: Partial<Record<ViewName, string>> = { code: path, todo: PROJECT_TODO, global: GLOBAL_TODO };
 
   function chooseView(anchor: HTMLElement) {
     const choices = VIEW_NAMES.map((name) => ({
@@ -49,6 +51,7 @@ function PaneBar({ session: { id }, pane, index }: Props) {
         <span class="ellipsis pane-title">
           <bdi>{title}</bdi>
         </span>
+        {hasUnsaved(id, files[view]) && <span class="unsaved-dot" role="img" aria-label={t("code.unsaved")} />}
         <ChevronDown />
       </Button>
       {view === "code" && (

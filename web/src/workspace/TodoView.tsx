@@ -8,6 +8,7 @@ import { t } from "../catalog";
 import { KEYS } from "../input/keys";
 import { get, post } from "../request";
 import { draftOf } from "../state/drafts";
+import { holdWords } from "../state/sending";
 import { IDEABOX, labelOf, sessionOf } from "../state/store";
 import { attempt, showToast } from "../state/toasts";
 import { moment } from "../time";
@@ -26,13 +27,21 @@ import { PROJECT_TODO } from "./view";
 
 const LOOK_MS = 1000;
 
+function fateOf({ at, status, hold, hold_detail }: Note): string {
+  if (at) return t("workspace.todo.scheduled", { time: moment(at) });
+  if (status === "queued") return t("workspace.todo.closed");
+  if (hold_detail && hold !== "busy") return t("workspace.todo.held", { reason: holdWords(hold_detail) });
+  return t("workspace.todo.sent");
+}
+
 function Doubt({ item, place, onConfirm }: { item: Unconfirmed; place: number; onConfirm(): void }) {
+  const isEnd = item.kind === "draft_end";
   return (
     <div class="todo-doubt" role="alert" data-tone="attention">
       <ShieldQuestionMark />
-      <p>{t("workspace.todo.doubt")}</p>
+      <p>{t(isEnd ? "workspace.todo.end_doubt" : "workspace.todo.doubt")}</p>
       <SteadyButton place={`${place} ${item.id}`} onPress={onConfirm}>
-        {t("workspace.todo.confirm")}
+        {t(isEnd ? "workspace.todo.end_confirm" : "workspace.todo.confirm")}
       </SteadyButton>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <p class="prose" dir="auto" tabIndex={0}>
@@ -94,8 +103,7 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     if (sending.current) return;
     sending.current = true;
     await onDisk(async () => {
-      const { at } = await post<Note>(`${route}/send`);
-      showToast({ text: at ? t("workspace.todo.scheduled", { time: moment(at) }) : t("workspace.todo.sent") });
+      showToast({ text: fateOf(await post<Note>(`${route}/send`)) });
       return look();
     });
     sending.current = false;

@@ -6,7 +6,7 @@ import { attempt } from "../state/toasts";
 import type { ViewName } from "./layout";
 import { bringUp, change, layoutOf, shownPanes, showView } from "./layout";
 import type { ViewActions } from "./view";
-import { PROJECT_TODO } from "./view";
+import { GLOBAL_TODO, PROJECT_TODO } from "./view";
 
 /** Of the panes on the screen, by their ids. */
 export const registered = signal<Record<number, ViewActions | null>>({});
@@ -54,7 +54,7 @@ export function senderIn(session: string): (() => void) | undefined {
 }
 
 /** As mere code, TODO.md would look the same as in its own view, and its keys would do something else. */
-const viewFor = (path: string): ViewName => (path === PROJECT_TODO ? "todo" : "code");
+const viewFor = (path: string): ViewName => (path === PROJECT_TODO ? "todo" : path === GLOBAL_TODO ? "global" : "code");
 
 export function showFile(session: string, index: number, path: string): void {
   const view = viewFor(path);

@@ -54,7 +54,7 @@ function noteAboutRows(session: string, state: EditorState): void {
   const rows = selected.filter((row) => row.file === file && isCode(row));
   const present = rows.filter(({ kind }) => kind !== "removed").map(({ line }) => line);
   const numbers = present.length > 0 ? present : rows.map(({ oldLine }) => oldLine);
-  const source = numbers[0] ? sourceOf(file.path, numbers[0], numbers.at(-1) ?? 0) : file.path;
+  const source = numbers[0] ? sourceOf(file.cited, numbers[0], numbers.at(-1) ?? 0) : file.cited;
   const remark = rows.length > 0 && present.length === 0 ? ` (${t("diff.removed_lines")})` : "";
   noteAbout(session, { source: source + remark, lines: rows.map(({ text }) => text) });
 }

@@ -1,4 +1,4 @@
-import { history, historyField, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
@@ -6,13 +6,17 @@ import { FileWarning, GitMerge, ListTree, MessageSquarePlus, Search, Undo2 } fro
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { t } from "../../catalog";
 import { memoryLoaded } from "../../state/memory";
-import { attempt, showToast } from "../../state/toasts";
+import { attempt } from "../../state/toasts";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { showFile } from "../actions";
+import { layoutOf } from "../layout";
 import { Placeholder } from "../Placeholder";
 import { useWatching } from "../useWatching";
 import { GLOBAL_TODO, type ViewProps } from "../view";
-import { type Buffer, openBuffer } from "./buffer";
+import { codeApi } from "./api";
+import { type Buffer, ElsewhereError, openBuffer } from "./buffer";
+import { pickFile } from "./filePicker";
 import { searchLines, showOutline } from "./jumps";
 import { isProse, languageOf } from "./languages";
 import { basics, bound, goTo, keptSpot, movesOf } from "./look";
@@ -41,6 +45,8 @@ interface Props extends ViewProps {
 interface Opened {
   buffer: Buffer;
   language: Extension;
+  /** Its path for this session's agent. */
+  cited: string;
 }
 
 export function Editor(props: Props) {
@@ -51,19 +57,29 @@ export function Editor(props: Props) {
 function WatchedFile(props: Props) {
   const { session, path } = props;
   const opened = useRef<Opened>();
-  const [{ error }, setStatus] = useState<{ error?: string; seen?: boolean }>({});
-  useWatching(async () => {
+  const [{ error }, setStatus] = useState<{ error?: string; seen?: Opened }>({});
+
+  async function look(): Promise<Opened> {
     const address = { session: session.id, path };
+    const known = opened.current;
     try {
-      if (opened.current) await opened.current.buffer.refresh(address);
-      else {
-        const [buffer, language] = await Promise.all([
-          openBuffer(address),
-          languageOf(path === GLOBAL_TODO ? "md" : path),
-        ]);
-        opened.current = { buffer, language };
+      if (known) {
+        const { cited } = await known.buffer.refresh(address);
+        return cited === known.cited ? known : { ...known, cited };
       }
-      setStatus((status) => (status.seen ? status : { seen: true }));
+    } catch (failure) {
+      // Unsaved edits stay with the file that they were made in.
+      if (!(failure instanceof ElsewhereError)) throw failure;
+    }
+    const [file, language] = await Promise.all([codeApi.read(address), languageOf(path === GLOBAL_TODO ? "md" : path)]);
+    return { buffer: await openBuffer(address, file), language, cited: file.cited };
+  }
+
+  useWatching(async () => {
+    try {
+      const seen = await look();
+      opened.current = seen;
+      setStatus((status) => (status.seen === seen ? status : { seen }));
     } catch (failure) {
       setStatus({ error: (failure as Error).message });
     }
@@ -73,37 +89,49 @@ function WatchedFile(props: Props) {
   const problem = buffer?.file.value.problem;
   const message = error ?? (problem ? t(`code.${problem}`, { name: path }) : undefined);
   if (opened.current && (!problem || buffer?.dirty.value))
-    return <OpenFile {...props} {...opened.current} error={message} />;
+    return <OpenFile key={buffer?.file.value.id} {...props} {...opened.current} error={message} />;
   return message ? <Placeholder register={props.register} icon={FileWarning} text={message} /> : null;
 }
 
 function OpenFile(props: Props & Opened & { error?: string }) {
-  const { session, path, buffer, error } = props;
+  const { session, path, buffer, cited, error } = props;
   const { read_only, version } = buffer.file.value;
   const name = path === GLOBAL_TODO ? buffer.file.value.name : path;
   const address = { session: session.id, path };
   const host = useRef<HTMLDivElement>(null);
   const shown = useRef<EditorView>();
+  // The keys are bound once.
+  const source = useRef(cited);
+  source.current = cited;
   const access = useMemo(() => new Compartment(), []);
   const inView = (action: (view: EditorView) => void) => () => shown.current && action(shown.current);
 
   const save = () => buffer.save(address);
   const resolve = (side: Side) =>
     inView((view) => {
-      buffer.resolve(side, view);
+      buffer.resolve(side);
+      view.focus();
       if (side === "both") goTo(view, view.state.doc.toString().indexOf(conflictStart()));
     });
   const note = inView(({ state }) => {
     const [first, last] = selectedLines(state);
-    noteAbout(session.id, { source: sourceOf(name, first, last), lines: [...state.doc.iterLines(first, last + 1)] });
+    noteAbout(session.id, {
+      source: sourceOf(source.current, first, last),
+      lines: [...state.doc.iterLines(first, last + 1)],
+    });
   });
   const discard = inView((view) => {
-    buffer.discard(view);
-    showToast({ text: t("code.discarded"), undo: async () => shown.current && undo(shown.current) });
+    buffer.discard();
+    view.focus();
   });
+  const moveEdits = () =>
+    pickFile(session, [], async (target) => {
+      if (await attempt(buffer.moveEdits({ session: session.id, path: target })))
+        showFile(session.id, layoutOf(session.id).focused, target);
+    });
 
   useLayoutEffect(() => {
-    const { doc, lastState } = buffer;
+    const { doc } = buffer;
     const { selection, scrollTo, keeping } = keptSpot(props.place, path, doc.length);
     const view = new EditorView({
       parent: host.current ?? undefined,
@@ -116,8 +144,7 @@ function OpenFile(props: Props & Opened & { error?: string }) {
         keymap.of([bound("Mod-s", save), bound("Mod-f", inView(searchLines)), indentWithTab, ...historyKeymap]),
         props.language,
         basics(t("code.editor", { name })),
-        history(),
-        lastState?.doc.eq(doc) ? historyField.init(() => lastState.field(historyField)) : [],
+        buffer.history(),
         lineNumbers(),
         bracketMatching(),
         indentOnInput(),
@@ -152,7 +179,11 @@ function OpenFile(props: Props & Opened & { error?: string }) {
   return (
     <div class="code-view">
       {error && <Notice tone="danger" icon={FileWarning} title={error} />}
-      {buffer.deleted.value && <Notice tone="attention" icon={FileWarning} title={t("code.deleted")} />}
+      {buffer.deleted.value && (
+        <Notice tone="attention" icon={FileWarning} title={t("code.deleted")}>
+          {dirty && <Button onClick={moveEdits}>{t("code.move_edits")}</Button>}
+        </Notice>
+      )}
       {buffer.conflict.value !== null && (
         <Notice tone="attention" icon={GitMerge} role="alert" title={t("code.conflict")}>
           <Button local onClick={resolve("mine")}>

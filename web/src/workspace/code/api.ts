@@ -1,4 +1,4 @@
-import type { CodeFile, Diff, FileList } from "../../api.gen";
+import type { CodeFile, Diff, FileForm, FileList } from "../../api.gen";
 import { get, request } from "../../request";
 
 export interface Address {
@@ -11,6 +11,6 @@ export const codeApi = {
   diff: (session: string) => get<Diff>(`sessions/${session}/diff`),
   read: ({ session, path }: Address, known?: string) =>
     get<CodeFile>(`sessions/${session}/file`, { path, known: known || undefined }),
-  save: ({ session, path }: Address, text: string, version: string) =>
-    request<CodeFile>("PUT", `sessions/${session}/file`, { path, text, version }),
+  save: ({ session, path }: Address, text: string, version: string, form: FileForm | null) =>
+    request<CodeFile>("PUT", `sessions/${session}/file`, { path, text, version, form }),
 };

@@ -1,11 +1,22 @@
 // One text for each open file, whichever panes and sessions show it.
-import { Annotation, ChangeSet, type EditorState, Text, Transaction } from "@codemirror/state";
+import { history, historyField } from "@codemirror/commands";
+import {
+  Annotation,
+  ChangeSet,
+  Compartment,
+  type EditorState,
+  type Extension,
+  Text,
+  Transaction,
+} from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { CodeFile } from "../../api.gen";
+import type { CodeFile, FileForm } from "../../api.gen";
 import { t } from "../../catalog";
 import { attempt, showToast } from "../../state/toasts";
+import { listedAs, listUnsaved, type UnsavedFile } from "../unsavedFiles";
 import { type Address, codeApi } from "./api";
+import { gainsMessage } from "./log";
 import { changesBetween, merged, type Side } from "./merge";
 import { keepUnsaved, recallUnsaved } from "./unsaved";
 
@@ -14,6 +25,10 @@ const MAX_IDLE_BUFFERS = 20;
 const relayed = Annotation.define<boolean>();
 const buffers = new Map<string, Buffer>();
 const textOf = (text: string) => Text.of(text.split("\n"));
+const undoable = new Compartment();
+
+/** The path leads to another file now, as when the agent has entered a worktree. */
+export class ElsewhereError extends Error {}
 
 export class Buffer {
   readonly views = new Set<EditorView>();
@@ -28,15 +43,29 @@ export class Buffer {
   lastState?: EditorState;
   /** What the edits were made from. */
   private base: Text;
+  /** As last seen, for when the file is gone. */
+  private form: FileForm | null;
   private lastJob: Promise<unknown> = Promise.resolve();
   private keepTimer?: number;
 
-  constructor(file: CodeFile) {
+  constructor(
+    file: CodeFile,
+    /** Where it was last opened. */
+    private address: Address,
+  ) {
     const [base, changes] = recallUnsaved(file.id) ?? [file.text ?? "", []];
     this.file = signal(file);
+    this.form = listedAs(file.id)?.file.form ?? null;
     this.base = textOf(base);
     this.doc = ChangeSet.of(changes, this.base.length).apply(this.base);
     this.take(file);
+  }
+
+  /** For a new view. It goes on from the last one's, unless the text has changed since. */
+  history(): Extension {
+    const { lastState } = this;
+    const earlier = lastState?.doc.eq(this.doc) ? historyField.init(() => lastState.field(historyField)) : [];
+    return undoable.of([history(), earlier]);
   }
 
   /** Passes what was typed in one view on to the others. */
@@ -46,7 +75,7 @@ export class Buffer {
     }
   }
 
-  refresh(address: Address): Promise<void> {
+  refresh(address: Address): Promise<CodeFile> {
     return this.inTurn(() => this.look(address));
   }
 
@@ -64,17 +93,39 @@ export class Buffer {
     return (await attempt(work)) && this.conflict.value === null;
   }
 
-  resolve(side: Side, view: EditorView): void {
+  resolve(side: Side): void {
     const theirs = this.conflict.value;
     if (theirs === null) return;
-    const text = merged(this.doc.toString(), this.base.toString(), theirs, side) ?? theirs;
-    this.rebase(theirs);
-    this.edit(text, view);
+    const [mine, base] = [this.doc.toString(), this.base.toString()];
+    // The disk's other changes are not the user's to undo, so they come in first, by themselves.
+    this.takeIn(merged(mine, base, theirs, "mine") ?? mine, theirs);
+    this.edit(merged(mine, base, theirs, side) ?? theirs);
   }
 
-  discard(view: EditorView): void {
-    if (this.conflict.value !== null) this.rebase(this.conflict.value);
-    this.edit(this.base.toString(), view);
+  discard(): void {
+    this.resolve("mine");
+    const [base, text] = [this.base.toString(), this.doc.toString()];
+    this.edit(base);
+    showToast({ text: t("code.discarded"), undo: async () => this.adopt(base, text) });
+  }
+
+  /** For a file that was renamed under its edits. */
+  async moveEdits(address: Address): Promise<void> {
+    const target = await openBuffer(address, await codeApi.read(address));
+    const { problem, read_only } = target.file.value;
+    if (target === this) return;
+    if (problem || read_only)
+      throw new Error(t(problem ? `code.${problem}` : "code.read_only", { name: address.path }));
+    target.adopt(this.base.toString(), this.doc.toString());
+    target.keep();
+    this.edit(this.base.toString());
+  }
+
+  /** Among the unsaved files, if it is one. */
+  list(address: Address): void {
+    this.address = address;
+    const file = { ...this.file.value, text: null, version: "", form: this.form };
+    listUnsaved(file.id, this.dirty.value ? { address, file } : null);
   }
 
   keep(): void {
@@ -85,23 +136,26 @@ export class Buffer {
   }
 
   /** One request at a time, so that an old answer never follows a newer one. */
-  private inTurn(job: () => Promise<void>): Promise<void> {
+  private inTurn<T>(job: () => Promise<T>): Promise<T> {
     const done = this.lastJob.then(job);
     this.lastJob = done.catch(() => {});
     return done;
   }
 
-  private async look(address: Address): Promise<void> {
+  private async look(address: Address): Promise<CodeFile> {
     const known = this.file.value;
     const file = await codeApi.read(address, known.version);
+    if (file.id !== known.id) throw new ElsewhereError(t("code.elsewhere", { name: known.place }));
+    this.form = file.form ?? this.form;
     if (file.version !== known.version || file.read_only !== known.read_only) this.take(file);
+    return file;
   }
 
   private async write(address: Address): Promise<void> {
     const { version } = this.file.value;
     if (this.conflict.value !== null || (version && !this.dirty.value)) return;
     const text = this.doc.toString();
-    this.file.value = await codeApi.save(address, text, version);
+    this.file.value = await codeApi.save(address, text, version, this.form);
     this.deleted.value = false;
     this.rebase(text);
     this.keep();
@@ -109,6 +163,7 @@ export class Buffer {
 
   private take(file: CodeFile): void {
     this.file.value = file;
+    this.form = file.form ?? this.form;
     this.deleted.value = !file.version && this.base.length > 0;
     if (!file.version) this.conflict.value = null;
     else if (file.text !== null) this.merge(file.text, file.name);
@@ -122,9 +177,29 @@ export class Buffer {
       this.conflict.value = theirs;
       return;
     }
-    this.apply(ChangeSet.of(changesBetween(mine, text), mine.length));
-    this.rebase(theirs);
+    this.takeIn(text, theirs);
     if (text !== theirs && text !== mine) showToast({ text: t("code.merged", { name }) });
+  }
+
+  /** `text` is `theirs` with the user's edits. */
+  private takeIn(text: string, theirs: string): void {
+    // What was typed as a draft is a part of the log now.
+    if (gainsMessage(this.base.toString(), theirs)) this.forgetHistory();
+    this.apply(this.changesTo(text));
+    this.rebase(theirs);
+  }
+
+  private forgetHistory(): void {
+    this.lastState = undefined;
+    for (const view of this.views) {
+      view.dispatch({ effects: undoable.reconfigure([]) });
+      view.dispatch({ effects: undoable.reconfigure(history()) });
+    }
+  }
+
+  /** The edits that made `text` of `base`. Where they clash with what is here, both stay. */
+  private adopt(base: string, text: string): void {
+    this.edit(merged(text, base, this.doc.toString(), "both") ?? text);
   }
 
   private rebase(text: string): void {
@@ -133,10 +208,16 @@ export class Buffer {
     this.changed();
   }
 
-  /** As if typed in this view, so that it can be undone there. */
-  private edit(text: string, view: EditorView): void {
-    view.dispatch({ changes: changesBetween(this.doc.toString(), text), userEvent: "replace" });
-    view.focus();
+  /** As if typed in the view that is in use, so that it can be undone there. */
+  private edit(text: string): void {
+    const views = [...this.views];
+    const view = views.find(({ dom }) => dom.closest("[data-in-use=true]")) ?? views[0];
+    if (view) view.dispatch({ changes: this.changesTo(text), userEvent: "replace" });
+    else this.apply(this.changesTo(text));
+  }
+
+  private changesTo(text: string): ChangeSet {
+    return ChangeSet.of(changesBetween(this.doc.toString(), text), this.doc.length);
   }
 
   private apply(changes: ChangeSet, origin?: EditorView): void {
@@ -149,18 +230,27 @@ export class Buffer {
 
   private changed(): void {
     this.dirty.value = !this.doc.eq(this.base);
+    this.list(this.address);
     this.keepTimer ??= setTimeout(() => this.keep(), KEEP_MS);
   }
 }
 
-export async function openBuffer(address: Address): Promise<Buffer> {
-  const file = await codeApi.read(address);
-  const buffer = buffers.get(file.id) ?? new Buffer(file);
+/** `file` has just been read at this address. */
+export async function openBuffer(address: Address, file: CodeFile): Promise<Buffer> {
+  const buffer = buffers.get(file.id) ?? new Buffer(file, address);
+  buffer.list(address);
   buffers.delete(file.id);
   const idle = [...buffers].filter(([, other]) => other.views.size === 0 && !other.dirty.value);
   for (const [id] of idle.slice(0, -MAX_IDLE_BUFFERS)) buffers.delete(id);
   buffers.set(file.id, buffer);
   if (buffer.file.value.version !== file.version) await buffer.refresh(address);
+  return buffer;
+}
+
+/** Without asking the backend, since no session may lead to the file any more. */
+export function listedBuffer({ address, file }: UnsavedFile): Buffer {
+  const buffer = buffers.get(file.id) ?? new Buffer(file, address);
+  buffers.set(file.id, buffer);
   return buffer;
 }
 

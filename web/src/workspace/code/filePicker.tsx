@@ -6,6 +6,7 @@ import { t } from "../../catalog";
 import { openDialog } from "../../ui/Dialog";
 import type { Found } from "../../ui/Picker";
 import { MAX_SHOWN, Picker } from "../../ui/Picker";
+import { hasUnsaved } from "../unsavedFiles";
 import { codeApi } from "./api";
 import { indexed, type PathIndex } from "./pathIndex";
 import { type Match, pathSearch, rehearse } from "./pathSearch";
@@ -47,6 +48,7 @@ function finding({ session, extra, open }: Props, list?: Listed): (typed: string
       detailHits: indexes.filter((index) => index < nameAt - 1),
       icon: File,
       marks: [
+        hasUnsaved(session.id, path) && <Mark key="U" letter="●" meaning={t("code.unsaved")} tone="attention" />,
         modified.has(path) && <Mark key="M" letter="M" meaning={t("code.modified")} tone="attention" />,
         recent.has(path) && <Mark key="R" letter="R" meaning={t("code.recent")} tone="working" />,
       ],
