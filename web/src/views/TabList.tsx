@@ -10,6 +10,7 @@ import { pageId, selectedTab, selectTab } from "../state/selection";
 import { IDEABOX, notesOf, sessions, tabs } from "../state/store";
 import { elapsed } from "../time";
 import { useWindowEvent } from "../ui/useWindowEvent";
+import { UnsavedEntry } from "../workspace/UnsavedEntry";
 import { SideEntries } from "./SideEntries";
 import { SideTools } from "./SideTools";
 import { doing, lookOf, whereabouts } from "./states";
@@ -103,6 +104,7 @@ export function TabList() {
         </div>
         {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
       </div>
+      <UnsavedEntry />
       <div class="side-new">
         <NewSessionButton look="quiet" />
       </div>
