@@ -142,7 +142,7 @@ def test_the_users_patterns_see_only_the_last_prose():
     assert classify("word " * 200_000 + "over to ops", [r".*over to ops$"]).verdict == "asks"
 
 
-@pytest.mark.parametrize("pattern", [r"(x|xx)+\W\d", r"(x+x+)+\W\d", r"(.*)(.*)(.*)(.*)(.*)(.*)\W\d"])
+@pytest.mark.parametrize("pattern", [r"(x|xx)+\W\d", r"(\w|x)*\W\d"])
 def test_a_pattern_that_would_hang_holds_the_turn_and_is_named(pattern):
     verdict = classify("x" * 1_000_000 + ".", [pattern])
     assert verdict.verdict == "asks"

@@ -323,6 +323,12 @@ export interface Todo {
   unconfirmed: Array<Unconfirmed>;
 }
 
+export interface FileForm {
+  mode: number;
+  bom: boolean;
+  line_end: string;
+}
+
 export interface CodeFile {
   id: string;
   version: string;
@@ -330,6 +336,9 @@ export interface CodeFile {
   read_only: boolean;
   problem: "binary" | "encoding" | "huge" | null;
   name: string;
+  place: string;
+  cited: string;
+  form: FileForm | null;
 }
 
 export interface FileList {
@@ -343,6 +352,7 @@ export interface FileDiff {
   change: "added" | "deleted" | "modified" | "renamed";
   lines: Array<string> | null;
   old_path: string | null;
+  cited: string;
 }
 
 export interface Diff {

@@ -10,7 +10,7 @@ import msgspec
 from thenq.core import line_ends
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings_schema import SAFE_SIDES, Settings, as_spelt
-from thenq.system import files
+from thenq.system import files, user_files
 from thenq.system.files import read_text
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class SettingsFile:
             data = line_ends.restored(old, text).encode()
             if len(data) > MAX_BYTES:
                 raise ThenqError(f"{names} was not set: {self.path} would be larger than 1 MB.")
-            files.write_whole(self.path, data)
+            user_files.write(self.path, data, over=old.encode() if self.path.exists() else None, mode=0o600)
             self._text = None
             self.reload()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from thenq.core import times, todo_edits
-from thenq.core.note import CLOSED, Note
+from thenq.core.note import Note
 from thenq.core.session import Session
 from thenq.core.todo import Message, Remark, Section, lines_of
 from thenq.services.app import App
@@ -43,15 +43,14 @@ def keep_trimmed(path: Path, text: str, messages: tuple[Message, ...]) -> None:
 
 
 def _has_arrived(note: Note, session: Session) -> bool:
-    status = note.closed_from if note.status in CLOSED else note.status
-    return note.session == session.id and note.attempts > 0 and status not in ("armed", "unconfirmed")
+    return note.session == session.id and note.received and note.cause != "refused"
 
 
 def _remark(note: Note, session: Session) -> Remark | None:
     """None while it is on its way."""
     if note.session == session.id and not session.ended and note.status in ("armed", "unconfirmed"):
         return None
-    if not note.attempts:
+    if not note.attempts or note.cause == "refused":
         return "not sent"
     return "no receipt" if note.session == session.id else "moved"
 
