@@ -1,7 +1,7 @@
 """The Unix socket on which the backend takes hook and CLI calls.
 
-A socket's path may have about 100 bytes, and a data folder's may be longer. So both ends, and the hook forwarder,
-change to the folder and use the bare name.
+A socket's path may have about 100 bytes, and a data folder's may be longer. It is then reached through a short link to
+its folder: changing to the folder, as the hook forwarder does, would move every thread of the process.
 """
 
 import contextlib
@@ -13,6 +13,7 @@ from pathlib import Path
 from thenq.system import paths
 
 _NAME = "app.sock"
+_MAX_ADDRESS_BYTES = 100
 
 
 def path() -> Path:
@@ -22,9 +23,9 @@ def path() -> Path:
 def listen(backlog: int) -> socket.socket:
     """Only for the holder of the instance lock."""
     listener = socket.socket(socket.AF_UNIX)
-    with _inside(paths.folder("run")):
-        path().unlink(missing_ok=True)
-        listener.bind(_NAME)
+    (paths.folder("run") / _NAME).unlink(missing_ok=True)
+    with _address() as address:
+        listener.bind(address)
     listener.listen(backlog)
     return listener
 
@@ -34,8 +35,8 @@ def connect(timeout: float) -> socket.socket | None:
     connection = socket.socket(socket.AF_UNIX)
     connection.settimeout(timeout)
     try:
-        with _inside(path().parent):
-            connection.connect(_NAME)
+        with _address() as address:
+            connection.connect(address)
     except OSError:
         connection.close()
         return None
@@ -52,12 +53,14 @@ def caller_left(connection: socket.socket) -> bool:
 
 
 @contextlib.contextmanager
-def _inside(folder: Path) -> Iterator[None]:
-    # `contextlib.chdir` goes back by name, which fails in a working directory that has been removed.
-    origin = os.open(".", os.O_RDONLY)
-    try:
-        os.chdir(folder)
-        yield
-    finally:
-        os.fchdir(origin)
-        os.close(origin)
+def _address() -> Iterator[str]:
+    if len(os.fsencode(path())) <= _MAX_ADDRESS_BYTES:
+        yield str(path())
+        return
+    # Not at the top: every command imports this module.
+    import tempfile
+
+    # TMPDIR may be too long as well.
+    with tempfile.TemporaryDirectory(prefix="thenq-", dir="/tmp") as short:
+        (link := Path(short, "run")).symlink_to(path().parent)
+        yield str(link / _NAME)

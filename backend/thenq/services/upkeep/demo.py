@@ -19,7 +19,7 @@ from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.services.hooking import hooks
 from thenq.services.notes import queue
-from thenq.system import display, launch, private_socket, tmux, waiting
+from thenq.system import display, launch, private_socket, tmux, tmux_text, waiting
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -66,8 +66,8 @@ def _stage(app: App, socket: str, home: Path) -> None:
     queue.add(app, "Try a dark theme for the docs site", None)
     for role in cast.ROLES:
         (cwd := home / role.folder).mkdir()
-        os.chdir(cwd)
-        tmux.run(socket, "-f", os.devnull, "new-session", "-d", "-s", role.folder, *cast.command(role))
+        session = ("new-session", "-d", "-s", role.folder, "-c", tmux_text.literal(str(cwd)))
+        tmux.run(socket, "-f", os.devnull, *session, *cast.command(role))
     for role in cast.ROLES:
         _begin(app, role, str(home / role.folder))
 
