@@ -1,9 +1,12 @@
 """The port: its guard, its answers to bad requests, and the websocket."""
 
+import contextlib
 import http.client
 import io
 import json
 import re
+import socket
+import sqlite3
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -16,6 +19,7 @@ from harness.waiting import wait_for
 from harness.world import World
 
 FOREIGN = "http://elsewhere.example"
+WITHOUT_DATA = ("/", "/assets/<path:name>", "/hello")
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -57,8 +61,9 @@ def port():
 
 @pytest.mark.hazard("localhost API open to web pages")
 def test_every_route_is_guarded(port):
-    _, headers, _ = port.request("GET", f"/api/state?token={port.token}", {})
+    _, headers, _ = port.request("GET", f"/?token={port.token}", {})
     assert "HttpOnly" in headers["Set-Cookie"] and "SameSite=Strict" in headers["Set-Cookie"]
+    assert port.token not in headers["Set-Cookie"]
     assert "script-src 'self';" in headers["Content-Security-Policy"]
     cookie = {"Cookie": headers["Set-Cookie"].partition(";")[0]}
     own = {"Origin": f"http://{port.host}"}
@@ -71,11 +76,12 @@ def test_every_route_is_guarded(port):
         path = re.sub(r"<.*?>", "x", re.sub(r"<any\((\w+).*?>", r"\1", rule))
         refused = [
             (401, own),
-            (401, own | {"Authorization": "Bearer wrong", "Cookie": cookie["Cookie"] + "x"}),
+            (401, own | {"Authorization": "Bearer wrong"}),
+            (401, own | {"Authorization": "Bearer " + cookie["Cookie"].partition("=")[2]}),
             (403, port.bearer | cookie | {"Host": "elsewhere.example"}),
             (403, port.bearer | cookie | {"Host": "127.0.0.1", "Origin": "http://127.0.0.1"}),
             *((403, port.bearer | cookie | {"Origin": each}) for each in (FOREIGN, "null", "http://127.0.0.1:1")),
-            *([(403, cookie)] if method not in ("GET", "HEAD") or path == "/ws" else []),
+            *([] if rule in WITHOUT_DATA else [(401, cookie), (401, cookie | own)]),
         ]
         for expected, sent in refused:
             extra = UPGRADE if path == "/ws" else {"Content-Type": "text/plain"}
@@ -83,7 +89,7 @@ def test_every_route_is_guarded(port):
             assert (status, headers["Set-Cookie"]) == (expected, None), (method, path, sent)
 
     assert port.world.state()["notes"] == before
-    assert port.request("POST", "/api/notes", cookie | own, '{"text": "signed in"}')[0] == 200
+    assert port.request("POST", "/api/notes", port.bearer | own, '{"text": "signed in"}')[0] == 200
     for path in ("/control/quit", "/hook/claude/Stop?pid=1"):
         assert port.request("POST", path, port.bearer)[0] == 404
 
@@ -131,4 +137,60 @@ def test_the_socket_pushes_changes_and_holds_a_note_while_it_is_edited(port):
     page.send(json.dumps({"type": "editing", "note": note}))
     port.world.wait_note(note, hold="editing")
     page.send('{"x":' + "[" * 4000)
-    port.world.wait_note(note, hold="auto_off")
+    port.world.wait_note(note, hold="editing", edit_left=True)
+
+    page = port.socket()
+    page.send(json.dumps({"type": "editing", "note": note}))
+    port.world.wait_note(note, hold="editing", edit_left=False)
+    page.send(json.dumps({"type": "editing", "note": None}))
+    port.world.wait_note(note, hold="auto_off", editing=False, edit_left=False)
+    page.close()
+
+
+def test_the_upgrade_replaces_the_token_and_keeps_the_port(world):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        number = free.getsockname()[1]
+    old = "o" * 43
+
+    def store_as_the_release_did():
+        with contextlib.closing(sqlite3.connect(world.data / "thenq.db")) as database, database:
+            database.executemany("INSERT INTO memory VALUES (?, ?)", [("port", str(number)), ("token", old)])
+
+    world.thenq("add", "--target", "ideabox", "makes the database")
+    store_as_the_release_did()
+    world.serve()
+    port = Port(world)
+    assert port.host == f"127.0.0.1:{number}"
+    assert (world.data / "access.json").stat().st_mode & 0o777 == 0o600
+    assert port.request("GET", f"/api/state?token={old}", {})[0] == 401
+    status, headers, page = port.request("GET", "/", {"Cookie": f"thenq_{number}={old}"})
+    assert status == 401 and b"<code>thenq url</code>" in page
+    assert headers["Set-Cookie"].startswith(f"thenq_{number}=;") and "Max-Age=0" in headers["Set-Cookie"]
+
+    # As after a restore. The insert fails if the keys are still there.
+    url = world.url
+    world.kill_backend()
+    store_as_the_release_did()
+    world.serve()
+    assert world.url == url
+    assert not any(port.token.encode() in file.read_bytes() for file in world.data.glob("thenq.db*"))
+
+
+@pytest.mark.parametrize("cause", ["deleted", "damaged", "port taken"])
+def test_a_new_token(world, cause):
+    world.serve()
+    before, file = Port(world), world.data / "access.json"
+    address = urlsplit(world.url)
+    world.kill_backend()
+    if cause == "deleted":
+        file.unlink()
+    elif cause == "damaged":
+        file.write_text(json.dumps({"port": address.port, "token": ""}))
+    with socket.create_server((address.hostname, address.port if cause == "port taken" else 0)):
+        world.serve()
+    after = Port(world)
+    assert [after.request("GET", "/api/state", each)[0] for each in ({}, before.bearer, after.bearer)] == [
+        401,
+        401,
+        200,
+    ]

@@ -1,4 +1,5 @@
 import { t } from "./catalog";
+import { pass } from "./signIn";
 
 const TIMEOUT_MS = 20_000;
 
@@ -11,7 +12,10 @@ export async function request<T>(method: string, path: string, body?: unknown, t
   const json = body !== undefined && !(body instanceof Blob);
   const response = await fetch(`/api/${path}`, {
     method,
-    headers: json ? { "Content-Type": "application/json" } : {},
+    headers: {
+      Authorization: `Bearer ${pass.peek() ?? unreachable()}`,
+      ...(json && { "Content-Type": "application/json" }),
+    },
     body: json ? JSON.stringify(body) : (body as Blob | undefined),
     signal: AbortSignal.timeout(timeoutMs),
   }).catch(unreachable);

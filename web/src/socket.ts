@@ -2,6 +2,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { api } from "./api";
 import type { Note, Session, State } from "./api.gen";
 import { catalog } from "./catalog";
+import { openSocket, pass, signIn } from "./signIn";
 import { editedNote } from "./state/editing";
 import { applyState, applyTab, connection, loaded, settings } from "./state/store";
 
@@ -13,6 +14,8 @@ const LAST_RETRY_MS = 3000;
 
 const open = signal<WebSocket | null>(null);
 let retryMs = FIRST_RETRY_MS;
+/** The edited note as a socket last heard of it, and each one since. Only a socket that has an edit open can drop it. */
+let edits: (string | null)[] = [];
 
 function receive(message: Message): void {
   if (message.type === "tab") applyTab(message.session, message.notes, message.order);
@@ -23,24 +26,39 @@ function receive(message: Message): void {
   }
 }
 
-/** A refused websocket does not say why, so ask over HTTP. */
-async function whyClosed(): Promise<"offline" | "signed_out"> {
-  const response = await fetch("/api/catalog", { signal: AbortSignal.timeout(LAST_RETRY_MS) }).catch(() => null);
-  return response?.status === 401 ? "signed_out" : "offline";
+function retry(why: "offline" | "signed_out"): void {
+  connection.value = why;
+  setTimeout(connect, retryMs);
+  retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
 }
 
-function connect(): void {
-  const socket = new WebSocket(`ws://${location.host}/ws`);
+async function connect(): Promise<void> {
+  const refusal = await signIn();
+  if (refusal) return retry(refusal);
+  const socket = openSocket("/ws");
   socket.onopen = () => {
     open.value = socket;
+    tellEdits(socket);
   };
   socket.onmessage = (event) => receive(JSON.parse(event.data));
-  socket.onclose = async () => {
-    open.value = null;
-    connection.value = await whyClosed();
-    setTimeout(connect, retryMs);
-    retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+  socket.onclose = () => {
+    open.value = pass.value = null;
+    retry("offline");
   };
+}
+
+function tellEdits(socket: WebSocket): void {
+  for (const note of edits) socket.send(JSON.stringify({ type: "editing", note }));
+  edits = edits.slice(-1);
+}
+
+function followEdits(): void {
+  const [socket, note] = [open.peek(), editedNote.value];
+  const connected = socket?.readyState === WebSocket.OPEN;
+  // A drop that was taken back must not be told: the note would go at that moment.
+  const earlier = edits.filter((each, index) => note === null || (each ?? edits[index - 1]) !== note);
+  edits = connected ? [note] : [...earlier, note];
+  if (connected) tellEdits(socket);
 }
 
 const wantedLanguage = computed(() => (loaded.value ? String(settings.value.language) : null));
@@ -63,6 +81,5 @@ function followLanguage(): (() => void) | undefined {
 export function stayConnected(): void {
   connect();
   effect(followLanguage);
-  // The hold dies with its socket, so each new socket is told again.
-  effect(() => open.value?.send(JSON.stringify({ type: "editing", note: editedNote.value })));
+  effect(followEdits);
 }

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import secrets
 import socket
 import threading
 
@@ -10,6 +9,7 @@ from flask import Flask
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from thenq.server import (
+    access,
     answer_routes,
     attachment_routes,
     condition_routes,
@@ -32,7 +32,7 @@ from thenq.server.plumbing import new_flask
 from thenq.services.app import App
 from thenq.services.faults import survived
 from thenq.services.hooking import hooks, installs
-from thenq.services.notes import queue
+from thenq.services.notes import editing
 from thenq.services.tracking.questions import classify
 from thenq.services.workers import Workers
 from thenq.system import private_socket
@@ -69,8 +69,8 @@ class Backend:
     def __init__(self, app: App, *, with_desktop: bool) -> None:
         self._app = app
         self._workers = Workers(app, self._keep_socket)
-        listener = _listen(app)
-        port, token = listener.getsockname()[1], _token(app)
+        listener, token = access.claim(app, BACKLOG)
+        port = listener.getsockname()[1]
         self.token = token
         self.url = f"http://127.0.0.1:{port}/?token={token}"
         with listener:
@@ -86,7 +86,7 @@ class Backend:
     def start(self) -> None:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         with survived(self._app, "start"):
-            queue.end_all_editing(self._app)
+            editing.leave_all(self._app)
             if installs.load():
                 hooks.write_scripts()
         # Loads the patterns now, and not inside the first Stop hook.
@@ -149,25 +149,3 @@ def _server(host: str, port: int, site: Flask, listener: socket.socket) -> BaseW
 
 def _run(server: BaseWSGIServer) -> None:
     threading.Thread(target=server.serve_forever, args=(10,), daemon=True).start()
-
-
-def _listen(app: App) -> socket.socket:
-    """On the same port as last time if it is free, so that open pages reconnect and keep their drafts."""
-    remembered = int(app.choices.recall("port") or 0)
-    try:
-        listener = socket.create_server(("127.0.0.1", remembered), backlog=BACKLOG)
-    except OSError:
-        listener = socket.create_server(("127.0.0.1", 0), backlog=BACKLOG)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if listener.getsockname()[1] != remembered:
-        app.choices.remember("port", str(listener.getsockname()[1]))
-        # Whoever has the old port may have been sent the cookie.
-        app.choices.remember("token", secrets.token_urlsafe(32))
-    return listener
-
-
-def _token(app: App) -> str:
-    token = app.choices.recall("token")
-    if token is None:
-        app.choices.remember("token", token := secrets.token_urlsafe(32))
-    return token

@@ -3,11 +3,15 @@ import { useState } from "preact/hooks";
 import { thumbnailUrl } from "../api";
 import { t } from "../catalog";
 import { fileName } from "../input/attachments";
+import { pass } from "../signIn";
 import { Button } from "./Button";
 
 export function Thumbnail({ path }: { path: string }) {
-  const [missing, setMissing] = useState(false);
-  if (missing) {
+  // An image takes no headers. One that has loaded keeps its address, and so stays while thenq is away.
+  const [loadedFrom, setLoadedFrom] = useState<string>();
+  const [failedAt, setFailedAt] = useState<string>();
+  const source = loadedFrom ?? (pass.value && `${thumbnailUrl(path)}&token=${pass.value}`);
+  if (!source || source === failedAt) {
     return (
       <span class="thumbnail missing" title={path}>
         <ImageOff />
@@ -18,12 +22,13 @@ export function Thumbnail({ path }: { path: string }) {
   return (
     <img
       class="thumbnail"
-      src={thumbnailUrl(path)}
+      src={source}
       alt={fileName(path)}
       title={path}
       loading="lazy"
       draggable={false}
-      onError={() => setMissing(true)}
+      onLoad={() => setLoadedFrom(source)}
+      onError={() => setFailedAt(source)}
     />
   );
 }
