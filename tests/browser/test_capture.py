@@ -103,7 +103,7 @@ def test_draft_and_edit_outlive_the_browser(chromium, shared):
         window.editor.press("Enter")
         window.box.press("Enter")
         expect(window.queue).to_have_text(["old and changed", "half written"])
-        wait_for(lambda: not {"edit", f"draft-{agent.session_id}"} & set(shared.api("/api/memory")))
+        wait_for(lambda: not {f"edit-{note}", f"draft-{agent.session_id}"} & set(shared.api("/api/memory")))
 
 
 @pytest.mark.parametrize("arrives", ["before_the_failure", "after_the_retry"])

@@ -1,7 +1,6 @@
 """The websocket: each page gets the tabs that change, and says which note it is editing."""
 
 import contextlib
-from collections import Counter
 from typing import Any
 
 import msgspec
@@ -15,28 +14,15 @@ from thenq.core.malformed import MALFORMED
 from thenq.server.feed import Feed
 from thenq.server.sockets import hang_up, keep_frames_in_order
 from thenq.services.app import App
-from thenq.services.notes import queue
+from thenq.services.notes.editing import Editors
 
 MAX_MESSAGE_BYTES = 4096
 
 
 class Editing(Struct, tag="editing"):
+    """None drops the edit that this page had open. Another note leaves it, as a closed socket does."""
+
     note: str | None
-
-
-class Editors:
-    """A note is held for as long as any page edits it."""
-
-    def __init__(self, app: App) -> None:
-        self._app, self._pages = app, Counter[str]()
-
-    def switch(self, before: str | None, after: str | None) -> None:
-        with self._app.database.transaction(durable=False):
-            for note_id, step in ((after, 1), (before, -1)):
-                if note_id is not None:
-                    self._pages[note_id] += step
-                    queue.set_editing(self._app, note_id, self._pages[note_id] > 0)
-            self._pages = +self._pages
 
 
 def serve(flask: Flask, app: App) -> None:
@@ -52,10 +38,14 @@ def serve(flask: Flask, app: App) -> None:
                 feed.mark(None)
                 while True:
                     before, editing = editing, msgspec.json.decode(connection.receive(), type=Editing).note
-                    editors.switch(before, editing)
+                    if editing is not None:
+                        editors.open(editing)
+                    if before is not None:
+                        editors.close(before, dropped=editing is None)
         finally:
             feed.close()
             hang_up(connection)
-            editors.switch(editing, None)
+            if editing is not None:
+                editors.close(editing, dropped=False)
 
     Sock(flask).route("/ws")(live)

@@ -1,61 +1,156 @@
+// An edit holds its note until it is saved or dropped. One that no page has open is left, and opens again with its tab.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { draftOf } from "./drafts";
-import { keep, memoryLoaded, recall } from "./memory";
-import { findNote, isWaiting, tabOf } from "./store";
+import { moveToNoteBox } from "./drafts";
+import { keep, keptKeys, memoryLoaded, recall, recallAnew } from "./memory";
+import { findNote, IDEABOX, isWaiting, online, queues, tabOf } from "./store";
 import { attempt, showToast } from "./toasts";
+import { Uploads } from "./uploads";
 
-interface Edit {
-  note: Note;
+const PREFIX = "edit";
+const keyOf = (id: string) => `${PREFIX}-${id}`;
+
+interface Kept {
+  note: Pick<Note, "id" | "session">;
   text: string;
 }
 
-const KEPT = "edit";
+export class Edit {
+  readonly text = signal("");
+  readonly uploads = new Uploads();
+  readonly saving = signal(false);
 
-/** The one edit in progress. It outlives a switch of tabs, and so does its hold. */
+  /** `note` is as it was when the edit began. An editor that opens by itself must not take keys meant for a new note. */
+  constructor(
+    readonly note: Note,
+    readonly takesFocus = true,
+  ) {
+    this.text.value = note.text;
+  }
+
+  get isChanged(): boolean {
+    return this.text.value !== this.note.text;
+  }
+
+  write(text: string): void {
+    this.text.value = text;
+    if (edit.peek() !== this) return;
+    const { id, session } = this.note;
+    keep(keyOf(id), this.isChanged ? ({ note: { id, session }, text } satisfies Kept) : null);
+  }
+}
+
+/** The one edit that this page has open. It outlives a switch of tabs. */
 export const edit = signal<Edit | null>(null);
 export const editedNote = computed(() => edit.value?.note.id ?? null);
 
-export async function startEdit(note: Note): Promise<void> {
-  if (editedNote.value !== note.id && (await saveEdit())) edit.value = { note, text: note.text };
+/** Notes whose edit has ended here, and that the backend may still take for left. */
+const ending = new Set<string>();
+
+function open(next: Edit, text: string): void {
+  ending.delete(next.note.id);
+  edit.value = next;
+  next.write(text);
 }
 
-export function writeEdit(text: string): void {
-  if (!edit.value) return;
-  edit.value = { ...edit.value, text };
-  keep(KEPT, text === edit.value.note.text ? null : edit.value);
+function end({ note }: Edit): void {
+  if (!online.peek() || findNote(note.id)?.edit_left) ending.add(note.id);
+  edit.value = null;
+  keep(keyOf(note.id), null);
+}
+
+function waitingNote(id: string): Note | undefined {
+  const note = findNote(id);
+  return note && isWaiting(note) ? note : undefined;
+}
+
+/** Goes on with the words that another page, or an earlier one, has kept. */
+async function resume(id: string, isStillWanted: (note: Note) => boolean, takesFocus: boolean): Promise<void> {
+  const kept = await recallAnew<Kept>(keyOf(id));
+  const note = waitingNote(id);
+  if (note && isStillWanted(note)) open(new Edit(note, takesFocus), kept?.text ?? note.text);
+}
+
+export async function startEdit({ id }: Note): Promise<void> {
+  if (editedNote.value === id || !(await saveEdit())) return;
+  const note = waitingNote(id);
+  if (note?.editing && online.value) await attempt(resume(id, () => editedNote.value !== id, true));
+  else if (note) open(new Edit(note), note.text);
+}
+
+/** For the notes on the screen. An edit that is open in another tab is left in its turn. */
+export function openLeftEdit(notes: Note[]): void {
+  const isDue = (note: Note) =>
+    note.edit_left && isWaiting(note) && !ending.has(note.id) && !notes.some(({ id }) => id === editedNote.value);
+  const left = notes.find(isDue);
+  // After a failure the note is still held, and the next connection tries again.
+  if (left) resume(left.id, isDue, false).catch(() => {});
 }
 
 export function cancelEdit(): void {
-  edit.value = null;
-  keep(KEPT, null);
+  const dropped = edit.value;
+  if (!dropped) return;
+  end(dropped);
+  if (dropped.isChanged) showToast({ text: t("toast.edit_dropped"), undo: async () => takeUp(dropped), local: true });
 }
 
-/** The hold ends only once the new text is stored. After a failure the editor stays open. */
+function takeUp(dropped: Edit): void {
+  if (waitingNote(dropped.note.id)?.text === dropped.note.text) open(dropped, dropped.text.value);
+  else rescue(dropped);
+}
+
+/** Storing the new text ends the hold. After a failure the editor stays open. */
 export async function saveEdit(): Promise<boolean> {
-  if (!edit.value) return true;
-  const { note, text } = edit.value;
-  if (text !== note.text && !(await attempt(api.change(note.id, { text })))) return false;
-  cancelEdit();
-  return true;
+  const current = edit.value;
+  if (!current) return true;
+  if (current.saving.value || !(await current.uploads.arrived()) || edit.value !== current) return false;
+  const text = current.text.value;
+  current.saving.value = true;
+  const saved = !current.isChanged || (await attempt(api.change(current.note.id, { text })));
+  if (saved && edit.value === current) {
+    end(current);
+    if (current.text.value !== text) rescue(current);
+  }
+  current.saving.value = false;
+  return saved;
 }
 
-/** An edit that a crash broke off goes on. If its note is closed or taken from elsewhere, the text moves to the note box. */
+const rescue = ({ text, note }: Edit) => moveToNoteBox(text.value, tabOf(note), "toast.edit_rescued");
+
+/** The words of an edit whose note was saved, closed or taken from elsewhere move to the note box. */
 export function rescueEdits(): void {
   effect(() => {
-    if (memoryLoaded.value && !edit.peek()) edit.value = recall<Edit>(KEPT);
+    if (memoryLoaded.value) untracked(rescueKept);
   });
-  effect(() => {
-    const current = editedNote.value && findNote(editedNote.value);
-    if (current === null || (current && isWaiting(current))) return;
-    untracked(() => {
-      const lost = edit.value;
-      cancelEdit();
-      if (!lost || lost.text === lost.note.text) return;
-      draftOf(tabOf(lost.note)).append(lost.text);
-      showToast({ text: t("toast.edit_rescued") });
-    });
+  effect(followOpenEdit);
+  queues.subscribe(() => {
+    for (const id of ending) if (!findNote(id)?.edit_left) ending.delete(id);
   });
+}
+
+function followOpenEdit(): void {
+  const current = edit.value;
+  if (!current || current.saving.value) return;
+  const note = waitingNote(current.note.id);
+  if (note?.text === current.note.text) return;
+  untracked(() => {
+    end(current);
+    if (current.isChanged && current.text.value.trimEnd() !== note?.text) rescue(current);
+  });
+}
+
+function rescueKept(): void {
+  for (const key of keptKeys(PREFIX)) {
+    const kept = recall<Kept>(key);
+    if (!kept) continue;
+    const note = waitingNote(kept.note.id);
+    // Release 0.1.0 kept its one edit under the bare prefix.
+    if (note?.editing && key === keyOf(note.id)) continue;
+    if (note?.editing) keep(keyOf(note.id), kept);
+    else if (kept.text.trimEnd() !== note?.text)
+      moveToNoteBox(kept.text, kept.note.session ?? IDEABOX, "toast.edit_rescued");
+    keep(key, null);
+  }
 }

@@ -63,6 +63,13 @@ export function recall<T>(key: string): T | null {
   return (values.get(key) ?? null) as T | null;
 }
 
+/** Another page may have written the key since this one loaded. */
+export async function recallAnew<T>(key: string): Promise<T | null> {
+  const kept = await api.memory();
+  if (!unsynced.has(key)) values.set(key, kept[key]);
+  return recall<T>(key);
+}
+
 export function keptKeys(prefix: string): string[] {
   const local = storedKeys(UNSYNCED).map((key) => key.slice(UNSYNCED.length));
   return [...values.keys(), ...local].filter((key) => key.startsWith(prefix));

@@ -24,7 +24,7 @@ export function Toasts() {
           {current.failed && <CircleAlert />}
           <p>{current.text}</p>
           {current.undo && (
-            <Button onClick={undoLast} title={KEYS.undo}>
+            <Button local={current.local} onClick={undoLast} title={KEYS.undo}>
               {t("toast.undo")}
             </Button>
           )}

@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
 import { KEYS } from "../input/keys";
-import { cancelEdit, edit, saveEdit, writeEdit } from "../state/editing";
+import { cancelEdit, edit, saveEdit } from "../state/editing";
 import { Button } from "../ui/Button";
 import { Shortcut } from "../ui/Shortcut";
 import { TextBox } from "../ui/TextBox";
@@ -17,8 +17,12 @@ function cancelOnEscape(event: KeyboardEvent): void {
 }
 
 export function NoteEditor({ note }: { note: Note }) {
-  const text = edit.value?.text ?? "";
-  useLayoutEffect(() => document.getElementById(EDITOR)?.focus(), []);
+  const current = edit.value;
+  useLayoutEffect(() => {
+    if (current?.takesFocus) document.getElementById(EDITOR)?.focus();
+  }, []);
+  if (!current) return null;
+  const text = current.text.value;
   return (
     <div class="field note-editor">
       <TextBox
@@ -26,8 +30,9 @@ export function NoteEditor({ note }: { note: Note }) {
         label={t("editor.label")}
         rows={1}
         value={text}
-        onChange={writeEdit}
-        onAppend={(line) => edit.value?.note.id === note.id && writeEdit(`${edit.value.text}\n${line}`)}
+        uploads={current.uploads}
+        onChange={(typed) => current.write(typed)}
+        onAppend={(line) => current.write(`${current.text.value}\n${line}`)}
         onSubmit={saveEdit}
         onKey={cancelOnEscape}
       />
@@ -37,7 +42,7 @@ export function NoteEditor({ note }: { note: Note }) {
           {t("editor.cancel")}
           <Shortcut keys={KEYS.escape} />
         </Button>
-        <Button disabled={!text.trim()} onClick={saveEdit}>
+        <Button disabled={!text.trim() && !current.uploads.busy.value} onClick={saveEdit}>
           {t("editor.save")}
           <Shortcut keys={KEYS.enter} />
         </Button>
