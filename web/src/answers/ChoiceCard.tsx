@@ -13,6 +13,20 @@ function pickOf({ options, multiple }: Choice, index: number, { ticked, own }: A
   return (multiple ? all : all.slice(0, 1)).join(", ");
 }
 
+/** Own words that a ticked option has taken the place of. */
+function passedOver(choices: Choice[], { ticked, own }: Answer): string {
+  return choices.flatMap(({ multiple }, index) => (!multiple && ticked[index]?.length && own[index]) || []).join("\n");
+}
+
+/** With several questions, each one's words follow it. */
+function ownWords(choices: Choice[], { own }: Answer): string {
+  const lines = choices.map(({ question }, index) => {
+    const words = own[index]?.trim();
+    return words && choices.length > 1 ? `${question} ${words}` : words;
+  });
+  return lines.filter(Boolean).join("\n");
+}
+
 function Question({ session, request, choice, index }: RequestProps & { choice: Choice; index: number }) {
   const { ticked, own } = answerOf(session);
   const labels = ticked[index] ?? [];
@@ -66,10 +80,12 @@ function Question({ session, request, choice, index }: RequestProps & { choice: 
 export function ChoiceCard(props: RequestProps) {
   const { session, request, place } = props;
 
-  const picks = request.choices.map((choice, index) => pickOf(choice, index, answerOf(session)));
+  const written = answerOf(session);
+  const picks = request.choices.map((choice, index) => pickOf(choice, index, written));
   const complete = picks.every(Boolean);
-  const answer = () => decide(props, { allow: true, picks }, "request.answered");
-  const decline = () => decide(props, { allow: false }, "request.answered");
+  const answer = () => decide(props, { allow: true, picks }, "request.answered", passedOver(request.choices, written));
+  const decline = () =>
+    decide(props, { allow: false, message: ownWords(request.choices, written) }, "request.answered");
   const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && complete && answer();
 
   return (

@@ -18,6 +18,7 @@ export function PermissionCard(props: RequestProps) {
   const { text } = answerOf(session);
   const title = t(request.html ? "request.plan" : "request.title", { agent: session.agent_name, tool: request.tool });
   const deny = () => decide(props, { allow: false, message: text.trim() }, "request.denied");
+  const allow = () => decide(props, { allow: true }, "request.allowed", text);
   const shared = { place: `${place} ${whole}`, disabled: isAnswering(session) };
 
   function unfold() {
@@ -50,7 +51,7 @@ export function PermissionCard(props: RequestProps) {
             {t("request.deny")}
           </SteadyButton>
           {showAll || (
-            <SteadyButton {...shared} look="primary" onPress={() => decide(props, { allow: true }, "request.allowed")}>
+            <SteadyButton {...shared} look="primary" onPress={allow}>
               {t("request.allow")}
             </SteadyButton>
           )}

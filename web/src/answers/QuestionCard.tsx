@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { api } from "../api";
 import type { Note, Session } from "../api.gen";
 import { t } from "../catalog";
-import { answerOf, isAnswering, replyWanted, sendAnswer, writeAnswer } from "../state/answers";
+import { answerOf, isAnswering, replyWanted, sendAnswer, uploadsOf, writeAnswer } from "../state/answers";
 import { notesOf, sessionOf } from "../state/store";
 import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
@@ -26,7 +26,15 @@ function Message({ session: { question, question_html: html } }: { session: Sess
 function ReplyBox({ session, question }: { session: Session; question: string }) {
   const { text } = answerOf(session);
   const id = `reply-${session.id}`;
-  const send = () => text.trim() && sendAnswer(session, () => api.reply(session.id, text, question));
+  const uploads = uploadsOf(session);
+  const empty = !text.trim() && !uploads.busy.value;
+
+  async function send() {
+    if (!(await uploads.arrived())) return;
+    // Empty, if another question has been asked meanwhile.
+    const whole = answerOf(session).text;
+    if (whole.trim()) sendAnswer(session, () => api.reply(session.id, whole, question));
+  }
 
   useEffect(() => {
     if (replyWanted.value !== session.id) return;
@@ -48,12 +56,13 @@ function ReplyBox({ session, question }: { session: Session; question: string })
           placeholder={t("reply.placeholder")}
           rows={1}
           value={text}
+          uploads={uploads}
           onChange={(text) => writeAnswer(session, { text })}
           onAppend={append}
           onSubmit={send}
         />
       </div>
-      <Button look="primary" disabled={!text.trim() || isAnswering(session)} onClick={send}>
+      <Button look="primary" disabled={empty || isAnswering(session)} onClick={send}>
         {t("reply.send")}
       </Button>
     </div>

@@ -2,6 +2,7 @@ import { api, type Decision } from "../api";
 import type { Request, Session } from "../api.gen";
 import { type Key, t } from "../catalog";
 import { sendAnswer } from "../state/answers";
+import { moveToNoteBox } from "../state/drafts";
 
 export interface RequestProps {
   session: Session;
@@ -10,7 +11,14 @@ export interface RequestProps {
   place: string;
 }
 
-export function decide({ session, request }: RequestProps, decision: Decision, done: Key): void {
+/** `unsent` are typed words that this decision has no place for. They go to the note box. */
+export async function decide(
+  { session, request }: RequestProps,
+  decision: Decision,
+  done: Key,
+  unsent = "",
+): Promise<void> {
   const text = t(done, { tool: request.tool, tab: session.label });
-  sendAnswer(session, () => api.decide(session.id, request.id, decision), { text });
+  const taken = await sendAnswer(session, () => api.decide(session.id, request.id, decision), { text });
+  if (taken && unsent.trim()) moveToNoteBox(unsent, session.id, "toast.answer_unsent");
 }

@@ -2,9 +2,9 @@ import { Reply } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
-import { Draft, draftOf } from "../state/drafts";
+import { Draft, moveToNoteBox } from "../state/drafts";
 import { takesNotes } from "../state/sending";
-import { IDEABOX, labelOf, sessionOf, tabOf } from "../state/store";
+import { labelOf, sessionOf, tabOf } from "../state/store";
 import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { FieldError } from "../ui/fields";
@@ -30,10 +30,8 @@ export function FollowUp({ note }: { note: Note }) {
 
   useEffect(() => {
     if (live || !text) return;
-    const heir = sessionOf(tab) ? tab : IDEABOX;
-    draftOf(heir).append(text);
+    moveToNoteBox(text, tab, "follow_up.rescued");
     draft.write("");
-    showToast({ text: t("follow_up.rescued", { tab: labelOf(heir) }) });
   }, [live, text]);
 
   function write(words: string) {
@@ -48,7 +46,7 @@ export function FollowUp({ note }: { note: Note }) {
   }
 
   function onKey(event: KeyboardEvent) {
-    if (event.key !== "Escape" || text) return;
+    if (event.key !== "Escape" || !draft.isEmpty) return;
     event.preventDefault();
     setOpened(false);
   }
@@ -70,13 +68,14 @@ export function FollowUp({ note }: { note: Note }) {
             placeholder={t("follow_up.placeholder")}
             rows={1}
             value={text}
+            uploads={draft.uploads}
             onChange={write}
             onAppend={(line) => draft.append(line)}
             onSubmit={send}
             onKey={onKey}
           />
         </div>
-        <Button look="primary" disabled={!text.trim()} title={t("composer.send_hint")} onClick={send}>
+        <Button look="primary" disabled={draft.isEmpty} title={t("composer.send_hint")} onClick={send}>
           {t("composer.send")}
         </Button>
       </div>

@@ -1,11 +1,11 @@
 // Half-written answers. Each belongs to one question or request, and is never offered to the next.
 import { effect, signal, untracked } from "@preact/signals";
 import type { Session } from "../api.gen";
-import { t } from "../catalog";
-import { draftOf } from "./drafts";
+import { moveToNoteBox } from "./drafts";
 import { keep, keptKeys, memoryLoaded, recall } from "./memory";
-import { IDEABOX, labelOf, loaded, sessionOf, sessions } from "./store";
-import { attempt, showToast, type Toast } from "./toasts";
+import { loaded, sessions } from "./store";
+import { attempt, type Toast } from "./toasts";
+import { Uploads } from "./uploads";
 
 const PREFIX = "answer-";
 
@@ -21,6 +21,7 @@ export interface Answer {
 
 const written = signal(new Map<string, Answer>());
 const underWay = signal<string[]>([]);
+const uploads = new Map<string, Uploads>();
 
 /** The session whose reply box takes the focus as soon as it shows. */
 export const replyWanted = signal<string | null>(null);
@@ -46,24 +47,28 @@ export function writeAnswer(session: Session, change: Partial<Answer>): void {
   store(session.id, { ...answer, ...change });
 }
 
+export function uploadsOf({ id }: Session): Uploads {
+  const found = uploads.get(id) ?? new Uploads();
+  uploads.set(id, found);
+  return found;
+}
+
 export const isAnswering = (session: Session): boolean => underWay.value.includes(session.id);
 
-/** The words stay until the backend has taken them. */
-export async function sendAnswer(session: Session, send: () => Promise<unknown>, success?: Toast): Promise<void> {
-  if (isAnswering(session)) return;
+/** The words stay until the backend has taken them. Says whether it has. */
+export async function sendAnswer(session: Session, send: () => Promise<unknown>, success?: Toast): Promise<boolean> {
+  if (isAnswering(session)) return false;
   const sent = written.value.get(session.id);
   underWay.value = [...underWay.value, session.id];
-  if ((await attempt(send(), success)) && written.value.get(session.id) === sent) store(session.id, null);
+  const taken = await attempt(send(), success);
+  if (taken && written.value.get(session.id) === sent) store(session.id, null);
   underWay.value = underWay.value.filter((id) => id !== session.id);
+  return taken;
 }
 
 function rescue(from: string, { text, own }: Answer): void {
   const words = [text, ...Object.values(own)].filter((each) => each.trim()).join("\n");
-  const tab = sessionOf(from) ? from : IDEABOX;
-  if (words) {
-    draftOf(tab).append(words);
-    showToast({ text: t("toast.answer_rescued", { tab: labelOf(tab) }) });
-  }
+  if (words) moveToNoteBox(words, from, "toast.answer_rescued");
   store(from, null);
 }
 

@@ -1,10 +1,11 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { api, type Conditions, newNoteId } from "../api";
-import { t } from "../catalog";
+import { type Key, t } from "../catalog";
 import { isPlain, PLAIN } from "./conditions";
 import { keep, keptKeys, memoryLoaded, recall } from "./memory";
-import { findNote, IDEABOX, loaded, tabs } from "./store";
+import { findNote, IDEABOX, labelOf, loaded, sessionOf, tabs } from "./store";
 import { showToast } from "./toasts";
+import { Uploads } from "./uploads";
 
 const PREFIX = "draft-";
 const drafts = new Map<string, Draft>();
@@ -32,10 +33,12 @@ export class Draft {
   readonly command = signal(false);
   readonly conditions = signal(PLAIN);
   readonly error = signal<string | null>(null);
+  readonly uploads = new Uploads();
   /** Texts that left the box and that the backend has not confirmed. They stay in storage until it does. */
   private underWay: Attempt[] = [];
   /** Texts that came back to the box. Adding one again repeats its id, so it cannot become two notes. */
   private readonly inDoubt = signal<Attempt[]>([]);
+  private restored = false;
   private lastRequest: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly key: string) {
@@ -46,6 +49,10 @@ export class Draft {
       const arrived = this.inDoubt.value.find(({ id }) => findNote(id));
       if (arrived) untracked(() => this.settle(arrived));
     });
+  }
+
+  get isEmpty(): boolean {
+    return !this.text.value.trim() && !this.uploads.busy.value;
   }
 
   get looksLikeCommand(): boolean {
@@ -70,8 +77,12 @@ export class Draft {
     this.write(joined(this.text.value, text));
   }
 
-  /** Empties the box at once, so the next note can be typed. A failure puts the text back. Says whether it was added. */
+  /**
+   * Empties the box as soon as its files are in, so the next note can be typed. A failure puts the text back.
+   * Says whether it was added.
+   */
   async submit(tab: string, send: boolean): Promise<boolean> {
+    if (this.isEmpty || !(await this.uploads.arrived())) return false;
     const text = this.text.value;
     if (!text.trim()) return false;
     const id = this.inDoubt.value.find((earlier) => earlier.text === text)?.id ?? newNoteId();
@@ -108,6 +119,7 @@ export class Draft {
   }
 
   private restore(): void {
+    this.restored = true;
     const kept = recall<Kept>(this.key);
     if (kept) {
       this.text.value = joined(kept.text, this.text.value);
@@ -118,7 +130,8 @@ export class Draft {
   }
 
   private store(): void {
-    if (!memoryLoaded.peek()) return;
+    // Or words that are rescued at the start would replace the kept ones.
+    if (!this.restored) return;
     const text = joined(...this.underWay.map((attempt) => attempt.text), this.text.value);
     const attempts = [...this.underWay, ...this.inDoubt.value];
     const conditions = this.underWay[0]?.conditions ?? this.conditions.value;
@@ -131,6 +144,13 @@ export function draftOf(tab: string): Draft {
   const draft = drafts.get(tab) ?? untracked(() => new Draft(PREFIX + tab));
   drafts.set(tab, draft);
   return draft;
+}
+
+/** For words that have lost their place. The ideabox stands in for a tab that is gone. */
+export function moveToNoteBox(words: string, from: string, why: Key): void {
+  const tab = sessionOf(from) ? from : IDEABOX;
+  draftOf(tab).append(words);
+  showToast({ text: t(why, { tab: labelOf(tab) }) });
 }
 
 /** Half-written text of a tab that went away moves to the ideabox's note box. */

@@ -5,8 +5,10 @@ import { imagesIn, withoutImages } from "../input/attachments";
 import { dropTargets, filesHover, type Paths } from "../input/drops";
 import { withCommandKey } from "../input/keys";
 import "../input/undo";
+import type { Uploads } from "../state/uploads";
 import { Button } from "./Button";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
+import { UploadStatus } from "./UploadStatus";
 import { useAttaching } from "./useAttaching";
 
 interface Props {
@@ -15,6 +17,8 @@ interface Props {
   placeholder?: string;
   rows: number;
   value: string;
+  /** `onSubmit`, and each button that does the same, must wait for them. */
+  uploads: Uploads;
   onChange: (text: string) => void;
   /** Takes a file's path when this box is no longer the one in use. */
   onAppend: (line: string) => void;
@@ -35,12 +39,14 @@ function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted
 }
 
 /** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
-export function TextBox({ id, label, placeholder, rows, value, onChange, onAppend, onSubmit, onKey }: Props) {
+export function TextBox({ id, label, placeholder, rows, value, uploads, onChange, onAppend, onSubmit, onKey }: Props) {
   const element = useRef<HTMLTextAreaElement>(null);
-  const { pending, attach, onPaste, offer, answerOffer } = useAttaching(element, onAppend);
+  const { inserting, attach, onPaste, offer, answerOffer } = useAttaching(element, uploads, onAppend);
+  const latestAttach = useRef(attach);
+  latestAttach.current = attach;
   const { current: takeDrop } = useRef((paths: Paths) => {
     element.current?.focus();
-    attach(paths);
+    latestAttach.current(paths);
   });
 
   function claimDrops() {
@@ -54,11 +60,15 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
     return () => dropTargets.delete(takeDrop);
   }, []);
 
-  async function onKeyDown(event: KeyboardEvent) {
+  function onInput(text: string) {
+    if (!inserting.current) uploads.noticeTyping();
+    if (!text) uploads.forgetFailure();
+    onChange(text);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" || event.shiftKey) return element.current && onKey?.(event, element.current);
     event.preventDefault();
-    // Enter right after a paste waits for the image, and does not add the note without it.
-    if (pending.current && !(await pending.current)) return;
     answerOffer(false);
     onSubmit(withCommandKey(event));
   }
@@ -85,7 +95,7 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
           dir="auto"
           autocapitalize="off"
           value={value}
-          onInput={(event) => onChange(event.currentTarget.value)}
+          onInput={(event) => onInput(event.currentTarget.value)}
           onFocus={claimDrops}
           onKeyDown={onKeyDown}
           onPaste={onPaste}
@@ -93,6 +103,7 @@ export function TextBox({ id, label, placeholder, rows, value, onChange, onAppen
       </div>
       {offer && <ScreenshotOffer path={offer.path} onAnswer={answerOffer} />}
       <Thumbnails paths={imagesIn(value)} onRemove={removeImage} />
+      <UploadStatus uploads={uploads} />
     </>
   );
 }

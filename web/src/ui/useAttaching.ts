@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { api, type SavedFile } from "../api";
 import { pastedImages } from "../input/clipboard";
 import type { Paths } from "../input/drops";
-import { attempt } from "../state/toasts";
+import type { Uploads } from "../state/uploads";
 
 /** Screenshots that were attached or turned down. A paste of text does not offer them again. */
 const answered = new Set<string>();
@@ -23,21 +23,24 @@ async function freshScreenshot(): Promise<SavedFile | null> {
 }
 
 /** Puts pasted and dropped files into a text box as paths. `append` takes them once the box is no longer in use. */
-export function useAttaching(element: RefObject<HTMLTextAreaElement>, append: (line: string) => void) {
-  /** Says, when the files under way are in, whether they all made it. */
-  const pending = useRef<Promise<boolean> | null>(null);
+export function useAttaching(
+  element: RefObject<HTMLTextAreaElement>,
+  uploads: Uploads,
+  append: (line: string) => void,
+) {
   const [offer, setOffer] = useState<SavedFile | null>(null);
+  /** The box's input event is ours, and not the user's. */
+  const inserting = useRef(false);
 
   function attach(paths: Paths): void {
     const box = element.current;
-    const insert = async (earlier: unknown) => {
-      await earlier;
-      for await (const path of paths) if (!box || !insertLine(box, path)) append(path);
-    };
-    const current = attempt(insert(pending.current)).finally(() => {
-      if (pending.current === current) pending.current = null;
+    uploads.add(async () => {
+      for await (const path of paths) {
+        inserting.current = true;
+        if (!box || !insertLine(box, path)) append(path);
+        inserting.current = false;
+      }
     });
-    pending.current = current;
   }
 
   async function offerScreenshot(): Promise<void> {
@@ -71,5 +74,5 @@ export function useAttaching(element: RefObject<HTMLTextAreaElement>, append: (l
     if (accepted) attach([offer.quoted]);
   }
 
-  return { pending, attach, onPaste, offer, answerOffer };
+  return { inserting, attach, onPaste, offer, answerOffer };
 }

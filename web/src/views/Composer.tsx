@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function Composer({ draft, tab, canSend, onAdded }: Props) {
-  const empty = !draft.text.value.trim();
+  const empty = draft.isEmpty;
   const conditions = draft.conditions.value;
   // Send would undo the parking, and a note with a time goes by itself.
   const sendable = canSend && !conditions.parked && !conditions.at;
@@ -62,6 +62,7 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           placeholder={tab === IDEABOX ? t("composer.idea") : t("composer.note", { tab: labelOf(tab) })}
           rows={2}
           value={draft.text.value}
+          uploads={draft.uploads}
           onChange={(text) => draft.write(text)}
           onAppend={(line) => draft.append(line)}
           onSubmit={submit}
