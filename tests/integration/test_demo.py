@@ -23,6 +23,7 @@ def test_the_demo_delivers_notes_on_its_own_data_and_leaves_nothing(world):
         return {"question", "dialog"} <= holds and {each["label"]: each["hooked"] for each in state["sessions"]}
 
     assert wait_for(states) == {"api (scripted)": True, "billing (scripted)": True, "web (scripted)": True}
+    assert Path(f"/proc/{demo.pid}/cwd").resolve() == world.home
     demo.send_signal(signal.SIGINT)
     assert demo.wait(30) == 0
     assert not socket.parent.exists()

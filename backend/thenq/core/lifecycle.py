@@ -66,7 +66,7 @@ def moved(note: Note, move: Move, now: float, to: Status | None = None) -> Note:
     assert status in rule.targets
     after = replace(after, status=status, moves=note.moves + 1)
     if status in CLOSED:
-        return replace(after, closed_at=now, closed_from=note.status, editing=False)
+        return replace(after, closed_at=now, closed_from=note.status, editing=False, edit_left=False)
     return replace(after, closed_at=None, closed_from=None)
 
 
@@ -76,7 +76,7 @@ def cut(note: Note, cause: Cause, now: float, words: str | None = None) -> Note:
 
 def taken_back(note: Note, unclaimed: Note, now: float) -> Note:
     """As it was before its claim, but with what the user has changed since."""
-    own = {name: getattr(note, name) for name in ("status", "moves", "starred", "position", "editing")}
+    own = {name: getattr(note, name) for name in ("status", "moves", "starred", "position", "editing", "edit_left")}
     return moved(replace(unclaimed, **own), "take_back", now, to=unclaimed.status)
 
 

@@ -39,6 +39,7 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     # For an imported note: the tool, and what the note was known by there.
     origin: str | None = None
     command: bool = False
+    # An edit holds it until that is saved or dropped.
     editing: bool = False
     # No page has that edit open.
     edit_left: bool = False

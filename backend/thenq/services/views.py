@@ -181,6 +181,9 @@ class Note(Struct):
     closed_from: Status | None
     project: str | None
     command: bool
+    # It has an edit that is neither saved nor dropped; and no page has that edit open.
+    editing: bool
+    edit_left: bool
     route: Route | None
     # The text was pasted and still waits in the agent's input box.
     in_box: bool

@@ -1,4 +1,4 @@
-"""Small things to remember: the auto switches, trust, the port."""
+"""Small things to remember: the auto switches, trust, the tab used last, the page's drafts."""
 
 from pathlib import PurePath
 

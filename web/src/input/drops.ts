@@ -6,7 +6,7 @@ import { onNative } from "../native";
 import { draftOf } from "../state/drafts";
 import { selectedTab } from "../state/selection";
 import { labelOf } from "../state/store";
-import { attempt, showToast } from "../state/toasts";
+import { showToast } from "../state/toasts";
 
 /** Quoted paths, as each becomes known. */
 export type Paths = Iterable<string> | AsyncIterable<string>;
@@ -15,17 +15,19 @@ export const filesHover = signal(false);
 /** The boxes on the page. The last is the one that was opened or focused last. */
 export const dropTargets = new Set<(paths: Paths) => void>();
 
-async function keepInDraft(paths: Paths): Promise<void> {
+function keepInDraft(paths: Paths): void {
   const tab = selectedTab.value;
-  for await (const path of paths) draftOf(tab).append(path);
-  showToast({ text: t("attach.no_box", { tab: labelOf(tab) }) });
+  draftOf(tab).uploads.add(async () => {
+    for await (const path of paths) draftOf(tab).append(path);
+    showToast({ text: t("attach.no_box", { tab: labelOf(tab) }) });
+  });
 }
 
 function deliver(paths: Paths): void {
   filesHover.value = false;
   const target = [...dropTargets].at(-1);
   if (target) target(paths);
-  else attempt(keepInDraft(paths));
+  else keepInDraft(paths);
 }
 
 /** A browser gives a file's bytes and not its path, so the backend keeps a copy. */

@@ -1,12 +1,14 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Conversation, Note } from "../api.gen";
 import { t } from "../catalog";
 import { useFetched } from "../state/fetched";
 import { useLookup } from "../state/lookup";
+import { keep, memoryLoaded, recall } from "../state/memory";
 import { selectedTab } from "../state/selection";
 import { sessionOf } from "../state/store";
 import { useTask } from "../state/task";
+import { Uploads } from "../state/uploads";
 import { openDialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";
 import { Field, Select } from "../ui/fields";
@@ -22,9 +24,17 @@ const BLANK = { ...NO_BRANCH, path: null as string | null, preset: "", text: "" 
 
 /** Outlives the dialog, so that an Esc or a failure loses nothing. */
 const form = signal(BLANK);
+const uploads = new Uploads();
+const KEPT = "first-note";
+
+effect(() => {
+  const text = memoryLoaded.value && recall<string>(KEPT);
+  if (text && !form.peek().text) form.value = { ...form.peek(), text };
+});
 
 function change(changes: Partial<typeof BLANK>): void {
   form.value = { ...form.value, ...changes };
+  if (changes.text !== undefined) keep(KEPT, changes.text || null);
 }
 
 interface Props {
@@ -55,13 +65,14 @@ function NewSessionDialog({ note, conversation }: Props) {
   const start = () =>
     task.run(async (isShown) => {
       if (!isPath(path)) throw new Error(t("launch.no_project"));
+      if (!note && !(await uploads.arrived())) return;
       const sent = form.value;
       const started = await launchApi.start({
         path,
         preset: (pad.current ? preset : chosen)?.name,
         conversation: conversation?.id,
         ...worktree,
-        ...(note ? { note: note.id } : { text: text.trim() ? text : undefined }),
+        ...(note ? { note: note.id } : { text: sent.text.trim() ? sent.text : undefined }),
       });
       // The dialog may have been opened again, for another session.
       const isSpent = form.value === sent || isShown();
@@ -117,6 +128,7 @@ function NewSessionDialog({ note, conversation }: Props) {
               placeholder={t("launch.optional")}
               rows={2}
               value={text}
+              uploads={uploads}
               onChange={(typed) => change({ text: typed })}
               onAppend={(line) => change({ text: `${form.value.text}\n${line}`.trimStart() })}
               onSubmit={start}

@@ -37,7 +37,6 @@ export function followUrl(): void {
     if (wanted.value !== selectedTab.value) wanted.value = IDEABOX;
     writeStored("tab", selectedTab.value);
     const parts = [isNative && "native", `session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
-    // This also takes the sign-in token out of the address bar.
     history.replaceState(null, "", `/#${parts.filter(Boolean).join("&")}`);
   });
 }

@@ -4,6 +4,8 @@ export interface Toast {
   text: string;
   failed?: boolean;
   undo?: () => Promise<unknown>;
+  /** The undo works without the backend. */
+  local?: boolean;
 }
 
 /** Only the latest is shown. */

@@ -5,6 +5,7 @@ import { noteRows } from "../input/focus";
 import { justAdded } from "../state/drafts";
 import { isWaiting } from "../state/store";
 import { NoteRow } from "./NoteRow";
+import { useLeftEdit } from "./useLeftEdit";
 
 /** Each push brings new objects. Keeping the old one of an unchanged note spares its row a render. */
 function useUnchanged(notes: Note[]): Note[] {
@@ -16,6 +17,7 @@ function useUnchanged(notes: Note[]): Note[] {
 
 export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: boolean }) {
   const notes = useUnchanged(pushed);
+  useLeftEdit(notes);
   const [visited, setVisited] = useState<string>();
   // One row is in the tab order; the arrow keys reach the others.
   const current = notes.find((note) => note.id === visited) ?? notes[0];

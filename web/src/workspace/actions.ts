@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { focusHome } from "../input/focus";
+import { online } from "../state/store";
 import { attempt } from "../state/toasts";
 import type { ViewName } from "./layout";
 import { bringUp, change, layoutOf, shownPanes, showView } from "./layout";
@@ -71,5 +72,6 @@ export function openBeside(session: string, path: string, line: number): void {
 }
 
 export function openInPane(session: string): void {
-  attempt(import("./open").then(({ pickForPane }) => pickForPane(session)));
+  // As in lazy.tsx, code is loaded only from a server that has proved itself.
+  if (online.value) attempt(import("./open").then(({ pickForPane }) => pickForPane(session)));
 }

@@ -3,6 +3,7 @@ import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../catalog";
 import { home } from "../input/focus";
+import { online } from "../state/store";
 import { Button } from "../ui/Button";
 
 /** A component whose code is fetched when it is first shown. */
@@ -11,13 +12,14 @@ export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): C
   return (props) => {
     const Loaded = loaded.value;
     useLayoutEffect(() => {
-      if (Loaded) return;
+      // Code from another program that has taken the port could read the token.
+      if (Loaded || !online.value) return;
       load()
         .catch(() => "failed" as const)
         .then((outcome) => {
           loaded.value = outcome;
         });
-    }, []);
+    }, [online.value]);
     return typeof Loaded === "function" ? <Loaded {...props} /> : <Missing failed={Loaded === "failed"} />;
   };
 }

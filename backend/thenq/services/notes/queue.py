@@ -46,7 +46,7 @@ def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | Non
         if text is not None:
             if not _is_stranded(app, note):
                 _require(note, "edited", *WAITING, "cut_short")
-            note = replace(note, text=checked_text(text))
+            note = replace(note, text=checked_text(text), editing=False, edit_left=False)
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
 
@@ -60,19 +60,6 @@ def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
         if note.attempts:
             raise ThenqError(f"The note {note.id} has gone out before, so it cannot be given conditions.")
         return app.notes.save(_with_conditions(app, _disarmed(note), conditions))
-
-
-def set_editing(app: App, note_id: str, editing: bool) -> None:
-    with app.database.transaction():
-        note = app.notes.find(note_id)
-        if note is not None and note.editing != editing:
-            app.notes.save(replace(note, editing=editing))
-
-
-def end_all_editing(app: App) -> None:
-    for note in app.notes.open():
-        if note.editing:
-            set_editing(app, note.id, False)
 
 
 def move(app: App, note_id: str, session: str | None) -> Note:

@@ -198,6 +198,8 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         closed_from=source.closed_from,
         project=source.project,
         command=source.command,
+        editing=source.editing,
+        edit_left=source.edit_left,
         route=source.route,
         in_box=source.in_box and source.status == "unconfirmed",
         missing=source.missing,

@@ -5,6 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { api, newNoteId } from "../../api";
 import { t } from "../../catalog";
 import { PLAIN } from "../../state/conditions";
+import { keep, recall } from "../../state/memory";
 import { useTask } from "../../state/task";
 import { showToast } from "../../state/toasts";
 import { closeDialog, openDialog } from "../../ui/Dialog";
@@ -20,7 +21,7 @@ export interface Citation {
 }
 
 /** Words that were left in a closed dialog are there again for the same lines. */
-const unfinished = new Map<string, string>();
+const keyOf = (source: string) => `code-note-${source}`;
 
 export const sourceOf = (path: string, first: number, last: number): string =>
   `${path}:${first}${last > first ? `-${last}` : ""}`;
@@ -38,7 +39,7 @@ function quoted(lines: string[]): string {
 }
 
 function SelectionNote({ session, source, lines }: Citation & { session: string }) {
-  const [words, setWords] = useState(unfinished.get(source) ?? "");
+  const [words, setWords] = useState(() => recall<string>(keyOf(source)) ?? "");
   const id = useMemo(newNoteId, []);
   const task = useTask();
   const quote = quoted(lines);
@@ -47,7 +48,7 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
       const fence = "`".repeat(Math.max(2, ...(quote.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
       const text = [`${words.trim()}\n`, source, ...(quote.trim() ? [fence, quote, fence] : [])].join("\n");
       await api.add({ id, text, session, command: false, send: false, conditions: PLAIN });
-      unfinished.delete(source);
+      keep(keyOf(source), null);
       if (isShown()) closeDialog();
       showToast({ text: t("code.parked") });
     });
@@ -74,7 +75,7 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
         value={words}
         onInput={({ currentTarget: { value } }) => {
           setWords(value);
-          unfinished.set(source, value);
+          keep(keyOf(source), value || null);
         }}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey) return;

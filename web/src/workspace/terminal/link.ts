@@ -1,4 +1,5 @@
 // One terminal's websocket. server/terminal_routes.py is the other end.
+import { openSocket } from "../../signIn";
 
 export type Kind = "agent" | "shell";
 
@@ -44,7 +45,7 @@ export class Link {
   private unreported = 0;
 
   constructor(session: string, kind: Kind, fit: Fit, listener: Listener) {
-    const socket = new WebSocket(`ws://${location.host}/ws/sessions/${session}/${kind}`);
+    const socket = openSocket(`/ws/sessions/${session}/${kind}`);
     let why: Closed = { reason: "offline" };
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
