@@ -137,6 +137,8 @@ export interface Note {
   closed_from: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed" | null;
   project: string | null;
   command: boolean;
+  editing: boolean;
+  edit_left: boolean;
   route: "inbox" | "next" | "stop_reply" | "tmux" | null;
   in_box: boolean;
   missing: string | null;

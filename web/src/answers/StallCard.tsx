@@ -10,10 +10,12 @@ import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { ClampedText } from "../ui/ClampedText";
 import { STALLED } from "../views/states";
+import { bringUp, layoutOf } from "../workspace/layout";
 
 const hasFailure = ({ cause }: Stall) => ["refused", "missing", "start_failed"].includes(cause);
 
 function goOn({ id }: Session, { action, since }: Stall): unknown {
+  if (action === "open" && layoutOf(id).open) bringUp(id, "queue");
   if (action === "open") return goToTab(id);
   if (action === "close") return closeTab(id);
   return action === "shelve" ? moveAllNotes(id, IDEABOX) : attempt(api.goOn(id, since));

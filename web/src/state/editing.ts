@@ -3,9 +3,10 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { api } from "../api";
 import type { Note } from "../api.gen";
 import { t } from "../catalog";
+import { canChange } from "./actions";
 import { moveToNoteBox } from "./drafts";
 import { keep, keptKeys, memoryLoaded, recall, recallAnew } from "./memory";
-import { findNote, IDEABOX, isWaiting, online, queues, tabOf } from "./store";
+import { findNote, IDEABOX, online, queues, tabOf } from "./store";
 import { attempt, showToast } from "./toasts";
 import { Uploads } from "./uploads";
 
@@ -61,21 +62,21 @@ function end({ note }: Edit): void {
   keep(keyOf(note.id), null);
 }
 
-function waitingNote(id: string): Note | undefined {
+function editableNote(id: string): Note | undefined {
   const note = findNote(id);
-  return note && isWaiting(note) ? note : undefined;
+  return note && canChange(note) ? note : undefined;
 }
 
 /** Goes on with the words that another page, or an earlier one, has kept. */
 async function resume(id: string, isStillWanted: (note: Note) => boolean, takesFocus: boolean): Promise<void> {
   const kept = await recallAnew<Kept>(keyOf(id));
-  const note = waitingNote(id);
+  const note = editableNote(id);
   if (note && isStillWanted(note)) open(new Edit(note, takesFocus), kept?.text ?? note.text);
 }
 
 export async function startEdit({ id }: Note): Promise<void> {
   if (editedNote.value === id || !(await saveEdit())) return;
-  const note = waitingNote(id);
+  const note = editableNote(id);
   if (note?.editing && online.value) await attempt(resume(id, () => editedNote.value !== id, true));
   else if (note) open(new Edit(note), note.text);
 }
@@ -83,7 +84,7 @@ export async function startEdit({ id }: Note): Promise<void> {
 /** For the notes on the screen. An edit that is open in another tab is left in its turn. */
 export function openLeftEdit(notes: Note[]): void {
   const isDue = (note: Note) =>
-    note.edit_left && isWaiting(note) && !ending.has(note.id) && !notes.some(({ id }) => id === editedNote.value);
+    note.edit_left && canChange(note) && !ending.has(note.id) && !notes.some(({ id }) => id === editedNote.value);
   const left = notes.find(isDue);
   // After a failure the note is still held, and the next connection tries again.
   if (left) resume(left.id, isDue, false).catch(() => {});
@@ -97,7 +98,7 @@ export function cancelEdit(): void {
 }
 
 function takeUp(dropped: Edit): void {
-  if (waitingNote(dropped.note.id)?.text === dropped.note.text) open(dropped, dropped.text.value);
+  if (editableNote(dropped.note.id)?.text === dropped.note.text) open(dropped, dropped.text.value);
   else rescue(dropped);
 }
 
@@ -133,7 +134,7 @@ export function rescueEdits(): void {
 function followOpenEdit(): void {
   const current = edit.value;
   if (!current || current.saving.value) return;
-  const note = waitingNote(current.note.id);
+  const note = editableNote(current.note.id);
   if (note?.text === current.note.text) return;
   untracked(() => {
     end(current);
@@ -145,7 +146,7 @@ function rescueKept(): void {
   for (const key of keptKeys(PREFIX)) {
     const kept = recall<Kept>(key);
     if (!kept) continue;
-    const note = waitingNote(kept.note.id);
+    const note = editableNote(kept.note.id);
     // Release 0.1.0 kept its one edit under the bare prefix.
     if (note?.editing && key === keyOf(note.id)) continue;
     if (note?.editing) keep(keyOf(note.id), kept);
