@@ -13,7 +13,14 @@ import pytest
 from thenq.core import worktree_names
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import project_settings, worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects import (
+    project_settings,
+    worktree_abort,
+    worktree_listing,
+    worktree_merge,
+    worktree_removal,
+    worktrees,
+)
 
 BRANCH = 'Özellik/it\'s-"$(new)"'
 
@@ -80,7 +87,7 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
     }
     (repo / ".ccmanager.json").write_text(json.dumps({"worktreeHooks": hooks}))
     untrusted = worktrees.create(app, repo, "untrusted")
-    assert "thenq trust" in untrusted.warnings[0] and untrusted.warnings == [untrusted.trust_warning]
+    assert "thenq trust" in untrusted.warnings[0] and untrusted.warnings[0] == untrusted.trust_warning
     assert not (world.home / "pre").exists()
 
     project_settings.trust(app, repo)
@@ -96,7 +103,10 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
     made = worktrees.create(app, repo, BRANCH, copy_conversations=True)
     path = Path(made.path)
     assert path == repo.parent / "ozellik-its-new"
-    assert made.warnings == ["The post_creation command failed (exit status 3). oops"]
+    assert made.warnings == [
+        "Listed in .worktreeinclude but not copied (git does not ignore it): plain.",
+        "The post_creation command failed (exit status 3). oops",
+    ]
     assert sorted(str(each.relative_to(path)) for each in path.rglob("*.env")) == wanted
     assert not (path / "plain").exists()
     assert (conversations(path) / "one.jsonl").read_text() == "{}\n"
@@ -169,7 +179,7 @@ def test_a_merge_spares_uncommitted_work_and_a_conflict_can_be_undone(app, repo,
     assert view(app, repo, path).branch == BRANCH
     with pytest.raises(ThenqError, match="already under way"):
         worktree_merge.merge(app, path)
-    worktree_merge.abort(app, path)
+    worktree_abort.abort(app, path)
     assert (git(repo, "for-each-ref"), git(where, "status", "--short")) == (before, "")
 
     git(repo, "reset", "-q", "--hard", "HEAD~")
@@ -188,7 +198,7 @@ def test_a_removal_is_confirmed_for_exactly_what_it_discards(app, repo):
     commit(path, "done")
     git(path, "update-index", "--assume-unchanged", "done")
     (path / "build").mkdir()
-    for name in ("-ş 'new'", "own.env", "build/out"):
+    for name in ("-ş 'new'", "own.env", "build/out", "done"):
         (path / name).write_text("work")
     asked = worktree_removal.remove(app, path, delete_branch=True)
     assert asked.losses == [

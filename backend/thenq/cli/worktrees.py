@@ -11,7 +11,7 @@ from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
-from thenq.services.projects import worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects import worktree_abort, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.services.projects.project_views import Worktree
 from thenq.services.tracking import discover
 
@@ -56,13 +56,18 @@ def add(branch: str, base: str | None, copy_conversations: bool | None, project:
 @click.argument("name", metavar="[WORKTREE]", required=False)
 @click.option("--into", metavar="BRANCH", help="Default: its parent branch.")
 @click.option("--rebase", is_flag=True, help="Replay its commits on that branch, in place of a merge commit.")
-@click.option("--abort", is_flag=True, help="Undo a merge or rebase that has stopped.")
+@click.option("--abort", is_flag=True, help="Undo a merge or rebase that has stopped, and keep the work done since.")
 @in_project
 @as_json
 def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project: Path, as_json: bool) -> None:
     """Merge a worktree's branch into its parent. WORKTREE is a branch or a folder, by default this one."""
     app, path = open_app(), worktree_listing.folder_named(project, name)
-    result = worktree_merge.abort(app, path) if abort else worktree_merge.merge(app, path, into=into, rebase=rebase)
+    if abort and not as_json and (found := worktree_abort.preview(app, path)).losses:
+        heading = f"Aborting the {found.operation} takes this out of {found.path}, and keeps a copy:"
+        click.echo(printable("\n  ".join([heading, *found.losses])), err=True)
+        if sys.stdin.isatty():
+            click.confirm("Abort it?", abort=True, err=True)
+    result = worktree_abort.abort(app, path) if abort else worktree_merge.merge(app, path, into=into, rebase=rebase)
     emit(result, as_json, result.message.splitlines)
     if not (result.merged or abort):
         sys.exit(1)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.project import Line
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services.projects import worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects import worktree_abort, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.system import paths
 
 routes = Blueprint("worktree", __name__, url_prefix="/api")
@@ -67,8 +67,14 @@ def create() -> Response:
 def merge() -> Response:
     app, asked = the_app(), body(Merge)
     if asked.abort:
-        return answer(worktree_merge.abort(app, asked.folder, app.text))
+        return answer(worktree_abort.abort(app, asked.folder, app.text))
     return answer(worktree_merge.merge(app, asked.folder, into=asked.into, rebase=asked.rebase, text=app.text))
+
+
+@routes.get("/worktrees/abort")
+def abort_preview() -> Response:
+    app = the_app()
+    return answer(worktree_abort.preview(app, query(Place).folder, app.text))
 
 
 @routes.post("/worktrees/remove")

@@ -1,6 +1,7 @@
 """What git knows about a repository's worktrees and branches."""
 
 import contextlib
+import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -32,7 +33,15 @@ class Tree(Struct, frozen=True, kw_only=True):
             return None
         if any(self.git_dir.glob("rebase-*/head-name")):
             return "rebase"
-        return "merge" if (self.git_dir / "MERGE_HEAD").exists() else None
+        # A squash that has stopped on conflicts leaves only its two messages.
+        is_squash = (self.git_dir / "SQUASH_MSG").exists() and (self.git_dir / "MERGE_MSG").exists()
+        return "merge" if is_squash or (self.git_dir / "MERGE_HEAD").exists() else None
+
+    def is_merging(self, commit: str) -> bool:
+        if self.git_dir is None or self.in_progress != "merge":
+            return False
+        squashed = (file.read_bytes() for file in self.git_dir.glob("SQUASH_MSG"))
+        return commit_of(self.path, "MERGE_HEAD") == commit or any(commit.encode() in each for each in squashed)
 
 
 class Change(Struct, frozen=True):
@@ -74,6 +83,26 @@ def _tree(record: str, asked_in: Path | str, *, is_main: bool) -> Tree:
     )
 
 
+def main_checkout(among: list[Tree]) -> Tree:
+    """A bare repository has none, so that of its default branch stands in, or else any."""
+    if not among[0].is_bare:
+        return among[0]
+    default = git.run(among[0].path, "branch", "--show-current").strip()
+    present = [tree for tree in among[1:] if tree.git_dir]
+    return min(present, key=lambda tree: tree.branch != default, default=among[0])
+
+
+def data_folder(root: Path, tree: Tree) -> Path | None:
+    """A linked worktree's own folder in git's, which is still there when the checkout is gone."""
+    if tree.git_dir is not None:
+        return tree.git_dir
+    all_of_them = Path(git.run(root, "rev-parse", "--path-format=absolute", "--git-common-dir").strip(), "worktrees")
+    for link in all_of_them.glob("*/gitdir"):
+        if (link.parent / os.fsdecode(link.read_bytes()).strip()).parent.resolve() == tree.path:
+            return link.parent
+    return None
+
+
 def holding(among: list[Tree], path: Path | str) -> Tree | None:
     """The innermost, since a worktree may lie inside another."""
     real = Path(path).resolve()
@@ -113,9 +142,9 @@ def ahead_and_behind(directory: Path, commit: str, other: str) -> tuple[int, int
 
 
 def changes(directory: Path, *, ignored: bool = False) -> list[Change]:
-    options = ("--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-    listed = git.names(directory, "status", "--porcelain", *options, f"--ignored={'matching' if ignored else 'no'}")
-    return [Change(line[:2], line[3:]) for line in listed]
+    options: tuple[str, ...] = ("--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+    options += (f"--ignored={'matching' if ignored else 'no'}",)
+    return [Change(line[:2], line[3:]) for line in git.exact_names(directory, "status", "--porcelain", *options)]
 
 
 def lines_changed(directory: Path, since: str) -> tuple[int, int]:

@@ -1,43 +1,80 @@
 """`.worktreeinclude`: the ignored files that a new worktree needs."""
 
 import os
+import re
 import shutil
+import tempfile
+from collections import defaultdict
 from pathlib import Path
 
-from thenq.system import git
+from thenq.system import files, git
 
 NAME = ".worktreeinclude"
+MAX_BYTES = 1_000_000
+_NAMED_FILES = 10
 
 
-def copy(source: Path, target: Path) -> list[str]:
-    """Returns what went wrong."""
-    if not (source / NAME).is_file():
-        return []
-    try:
-        listed = git.names(source, "ls-files", "--others", "--ignored", f"--exclude-from={NAME}")
-        ignored = _ignored(source, listed)
-    except git.GitError as error:
-        return [f"{NAME} was not used. {error}"]
-    problems = []
-    for name in ignored:
+def copy(sources: list[Path], target: Path) -> list[str]:
+    """Each file comes from the first checkout that has it. Returns what was left out, and why."""
+    problems, met, skipped = [], set[str](), defaultdict[str, list[str]](list)
+    # The list itself may be untracked, and so be in one checkout only.
+    lists = [source / NAME for source in sources if os.path.lexists(source / NAME)]
+    for source in sources if lists else []:
+        listing = source / NAME if source / NAME in lists else lists[0]
         try:
-            _copy_one(source / name, target / name, target)
-        except OSError as error:
-            problems.append(f"{name} was not copied: {error.strerror or error}.")
-    return problems
+            matched = [name for name in _matched(source, listing) if name not in met and source / name != target]
+            ignored = _ignored(source, matched)
+        except (git.GitError, OSError, ValueError) as error:
+            problems.append(f"{listing} was not used: {str(error).rstrip('.')}.")
+            continue
+        met.update(matched)
+        for name in matched:
+            if cause := _obstacle(name, ignored, target) or _copy_one(source, name, target):
+                skipped[cause].append(git.shown(name))
+    for cause, names in skipped.items():
+        more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
+        problems.append(f"Listed in {NAME} but not copied ({cause}): {', '.join(names[:_NAMED_FILES])}{more}.")
+    return list(dict.fromkeys(problems))
 
 
-def _ignored(root: Path, names: list[str]) -> list[str]:
-    # A name with a closing slash is another repository. "./" keeps a leading colon from being read as magic.
-    asked = "".join(f"./{name}\0" for name in names if not name.endswith("/"))
-    found = git.run(root, "check-ignore", "--stdin", "-z", stdin=asked, timeout=60, fine=(0, 1))
-    return [name.removeprefix("./") for name in found.split("\0")[:-1]]
+def _matched(root: Path, listing: Path) -> list[str]:
+    """git would take an indent, a closing tab or a leading `./` as part of the name, and match nothing."""
+    lines = (re.sub(r"(?<!\\)\s+$", "", line.lstrip()) for line in files.read_text(listing, MAX_BYTES).splitlines())
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as patterns:
+        patterns.writelines(re.sub(r"^(!?)\./", r"\1/", line) + "\n" for line in lines)
+        patterns.flush()
+        return git.exact_names(root, "ls-files", "--others", "--ignored", f"--exclude-from={patterns.name}")
 
 
-def _copy_one(original: Path, copy: Path, worktree: Path) -> None:
-    if os.path.lexists(copy):
-        return
-    if not copy.parent.resolve().is_relative_to(worktree):
-        raise OSError("on this branch, its folder is a link that leads out of the worktree")
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy2(original, copy, follow_symlinks=False)
+def _ignored(root: Path, names: list[str]) -> set[str]:
+    # "./" keeps a leading colon from being read as magic.
+    asked = git.as_input(f"./{name}" for name in names if not name.endswith("/"))
+    return {name[2:] for name in git.exact_names(root, "check-ignore", "--stdin", stdin=asked, fine=(0, 1))}
+
+
+def _obstacle(name: str, ignored: set[str], worktree: Path) -> str | None:
+    if name.endswith("/"):
+        return "a repository of its own"
+    if name not in ignored:
+        return "git does not ignore it"
+    if os.path.lexists(worktree / name):
+        return "the worktree has its own"
+    if not Path(os.path.realpath((worktree / name).parent)).is_relative_to(worktree):
+        return "on this branch, its folder is a link that leads out of the worktree"
+    return None
+
+
+def _copy_one(source: Path, name: str, worktree: Path) -> str | None:
+    """Returns what went wrong."""
+    original, copy = source / name, worktree / name
+    try:
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        leads_to = Path(os.path.realpath(original))
+        # A relative link that leaves the checkout may lead nowhere from the new one.
+        if original.is_symlink() and not leads_to.is_relative_to(source):
+            copy.symlink_to(leads_to)
+        else:
+            shutil.copy2(original, copy, follow_symlinks=False)
+    except OSError as error:
+        return error.strerror or str(error)
+    return None

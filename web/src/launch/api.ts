@@ -1,4 +1,6 @@
 import type {
+  Abort,
+  Aborted,
   Conversation,
   Created,
   Launchpad,
@@ -6,6 +8,7 @@ import type {
   Project,
   Removal,
   Restorable,
+  Restored,
   Started,
   Worktrees,
 } from "../api.gen";
@@ -39,15 +42,16 @@ export const launchApi = {
   worktrees: (path: string) => get<Worktrees>("worktrees", { path }),
   directory: (path: string, branch: string) => get<{ path: string }>("worktrees/directory", { path, branch }),
   createWorktree: (path: string, worktree: NewWorktree) => post<Created>("worktrees", { path, ...worktree }),
-  merge: (path: string, how: { into?: string; rebase?: boolean; abort?: boolean }) =>
-    post<Merged>("worktrees/merge", { path, ...how }),
+  merge: (path: string, into: string, rebase: boolean) => post<Merged>("worktrees/merge", { path, into, rebase }),
+  abortPreview: (path: string) => get<Abort>("worktrees/abort", { path }),
+  abort: (path: string) => post<Aborted>("worktrees/merge", { path, abort: true }),
   remove: (path: string, delete_branch: boolean, confirmation?: string) =>
     post<Removal>("worktrees/remove", { path, delete_branch, confirmation }),
   launchpad: (path: string) => get<Launchpad>("launchpad", { path }),
   conversations: (path: string) => get<Conversation[]>("conversations", { path }),
   start: (session: NewSession) => post<Started>("sessions", session),
   restorable: () => get<Restorable[]>("restorable"),
-  restore: (sessions: string[]) => post<Started[]>("restore", { sessions }),
+  restore: (sessions: string[]) => post<Restored[]>("restore", { sessions }),
   decline: (sessions: string[]) => post("restore/decline", { sessions }),
   disable: (session: string, on: boolean) => post(`sessions/${session}/disable`, { on }),
   quit: (session: string) => post(`sessions/${session}/quit`, {}),

@@ -9,12 +9,13 @@ import { TrustWarning } from "../launch/TrustWarning";
 import { useLookup } from "../state/lookup";
 import { useTask } from "../state/task";
 import { showToast } from "../state/toasts";
-import { closeDialog } from "../ui/Dialog";
+import { closeDialog, openDialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";
 import { Field, Select, Tick } from "../ui/fields";
 import { Lines } from "../ui/Lines";
 import { Notice } from "../ui/Notice";
 import { Phrase } from "../ui/Phrase";
+import { AbortDialog } from "./AbortDialog";
 
 export const nameOf = (worktree: Worktree): string => worktree.branch ?? shortPath(worktree.path);
 
@@ -63,11 +64,12 @@ export function MergeDialog({ worktree, targets, onDone }: Props & { targets: st
   const stuck = result !== undefined && result.conflicts.length > 0;
   const names = { branch: nameOf(worktree), into };
 
+  const abort = () => openDialog(<AbortDialog path={path} onDone={onDone} />);
   const submit = () =>
     task.run(async (isShown) => {
-      const answer = await launchApi.merge(path, { into, rebase, abort: stuck }).finally(onDone);
-      if (isShown() && !answer.merged && !stuck) return setResult(answer);
-      showToast({ text: answer.message, failed: !answer.merged && !stuck });
+      const answer = await launchApi.merge(path, into, rebase).finally(onDone);
+      if (isShown() && !answer.merged) return setResult(answer);
+      showToast({ text: answer.message, failed: !answer.merged });
       if (isShown()) closeDialog();
     });
 
@@ -80,7 +82,7 @@ export function MergeDialog({ worktree, targets, onDone }: Props & { targets: st
       dismiss={stuck ? t("worktree.resolve") : undefined}
       danger={stuck}
       disabled={!into}
-      onSubmit={submit}
+      onSubmit={stuck ? abort : submit}
     >
       {!stuck && (
         <>
@@ -169,21 +171,6 @@ export function RemoveDialog({ worktree, onDone }: Props) {
           <Lines lines={refusal.losses} />
         </div>
       )}
-    </FormDialog>
-  );
-}
-
-export function AbortDialog({ worktree, onDone }: Props) {
-  const task = useTask();
-  const abort = () =>
-    task.run(async (isShown) => {
-      showToast({ text: (await launchApi.merge(worktree.path, { abort: true }).finally(onDone)).message });
-      if (isShown()) closeDialog();
-    });
-  const action = t("worktree.abort");
-  return (
-    <FormDialog title={action} task={task} progress={t("worktree.working")} action={action} onSubmit={abort} danger>
-      <p class="prose">{t("worktree.abort_about", { path: worktree.path })}</p>
     </FormDialog>
   );
 }

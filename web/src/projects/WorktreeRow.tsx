@@ -8,7 +8,8 @@ import { sessionOf } from "../state/store";
 import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialog";
 import { STATES, stateWords } from "../views/states";
-import { AbortDialog, MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
+import { AbortDialog } from "./AbortDialog";
+import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
 
 interface Props {
   worktree: Worktree;
@@ -61,7 +62,7 @@ export function WorktreeRow({ worktree, branches, onDone }: Props & { branches: 
         {in_progress && (
           <p class="place-extra" data-tone="attention">
             {t(`worktree.in_${in_progress}`)}
-            <Button onClick={() => openDialog(<AbortDialog worktree={worktree} onDone={onDone} />)}>
+            <Button onClick={() => openDialog(<AbortDialog path={path} onDone={onDone} />)}>
               {t("worktree.abort")}
             </Button>
           </p>

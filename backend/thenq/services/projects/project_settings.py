@@ -1,5 +1,6 @@
 """The settings that hold in a directory, and trust in those that its repository brings."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -14,7 +15,7 @@ from thenq.core.errors import StaleError, ThenqError
 from thenq.core.project import ProjectSettings
 from thenq.services.app import App
 from thenq.store import project_files
-from thenq.system import files, git, paths
+from thenq.system import files, git, git_worktrees, paths
 
 _TRUSTED = "trusted:"
 
@@ -52,7 +53,14 @@ def root_of(directory: Path | str) -> Path:
     checkout = git.checkout_of(directory)
     if checkout is None:
         return Path(os.path.realpath(directory))
-    return checkout.common_dir.parent if checkout.is_linked and checkout.common_dir.name == ".git" else checkout.root
+    if not checkout.is_linked:
+        return checkout.root
+    if checkout.common_dir.name == ".git":
+        return checkout.common_dir.parent
+    with contextlib.suppress(ThenqError):
+        if (trees := git_worktrees.trees(checkout.root))[0].is_bare:
+            return git_worktrees.main_checkout(trees).path
+    return checkout.root
 
 
 def of(app: App, directory: Path | str) -> Resolved:
@@ -63,10 +71,13 @@ def of(app: App, directory: Path | str) -> Resolved:
     offered = _offered(own, root)
     trusted = offered is None or app.choices.recall(f"{_TRUSTED}{root}") == offered.digest
     values = values.under(own if trusted else _harmless(own, root))
-    for key, chosen in app.settings.projects.items():
-        if key.startswith(("/", "~")) and "\0" not in key and Path(os.path.realpath(paths.from_user(key))) == root:
-            values = values.under(chosen)
+    for chosen in _chosen_for(app, root):
+        values = values.under(chosen)
     return Resolved(root, values, None if trusted else offered, problems)
+
+
+def has_its_own(app: App, root: Path) -> bool:
+    return bool(_chosen_for(app, root)) or any(map(os.path.lexists, files_of(root)[1:]))
 
 
 def trust(app: App, directory: Path | str, digest: str | None = None) -> list[str]:
@@ -92,6 +103,14 @@ def files_of(root: Path) -> list[Path]:
 def stamp(app: App, root: Path) -> object:
     """Differs once `of` may say something else. It opens no file and runs no git."""
     return app.settings, app.choices.recall(f"{_TRUSTED}{root}"), list(map(files.stamp, files_of(root)))
+
+
+def _chosen_for(app: App, root: Path) -> list[ProjectSettings]:
+    return [
+        chosen
+        for key, chosen in app.settings.projects.items()
+        if key.startswith(("/", "~")) and "\0" not in key and Path(os.path.realpath(paths.from_user(key))) == root
+    ]
 
 
 def _global(app: App) -> ProjectSettings:

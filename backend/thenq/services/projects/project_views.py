@@ -62,6 +62,13 @@ class Started(Struct):
     trust_warning: str | None
 
 
+class Restored(Started):
+    # Why the agent, or its conversation, is not back. It is among the warnings too.
+    failure: str | None = None
+    # The agent shows a dialog or is slow, so the outcome is not known yet.
+    starting: bool = False
+
+
 class Restorable(Struct):
     session: str
     label: str
@@ -110,6 +117,21 @@ class Merged(Struct):
     # What happened. After a conflict: the state of the repository, and the ways on.
     message: str
     conflicts: list[str]
+
+
+class Abort(Struct):
+    """What an abort would do."""
+
+    path: str
+    operation: Literal["merge", "rebase"]
+    # The work that it would take out of the checkout, a line each.
+    losses: list[str]
+
+
+class Aborted(Merged):
+    losses: list[str]
+    # The ref that keeps them.
+    kept: str | None
 
 
 class Removal(Struct):

@@ -20,7 +20,9 @@ class Repository:
         self.trees = git_worktrees.trees(directory)
         self.main = self.trees[0]
         self.root = self.main.path
-        self.here = git_worktrees.holding(self.trees, directory) or self.main
+        # The same as `main`, unless that is bare.
+        self.home = git_worktrees.main_checkout(self.trees)
+        self.here = git_worktrees.holding([tree for tree in self.trees if not tree.is_bare], directory) or self.home
         self.branches = git_worktrees.branches(self.root)
         self.parents = git_worktrees.parents(self.root)
 
@@ -32,7 +34,7 @@ class Repository:
 
     def parent_of(self, tree: Tree) -> str | None:
         """Where none was recorded, or it is gone, the main checkout's branch."""
-        names = (self.parents.get(tree.branch or ""), self.main.branch)
+        names = (self.parents.get(tree.branch or ""), self.home.branch)
         return next((name for name in names if name in self.branches and name != tree.branch), None)
 
     def sessions_in(self, app: App, tree: Tree) -> list[Session]:
@@ -66,7 +68,7 @@ def folder_named(project: Path, name: str | None) -> Path:
         return Path(name).resolve()
     repository = Repository(project)
     if name is None:
-        return repository.here.path
+        return (git_worktrees.holding(repository.trees, project) or repository.main).path
     by_folder = (tree for tree in repository.trees if Path(name).resolve() == tree.path or name == tree.path.name)
     tree = repository.tree_of(name) or next(by_folder, None)
     if tree is None:

@@ -1,6 +1,5 @@
 """Bringing a worktree's branch into another, by a merge or a rebase."""
 
-import os
 import shlex
 from pathlib import Path
 
@@ -8,14 +7,15 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.services import catalog
 from thenq.services.app import App
 from thenq.services.catalog import Text
-from thenq.services.projects import project_settings, worktree_listing
+from thenq.services.projects import file_lists, project_settings, worktree_listing
 from thenq.services.projects.project_views import Merged
 from thenq.services.projects.worktree_listing import Repository
-from thenq.system import git, git_worktrees
+from thenq.system import git, git_index, git_overwrites, git_worktrees
 from thenq.system.git import SLOW_SECONDS
 from thenq.system.git_worktrees import LOCAL, Tree
 
-_NAMED_FILES = 10
+# The user's settings must not have a stash take work away, or a rebase move other branches.
+_SETTINGS = ("merge.autoStash=false", "rebase.autoStash=false", "rebase.updateRefs=false")
 
 
 def merge(
@@ -35,37 +35,31 @@ def merge(
     if not ahead and not (rebase and behind):
         return Merged(True, text("merge.nothing_new", branch=branch, into=name) + _left_behind(source, text), [])
     if target:
-        _require_clean(target, text, incoming=branch)
+        _require_clean(target, text)
+        _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
     elif behind and not rebase:
         raise ThenqError(text("merge.moved_on", into=name))
 
-    settings = project_settings.of(app, repository.root)
+    settings = project_settings.of(app, repository.home.path)
     skipped = "".join(f"\n{warning}" for warning in settings.warnings)
     if rebase:
-        _require_clean(source, text, incoming=name)
+        _require_clean(source, text)
+        _require_room(source, name, git_overwrites.of_rebase(source.path, LOCAL + name), text)
         if stopped := _attempt(source, text, "rebase", *(settings.values.rebase_args or ()), LOCAL + name):
             return stopped
+        if target:
+            # The branch is another now, and an agent may have worked in the target meanwhile.
+            _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
     options = ("--ff-only",) if rebase else ("-m", f"Merge branch '{branch}'", *(settings.values.merge_args or ()))
     if target is None:
-        git.run(repository.root, "fetch", "--quiet", ".", f"{LOCAL}{branch}:{LOCAL}{name}")
+        nothing_else = ("--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head")
+        git.run(repository.root, "fetch", "--quiet", *nothing_else, ".", f"{LOCAL}{branch}:{LOCAL}{name}")
     elif stopped := _attempt(target, text, "merge", *options, LOCAL + branch):
         return stopped
     elif git_worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)[0]:
         return Merged(True, text("merge.staged", branch=branch, path=target.path), [])
     done = text("merge.rebased" if rebase else "merge.merged", branch=branch, into=name)
     return Merged(True, done + _left_behind(source, text) + skipped, [])
-
-
-def abort(app: App, path: Path | str, text: Text = catalog.english) -> Merged:
-    """What has stopped in this worktree, or the merge of it that has stopped in another."""
-    repository, tree = worktree_listing.at(app, path)
-    merging = (each for each in repository.trees if each.in_progress == "merge")
-    of_this = (each for each in merging if git_worktrees.commit_of(each.path, "MERGE_HEAD") == tree.head)
-    stopped = tree if tree.in_progress else next(of_this, None)
-    if stopped is None or (operation := stopped.in_progress) is None:
-        raise ThenqError(f"No merge or rebase of {tree.branch or tree.path} is under way.")
-    git.run(stopped.path, operation, "--abort", timeout=SLOW_SECONDS)
-    return Merged(False, text("merge.aborted", operation=operation, path=stopped.path), [])
 
 
 def _target_name(repository: Repository, source: Tree, into: str | None) -> str:
@@ -81,44 +75,46 @@ def _target_name(repository: Repository, source: Tree, into: str | None) -> str:
     return name
 
 
-def _require_clean(tree: Tree, text: Text, *, incoming: str) -> None:
-    """An abort could not bring uncommitted changes back, and git overwrites ignored files without a word."""
+def _require_clean(tree: Tree, text: Text) -> None:
+    """An abort could not tell uncommitted changes from those that the merge has made."""
     if tree.git_dir is None:
         raise ThenqError(text("merge.folder_gone", branch=tree.branch, path=tree.path))
     if changed := [change.name for change in git_worktrees.changes(tree.path) if change.is_tracked]:
-        raise ThenqError(text("merge.uncommitted", path=tree.path, files=_some(changed, text)))
-    added = git.names(tree.path, "diff", "--name-only", "--no-renames", "--diff-filter=A", f"...{LOCAL}{incoming}")
-    present = {name for name in added if os.path.lexists(tree.path / name)}
-    if present and (in_the_way := present.difference(git.names(tree.path, "ls-files"))):
-        listed = _some(sorted(in_the_way), text)
-        raise ThenqError(text("merge.in_the_way", branch=incoming, path=tree.path, files=listed))
+        raise ThenqError(text("merge.uncommitted", path=tree.path, files=file_lists.in_a_line(changed, text)))
+
+
+def _require_room(tree: Tree, incoming: str, writes: git_overwrites.Writes, text: Text) -> None:
+    if in_the_way := git_overwrites.in_the_way(tree.path, writes):
+        raise ThenqError(
+            text("merge.in_the_way", branch=incoming, path=tree.path, files=file_lists.in_a_line(in_the_way, text))
+        )
+    if hidden := [name for name in git_index.hidden_edits(tree.path) if writes.touches(name)]:
+        raise ThenqError(
+            text("merge.hidden_edits", branch=incoming, path=tree.path, files=file_lists.in_a_line(hidden, text))
+        )
 
 
 def _attempt(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged | None:
     """None if it went through."""
     try:
-        git.run(tree.path, operation, *arguments, timeout=SLOW_SECONDS)
+        git.run(tree.path, operation, *arguments, timeout=SLOW_SECONDS, settings=_SETTINGS)
     except git.GitError as error:
         conflicts = git.names(tree.path, "diff", "--name-only", "--diff-filter=U")
-        if not conflicts and not tree.in_progress:
+        if not tree.in_progress:
             raise
         key = "merge.conflicts" if conflicts else "merge.stopped"
-        stopped = text(key, operation=operation, path=tree.path, files=_some(conflicts, text), cause=error)
+        stopped = text(
+            key, operation=operation, path=tree.path, files=file_lists.in_a_line(conflicts, text), cause=error
+        )
         return Merged(False, f"{stopped}\n{_ways_on(tree, text)}", conflicts)
     return None
 
 
 def _ways_on(tree: Tree, text: Text) -> str:
-    # git keeps no record of a squash that is under way.
-    undo = f"thenq worktree merge --abort {shlex.quote(str(tree.path))}" if tree.in_progress else "git reset --merge"
+    undo = f"thenq worktree merge --abort {shlex.quote(str(tree.path))}"
     return text("merge.finish_rebase" if tree.in_progress == "rebase" else "merge.finish_merge", undo=undo)
 
 
 def _left_behind(source: Tree, text: Text) -> str:
     names = [change.name for change in git_worktrees.changes(source.path)] if source.git_dir else []
-    return " " + text("merge.left_behind", files=_some(names, text)) if names else ""
-
-
-def _some(names: list[str], text: Text) -> str:
-    more = " " + text("results.more_files", count=len(names) - _NAMED_FILES) if len(names) > _NAMED_FILES else ""
-    return ", ".join(names[:_NAMED_FILES]) + more
+    return " " + text("merge.left_behind", files=file_lists.in_a_line(names, text)) if names else ""

@@ -11,16 +11,16 @@ from thenq.services.app import App
 from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Created
 from thenq.services.projects.worktree_listing import Repository
-from thenq.system import files, git, git_worktrees, paths, user_command, worktree_include
+from thenq.system import files, git, git_exclude, git_worktrees, paths, user_command, worktree_include
 from thenq.system.git import SLOW_SECONDS
-from thenq.system.git_worktrees import REMOTE
+from thenq.system.git_worktrees import LOCAL, REMOTE
 
 
 def directory_for(app: App, directory: Path | str, branch: str) -> Path:
     """Where `create` would put it."""
     repository = Repository(directory)
     branch, _ = _named(repository, branch)
-    return _free_folder(repository, project_settings.of(app, directory).values.worktree_directory, branch)
+    return _free_folder(repository, _settings(app, repository, directory).values.worktree_directory, branch)
 
 
 def create(
@@ -29,34 +29,41 @@ def create(
     """For a local or remote branch of that name, or else for a new one from `base` or the directory's own commit."""
     app.settings_file.require("pre_creation")
     app.settings_file.require("projects")
-    root = Repository(directory).root
-    settings = project_settings.of(app, directory)
+    repository = Repository(directory)
+    root, settings = repository.root, _settings(app, repository, directory)
     values, warnings = settings.values, list(settings.warnings)
     # Two at once could choose the same folder.
     with files.locked(root):
         repository = Repository(directory)
-        branch, remote = _named(repository, branch)
+        asked = branch
+        branch, remote = _named(repository, asked)
         start = _start(repository, base)
         parent = base or repository.here.branch
         path = _free_folder(repository, values.worktree_directory, branch)
         variables = _variables(root, path, branch, parent)
         if values.pre_creation:
             name = "No worktree was made: the pre_creation command"
-            user_command.run(name, values.pre_creation, variables, str(root), SLOW_SECONDS)
+            user_command.run(name, values.pre_creation, variables, str(repository.home.path), SLOW_SECONDS)
+            # It may have fetched or made the branch.
+            repository = Repository(directory)
+            branch, remote = _named(repository, asked)
         if repository.is_local(branch):
             arguments = ["--", str(path), branch]
         elif remote:
             arguments = ["--track", "-b", branch, "--", str(path), remote]
         else:
             arguments = ["--no-track", "-b", branch, "--", str(path), start]
-        warnings += _add(repository, path, branch, arguments)
+        warnings += _add(root, path, branch, arguments)
+        if around := git_worktrees.holding([tree for tree in repository.trees if tree.git_dir], path):
+            warnings += git_exclude.add(around.path, path)
         existed = bool(remote) or repository.is_local(branch)
         if existed and base:
             warnings.append(f"The branch {branch} exists, so it goes on from where it was, and not from {base}.")
         if parent in repository.branches and parent and (base or branch not in repository.parents):
             git_worktrees.set_parent(root, branch, parent)
 
-    warnings += worktree_include.copy(root, path)
+    origins = (repository.tree_of(parent) if parent else None) or repository.here, repository.home
+    warnings += worktree_include.copy([*dict.fromkeys(tree.path for tree in origins if tree.git_dir)], path)
     if values.copy_conversations if copy_conversations is None else copy_conversations:
         warnings += _copy_conversations(repository.here.path, path)
     if values.post_creation:
@@ -65,6 +72,12 @@ def create(
         except ThenqError as error:
             warnings.append(str(error))
     return Created(str(path), branch, warnings, settings.trust_warning)
+
+
+def _settings(app: App, repository: Repository, directory: Path | str) -> project_settings.Resolved:
+    """The folder around a bare repository goes by the main checkout's, unless it has some of its own."""
+    is_plain = git.checkout_of(directory) is None and not project_settings.has_its_own(app, Path(directory).resolve())
+    return project_settings.of(app, repository.home.path if is_plain else directory)
 
 
 def _named(repository: Repository, asked: str) -> tuple[str, str | None]:
@@ -107,15 +120,18 @@ def _variables(root: Path, path: Path, branch: str, base: str | None) -> dict[st
     return {f"{prefix}_{name}": str(value) for prefix in ("THENQ", "CCMANAGER") for name, value in facts.items()}
 
 
-def _add(repository: Repository, path: Path, branch: str, arguments: list[str]) -> list[str]:
-    root = repository.root
+def _add(root: Path, path: Path, branch: str, arguments: list[str]) -> list[str]:
+    # Asked of git, since on some file systems `Main` is `main`.
+    existed = git_worktrees.commit_of(root, LOCAL + branch) is not None
     try:
         git.run(root, "worktree", "add", "--quiet", *arguments, timeout=SLOW_SECONDS)
     except git.GitError as error:
         # A post-checkout hook fails after the worktree is complete, and git unlocks it before that hook.
         if any(tree.path == path and not tree.is_locked for tree in git_worktrees.trees(root)):
             return [f"The worktree was made, but git's post-checkout hook failed. {error}"]
-        if not repository.is_local(branch):
+        if not existed and git_worktrees.commit_of(root, LOCAL + branch) == git_worktrees.commit_of(
+            root, arguments[-1]
+        ):
             git.run(root, "branch", "-D", "--", branch, fine=(0, 1))
         raise
     return []
