@@ -205,3 +205,72 @@ def test_an_agent_behind_a_devcontainers_wrapper_is_followed_by_its_screen(world
     (project / ".thenq.toml").write_text('devcontainer_exec = "env"\n')
     assert "no longer trusted" in world.thenq("restore-sessions", "--yes", check=False).stderr
     assert session(world, own)["state"] == "ended"
+
+
+def crashed_with_a_note(world, preset):
+    """A session with one finished turn, Auto on and a note waiting, whose tmux server has gone."""
+    (project := world.home / "app").mkdir()
+    world.config.write_text(f"[presets.wrapped]\n{preset}\n")
+    world.serve()
+    started = world.json("new", project, "--preset", "wrapped", "--note", "first [[say One.]]")
+    world.wait_note(started["note"], status="done")
+    before = session(world, own := started["session"], state="idle")
+    pane_of(world, own).wait_prompts(1)
+    world.thenq("auto", own, "on")
+    world.tmux("kill-server")
+    wait_for(lambda: own in offered(world))
+    return before, world.thenq("add", "--target", own, "second [[say Two.]]").stdout.strip()
+
+
+def test_a_preset_that_is_a_shells_script_resumes_its_conversation(world):
+    world.install_hooks()
+    before, note = crashed_with_a_note(world, 'command = "bash"\nargs = ["-c", "export A=1; claude -n \'a b\'"]')
+    assert world.thenq("restore-sessions", "--yes").stderr == ""
+    world.wait_note(note, status="done", result="Two.")
+    assert session(world, before["id"])["conversation"] == before["conversation"]
+
+
+@pytest.mark.parametrize(
+    ("hooks", "line", "cause"),
+    [
+        (True, "exec claude", "does not pass its arguments on"),
+        (False, "exec claude", "does not pass its arguments on"),
+        # The first try fails, and the fallback forks the conversation.
+        (True, 'test "$1$3" = first--teammate-mode && exit 1; shift 2; exec claude "$@" --fork-session', "another"),
+    ],
+    ids=["hooks", "no hooks", "fallback"],
+)
+def test_auto_never_sends_into_another_conversation_than_the_one_asked_for(world, hooks, line, cause):
+    if hooks:
+        world.install_hooks()
+    world.put_program("start", line)
+    preset = 'command = "start"\nargs = ["first", "try"]\nfallback_args = ["second", "try"]'
+    before, note = crashed_with_a_note(world, preset)
+    told = world.thenq("restore-sessions", "--yes", check=False)
+    assert (told.returncode, cause in told.stderr) == (1, True), told.stderr
+    own = before["id"]
+    world.wait_note(note, status="queued", hold="error", session=own)
+    after = session(world, own, state="error")
+    assert before["conversation"] in after["failure"] and after["conversation"] != before["conversation"]
+    assert after["need"]["kind"] == "error"
+
+    pane_of(world, own).prompt(f"/resume {before['conversation']}")
+    world.wait_note(note, status="done", result="Two.", session=own)
+    assert session(world, own)["conversation"] == before["conversation"]
+
+
+def test_a_restore_that_fails_late_says_why_and_one_without_a_transcript_is_held(world):
+    world.install_hooks()
+    world.put_program("start", 'test -e expired && { sleep 6; echo No licence.; exit 7; }; exec claude "$@"')
+    before, note = crashed_with_a_note(world, 'command = "start"')
+    (expired := Path(before["cwd"], "expired")).touch()
+    told = world.thenq("restore-sessions", "--yes", check=False)
+    assert (told.returncode, "status 7 as it started. No licence." in told.stderr) == (1, True)
+    assert "No licence." in session(world, before["id"], state="ended")["start_failure"]
+    assert offered(world)[before["id"]]["resumes"]
+
+    expired.unlink()
+    next((world.home / ".claude/projects").glob(f"*/{before['conversation']}.jsonl")).unlink()
+    assert "no saved conversation" in world.thenq("restore-sessions", "--yes").stderr
+    wait_for(lambda: session(world, before["id"], state="error", starting=False)["conversation"])
+    world.wait_note(note, status="queued", hold="error")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 
 import pytest
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 from harness import browser
 from harness.projects import commit, git, repository, use_stand_in_preset
 from harness.waiting import wait_for
-from harness.world import World
+from harness.world import THENQ, World
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +65,16 @@ def test_projects_and_worktrees(window, shared):
     expect(dialog.locator(".lines li")).to_have_text(["totals.py"])
     expect(window.button("Leave it to resolve")).to_be_focused()
     assert window.accessibility_faults() == []
+    (shop / "totals.py").write_text("total = 5\n")
     dialog.get_by_role("button", name="Abort").click()
-    expect(window.toast).to_contain_text("aborted")
+    expect(dialog.locator(".lines li")).to_have_text(["Uncommitted file: totals.py"])
+    expect(window.button("Cancel")).to_be_focused()
+    assert window.accessibility_faults() == []
+    dialog.get_by_role("button", name="Abort").click()
+    expect(dialog.locator("code")).to_contain_text("restore --source refs/thenq/aborted/")
+    kept = dialog.locator("code").inner_text().split()[-3]
+    assert git(shared, shop, "show", f"{kept}:totals.py") == "total = 5\n"
+    window.press("Enter")
     assert git(shared, shop, "status", "--porcelain") == ""
     expect(row).to_contain_text("1 ahead1 behind+1 \N{MINUS SIGN}1")
 
@@ -143,6 +152,31 @@ def test_a_session_from_its_start_to_its_restoring(window, shared):
     expect(window.button("Cancel")).to_be_focused()
     window.press("Tab", "Enter")
     expect(window.button("Start again")).to_be_visible()
+
+
+def test_a_restore_that_fails_gives_its_cause(window, shared):
+    blog = repository(shared, "dev/blog")
+    (blog / "start").write_text(
+        f"test -e ok || {{ sleep 1; echo No licence.; exit 7; }}\nexec {shlex.join(THENQ)} stand-in blog\n"
+    )
+    (blog / "ok").touch()
+    (blog / ".thenq.toml").write_text('[presets.licensed]\ncommand = "sh"\nargs = ["start"]\n')
+    shared.thenq("trust", blog)
+    own = shared.thenq("new", blog, "--preset", "licensed").stdout.strip()
+
+    def its():
+        return next(each for each in shared.state()["sessions"] if each["id"] == own)
+
+    wait_for(lambda: its()["state"] == "idle", its)
+    (blog / "ok").unlink()
+    os.kill(its()["pid"], signal.SIGKILL)
+    window.button("Restore").click()
+    expect(window.toast).to_contain_text(
+        "was not restored. Claude Code exited with status 7 as it started. No licence."
+    )
+    assert "No licence." in its()["start_failure"]
+    window.button("Don't restore").click()
+    expect(window.button("Restore")).to_have_count(0)
 
 
 def test_a_past_conversation_is_resumed(window, shared):

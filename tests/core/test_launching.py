@@ -1,8 +1,12 @@
 """Claude Code's command line, and its last turn as the screen shows it."""
 
+import shlex
+
 import pytest
 
+from thenq.agents import registry
 from thenq.agents.claude import last_turn, launching, project_folder, status_file
+from thenq.services.projects import preset_commands
 from thenq.system.tmux import Capture
 
 IN_PROCESS = ["--teammate-mode", "in-process"]
@@ -21,6 +25,39 @@ BANNER = " ▐▛███▛█   Claude Code v2.1.358\n"
 )
 def test_arguments(given, conversation, expected):
     assert launching.arguments(given, conversation) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("claude -c --add-dir /x/claude", "claude --add-dir /x/claude RESUME"),
+        ("nix develop -c claude --continue", "nix develop -c claude RESUME"),
+        ("op run -- claude --model m", "op run -- claude --model m RESUME"),
+        ("/bin/my-claude --continue", "/bin/my-claude RESUME"),
+        ("sh -c claude", "sh -c 'claude RESUME'"),
+        (
+            "bash -lc 'cd ~/claude && . env; exec claude -c -n \"a; b\" 2>&1'",
+            "bash -lc 'cd ~/claude && . env; exec claude -n \"a; b\" 2>&1 RESUME'",
+        ),
+        (
+            "zsh -ic 'claude update; A=1 claude --model $(cat m) # claude\necho claude'",
+            "zsh -ic 'claude update; A=1 claude --model $(cat m) RESUME # claude\necho claude'",
+        ),
+        ("env A=1 sh -c 'claude -c || claude'", "env A=1 sh -c 'claude RESUME || claude RESUME'"),
+        ("sh -c 'exec \"$@\"' sh claude -c", "sh -c 'exec \"$@\"' sh claude RESUME"),
+        ("sh -c 'mine \"$@\"'", "sh -c 'mine \"$@\"' thenq RESUME"),
+        ("sh -c mine", "sh -c mine"),
+    ],
+)
+def test_a_wrapper_keeps_its_own_words_and_the_agent_gets_the_conversation(given, expected):
+    program, *arguments = shlex.split(given)
+    expected = expected.replace("RESUME", "--teammate-mode in-process --resume id")
+    assert preset_commands.for_agent([program], arguments, registry.named("claude"), "id") == shlex.split(expected)
+
+
+def test_a_conversations_id_stays_text_in_a_script():
+    command = preset_commands.for_agent(["sh"], ["-c", "codex"], registry.named("codex"), "a; $(b)")
+    assert command == ["sh", "-c", "codex resume 'a; $(b)'"]
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def new(directory: str, note: str | None, idea: str | None, resume: str | None, 
     client.ensure_running()
     started = client.post("/api/sessions", {**wish, **options, "text": text}, timeout=_START_SECONDS)
     emit(started, as_json, lambda: [started["session"]])
-    _report(app, [started])
+    _report(app, [started], seconds=_WATCH_SECONDS)
 
 
 @commands.command()
@@ -100,7 +100,7 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
         emit(started, as_json, lambda: [each["session"] for each in started])
         if not started:
             warn("There is no session to restore.")
-        _report(app, started)
+        _report(app, started, seconds=0)
 
 
 def _agreed(app: App, as_json: bool) -> list[str]:
@@ -131,25 +131,29 @@ def _agreed(app: App, as_json: bool) -> list[str]:
     return []
 
 
-def _report(app: App, started: list[dict[str, Any]]) -> None:
-    """Stays a moment, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
-    deadline, failures = time.monotonic() + _WATCH_SECONDS, []
+def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
+    """Stays that long, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
+    from thenq.services.tracking import resuming
+
+    deadline, failures = time.monotonic() + seconds, []
     for each in started:
         for warning in each["warnings"]:
-            warn(warning)
+            if warning != each.get("failure"):
+                warn(warning)
         while (session := app.sessions.get(each["session"])).starting and session.status != "waiting":
             if time.monotonic() > deadline:
                 break
             time.sleep(0.05)
         if session.start_failure is not None:
-            told = any(session.start_failure in warning for warning in each["warnings"])
             kept = " Its notes are kept in its tab." if app.notes.open(session.id) else ""
-            failures.append(
-                f"The session {session.id} did not start.{kept} {'' if told else session.start_failure}".strip()
-            )
+            failures.append(f"The session {session.id} did not start.{kept} {session.start_failure}")
+        elif failure := each.get("failure") or resuming.failure_of(session):
+            failures.append(failure)
         elif session.status == "waiting" and session.pane is not None:
             name = (session.pane_address or "").partition(":")[0]
             warn(f"{session.agent_name} has opened a dialog. To answer it: tmux attach -t {name}")
+        elif each.get("starting"):
+            warn(f"The session {session.id} is still starting. `thenq sessions` will show how that went.")
     if failures:
         raise ThenqError("\n".join(failures))
 

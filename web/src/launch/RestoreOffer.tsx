@@ -4,14 +4,13 @@ import { plural, t } from "../catalog";
 import { useFetched } from "../state/fetched";
 import { restorable } from "../state/store";
 import { useTask } from "../state/task";
-import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { FieldError, Tick } from "../ui/fields";
 import { Notice } from "../ui/Notice";
 import { Progress } from "../ui/Progress";
 import { launchApi } from "./api";
 import { shortPath } from "./paths";
-import { setWarnings } from "./started";
+import { showRestored } from "./started";
 
 function Offer() {
   const [offered = [], refresh] = useFetched(launchApi.restorable, [restorable.value]);
@@ -24,11 +23,8 @@ function Offer() {
   const decline = () => task.run(() => launchApi.decline(all).finally(refresh));
   const restore = () =>
     task.run(async () => {
-      const started = await launchApi.restore(chosen).finally(refresh);
-      for (const each of started) setWarnings(each.session, each);
+      showRestored(await launchApi.restore(chosen).finally(refresh));
       setSkipped([]);
-      const warnings = started.flatMap((each) => each.warnings);
-      showToast({ text: warnings.join(" ") || plural("restore.done", started.length), failed: warnings.length > 0 });
     });
 
   return (

@@ -5,14 +5,14 @@ import { attempt } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Progress } from "../ui/Progress";
 import { launchApi } from "./api";
-import { setWarnings } from "./started";
+import { showRestored } from "./started";
 
 const restarting = signal<string[]>([]);
 
 export async function startAgain({ id }: Session): Promise<void> {
   if (restarting.value.includes(id)) return;
   restarting.value = [...restarting.value, id];
-  await attempt(launchApi.restore([id]).then(([started]) => setWarnings(id, started)));
+  await attempt(launchApi.restore([id]).then(showRestored));
   restarting.value = restarting.value.filter((other) => other !== id);
 }
 

@@ -12,9 +12,7 @@ export function StartWarnings({ session }: { session: Session }) {
   const { id, cwd, start_failure } = session;
   const warned = startWarnings.value[id];
   const pad = useLookup(warned?.trust_warning ? cwd : null, () => launchApi.launchpad(cwd));
-  const others = warned
-    ? besideTrust(warned).filter((warning) => !(start_failure && warning.includes(start_failure)))
-    : [];
+  const others = warned ? besideTrust(warned) : [];
   const dismiss = (
     <Button look="quiet" icon={X} label={t("toast.dismiss")} local onClick={() => setWarnings(id, undefined)} />
   );

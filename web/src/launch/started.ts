@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import type { Started } from "../api.gen";
-import { t } from "../catalog";
+import type { Restored, Started } from "../api.gen";
+import { plural, t } from "../catalog";
 import { goToTab } from "../state/navigation";
 import { labelOf, sessionOf } from "../state/store";
 import { showToast } from "../state/toasts";
@@ -19,6 +19,17 @@ export const startWarnings = signal<Record<string, Warned | undefined>>({});
 
 export function setWarnings(session: string, warned: Warned | undefined): void {
   startWarnings.value = { ...startWarnings.value, [session]: warned };
+}
+
+/** Success is told only of agents that are back, in their conversations. The tab has its own notice of a failure. */
+export function showRestored(restored: Restored[]): void {
+  for (const { session, warnings, trust_warning, failure } of restored) {
+    setWarnings(session, { warnings: warnings.filter((warning) => warning !== failure), trust_warning });
+  }
+  const warnings = restored.flatMap(besideTrust);
+  if (warnings.length > 0) showToast({ text: warnings.join(" "), failed: true });
+  else if (restored.some(({ starting }) => starting)) showToast({ text: t("restore.pending") });
+  else if (restored.length > 0) showToast({ text: plural("restore.done", restored.length) });
 }
 
 /** The answer to a start can overtake the socket's news of the tab. */

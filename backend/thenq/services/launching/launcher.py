@@ -14,8 +14,8 @@ from thenq.core.errors import ThenqError
 from thenq.core.project import Preset, ProjectSettings
 from thenq.core.session import Launch, Session
 from thenq.services.app import App
-from thenq.services.projects import presets
-from thenq.services.tracking import offers, partings, starting, tabs, watching
+from thenq.services.projects import preset_commands, presets
+from thenq.services.tracking import offers, partings, resuming, starting, tabs, watching
 from thenq.system import tmux_sessions, user_command
 
 # It may have to build an image.
@@ -52,15 +52,16 @@ def launch(
     app: App, plan: Plan, tab: Session, *, restores: bool = False, furnish: Callable[[Session], object] = bool
 ) -> Session:
     """`tab` is a new one or has ended. `furnish` runs in the transaction that opens it."""
-    command, fallback = _command(plan, plan.preset.args), _command(plan, plan.preset.fallback_args)
+    command, fallback = _command(plan, plan.preset.args), _fallback(plan)
     started = Launch(
         preset=plan.preset_name,
         extra_arguments=plan.extra_arguments,
         in_container=bool(plan.settings.devcontainer_exec),
         exit_name=os.urandom(8).hex(),
-        fallback=None if fallback == command else tuple(fallback),
+        fallback=None if fallback in (None, command) else tuple(fallback or ()),
         resumes=plan.conversation is not None,
         restores=restores,
+        conversation=plan.conversation,
     )
     vacant = tabs.blank_tab(app, plan.agent, tab.cwd)
     vacant = replace(vacant, launch=started, starting=True, wrapped=started.in_container)
@@ -69,7 +70,9 @@ def launch(
             stored = app.sessions.find(tab.id)
             if (stored is not None and not stored.ended) or offers.holder(app, plan.conversation):
                 raise ThenqError("That conversation is open already.")
-            session = app.sessions.save(_in_conversation(tabs.taken_over(stored or tab, vacant), plan.conversation))
+            session = app.sessions.save(
+                _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
+            )
             furnish(session)
         watching.forget(session)
         try:
@@ -87,19 +90,30 @@ def launch(
             return app.sessions.save(starting.in_pane(app.sessions.get(session.id), started, pane.info))
 
 
-def _in_conversation(tab: Session, conversation: str | None) -> Session:
+def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
     """The next note was meant to follow a finished turn of the same conversation. Else it waits for the user."""
-    if tab.left_mid_turn or (conversation is None and tab.has_had_a_turn and not tab.blank):
+    if conversation is None and tab.has_had_a_turn and not tab.blank:
+        return resuming.held(replace(tab, left_mid_turn=False), None, resuming.not_saved(app, tab))
+    if tab.left_mid_turn:
         tab = replace(tab, pause=tab.pause or "interrupted", left_mid_turn=False)
     if conversation is None:
         tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
     return replace(tab, conversation=conversation)
 
 
+def _fallback(plan: Plan) -> list[str] | None:
+    preset = plan.preset
+    if not preset.fallback_args and preset_commands.needs_arguments(
+        presets.program(preset), [*preset.args], plan.agent
+    ):
+        return None
+    return _command(plan, preset.fallback_args)
+
+
 def _command(plan: Plan, arguments: tuple[str, ...]) -> list[str]:
     given = [*arguments, *plan.extra_arguments]
     given += [each for each in plan.passing_arguments if each not in given]
-    command = presets.command_line(plan.preset, given, plan.agent, plan.conversation)
+    command = preset_commands.for_agent(presets.program(plan.preset), given, plan.agent, plan.conversation)
     if plan.settings.devcontainer_exec:
         return [*presets.words(plan.settings.devcontainer_exec), *command]
     if command[0] == plan.agent.program and _find(command[0], plan) is None:

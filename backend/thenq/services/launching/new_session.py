@@ -6,21 +6,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.core import holds
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.moments import iso
-from thenq.core.note import IDEABOX, WAITING, Note, checked_text
+from thenq.core.note import Note, checked_text
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import send
-from thenq.services.launching import launcher
-from thenq.services.notes import queue
+from thenq.services.launching import first_note, launcher
 from thenq.services.projects import presets, project_settings, projects, worktrees
 from thenq.services.projects.project_views import Conversation, Started
+from thenq.services.projects.worktree_listing import Repository
 from thenq.services.todo import todo_launch
 from thenq.services.todo.todo_launch import Past
 from thenq.services.tracking import discover, offers, tabs
 from thenq.system import launch
+
+# By its folder: a worktree that was made for a session whose container did not come up.
+_UNUSED = "unused-worktree:"
 
 
 class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -38,7 +39,7 @@ class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Started:
-    directory = str(projects.directory_of(wish.path))
+    directory = asked_for = str(projects.directory_of(wish.path))
     _validate(app, wish)
     environment = wish.environment or launch.child_environment()
     resolved = project_settings.of(app, directory)
@@ -46,6 +47,8 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
     app.settings_file.require("presets", name)
     app.settings_file.require("projects")
     agent, tab, conversation, warnings = presets.agent_of(preset), None, None, list(resolved.warnings)
+    if (default := resolved.values.default_preset) and wish.preset is None and not presets.spelled(default, [name]):
+        warnings.append(f"default_preset is {default[:100]!r}, which is no preset here, so {name!r} is used.")
     if wish.conversation is not None:
         tab, conversation = _adopted(app, directory, wish.conversation, environment)
         if wish.preset is None:
@@ -63,25 +66,34 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
         passing_arguments=todo_launch.permission_arguments(app, tab, agent, warnings) if tab else (),
         conversation=conversation,
     )
+    unused = None if wish.branch is None else _unused_worktree(app, directory, wish.branch)
     try:
         launcher.check(plan, directory)
     except ThenqError as error:
-        raise _keeping_text(app, wish, error) from None
-    if wish.branch is not None:
+        raise _keeping_text(app, wish, asked_for, unused, str(error)) from None
+    if unused is not None:
+        directory = unused
+    elif wish.branch is not None:
         made = worktrees.create(app, directory, wish.branch, base=wish.base, copy_conversations=wish.copy_conversations)
         directory, warnings = str(projects.directory_of(made.path)), [*warnings, *made.warnings]
     try:
         launcher.bring_up(plan, directory)
     except ThenqError as error:
-        made_already = f" The worktree {directory} stays." if wish.branch else ""
-        raise _keeping_text(app, wish, ThenqError(f"{error}{made_already}")) from None
-    notes: list[Note] = []
+        made_already = f" The worktree {directory} stays, for the next try." if wish.branch else ""
+        app.choices.remember(_UNUSED + directory, wish.branch)
+        raise _keeping_text(app, wish, asked_for, unused, f"{error}{made_already}") from None
+    app.choices.remember(_UNUSED + directory, None)
+    notes: list[Note | None] = []
     tab = tab or tabs.blank_tab(app, agent, directory)
     if tab.conversation != conversation:
         todo_launch.hand_on(app, tab)
-    session = launcher.launch(app, plan, tab, furnish=lambda opened: notes.extend(_first_note(app, wish, opened)))
+
+    def furnish(opened: Session) -> None:
+        notes.append(first_note.give(app, opened, asked_for, text=wish.text, idea=wish.note))
+
+    session = launcher.launch(app, plan, tab, furnish=furnish)
     projects.mark_used(app, directory)
-    note = notes[0].id if notes else None
+    note = next((note.id for note in notes if note), None)
     return Started(session.id, session.cwd, note, list(dict.fromkeys(warnings)), resolved.trust_warning)
 
 
@@ -105,31 +117,25 @@ def _validate(app: App, wish: Wish) -> None:
     if wish.text is not None:
         checked_text(wish.text)
     if wish.note is not None:
-        _require_idea(app, wish.note)
+        first_note.require_idea(app, wish.note)
 
 
-def _require_idea(app: App, note_id: str) -> None:
-    note = app.notes.get(note_id)
-    if note.session is not None or note.status not in WAITING:
-        raise ThenqError(f"The note {note.id} is not waiting in the ideabox.")
+def _unused_worktree(app: App, directory: str, branch: str) -> str | None:
+    """The one that an earlier try has made, before its agent failed to start."""
+    repository = Repository(directory)
+    is_remote = branch in repository.branches and not repository.is_local(branch)
+    tree = repository.tree_of(branch.partition("/")[2] if is_remote else branch)
+    if tree is None or tree.is_main or tree.git_dir is None or repository.sessions_in(app, tree):
+        return None
+    path = str(tree.path)
+    return path if app.choices.recall(_UNUSED + path) == branch or first_note.failed_tabs(app, path) else None
 
 
-def _first_note(app: App, wish: Wish, session: Session) -> list[Note]:
-    if wish.note is not None:
-        _require_idea(app, wish.note)
-        note = queue.move(app, wish.note, session.id)
-    elif wish.text is not None:
-        note = queue.add(app, wish.text, session.id)
-    else:
-        return []
-    return [send.mark_armed(app, note, holds.overridable(force=False, now=False))]
-
-
-def _keeping_text(app: App, wish: Wish, error: ThenqError) -> ThenqError:
+def _keeping_text(app: App, wish: Wish, directory: str, worktree: str | None, cause: str) -> ThenqError:
     if wish.text is None:
-        return error
-    kept = next((note for note in app.notes.open(IDEABOX) if note.text == checked_text(wish.text)), None)
-    return ThenqError(f"{error} The note is kept in the ideabox as {(kept or queue.add(app, wish.text, None)).id}.")
+        return ThenqError(cause)
+    note = first_note.keep(app, wish.text, directory, worktree)
+    return ThenqError(f"{cause} The note is kept in the ideabox as {note.id}.")
 
 
 def _known(app: App, directory: str, environment: Mapping[str, str]) -> list[Past]:

@@ -15,13 +15,15 @@ from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.services.launching import launcher
 from thenq.services.projects import presets, project_settings
-from thenq.services.projects.project_views import Restorable, Started
+from thenq.services.projects.project_views import Restorable, Restored
 from thenq.services.todo import todo_launch, todo_sync
-from thenq.services.tracking import discover, naming, offers, partings
+from thenq.services.tracking import discover, naming, offers, partings, resuming
 from thenq.system import launch, processes, tmux_sessions, waiting
 
 # An agent reports its end a moment before its process is gone.
 _EXIT_SECONDS = 5
+# How long the answer waits for the agents to come up.
+_START_SECONDS = 30
 _restoring = threading.Lock()
 
 
@@ -40,14 +42,16 @@ def restorable(app: App) -> list[Restorable]:
     ]
 
 
-def restore(app: App, ids: list[str] | None, environment: Mapping[str, str] | None = None) -> list[Started]:
+def restore(app: App, ids: list[str] | None, environment: Mapping[str, str] | None = None) -> list[Restored]:
     """One that is running is left alone. One that cannot be started says why, and the others still come back."""
     with _restoring:
         offered = _current_offers(app)
         wanted = offered if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
         if any(session.report is not None for session in wanted):
             raise ThenqError("This row is a script's report, which has no agent to start.")
-        return [_bring_back(app, each, environment or launch.child_environment()) for each in wanted if each.ended]
+        begun = [_bring_back(app, each, environment or launch.child_environment()) for each in wanted if each.ended]
+    waiting.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in begun), _START_SECONDS)
+    return [each if each.failure else _outcome(app, each) for each in begun]
 
 
 def decline(app: App, ids: list[str] | None) -> None:
@@ -93,7 +97,7 @@ def _settle(app: App) -> None:
         todo_sync.try_sync(app, session.id)
 
 
-def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> Started:
+def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> Restored:
     warnings: list[str] = []
     trust_warning = None
     try:
@@ -107,13 +111,36 @@ def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> S
         launcher.check(plan, session.cwd)
         _await_exit(session)
         launcher.bring_up(plan, session.cwd)
-        launcher.launch(app, plan, session, restores=True)
+        launched = launcher.launch(app, plan, session, restores=True)
     except ThenqError as error:
-        warnings.append(f"{naming.label(app, session)} was not restored. {error}")
-        with app.database.transaction():
-            if (stored := app.sessions.get(session.id)).ended:
-                app.sessions.save(replace(stored, start_failure=str(error)))
-    return Started(session.id, session.cwd, None, warnings, trust_warning)
+        return _failed(app, Restored(session.id, session.cwd, None, warnings, trust_warning), str(error))
+    if plan.conversation is None and launched.failure == resuming.not_saved(app, launched):
+        warnings.append(f"{naming.label(app, launched)}: {launched.failure}")
+    return Restored(session.id, session.cwd, None, warnings, trust_warning)
+
+
+def _has_settled(session: Session) -> bool:
+    return not session.starting or session.status == "waiting"
+
+
+def _outcome(app: App, begun: Restored) -> Restored:
+    session = app.sessions.get(begun.session)
+    if session.ended:
+        return _failed(app, begun, session.start_failure or app.text("launch.gone"))
+    if cause := resuming.failure_of(session):
+        return _with_failure(begun, f"{naming.label(app, session)}: {cause}")
+    return replace(begun, starting=session.starting)
+
+
+def _failed(app: App, begun: Restored, cause: str) -> Restored:
+    with app.database.transaction():
+        if (stored := app.sessions.get(begun.session)).ended:
+            app.sessions.save(replace(stored, start_failure=cause))
+    return _with_failure(begun, app.text("restore.failed", tab=naming.label(app, stored), cause=cause))
+
+
+def _with_failure(begun: Restored, failure: str) -> Restored:
+    return replace(begun, failure=failure, warnings=[*begun.warnings, failure])
 
 
 def _plan(

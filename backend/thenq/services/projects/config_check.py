@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import project_settings, projects
+from thenq.services.projects import presets, project_settings, projects
 from thenq.store import project_files
 from thenq.system import paths
 
@@ -34,7 +34,8 @@ def findings(app: App, directory: Path) -> list[Finding]:
     found = [each for path, own in by_file.items() for each in own or [Finding("ok", str(path), str(path))]]
     found += [Finding("warning", str(resolved.root), each) for each in replace(resolved, problems=[]).warnings]
     default = resolved.values.default_preset
-    if default and default not in {*(resolved.values.presets or {}), *(agent.id for agent in registry.BUILT_IN)}:
+    known = [*(resolved.values.presets or {}), *(agent.id for agent in registry.BUILT_IN)]
+    if default and presets.spelled(default, known) is None:
         found.append(Finding("warning", str(resolved.root), f"default_preset is {default!r}, which is no preset."))
     return found
 

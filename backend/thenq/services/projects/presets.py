@@ -1,6 +1,7 @@
 """The ways to start an agent in a directory."""
 
 import shlex
+from collections.abc import Collection
 from pathlib import Path
 
 from thenq.agents import registry
@@ -45,13 +46,17 @@ def available(values: ProjectSettings) -> dict[str, Preset]:
 def chosen(resolved: Resolved, name: str | None) -> tuple[str, Preset]:
     presets = available(resolved.values)
     name = name or _default(resolved.values, presets) or registry.DEFAULT.id
-    for known, preset in presets.items():
-        if known == name or (name not in presets and known.casefold() == name.casefold()):
-            return known, preset
+    if (known := spelled(name, presets)) is not None:
+        return known, presets[known]
     if name in registry.AGENTS:
         return name, _built_in(registry.AGENTS[name])
     listing = f"There is no preset {name[:100]!r}. The presets are: {', '.join(presets) or 'none'}."
     raise NotFoundError("\n".join([listing, *resolved.warnings]))
+
+
+def spelled(name: str, among: Collection[str]) -> str | None:
+    """As its preset has it, whatever the letter case."""
+    return name if name in among else next((known for known in among if known.casefold() == name.casefold()), None)
 
 
 def for_agent(resolved: Resolved, agent: Agent, name: str | None) -> tuple[str, Preset]:
@@ -72,13 +77,6 @@ def agent_of(preset: Preset) -> Agent:
     return agent or registry.DEFAULT
 
 
-def command_line(preset: Preset, arguments: list[str], agent: Agent, conversation: str | None) -> list[str]:
-    """A command that is not known to be an agent gets no arguments that it did not ask for, except to resume."""
-    if conversation is not None or any(agent.recognises([word]) for word in [*program(preset), *arguments]):
-        arguments = agent.launch_arguments(arguments, conversation)
-    return [*program(preset), *arguments]
-
-
 def program(preset: Preset) -> list[str]:
     """The command may be one path with spaces in it, or several words."""
     whole = paths.from_user(preset.command)
@@ -94,7 +92,7 @@ def words(command: str) -> list[str]:
 
 
 def _default(values: ProjectSettings, presets: dict[str, Preset]) -> str:
-    return values.default_preset if values.default_preset in presets else next(iter(presets), "")
+    return spelled(values.default_preset or "", presets) or next(iter(presets), "")
 
 
 def _built_in(agent: Agent) -> Preset:

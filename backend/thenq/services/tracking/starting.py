@@ -14,7 +14,7 @@ from thenq.core.screen import Screen
 from thenq.core.session import Launch, Process, Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.tracking import partings, progress, tabs, whereabouts
+from thenq.services.tracking import partings, progress, resuming, tabs, whereabouts
 from thenq.system import processes, tmux, tmux_sessions
 from thenq.system.processes import Details
 
@@ -49,7 +49,12 @@ def advance(app: App, session_id: str) -> Session:
             session = tabs.join(app, session, found[0], whereabouts.completed(app, *found))
         # With no agent to be seen below it, the pane's own process stands for one.
         wrapping = {"process": launch.leader, "wrapped": True, "clear_command": None} if session.process is None else {}
-        return _change(app, session, starting=False, status="unknown", dialog=None, **wrapping)
+        # Behind a terminal of its own, as under `script`, the agent is not the session's process.
+        agent = found or agent_below(launch.leader.pid)
+        argv = agent[1].argv if agent else processes.command_line(launch.leader.pid)
+        with app.database.transaction():
+            checked = resuming.checked(app, app.sessions.get(session.id), argv)
+            return progress.update(app, checked, starting=False, status="unknown", dialog=None, **wrapping)
 
 
 def in_pane(session: Session, launch: Launch, info: tmux.PaneInfo) -> Session:
@@ -63,7 +68,9 @@ def fail(app: App, session: Session, reason: str) -> Session:
     """Its tab stays, with the reason and its notes. A restore that has failed is offered again."""
     restores = session.launch is not None and session.launch.restores
     with app.database.transaction():
-        failed = replace(app.sessions.get(session.id), starting=False, dialog=None, start_failure=reason)
+        failed = replace(
+            resuming.as_asked(app.sessions.get(session.id)), starting=False, dialog=None, start_failure=reason
+        )
         return progress.record(app, failed, [Exited("lost" if restores else "quit", at=time.time())])
 
 
@@ -107,9 +114,7 @@ def _try_fallback(app: App, session: Session, launch: Launch) -> Session:
     command, launch = launch.fallback or (), replace(launch, fallback=None, exit_name=os.urandom(8).hex())
     info = tmux_sessions.start_again(session.pane, command, session.cwd, partings.exit_file(launch))
     with app.database.transaction():
-        again = in_pane(app.sessions.get(session.id), launch, info)
-        if not launch.resumes:
-            again = replace(again, conversation=None, transcript=None, transcript_offset=0)
+        again = resuming.as_asked(in_pane(app.sessions.get(session.id), launch, info))
         return app.sessions.save(replace(again, status="unknown", hooked=False, inbox=None))
 
 
