@@ -77,6 +77,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     # It was told which conversation to open; and it is an ended session that comes back.
     resumes: bool = False
     restores: bool = False
+    # The one that it was told to open.
+    conversation: str | None = None
 
 
 class Session(Struct, kw_only=True, omit_defaults=True):

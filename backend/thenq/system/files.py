@@ -53,7 +53,7 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def _not_utf8(lines_before: int) -> ValueError:
-    return ValueError(f"line {lines_before + 1} is not UTF-8 text; save the file as UTF-8")
+    return ValueError(f"line {lines_before + 1} is not UTF-8 text (UTF-16 or Latin-1, perhaps); save the file as UTF-8")
 
 
 Stamp = tuple[int, int, int, int]

@@ -33,7 +33,11 @@ def replacement(url: str, tag: str) -> Replacement:
         return _of_bundle(url, tag)
     if checkout := source.editable_checkout():
         git = ["git", "-C", str(checkout)]
-        return Replacement(_in_turn([*git, "fetch", url, "tag", tag], [*git, "checkout", tag], _pip("-e", checkout)))
+        return Replacement(
+            _in_turn(
+                [*git, "fetch", url, "tag", tag], [*git, "checkout", "--no-overwrite-ignore", tag], _pip("-e", checkout)
+            )
+        )
     packages, program = Path(sysconfig.get_path("purelib")), Path(sysconfig.get_path("scripts"), "thenq")
     in_venv = sys.prefix != sys.base_prefix and Path(__file__).resolve().is_relative_to(packages.resolve())
     # Never by name: whatever an index has under it is not this project.

@@ -131,7 +131,7 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
     own = session.conversation is None or conversation in session.earlier_conversations
     is_watched = registry.is_watched(session) and session.pane is not None
     # The user has been given this tab's id, whichever conversation its preset opens.
-    is_promised = session.launch is not None and session.conversation is None
+    is_promised = session.launch is not None and (session.conversation is None or session.starting)
     if is_promised or (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
         if is_watched and session.turn_open:
