@@ -156,8 +156,8 @@ def test_a_note_with_a_part_missing_is_cut_short_and_names_it(served):
     (broken := served.home / "broken.png").write_text("not an image")
     note = deliver(served, claude, f"match this\n{broken}\nexactly [[say Matched.]]", "cut_short")
     assert (note["missing"], note["result"]) == (str(broken), "Matched.")
-    (row,) = served.json("waiting")
-    assert row["need"]["kind"] == "error" and str(broken) in row["need"]["words"]
+    (row,) = wait_for(lambda: [each for each in served.json("waiting") if each["need"]["kind"] == "stalled"])
+    assert row["need"]["words"] == f"A part of the last note did not reach the agent. {broken}"
     assert f"did not arrive: {broken}" in served.thenq("list").stdout
 
     assert deliver(served, claude, "all:\n\tcc main.c", "cut_short")["missing"] == "all:\n\tcc main.c"

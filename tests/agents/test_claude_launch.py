@@ -249,10 +249,10 @@ def test_auto_never_sends_into_another_conversation_than_the_one_asked_for(world
     told = world.thenq("restore-sessions", "--yes", check=False)
     assert (told.returncode, cause in told.stderr) == (1, True), told.stderr
     own = before["id"]
-    world.wait_note(note, status="queued", hold="error", session=own)
+    world.wait_note(note, status="queued", hold="unresumed", session=own)
     after = session(world, own, state="error")
     assert before["conversation"] in after["failure"] and after["conversation"] != before["conversation"]
-    assert after["need"]["kind"] == "error"
+    wait_for(lambda: (need := session(world, own)["need"])["kind"] == "stalled" and after["failure"] in need["words"])
 
     pane_of(world, own).prompt(f"/resume {before['conversation']}")
     world.wait_note(note, status="done", result="Two.", session=own)
@@ -273,4 +273,4 @@ def test_a_restore_that_fails_late_says_why_and_one_without_a_transcript_is_held
     next((world.home / ".claude/projects").glob(f"*/{before['conversation']}.jsonl")).unlink()
     assert "no saved conversation" in world.thenq("restore-sessions", "--yes").stderr
     wait_for(lambda: session(world, before["id"], state="error", starting=False)["conversation"])
-    world.wait_note(note, status="queued", hold="error")
+    world.wait_note(note, status="queued", hold="unresumed")

@@ -174,17 +174,17 @@ def test_note_cut_short_goes_again_only_when_asked(window, agent):
     window.button("Send next").click()
     window.world.wait_note(note, status="running")
     agent.keys("Escape")
-    expect(window.row(text)).to_contain_text("The turn stopped before this note was finished.")
+    expect(window.row(text)).to_contain_text("The turn was interrupted before this note was finished.")
     assert agent.prompts().count(text) == 1
     window.button("Resend").click()
     expect(window.row(text)).to_have_attribute("data-status", "running")
     wait_for(lambda: agent.prompts().count(text) == 2, agent.screen)
     agent.keys("Escape")
-    window.button("Close note").click()
-    window.world.wait_note(note, status="done", closed_from="cut_short")
+    window.button("Dismiss").click()
+    window.world.wait_note(note, status="deleted", closed_from="cut_short")
     window.press("Control+u")
     card = window.page.locator(".result-card").filter(has_text=text)
-    expect(card.locator(".facts span").first).to_have_text("Cut short")
+    expect(card.get_by_role("list", name="Attempts").get_by_text("Cut short")).to_have_count(2)
 
 
 def test_orphaned_notes_are_offered(window, agent):

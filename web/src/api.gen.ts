@@ -42,7 +42,7 @@ export interface Request {
 }
 
 export interface Stall {
-  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed";
+  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed" | "unresumed";
   reason: string;
   action: "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
   note: string | null;
@@ -128,7 +128,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | "unresumed" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;
@@ -263,6 +263,16 @@ export interface Started {
   trust_warning: string | null;
 }
 
+export interface Restored {
+  session: string;
+  cwd: string;
+  note: string | null;
+  warnings: Array<string>;
+  trust_warning: string | null;
+  failure: string | null;
+  starting: boolean;
+}
+
 export interface Restorable {
   session: string;
   label: string;
@@ -303,6 +313,20 @@ export interface Merged {
   merged: boolean;
   message: string;
   conflicts: Array<string>;
+}
+
+export interface Abort {
+  path: string;
+  operation: "merge" | "rebase";
+  losses: Array<string>;
+}
+
+export interface Aborted {
+  merged: boolean;
+  message: string;
+  conflicts: Array<string>;
+  losses: Array<string>;
+  kept: string | null;
 }
 
 export interface Removal {

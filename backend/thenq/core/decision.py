@@ -16,6 +16,7 @@ Awaited = Status | Literal["ideabox"]
 _PAUSE_HOLDS: dict[Pause, Hold] = {
     "interrupted": "interrupted",
     "missing": "missing",
+    "unresumed": "unresumed",
     "exited": "exited",
     "error": "error",
     "refused": "refused",

@@ -23,6 +23,7 @@ Hold = Literal[
     "error",
     "refused",
     "missing",
+    "unresumed",
     "interrupted",
     "exited",
     "unread_turn",
@@ -36,7 +37,17 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {"parked", "limit", "error", "refused", "missing", "interrupted", "exited", "unread_turn"}
+_BY_SEND: set[Hold] = {
+    "parked",
+    "limit",
+    "error",
+    "refused",
+    "missing",
+    "unresumed",
+    "interrupted",
+    "exited",
+    "unread_turn",
+}
 _BY_FORCE: set[Hold] = {
     "no_folder",
     "paused",

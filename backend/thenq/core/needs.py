@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.session import Doubt, Session
-from thenq.core.stall import PROMPT_FAULTS, Stall
+from thenq.core.stall import SET_UP_FAULTS, Stall
 
 Kind = Literal["permission", "choice", "dialog", "question", "error", "limit", "stalled", "unknown", "finished"]
 BLOCKING: tuple[Kind, ...] = ("permission", "choice", "dialog", "question")
@@ -49,7 +49,7 @@ def need_of(session: Session) -> Need | None:
     # The record follows a moment after the session has moved on.
     if stall is None or (session.working and not session.suspended and stall.cause != "no_folder"):
         return need
-    if need is None or need.kind == "finished" or (need.kind == "error" and stall.cause in PROMPT_FAULTS):
+    if need is None or need.kind == "finished" or (need.kind == "error" and stall.cause in SET_UP_FAULTS):
         return Need("stalled", stall.since, stall.words, stall=stall)
     return replace(need, stall=stall) if need.kind in ("error", "limit") else need
 

@@ -70,7 +70,9 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     if after.turn_open or after.pause == "unread":
         return note
     if after.pause is not None:
-        return _cut_short(note, after.pause, after.turn_ended_at, now, after.failure)
+        return _cut_short(
+            note, "exited" if after.pause == "unresumed" else after.pause, after.turn_ended_at, now, after.failure
+        )
     if note.queued_in is not None and note.queued_in == after.turn:
         # It gets the next turn.
         return note

@@ -15,8 +15,8 @@ State = Literal[
 # What the agent itself reports, in a status file or on its screen.
 AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
 # Why the last turn stopped the queue. `refused`: a hook blocked the prompt. `missing`: a part of it never arrived.
-# `unread`: we could not read its end.
-Pause = Literal["interrupted", "error", "limited", "refused", "missing", "exited", "unread"]
+# `unresumed`: a restore did not bring its conversation back. `unread`: we could not read its end.
+Pause = Literal["interrupted", "error", "limited", "refused", "missing", "unresumed", "exited", "unread"]
 Phase = Literal["running", "finished", "failed"]
 # How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
 Parting = Literal["quit", "lost", "unclear"]
@@ -28,6 +28,7 @@ _PAUSED_STATES: dict[Pause, State] = {
     "error": "error",
     "refused": "error",
     "missing": "error",
+    "unresumed": "error",
     "limited": "limited",
     "unread": "unknown",
 }

@@ -20,6 +20,7 @@ HeldCause = Literal[
     "error",
     "refused",
     "missing",
+    "unresumed",
     "interrupted",
     "exited",
     "draft",
@@ -29,8 +30,8 @@ HeldCause = Literal[
 OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "edit_left"]
 Cause = Literal[HeldCause, OwnCause]
 Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open"]
-# The agent is fine, but its last prompt did not run as written.
-PROMPT_FAULTS: tuple[Cause, ...] = ("refused", "missing")
+# These count as errors, but the fault is not the agent's.
+SET_UP_FAULTS: tuple[Cause, ...] = ("refused", "missing", "unresumed")
 
 
 class Stall(Struct, frozen=True):
@@ -44,7 +45,7 @@ class Stall(Struct, frozen=True):
 
     @property
     def quotes_failure(self) -> bool:
-        return self.cause in (*PROMPT_FAULTS, "start_failed")
+        return self.cause in (*SET_UP_FAULTS, "start_failed")
 
     @property
     def words_key(self) -> str:

@@ -4,7 +4,7 @@ from typing import cast
 
 from thenq.core.decision import Held, Situation, decide, held_notes, hold_detail
 from thenq.core.note import WAITING, Note
-from thenq.core.stall import PROMPT_FAULTS, Action, Cause, Stall
+from thenq.core.stall import SET_UP_FAULTS, Action, Cause, Stall
 
 _ACTIONS: dict[str, Action] = {
     "no_agent": "terminal",
@@ -62,8 +62,8 @@ def stall_of(situation: Situation) -> Stall | None:
     decision = decide(situation)
     if not isinstance(decision, Held | None):
         return None
-    if session.pause in PROMPT_FAULTS:
-        return _of_prompt(situation, cast(Cause, session.pause), decision)
+    if session.pause in SET_UP_FAULTS:
+        return _of_fault(situation, cast(Cause, session.pause), decision)
     found = (_of_held(situation, held, is_next=held == decision) for held in held_notes(situation))
     return min(filter(None, found), key=patience, default=None)
 
@@ -80,7 +80,7 @@ def _of_ended(situation: Situation) -> Stall | None:
     return next((_about(note, cause, action) for note in left + waiting), None)
 
 
-def _of_prompt(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
+def _of_fault(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
     words = situation.session.failure or ""
     if decision is not None and decision.hold == cause:
         return Stall(cause, "send", decision.note.id, words)

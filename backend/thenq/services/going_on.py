@@ -39,9 +39,8 @@ def go_on(app: App, session_id: str, since: float | None = None) -> Stall:
         case "send_output":
             send.arm(app, checks.report_failure(app, note).id)
         case "restart":
-            restore.restore(app, [session_id])
-            if failure := app.sessions.get(session_id).start_failure:
-                raise ThenqError(failure)
+            if failures := [each.failure for each in restore.restore(app, [session_id]) if each.failure]:
+                raise ThenqError(failures[0])
         case "shelve":
             queue.move_all(app, session_id, None)
         case "close":

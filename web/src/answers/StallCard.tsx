@@ -12,7 +12,7 @@ import { ClampedText } from "../ui/ClampedText";
 import { STALLED } from "../views/states";
 import { bringUp, layoutOf } from "../workspace/layout";
 
-const hasFailure = ({ cause }: Stall) => ["refused", "missing", "start_failed"].includes(cause);
+const hasFailure = ({ cause }: Stall) => ["refused", "missing", "unresumed", "start_failed"].includes(cause);
 
 function goOn({ id }: Session, { action, since }: Stall): unknown {
   if (action === "open" && layoutOf(id).open) bringUp(id, "queue");

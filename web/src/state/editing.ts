@@ -143,7 +143,7 @@ function followOpenEdit(): void {
 }
 
 function rescueKept(): void {
-  for (const key of keptKeys(PREFIX)) {
+  for (const key of [PREFIX, ...keptKeys(keyOf(""))]) {
     const kept = recall<Kept>(key);
     if (!kept) continue;
     const note = editableNote(kept.note.id);

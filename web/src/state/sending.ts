@@ -39,6 +39,7 @@ const OFFERS: Record<Hold, Offer> = {
   error: STOPPED,
   refused: STOPPED,
   missing: STOPPED,
+  unresumed: STOPPED,
   exited: STOPPED,
   interrupted: STOPPED,
   unread_turn: STOPPED,

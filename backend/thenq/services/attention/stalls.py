@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from thenq.core import stalls
 from thenq.core.session import Session
-from thenq.core.stall import PROMPT_FAULTS, Stall
+from thenq.core.stall import SET_UP_FAULTS, Stall
 from thenq.services.app import App
 from thenq.services.follower import Follower
 from thenq.services.tracking import situation
@@ -18,7 +18,7 @@ _FOLDER_SECONDS = 2
 def current(app: App, session: Session) -> Stall | None:
     """Whether it has lasted or not."""
     facts = situation.of(app, session)
-    if session.ended or session.pause in PROMPT_FAULTS:
+    if session.ended or session.pause in SET_UP_FAULTS:
         facts = replace(facts, notes=[*facts.notes, *app.notes.with_status(session.id, "cut_short")])
     return stalls.stall_of(facts)
 

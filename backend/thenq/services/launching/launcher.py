@@ -95,7 +95,7 @@ def _in_conversation(app: App, tab: Session, conversation: str | None) -> Sessio
     if conversation is None and tab.has_had_a_turn and not tab.blank:
         return resuming.held(replace(tab, left_mid_turn=False), None, resuming.not_saved(app, tab))
     if tab.left_mid_turn:
-        tab = replace(tab, pause=tab.pause or "interrupted", left_mid_turn=False)
+        tab = replace(tab, pause=tab.pause or "exited", left_mid_turn=False)
     if conversation is None:
         tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
     return replace(tab, conversation=conversation)

@@ -32,7 +32,7 @@ def held(session: Session, conversation: str | None, cause: str) -> Session:
     # With earlier ones, the naming of the new conversation would count as a clear, which lifts the hold.
     left = replace(session, conversation=conversation, earlier_conversations=[], blank=False)
     left = replace(left, transcript=None, transcript_offset=0, screen_mark=None, question=None, waivers={})
-    return turns.stamped(session, replace(left, pause="error", failure=cause, turn_ended_at=now, heard_at=now), now)
+    return turns.stamped(session, replace(left, pause="unresumed", failure=cause, turn_ended_at=now, heard_at=now), now)
 
 
 def not_saved(app: App, session: Session) -> str:
@@ -51,4 +51,4 @@ def failure_of(session: Session) -> str | None:
     """Why a session that has just been started lacks the conversation that was asked for."""
     asked = session.launch.conversation if session.launch else None
     is_elsewhere = not session.starting and asked not in (None, session.conversation)
-    return session.failure if is_elsewhere and session.pause == "error" else None
+    return session.failure if is_elsewhere and session.pause == "unresumed" else None
