@@ -66,6 +66,7 @@ def test_what_alerts(found, kind):
 FAILED = replace(QUEUED, conditions=Conditions(check="make"), check_run=CheckRun(5, "failed"))
 STALLS = [
     (situation(QUEUED, auto_used=3), "budget", "renew", "n"),
+    (replace(situation(QUEUED), budget=0), "budget", "send", "n"),
     (situation(QUEUED, pause="interrupted"), "interrupted", "send", "n"),
     (situation(replace(QUEUED, status="armed"), pause="error", auto=False), "error", "send", "n"),
     (situation(QUEUED, pause="exited"), "exited", "send", "n"),

@@ -98,7 +98,8 @@ def _of_held(situation: Situation, held: Held, *, is_next: bool) -> Stall | None
     if cause not in _ACTIONS or (is_next and not is_wanted) or (cause == "dialog" and session.has_had_a_turn):
         return None
     subject = note.conditions.after if cause == "after_cut_short" else note.id
-    return Stall(cast(Cause, cause), _ACTIONS[cause], subject, note.summary)
+    action = "send" if cause == "budget" and not situation.budget else _ACTIONS[cause]
+    return Stall(cast(Cause, cause), action, subject, note.summary)
 
 
 def _about(note: Note, cause: Cause, action: Action) -> Stall:
