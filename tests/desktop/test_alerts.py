@@ -80,7 +80,10 @@ def test_a_stalled_queue_goes_on_from_the_notification_and_the_tray(world):
     notifications.click(stalled, "Let Auto go on")
     world.wait_note(notes[1], status="done")
 
-    wait_for(lambda: menu.tooltip() == "thenq · api needs you · 1 note waiting", menu.tooltip)
+    wait_for(lambda: len(notifications.shown()) == 2, notifications.shown)
+    last = world.api("/api/notes", {"text": "four", "session": session})["id"]
+    wait_for(lambda: menu.tooltip() == "thenq · api needs you · 2 notes waiting", menu.tooltip)
     menu.choose("Needs you (1)", "api: the queue has stopped · Auto has sent all it may in a row.", "Let Auto go on")
     world.wait_note(notes[2], status="done")
+    world.thenq("delete", last)
     wait_for(lambda: menu.tooltip() == "thenq", menu.tooltip)

@@ -33,7 +33,7 @@ def app(world, monkeypatch):
 
 
 def new_session(app, **fields):
-    return app.sessions.save(replace(tabs.new_tab(app, "claude", "Claude", "/a"), pane=Pane("", "%0"), **fields))
+    return app.sessions.save(replace(tabs.new_tab(app, "claude", "Claude", "/"), pane=Pane("", "%0"), **fields))
 
 
 def fill(app, session, wishes):

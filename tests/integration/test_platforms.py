@@ -101,7 +101,7 @@ def test_macos_gets_a_launch_agent_and_an_app(world, stub, monkeypatch):
 def test_macos_notifies_by_applescript_outside_the_bundle(stub, monkeypatch):
     as_macos(monkeypatch, notices)
     called = stub("osascript")
-    notices.DesktopNotices(print).show("tab", "-e title", 'a "body" & <more>')
+    notices.DesktopNotices(print, print).show("tab", "-e title", 'a "body" & <more>')
     assert called()[2:] == ["thenq", "-e title", 'a "body" & <more>'] and "body" not in called()[1]
 
 

@@ -5,6 +5,7 @@ import threading
 import pytest
 from msgspec.structs import replace
 
+from thenq.core import lifecycle
 from thenq.core.conditions import Conditions
 from thenq.core.decision import Send
 from thenq.core.note import Note
@@ -22,9 +23,7 @@ def app(world, monkeypatch):
 
 
 def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
-    session = app.sessions.save(
-        replace(tabs.new_tab(app, "claude", "Claude", "/a"), pane=Pane("", "%0"), status="idle")
-    )
+    session = app.sessions.save(replace(tabs.new_tab(app, "claude", "Claude", "/"), pane=Pane("", "%0"), status="idle"))
     parked = Note(id="a1", text="Go", session=session.id, created_at=1, position=0, conditions=Conditions(parked=True))
     with app.database.transaction():
         armed = send.mark_armed(app, app.notes.save(parked), {"parked"})
@@ -32,7 +31,7 @@ def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
     def hand_over():
         with app.database.transaction():
             claimed = deliver.claim(app, app.sessions.get(session.id), Send(armed, "tmux"))
-            app.notes.save(replace(claimed, status="done"))
+            app.notes.save(lifecycle.moved(claimed, "mark_done", 2))
 
     delivery, show = threading.Thread(target=hand_over), present.note
 

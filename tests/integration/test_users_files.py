@@ -5,6 +5,7 @@ import errno
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -81,7 +82,14 @@ def test_an_edited_line_keeps_its_end_among_mixed_ones(project):
 def test_a_change_while_the_new_text_goes_to_disk_is_kept(project, monkeypatch, writer):
     project.path.write_text(f"{HEAD}### WAIT\nwords\n")
     fsync = os.fsync
-    monkeypatch.setattr(os, "fsync", lambda file: (project.path.write_text("the agent's"), fsync(file)))
+
+    def overtaken(file):
+        # The store's journal is synced too.
+        if Path(f"/proc/self/fd/{file}").resolve().parent == project.root:
+            project.path.write_text("the agent's")
+        fsync(file)
+
+    monkeypatch.setattr(os, "fsync", overtaken)
     with pytest.raises(StaleError, match=r"TODO\.md"):
         save(project, "TODO.md", "mine") if writer == "editor" else project.send()
     assert [file.read_text() for file in project.root.iterdir()] == ["the agent's"] and project.notes() == []

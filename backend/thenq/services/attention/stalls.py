@@ -42,8 +42,12 @@ class Stalls:
         if stall is None:
             self._record(session, None)
             return None
-        stall = replace(stall, since=earlier.since if earlier and earlier.cause == stall.cause else now)
-        is_known = session.stall is not None and session.stall.cause == stall.cause
+        # A whole turn may have passed between two looks, and then the same cause is news again.
+        goes_on = (
+            earlier is not None and earlier.cause == stall.cause and not earlier.since < session.turn_ended_at <= now
+        )
+        stall = replace(stall, since=earlier.since if earlier and goes_on else now)
+        is_known = goes_on and earlier is session.stall
         if not is_known and (wait := min(stall.since, now) + stalls.patience(stall) - now) > 0:
             self._pending[session.id] = stall
             self._record(session, None)
