@@ -56,7 +56,7 @@ def _summary(restored: restoring.Restored) -> Iterator[str]:
     yield f"Restored {_notes(restored.notes)} from {source}."
     yield f"The earlier files are kept in {restored.kept}."
     if restored.unconfirmed:
-        yield f"{_notes(len(restored.unconfirmed))} may have gone, and came back unconfirmed. Mark each done, or resend it."
+        yield f"{_notes(len(restored.unconfirmed))} may have gone, and came back unconfirmed. Mark done or resend each."
     if not restored.complete:
         yield "Some changes may be missing. Compare `thenq list` with QUEUE.md in that folder."
         yield "Sending is paused, and Auto and trust are off where they are in doubt. To go on: thenq resume"
