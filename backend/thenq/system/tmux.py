@@ -26,18 +26,24 @@ _GLANCE = (
 
 # From 3.7, a paste has its control bytes escaped unless it is given -S, which older servers refuse.
 _HAS_RAW_FLAG = re.compile(r"\[-\w*S\w*\]")
+# A client that says this has not reached a server.
+_UNREACHED = (b"error connecting to ", b"no server running on ")
 
 
 class TmuxError(ThenqError):
-    """tmux refused the command, or nothing is left of what it did."""
+    """tmux failed. Of several commands, the first ones may have taken effect."""
+
+
+class NotTypedError(TmuxError):
+    """It is certain that no key has reached a pane, or ever will."""
 
 
 class ServerEndedError(TmuxError):
     """A server ends with its last pane, and hangs up on whoever connects at that moment."""
 
 
-class PaneChangedError(TmuxError):
-    """The pane no longer looked as it did, so nothing was typed."""
+class PaneChangedError(NotTypedError):
+    """The pane no longer looked as it did."""
 
 
 class TmuxTimeoutError(ThenqError):
@@ -87,11 +93,12 @@ def run(socket: str, *arguments: str, stdin: str = "", variables: Mapping[str, s
     except subprocess.TimeoutExpired:
         raise TmuxTimeoutError(f"The tmux server at {socket} does not answer.") from None
     except OSError as error:
-        raise TmuxError(f"tmux could not be run: {error.strerror}.") from None
+        raise NotTypedError(f"tmux could not be run: {error.strerror}.") from None
     if done.returncode != 0 and done.stderr.startswith((b"server exited", b"lost server")):
         raise ServerEndedError(f"The tmux server at {socket} ended before it answered.")
     if done.returncode != 0:
-        raise TmuxError(f"tmux: {done.stderr.decode(errors='replace').strip()}")
+        kind = NotTypedError if done.stderr.startswith(_UNREACHED) else TmuxError
+        raise kind(f"tmux: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")
 
 
@@ -163,15 +170,22 @@ def write(pane: Pane, keys: str, glance: Glance) -> None:
 
     tmux compares and pastes in one step, so it does not matter how long ago that capture was.
     `send-keys` would be swallowed by copy mode and copied to other panes by `synchronize-panes`; a paste is not.
+    Raises `NotTypedError`, or `TmuxTimeoutError` if the keys may have arrived or may yet.
     """
     buffer = f"thenq-{os.urandom(8).hex()}"
     unchanged = ("if-shell", "-F", "-t", pane.id, f"#{{==:{_GLANCE},{glance.facts}}}")
     paste = f"paste-buffer -rd{'S' * glance.escapes_pastes} -b {buffer} -t {pane.id}"
-    either = paste, f"delete-buffer -b {buffer} ; display -p changed"
+    # The user's tmux hooks may print too, so only this word counts.
+    refusal = f"{buffer}-changed"
+    either = paste, f"delete-buffer -b {buffer} ; display -p {refusal}"
     try:
-        changed = run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys)
-    except ServerEndedError as error:
-        # The agent may have read the keys first.
+        said = run(pane.socket, "load-buffer", "-b", buffer, "-", ";", *unchanged, *either, stdin=keys)
+    except NotTypedError:
+        raise
+    except TmuxError as error:
+        if str(error).endswith(f"can't find pane: {pane.id}"):
+            raise PaneChangedError(f"The pane {pane.id} is gone.") from None
+        # The server may have ended after the paste, or the client, or a hook may have failed.
         raise TmuxTimeoutError(str(error)) from None
-    if changed:
+    if refusal in said:
         raise PaneChangedError(f"The pane {pane.id} has changed since it was looked at.")

@@ -12,6 +12,8 @@ from thenq.system.processes import Details
 # The text is one argument, of which Linux takes 128 KiB. A character has up to four bytes.
 MAX_CHARS = 30_000
 _TIMEOUT_SECONDS = 20
+# It has not understood its arguments, as a version without the command does not.
+_USAGE_ERROR = 2
 
 
 def post(session: Session, text: str) -> None:
@@ -20,7 +22,7 @@ def post(session: Session, text: str) -> None:
     if owner is None:
         raise NotDeliveredError("Codex has left this conversation.")
     command = [owner.argv[0], "queue", f"--thread={session.conversation}", f"--message={text}"]
-    # After a timeout or a signal the text may be queued, so the note stays unconfirmed.
+    # After a timeout, a signal or any other failure the text may be queued, so the note stays unconfirmed.
     with contextlib.suppress(subprocess.TimeoutExpired):
         try:
             # The session's own program and environment, and thereby its own CODEX_HOME.
@@ -29,7 +31,7 @@ def post(session: Session, text: str) -> None:
             )
         except OSError as error:
             raise NotDeliveredError(f"codex queue could not be run: {error.strerror}.") from None
-        if done.returncode > 0:
+        if done.returncode == _USAGE_ERROR:
             raise NotDeliveredError(f"codex queue failed: {one_line(done.stderr.decode(errors='replace'))}")
 
 

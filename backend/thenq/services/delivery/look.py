@@ -1,6 +1,7 @@
 """Looking at a session's pane, to see what is in the way of typing."""
 
 import time
+from typing import NamedTuple
 
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
@@ -12,10 +13,22 @@ from thenq.system import processes, tmux
 # Someone who has just emptied the box is probably about to type again.
 DRAFT_PAUSE_SECONDS = 2
 _drafts_seen: dict[str, float] = {}
-_glances: dict[str, tmux.Glance] = {}
 
 
-def input_box(session: Session, room_for: str | None = None) -> Screen | Hold:
+class Box(NamedTuple):
+    """An input box that keys would reach, and what `write` needs to see that it still is that one."""
+
+    screen: Screen
+    glance: tmux.Glance
+
+
+class Clearance(NamedTuple):
+    obstacle: Hold | None
+    # What it takes to `write`. There is none behind an obstacle that the user cannot override.
+    glance: tmux.Glance | None = None
+
+
+def input_box(session: Session, room_for: str | None = None) -> Box | Hold:
     """The agent's input box, if keys would reach it, or else why they would not."""
     if session.pane is None or session.process is None:
         return "no_route"
@@ -23,8 +36,8 @@ def input_box(session: Session, room_for: str | None = None) -> Screen | Hold:
         capture = tmux.capture(session.pane)
     except ThenqError:
         return "no_route"
-    _glances[session.id] = capture.glance
-    return box_in(capture, session, room_for)
+    found = box_in(capture, session, room_for)
+    return Box(found, capture.glance) if isinstance(found, Screen) else found
 
 
 def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Screen | Hold:
@@ -43,28 +56,28 @@ def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Scr
     return screen if screen.kind == "input" else "unknown_screen"
 
 
-def obstacle(session: Session, text: str) -> Hold | None:
+def clearance(session: Session, text: str) -> Clearance:
     box = input_box(session, text)
-    if not isinstance(box, Screen):
-        return box
-    if box.draft or box.special_mode:
+    if not isinstance(box, Box):
+        return Clearance(box)
+    if box.screen.draft or box.screen.special_mode:
         _drafts_seen[session.id] = time.monotonic()
     if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
-        return "draft"
-    if box.busy:
-        return "busy"
-    return "unknown_screen" if as_hooks_see_it(session, box).hides_turn else None
+        return Clearance("draft")
+    if box.screen.busy:
+        return Clearance("busy", box.glance)
+    is_hidden = as_hooks_see_it(session, box.screen).hides_turn
+    return Clearance("unknown_screen") if is_hidden else Clearance(None, box.glance)
 
 
-def write(session: Session, keys: str) -> None:
-    """Raises `PaneChangedError` if the pane is no longer as the last look found it."""
+def write(session: Session, keys: str, glance: tmux.Glance) -> None:
+    """Raises `PaneChangedError` if the pane is no longer as the look that gave the `glance` found it."""
     assert session.pane is not None and session.process is not None
     # tmux knows the agent only by name, which one that has taken its place would share.
     if not processes.in_foreground(session.process):
         raise tmux.PaneChangedError(f"The agent has left the pane {session.pane.id}.")
-    tmux.write(session.pane, keys, _glances[session.id])
+    tmux.write(session.pane, keys, glance)
 
 
 def forget(session: Session) -> None:
     _drafts_seen.pop(session.id, None)
-    _glances.pop(session.id, None)

@@ -13,7 +13,6 @@ from thenq.agents.pasting import PasteStep
 from thenq.core.errors import ThenqError
 from thenq.core.events import Commanded
 from thenq.core.note import Note
-from thenq.core.screen import Screen
 from thenq.core.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import look
@@ -30,11 +29,11 @@ COMMAND_SECONDS = 60
 MAX_ENTERS = 3
 
 
-def type_note(app: App, session: Session, note: Note) -> None:
-    """Raises `TmuxError` only if nothing was typed."""
+def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> None:
+    """`glance` is from the look that cleared it. After any failure but `NotTypedError`, the note stays unconfirmed."""
     steps = registry.of(session).paste_steps(note.wire or "")
     try:
-        look.write(session, steps[0].keys)
+        look.write(session, steps[0].keys, glance)
     except tmux.TmuxTimeoutError:
         return
     if not _type_rest(app, note, steps) or note.by_hand or not _submit(app, session, note):
@@ -46,19 +45,19 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
 
     def went_on(done: PasteStep, following: PasteStep) -> bool:
         nonlocal earlier
-        session, draft = _draft(app, note)
-        if draft is None or not registry.of(session).has_finished(done, draft, earlier):
+        session, box = _box(app, note)
+        if box is None or not registry.of(session).has_finished(done, box.screen.draft, earlier):
             return False
         with contextlib.suppress(tmux.PaneChangedError):
-            look.write(session, following.keys)
-            earlier = draft
+            look.write(session, following.keys, box.glance)
+            earlier = box.screen.draft
             return True
         return False
 
     def has_ended() -> bool:
         """The box looks whole before a last image has come, and Enter would overtake it."""
-        session, draft = _draft(app, note)
-        is_shown = draft is not None and registry.of(session).has_finished(steps[-1], draft, earlier)
+        session, box = _box(app, note)
+        is_shown = box is not None and registry.of(session).has_finished(steps[-1], box.screen.draft, earlier)
         return is_shown or not _is_pending(app, note)
 
     waits: list[Callable[[], bool]] = [partial(went_on, *pair) for pair in pairwise(steps)]
@@ -78,25 +77,18 @@ def _submit(app: App, session: Session, note: Note) -> bool:
     """Returns False if the text never left the box."""
     agent = registry.of(session)
     time.sleep(app.settings.enter_delay)
-    if not _soon(lambda: not _is_pending(app, note) or _may_press_enter(app, note), _time_to_show(note)):
-        return False
-    if agent.enter_gap:
+    glance = _once_shown(app, note, _time_to_show(note))
+    if glance is not None and agent.enter_gap:
         time.sleep(agent.enter_gap)
-    if registry.is_watched(session):
+    if glance is not None and registry.is_watched(session):
         _note_enter(app, note)
-        if _is_pending(app, note) and not _may_press_enter(app, note):
-            return False
+        glance = _leave_to_enter(app, note)
     for _ in range(MAX_ENTERS):
-        if not _is_pending(app, note):
-            return True
-        try:
-            if not _press_enter(app, session, note):
-                return False
-        except ThenqError:
+        if glance is None or not _press_enter(app, session, note, glance):
             return False
         if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS):
             return True
-        if not _may_press_enter(app, note):
+        if (glance := _leave_to_enter(app, note)) is None:
             if note.command:
                 # Only a look can be its receipt, and nobody else would take one.
                 _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
@@ -104,33 +96,47 @@ def _submit(app: App, session: Session, note: Note) -> bool:
     return False
 
 
-def _press_enter(app: App, session: Session, note: Note) -> bool:
-    """Straight after a look that allowed it. If the pane has changed since, another look has to."""
-
-    def pressed() -> bool:
+def _press_enter(app: App, session: Session, note: Note, glance: tmux.Glance | None) -> bool:
+    """If the pane has changed since the look that allowed it, another look has to."""
+    deadline = time.monotonic() + SHOW_SECONDS
+    while glance is not None and _is_pending(app, note):
         try:
-            look.write(session, "\r")
+            look.write(session, "\r", glance)
         except tmux.PaneChangedError:
+            left = deadline - time.monotonic()
+            glance = _once_shown(app, note, left) if left > 0 else None
+        except ThenqError:
             return False
-        return True
-
-    return pressed() or _soon(
-        lambda: not _is_pending(app, note) or (_may_press_enter(app, note) and pressed()), SHOW_SECONDS
-    )
+        else:
+            return True
+    return False
 
 
-def _may_press_enter(app: App, note: Note) -> bool:
-    session, draft = _draft(app, note)
-    return draft is not None and registry.of(session).box_holds(draft, note.wire or "")
+def _once_shown(app: App, note: Note, seconds: float) -> tmux.Glance | None:
+    """None if the box does not come to hold the note in time, or the user has submitted it."""
+    glance = None
+
+    def is_decided() -> bool:
+        nonlocal glance
+        return not _is_pending(app, note) or (glance := _leave_to_enter(app, note)) is not None
+
+    _soon(is_decided, seconds)
+    return glance
 
 
-def _draft(app: App, note: Note) -> tuple[Session, str | None]:
+def _leave_to_enter(app: App, note: Note) -> tmux.Glance | None:
+    """Only a look that finds the note in the box, and nothing else, gives it."""
+    session, box = _box(app, note)
+    return box.glance if box is not None and registry.of(session).box_holds(box.screen.draft, note.wire or "") else None
+
+
+def _box(app: App, note: Note) -> tuple[Session, look.Box | None]:
     """None if keys would go elsewhere than into the input box."""
     session = poll.refresh(app, app.sessions.get(note.tab))
     if session.ended or session.detached or session.status == "waiting":
         return session, None
     box = look.input_box(session)
-    return session, box.draft if isinstance(box, Screen) and (note.command or not box.special_mode) else None
+    return session, box if isinstance(box, look.Box) and (note.command or not box.screen.special_mode) else None
 
 
 def _was_taken(app: App, note: Note) -> bool:
@@ -138,7 +144,7 @@ def _was_taken(app: App, note: Note) -> bool:
     if note.command and _is_pending(app, note):
         # A command fires no prompt event. It leaves the box empty, opens a menu or ends the agent.
         box = look.input_box(session)
-        if session.ended or box == "dialog" or (isinstance(box, Screen) and not box.draft):
+        if session.ended or box == "dialog" or (isinstance(box, look.Box) and not box.screen.draft):
             _confirm_command(app, note)
     return not _is_pending(app, note)
 
