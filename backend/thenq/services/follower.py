@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from thenq.core.session import Session
 from thenq.services.app import App
@@ -14,10 +15,13 @@ YIELD_SECONDS = 0.03
 
 
 class Follower:
-    """`look` may return the seconds after which it wants to see that session again, changed or not."""
+    """`look` may return the seconds after which it wants to see that session again, changed or not.
 
-    def __init__(self, app: App, job: str, look: Callable[[Session], float | None]) -> None:
-        self._app, self._job, self._look = app, job, look
+    One that `asks_tmux` is called for the sessions of different tmux servers side by side.
+    """
+
+    def __init__(self, app: App, job: str, look: Callable[[Session], float | None], *, asks_tmux: bool = False) -> None:
+        self._app, self._job, self._look, self._asks_tmux = app, job, look, asks_tmux
         self._changed = threading.Condition()
         # When each tab is to be looked at. None stands for all.
         self._due: dict[str | None, float] = {}
@@ -55,5 +59,17 @@ class Follower:
                 if tab is None:
                     for each in app.sessions.live():
                         self._mark(each.id)
-                elif (session := app.sessions.find(tab)) and (delay := self._look(session)):
-                    self._mark(tab, delay)
+                elif self._asks_tmux and (session := app.sessions.find(tab)):
+                    server = session.pane.socket if session.pane else "plain terminals"
+                    app.lanes.run(f"{self._job} of {server}", tab, partial(self._look_in_lane, tab))
+                else:
+                    self._look_at(tab)
+
+    def _look_in_lane(self, tab: str) -> None:
+        # A session that has got another pane may still be looked at in its old lane.
+        with survived(self._app, f"{self._job} in the pane of {tab}"), self._app.locks.of(self._job, tab):
+            self._look_at(tab)
+
+    def _look_at(self, tab: str) -> None:
+        if (session := self._app.sessions.find(tab)) and (delay := self._look(session)):
+            self._mark(tab, delay)

@@ -21,6 +21,7 @@ from thenq.services.backups.rolling import RollingBackups
 from thenq.services.delivery import checks, deliver, look, spool
 from thenq.services.faults import survived
 from thenq.services.follower import Follower
+from thenq.services.lanes import Ticket
 from thenq.services.notes import results
 from thenq.services.showing import exports
 from thenq.services.showing.exporter import Exporter
@@ -82,8 +83,9 @@ class Courier:
         self.failed.discard(session.id)
         for job in (f"delivery to {session.id}", f"poll of {session.id}"):
             self._app.report_fault(job, None)
-        for service in (deliver, look, surroundings, watching):
+        for service in (deliver, look, surroundings):
             service.forget(session)
+        watching.forget(self._app, session)
 
     def _has_changed(self, session_id: str) -> bool:
         with self._lock:
@@ -123,8 +125,8 @@ class Workers:
             answers.close_all(self._app)
         with survived(self._app, "partings"):
             partings.read_missed(self._app)
-        self._poll()
-        self._search()
+        self._app.lanes.wait(self._poll())
+        self._app.lanes.wait(self._search())
         with survived(self._app, "followers"):
             StatusHooks(self._app).start()
             AutoApproval(self._app).start()
@@ -153,21 +155,31 @@ class Workers:
         while not self._app.stopping.wait(RESTING_POLL_SECONDS if self._resting.everyone else POLL_SECONDS):
             self._poll()
 
-    def _poll(self) -> None:
+    def _poll(self) -> list[Ticket]:
+        """A session whose poll takes its tmux server's answer is left to that server's lane."""
+        tickets = []
         with survived(self._app, "poll"):
             self._on_poll()
             self._app.reload_settings()
             registry.describe(self._app.settings.agents)
             for session in self._resting.awake(self._roster.live()):
-                with survived(self._app, f"poll of {session.id}"):
-                    session = self._resting.refresh(session)
-                    schedule.go_on_after_limit(self._app, session, time.time())
-                    if session.obstacle is not None:
-                        self._courier.wake(session.id)
+                if (server := poll.server_asked(session)) is None:
+                    self._poll_session(session)
+                else:
+                    job = partial(self._poll_session, session)
+                    tickets.append(self._app.lanes.run(f"poll of {server}", session.id, job))
             for session in self._roster.live():
                 if session.id in self._courier.failed:
                     self._courier.wake(session.id)
             schedule.arm_due(self._app, time.time())
+        return tickets
+
+    def _poll_session(self, session: Session) -> None:
+        with survived(self._app, f"poll of {session.id}"):
+            session = self._resting.refresh(session)
+            schedule.go_on_after_limit(self._app, session, time.time())
+            if session.obstacle is not None:
+                self._courier.wake(session.id)
 
     def _surroundings_loop(self) -> None:
         looked_at = 0.0
@@ -183,8 +195,9 @@ class Workers:
         while not self._app.stopping.wait(self._app.settings.discover_interval):
             self._search()
 
-    def _search(self) -> None:
-        with survived(self._app, "search"):
-            discover.search(self._app)
-            spool.drain(self._app)
-            shells.end_orphans(self._app)
+    def _search(self) -> list[Ticket]:
+        app, tickets = self._app, []
+        with survived(app, "search"):
+            tickets = discover.begin_search(app)
+            spool.drain(app)
+        return [*tickets, app.lanes.run("shells", "orphans", survived(app, "shells")(partial(shells.end_orphans, app)))]

@@ -1,12 +1,13 @@
 """Terminal tabs that are named after their sessions."""
 
 import contextlib
-import threading
+from functools import partial
 
 from thenq.core.errors import ThenqError
 from thenq.core.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
+from thenq.services.faults import survived
 from thenq.services.follower import Follower
 from thenq.services.tracking import naming
 from thenq.system import titles
@@ -14,31 +15,35 @@ from thenq.system import titles
 # Where each session's name was put, so that it is taken back even after a crash: `tmux:SOCKET` or `tty:PATH`.
 _PLACE = "titled:"
 _NAME_CHARS = 60
+_JOB = "terminal title"
 
 
 class TerminalTitles:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._lock = threading.Lock()
         self._places: dict[str, str] = {}
         self._written: dict[str, object] = {}
 
     def start(self) -> None:
         self._places = self._app.choices.recall_all(_PLACE)
-        Follower(self._app, "terminal title", self._look).start(self._places)
+        Follower(self._app, _JOB, self._look, asks_tmux=True).start(self._places)
 
     def stop(self) -> None:
-        with self._lock:
-            for session_id in list(self._places):
+        lanes, places = self._app.lanes, self._places.copy().items()
+        lanes.wait([lanes.run(f"last titles of {place}", tab, partial(self._give_back, tab)) for tab, place in places])
+
+    def _give_back(self, session_id: str) -> None:
+        # The follower holds this lock while it looks.
+        with survived(self._app, _JOB), self._app.locks.of(_JOB, session_id):
+            if session_id in self._places:
                 self._restore(session_id)
 
     def _look(self, session: Session) -> None:
-        with self._lock:
-            place = self._place_of(session)
-            if self._places.get(session.id, place) != place:
-                self._restore(session.id)
-            if place is not None:
-                self._name(session, place)
+        place = self._place_of(session)
+        if self._places.get(session.id, place) != place:
+            self._restore(session.id)
+        if place is not None:
+            self._name(session, place)
 
     def _place_of(self, session: Session) -> str | None:
         if not self._app.settings.name_terminal_tabs or self._app.stopping.is_set():

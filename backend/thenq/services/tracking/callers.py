@@ -3,10 +3,14 @@
 from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
 from thenq.core.session import Session
+from thenq.services import side_by_side
 from thenq.services.app import App
 from thenq.services.tracking import tabs, watching, whereabouts
 from thenq.system import processes
 from thenq.system.processes import Details
+
+# For the other screens, once one has shown a call's words. The hook gives up after a second.
+_LINGER_SECONDS = 0.5
 
 
 def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | None:
@@ -43,5 +47,6 @@ def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
         named = call.conversation is not None and session.conversation == call.conversation
         if named and watching.is_source(agent, session, call.event) is not False:
             return session
-    shown = [each for each in live if each.cwd == call.cwd and watching.is_source(agent, each, call.event)]
+    nearby = [each for each in live if each.cwd == call.cwd]
+    shown = side_by_side.matching(nearby, lambda each: watching.is_source(agent, each, call.event), _LINGER_SECONDS)
     return shown[0] if len(shown) == 1 else None

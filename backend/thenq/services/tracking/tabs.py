@@ -1,8 +1,8 @@
 """Which tab a process and its conversation belong to."""
 
 import os
-import threading
 import time
+from contextlib import AbstractContextManager
 
 from msgspec.structs import replace
 
@@ -36,15 +36,17 @@ _OF_THE_PROCESS = (
     "wrapped",
     "host",
 )
-# Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger.
-launching = threading.RLock()
+
+
+def launching(app: App, session_id: str) -> AbstractContextManager[bool]:
+    """Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger."""
+    return app.locks.of("launch", session_id)
 
 
 def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:
     """The tab of this process. A new process returns to its conversation's tab, or gets a new one."""
-    with launching:
-        if (launched := _launched_tab(app, process)) is not None:
-            return launched if launched.wrapped else join(app, launched, agent, process)
+    if (launched := _launched_tab(app, agent, process)) is not None:
+        return launched
     status = processes.current(process.process)
     found = replace(
         blank_tab(app, agent, process.cwd),
@@ -86,14 +88,25 @@ def _unwrapped(app: App, tab: Session) -> Session:
     return turns.stamped(tab, found, time.time())
 
 
-def _launched_tab(app: App, process: Details) -> Session | None:
+def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
     """The tab whose pane the process runs in, if that still awaits its agent or has it behind a wrapper."""
     tabs = [tab for tab in app.sessions.live() if tab.starting or tab.wrapped]
     lineage = set(processes.lineage(process.process.pid)) if tabs else set()
-    for tab in tabs:
-        if tab.launch is not None and tab.launch.leader in lineage:
-            return replace(tab, wrapped=tab.launch.in_container or tab.tty != process.tty)
+    for candidate in (tab for tab in tabs if _may_be_in(tab, lineage)):
+        with launching(app, candidate.id):
+            tab = app.sessions.get(candidate.id)
+            if not tab.ended and tab.launch is not None and tab.launch.leader in lineage:
+                tab = replace(tab, wrapped=tab.launch.in_container or tab.tty != process.tty)
+                return tab if tab.wrapped else join(app, tab, agent, process)
     return None
+
+
+def _may_be_in(tab: Session, lineage: set[Process]) -> bool:
+    """Told without the tab's lock, which a tmux server that hangs keeps held."""
+    leader = tab.launch.leader if tab.launch else None
+    if leader is not None and processes.current(leader) is not None:
+        return leader in lineage
+    return tab.starting
 
 
 def in_pane(session: Session, info: tmux.PaneInfo) -> Session:

@@ -10,6 +10,7 @@ from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.core.session import Session
+from thenq.services import side_by_side
 from thenq.services.app import App
 from thenq.services.hooking import installs
 from thenq.system import processes, tmux
@@ -36,13 +37,13 @@ def homes(shown: list[Session]) -> list[tuple[Agent, str]]:
     return [(registry.AGENTS[agent], home) for agent, home in found if home is not None and agent in registry.AGENTS]
 
 
-def completed(app: App, agent: Agent, process: Details) -> Details:
+def completed(app: App, agent: Agent, process: Details, server: str | None = None) -> Details:
     """With a stand-in for an environment that the system hides, or that the process has written its title over."""
     if process.environment:
         return process
     shown = app.sessions.shown()
     # thenq's own is the user's, but for the server that thenq may run under.
-    environment = {**os.environ, "TMUX": _server_of(process, shown) or ""}
+    environment = {**os.environ, "TMUX": server or _server_of(process, shown) or ""}
     for each, home in homes(shown):
         if each is agent and process.process.pid in agent.announced(home, ()):
             environment[agent.home_variable] = home
@@ -50,9 +51,13 @@ def completed(app: App, agent: Agent, process: Details) -> Details:
 
 
 def _server_of(process: Details, shown: list[Session]) -> str | None:
-    listed = (info for socket in sockets(shown) for info in panes(socket)) if process.tty else ()
-    # A dead pane goes on naming its terminal, which another may have by now.
-    return next((info.pane.socket for info in listed if info.tty == process.tty and processes.status(info.pid)), None)
+    def has_it(socket: str) -> bool:
+        # A dead pane goes on naming its terminal, which another may have by now.
+        return any(info.tty == process.tty and processes.status(info.pid) for info in panes(socket))
+
+    programs = (processes.command_line(each.pid)[:1] for each in processes.lineage(process.process.pid))
+    is_under_tmux = process.tty is not None and any("tmux" in "".join(program) for program in programs)
+    return next(iter(side_by_side.matching(sockets(shown), has_it)), None) if is_under_tmux else None
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,63 @@
+"""Keeping a tmux server that hangs from delaying the sessions of the others."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+Job = Callable[[], object]
+# A job's lane, and what is set once it has run.
+Ticket = tuple[str, threading.Event]
+# A job that takes longer has met a server that does not answer.
+STALL_SECONDS = 2.0
+
+
+class Lanes:
+    """A lane runs its jobs one after the other, on a thread that it has only meanwhile. Jobs catch their own errors."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        # Of each lane that has a thread: its jobs to come by name, and when the current one began.
+        self._waiting: dict[str, dict[str, tuple[Job, threading.Event]]] = {}
+        self._began: dict[str, float] = {}
+        self._stalled: set[str] = set()
+
+    def run(self, lane: str, name: str, job: Job) -> Ticket:
+        """It takes the place of a job of that name that has not begun, so that nothing piles up behind a hang."""
+        with self._changed:
+            if lane not in self._waiting:
+                self._waiting[lane], self._began[lane] = {}, time.monotonic()
+                threading.Thread(target=self._serve, args=(lane,), name=lane, daemon=True).start()
+            earlier = self._waiting[lane].get(name)
+            done = earlier[1] if earlier else threading.Event()
+            self._waiting[lane][name] = job, done
+        return lane, done
+
+    def wait(self, tickets: Iterable[Ticket]) -> None:
+        """For these jobs, but not for those in a lane that has stalled."""
+        for lane, done in tickets:
+            with self._changed:
+                while not done.is_set() and (patience := self._patience(lane)) > 0:
+                    self._changed.wait(patience)
+
+    def _patience(self, lane: str) -> float:
+        return 0 if lane in self._stalled else self._began[lane] + STALL_SECONDS - time.monotonic()
+
+    def _serve(self, lane: str) -> None:
+        while (taken := self._take(lane)) is not None:
+            job, done = taken
+            job()
+            with self._changed:
+                if time.monotonic() - self._began[lane] > STALL_SECONDS:
+                    self._stalled.add(lane)
+                else:
+                    self._stalled.discard(lane)
+                done.set()
+                self._changed.notify_all()
+
+    def _take(self, lane: str) -> tuple[Job, threading.Event] | None:
+        with self._changed:
+            if not (waiting := self._waiting[lane]):
+                del self._waiting[lane], self._began[lane]
+                return None
+            self._began[lane] = time.monotonic()
+            return waiting.pop(next(iter(waiting)))
