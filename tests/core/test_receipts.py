@@ -32,9 +32,37 @@ def test_the_turn_after_our_enter_is_one_if_its_words_may_be_the_notes(prompt):
     assert outcomes.is_receipt(ENTERED, prompt)
 
 
-@pytest.mark.parametrize("change", [{"text": "/review", "wire": "/review", "command": True}, {"by_hand": True}])
-def test_a_command_and_a_note_that_the_user_enters_may_arrive_in_other_words(change):
-    assert outcomes.is_receipt(replace(ENTERED, **change), Prompted("Look over the changes", at=11))
+def test_a_command_may_arrive_in_other_words():
+    command = replace(ENTERED, text="/review", wire="/review", command=True)
+    assert outcomes.is_receipt(command, Prompted("Look over the changes", at=11))
+
+
+def test_other_words_on_a_screen_are_no_receipt_but_a_placeholder_is():
+    assert not outcomes.is_receipt(ENTERED, Prompted("what time is it", reported=False, at=11))
+    assert outcomes.is_receipt(ENTERED, Prompted("[Pasted ~2 lines]", reported=False, at=11))
+
+
+def test_a_short_line_that_turns_up_inside_other_words_is_no_receipt():
+    assert not outcomes.is_receipt(replace(ENTERED, wire="Pick one:\na\nb"), Prompted("what about lunch", at=11))
+
+
+@pytest.mark.parametrize(
+    ("sent", "prompt", "counts"),
+    [
+        ("go on", "go on, but slowly", True),
+        ("go on", "please go on", True),
+        ("go on", "undergo one more check", False),
+        ("Rename the parser module to reader", "Rename the parser module to lexer", True),
+        ("Rename the parser module\nthen commit", "First pull. Rename the parser module. Stop there.", True),
+        ("run the tests", "fix the tests", False),
+        ("run the tests", "what time is it", False),
+        ("run the tests", "", False),
+        ("/compact", "what time is it", False),
+    ],
+)
+def test_a_note_that_the_user_enters_may_be_edited_but_not_replaced(sent, prompt, counts):
+    note = replace(ENTERED, wire=sent, by_hand=True, entered_at=None, command=sent.startswith("/"))
+    assert outcomes.is_receipt(note, Prompted(prompt, at=500)) == counts
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,8 @@ class Agent(ABC):
     is_watched = True
     # Its hooks or its transcript tell of every Esc and error. Else its screen may end a reported turn with one.
     reports_cuts = True
+    # `own_events` knows whose each record is. Else its files count for nothing while two sessions share them.
+    tells_processes_apart = False
     # Seconds for which it takes an Enter after a paste as part of the paste.
     enter_gap = 0.0
     # What its input box shows in place of a long paste.
@@ -274,9 +276,9 @@ class Agent(ABC):
         """How the last turn was cut short, by the agent's files, where no hook tells and not every look does."""
         return None
 
-    def is_own(self, session: Session, event: Event) -> bool:
-        """Whether what its transcript tells has happened in this session."""
-        return True
+    def own_events(self, session: Session, events: list[Event], polled: Polled | None) -> list[Event]:
+        """Of those from its transcript, the ones that have happened in this session's process."""
+        return events
 
     def theme_color(self, session: Session) -> str | None:
         return None
@@ -302,7 +304,7 @@ class Agent(ABC):
         return text
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
-        """Hand the text to the agent's own inbox."""
+        """Hand the text to the agent's own inbox. Where it is not known whether it arrived, raise nothing."""
         raise NotDeliveredError(f"{self.name} has no inbox.")
 
     def parked_text(self, payload: bytes) -> str:

@@ -31,6 +31,16 @@ def tail(path: str) -> list[bytes]:
     return files.new_lines(path, 0, _TAIL_BYTES)[0]
 
 
+def head(path: str, offset: int, limit: int) -> list[bytes]:
+    """The whole lines among the `limit` bytes from `offset` on."""
+    try:
+        with files.opened(path) as file:
+            file.seek(offset)
+            return file.read(limit).split(b"\n")[:-1]
+    except OSError:
+        return []
+
+
 def records(lines: Iterable[bytes], shape: type[Record]) -> Iterator[Record]:
     """Lines of another shape are passed over."""
     decoder = msgspec.json.Decoder(shape)

@@ -27,6 +27,8 @@ class Prompted(Event, frozen=True):
     origin: Literal["user", "machine", "note"] = "user"
     # The agent itself has said so, in a hook or a file, and will say when the turn ends.
     reported: bool = True
+    # From an agent that has no ids for its turns: it is known to begin one, and not to go on with the last.
+    begins_turn: bool = False
 
 
 class Commanded(Event, frozen=True):

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.resemblance import may_show
 from thenq.core.session import AgentStatus, Pause, Session
 from thenq.core.text import essence
 from thenq.core.turns import GRACE_SECONDS
@@ -61,10 +62,17 @@ class Watch(Struct, frozen=True):
     busy_since: float = 0
     # It shows a clear that cannot be counted yet.
     awaits_clear: bool = False
+    # A look since thenq's start has shown that no other turn has taken the place of the one that was open then.
+    has_caught_up: bool = False
+    # What the input box last held, and the first look that found it gone.
+    last_draft: str = ""
+    emptied_at: float = 0
 
     def after(self, screen: Screen, now: float) -> "Watch":
         same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
         watch = replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now)
+        emptied_at = now if self.screen.draft else self.emptied_at
+        watch = replace(watch, last_draft=screen.draft or self.last_draft, emptied_at=emptied_at)
         if not screen.busy:
             return watch
         since = self.busy_since if self.screen.busy else now
@@ -84,6 +92,10 @@ class Evidence(Struct, frozen=True, kw_only=True):
     turn_runs: bool = False
     # The agent's hooks or files report Esc and errors too.
     reports_cuts: bool = True
+    # A note that the user is to submit, if the box held just that until a moment ago.
+    left_box: str | None = None
+    # The notes that were typed for the open turn.
+    running: tuple[str, ...] = ()
 
 
 def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
@@ -104,6 +116,13 @@ def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
 
 def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
     screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
+    if is_of_other_turn(session, watch, evidence):
+        origin: Literal["user", "machine"] = "user" if screen.prompt else "machine"
+        # The agent's files may tell of that turn's end, which must not seem to be older.
+        at = session.heard_at if awaits_report(session) else now
+        return [Prompted(screen.prompt, origin, reported=awaits_report(session), begins_turn=True, at=at)]
+    if evidence.left_box is not None and _was_submitted(session, screen, evidence.left_box):
+        return [Prompted(evidence.left_box, reported=awaits_report(session), at=now)]
     if screen.busy and not session.turn_open and not evidence.in_box and _is_after_last_turn(session, watch):
         return [Prompted(screen.prompt, reported=False, at=now), replace(polled, at=now)]
     if screen.kind != "dialog" and (evidence.turn_runs or awaits_report(session)):
@@ -124,6 +143,33 @@ def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) ->
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
     return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]
+
+
+def is_of_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool:
+    """While thenq was stopped, the user may have gone on. Without its prompt in sight, an ending is nobody's."""
+    screen = watch.screen
+    if watch.has_caught_up or not session.turn_open or not evidence.running:
+        return False
+    # An agent that has ids for its turns tells by those.
+    if awaits_report(session) and session.turn is not None:
+        return False
+    if screen.prompt:
+        return not any(may_show(screen.prompt, sent) for sent in evidence.running)
+    has_ended = screen.status == "idle" and not awaits_report(session) and not evidence.turn_runs
+    return has_ended and session.closing is None
+
+
+def has_caught_up(session: Session, watch: Watch, evidence: Evidence) -> bool:
+    shows_turn = bool(watch.screen.prompt or watch.screen.busy)
+    is_told = shows_turn or not session.turn_open or not evidence.running
+    return watch.has_caught_up or (is_told and not is_of_other_turn(session, watch, evidence))
+
+
+def _was_submitted(session: Session, screen: Screen, draft: str) -> bool:
+    """And not wiped. Some agents report a prompt without its words, and some screens hide it while they work."""
+    if not screen.prompt:
+        return screen.busy and not session.turn_open
+    return may_show(screen.prompt, draft) and (screen.busy or _has_moved(session, screen))
 
 
 def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:

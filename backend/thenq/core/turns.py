@@ -68,6 +68,29 @@ def finish_turn(session: Session, at: float) -> Session:
     return replace(session, waivers=_lasting_waivers(session))
 
 
+def ended_unseen(session: Session, event: Event) -> Session | None:
+    """The session with its turn over, if the event is of a later one. What ends that must not stand for this one."""
+    if not session.turn_open or not _is_of_later_turn(session, event):
+        return None
+    if session.closing is not None:
+        return finish_turn(session, session.heard_at)
+    return replace(_at_rest(session), pause="unread", turn_ended_at=event.at, cut_at=event.at)
+
+
+def _is_of_later_turn(session: Session, event: Event) -> bool:
+    if isinstance(event, Polled):
+        return session.closing is not None and _tells_of_prompt(session, event)
+    if not isinstance(event, Prompted | Stopped | CutShort) or is_stale(session, event):
+        return False
+    # Until the agent has reported the turn, `turn` is still the id of the one before.
+    has_id = session.turn is not None and (session.turn_reported or session.closing is not None)
+    return (has_id and event.turn not in (None, session.turn)) or (isinstance(event, Prompted) and event.begins_turn)
+
+
+def _tells_of_prompt(session: Session, event: Polled) -> bool:
+    return event.prompted_at > max(session.prompted_at, session.heard_at)
+
+
 def enter_conversation(session: Session, conversation: str) -> Session:
     """The same process goes on with another conversation, which owes the user nothing yet."""
     earlier = [*session.earlier_conversations, *filter(None, [session.conversation])]
@@ -210,7 +233,10 @@ def _has_stood(session: Session, now: float) -> bool:
 
 
 def _polled(session: Session, event: Polled, now: float) -> Session:
-    if event.prompted_at > max(session.prompted_at, session.heard_at):
+    # In a turn that runs, the prompt may only steer it. One that begins another is reported with its id.
+    if _tells_of_prompt(session, event) and not (
+        session.turn_open and session.turn_reported and not session.stop_heard
+    ):
         session = _opened_turn(session)
     session = replace(session, polled=True, prompted_at=max(session.prompted_at, event.prompted_at))
     lagging = event.at < session.heard_at and now - session.heard_at < GRACE_SECONDS

@@ -1,5 +1,6 @@
 """Claude Code behind the common interface."""
 
+import contextlib
 import re
 import socket
 from collections.abc import Container, Iterable
@@ -13,6 +14,7 @@ from thenq.agents.claude import (
     install,
     last_turn,
     launching,
+    ownership,
     paste,
     payloads,
     screen,
@@ -22,7 +24,7 @@ from thenq.agents.claude import (
 )
 from thenq.agents.pasting import PasteStep
 from thenq.agents.setup import Setup
-from thenq.core.events import Event
+from thenq.core.events import Event, Polled
 from thenq.core.note import MAX_CHARS, Route
 from thenq.core.request import Answer, Request
 from thenq.core.screen import Screen
@@ -44,6 +46,7 @@ class Claude(Agent):
     home_folder = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
     is_watched = False
+    tells_processes_apart = True
     attaches_images = True
     # The client drops the ninth continuation in a row. One is left for the user's own Stop hook.
     max_continuations = 7
@@ -138,6 +141,9 @@ class Claude(Agent):
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
 
+    def own_events(self, session: Session, events: list[Event], polled: Polled | None) -> list[Event]:
+        return events if polled is None else ownership.own_events(session, events, polled)
+
     def theme_color(self, session: Session) -> str | None:
         return session.agent_home and theme.accent(session.agent_home, session.cwd)
 
@@ -171,7 +177,9 @@ class Claude(Agent):
                 connection.connect(session.inbox or "")
             except OSError as error:
                 raise NotDeliveredError(f"The inbox of {self.name} is closed: {error}.") from None
-            connection.sendall(msgspec.json.encode(message) + b"\n")
+            # It may have arrived all the same, so the note stays unconfirmed until its prompt is reported.
+            with contextlib.suppress(OSError):
+                connection.sendall(msgspec.json.encode(message) + b"\n")
 
     def parked_text(self, payload: bytes) -> str:
         return payloads.parked_text(payload)

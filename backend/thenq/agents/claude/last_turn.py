@@ -21,6 +21,9 @@ _SPINNER = re.compile(r"[·✢✳✶✻✽*] [^\n]*(…|Retrying in)|[●⏺] [\
 _FAILURE = re.compile(r"(?:∷ |\s⎿\s++)((?:API Error|[^\n]{0,200}(?:hit your limit|usage limit|/login)).*)", re.S)
 _LIMIT = re.compile(r"\b429\b|limit|quota|credit", re.I)
 _INTERRUPTED = re.compile(r"^[^\S\n]+⎿\s+Interrupted\b", re.M)
+_REFUSAL = re.compile(
+    r"∷ (?:UserPromptSubmit operation blocked|Operation stopped) by hook:(.*?)(?:Original prompt: |\Z)", re.S
+)
 _BANNER = re.compile(r"Claude Code v\d")
 # Hints stand at the right edge, above the box.
 _HINT_INDENT = " " * 20
@@ -44,6 +47,8 @@ def watch(capture: Capture) -> Screen:
     if screen.busy or (blocks and _SPINNER.match(blocks[-1])):
         return replace(screen, busy=True)
     turn = blocks[max(asked, 0) :]
+    if turn and (refusal := _REFUSAL.match(turn[-1])):
+        return replace(screen, reply=" ".join(refusal[1].split()) or None, pause="refused")
     if turn and _INTERRUPTED.search(turn[-1]):
         return replace(screen, pause="interrupted")
     for block in reversed(turn):

@@ -5,10 +5,12 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from thenq.agents import json_lines
 from thenq.agents.claude.payloads import pause_for_code, prompted
 from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
+from thenq.core.malformed import MALFORMED
 from thenq.core.text import one_line
 from thenq.system import files
 
@@ -19,6 +21,13 @@ _LOCAL = re.compile(r"<(command-name|local-command|bash-std)")
 _CUSTOM_COMMAND = re.compile(
     r"<command-message>(?>.*?<command-name>)(.*?)</command-name>(?:\s*<command-args>(.*)</command-args>)?", re.S
 )
+
+_REFUSAL = re.compile(
+    r"(?:UserPrompt\w+ operation blocked|Operation stopped) by hook:?(?P<words>.*?)"
+    r"(?:\n\nOriginal prompt: (?P<prompt>.*))?",
+    re.S,
+)
+_MAX_REASON_CHARS = 2000
 
 
 class _Block(Struct):
@@ -42,8 +51,18 @@ class _Attachment(Struct, rename="camel"):
     prompt: str | list[_Block] = ""
 
 
+class _Ending(Struct):
+    reason: str = ""
+
+
+class _PromptEnding(Struct):
+    ending: _Ending = field(default_factory=_Ending)
+
+
 class _Record(Struct, rename="camel"):
     type: str
+    uuid: str = ""
+    parent_uuid: str | None = None
     timestamp: datetime | None = None
     prompt_id: str | None = None
     message: _Message = field(default_factory=_Message)
@@ -58,13 +77,30 @@ class _Record(Struct, rename="camel"):
     agent_name: str = ""
     ai_title: str = ""
     agent_color: str = ""
+    # Of a record of the type `system`.
+    content: msgspec.Raw = msgspec.Raw(b'""')
+    prevent_continuation: bool = False
+    prompt_submit_ending: _PromptEnding = field(default_factory=_PromptEnding)
+    pending_background_agent_count: int = 0
 
     def __post_init__(self) -> None:
         json_lines.check_year(self.timestamp)
 
 
 def events(lines: list[bytes]) -> list[Event]:
-    return [event for record in json_lines.records(lines, _Record) if (event := _event(record)) is not None]
+    """An answer names no turn, but the record that it follows. Two processes may write theirs in any order."""
+    found: list[Event] = []
+    turn_of: dict[str | None, str | None] = {}
+    for record in json_lines.records(lines, _Record):
+        turn = None if record.is_compact_summary else record.prompt_id or turn_of.get(record.parent_uuid)
+        turn_of[record.uuid] = turn
+        if record.pending_background_agent_count > 0 and found and isinstance(found[-1], Stopped):
+            found[-1] = replace(found[-1], subagents=record.pending_background_agent_count)
+        elif record.type == "system" and record.prevent_continuation and not record.is_sidechain:
+            found += _refusal(record)
+        elif (event := _event(record)) is not None:
+            found.append(replace(event, turn=turn) if record.type == "assistant" else event)
+    return found
 
 
 def began_at(path: str) -> float | None:
@@ -111,6 +147,20 @@ def _event(record: _Record) -> Event | None:
             notes = [text.removeprefix(NOTE_HEADING) for text in texts if text.startswith(NOTE_HEADING)]
             return Prompted("".join(notes or texts), "machine", at=at)
     return None
+
+
+def _refusal(record: _Record) -> list[Event]:
+    """A prompt that a hook has blocked has no record but this one, which is thereby its receipt too."""
+    try:
+        notice = _REFUSAL.fullmatch(msgspec.json.decode(record.content, type=str))
+    except MALFORMED:
+        return []
+    # That is how thenq's own hook takes a note.
+    if notice is None or record.timestamp is None or (notice["prompt"] or "").split()[:1] == ["/queue"]:
+        return []
+    at, words = record.timestamp.timestamp(), record.prompt_submit_ending.ending.reason or notice["words"]
+    prompt = [Prompted(notice["prompt"], "machine", at=at)] if notice["prompt"] else []
+    return [*prompt, CutShort("refused", words.strip()[:_MAX_REASON_CHARS] or None, at=at)]
 
 
 def _from_user(record: _Record, at: float) -> Event | None:

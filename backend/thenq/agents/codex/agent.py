@@ -6,7 +6,7 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
 from thenq.agents.setup import Setup
-from thenq.core.events import CutShort, Event, Stopped
+from thenq.core.events import CutShort, Event, Polled, Stopped
 from thenq.core.note import MAX_CHARS, Route
 from thenq.core.screen import Screen
 from thenq.core.session import Session
@@ -33,6 +33,7 @@ class Codex(Agent):
     home_folder = ".codex"
     home_variable = "CODEX_HOME"
     hook_advice = "advice.codex"
+    tells_processes_apart = True
     attaches_images = True
     longest_paste = MAX_CHARS
     collapsed_paste = re.compile(r"\[Pasted Content \d+ chars\]")
@@ -81,9 +82,11 @@ class Codex(Agent):
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
 
-    def is_own(self, session: Session, event: Event) -> bool:
+    def own_events(self, session: Session, events: list[Event], polled: Polled | None) -> list[Event]:
         # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
-        return session.pane is None or (isinstance(event, Stopped | CutShort) and event.turn == session.turn)
+        if session.pane is None:
+            return events
+        return [event for event in events if isinstance(event, Stopped | CutShort) and event.turn == session.turn]
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         inbox.post(session, text)

@@ -32,6 +32,8 @@ _WORKED = re.compile(r"[▸ ] Worked for <?\d")
 _RAW_REST = re.compile(
     r"(?s:\AOpenAI Codex \(v(?!.*\nWorked for ))|(\A|\n\n)(?P<reply>.+(\n.+)*)\n\nWorked for <?\d.*\Z"
 )
+# Where a hook has refused a prompt, this stands in the place of the answer.
+_REFUSAL = re.compile(r"(?:Blocked|Stopped) by hook(?:\s+└|$)(.*)", re.S)
 _JUST_BEGUN = ("0s", "1s", "2s")
 # A prompt that has scrolled away stays as one line, and must still read the same.
 _PROMPT_CHARS = 40
@@ -166,7 +168,10 @@ def _ending(lines: list[str], width: int) -> tuple[str | None, Pause | None]:
     if not said:
         # Its beginning may have scrolled away.
         return (_unwrapped(lines[: _entry_end(lines, -1)], width) or None), None
-    return _unwrapped(lines[said[-1] : _entry_end(lines, said[-1])], width) or None, None
+    words = _unwrapped(lines[said[-1] : _entry_end(lines, said[-1])], width)
+    if refusal := _REFUSAL.fullmatch(words):
+        return " ".join(refusal[1].split()) or None, "refused"
+    return words or None, None
 
 
 def _unwrapped(lines: list[str], width: int) -> str:

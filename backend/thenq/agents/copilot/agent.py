@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -118,7 +119,7 @@ class Copilot(Agent):
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         """Esc and a final error fire no hook, and outside tmux there is no screen to show them."""
-        return [cut] if (cut := _cut(lines)) else []
+        return [*_missed_ends(lines), *filter(None, [_cut(lines)])]
 
     def last_cut(self, session: Session) -> CutShort | None:
         # For a screen reader it draws an error just like an answer.
@@ -152,9 +153,28 @@ def _cut(lines: list[bytes]) -> CutShort | None:
             return CutShort("interrupted", at=at)
         if record.type == "session.error":
             return CutShort(pause_for(f"{record.data.get('statusCode')} {message}"), message, at=at)
+        match record.data:
+            case {"hookType": "userPromptSubmitted", "output": {"decision": "block", **output}}:
+                return CutShort("refused", str(output.get("reason", "")) or None, at=at)
         if record.type in ("user.message", "assistant.message", "assistant.turn_start"):
             break
     return None
+
+
+def _missed_ends(lines: list[bytes]) -> Iterator[Event]:
+    """Each end that came in one read with its turn's last words, as after thenq was stopped, and the next prompt."""
+    said, ending = None, None
+    for record in json_lines.records(lines, _Record):
+        at = record.timestamp.timestamp()
+        if record.type == "assistant.message":
+            said = Stopped(str(record.data.get("content") or "") or None, at=at)
+        elif record.type == "hook.end" and record.data.get("hookType") == "agentStop" and said is not None:
+            yield (ending := said)
+        elif record.type == "user.message":
+            if ending is not None:
+                # Dated like that ending, so that it is old news wherever a hook has told of the prompt.
+                yield Prompted("", reported=False, begins_turn=True, at=ending.at)
+            said, ending = None, None
 
 
 def _closing_message(call: _Payload) -> str | None:

@@ -35,7 +35,7 @@ def _with_ending(screen: Screen, turn: list[chat_view.Block]) -> Screen:
         if mark == "ℹ" and text.startswith(CANCELLED):
             return replace(screen, pause="interrupted")
         if mark in ("⚠", "ℹ") and text.startswith((BLOCKED, STOPPED)) and all(each.mark != "✦" for each in turn):
-            return replace(screen, reply=text, pause="error")
+            return replace(screen, reply=text.partition(": ")[2], pause="refused")
         if mark == "╰" and _follows_cancel(turn[:index]):
             return replace(screen, pause="interrupted")
         if mark in ("✦", "", "╰"):

@@ -1,12 +1,13 @@
 """Gemini's record of a conversation. It has the endings that fire no hook, and those whose call was missed."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from msgspec import field
 
 from thenq.agents import json_lines
 from thenq.agents.failures import pause_for
-from thenq.core.events import CutShort, Event, Stopped
+from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.session import Session
 
 CANCELLED = "Request cancelled."
@@ -40,13 +41,20 @@ class Step(NamedTuple):
 
 def steps(lines: list[bytes]) -> list[Step]:
     """The last few. A message is written again when its tools end, even after Esc, and keeps its first time."""
+    return next(_turns(lines), [])
+
+
+def _turns(lines: list[bytes]) -> Iterator[list[Step]]:
+    """The steps of each, the last turn first."""
     found: list[Step] = []
     for record in json_lines.records(reversed(lines), _Record):
         if step := _step(record):
             found.insert(0, step)
             if step.kind == "prompt":
-                break
-    return sorted(found, key=lambda step: step.at)
+                yield sorted(found, key=lambda step: step.at)
+                found = []
+    if found:
+        yield sorted(found, key=lambda step: step.at)
 
 
 def last_word(steps: list[Step]) -> Step | None:
@@ -60,7 +68,16 @@ def may_go_on(lines: list[bytes], now: float, *, looks_busy: bool) -> bool:
 
 
 def events(lines: list[bytes]) -> list[Event]:
-    known = steps(lines)
+    *earlier, last = reversed([*_turns(lines)] or [[]])
+    found: list[Event] = []
+    for turn in earlier:
+        if ending := _ending(turn):
+            # Dated like that ending, so that it is old news wherever a hook has told of the prompt.
+            found += [*ending, Prompted("", reported=False, begins_turn=True, at=ending[-1].at)]
+    return found + _ending(last)
+
+
+def _ending(known: list[Step]) -> list[Event]:
     found: list[Event] = []
     if last := last_word(known):
         if last.cut:

@@ -7,14 +7,11 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.agents.base import Agent, Report
 from thenq.core import turns
-from thenq.core.events import Event, Exited
+from thenq.core.events import Exited
 from thenq.core.session import Session
 from thenq.services.app import App
-from thenq.services.tracking import arrival, judge, partings, progress, starting, tabs, watching
+from thenq.services.tracking import arrival, judge, partings, progress, reading, starting, tabs, watching
 from thenq.system import files, processes
-
-# However large the transcript is, no more than this of its end is read at a time.
-TRANSCRIPT_WINDOW = 1 << 20
 
 
 def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
@@ -24,7 +21,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     if session.ended or session.starting or session.report is not None:
         return session
     running = session.process and processes.current(session.process)
-    agent = registry.of(session)
+    agent, polled_at = registry.of(session), time.time()
     report = agent.report(session) if running and not session.wrapped else None
     if report is not None and report.conversation != session.polled_conversation:
         if (followed := _follow(app, agent, session.id, report)).id != session.id:
@@ -36,23 +33,32 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     found = replace(found, suspended=bool(running and running.stopped))
     if report is not None and report.conversation == session.conversation:
         found = _as_reported(found, report)
-    events, offset = _from_transcript(app, agent, found, report)
-    found = replace(found, transcript_offset=offset)
-    if not running:
-        events.append(Exited(partings.of_vanished(session), at=time.time()))
-    elif report is not None and report.polled is not None:
-        events += [] if arrival.is_awaited(app, found) else [report.polled]
-    elif registry.is_watched(session) and not events:
-        found, seen = watching.observe(app, agent, found, report, lazily=lazily)
-        events = [judge.judged(app, event) for event in seen]
-    if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
-        return session
-    with app.database.transaction(durable=False):
-        stored = app.sessions.get(session.id)
-        if stored == session:
-            return progress.record(app, found, events)
+    polled = report.polled if report else None
+    news = reading.news(app, agent, found, polled, polled_at, looks_busy=watching.looks_busy(session))
+    found, events = replace(found, transcript_offset=news.offset), news.events
+    with watching.looking(app, session):
+        if not running:
+            events.append(Exited(partings.of_vanished(session), at=time.time()))
+        elif polled is not None:
+            is_premature = polled.status == "idle" and news.is_early
+            events += [] if is_premature or arrival.is_awaited(app, found) else [polled]
+        elif registry.is_watched(session) and not events:
+            found, seen = watching.observe(app, agent, found, report, lazily=lazily)
+            events = [judge.judged(app, event) for event in seen]
+        if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
+            return session
+        with app.database.transaction(durable=False):
+            stored = app.sessions.get(session.id)
+            if stored == session:
+                return progress.record(app, found, events)
     # A hook got in between, so what was read may be older than what it said.
     return refresh(app, stored)
+
+
+def server_asked(session: Session) -> str | None:
+    """The tmux server whose answer a `refresh` waits for."""
+    is_looked_at = session.starting or registry.is_watched(session)
+    return session.unplaced_in or (session.pane.socket if session.pane and is_looked_at else None)
 
 
 def _as_reported(session: Session, report: Report) -> Session:
@@ -63,18 +69,6 @@ def _as_reported(session: Session, report: Report) -> Session:
     if transcript != report.transcript and not files.stamp(transcript or "") and files.stamp(report.transcript or ""):
         transcript = report.transcript
     return replace(session, transcript=transcript, inbox=report.inbox, detached=report.detached)
-
-
-def _from_transcript(app: App, agent: Agent, session: Session, report: Report | None) -> tuple[list[Event], int]:
-    if session.transcript is None:
-        return [], 0
-    lines, offset = files.new_lines(session.transcript, session.transcript_offset, TRANSCRIPT_WINDOW)
-    if lines and agent.may_go_on(lines, looks_busy=watching.looks_busy(session)):
-        return [], session.transcript_offset
-    polled = report.polled if report else None
-    own = (event for event in agent.read_transcript(lines) if agent.is_own(session, event))
-    events = [turns.redated(session, event, polled) for event in own]
-    return [event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset
 
 
 def _follow(app: App, agent: Agent, session_id: str, report: Report) -> Session:

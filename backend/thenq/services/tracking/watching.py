@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from contextlib import AbstractContextManager
 
 from msgspec.structs import replace
 
@@ -11,22 +12,39 @@ from thenq.agents.base import Agent, Report
 from thenq.core import outcomes, turns
 from thenq.core.errors import ThenqError
 from thenq.core.events import Event
-from thenq.core.note import IN_FLIGHT, WAITING
-from thenq.core.screen import Evidence, Screen, Watch, as_hooks_see_it, awaits_report, events_of, has_told_all
+from thenq.core.note import IN_FLIGHT, WAITING, Note
+from thenq.core.screen import (
+    START_SECONDS,
+    Evidence,
+    Screen,
+    Watch,
+    as_hooks_see_it,
+    awaits_report,
+    events_of,
+    has_caught_up,
+    has_told_all,
+)
 from thenq.core.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
+from thenq.services.tracking import reading
 from thenq.system import tmux
 
 # Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
 _TERMINAL_CLOCK_SECONDS = 8
+# An entry is changed only while `looking`.
 _watches: dict[str, Watch] = {}
+
+
+def looking(app: App, session: Session) -> AbstractContextManager[bool]:
+    """Held from a look until what follows from it is stored, so that no older look can come after a newer one."""
+    return app.locks.of("look", session.id)
 
 
 def observe(
     app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
 ) -> tuple[Session, list[Event]]:
-    """`lazily` spares the look if the agent has drawn nothing since the last one."""
+    """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
     watch = _watches.get(session.id, Watch())
     if session.pane is None or session.suspended or (lazily and is_still(session)):
         return session, []
@@ -34,21 +52,26 @@ def observe(
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.pane)).tty == session.tty:
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
-    if screen.status == "idle" and (cut := agent.last_cut(session)) is not None:
+    is_shared = reading.is_shared(app, agent, session)
+    if screen.status == "idle" and not is_shared and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
-    watch = _watches[session.id] = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
+    watch = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
     said_at = session.called_at or session.heard_at
-    if report is not None and said_at < report.rests_since < began - turns.GRACE_SECONDS:
+    if report is not None and said_at < report.rests_since < began - turns.GRACE_SECONDS and not is_shared:
         # No hook will tell how the turn has ended, so the screen has to.
         session = replace(session, turn_reported=False)
-    unconfirmed = app.notes.with_status(session.id, "unconfirmed")
+    notes = app.notes.with_status(session.id, *IN_FLIGHT)
+    unconfirmed = [note for note in notes if note.status == "unconfirmed"]
     evidence = Evidence(
         letters=essence(styled.plain(text)),
         entered=any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed),
         in_box=bool(screen.draft) and any(agent.box_holds(screen.draft, note.wire or "") for note in unconfirmed),
-        turn_runs=report is not None and report.turn_runs,
-        reports_cuts=agent.reports_cuts,
+        turn_runs=report is not None and report.turn_runs and not is_shared,
+        reports_cuts=agent.reports_cuts and not is_shared,
+        left_box=_left_box(agent, watch, unconfirmed),
+        running=tuple(note.wire or "" for note in notes if _was_typed_for_turn(note)),
     )
+    _watches[session.id] = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
     events = events_of(session, watch, evidence, time.time())
     session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
     looks_idle = awaits_report(session) and screen.status == "idle"
@@ -70,8 +93,23 @@ def looks_busy(session: Session) -> bool:
     return _watches.get(session.id, Watch()).screen.busy
 
 
-def forget(session: Session) -> None:
-    _watches.pop(session.id, None)
+def forget(app: App, session: Session) -> None:
+    with looking(app, session):
+        _watches.pop(session.id, None)
+
+
+def _left_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None:
+    note = next((note for note in unconfirmed if note.by_hand), None)
+    if note is None or note.wire is None or watch.screen.draft or not watch.last_draft:
+        return None
+    if watch.emptied_at < max(note.sent_at or 0, watch.looked_at - START_SECONDS):
+        return None
+    # The box may show only a part, or a placeholder.
+    return note.wire if agent.box_holds(watch.last_draft, note.wire) else None
+
+
+def _was_typed_for_turn(note: Note) -> bool:
+    return note.status == "running" and note.route == "tmux" and note.result is None and not note.command
 
 
 def _shows_clear(app: App, session: Session, screen: Screen) -> bool:

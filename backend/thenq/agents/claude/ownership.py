@@ -1,0 +1,76 @@
+"""Which records of a transcript are a process's own.
+
+`--continue` in a second terminal writes to the same file, and no record names its process. The status file of each
+says when it was last prompted, and since when it rests.
+"""
+
+from msgspec.structs import replace
+
+from thenq.agents import json_lines
+from thenq.agents.claude import transcript
+from thenq.core import turns
+from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.session import Session
+from thenq.core.succession import DEQUEUE_SECONDS
+
+# The client notes the time of a prompt, and of a turn's end, in both files, up to this far apart.
+_PROMPT_SKEW_SECONDS = 0.01
+_END_SKEW_SECONDS = 0.25
+
+
+def own_events(session: Session, events: list[Event], status: Polled) -> list[Event]:
+    own = []
+    for event in _with_turns(session, events):
+        if not isinstance(event, Prompted | Stopped | CutShort):
+            own.append(event)
+        elif _is_own(session, event, status):
+            own.append(event)
+            session = turns.apply(turns.ended_unseen(session, event) or session, event, event.at)
+    return own
+
+
+def _with_turns(session: Session, events: list[Event]) -> list[Event]:
+    """What an answer follows may have been read in an earlier poll."""
+
+    def lacks_turn(event: Event) -> bool:
+        return isinstance(event, Stopped | CutShort) and event.turn is None and not turns.is_stale(session, event)
+
+    if session.transcript is None or not session.transcript_offset or not any(map(lacks_turn, events)):
+        return events
+    known = transcript.events(json_lines.tail(session.transcript))
+    turn_at = {event.at: event.turn for event in known if isinstance(event, Stopped | CutShort)}
+    return [replace(event, turn=turn_at.get(event.at)) if lacks_turn(event) else event for event in events]
+
+
+def _was_resting(session: Session, event: Event, status: Polled) -> bool:
+    """A turn may be over before the status has said busy. All that it leaves there then is the time of its prompt."""
+    is_prompt = isinstance(event, Prompted)
+    # And a message to its inbox leaves not even that.
+    may_be_note = isinstance(event, Prompted) and event.origin == "machine" and not (session.pane or session.hooked)
+    is_answered = session.heard_at >= status.prompted_at and (session.stop_heard or not session.turn_open)
+    if status.status != "idle" or (may_be_note and event.turn) or (status.at < status.prompted_at and not is_answered):
+        return False
+    return 0 < max(status.at, status.prompted_at) < event.at - (0 if is_prompt else _END_SKEW_SECONDS)
+
+
+def _is_own(session: Session, event: Prompted | Stopped | CutShort, status: Polled) -> bool:
+    if isinstance(event, Stopped) and event.turn is None:
+        return True
+    if session.turn_open and event.turn is not None and event.turn == session.turn:
+        return True
+    if _was_resting(session, event, status):
+        return False
+    if isinstance(event, CutShort) and event.pause == "refused":
+        # The process that has refused a prompt comes to rest at once.
+        return status.status == "idle" or status.prompted_at > event.at or session.subagents > 0
+    if event.turn in (None, session.turn, *session.earlier_turns):
+        return True
+    if session.heard_at < status.prompted_at <= event.at + _PROMPT_SKEW_SECONDS:
+        return True
+    if session.turn_open and not session.stop_heard:
+        # It cannot be in two turns at once. If it has not told us of the open one, this may be that.
+        return not session.turn_reported
+    # These leave the time of its last prompt as it is: a notice, and a prompt from its own queue.
+    follows_end = event.at - session.heard_at < DEQUEUE_SECONDS
+    is_unprompted = isinstance(event, Prompted) and (event.origin == "machine" or follows_end)
+    return is_unprompted or not status.prompted_at or event.at < status.prompted_at + turns.GRACE_SECONDS
