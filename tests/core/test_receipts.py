@@ -37,11 +37,6 @@ def test_a_command_may_arrive_in_other_words():
     assert outcomes.is_receipt(command, Prompted("Look over the changes", at=11))
 
 
-def test_other_words_on_a_screen_are_no_receipt_but_a_placeholder_is():
-    assert not outcomes.is_receipt(ENTERED, Prompted("what time is it", reported=False, at=11))
-    assert outcomes.is_receipt(ENTERED, Prompted("[Pasted ~2 lines]", reported=False, at=11))
-
-
 def test_a_short_line_that_turns_up_inside_other_words_is_no_receipt():
     assert not outcomes.is_receipt(replace(ENTERED, wire="Pick one:\na\nb"), Prompted("what about lunch", at=11))
 

@@ -105,7 +105,12 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
     app, agent = App(), puppet_in(world)
     placed = session_of(agent)
     tab = tabs.blank_tab(app, registry.DEFAULT, agent.cwd)
-    session = app.sessions.save(replace(tab, wrapped=True, pane=placed.pane, process=placed.process, tty=placed.tty))
+    app.sessions.save(replace(tab, wrapped=True, pane=placed.pane, process=placed.process, tty=placed.tty))
+    agent.draw(above=["", "", "", "Claude Code v2"])
+    agent.pane.wait_screen("Claude Code")
+    session = wait_for(lambda: (found := poll.refresh(app, app.sessions.get(tab.id))).state == "idle" and found)
+    agent.draw_dialog("Select model", "Esc to cancel")
+    agent.pane.wait_screen("Select model")
     real_capture, real_looking = tmux.capture, watching.looking
     captured, overtaken = threading.Event(), threading.Event()
 
@@ -127,14 +132,39 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
     with ThreadPoolExecutor(1) as pool:
         older = pool.submit(poll.refresh, app, session)
         assert captured.wait(30)
-        agent.draw(above=["❯ work", "", "", "✻ Thinking…"])
-        agent.pane.wait_screen("Thinking")
+        agent.draw(above=["", "", "", "Claude Code v2"])
+        agent.pane.wait_screen("Claude Code")
         poll.refresh(app, session)
         overtaken.set()
         older.result()
-    assert watching.looks_busy(session) and app.sessions.get(session.id).state == "busy"
+    assert app.sessions.get(session.id).state == "idle"
     watching.forget(app, session)
     app.database.close()
+    agent.close()
+
+
+@pytest.mark.hazard("pasted but not submitted")
+def test_a_prompt_that_takes_the_place_of_a_note_whose_enter_was_dropped_is_not_its_receipt(world):
+    world.config.parent.mkdir(parents=True)
+    world.config.write_text(DESCRIPTION.replace("line_agent.py", "sleep"))
+    world.serve()
+    agent = puppet_in(world)
+
+    def show(text):
+        Path(f"/proc/{agent.pid}/fd/0").write_text(f"\x1b[H\x1b[2J{text}")
+
+    show("you> ")
+    session = agent.pane.wait_state("idle")["id"]
+    note = world.api("/api/notes", {"text": "run the tests", "session": session, "send": True})["id"]
+    show(f"you> {agent.keys(30)}")
+    assert agent.keys(30) == "\r"
+    show("you> what time is it")
+    # A session has one delivery at a time, so this hold is logged once thenq has given up on its Enter.
+    follower = world.api("/api/notes", {"text": "update the docs", "session": session, "send": True})["id"]
+    wait_for(lambda: any(entry["note"] == follower and entry["kind"] == "held" for entry in world.api("/api/log")))
+    show("you> what time is it\r\nThinking...")
+    agent.pane.wait_state("busy")
+    assert world.note(note)["status"] == "unconfirmed"
     agent.close()
 
 

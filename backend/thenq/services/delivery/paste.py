@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.pasting import PasteStep
+from thenq.core import outcomes
 from thenq.core.errors import ThenqError
 from thenq.core.events import Commanded
 from thenq.core.note import Note
@@ -81,7 +82,7 @@ def _submit(app: App, session: Session, note: Note) -> bool:
     if glance is not None and agent.enter_gap:
         time.sleep(agent.enter_gap)
     if glance is not None and registry.is_watched(session):
-        _note_enter(app, note)
+        _note_enter(app, note, time.time())
         glance = _leave_to_enter(app, note)
     for _ in range(MAX_ENTERS):
         if glance is None or not _press_enter(app, session, note, glance):
@@ -92,6 +93,8 @@ def _submit(app: App, session: Session, note: Note) -> bool:
             if note.command:
                 # Only a look can be its receipt, and nobody else would take one.
                 _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
+            elif registry.is_watched(session):
+                _soon(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
             return True
     return False
 
@@ -149,6 +152,15 @@ def _was_taken(app: App, note: Note) -> bool:
     return not _is_pending(app, note)
 
 
+def _is_enter_decided(app: App, note: Note) -> bool:
+    """The turn after our Enter counts as the note's, whatever a screen shows, unless the user has typed instead."""
+    session, box = _box(app, note)
+    draft = box.screen.draft if box is not None and not box.screen.busy else ""
+    if draft and not registry.of(session).box_holds(draft, note.wire or ""):
+        _note_enter(app, note, None)
+    return not _is_pending(app, note) or not outcomes.was_just_entered(app.notes.get(note.id), time.time())
+
+
 def _confirm_command(app: App, note: Note) -> None:
     with app.database.transaction():
         if _is_pending(app, note):
@@ -156,10 +168,10 @@ def _confirm_command(app: App, note: Note) -> None:
             progress.record(app, app.sessions.get(note.tab), [Commanded(at=time.time())])
 
 
-def _note_enter(app: App, note: Note) -> None:
+def _note_enter(app: App, note: Note, at: float | None) -> None:
     with app.database.transaction(durable=False):
         if _is_pending(app, note):
-            app.notes.save(replace(app.notes.get(note.id), entered_at=time.time()))
+            app.notes.save(replace(app.notes.get(note.id), entered_at=at))
 
 
 def _leave_in_box(app: App, note: Note) -> None:

@@ -45,7 +45,9 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         elif registry.is_watched(session) and not events:
             found, seen = watching.observe(app, agent, found, report, lazily=lazily)
             events = [judge.judged(app, event) for event in seen]
-        if found == session and all(turns.apply(session, event, time.time()) == session for event in events):
+        is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
+        # While this look waited for its turn, the one before it may have changed the session.
+        if is_same and (not registry.is_watched(session) or app.sessions.get(session.id) == session):
             return session
         with app.database.transaction(durable=False):
             stored = app.sessions.get(session.id)
