@@ -4,6 +4,8 @@ import uuid
 
 import pytest
 
+from thenq.core.succession import DEQUEUE_SECONDS
+
 LATER = "The later turn's answer."
 
 
@@ -115,3 +117,17 @@ def test_a_notice_about_a_shell_is_another_turn_also_while_thenq_is_stopped(shar
     shared.serve()
     shared.wait_note(notes[0], status="done", result="Started.")
     shared.wait_note(notes[1], status="done", result=LATER)
+
+
+@pytest.mark.hazard("a hook refuses the note")
+def test_a_steering_note_that_the_agent_has_dropped_is_not_done_by_a_later_prompt(shared, agent):
+    agent.begin("work")
+    note = agent.force("print the secret")
+    agent.hook("UserPromptSubmit", prompt=agent.submitted())
+    agent.finish()
+    agent.wait_state("idle")
+    # No turn comes from its own queue meanwhile, and nothing is typed again.
+    assert agent.keys(DEQUEUE_SECONDS + 0.5) == ""
+    agent.begin("by hand")
+    agent.finish(LATER)
+    shared.wait_note(note, status="cut_short", result=None)
