@@ -43,12 +43,12 @@ class Life:
         self.chance, self.ledger, self.done = chance, ledger, done
         self.claims_left = chance.randint(0, 2 * notes)
         self.looks = threading.local()
-        self.wrap(look, "obstacle", "the look")
+        self.wrap(look, "clearance", "the look")
         self.wrap(deliver, "claim", "the claim")
         self.wrap(Claude, "post", "the inbox")
         self.wrap(Claude, "stop_reply", "the Stop reply")
         self.wrap(progress, "confirm", "the receipt")
-        self.wrap(outcomes, "closed", "the closing")
+        self.wrap(outcomes, "_after_last_word", "the closing")
         self.real_capture, tmux.capture = tmux.capture, self.capture
         self.real_write, tmux.write = tmux.write, self.write
 

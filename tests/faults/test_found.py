@@ -120,8 +120,8 @@ def test_no_key_follows_a_look_at_an_agent_that_has_gone_since(world):
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "gone")
     session = Session(**names, agent="claude", created_at=0, since=0, pane=address(pane), process=process)
     wait_for(lambda: pane.tmux("display", "-p", "-t", pane.id, "#{pane_current_command}") == "sleep\n")
-    look.input_box(session)
+    glance = tmux.capture(session.pane).glance
     os.kill(process.pid, signal.SIGKILL)
     wait_for(lambda: processes.current(process) is None)
     with pytest.raises(tmux.PaneChangedError):
-        look.write(session, "stale")
+        look.write(session, "stale", glance)

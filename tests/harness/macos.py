@@ -63,5 +63,5 @@ if __name__ == "__main__":
 
     pretend(pytest.MonkeyPatch())
     if os.environ.get("HOOKS_ONLY"):
-        discover.search = lambda _app: None
+        discover.begin_search = lambda _app: []
     main()

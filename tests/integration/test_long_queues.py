@@ -56,7 +56,7 @@ def test_the_head_of_a_queue_decides_as_the_whole_would(app):
         {"status": "armed"},
         *({"conditions": Conditions(**each)} for each in ({"after": done}, {"check": "true"})),
     ]
-    app.choices.set_auto("/a", True)
+    app.choices.set_auto("/", True)
     for _ in range(40):
         session = new_session(app, status="idle")
         fill(

@@ -13,7 +13,6 @@ from harness.waiting import wait_for
 # The poll and the search, one round for each line of input.
 ROUNDS = """
 import json, sys
-from thenq.services.delivery import look
 from thenq.services.tracking import resting, surroundings, watching
 from thenq.services import workers
 from thenq.services.app import App
@@ -25,14 +24,12 @@ app.changes.subscribe(jobs._courier.wake)
 sys.addaudithook(lambda event, args: {"open": opened, "subprocess.Popen": started}.get(event, []).append(str(args[0])))
 for _ in sys.stdin:
     del opened[:], started[:]
-    jobs._poll()
-    jobs._search()
+    app.lanes.wait(jobs._poll())
+    app.lanes.wait(jobs._search())
     live = app.sessions.live()
     for session in live:
         surroundings.refresh(app, session)
-        if session.id not in look._glances:
-            look.obstacle(session, "a note")
-    kept = [jobs._resting._seen, look._glances, surroundings._checkouts, watching._watches]
+    kept = [jobs._resting._seen, surroundings._checkouts, watching._watches]
     print(json.dumps({
         "sessions": [[each.state, *each.titles.values()] for each in live],
         "cheap": bool(live) and not started and not any("/.claude/sessions/" in path for path in opened),
@@ -63,7 +60,7 @@ def test_a_resting_session_reads_no_status_and_runs_no_program_until_it_changes(
     pane.prompt("[[bash make]]")
     until(sessions=[["waiting", "billing"]])
     pane.keys("Enter")
-    assert until(cheap=True, sessions=[["idle", "billing"]])["kept"] == 3
+    assert until(cheap=True, sessions=[["idle", "billing"]])["kept"] == 2
     os.kill(pid, signal.SIGKILL)
     until(sessions=[], kept=0)
 

@@ -22,6 +22,7 @@ from thenq.services.app import App
 from thenq.services.delivery import checks, deliver, look, paste, send
 from thenq.services.notes import queue
 from thenq.services.tracking import poll, progress, tabs
+from thenq.system.tmux import Glance
 
 STEPS = 400
 
@@ -176,7 +177,7 @@ class Walk:
         self.agents[session.id].checked |= {note.id} if passed else set()
         app.notes.save(replace(note, check_run=CheckRun(session.turn_ended_at, "passed" if passed else "failed")))
 
-    def type_note(self, app, session, note):
+    def type_note(self, app, session, note, _glance):
         agent = self.agents[session.id]
         assert agent.state not in ("busy", "dialog", "asking") and not agent.draft and not self.paused
         if self.random.random() < self.crashes:
@@ -203,7 +204,9 @@ def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch)
     walk = Walk(seed, tmp_path)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(look, "obstacle", lambda session, _text: "draft" if walk.agents[session.id].draft else None)
+    monkeypatch.setattr(
+        look, "clearance", lambda tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
+    )
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     monkeypatch.setattr(checks, "start", walk.run_check)
     for _ in range(STEPS):

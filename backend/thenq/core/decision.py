@@ -19,8 +19,8 @@ _PAUSE_HOLDS: dict[Pause, Hold] = {
     "unresumed": "unresumed",
     "exited": "exited",
     "error": "error",
-    "refused": "refused",
     "limited": "limit",
+    "refused": "refused",
     "unread": "unread_turn",
 }
 _KEEP_THEIR_PLACE: set[Hold] = {"editing", "check", "clearing"}

@@ -37,28 +37,11 @@ Hold = Literal[
 ]
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
-_BY_SEND: set[Hold] = {
-    "parked",
-    "limit",
-    "error",
-    "refused",
-    "missing",
-    "unresumed",
-    "interrupted",
-    "exited",
-    "unread_turn",
-}
-_BY_FORCE: set[Hold] = {
-    "no_folder",
-    "paused",
-    "scheduled",
-    "after",
-    "check",
-    "no_clear",
-    "clearing",
-    "question",
-    "background",
-}
+# Those that the end of the last turn has left.
+_OF_A_TURN: set[Hold] = {"limit", "error", "refused", "missing", "unresumed", "interrupted", "exited", "unread_turn"}
+_BY_SEND: set[Hold] = {"parked", *_OF_A_TURN}
+_OF_A_CONDITION: set[Hold] = {"scheduled", "after", "check", "no_clear", "clearing"}
+_BY_FORCE: set[Hold] = {"no_folder", "paused", "question", "background", *_OF_A_CONDITION}
 # These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
 

@@ -6,6 +6,7 @@ from thenq.core.attempt import Cause
 from thenq.core.events import Event, Prompted, Stopped
 from thenq.core.lifecycle import cut, moved
 from thenq.core.note import Note
+from thenq.core.resemblance import is_edit_of, is_shown_in
 from thenq.core.session import Session
 from thenq.core.text import echoes, essence, is_part_of
 
@@ -25,7 +26,11 @@ def is_receipt(note: Note, event: Event) -> bool:
         case Prompted() if note.route == "stop_reply" and echoes(event.text, note.wire[:_PREVIEW_CHARS]):
             return True
         case Prompted():
-            is_next = note.by_hand or (was_just_entered(note, event.at) and not _has_other_words(note, event))
+            is_next = was_just_entered(note, event.at) and not _has_other_words(note, event)
+            if note.by_hand:
+                is_next = is_edit_of(event.text, note.wire) or (
+                    not event.reported and is_shown_in(event.text, note.wire)
+                )
             return has_text_of(note, event) or (is_next and event.origin == "user")
         case Stopped():
             return bool(event.continued) and not event.proves_nothing and note.route == "stop_reply"
@@ -42,8 +47,7 @@ def _has_other_words(note: Note, event: Prompted) -> bool:
     """The user may wipe a note whose Enter never came, and send a prompt of their own. A command is expanded."""
     if note.command or not (event.reported and event.text):
         return False
-    reported, lines = essence(event.text), map(essence, (note.wire or "").split("\n"))
-    return not any(line and line in reported for line in lines)
+    return not is_edit_of(event.text, note.wire or "")
 
 
 def was_just_entered(note: Note, now: float) -> bool:
@@ -92,11 +96,7 @@ def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None
     if after.ended:
         return "exited"
     has_left = before.conversation not in (None, after.conversation) and not after.turn_open
-    if has_left and not (note.command and note.result is None):
-        return "cleared"
-    # A stop that is read late reopens its own turn. Any other turn is a later prompt's.
-    is_overtaken = before.pause == "unread" and not before.turn_open and after.turn_open and not after.stop_heard
-    return "unread" if is_overtaken and (note.sent_at or 0) < before.turn_ended_at else None
+    return "cleared" if has_left and not (note.command and note.result is None) else None
 
 
 def _after_last_word(note: Note, session: Session, now: float) -> Note:
@@ -110,6 +110,13 @@ def _after_last_word(note: Note, session: Session, now: float) -> Note:
     if note.command and note.result is None:
         return _command_settled(note, session, now)
     return note if session.question is not None or session.subagents else moved(note, "finish", now)
+
+
+def left_behind(note: Note, session: Session, now: float) -> Note:
+    """A turn has begun that is not its own. It is done only if its own was seen to end well."""
+    if note.result is not None and note.missing is None and session.pause != "unread":
+        return moved(note, "finish", now)
+    return _cut_short(note, "unread", session.turn_ended_at, now)
 
 
 def _has_lapsed(note: Note, session: Session) -> bool:

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from thenq.services.lanes import Lanes
+from thenq.services.locks import Locks
 from thenq.services.windows import Windows
 from thenq.store.choices import Choices
 from thenq.store.database import Database
@@ -66,6 +68,7 @@ class App:
         self.log = Log(self.database)
         self.choices = Choices(self.database)
         self.todo_links = TodoLinks(self.choices)
+        self.lanes, self.locks = Lanes(), Locks()
         self.stopping = threading.Event()
         # Set by the desktop, when there is one.
         self.window: Windows | None = None

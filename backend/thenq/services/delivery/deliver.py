@@ -15,7 +15,7 @@ from thenq.services.app import App
 from thenq.services.delivery import checks, look, paste, wording
 from thenq.services.notes import queue
 from thenq.services.tracking import poll, progress, situation
-from thenq.system.tmux import PaneChangedError, TmuxError
+from thenq.system.tmux import Glance, NotTypedError, PaneChangedError
 
 # After a route has refused a note, it is left alone for this long.
 RETRY_SECONDS = 5
@@ -26,7 +26,7 @@ def next_note(app: App, session_id: str) -> None:
     """Send it if it may go, and else log why not. Only one thread at a time may call this for a session."""
     session = app.sessions.get(session_id)
     facts = situation.of(app, replace(session, obstacle=None))
-    plan, obstacle = decide(facts), None
+    plan, obstacle, glance = decide(facts), None, None
     if isinstance(plan, Prepare) and plan.step == "check":
         checks.start(app, session, plan.note)
     if (route := _route_of(plan)) is not None and plan is not None:
@@ -34,7 +34,7 @@ def next_note(app: App, session_id: str) -> None:
         if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
             obstacle = "no_route"
         elif route == "tmux":
-            obstacle = look.obstacle(session, wording.outline(app, session, plan.note))
+            obstacle, glance = look.clearance(session, wording.outline(app, session, plan.note))
     elif session.obstacle is None and not _unlogged(app, facts):
         return
     with app.database.transaction():
@@ -50,8 +50,8 @@ def next_note(app: App, session_id: str) -> None:
         unclaimed = decision.note if isinstance(decision, Send) else _clear_before(app, session, decision.note)
         note = claim(app, session, Send(unclaimed, route))
     try:
-        _hand_over(app, session, note)
-    except (NotDeliveredError, TmuxError) as error:
+        _hand_over(app, session, note, glance)
+    except (NotDeliveredError, NotTypedError) as error:
         if not isinstance(error, PaneChangedError):
             _refusals[session_id] = time.monotonic()
         _take_back(app, session, unclaimed)
@@ -116,9 +116,10 @@ def _hold(app: App, session: Session) -> Session:
     return session
 
 
-def _hand_over(app: App, session: Session, note: Note) -> None:
+def _hand_over(app: App, session: Session, note: Note, glance: Glance | None) -> None:
     if note.route == "tmux":
-        paste.type_note(app, session, note)
+        assert glance is not None
+        paste.type_note(app, session, note, glance)
     else:
         registry.of(session).post(session, note.wire or "", steer=session.working)
 

@@ -65,7 +65,7 @@ def launch(
     )
     vacant = tabs.blank_tab(app, plan.agent, tab.cwd)
     vacant = replace(vacant, launch=started, starting=True, wrapped=started.in_container)
-    with tabs.launching:
+    with tabs.launching(app, tab.id):
         with app.database.transaction():
             stored = app.sessions.find(tab.id)
             if (stored is not None and not stored.ended) or offers.holder(app, plan.conversation):
@@ -74,7 +74,7 @@ def launch(
                 _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
             )
             furnish(session)
-        watching.forget(session)
+        watching.forget(app, session)
         try:
             pane = tmux_sessions.start(
                 command,

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.core import lifecycle, outcomes, turns
+from thenq.core import lifecycle, outcomes, succession, turns
 from thenq.core.events import CutShort, Event, Prompted, Stopped
 from thenq.core.note import Note, summary_of
 from thenq.core.session import Session
@@ -20,6 +20,7 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
     """Inside a transaction. Saves the session if it differs from the stored one."""
     for event in events:
         now = time.time()
+        session = _make_way(app, session, event)
         event = _take_receipt(app, session, event)
         before, session = session, turns.apply(session, event, now)
         if lacking := settle_notes(app, before, session):
@@ -76,6 +77,21 @@ def lift_question(app: App, session_id: str) -> None:
 def mark_seen(app: App, session_id: str) -> None:
     with app.database.transaction(durable=False):
         update(app, app.sessions.get(session_id), seen_at=time.time())
+
+
+def _make_way(app: App, session: Session, event: Event) -> Session:
+    """For an event of a later turn: settles the turn before it, and the notes that it has nothing to do with."""
+    if (ended := turns.ended_unseen(session, event)) is not None:
+        settle_notes(app, session, ended)
+        session = ended
+    if isinstance(event, Prompted | Stopped | CutShort):
+        now, notes = time.time(), app.notes.with_status(session.id, "unconfirmed", "armed", "running")
+        is_receipt = any(outcomes.is_receipt(note, event) for note in notes)
+        for note in notes:
+            if succession.is_left_behind(note, session, event, is_receipt=is_receipt):
+                left = app.notes.save(outcomes.left_behind(note, session, now))
+                app.log.add(now, note, "done" if left.status == "done" else "cut_short")
+    return session
 
 
 def _take_receipt(app: App, session: Session, event: Event) -> Event:

@@ -26,7 +26,7 @@ _QUOTED_CHARS = 400
 
 
 def advance(app: App, session_id: str) -> Session:
-    with tabs.launching:
+    with tabs.launching(app, session_id):
         session = app.sessions.get(session_id)
         launch = session.launch
         if not session.starting or launch is None:
