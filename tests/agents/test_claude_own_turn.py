@@ -147,9 +147,12 @@ def test_a_prompt_that_the_users_hook_blocks_pauses_with_its_words(world, hooks)
     world.wait_note(refused, status="cut_short")
     world.wait_note(halted, status="queued", hold="refused")
     assert claude.wait_state("error")["failure"] == "No secrets, please."
-    # The client has put the prompt back into its box.
+    told = "One of your hooks refused the last prompt. No secrets, please."
+    wait_for(lambda: told in world.thenq("waiting").stdout, lambda: world.thenq("waiting").stdout)
+    assert world.note(refused)["attempts"][0]["result"] == "No secrets, please."
+    world.thenq("go-on", session)
+    wait_for(lambda: "is back in the agent's input box" in world.thenq("waiting").stdout, claude.screen)
     claude.keys("C-u")
-    world.api(f"/api/notes/{halted}/send", {})
     world.wait_note(halted, status="cut_short")
     wait_for(lambda: claude.session()["failure"] == "Not on a Friday.", claude.session)
     world.wait_note(last, status="queued", hold="refused")

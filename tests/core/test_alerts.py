@@ -75,6 +75,12 @@ STALLS = [
     (situation(replace(CUT, cause="refused"), pause="refused"), "refused", "resend", "cut"),
     (situation(replace(CUT, cause="missing"), pause="missing"), "missing", "resend", "cut"),
     (situation(QUEUED, pause="unresumed"), "unresumed", "send", "n"),
+    (
+        situation(replace(QUEUED, status="armed"), pause="refused", obstacle="draft", waivers={"n": ["refused"]}),
+        "refused_in_box",
+        "terminal",
+        "n",
+    ),
     (situation(SENT), "unconfirmed", "resend", "n"),
     (situation(replace(SENT, in_box=True)), "in_box", "terminal", "n"),
     (situation(AFTER, awaited="cut_short"), "after_cut_short", "resend", "x"),

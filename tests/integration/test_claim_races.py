@@ -16,7 +16,7 @@ from thenq.system import tmux
 def app(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(look, "obstacle", lambda *_: None)
+    monkeypatch.setattr(look, "clearance", lambda *_: (None, tmux.Glance()))
     return App()
 
 

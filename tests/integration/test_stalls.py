@@ -107,6 +107,15 @@ def test_a_session_whose_worktree_is_gone_says_so_and_takes_no_note(served):
     served.wait_note(note, status="queued", session=None)
 
 
+def test_a_folder_that_is_gone_is_noticed_outside_git_and_also_when_it_is_back(served):
+    pane = served.stand_in()
+    session = pane.wait_state("idle")["id"]
+    pane.cwd.rmdir()
+    assert stall_of(served, session, "no_folder")["stall"]["action"] == "terminal"
+    pane.cwd.mkdir()
+    wait_for(lambda: served.api("/api/waiting") == [])
+
+
 def test_history_keeps_each_attempt(served):
     pane = served.stand_in()
     pane.wait_state("idle")

@@ -42,7 +42,7 @@ export interface Request {
 }
 
 export interface Stall {
-  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "start_failed" | "unconfirmed" | "unresumed";
+  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "refused_in_box" | "start_failed" | "unconfirmed" | "unresumed";
   reason: string;
   action: "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
   note: string | null;

@@ -49,7 +49,7 @@ def need_of(session: Session) -> Need | None:
     # The record follows a moment after the session has moved on.
     if stall is None or (session.working and not session.suspended and stall.cause != "no_folder"):
         return need
-    if need is None or need.kind == "finished" or (need.kind == "error" and stall.cause in SET_UP_FAULTS):
+    if need is None or need.kind == "finished" or (need.kind == "error" and session.pause in SET_UP_FAULTS):
         return Need("stalled", stall.since, stall.words, stall=stall)
     return replace(need, stall=stall) if need.kind in ("error", "limit") else need
 

@@ -27,7 +27,7 @@ HeldCause = Literal[
     "copy_mode",
     "budget",
 ]
-OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "edit_left"]
+OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "refused_in_box", "edit_left"]
 Cause = Literal[HeldCause, OwnCause]
 Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open"]
 # These count as errors, but the fault is not the agent's.

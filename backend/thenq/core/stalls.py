@@ -82,6 +82,8 @@ def _of_ended(situation: Situation) -> Stall | None:
 
 def _of_fault(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
     words = situation.session.failure or ""
+    if decision is not None and (cause, decision.hold) == ("refused", "draft"):
+        return _about(decision.note, "refused_in_box", "terminal")
     if decision is not None and decision.hold == cause:
         return Stall(cause, "send", decision.note.id, words)
     cut = [note for note in situation.notes if note.status == "cut_short" and note.cause == cause]

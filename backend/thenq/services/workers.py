@@ -15,6 +15,7 @@ from thenq.services import outside_writes, schedule
 from thenq.services.answering import answers
 from thenq.services.answering.auto_approval import AutoApproval
 from thenq.services.app import App
+from thenq.services.attention.stalls import Stalls
 from thenq.services.attention.status_hooks import StatusHooks
 from thenq.services.attention.terminal_titles import TerminalTitles
 from thenq.services.backups.rolling import RollingBackups
@@ -129,6 +130,7 @@ class Workers:
         self._app.lanes.wait(self._search())
         with survived(self._app, "followers"):
             StatusHooks(self._app).start()
+            Stalls(self._app).start()
             AutoApproval(self._app).start()
             self._titles.start()
             partings.follow(self._app)

@@ -35,7 +35,10 @@ def between(directory: str, began: float, ended: float) -> list[ChangedFile]:
 def _of_git(root: str, began: float) -> Iterator[str]:
     if (link := Path(root, ".git")).is_file() and link.stat().st_mtime >= began:
         # The worktree was made meanwhile, so all its files have a new time.
-        committed = git.names(root, "log", "--format=", "--name-only", "--no-renames", f"--since=@{int(began)}")
+        # git's times are whole seconds, so the commit that it began from could pass for a new one.
+        base = [f"^{commit}" for commit in git.run(root, "log", "--walk-reflogs", "--format=%H").split()[-1:]]
+        listed = ("--format=", "--name-only", "--no-renames", f"--since=@{int(began)}")
+        committed = git.names(root, "log", *listed, "HEAD", *base)
         return iter([*git_changes.statuses(Path(root)), *committed])
     listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", timeout=60)
     # Before the first commit these have nothing to go by.

@@ -154,3 +154,12 @@ def new_lines(path: str, offset: int, limit: int) -> tuple[list[bytes], int]:
     lines = whole.split(b"\n") if newline else []
     began_mid_line = start not in (0, offset)
     return lines[began_mid_line:], start + len(whole) + len(newline)
+
+
+def is_gone(folder: str) -> bool:
+    """One that thenq may not look into, as on macOS without the user's consent, is still there."""
+    try:
+        os.stat(folder or "/")  # noqa: PTH116 (on every decision)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

@@ -12,7 +12,7 @@ import { GoOn, StallCard } from "./StallCard";
 import { UnknownCard } from "./UnknownCard";
 
 /** For any other stall, the tab has the cause and the way on beside the note. */
-const CARDS_ON_TAB = ["budget", "refused", "missing", "unresumed", "no_folder"];
+const CARDS_ON_TAB = ["budget", "refused", "refused_in_box", "missing", "unresumed", "no_folder"];
 
 /** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */
 export function AnswerCard({ session, place: placeInList }: { session: Session; place?: string }) {

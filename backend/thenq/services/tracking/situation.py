@@ -1,12 +1,12 @@
 """Gathering what the delivery decision needs."""
 
-import os
 from collections.abc import Sequence
 
 from thenq.core.decision import Situation, as_awaited
 from thenq.core.note import Note
 from thenq.core.session import Session
 from thenq.services.app import App
+from thenq.system import files
 
 
 def auto_is_on(app: App, session: Session) -> bool:
@@ -28,18 +28,9 @@ def of(app: App, session: Session, notes: Sequence[Note] | None = None, *, at_st
         auto=auto_is_on(app, session),
         budget=app.settings.max_auto_advance,
         awaited={other.id: as_awaited(other) for note in notes if (other := awaited(app, note))},
-        has_folder=not _is_gone(session.cwd),
+        has_folder=not files.is_gone(session.cwd),
         paused=app.choices.is_paused(),
         hold_on_question=app.settings.skip_advance_on_question,
         use_inbox=app.settings.use_inbox,
         at_stop=at_stop,
     )
-
-
-def _is_gone(folder: str) -> bool:
-    """One that thenq may not look into, as on macOS without the user's consent, is still there."""
-    try:
-        os.stat(folder or "/")  # noqa: PTH116 (on every decision)
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False

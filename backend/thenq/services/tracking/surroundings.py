@@ -15,6 +15,8 @@ def refresh(app: App, session: Session) -> None:
     """git runs only when the session's state or the checkout's HEAD has changed."""
     if session.report is not None:
         return
+    if session.stall is None and files.is_gone(session.cwd):
+        app.changes.publish(session.id)
     checkout = _checkout(session.cwd, session.since)
     found = {
         "theme_color": registry.of(session).theme_color(session),
