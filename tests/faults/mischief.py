@@ -107,7 +107,7 @@ def _is_alive(process):
 def small_disk(folder):
     """The mount is seen only inside `tests/isolate.sh`, which has a mount namespace of its own."""
     folder.mkdir(parents=True)
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m,mode=700", "tmpfs", folder], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=128m,mode=700", "tmpfs", folder], check=True)
     try:
         yield
     finally:

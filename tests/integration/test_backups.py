@@ -4,12 +4,14 @@ import contextlib
 import json
 import shutil
 import sqlite3
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
 from harness.puppet import SLEEP, Puppet
+from harness.waiting import wait_for
 from thenq.core.errors import StorageError
 from thenq.services.app import App
 from thenq.services.backups import rolling
@@ -224,3 +226,17 @@ def test_no_ruined_or_new_store_pushes_a_good_backup_out(world, app, monkeypatch
     assert good in backups.listing()
     world.thenq("backup", "restore")
     assert "precious" in texts(world)
+
+
+def test_a_backup_never_takes_the_room_that_notes_need(world):
+    world.data.mkdir(parents=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m,mode=700", "tmpfs", world.data], check=True)
+    try:
+        world.serve()
+        assert "less than 64 MB of the disk free" in wait_for(lambda: world.state()["problems"])[0]
+        pane = world.stand_in()
+        pane.wait_state("idle")
+        world.thenq("send", pane.add("go on"))
+        assert world.json("backup", "list") == []
+    finally:
+        subprocess.run(["umount", "--lazy", world.data], check=True)

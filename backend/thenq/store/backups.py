@@ -1,6 +1,7 @@
 """Copies of the database: making them, telling the sound ones, and letting old ones go."""
 
 import re
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ KEPT_LATEST = 10
 KEPT_DAYS = 7
 # Of those before a migration, and of those before a restore.
 KEPT_MILESTONES = 2
+# No note is typed unless it can be stored, so a backup leaves this much of the disk free.
+SPARE_MEGABYTES = 64
 _TIME = "%Y%m%d-%H%M%S.%f"
 _NAME = re.compile(rf"(\d{{8}}-\d{{6}}\.\d{{3}})-({'|'.join(get_args(Reason))})\.db")
 # Damage can put any bytes into a name or a value.
@@ -42,6 +45,7 @@ class Backup(NamedTuple):
 
 def make(reason: Reason) -> Backup:
     """A damaged store is an error, and then no older backup goes."""
+    _require_room()
     with _copied(paths.database_file(), reason) as (partial, path):
         if (cause := damage(partial)) is not None:
             raise StorageError(f"No backup was made of {paths.database_file()}: {cause}. {connections.DAMAGED}")
@@ -105,6 +109,17 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             file.backup(migrated)
             formats.migrate(migrated)
             yield migrated
+
+
+def _require_room() -> None:
+    database = paths.database_file()
+    with connections.explained(database):
+        spare = shutil.disk_usage(paths.data_dir()).free - database.stat().st_size
+    if spare < SPARE_MEGABYTES << 20:
+        raise StorageError(
+            f"No backup was made of {database}: it would leave less than {SPARE_MEGABYTES} MB of the disk free. "
+            "Free some space. Notes still go."
+        )
 
 
 @contextmanager
