@@ -21,3 +21,20 @@ def test_the_note_says_that_its_agent_ended(served, how):
     assert (row["need"]["stall"]["cause"], row["need"]["stall"]["note"]) == ("agent_gone", note)
     assert [(each["outcome"], each["cause"]) for each in served.note(note)["attempts"]] == [("cut_short", "exited")]
     assert served.note(later)["status"] == "queued"
+
+
+def test_a_conversation_that_is_resumed_by_hand_holds_its_queue(served):
+    claude = served.claude(in_shell=True)
+    session = claude.wait_state("idle")
+    note, later = claude.add("[[bash sleep 60]]"), claude.add("note-later")
+    served.thenq("auto", session["id"], "on")
+    claude.wait_screen(r"\$ sleep 60")
+    claude.wait_prompts(1)
+    os.kill(session["pid"], signal.SIGKILL)
+    served.wait_note(note, status="cut_short")
+
+    served.claude("--resume", session["conversation"])
+    served.wait_note(later, status="queued", hold="exited")
+    wait_for(lambda: "ended in the middle of its last turn" in served.thenq("waiting").stdout)
+    served.thenq("go-on", session["id"])
+    served.wait_note(later, status="done")

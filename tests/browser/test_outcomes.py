@@ -5,6 +5,8 @@ import signal
 
 from playwright.sync_api import expect
 
+from harness.waiting import wait_for
+
 
 def park(world, agent, text, **options):
     return world.api("/api/notes", {"text": text, "session": agent.session_id, **options})["id"]
@@ -80,3 +82,19 @@ def test_queue_again_leaves_the_history_as_it_was(shared, window, agent):
     expect(window.row("run the tests")).to_have_attribute("data-status", "queued")
     expect(window.page.get_by_role("list", name="History")).to_contain_text("Done")
     assert {**shared.note(done["id"]), "unread": 0, "files": 0} == {**done, "unread": 0, "files": 0}
+
+
+def test_an_edit_that_was_left_needs_you_and_opens_again(shared, window, agent):
+    note = park(shared, agent, "old words")
+    window.choose("old words", "Edit")
+    window.editor.fill("new words")
+    wait_for(lambda: "new words" in str(shared.api("/api/memory")))
+    shared.api(f"/api/notes/{note}/send", {})
+    window.tab("Ideabox").click()
+    window.page.reload()
+    expect(window.box).to_be_visible()
+    window.press("Control+i")
+    window.button("Finish the edit").click()
+    expect(window.editor).to_have_value("new words")
+    window.editor.press("Enter")
+    shared.wait_note(note, status="done", text="new words")

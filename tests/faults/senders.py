@@ -14,7 +14,7 @@ from harness.puppet import call
 QUEUE_LENGTH = 4
 # The user looks into an unconfirmed note after this long.
 UNCONFIRMED_SECONDS = 2
-_NEEDS_SEND = ("auto_off", "interrupted", "unread_turn", "error")
+_NEEDS_SEND = ("auto_off", "interrupted", "exited", "unread_turn", "error")
 
 
 class User:

@@ -91,11 +91,9 @@ def launch(
 
 
 def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
-    """The next note was meant to follow a finished turn of the same conversation. Else it waits for the user."""
+    """The next note was meant to follow in the same conversation. Else it waits for the user."""
     if conversation is None and tab.has_had_a_turn and not tab.blank:
-        return resuming.held(replace(tab, left_mid_turn=False), None, resuming.not_saved(app, tab))
-    if tab.left_mid_turn:
-        tab = replace(tab, pause=tab.pause or "exited", left_mid_turn=False)
+        return resuming.held(tab, None, resuming.not_saved(app, tab))
     if conversation is None:
         tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
     return replace(tab, conversation=conversation)

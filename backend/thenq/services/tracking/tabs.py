@@ -173,6 +173,9 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
 
 def taken_over(tab: Session, source: Session) -> Session:
     tab = replace(tab, ended=False, parting=None, start_failure=None, since=time.time())
+    if tab.left_mid_turn:
+        # The next note was meant to follow a finished turn.
+        tab = replace(tab, pause=tab.pause or "exited", left_mid_turn=False)
     tab = in_folder(tab, source.cwd) if tab.moved_from else replace(tab, cwd=source.cwd)
     return replace(tab, **{name: getattr(source, name) for name in _OF_THE_PROCESS})
 
