@@ -138,7 +138,7 @@ def unattended(world, window, folder):
     window.box.fill("Update the guide")
     window.press("Control+e", "Tab")
     window.page.keyboard.type("+2h")
-    expect(window.page.get_by_text("Goes on")).to_be_visible()
+    expect(window.page.locator("#condition-at-help")).to_contain_text("Goes on")
     survey(window, folder, "conditions")
     window.press("Enter")
     world.wait_note(add("Add a progress bar", send=True), status="cut_short")
