@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 from harness import browser
 from harness.projects import commit, repository, use_stand_in_preset
+from harness.waiting import wait_for
 from harness.workspace import Workspace
 from harness.world import World
 
@@ -194,6 +195,7 @@ def projects(world, window, folder):
     window.press("Control+o", "Enter")
     look("started", ".state-pill")
     window.add("Then the receipts")
+    wait_for(lambda: world.state()["sessions"][-1]["unread"], "the first note's result")
     os.kill(world.state()["sessions"][-1]["pid"], signal.SIGKILL)
     look("restore", ".restore")
     window.button("Don't restore").click()
