@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from harness import isolation
 from harness.world import World
+from thenq.services.app import App
 
 isolation.require()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -23,3 +24,12 @@ def served(world):
     world.install_hooks()
     world.serve()
     return world
+
+
+@pytest.fixture
+def app(world, monkeypatch):
+    """The services in the test's own process, on a throwaway home."""
+    monkeypatch.setenv("HOME", str(world.home))
+    made = App()
+    yield made
+    made.database.close()

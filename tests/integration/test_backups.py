@@ -21,14 +21,6 @@ from thenq.store import backups, formats, journal
 RELEASE = Path(__file__).parents[1] / "fixtures/release-0.1.0/thenq.db"
 
 
-@pytest.fixture
-def app(world, monkeypatch):
-    monkeypatch.setenv("HOME", str(world.home))
-    made = App()
-    yield made
-    made.database.close()
-
-
 def add(world, text):
     return world.thenq("add", text).stdout.strip()
 

@@ -30,9 +30,11 @@ def assert_holds(new, old):
     assert cut_to(json.loads(msgspec.json.encode(new)), old) == old
 
 
-def without_hold(line):
-    """A hold is not stored, and the folders of these sessions do not exist."""
-    return {key: value for key, value in json.loads(line).items() if key not in ("hold", "hold_detail")}
+def as_now(old, new):
+    """These sessions' folders do not exist, and that hold is reported before most others."""
+    return (
+        old | {"hold": "no_folder", "hold_detail": "no_folder"} if old["hold"] and new["hold"] == "no_folder" else old
+    )
 
 
 def install(world, release):
@@ -95,7 +97,8 @@ def test_a_release_opens_whole(world, monkeypatch, release):
         assert_holds(app.settings, tomllib.loads(world.config.read_text()))
 
     then, now = (FIXTURES / release / "notes.jsonl").read_text(), world.thenq("export", env={"TZ": "UTC"}).stdout
-    assert_holds(list(map(json.loads, now.splitlines())), list(map(without_hold, then.splitlines())))
+    then, now = (list(map(json.loads, each.splitlines())) for each in (then, now))
+    assert_holds(now, [as_now(old, new) for old, new in zip(then, now, strict=True)])
 
     # Its agents are gone by now, which closes some notes and loses none.
     world.serve()

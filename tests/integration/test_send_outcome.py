@@ -2,7 +2,6 @@
 
 import threading
 
-import pytest
 from msgspec.structs import replace
 
 from thenq.core import lifecycle
@@ -10,16 +9,9 @@ from thenq.core.conditions import Conditions
 from thenq.core.decision import Send
 from thenq.core.note import Note
 from thenq.core.session import Pane
-from thenq.services.app import App
 from thenq.services.delivery import deliver, send
 from thenq.services.showing import present
 from thenq.services.tracking import tabs
-
-
-@pytest.fixture
-def app(world, monkeypatch):
-    monkeypatch.setenv("HOME", str(world.home))
-    return App()
 
 
 def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):

@@ -16,14 +16,6 @@ from thenq.system import disk
 
 
 @pytest.fixture
-def app(world, monkeypatch):
-    monkeypatch.setenv("HOME", str(world.home))
-    made = App()
-    yield made
-    made.database.close()
-
-
-@pytest.fixture
 def elsewhere():
     """Runs a call on another thread, to its end."""
     pool = ThreadPoolExecutor()

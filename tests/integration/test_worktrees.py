@@ -12,7 +12,6 @@ import pytest
 
 from thenq.core import worktree_names
 from thenq.core.errors import ThenqError
-from thenq.services.app import App
 from thenq.services.projects import (
     project_settings,
     worktree_abort,
@@ -33,14 +32,6 @@ def commit(directory, name, text="text\n"):
     (directory / name).write_text(text)
     git(directory, "add", "-f", "--", name)
     git(directory, "commit", "-qm", f"Write {name}")
-
-
-@pytest.fixture
-def app(world, monkeypatch):
-    monkeypatch.setenv("HOME", str(world.home))
-    made = App()
-    yield made
-    made.database.close()
 
 
 @pytest.fixture
