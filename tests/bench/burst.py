@@ -44,7 +44,7 @@ def rows():
         world.serve()
         agent = world.stand_in()
         write_burst(agent.cwd / "burst")
-        with browser.Window(chromium, world, viewport={"width": 1280, "height": 800}) as window:
+        with browser.Window(chromium, world, routable=False, viewport={"width": 1280, "height": 800}) as window:
             window.show(agent)
             rows = Workspace(window, panes=1).show("shell").locator(".xterm-rows")
             expect(rows).to_contain_text(agent.cwd.name)

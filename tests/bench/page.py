@@ -39,7 +39,7 @@ def rows():
             scene(sessions) as (world, [puppet, *_]),
             floor_server(world.home / "floor") as path,
             browser.launch() as chromium,
-            browser.Window(chromium, world) as window,
+            browser.Window(chromium, world, routable=False) as window,
         ):
             tab = window.show(puppet.pane)
             takers = {"turn": partial(turn, tab, puppet), "floor": partial(puppet.seconds, "post", path)}

@@ -55,7 +55,7 @@ def rows():
         world.serve()
         agent = world.stand_in("big")
         assert len(world.api(f"/api/sessions/{agent.session_id}/files")["paths"]) == FILES
-        with browser.Window(chromium, world) as window:
+        with browser.Window(chromium, world, routable=False) as window:
             page, times = window.page, []
             window.show(agent)
             Workspace(window, panes=1).show("code")

@@ -26,9 +26,12 @@ def launch():
 
 
 class Window:
-    """A signed-in page with storage of its own. On leaving, it fails on any error that the page logged."""
+    """A signed-in page with storage of its own. On leaving, it fails on any error that the page logged.
 
-    def __init__(self, browser, world, **options):
+    `routable` makes `page.route` reliable, but slows each request and turns the cache off, so benchmarks go without.
+    """
+
+    def __init__(self, browser, world, *, routable=True, **options):
         self.world = world
         defaults = {"viewport": {"width": 860, "height": 620}, "locale": "en-GB", "reduced_motion": "reduce"}
         self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **defaults | options)
@@ -38,6 +41,10 @@ class Window:
         self.page = page = self.context.new_page()
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
+        if routable:
+            # A page's first route turns interception on, and a request made just then can pass by unrouted and
+            # unreported. This one matches nothing, and has interception on before the page loads.
+            page.route("**/never-requested", lambda route: route.abort())
 
         self.box = page.get_by_role("textbox", name="New note")
         self.editor = page.get_by_role("textbox", name="Edit note")
