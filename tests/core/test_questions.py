@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import msgspec
@@ -10,6 +11,7 @@ import pytest
 from thenq.core.questions import Language, Patterns, decide
 from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
 from thenq.services.tracking.questions import classify
+from thenq.system.paths import shipped
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]
 QUESTION = "Should I push the branch?"
@@ -164,3 +166,12 @@ def test_any_mixture_gets_a_verdict_and_a_short_sentence():
 @pytest.mark.parametrize("pattern", [r"(\w+\s?)+\?$", "(-+)+>"])
 def test_a_pattern_that_is_slow_only_on_other_text_holds_nothing(pattern):
     assert classify("Done.", [pattern]).verdict == "done"
+
+
+def test_no_pattern_is_left_to_compile_while_a_stop_hook_waits(monkeypatch):
+    files = (shipped("locales") / "questions").glob("*.json")
+    patterns = Patterns(msgspec.json.decode(path.read_bytes(), type=Language) for path in files)
+    compiled, compile_ = [], re.compile
+    monkeypatch.setattr(re, "compile", lambda *given: (compiled.append(given), compile_(*given))[1])
+    verdicts = {decide(case["text"], patterns, lambda _: False).verdict for case in CASES}
+    assert (verdicts, len(compiled)) == ({"asks", "offers", "done"}, 0)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 # docs/questions.md says what each is for. A pattern file may leave any out, so one is never renamed or removed.
 Cue = Literal[
@@ -68,22 +68,20 @@ def fold(text: str) -> str:
 
 
 class _Script:
-    """The languages that share a script share one expression per cue, compiled on first use."""
+    """The languages that share a script share one expression per cue."""
 
     def __init__(self, script: str, whole_words: bool, languages: list[Language]) -> None:
         self.letter = re.compile(script)
-        self._edges = (r"(?<!\w)", r"(?!(?<=\w)\w)") if whole_words else ("", "")
-        self._languages = languages
-        self._compiled: dict[Cue, re.Pattern[str]] = {}
+        # All at once: on a busy machine, compiling at first use outlasts the second that a Stop hook waits.
+        self.expressions = {cue: _expression(cue, whole_words, languages) for cue in get_args(Cue)}
 
-    def expression(self, cue: Cue) -> re.Pattern[str]:
-        if cue not in self._compiled:
-            phrases = [phrase for language in self._languages for phrase in language.cues.get(cue, ())]
-            openers = "|".join(phrase[1:] for phrase in phrases if phrase.startswith("^")) or "(?!)"
-            others = "|".join(phrase for phrase in phrases if not phrase.startswith("^")) or "(?!)"
-            before, after = self._edges
-            self._compiled[cue] = re.compile(f"{before}(?:{_CLAUSE_START}(?:{openers})|{others}){after}")
-        return self._compiled[cue]
+
+def _expression(cue: Cue, whole_words: bool, languages: list[Language]) -> re.Pattern[str]:
+    phrases = [phrase for language in languages for phrase in language.cues.get(cue, ())]
+    openers = "|".join(phrase[1:] for phrase in phrases if phrase.startswith("^")) or "(?!)"
+    others = "|".join(phrase for phrase in phrases if not phrase.startswith("^")) or "(?!)"
+    before, after = (r"(?<!\w)", r"(?!(?<=\w)\w)") if whole_words else ("", "")
+    return re.compile(f"{before}(?:{_CLAUSE_START}(?:{openers})|{others}){after}")
 
 
 class Patterns:
@@ -96,7 +94,7 @@ class Patterns:
 
     def find(self, cue: Cue, folded: str) -> int | None:
         """Where the first phrase of this kind starts."""
-        starts = [match.start() for each in self._scripts_in(folded) if (match := each.expression(cue).search(folded))]
+        starts = [match.start() for each in self._scripts_in(folded) if (match := each.expressions[cue].search(folded))]
         return min(starts) if starts else None
 
     def has(self, cue: Cue, folded: str) -> bool:
@@ -104,5 +102,5 @@ class Patterns:
 
     def without(self, cue: Cue, folded: str) -> str:
         for each in self._scripts_in(folded):
-            folded = each.expression(cue).sub("", folded)
+            folded = each.expressions[cue].sub("", folded)
         return folded.strip(" ,;:")
