@@ -1,7 +1,11 @@
 """What the campaign has found, each case by itself and step by step."""
 
+import contextlib
+import json
 import os
 import signal
+import sqlite3
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,6 +19,7 @@ from thenq.system import processes, tmux
 
 # Each is drawn with the cursor left where it was.
 ON_TOP = ("Esc to cancel", "❯ 1. Yes", "esc to interrupt")
+CURL_TIMED_OUT = 28
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +101,25 @@ def test_a_turn_that_another_hook_continued_is_no_receipt_for_a_reply_that_was_l
     agent.record("attachment", attachment=context)
     agent.finish("They pass.", stop_hook_active=True)
     assert shared.wait_note(note, status="done")["result"] == "They pass."
+    agent.close()
+
+
+def test_a_stop_hook_that_gave_up_waiting_takes_no_note(world):
+    world.install_hooks()
+    world.serve()
+    agent = puppet_in(world, "late", "exec env -u TMUX -u TMUX_PANE sleep 3600", "../hidden").announce()
+    agent.begin("by hand")
+    note = agent.park("run the tests", send=True)
+    payload = {"session_id": agent.conversation, "prompt_id": agent.turn, "last_assistant_message": "Done."}
+    hook = ["sh", world.data / "hooks/forward.sh", "claude", "Stop", str(agent.pid)]
+    with contextlib.closing(sqlite3.connect(world.data / "thenq.db", timeout=30)) as other_writer:
+        other_writer.execute("BEGIN IMMEDIATE")
+        ended = subprocess.run(hook, input=json.dumps(payload).encode(), capture_output=True, check=False)
+    assert (ended.returncode, ended.stdout) == (CURL_TIMED_OUT, b"")
+
+    agent.begin("by hand again")
+    assert b"run the tests" in agent.hook("Stop", last_assistant_message="Done again.")
+    assert len(world.note(note)["attempts"]) == 1
     agent.close()
 
 

@@ -35,7 +35,7 @@ def test_a_search_holds_up_no_hook_and_no_writer(world, app, elsewhere):
 
     def in_mid_search(*arguments):
         payload = f'{{"session_id": "{agent.conversation}", "prompt": "go"}}'.encode()
-        elsewhere(ingest.hook_call, app, "claude", "UserPromptSubmit", agent.pid, payload)
+        elsewhere(ingest.hook_call, app, "claude", "UserPromptSubmit", agent.pid, payload, lambda: False)
         elsewhere(queue.add, app, "another needle", None)
         return notes._holds_all(*arguments)
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 from flask import Blueprint, Response, current_app, request
@@ -35,8 +36,9 @@ class Changed(Struct):
 @routes.post("/hook/<agent>/<event>")
 def hook(agent: str, event: str) -> Response:
     payload = request.get_data()
+    caller_left = partial(private_socket.caller_left, request.environ["werkzeug.socket"])
     # A call that has waited out its deadline is old news, and a note in the answer would reach nobody.
-    if private_socket.caller_left(request.environ["werkzeug.socket"]):
+    if caller_left():
         return Response()
     try:
         caller = query(Caller)
@@ -44,7 +46,7 @@ def hook(agent: str, event: str) -> Response:
         with ExitStack() as news:
             if not caller.wait:
                 news.enter_context(the_app().changes.postponed())
-            output = ingest.hook_call(the_app(), agent, event, caller.pid, payload, waits=caller.wait)
+            output = ingest.hook_call(the_app(), agent, event, caller.pid, payload, caller_left, waits=caller.wait)
             return Response(output) if caller.wait else _followed_by(b"".join(output), news.pop_all())
     except ThenqError as error:
         logger.warning("%s", error)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from msgspec.structs import replace
@@ -25,7 +25,16 @@ from thenq.services.tracking import callers, judge, progress, stop_receipt, tabs
 _HOOK_TITLE_RANK = 9
 
 
-def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, waits: bool = False) -> Iterable[bytes]:
+def hook_call(
+    app: App,
+    agent_id: str,
+    name: str,
+    pid: int,
+    payload: bytes,
+    caller_left: Callable[[], bool],
+    *,
+    waits: bool = False,
+) -> Iterable[bytes]:
     """What the hook should print. If it `waits`, that may take until the user has answered a request."""
     agent = registry.named(agent_id)
     try:
@@ -49,7 +58,7 @@ def hook_call(app: App, agent_id: str, name: str, pid: int, payload: bytes, *, w
             session = replace(session, called_at=max(session.called_at, call.made_at))
         session = progress.record(app, session, events)
     match event:
-        case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session)):
+        case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session, caller_left)):
             return [msgspec.json.encode(reply)]
         case DialogOpened(request=Request(answerable=True) as request):
             return (

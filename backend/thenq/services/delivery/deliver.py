@@ -1,6 +1,7 @@
 """Handing a session its next note. Buttons, the CLI and auto all end up here."""
 
 import time
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -57,7 +58,7 @@ def next_note(app: App, session_id: str) -> None:
         _take_back(app, session, unclaimed)
 
 
-def at_stop(app: App, session: Session) -> object | None:
+def at_stop(app: App, session: Session, caller_left: Callable[[], bool]) -> object | None:
     """The Stop hook's answer for an agent outside tmux: its next note, if that may go as this turn ends."""
     if (session.pane is not None and not session.detached) or session.closing is None:
         return None
@@ -65,7 +66,7 @@ def at_stop(app: App, session: Session) -> object | None:
         session = app.sessions.get(session.id)
         ended = replace(turns.finish_turn(session, time.time()), status="idle", obstacle=None)
         decision = decide(situation.of(app, ended, at_stop=True))
-        if not isinstance(decision, Send) or session.closing is None:
+        if not isinstance(decision, Send) or session.closing is None or caller_left():
             return None
         progress.settle_notes(app, session, ended)
         note = claim(app, session, decision)
