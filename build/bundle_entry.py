@@ -4,7 +4,7 @@ import os
 import sys
 
 from thenq.cli import main
-from thenq.system import own_process
+from thenq.system.install import own_process
 
 own_process.restore_environment()
 # Only the app itself is worth a login shell, and a start from a terminal has the user's variables already.

@@ -151,7 +151,7 @@ install_thenq() {
     "$python" -m venv --clear "$venv"
     "$venv/bin/python" -m pip install --quiet --no-index --no-deps "$work"/wheels/*.whl
     # pip saw only a wheel, and `thenq update` needs to know the repository.
-    "$venv/bin/python" -P -c 'import sys, thenq.system.source as source; source.record(sys.argv[1])' "$checkout"
+    "$venv/bin/python" -P -c 'import sys, thenq.system.install.source as source; source.record(sys.argv[1])' "$checkout"
     mkdir -p "$bin"
     ln -sf "$venv/bin/thenq" "$launcher"
     say "Installed $launcher"

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from thenq.cli import thenq
-from thenq.store.settings_schema import SAFE_SIDES, Settings
+from thenq.store.settings.schema import SAFE_SIDES, Settings
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "<!-- Written by build/reference.py. -->"

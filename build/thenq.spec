@@ -10,7 +10,8 @@ sys.path[:0] = [SPECPATH, str(root / "backend")]
 import notices
 import thenq
 from thenq.desktop import icon
-from thenq.system import display, source
+from thenq.system.desktop import display
+from thenq.system.install import source
 
 on_mac = sys.platform == "darwin"
 # Commands and agents are imported by name, which PyInstaller cannot follow.

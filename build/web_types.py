@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct, inspect
 
-from thenq.services import views
 from thenq.services.projects import project_views
+from thenq.services.views import objects as views
 from thenq.services.workspace import workspace_views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"

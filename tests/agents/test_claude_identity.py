@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from harness.waiting import wait_for
-from thenq.core.colors import NAMED
+from thenq.core.sessions.colors import NAMED
 
 
 def shows(pane, **expected):

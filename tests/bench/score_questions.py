@@ -13,8 +13,8 @@ from typing import Any
 
 import click
 
-from thenq.core.questions import Verdict
-from thenq.services.tracking.questions import classify
+from thenq.core.sessions.questions import Verdict
+from thenq.services.sessions.questions import classify
 
 LABELS = ("asks", "offers", "done")
 # Each is repeated to fill a message.

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from thenq.core import shortcuts
+from thenq.core.setup import shortcuts
 
 
 def test_keys_are_changed_in_the_help(window, shared):

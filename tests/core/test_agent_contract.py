@@ -8,8 +8,8 @@ import msgspec
 import pytest
 
 from thenq.agents import registry
-from thenq.core.session import Process
-from thenq.system.processes import Details
+from thenq.core.sessions.session import Process
+from thenq.system.process.processes import Details
 from thenq.system.tmux import Capture
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -3,15 +3,15 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import alerts, needs, stalls
-from thenq.core.conditions import CheckRun, Conditions
-from thenq.core.decision import Situation
-from thenq.core.note import Note
+from thenq.core.attention import alerts, needs, stalls
+from thenq.core.delivery.decision import Situation
+from thenq.core.notes.conditions import CheckRun, Conditions
+from thenq.core.notes.note import Note
 from thenq.core.rate import Rate
-from thenq.core.request import Request
-from thenq.core.session import Pane, Session
-from thenq.core.stall import Action, Cause, Stall
-from thenq.services import catalog
+from thenq.core.sessions.request import Request
+from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.stall import Action, Cause, Stall
+from thenq.store import catalog
 
 IDLE = Session(
     id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=5, palette_color="", status="idle", turn_ended_at=5

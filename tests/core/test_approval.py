@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from thenq.core import approval
+from thenq.core.attention import approval
 from thenq.core.errors import ThenqError
-from thenq.core.request import Request
+from thenq.core.sessions.request import Request
 
 SAFE = '{"needsPermission": false}'
 

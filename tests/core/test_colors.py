@@ -1,6 +1,6 @@
 import pytest
 
-from thenq.core import colors
+from thenq.core.sessions import colors
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import holds
-from thenq.core.decision import Held, Send, Situation, decide
-from thenq.core.note import Note
-from thenq.core.session import Pane, Session
+from thenq.core.delivery import holds
+from thenq.core.delivery.decision import Held, Send, Situation, decide
+from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Pane, Session
 
 FREE = Session(
     id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000", status="idle"

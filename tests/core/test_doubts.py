@@ -3,11 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import alerts, needs, turns
-from thenq.core.decision import Situation
-from thenq.core.events import CutShort, Prompted, Stopped
-from thenq.core.screen import Evidence, Screen, Watch, events_of, has_told_all
-from thenq.core.session import Pane, Session, Stuck
+from thenq.core.attention import alerts, needs
+from thenq.core.delivery.decision import Situation
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import CutShort, Prompted, Stopped
+from thenq.core.sessions.screen import Evidence, Screen, Watch, events_of, has_told_all
+from thenq.core.sessions.session import Pane, Session, Stuck
 
 FREE = Session(
     id="s",

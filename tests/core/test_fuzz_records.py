@@ -17,10 +17,11 @@ from thenq.agents import registry
 from thenq.agents.claude import status_file
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
-from thenq.core.note import Note, checked_text
-from thenq.core.session import Session
+from thenq.core.notes.note import Note, checked_text
+from thenq.core.sessions.session import Session
 from thenq.store.ccdo import preferences, tasks
-from thenq.system import files, processes
+from thenq.system import files
+from thenq.system.process import processes
 
 NEW = {"agent_name": "", "palette_color": "", "created_at": 0, "since": 0}
 AT = {"timestamp": "2026-03-01T10:00:00.000Z"}

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from harness.mutations import FIXTURES, processor_seconds, spliced
-from thenq.agents import registry, styled
-from thenq.agents.described import Described
-from thenq.core.description import Description
-from thenq.core.events import Prompted
+from thenq.agents import registry
+from thenq.agents.described.agent import Described
+from thenq.agents.shared import styled
+from thenq.core.sessions.agent_description import Description
+from thenq.core.sessions.events import Prompted
 from thenq.system.tmux import Capture
 
 PIECES = ["", "\n", " ", "\xa0", "\x1b[", "\x1b[2m", "\x1b[7m", "\x1b[0m", "\x1b]8;;", "漢😀", "\u0301", "─" * 30, "┃"]

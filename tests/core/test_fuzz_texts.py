@@ -12,12 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.mutations import processor_seconds, spliced
-from thenq.core import line_ends, releases, times, todo, todo_edits
+from thenq.core import line_ends, times
 from thenq.core.errors import ThenqError
-from thenq.core.questions.rules import SENTENCE_CHARS
-from thenq.core.session import Session
-from thenq.services.showing import markdown
-from thenq.services.tracking.questions import classify
+from thenq.core.sessions.questions.rules import SENTENCE_CHARS
+from thenq.core.sessions.session import Session
+from thenq.core.setup import releases
+from thenq.core.workspace import todo, todo_edits
+from thenq.services.sessions.questions import classify
+from thenq.services.views import markdown
 from thenq.services.workspace import code_diff
 
 NEW = {"agent_name": "", "palette_color": "", "created_at": 0, "since": 0}

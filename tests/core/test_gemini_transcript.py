@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 
 from thenq.agents.gemini import transcript
-from thenq.core.events import Stopped
+from thenq.core.sessions.events import Stopped
 
 AT = datetime(2026, 3, 1, tzinfo=UTC)
 ANSWER = {"timestamp": AT.isoformat(), "type": "gemini", "model": "m", "content": "Done."}

@@ -1,11 +1,12 @@
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import limits, outcomes, turns
-from thenq.core.events import CutShort, Polled, Prompted, Stopped
-from thenq.core.gauges import Allowance, Gauges
-from thenq.core.note import Note
-from thenq.core.session import Session
+from thenq.core.notes import outcomes
+from thenq.core.notes.note import Note
+from thenq.core.sessions import limits, turns
+from thenq.core.sessions.events import CutShort, Polled, Prompted, Stopped
+from thenq.core.sessions.gauges import Allowance, Gauges
+from thenq.core.sessions.session import Session
 
 FREE = Session(id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="", polled=True)
 GAUGES = Gauges(limits=(Allowance("5h", 100, 1000), Allowance("7d", 40, 9000)))

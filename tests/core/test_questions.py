@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from thenq.core.questions import Language, Patterns, decide
-from thenq.core.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
-from thenq.services.tracking.questions import classify
+from thenq.core.sessions.questions import Language, Patterns, decide
+from thenq.core.sessions.questions.rules import OWN_SENTENCES, SENTENCE_CHARS
+from thenq.services.sessions.questions import classify
 from thenq.system.paths import shipped
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("question_cases.jsonl").read_bytes().splitlines()]

@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import outcomes
-from thenq.core.events import Prompted
-from thenq.core.note import Note
+from thenq.core.notes import outcomes
+from thenq.core.notes.note import Note
+from thenq.core.sessions.events import Prompted
 
 TEXT = "Fix it\nthen run the tests"
 WAITING = Note(id="n", text=TEXT, session="s", created_at=0)

@@ -1,6 +1,6 @@
 import pytest
 
-from thenq.core import releases
+from thenq.core.setup import releases
 
 
 @pytest.mark.parametrize(

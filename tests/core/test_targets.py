@@ -2,9 +2,9 @@
 
 import pytest
 
-from thenq.core import targets
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.session import Session
+from thenq.core.sessions import targets
+from thenq.core.sessions.session import Session
 
 
 def session(name, cwd, **fields):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thenq.core import todo, todo_edits
+from thenq.core.workspace import todo, todo_edits
 
 ENDS = st.sampled_from([["\n"], ["\r\n"], ["\n", "\r\n", "\r\n"]])
 WORDS = ["words", "", "  indented ", "çağrı 👍", "\udce9 latin", "a\rb\x0c\u2028c", "> uuid=quoted", "#### deep", "\\x"]

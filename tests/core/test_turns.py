@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from thenq.core import turns
-from thenq.core.events import CutShort, DialogOpened, Exited, Opened, Polled, Prompted, Stopped
-from thenq.core.session import Session
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import CutShort, DialogOpened, Exited, Opened, Polled, Prompted, Stopped
+from thenq.core.sessions.session import Session
 
 FRESH = Session(id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000")
 IDLE = replace(FRESH, status="idle", polled=True)

@@ -10,10 +10,11 @@ import pytest
 from harness.desktop import QUIET, Desktop
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
-from thenq.core.session import Pane, Session
+from thenq.core.sessions.session import Pane, Session
 from thenq.services.attention import terminal
-from thenq.system import processes, terminals
-from thenq.system.terminals import Seat
+from thenq.system.desktop import terminals
+from thenq.system.desktop.terminals import Seat
+from thenq.system.process import processes
 
 
 def session_with(**place):

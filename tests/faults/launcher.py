@@ -17,11 +17,12 @@ import thenq.server.backend  # noqa: F401 (imported once, so that a restart is o
 from faults.ledger import Ledger
 from thenq import cli
 from thenq.agents.claude.agent import Claude
-from thenq.core import outcomes
-from thenq.services.delivery import deliver, look
-from thenq.services.tracking import progress
-from thenq.services.tracking.questions import classify
-from thenq.store.settings_schema import Settings
+from thenq.core.notes import outcomes
+from thenq.services.delivery import deliver
+from thenq.services.delivery import screen_check as look
+from thenq.services.sessions import transitions as progress
+from thenq.services.sessions.questions import classify
+from thenq.store.settings.schema import Settings
 from thenq.system import tmux
 
 # The claim, the receipt and the closing are inside transactions, so after them is before their commit.

@@ -13,9 +13,10 @@ import pytest
 from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from harness.world import World
-from thenq.core.session import Pane, Session
-from thenq.services.delivery import look
-from thenq.system import processes, tmux
+from thenq.core.sessions.session import Pane, Session
+from thenq.services.delivery import screen_check as look
+from thenq.system import tmux
+from thenq.system.process import processes
 
 # Each is drawn with the cursor left where it was.
 ON_TOP = ("Esc to cancel", "❯ 1. Yes", "esc to interrupt")

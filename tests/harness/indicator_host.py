@@ -1,6 +1,6 @@
 """Holds the name on the bus by which programs know that GNOME's extension or KDE's panel shows tray icons."""
 
-from thenq.system import display
+from thenq.system.desktop import display
 
 display.load_gi()
 from gi.repository import Gio, GLib  # noqa: E402

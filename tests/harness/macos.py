@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from thenq.system import mac_processes, processes
+from thenq.system.process import mac_processes, processes
 
 COMMAND = [sys.executable, "-P", __file__]
 # Field by field, as the header has them.
@@ -59,7 +59,7 @@ def pretend(monkeypatch):
 
 if __name__ == "__main__":
     from thenq.cli import main
-    from thenq.services.tracking import discover
+    from thenq.services.sessions import discovery as discover
 
     pretend(pytest.MonkeyPatch())
     if os.environ.get("HOOKS_ONLY"):

@@ -2,7 +2,7 @@
 
 import sys
 
-from thenq.system import display
+from thenq.system.desktop import display
 
 display.load_gi()
 from gi.repository import Gio, GLib  # noqa: E402

@@ -6,9 +6,12 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.services.app import App
-from thenq.services.todo import todo_drafts, todo_launch, todo_saves, todo_sync
-from thenq.services.tracking import tabs
+from thenq.services.sessions import tabs
 from thenq.services.workspace import code_files
+from thenq.services.workspace.todo import drafts as todo_drafts
+from thenq.services.workspace.todo import launch as todo_launch
+from thenq.services.workspace.todo import saves as todo_saves
+from thenq.services.workspace.todo import sync as todo_sync
 
 HEAD = "# Claude\n## api\n> uuid=one\n"
 

@@ -3,7 +3,7 @@
 import contextlib
 
 from harness.waiting import wait_for
-from thenq.system import display
+from thenq.system.desktop import display
 
 ITEM = "/org/ayatana/NotificationItem/thenq"
 BUS = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")

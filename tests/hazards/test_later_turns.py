@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from thenq.core.succession import DEQUEUE_SECONDS
+from thenq.core.notes.later_turns import DEQUEUE_SECONDS
 
 LATER = "The later turn's answer."
 

@@ -17,11 +17,13 @@ from harness.waiting import wait_for
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
 from thenq.agents.codex import inbox
-from thenq.core.session import Pane, Session
+from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
-from thenq.services.delivery import look
-from thenq.services.tracking import poll, tabs, watching
-from thenq.system import processes, tmux
+from thenq.services.delivery import screen_check as look
+from thenq.services.sessions import poll, tabs
+from thenq.services.sessions import screen_watch as watching
+from thenq.system import tmux
+from thenq.system.process import processes
 
 LINES = f"{sys.executable} {Path(__file__).parents[1] / 'harness/line_agent.py'}"
 DESCRIPTION = """

@@ -10,11 +10,12 @@ import tomllib
 import pytest
 
 from thenq.agents import registry
-from thenq.agents.setup import MARK, is_ours
+from thenq.agents.shared.setup import MARK, is_ours
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.hooking import hook_removal, hooks
-from thenq.services.upkeep import doctor
+from thenq.services.setup import doctor
+from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import removal as hook_removal
 
 KIMI = registry.named("kimi")
 THEIR_HOOK = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'

@@ -14,8 +14,8 @@ from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from thenq.core.errors import StorageError
 from thenq.services.app import App
-from thenq.services.backups import rolling
 from thenq.services.notes import queue
+from thenq.services.setup.backups import rolling
 from thenq.store import backups, formats, journal
 
 RELEASE = Path(__file__).parents[1] / "fixtures/release-0.1.0/thenq.db"

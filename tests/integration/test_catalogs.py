@@ -6,11 +6,11 @@ from typing import get_args
 import pytest
 
 from harness.projects import commit, repository
-from thenq.core.holds import Hold
-from thenq.core.note import Route, Status
-from thenq.core.session import State
-from thenq.services import catalog
-from thenq.services.showing import settings_page
+from thenq.core.delivery.holds import Hold
+from thenq.core.notes.note import Route, Status
+from thenq.core.sessions.session import State
+from thenq.services.setup import settings_page
+from thenq.store import catalog
 from thenq.store.log import Kind
 
 ROOT = Path(__file__).parents[2]

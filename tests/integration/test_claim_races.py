@@ -3,12 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
-from thenq.core.events import Exited
-from thenq.core.session import Pane
+from thenq.core.sessions.events import Exited
+from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import deliver, look, paste, send
+from thenq.services.delivery import deliver, paste, send
+from thenq.services.delivery import screen_check as look
 from thenq.services.notes import queue
-from thenq.services.tracking import poll, progress, tabs
+from thenq.services.sessions import poll, tabs
+from thenq.services.sessions import transitions as progress
 from thenq.system import tmux
 
 

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from harness.mutations import processor_seconds
 from thenq.agents import registry
-from thenq.agents.setup import MARK
+from thenq.agents.shared.setup import MARK
 from thenq.core.errors import ThenqError
-from thenq.services.hooking import hook_removal, hooks
-from thenq.system import commented_json_file
+from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import removal as hook_removal
+from thenq.system.files import commented_json_file
 
 GEMINI = registry.named("gemini")
 SETTINGS = """// Mine

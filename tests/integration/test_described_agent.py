@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from thenq.agents.described import Described
-from thenq.core.description import Description
-from thenq.core.screen import Screen
+from thenq.agents.described.agent import Described
+from thenq.core.sessions.agent_description import Description
+from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
 SCRIPT = Path(__file__).parents[1] / "harness/line_agent.py"

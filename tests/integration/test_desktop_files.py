@@ -13,7 +13,8 @@ from PIL import Image
 
 from harness.waiting import wait_for
 from harness.world import THENQ
-from thenq.system import desktop_entry, launch, logs
+from thenq.system.install import desktop_entry
+from thenq.system.process import launch, logs
 
 LAUNCHER, AUTOSTART = ".local/share/applications/thenq.desktop", ".config/autostart/thenq.desktop"
 

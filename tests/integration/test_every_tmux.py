@@ -5,8 +5,9 @@ import os
 import pytest
 
 from harness.waiting import wait_for
-from thenq.core.session import Pane
-from thenq.system import titles, tmux
+from thenq.core.sessions.session import Pane
+from thenq.system import tmux
+from thenq.system.tmux import titles
 
 BUILDS = ["oldest", "between", "newest"]
 NOTE = "ünï 日本 #{pane_id} $HOME \\ ;\nsecond line"

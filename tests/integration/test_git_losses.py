@@ -9,7 +9,11 @@ import pytest
 
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import project_settings, worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects import project_settings
+from thenq.services.projects.worktrees import creation as worktrees
+from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import merge as worktree_merge
+from thenq.services.projects.worktrees import removal as worktree_removal
 
 SETTINGS = """[user]\nname = A\nemail = a@example.com\n[protocol "file"]\nallow = always
 [merge]\nautoStash = true\n[rebase]\nautoStash = true\nupdateRefs = true

@@ -12,9 +12,9 @@ from thenq.agents import registry
 from thenq.core.errors import StorageError, ThenqError
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.showing import present
-from thenq.services.tracking import tabs
-from thenq.services.upkeep import doctor, import_ccdo
+from thenq.services.sessions import tabs
+from thenq.services.setup import doctor, import_ccdo
+from thenq.services.views import present
 from thenq.store.ccdo import tasks
 
 SAMPLE = Path(__file__).parent.parent / "fixtures/ccdo"

@@ -11,7 +11,7 @@ import pytest
 
 from harness.checkout import ROOT, fresh_clone, run, succeed
 from harness.desktop import QUIET, Desktop
-from thenq.system.display import INSTALL_COMMANDS
+from thenq.system.desktop.display import INSTALL_COMMANDS
 
 
 @pytest.fixture

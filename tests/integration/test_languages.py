@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from thenq.cli.common import table
-from thenq.services import catalog
+from thenq.store import catalog
 from thenq.system import paths
 
 

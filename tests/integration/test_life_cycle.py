@@ -13,16 +13,18 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from thenq.core import lifecycle
-from thenq.core.conditions import Conditions
 from thenq.core.errors import ThenqError
-from thenq.core.events import CutShort, Exited, Polled, Prompted, Stopped
-from thenq.core.note import Note, Status
-from thenq.core.session import Pane
+from thenq.core.notes import lifecycle
+from thenq.core.notes.conditions import Conditions
+from thenq.core.notes.note import Note, Status
+from thenq.core.sessions.events import CutShort, Exited, Polled, Prompted, Stopped
+from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import deliver, look, paste, send
+from thenq.services.delivery import deliver, paste, send
+from thenq.services.delivery import screen_check as look
 from thenq.services.notes import queue
-from thenq.services.tracking import poll, progress, tabs
+from thenq.services.sessions import poll, tabs
+from thenq.services.sessions import transitions as progress
 from thenq.system import tmux
 
 STEPS = 250

@@ -18,17 +18,20 @@ from PIL import Image
 from harness.mutations import processor_seconds
 from thenq.agents import registry
 from thenq.agents.claude import requests, status_file
-from thenq.core import approval, times, worktree_names
+from thenq.core import times
+from thenq.core.attention import approval
 from thenq.core.errors import ThenqError
-from thenq.core.request import Request
-from thenq.core.session import Session
-from thenq.services.showing import markdown
-from thenq.services.todo.todo_file import TodoFile
+from thenq.core.projects import worktree_names
+from thenq.core.sessions.request import Request
+from thenq.core.sessions.session import Session
+from thenq.services.views import markdown
 from thenq.services.workspace import code_diff
+from thenq.services.workspace.todo.file import TodoFile
 from thenq.store import project_files
 from thenq.store.ccdo import folders, tasks
-from thenq.store.settings import SettingsFile
-from thenq.system import files, json_file, toml_file
+from thenq.store.settings.file import SettingsFile
+from thenq.system import files
+from thenq.system.files import json_file, toml_file
 
 MB, MEMORY = 1 << 20, 600 << 20
 NO_FILE = "neither a file|not a file|leaves the project"

@@ -11,16 +11,17 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from thenq.core.conditions import CheckRun, Conditions
-from thenq.core.decision import decide
-from thenq.core.note import Note
-from thenq.core.session import Pane
+from thenq.core.delivery.decision import decide
+from thenq.core.notes.conditions import CheckRun, Conditions
+from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Pane
 from thenq.server.feed import LONG_LIST, Feed
 from thenq.services.app import App
 from thenq.services.delivery import deliver
-from thenq.services.notes import queue
-from thenq.services.showing import exporter, exports, present
-from thenq.services.tracking import situation, tabs
+from thenq.services.delivery import facts as situation
+from thenq.services.notes import exporter, exports, queue
+from thenq.services.sessions import tabs
+from thenq.services.views import present
 from thenq.store.notes import HEAD_NOTES
 
 

@@ -8,9 +8,10 @@ from unittest.mock import MagicMock, patch
 
 import pytest
 
-from thenq.services import catalog
-from thenq.services.upkeep import desktop_checks
-from thenq.system import desktop_services, launch
+from thenq.services.setup import desktop_checks
+from thenq.store import catalog
+from thenq.system.desktop import features as desktop_services
+from thenq.system.process import launch
 
 BANNERS, ALLOWED = 1 << 3, 1 << 25
 SCRIPT_EDITOR = "com.apple.ScriptEditor2"

@@ -13,7 +13,7 @@ import pytest
 from harness import macos
 from harness import world as worlds
 from harness.waiting import wait_for
-from thenq.system import processes
+from thenq.system.process import processes
 
 STAND_IN = shlex.join([*worlds.THENQ, "stand-in", "api"])
 

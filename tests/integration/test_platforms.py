@@ -12,7 +12,9 @@ from PIL import Image
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
 from thenq.desktop import icon, notices
-from thenq.system import app_launcher, autostart, editor, launch, removal, screenshots, terminals
+from thenq.system.desktop import editor, screenshots, terminals
+from thenq.system.install import app_launcher, autostart, removal
+from thenq.system.process import launch
 
 RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 

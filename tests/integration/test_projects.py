@@ -12,12 +12,14 @@ import pytest
 from harness.waiting import wait_for
 from thenq import cli
 from thenq.core.errors import StaleError, ThenqError
-from thenq.core.project import ProjectSettings
+from thenq.core.projects.project import ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects import config_check, project_settings
-from thenq.store import keys, settings_typed
-from thenq.store.settings_schema import Settings
-from thenq.system import folders, paths
+from thenq.store.settings import keys
+from thenq.store.settings import values as settings_typed
+from thenq.store.settings.schema import Settings
+from thenq.system import paths
+from thenq.system.files import folders
 
 
 def git(folder, *arguments):

@@ -10,19 +10,20 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from thenq.core.conditions import Conditions
-from thenq.core.decision import Send, decide
+from thenq.core.delivery.decision import Send, decide
 from thenq.core.errors import StorageError, ThenqError
-from thenq.core.session import Pane, Process
-from thenq.services import schedule
+from thenq.core.notes.conditions import Conditions
+from thenq.core.sessions.session import Pane, Process
 from thenq.services.app import App
-from thenq.services.backups import restoring
-from thenq.services.delivery import deliver, send
+from thenq.services.delivery import deliver, schedule, send
+from thenq.services.delivery import facts as situation
 from thenq.services.notes import queue
-from thenq.services.tracking import situation, tabs
+from thenq.services.sessions import tabs
+from thenq.services.setup.backups import restore as restoring
 from thenq.store import backups, formats, journal
 from thenq.store.todo_links import Link, Schedule
-from thenq.system import instance, paths
+from thenq.system import paths
+from thenq.system.process import instance
 
 ROOT = Path(__file__).parent
 

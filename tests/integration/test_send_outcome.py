@@ -4,14 +4,14 @@ import threading
 
 from msgspec.structs import replace
 
-from thenq.core import lifecycle
-from thenq.core.conditions import Conditions
-from thenq.core.decision import Send
-from thenq.core.note import Note
-from thenq.core.session import Pane
+from thenq.core.delivery.decision import Send
+from thenq.core.notes import lifecycle
+from thenq.core.notes.conditions import Conditions
+from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Pane
 from thenq.services.delivery import deliver, send
-from thenq.services.showing import present
-from thenq.services.tracking import tabs
+from thenq.services.sessions import tabs
+from thenq.services.views import present
 
 
 def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):

@@ -1,6 +1,6 @@
 import threading
 
-from thenq.store import settings
+from thenq.store.settings import file as settings
 
 
 def test_a_slow_reader_cannot_put_back_the_values_from_before_a_change(tmp_path, monkeypatch):

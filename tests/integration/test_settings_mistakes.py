@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thenq.core.errors import ThenqError
-from thenq.store import settings, settings_faults, settings_typed
-from thenq.store.settings import SettingsFile
-from thenq.store.settings_schema import SAFE_SIDES, Settings
+from thenq.store.settings import file as settings
+from thenq.store.settings import mistakes as settings_faults
+from thenq.store.settings import values as settings_typed
+from thenq.store.settings.file import SettingsFile
+from thenq.store.settings.schema import SAFE_SIDES, Settings
 
 SOUND = '''# mine
 auto_enter = false

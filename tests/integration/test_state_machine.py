@@ -13,15 +13,16 @@ from types import SimpleNamespace
 import pytest
 from msgspec.structs import replace
 
-from thenq.core.conditions import CheckRun, Conditions
 from thenq.core.errors import ThenqError
-from thenq.core.events import CutShort, DialogOpened, Polled, Prompted, Stopped
-from thenq.core.session import Pane
-from thenq.services import schedule
+from thenq.core.notes.conditions import CheckRun, Conditions
+from thenq.core.sessions.events import CutShort, DialogOpened, Polled, Prompted, Stopped
+from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import checks, deliver, look, paste, send
+from thenq.services.delivery import checks, deliver, paste, schedule, send
+from thenq.services.delivery import screen_check as look
 from thenq.services.notes import queue
-from thenq.services.tracking import poll, progress, tabs
+from thenq.services.sessions import poll, tabs
+from thenq.services.sessions import transitions as progress
 from thenq.system.tmux import Glance
 
 STEPS = 400

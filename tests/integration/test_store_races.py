@@ -10,9 +10,9 @@ from harness.puppet import SLEEP, Puppet
 from thenq.services import ingest
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.tracking import tabs
+from thenq.services.sessions import tabs
 from thenq.store import notes
-from thenq.system import disk
+from thenq.system.files import disk
 
 
 @pytest.fixture

@@ -16,9 +16,12 @@ import simple_websocket
 from harness.terminal import Terminal
 from harness.waiting import wait_for
 from harness.world import World
-from thenq.core.session import Pane
+from thenq.core.sessions.session import Pane
 from thenq.server.terminal_routes import MAX_UNDRAWN_BYTES
-from thenq.system import tmux, tmux_clients, tmux_sessions, tmux_shells
+from thenq.system import tmux
+from thenq.system.tmux import clients as tmux_clients
+from thenq.system.tmux import sessions as tmux_sessions
+from thenq.system.tmux import shells as tmux_shells
 
 SHELLS = "thenq-shells"
 

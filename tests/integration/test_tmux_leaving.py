@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from thenq.core.session import Pane
-from thenq.system import tmux, tmux_sessions, tmux_shells, tmux_view
+from thenq.core.sessions.session import Pane
+from thenq.system import tmux
+from thenq.system.tmux import sessions as tmux_sessions
+from thenq.system.tmux import shells as tmux_shells
+from thenq.system.tmux import view as tmux_view
 
 SERVER = "leaving"
 

@@ -11,11 +11,14 @@ from harness.waiting import wait_for
 from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
-from thenq.services import schedule
-from thenq.services.launching import new_session, restore
+from thenq.services.delivery import schedule
 from thenq.services.notes import queue
-from thenq.services.todo import todo_drafts, todo_file, todo_sync, todo_trust
-from thenq.system import user_files
+from thenq.services.projects.launch import new_session, restore
+from thenq.services.workspace.todo import drafts as todo_drafts
+from thenq.services.workspace.todo import file as todo_file
+from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import trust as todo_trust
+from thenq.system.files import user_files
 
 LATER = time.time() + 2 * 86_400
 

@@ -7,9 +7,10 @@ from harness.todo_project import HEAD, opened
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
 from thenq.services.notes import queue
-from thenq.services.todo import todo_drafts, todo_trust
-from thenq.services.tracking import tabs
+from thenq.services.sessions import tabs
 from thenq.services.workspace import code_files
+from thenq.services.workspace.todo import drafts as todo_drafts
+from thenq.services.workspace.todo import trust as todo_trust
 
 
 @pytest.fixture

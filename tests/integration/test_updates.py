@@ -17,9 +17,8 @@ from harness.releases import Repository, from_git, install_in_venv, write_metada
 from thenq import __version__
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.showing import settings_page
-from thenq.services.upkeep import update_notice
-from thenq.system import installation, source
+from thenq.services.setup import settings_page, update_notice
+from thenq.system.install import installation, source
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from thenq.system import private_socket
+from thenq.system.process import private_socket
 
 
 @pytest.mark.parametrize("data", ["short", "long" * 30])

@@ -10,16 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from thenq.core import worktree_names
 from thenq.core.errors import ThenqError
-from thenq.services.projects import (
-    project_settings,
-    worktree_abort,
-    worktree_listing,
-    worktree_merge,
-    worktree_removal,
-    worktrees,
-)
+from thenq.core.projects import worktree_names
+from thenq.services.projects import project_settings
+from thenq.services.projects.worktrees import abort as worktree_abort
+from thenq.services.projects.worktrees import creation as worktrees
+from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import merge as worktree_merge
+from thenq.services.projects.worktrees import removal as worktree_removal
 
 BRANCH = 'Özellik/it\'s-"$(new)"'
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from thenq.agents import pasting, styled
-from thenq.agents.pasting import PasteStep
-from thenq.agents.setup import Setup
+from thenq.agents.shared import pasting, styled
+from thenq.agents.shared.pasting import PasteStep
+from thenq.agents.shared.setup import Setup
 from thenq.core.errors import ThenqError
-from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
-from thenq.core.note import SAFE_CHARS, Route
-from thenq.core.request import Answer, Request
-from thenq.core.screen import Screen
-from thenq.core.session import Session
+from thenq.core.notes.note import SAFE_CHARS, Route
+from thenq.core.sessions.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.sessions.request import Answer, Request
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Session
 from thenq.core.text import as_read, essence, is_image_line, shows
-from thenq.system.processes import Details
+from thenq.system.process.processes import Details
 from thenq.system.tmux import Capture
 
 _INTERPRETER = re.compile(r"node(js)?|bun|python[\d.]*", re.IGNORECASE)

@@ -11,16 +11,16 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.cli.free_text import FreeText
 from thenq.cli.sending import report_outcome
-from thenq.core.moments import span
-from thenq.core.needs import need_of, words_of
-from thenq.core.note import summary_of
-from thenq.core.session import Session
+from thenq.core.attention.needs import need_of, words_of
+from thenq.core.notes.note import summary_of
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line, printable
-from thenq.services import catalog
-from thenq.services.answering import answers
+from thenq.core.time_format import span
 from thenq.services.app import App
-from thenq.services.showing import present
-from thenq.services.tracking import reports
+from thenq.services.attention import answers
+from thenq.services.sessions import reports
+from thenq.services.views import present
+from thenq.store import catalog
 
 commands = click.Group()
 target_argument = click.argument("target", metavar="T")

@@ -7,8 +7,8 @@ import click
 
 from thenq.cli.common import as_json, emit, table
 from thenq.cli.warning import warn
-from thenq.core import moments
-from thenq.services.backups import restoring
+from thenq.core import time_format as moments
+from thenq.services.setup.backups import restore as restoring
 from thenq.store import backups
 
 commands = click.Group()

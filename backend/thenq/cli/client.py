@@ -8,7 +8,9 @@ import msgspec
 
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.system import instance, paths, private_socket, waiting
+from thenq.system import paths
+from thenq.system.process import instance, private_socket
+from thenq.system.threads import waiting
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
@@ -78,7 +80,7 @@ def ensure_running() -> None:
 
 def start(*arguments: str, environment: dict[bytes, bytes] | None = None) -> None:
     """In the background, and wait until it answers."""
-    from thenq.system import launch
+    from thenq.system.process import launch
 
     child = launch.start_detached(*arguments, env=environment)
     waiting.until(lambda: is_running() or child.poll(), _START_SECONDS)

@@ -11,7 +11,7 @@ import msgspec
 from thenq.cli import client
 from thenq.cli.warning import warn
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
-from thenq.core.note import IDEABOX, MAX_CHARS
+from thenq.core.notes.note import IDEABOX, MAX_CHARS
 from thenq.services.app import App
 from thenq.system import paths
 
@@ -34,7 +34,7 @@ def open_app() -> App:
     if app.settings_file.problem:
         warn(app.settings_file.problem)
     if paths.spooled():
-        from thenq.services.delivery import spool
+        from thenq.services.notes import queue_command as spool
 
         try:
             spool.drain(app)
@@ -45,7 +45,7 @@ def open_app() -> App:
 
 def tab_of(app: App, target: str) -> str:
     """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
-    from thenq.services.tracking import naming
+    from thenq.services.sessions import naming
 
     try:
         return naming.resolve_tab(app, target)
@@ -127,7 +127,7 @@ def _announce(app: App, changed: set[str | None]) -> None:
 
 
 def _export(app: App) -> None:
-    from thenq.services.showing import exports
+    from thenq.services.notes import exports
 
     if not app.notes.more_open_than(_INLINE_EXPORT_NOTES):
         try:

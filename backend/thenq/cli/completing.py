@@ -9,11 +9,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from thenq.core.errors import ThenqError
-from thenq.core.note import IDEABOX
+from thenq.core.notes.note import IDEABOX
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.tracking import naming
-from thenq.store.settings_schema import Settings
+from thenq.services.sessions import naming
+from thenq.store.settings.schema import Settings
 from thenq.system import paths
 
 Offer = Callable[[click.Context, str], list[CompletionItem]]

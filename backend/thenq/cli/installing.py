@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import click
 
 from thenq.cli.common import as_json, emit, run_each
-from thenq.system import completion_files, own_files
+from thenq.system.files import own_files
+from thenq.system.install import completion_files
 
 commands = click.Group()
 _ICON_PIXELS = 512
@@ -35,7 +36,7 @@ def completion(shell: str) -> None:
 @as_json
 def autostart(switch: str, as_json: bool) -> None:
     """Start thenq at login, or stop doing so. With no argument, say which it is."""
-    from thenq.system import autostart
+    from thenq.system.install import autostart
 
     if switch == "on":
         autostart.turn_on()
@@ -52,8 +53,8 @@ def autostart(switch: str, as_json: bool) -> None:
 def uninstall(purge: bool, yes: bool) -> None:
     """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
     from thenq.cli.running import quit_app
-    from thenq.services.upkeep import uninstall
-    from thenq.system import removal
+    from thenq.services.setup import uninstall
+    from thenq.system.install import removal
 
     if purge and not yes and sys.stdin.isatty():
         click.confirm("Delete all of thenq's notes, history and settings for good?", abort=True)
@@ -72,7 +73,7 @@ def uninstall(purge: bool, yes: bool) -> None:
 
 def _add_launcher() -> Iterator[str]:
     from thenq.desktop import icon
-    from thenq.system import app_launcher
+    from thenq.system.install import app_launcher
 
     yield app_launcher.install(icon.draw(_ICON_PIXELS))
 

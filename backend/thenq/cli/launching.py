@@ -47,7 +47,7 @@ def new(directory: str, note: str | None, idea: str | None, resume: str | None, 
 @as_json
 def conversations(directory: str, as_json: bool) -> None:
     """List a directory's past conversations, newest first."""
-    from thenq.services.launching import new_session
+    from thenq.services.projects.launch import new_session
 
     found = new_session.conversations(open_app(), _absolute(directory))
     rows = (
@@ -104,7 +104,7 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
 
 
 def _agreed(app: App, as_json: bool) -> list[str]:
-    from thenq.services.launching import restore
+    from thenq.services.projects.launch import restore
 
     client.refresh()
     offered = restore.restorable(app)
@@ -133,7 +133,7 @@ def _agreed(app: App, as_json: bool) -> list[str]:
 
 def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
     """Stays that long, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
-    from thenq.services.tracking import resuming
+    from thenq.services.sessions import resume_check as resuming
 
     deadline, failures = time.monotonic() + seconds, []
     for each in started:

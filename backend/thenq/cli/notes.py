@@ -9,8 +9,8 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
-from thenq.core.moments import in_full
-from thenq.core.note import IDEABOX, Note, Status, session_of
+from thenq.core.notes.note import IDEABOX, Note, Status, session_of
+from thenq.core.time_format import in_full
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
@@ -146,7 +146,7 @@ def _tell_time(note: Note) -> None:
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
-        from thenq.services.showing import present
+        from thenq.services.views import present
 
         emit(present.note(app, note), as_json, list)
     else:

@@ -6,12 +6,12 @@ import click
 
 from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
 from thenq.core import cells
-from thenq.core.moments import span
-from thenq.core.note import summary_of
-from thenq.services import views
+from thenq.core.notes.note import summary_of
+from thenq.core.time_format import span
 from thenq.services.app import App
-from thenq.services.showing import present
-from thenq.services.tracking import naming
+from thenq.services.sessions import naming
+from thenq.services.views import objects as views
+from thenq.services.views import present
 
 commands = click.Group()
 COUNT = click.IntRange(0, 1_000_000)

@@ -6,7 +6,7 @@ import click
 
 from thenq.cli.warning import warn
 from thenq.core.text import printable
-from thenq.services.launching import run_here
+from thenq.services.projects.launch import run_here
 
 commands = click.Group()
 

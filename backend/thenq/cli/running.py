@@ -12,7 +12,8 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.system import instance, own_process
+from thenq.system.install import own_process
+from thenq.system.process import instance
 
 commands = click.Group()
 _QUIT_SECONDS = 15
@@ -104,7 +105,7 @@ def quit_app() -> None:
 @click.option("--no-window", is_flag=True, help="Only print the address for a browser.")
 def demo(no_window: bool) -> None:
     """Try thenq with scripted stand-in agents, on throwaway data."""
-    from thenq.services.upkeep import demo
+    from thenq.services.setup import demo
 
     demo.run(click.echo, window=not no_window)
 
@@ -131,7 +132,8 @@ def adopt_shell() -> None:
     """For an app that the desktop is about to start. One that runs has its environment already."""
     if client.is_running():
         return
-    from thenq.system import login_shell, logs
+    from thenq.system.install import login_shell
+    from thenq.system.process import logs
 
     try:
         login_shell.adopt()
@@ -148,7 +150,7 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         return False
     from thenq.server.backend import Backend
     from thenq.services.app import App
-    from thenq.system import logs, memory
+    from thenq.system.process import logs, memory
 
     memory.use_one_heap()
     # The app must not keep the directory that it was started in from being removed.

@@ -6,11 +6,12 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app
-from thenq.core.note import Note
+from thenq.core.notes.note import Note
 from thenq.core.text import printable
 from thenq.services.app import App
-from thenq.services.delivery import send, take
-from thenq.services.showing import present
+from thenq.services.delivery import next_command as take
+from thenq.services.delivery import send
+from thenq.services.views import present
 
 commands = click.Group()
 force = click.option("--force", is_flag=True, help="Also past a condition, the pause, a question or running subagents.")

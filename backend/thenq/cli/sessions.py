@@ -5,10 +5,10 @@ import click
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of, table
 from thenq.core.errors import NotFoundError
-from thenq.core.targets import is_path
+from thenq.core.sessions.targets import is_path
 from thenq.services.app import App
-from thenq.services.showing import present
-from thenq.services.tracking import naming
+from thenq.services.sessions import naming
+from thenq.services.views import present
 
 commands = click.Group()
 
@@ -29,7 +29,7 @@ def sessions(as_json: bool) -> None:
 @as_json
 def targets(as_json: bool) -> None:
     """List the tmux panes that thenq can see, and the session in each."""
-    from thenq.services.tracking import discover
+    from thenq.services.sessions import discovery as discover
 
     app = open_app()
     client.refresh()

@@ -11,7 +11,7 @@ from thenq.cli.common import as_json, emit, run_each, standard_input, table
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.store.settings import SettingsFile
+from thenq.store.settings.file import SettingsFile
 from thenq.system import paths
 
 commands = click.Group()
@@ -25,7 +25,7 @@ _MAX_LINE_CHARS = 16 << 20
 def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     """Add thenq's hooks and commands to the settings of each agent that is found."""
     from thenq.agents import registry
-    from thenq.services.hooking import hooks
+    from thenq.services.setup.hooks import install as hooks
 
     agents = [registry.named(agent_id)] if agent_id else hooks.found_agents()
     run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
@@ -36,7 +36,7 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
 def uninstall_hooks(agent_id: str | None) -> None:
     """Take them out again."""
     from thenq.agents import registry
-    from thenq.services.hooking import hook_removal
+    from thenq.services.setup.hooks import removal as hook_removal
 
     agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
     if not run_each(map(hook_removal.uninstall, agents)):
@@ -47,7 +47,7 @@ def uninstall_hooks(agent_id: str | None) -> None:
 @as_json
 def doctor(as_json: bool) -> None:
     """Check what is connected, and say how to fix what is not."""
-    from thenq.services.upkeep.doctor import checks
+    from thenq.services.setup.doctor import checks
 
     results = checks()
     rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
@@ -96,7 +96,7 @@ def config_get(key: str, as_json: bool) -> None:
 @click.argument("value")
 def config_set(key: str, value: str) -> None:
     """Change a setting, at once. KEY may be nested: `presets.NAME.command`. Write a list or a table as in TOML."""
-    from thenq.store import settings_typed
+    from thenq.store.settings import values as settings_typed
 
     _change(key, settings_typed.read(key, value))
 
@@ -147,7 +147,7 @@ class _Message(msgspec.Struct):
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def classify() -> None:
     """Say of each JSON line's `text` whether it asks, offers or is done."""
-    from thenq.services.tracking import questions
+    from thenq.services.sessions import questions
 
     patterns = _settings().values.question_patterns
     stream = standard_input()

@@ -11,9 +11,9 @@ from thenq.cli.common import as_json, emit, open_app, session_id_of
 from thenq.cli.sending import report_outcome
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.delivery import take
-from thenq.services.todo import todo_drafts
+from thenq.services.delivery import next_command as take
 from thenq.services.workspace import code_files
+from thenq.services.workspace.todo import drafts as todo_drafts
 
 commands = click.Group()
 target = click.argument("target", metavar="[T]", required=False)

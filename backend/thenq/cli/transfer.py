@@ -12,8 +12,8 @@ from thenq.cli.common import as_json, emit, open_app
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
-from thenq.services.showing import present
-from thenq.services.upkeep import import_ccdo
+from thenq.services.setup import import_ccdo
+from thenq.services.views import present
 
 commands = click.Group()
 _SHOWN_LINES = 50
@@ -36,7 +36,7 @@ def import_from() -> None:
 @as_json
 def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool) -> None:
     """Import ccdo's queue, history, auto choices and settings. It sends nothing. An unreadable task exits with 1."""
-    from thenq.services.tracking import discover
+    from thenq.services.sessions import discovery as discover
 
     app = open_app()
     try:

@@ -11,11 +11,12 @@ from packaging.version import Version
 from thenq import __version__
 from thenq.cli import client, running
 from thenq.cli.common import as_json, emit
-from thenq.core import releases
 from thenq.core.errors import ThenqError
+from thenq.core.setup import releases
 from thenq.services.app import App
-from thenq.services.upkeep import updates
-from thenq.system import files, installation, paths, source
+from thenq.services.setup import updates
+from thenq.system import files, paths
+from thenq.system.install import installation, source
 
 commands = click.Group()
 _NO_SOURCE = (

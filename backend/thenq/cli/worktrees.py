@@ -11,9 +11,13 @@ from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
-from thenq.services.projects import worktree_abort, worktree_listing, worktree_merge, worktree_removal, worktrees
 from thenq.services.projects.project_views import Worktree
-from thenq.services.tracking import discover
+from thenq.services.projects.worktrees import abort as worktree_abort
+from thenq.services.projects.worktrees import creation as worktrees
+from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import merge as worktree_merge
+from thenq.services.projects.worktrees import removal as worktree_removal
+from thenq.services.sessions import discovery as discover
 
 commands = click.Group()
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)

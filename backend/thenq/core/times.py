@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from thenq.core.errors import ThenqError
-from thenq.core.moments import day_in_full
+from thenq.core.time_format import day_in_full
 
 MAX_DAYS_AHEAD = 3660
 MAX_CHARS = 100

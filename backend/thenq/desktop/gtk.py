@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from thenq.core.errors import ThenqError
-from thenq.system import display
+from thenq.system.desktop import display
 
 
 def call_soon(function: Callable[[], object]) -> None:

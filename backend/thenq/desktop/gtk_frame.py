@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from thenq.desktop import gtk, placement
 from thenq.desktop.placement import Box
-from thenq.system import display
+from thenq.system.desktop import display
 
 if TYPE_CHECKING:
     from webview import Window

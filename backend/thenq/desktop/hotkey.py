@@ -5,8 +5,8 @@ from collections.abc import Callable
 from thenq.core.errors import ThenqError
 from thenq.desktop.native import hotkeys
 from thenq.services.app import App
-from thenq.services.upkeep import desktop_checks
-from thenq.system import desktop_services
+from thenq.services.setup import desktop_checks
+from thenq.system.desktop import features as desktop_services
 
 
 class Hotkey:

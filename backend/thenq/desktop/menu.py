@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from thenq.core import needs
-from thenq.core.decision import waits_for
-from thenq.core.note import IDEABOX, WAITING, Note
-from thenq.core.session import Session
+from thenq.core.attention import needs
+from thenq.core.delivery.decision import waits_for
+from thenq.core.notes.note import IDEABOX, WAITING, Note
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog, going_on
+from thenq.core.windows import Windows
 from thenq.services.app import App
+from thenq.services.attention import go_on as going_on
 from thenq.services.attention import terminal
+from thenq.services.delivery import facts as situation
 from thenq.services.delivery import send
 from thenq.services.notes import queue
-from thenq.services.showing import settings_page
-from thenq.services.tracking import naming, situation
-from thenq.services.upkeep import update_notice
-from thenq.services.windows import Windows
+from thenq.services.sessions import naming
+from thenq.services.setup import settings_page, update_notice
+from thenq.store import catalog
 
 # A menu is for a glance, and a tray host draws a long one slowly. The window has the rest.
 MAX_SESSIONS = 12

@@ -6,7 +6,7 @@ from typing import IO, Any, Literal
 
 import msgspec
 
-from thenq.services.windows import WindowName
+from thenq.core.windows import WindowName
 
 Action = Literal["show", "toggle", "hide", "prepare"]
 # What the page finds in `window.thenqInbox`.

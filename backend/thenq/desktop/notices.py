@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from thenq.desktop import icon
 from thenq.services.attention.alerts import Offer
-from thenq.system import launch, paths
+from thenq.system import paths
+from thenq.system.process import launch
 
 if TYPE_CHECKING:
     from desktop_notifier import DesktopNotifier

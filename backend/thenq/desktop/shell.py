@@ -13,13 +13,13 @@ from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
-from thenq.services import going_on
 from thenq.services.app import App
+from thenq.services.attention import go_on as going_on
 from thenq.services.attention.alerts import Alerts
 from thenq.services.faults import survived
-from thenq.services.follower import YIELD_SECONDS
-from thenq.services.upkeep import update_notice
-from thenq.system import display
+from thenq.services.listener import YIELD_SECONDS
+from thenq.services.setup import update_notice
+from thenq.system.desktop import display
 
 _NO_DISPLAY = (
     "thenq was started without a display, so it has no window or tray icon. "

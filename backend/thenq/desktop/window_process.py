@@ -6,7 +6,7 @@ import threading
 from thenq.core.errors import ThenqError
 from thenq.desktop import messages
 from thenq.desktop.messages import Action, PageMessage, Request, Setup
-from thenq.system import launch
+from thenq.system.process import launch
 
 WARM_SECONDS = 600.0
 # Past this, the caller stops waiting. The window still comes.

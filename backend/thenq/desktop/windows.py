@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from thenq.core.errors import ThenqError
+from thenq.core.windows import Page, WindowName
 from thenq.desktop.messages import Action, PageMessage, Setup
 from thenq.desktop.window_process import WindowProcess
-from thenq.services.windows import Page, WindowName
-from thenq.store.settings_schema import Settings
-from thenq.system import display, wsl
+from thenq.store.settings.schema import Settings
+from thenq.system.desktop import display, wsl
 
 _BROWSER_SECONDS = 3.0
 

@@ -5,12 +5,12 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
-from thenq.core.request import Answer
+from thenq.core.sessions.request import Answer
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.answering import answers
+from thenq.services.attention import answers
 from thenq.services.delivery import send
-from thenq.services.showing import present
-from thenq.services.tracking import progress
+from thenq.services.sessions import transitions as progress
+from thenq.services.views import present
 
 routes = Blueprint("answers", __name__, url_prefix="/api")
 Words = Annotated[str, Meta(max_length=20_000)]

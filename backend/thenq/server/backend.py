@@ -31,11 +31,12 @@ from thenq.server import (
 from thenq.server.plumbing import new_flask
 from thenq.services.app import App
 from thenq.services.faults import survived
-from thenq.services.hooking import hooks, installs
 from thenq.services.notes import editing
-from thenq.services.tracking.questions import classify
+from thenq.services.sessions.questions import classify
+from thenq.services.setup.hooks import install as hooks
 from thenq.services.workers import Workers
-from thenq.system import private_socket
+from thenq.store import hook_installs as installs
+from thenq.system.process import private_socket
 
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
 BACKLOG = 1024

@@ -7,12 +7,12 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core import times
-from thenq.core.moments import iso
+from thenq.core.time_format import iso
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import checks, send
 from thenq.services.notes import queue, results
 from thenq.services.notes.conditions import Wanted
-from thenq.services.showing import present
+from thenq.services.views import present
 
 routes = Blueprint("conditions", __name__, url_prefix="/api")
 

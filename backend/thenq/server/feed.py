@@ -9,11 +9,11 @@ import msgspec
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
-from thenq.core.note import IDEABOX
+from thenq.core.notes.note import IDEABOX
 from thenq.server.sockets import hang_up
-from thenq.services import views
 from thenq.services.app import App
-from thenq.services.showing import present
+from thenq.services.views import objects as views
+from thenq.services.views import present
 
 # A longer list follows its session's state after a pause, so that going through it holds up no hook call or delivery.
 LONG_LIST = 200

@@ -4,8 +4,8 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services.todo import todo_saves
 from thenq.services.workspace import code_diff, code_files
+from thenq.services.workspace.todo import saves as todo_saves
 from thenq.services.workspace.workspace_views import FileForm
 
 routes = Blueprint("file", __name__, url_prefix="/api/sessions/<session_id>")

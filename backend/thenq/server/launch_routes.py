@@ -7,9 +7,9 @@ from msgspec import Meta, Struct
 
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.server.session_routes import Switch
-from thenq.services.launching import new_session, restore
 from thenq.services.projects import presets, projects
-from thenq.services.tracking import discover
+from thenq.services.projects.launch import new_session, restore
+from thenq.services.sessions import discovery as discover
 
 routes = Blueprint("launch", __name__, url_prefix="/api")
 

@@ -5,14 +5,14 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from thenq.core.delivery.holds import Hold
 from thenq.core.errors import ThenqError
-from thenq.core.holds import Hold
-from thenq.core.note import Note, session_of
+from thenq.core.notes.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import send
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
-from thenq.services.showing import present
+from thenq.services.views import present
 
 routes = Blueprint("notes", __name__, url_prefix="/api")
 

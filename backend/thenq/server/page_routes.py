@@ -5,7 +5,7 @@ from flask import Blueprint, Response, request, send_from_directory
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.showing import present
+from thenq.services.views import present
 from thenq.system import paths
 
 routes = Blueprint("page", __name__)

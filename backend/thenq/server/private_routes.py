@@ -14,9 +14,10 @@ from msgspec import Meta, Struct
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import ingest
-from thenq.services.delivery import spool
-from thenq.services.tracking import discover
-from thenq.system import installation, private_socket
+from thenq.services.notes import queue_command as spool
+from thenq.services.sessions import discovery as discover
+from thenq.system.install import installation
+from thenq.system.process import private_socket
 
 routes = Blueprint("private", __name__)
 logger = logging.getLogger(__name__)

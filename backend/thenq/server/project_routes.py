@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.projects import project_settings, projects
-from thenq.system import folders
+from thenq.system.files import folders
 
 routes = Blueprint("project", __name__, url_prefix="/api")
 Text = Annotated[str, Meta(max_length=4096)]

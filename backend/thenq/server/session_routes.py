@@ -6,13 +6,13 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
-from thenq.core.note import session_of
+from thenq.core.notes.note import session_of
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services import going_on
+from thenq.services.attention import go_on as going_on
 from thenq.services.attention import terminal
-from thenq.services.delivery import identity
+from thenq.services.delivery import agent_commands as identity
 from thenq.services.notes import queue
-from thenq.services.tracking import progress
+from thenq.services.sessions import transitions as progress
 
 routes = Blueprint("sessions", __name__, url_prefix="/api/sessions/<session_id>")
 

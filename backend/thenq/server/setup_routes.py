@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from thenq.agents import registry
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.hooking import hooks
-from thenq.services.showing import settings_page
-from thenq.services.upkeep import doctor
-from thenq.system import editor, files, paths
+from thenq.services.setup import doctor, settings_page
+from thenq.services.setup.hooks import install as hooks
+from thenq.system import files, paths
+from thenq.system.desktop import editor
 
 routes = Blueprint("setup", __name__, url_prefix="/api")
 

@@ -17,7 +17,7 @@ from thenq.server.plumbing import answer, the_app
 from thenq.server.sockets import hang_up, keep_frames_in_order
 from thenq.services.workspace import terminal_views
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
-from thenq.system.pseudo_terminal import Size
+from thenq.system.process.pseudo_terminal import Size
 from thenq.system.tmux import TmuxError, TmuxTimeoutError
 
 routes = Blueprint("terminal", __name__)

@@ -5,8 +5,10 @@ from msgspec import Struct
 
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.delivery import send
-from thenq.services.showing import present
-from thenq.services.todo import todo_drafts, todo_sync, todo_trust
+from thenq.services.views import present
+from thenq.services.workspace.todo import drafts as todo_drafts
+from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import trust as todo_trust
 
 routes = Blueprint("todo", __name__, url_prefix="/api/sessions/<session_id>")
 

@@ -4,9 +4,9 @@ from flask import Blueprint, Response, current_app
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.windows import WindowName, Windows
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.windows import WindowName, Windows
-from thenq.system import waiting
+from thenq.system.threads import waiting
 
 routes = Blueprint("window", __name__, url_prefix="/api/window")
 control_routes = Blueprint("window_control", __name__, url_prefix="/control")

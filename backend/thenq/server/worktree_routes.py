@@ -6,9 +6,13 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.project import Line
+from thenq.core.projects.project import Line
 from thenq.server.plumbing import answer, body, query, the_app
-from thenq.services.projects import worktree_abort, worktree_listing, worktree_merge, worktree_removal, worktrees
+from thenq.services.projects.worktrees import abort as worktree_abort
+from thenq.services.projects.worktrees import creation as worktrees
+from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import merge as worktree_merge
+from thenq.services.projects.worktrees import removal as worktree_removal
 from thenq.system import paths
 
 routes = Blueprint("worktree", __name__, url_prefix="/api")

@@ -5,18 +5,18 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from thenq.services.lanes import Lanes
-from thenq.services.locks import Locks
-from thenq.services.windows import Windows
+from thenq.core.windows import Windows
 from thenq.store.choices import Choices
 from thenq.store.database import Database
 from thenq.store.log import Log
 from thenq.store.notes import Notes
 from thenq.store.sessions import Sessions
-from thenq.store.settings import SettingsFile
-from thenq.store.settings_schema import Settings
+from thenq.store.settings.file import SettingsFile
+from thenq.store.settings.schema import Settings
 from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
+from thenq.system.threads.lanes import Lanes
+from thenq.system.threads.locks import Locks
 
 Listener = Callable[[str | None], None]
 
@@ -104,11 +104,11 @@ class App:
     @property
     def catalog(self) -> dict[str, str]:
         # Most commands print no catalog text.
-        from thenq.services import catalog
+        from thenq.store import catalog
 
         return catalog.load(self.settings.language)
 
     def text(self, key: str, **values: object) -> str:
-        from thenq.services import catalog
+        from thenq.store import catalog
 
         return catalog.fill(self.catalog[key], values)

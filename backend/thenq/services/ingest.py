@@ -9,17 +9,19 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.base import HookCall
-from thenq.core import turns
 from thenq.core.errors import ThenqError
-from thenq.core.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
 from thenq.core.malformed import MALFORMED
-from thenq.core.request import Request
-from thenq.core.session import Session
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import DialogOpened, Event, Exited, Measured, Opened, Stopped
+from thenq.core.sessions.request import Request
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
-from thenq.services.answering import answers
 from thenq.services.app import App
-from thenq.services.delivery import deliver
-from thenq.services.tracking import callers, judge, progress, stop_receipt, tabs
+from thenq.services.attention import answers
+from thenq.services.delivery import deliver, stop_receipt
+from thenq.services.sessions import hook_callers as callers
+from thenq.services.sessions import judge, tabs
+from thenq.services.sessions import transitions as progress
 
 # Below every name from the transcript, which does not exist until the first prompt.
 _HOOK_TITLE_RANK = 9

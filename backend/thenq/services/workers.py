@@ -7,30 +7,35 @@ from collections.abc import Callable
 from functools import partial
 
 from thenq.agents import registry
-from thenq.core import turns
 from thenq.core.errors import ThenqError
-from thenq.core.note import IDEABOX
-from thenq.core.session import Session
-from thenq.services import outside_writes, schedule
-from thenq.services.answering import answers
-from thenq.services.answering.auto_approval import AutoApproval
+from thenq.core.notes.note import IDEABOX
+from thenq.core.sessions import turns
+from thenq.core.sessions.session import Session
+from thenq.services import outside_writes
 from thenq.services.app import App
+from thenq.services.attention import answers
+from thenq.services.attention.auto_approval import AutoApproval
+from thenq.services.attention.doubts import Doubts
 from thenq.services.attention.stalls import Stalls
 from thenq.services.attention.status_hooks import StatusHooks
 from thenq.services.attention.terminal_titles import TerminalTitles
-from thenq.services.backups.rolling import RollingBackups
-from thenq.services.delivery import checks, deliver, look, spool
+from thenq.services.delivery import checks, deliver, schedule
+from thenq.services.delivery import screen_check as look
 from thenq.services.faults import survived
-from thenq.services.follower import Follower
-from thenq.services.lanes import Ticket
-from thenq.services.notes import results
-from thenq.services.showing import exports
-from thenq.services.showing.exporter import Exporter
-from thenq.services.todo.todo_watch import TodoWatch
-from thenq.services.tracking import discover, partings, poll, surroundings, watching
-from thenq.services.tracking.doubts import Doubts
-from thenq.services.tracking.resting import Resting, Roster
+from thenq.services.listener import Follower
+from thenq.services.notes import exports, results
+from thenq.services.notes import queue_command as spool
+from thenq.services.notes.exporter import Exporter
+from thenq.services.sessions import checkout_info as surroundings
+from thenq.services.sessions import discovery as discover
+from thenq.services.sessions import exits as partings
+from thenq.services.sessions import poll
+from thenq.services.sessions import screen_watch as watching
+from thenq.services.sessions.poll_filter import Resting, Roster
+from thenq.services.setup.backups.rolling import RollingBackups
 from thenq.services.workspace import shells
+from thenq.services.workspace.todo.watch import TodoWatch
+from thenq.system.threads.lanes import Ticket
 
 POLL_SECONDS = 0.5
 # While every session rests. A note that waits for its time is still looked at within a second.

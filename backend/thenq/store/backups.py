@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from thenq.core.errors import StorageError
-from thenq.core.note import Note
-from thenq.core.session import Session
+from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Session
 from thenq.store import connections, documents, formats, journal
 from thenq.store.journal import Mark
-from thenq.system import disk, files, paths
+from thenq.system import files, paths
+from thenq.system.files import disk
 
 Reason = Literal["start", "changes", "before-migration", "before-restore", "after-restore"]
 KEPT_LATEST = 10

@@ -14,7 +14,8 @@ from thenq.core.errors import StorageError, ThenqError
 from thenq.store import connections, formats, journal, set_aside
 from thenq.store.connections import explained
 from thenq.store.journal import Entry, Mark
-from thenq.system import disk, paths
+from thenq.system import paths
+from thenq.system.files import disk
 
 _NAMED_TABS = 20
 

@@ -17,7 +17,8 @@ import msgspec
 from msgspec import Struct
 
 from thenq.store import documents
-from thenq.system import disk, files, paths
+from thenq.system import files, paths
+from thenq.system.files import disk
 
 PART_BYTES = 4 << 20
 KEPT_PARTS = 8

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from thenq.core.note import Note
+from thenq.core.notes.note import Note
 from thenq.store.database import Database
 
 Kind = Literal[

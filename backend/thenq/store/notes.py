@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from thenq.core import lifecycle
 from thenq.core.errors import NotFoundError
-from thenq.core.note import Note, Status
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import Note, Status
 from thenq.store import documents
 from thenq.store.database import Database
 

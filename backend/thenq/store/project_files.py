@@ -9,9 +9,10 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from thenq.core.errors import ThenqError
-from thenq.core.project import Line, Preset, ProjectSettings, Words
-from thenq.store import keys
-from thenq.system import files, json_file, paths, toml_text
+from thenq.core.projects.project import Line, Preset, ProjectSettings, Words
+from thenq.store.settings import keys
+from thenq.system import files, paths
+from thenq.system.files import json_file, toml_text
 
 OWN_NAME, CCMANAGER_NAME = ".thenq.toml", ".ccmanager.json"
 

@@ -1,7 +1,7 @@
 """Stored sessions. An ended one stays, so that its conversation can return to its tab."""
 
 from thenq.core.errors import NotFoundError
-from thenq.core.session import Parting, Process, Session
+from thenq.core.sessions.session import Parting, Process, Session
 from thenq.store import documents
 from thenq.store.database import Database
 

@@ -30,7 +30,7 @@ def keep(*originals: Path) -> Path:
     import shutil
     import tempfile
 
-    from thenq.system import disk
+    from thenq.system.files import disk
 
     folder = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=paths.folder("set-aside")))
     try:

@@ -22,14 +22,14 @@ from thenq.agents.claude import (
     theme,
     transcript,
 )
-from thenq.agents.pasting import PasteStep
-from thenq.agents.setup import Setup
-from thenq.core.events import Event, Polled
-from thenq.core.note import MAX_CHARS, Route
-from thenq.core.request import Answer, Request
-from thenq.core.screen import Screen
-from thenq.core.session import Session
-from thenq.system.processes import Details
+from thenq.agents.shared.pasting import PasteStep
+from thenq.agents.shared.setup import Setup
+from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.sessions.events import Event, Polled
+from thenq.core.sessions.request import Answer, Request
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Session
+from thenq.system.process.processes import Details
 from thenq.system.tmux import Capture
 
 

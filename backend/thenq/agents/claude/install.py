@@ -6,11 +6,12 @@ import shlex
 import shutil
 from pathlib import Path
 
-from thenq.agents import hook_groups
 from thenq.agents.claude import status_line
 from thenq.agents.claude.payloads import TOOL_PHASES
-from thenq.agents.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
-from thenq.system import paths, versions
+from thenq.agents.shared import hook_groups
+from thenq.agents.shared.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
+from thenq.system import paths
+from thenq.system.process import versions
 
 TESTED_VERSION = (2, 1, 358)
 # An event that the client does not know opens a blocking dialog at every start.

@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from thenq.agents import styled
 from thenq.agents.claude import screen as claude_screen
-from thenq.core.screen import Screen
+from thenq.agents.shared import styled
+from thenq.core.sessions.screen import Screen
 from thenq.core.text import SCROLLED
 from thenq.system.tmux import Capture
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from thenq.agents.base import PastConversation
 from thenq.agents.claude import project_folder, transcript
-from thenq.core.events import Prompted, Titled
+from thenq.core.sessions.events import Prompted, Titled
 from thenq.core.text import one_line
 from thenq.system import files
 

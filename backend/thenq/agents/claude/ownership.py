@@ -6,12 +6,12 @@ says when it was last prompted, and since when it rests.
 
 from msgspec.structs import replace
 
-from thenq.agents import json_lines
 from thenq.agents.claude import transcript
-from thenq.core import turns
-from thenq.core.events import CutShort, Event, Polled, Prompted, Stopped
-from thenq.core.session import Session
-from thenq.core.succession import DEQUEUE_SECONDS
+from thenq.agents.shared import json_lines
+from thenq.core.notes.later_turns import DEQUEUE_SECONDS
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.sessions.session import Session
 
 # The client notes the time of a prompt, and of a turn's end, in both files, up to this far apart.
 _PROMPT_SKEW_SECONDS = 0.01

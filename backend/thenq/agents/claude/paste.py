@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from thenq.agents.pasting import PasteStep, bracketed
+from thenq.agents.shared.pasting import PasteStep, bracketed
 from thenq.core import cells
 from thenq.core.text import IMAGE_TYPES, as_read, shows
-from thenq.system import images
+from thenq.system.files import images
 from thenq.system.tmux import Capture
 
 # A longer paste, or one of several lines, reaches the model as quoted material.

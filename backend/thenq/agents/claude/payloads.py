@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from thenq.agents.base import HookCall
 from thenq.agents.claude import requests, status_line
-from thenq.agents.setup import Json
-from thenq.core.events import (
+from thenq.agents.shared.setup import Json
+from thenq.core.sessions.events import (
     Commanded,
     CutShort,
     DialogOpened,
@@ -20,8 +20,8 @@ from thenq.core.events import (
     Stopped,
     ToolUsed,
 )
-from thenq.core.request import Answer, Request
-from thenq.core.session import Activity, Pause, Phase
+from thenq.core.sessions.request import Answer, Request
+from thenq.core.sessions.session import Activity, Pause, Phase
 from thenq.core.text import one_line
 
 # The client reports what other programs tell the model as prompts too.

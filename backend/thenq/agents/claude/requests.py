@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thenq.agents.setup import Json
-from thenq.core.request import Answer, Choice, Option, Request
+from thenq.agents.shared.setup import Json
+from thenq.core.sessions.request import Answer, Choice, Option, Request
 
 # A longer request cannot be shown whole, so it is left to the terminal.
 MAX_DETAIL_CHARS = 500_000

@@ -2,8 +2,8 @@
 
 import re
 
-from thenq.agents import input_box, styled
-from thenq.core.screen import Screen
+from thenq.agents.shared import input_box, styled
+from thenq.core.sessions.screen import Screen
 from thenq.core.text import SCROLLED
 from thenq.system.tmux import Capture
 

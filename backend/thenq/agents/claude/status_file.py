@@ -9,10 +9,11 @@ from msgspec import Meta, Struct
 
 from thenq.agents.base import Report
 from thenq.agents.claude import project_folder
-from thenq.core.events import Polled
 from thenq.core.malformed import MALFORMED
-from thenq.core.session import AgentStatus, Session
-from thenq.system import files, processes
+from thenq.core.sessions.events import Polled
+from thenq.core.sessions.session import AgentStatus, Session
+from thenq.system import files
+from thenq.system.process import processes
 
 # `shell` is idle with a background shell.
 _STATUSES: dict[str, AgentStatus] = {"idle": "idle", "shell": "idle", "busy": "busy", "waiting": "waiting"}

@@ -6,8 +6,8 @@ import shlex
 import msgspec
 from msgspec import Struct, field
 
-from thenq.agents.setup import MARK, Json, hook_line, is_ours, script_path
-from thenq.core.gauges import Allowance, Gauges
+from thenq.agents.shared.setup import MARK, Json, hook_line, is_ours, script_path
+from thenq.core.sessions.gauges import Allowance, Gauges
 from thenq.core.text import one_line
 
 # The hook names under which the payload reaches us: beside the user's own status line, or instead of one.

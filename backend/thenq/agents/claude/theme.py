@@ -4,10 +4,10 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from thenq.agents.setup import Json
-from thenq.core import colors
+from thenq.agents.shared.setup import Json
 from thenq.core.errors import ThenqError
-from thenq.system import json_file
+from thenq.core.sessions import colors
+from thenq.system.files import json_file
 
 
 def accent(home: str, cwd: str) -> str | None:

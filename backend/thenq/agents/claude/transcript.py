@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents import json_lines
 from thenq.agents.claude.payloads import pause_for_code, prompted
-from thenq.core.events import Colored, CutShort, Event, Prompted, Stopped, Titled
+from thenq.agents.shared import json_lines
 from thenq.core.malformed import MALFORMED
+from thenq.core.sessions.events import Colored, CutShort, Event, Prompted, Stopped, Titled
 from thenq.core.text import one_line
 from thenq.system import files
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
-from thenq.agents.setup import Setup
-from thenq.core.events import CutShort, Event, Polled, Stopped
-from thenq.core.note import MAX_CHARS, Route
-from thenq.core.screen import Screen
-from thenq.core.session import Session
-from thenq.system.processes import Details
+from thenq.agents.shared.setup import Setup
+from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.sessions.events import CutShort, Event, Polled, Stopped
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Session
+from thenq.system.process.processes import Details
 from thenq.system.tmux import Capture
 
 _TAKES_VALUE = re.compile(r"-[acCimps]|--(add-dir|ask-for-approval|cd|config|disable|enable|model|profile|sandbox)")

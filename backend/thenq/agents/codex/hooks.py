@@ -5,11 +5,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from thenq.agents import hook_groups
 from thenq.agents.base import HookCall
-from thenq.agents.setup import Json, Setup, SharedFile, for_any_shell, hook_line
-from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
-from thenq.core.request import Request
+from thenq.agents.shared import hook_groups
+from thenq.agents.shared.setup import Json, Setup, SharedFile, for_any_shell, hook_line
+from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.sessions.request import Request
 
 # Codex trusts an entry by its place and content, so any change here makes every user review the hooks again.
 # SessionEnd is left out: it also fires for conversations that a running session has left.

@@ -4,10 +4,10 @@ import contextlib
 import subprocess
 
 from thenq.agents.base import NotDeliveredError
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
-from thenq.system import processes
-from thenq.system.processes import Details
+from thenq.system.process import processes
+from thenq.system.process.processes import Details
 
 # The text is one argument, of which Linux takes 128 KiB. A character has up to four bytes.
 MAX_CHARS = 30_000

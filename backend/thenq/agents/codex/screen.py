@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from thenq.agents import input_box, styled
-from thenq.agents.failures import pause_for
-from thenq.core.events import Event, Prompted, Stopped
-from thenq.core.screen import Screen
-from thenq.core.session import Pause
+from thenq.agents.shared import input_box, styled
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.events import Event, Prompted, Stopped
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Pause
 from thenq.core.text import essence, shows
 from thenq.system.tmux import Capture
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from thenq.agents import json_lines
-from thenq.agents.failures import pause_for
-from thenq.core.events import CutShort, Event, Prompted, Stopped
+from thenq.agents.shared import json_lines
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
 
 
 class _Error(Struct):

@@ -10,17 +10,18 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from thenq.agents import json_lines
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.copilot import screen
-from thenq.agents.failures import pause_for
-from thenq.agents.setup import Json, Setup, hook_line
-from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
-from thenq.core.note import MAX_CHARS
-from thenq.core.request import Request
-from thenq.core.screen import Screen, awaits_report
-from thenq.core.session import Session
-from thenq.system import json_file, processes
+from thenq.agents.shared import json_lines
+from thenq.agents.shared.failures import pause_for
+from thenq.agents.shared.setup import Json, Setup, hook_line
+from thenq.core.notes.note import MAX_CHARS
+from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.sessions.request import Request
+from thenq.core.sessions.screen import Screen, awaits_report
+from thenq.core.sessions.session import Session
+from thenq.system.files import json_file
+from thenq.system.process import processes
 from thenq.system.tmux import Capture
 
 # It waits for its tool hooks, and `errorOccurred` also fires for an attempt that it retries.

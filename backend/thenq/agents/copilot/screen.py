@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from thenq.agents import chat_view, styled
-from thenq.agents.failures import pause_for
-from thenq.core.screen import Screen
+from thenq.agents.shared import chat_view, styled
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
 _INPUT_BOX = re.compile(

@@ -11,15 +11,15 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents import hook_groups, json_lines
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.gemini import screen, transcript
-from thenq.agents.setup import Json, Setup, SharedFile, hook_line
-from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
-from thenq.core.note import MAX_CHARS
-from thenq.core.request import Request
-from thenq.core.screen import Screen
-from thenq.core.session import Session
+from thenq.agents.shared import hook_groups, json_lines
+from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line
+from thenq.core.notes.note import MAX_CHARS
+from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.sessions.request import Request
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Session
 from thenq.core.text import is_image_line
 from thenq.system.tmux import Capture
 

@@ -4,10 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from thenq.agents import chat_view
-from thenq.agents.failures import pause_for
 from thenq.agents.gemini.transcript import API_ERROR, BLOCKED, CANCELLED, STOPPED
-from thenq.core.screen import Screen
+from thenq.agents.shared import chat_view
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.screen import Screen
 
 _TOAST = re.compile(r" [^\s>]|  Executing Hook")
 

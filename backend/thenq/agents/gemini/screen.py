@@ -9,9 +9,9 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from thenq.agents import chat_view, styled
 from thenq.agents.gemini import last_turn
-from thenq.core.screen import Screen
+from thenq.agents.shared import chat_view, styled
+from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
 _SIGN = re.compile(r" (?:🎤 )?(?P<sign>[>*!]|\(r:\) )(?: |$)")

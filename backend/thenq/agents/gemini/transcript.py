@@ -5,10 +5,10 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import field
 
-from thenq.agents import json_lines
-from thenq.agents.failures import pause_for
-from thenq.core.events import CutShort, Event, Prompted, Stopped
-from thenq.core.session import Session
+from thenq.agents.shared import json_lines
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
+from thenq.core.sessions.session import Session
 
 CANCELLED = "Request cancelled."
 API_ERROR = "[API Error"

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.opencode import mini_screen, plugin, screen
-from thenq.agents.setup import Setup
-from thenq.core.note import MAX_CHARS, Route
-from thenq.core.screen import Screen
-from thenq.core.session import Session
+from thenq.agents.shared.setup import Setup
+from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.sessions.screen import Screen
+from thenq.core.sessions.session import Session
 from thenq.system.tmux import Capture
 
 _SUBCOMMANDS = (

@@ -5,9 +5,9 @@ Only the plugin can tell of a turn there. The footer's spinner may go on for eve
 
 import re
 
-from thenq.agents import styled
 from thenq.agents.opencode.screen import PLACEHOLDER
-from thenq.core.screen import Screen
+from thenq.agents.shared import styled
+from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
 _FOOTER = re.compile(r" (?P<mode>[A-Z][A-Z -]*?)  .*(ctrl\+p cmd|esc (normal|interrupt|again))")

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from thenq.agents.base import HookCall, NotDeliveredError
-from thenq.agents.failures import pause_for
-from thenq.core.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
-from thenq.core.request import Choice, Option, Request
-from thenq.core.session import Session
+from thenq.agents.shared.failures import pause_for
+from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
+from thenq.core.sessions.request import Choice, Option, Request
+from thenq.core.sessions.session import Session
 from thenq.system import paths
 
 _TOO_MANY_REQUESTS = 429

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from thenq.agents import styled
-from thenq.agents.failures import pause_for
+from thenq.agents.shared import styled
+from thenq.agents.shared.failures import pause_for
 from thenq.core import cells
-from thenq.core.screen import Screen
+from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
 _BAR = "┃"

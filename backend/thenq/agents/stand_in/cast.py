@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thenq.agents.claude.install import TESTED_VERSION
-from thenq.system import files, launch
+from thenq.system import files
+from thenq.system.process import launch
 
 
 class Role(NamedTuple):

@@ -12,7 +12,8 @@ from typing import Any
 
 from thenq.agents.claude.agent import Claude
 from thenq.agents.claude.status_file import transcript_path
-from thenq.system import files, json_file
+from thenq.system import files
+from thenq.system.files import json_file
 
 
 class Traces:

@@ -1,1 +1,1 @@
-"""Telling the user of a session, and taking them to it."""
+"""Who needs the user, and how they answer."""

@@ -5,17 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from thenq.core import alerts, needs
-from thenq.core.alerts import Alert
+from thenq.core.attention import alerts, needs
+from thenq.core.attention.alerts import Alert
 from thenq.core.rate import Rate
-from thenq.core.session import Session
-from thenq.core.stall import Stall
+from thenq.core.sessions.session import Session
+from thenq.core.sessions.stall import Stall
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import terminal
-from thenq.services.follower import Follower
-from thenq.services.tracking import naming, situation
-from thenq.system import sounds
+from thenq.services.delivery import facts as situation
+from thenq.services.listener import Follower
+from thenq.services.sessions import naming
+from thenq.system.desktop import sounds
 
 _TOLD = "alerted:"
 # One alert can cover another for a while, so more than the last is remembered.

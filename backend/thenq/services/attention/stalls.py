@@ -4,12 +4,12 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.core import stalls
-from thenq.core.session import Session
-from thenq.core.stall import SET_UP_FAULTS, Stall
+from thenq.core.attention import stalls
+from thenq.core.sessions.session import Session
+from thenq.core.sessions.stall import SET_UP_FAULTS, Stall
 from thenq.services.app import App
-from thenq.services.follower import Follower
-from thenq.services.tracking import situation
+from thenq.services.delivery import facts as situation
+from thenq.services.listener import Follower
 
 # Nothing tells when a folder is back.
 _FOLDER_SECONDS = 2

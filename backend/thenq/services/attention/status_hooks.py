@@ -6,20 +6,20 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-from thenq.core import alerts, needs
-from thenq.core.note import WAITING
-from thenq.core.project import HookState
+from thenq.core.attention import alerts, needs
+from thenq.core.notes.note import WAITING
+from thenq.core.projects.project import HookState
 from thenq.core.rate import Rate
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
-from thenq.services import catalog
 from thenq.services.app import App
 from thenq.services.attention import stalls
 from thenq.services.faults import survived
-from thenq.services.follower import Follower
+from thenq.services.listener import Follower
 from thenq.services.projects import project_settings
-from thenq.services.tracking import naming
-from thenq.system import user_command
+from thenq.services.sessions import naming
+from thenq.store import catalog
+from thenq.system.process import user_command
 
 MAX_AT_ONCE = 4
 MAX_A_MINUTE = 120

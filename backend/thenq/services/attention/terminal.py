@@ -4,10 +4,12 @@ import shlex
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
-from thenq.core.session import Pane, Session
+from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
-from thenq.system import display, processes, terminals, tmux_clients
-from thenq.system.terminals import Seat
+from thenq.system.desktop import display, terminals
+from thenq.system.desktop.terminals import Seat
+from thenq.system.process import processes
+from thenq.system.tmux import clients as tmux_clients
 
 
 def open_terminal(app: App, session_id: str) -> None:

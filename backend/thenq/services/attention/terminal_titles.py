@@ -4,13 +4,13 @@ import contextlib
 from functools import partial
 
 from thenq.core.errors import ThenqError
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.faults import survived
-from thenq.services.follower import Follower
-from thenq.services.tracking import naming
-from thenq.system import titles
+from thenq.services.listener import Follower
+from thenq.services.sessions import naming
+from thenq.system.tmux import titles
 
 # Where each session's name was put, so that it is taken back even after a crash: `tmux:SOCKET` or `tty:PATH`.
 _PLACE = "titled:"

@@ -1,1 +1,1 @@
-"""Getting a note to its agent."""
+"""Whether a note may go now, and how it gets there."""

@@ -7,15 +7,15 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.core import decision
-from thenq.core.conditions import CheckRun
+from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
-from thenq.core.note import WAITING, Note
-from thenq.core.session import Session
+from thenq.core.notes.conditions import CheckRun
+from thenq.core.notes.note import WAITING, Note
+from thenq.core.sessions.session import Session
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.system import user_command
+from thenq.system.process import user_command
 
 OUTPUT_LINES = 40
 # By session, since two runs in one directory would disturb each other.

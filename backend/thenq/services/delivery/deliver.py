@@ -7,15 +7,20 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
-from thenq.core import lifecycle, turns
-from thenq.core.decision import Held, Prepare, Send, Situation, decide, held_notes
-from thenq.core.holds import LASTING
-from thenq.core.note import Note, Route
-from thenq.core.session import Session
+from thenq.core.delivery.decision import Held, Prepare, Send, Situation, decide, held_notes
+from thenq.core.delivery.holds import LASTING
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import Note, Route
+from thenq.core.sessions import turns
+from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import checks, look, paste, wording
+from thenq.services.delivery import checks, paste
+from thenq.services.delivery import facts as situation
+from thenq.services.delivery import prompt_text as wording
+from thenq.services.delivery import screen_check as look
 from thenq.services.notes import queue
-from thenq.services.tracking import poll, progress, situation
+from thenq.services.sessions import poll
+from thenq.services.sessions import transitions as progress
 from thenq.system.tmux import Glance, NotTypedError, PaneChangedError
 
 # After a route has refused a note, it is left alone for this long.

@@ -9,15 +9,16 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.agents.pasting import PasteStep
-from thenq.core import outcomes
+from thenq.agents.shared.pasting import PasteStep
 from thenq.core.errors import ThenqError
-from thenq.core.events import Commanded
-from thenq.core.note import Note
-from thenq.core.session import Session
+from thenq.core.notes import outcomes
+from thenq.core.notes.note import Note
+from thenq.core.sessions.events import Commanded
+from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import look
-from thenq.services.tracking import poll, progress
+from thenq.services.delivery import screen_check as look
+from thenq.services.sessions import poll
+from thenq.services.sessions import transitions as progress
 from thenq.system import tmux
 
 SHOW_SECONDS = 4

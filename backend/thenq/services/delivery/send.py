@@ -6,14 +6,16 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from thenq.core import decision, holds, lifecycle
+from thenq.core.delivery import decision, holds
+from thenq.core.delivery.holds import Hold
 from thenq.core.errors import ThenqError
-from thenq.core.holds import Hold
-from thenq.core.note import WAITING, Note
-from thenq.services import views
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
-from thenq.services.showing import present
-from thenq.services.tracking import naming, poll, situation
+from thenq.services.delivery import facts as situation
+from thenq.services.sessions import naming, poll
+from thenq.services.views import objects as views
+from thenq.services.views import present
 
 SETTLE_SECONDS = 2.5
 RECEIPT_SECONDS = 10

@@ -1,1 +1,1 @@
-"""Notes as the user keeps them, before and after they go."""
+"""What is parked, in which order, and what became of it."""

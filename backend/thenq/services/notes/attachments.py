@@ -10,8 +10,9 @@ from typing import IO, TYPE_CHECKING
 
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.text import one_line
-from thenq.store.settings_schema import Settings
-from thenq.system import files, paths, screenshots
+from thenq.store.settings.schema import Settings
+from thenq.system import files, paths
+from thenq.system.desktop import screenshots
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -5,9 +5,9 @@ import time
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thenq.core.conditions import MAX_CHECK_CHARS, Conditions
 from thenq.core.errors import ThenqError
-from thenq.core.note import Note
+from thenq.core.notes.conditions import MAX_CHECK_CHARS, Conditions
+from thenq.core.notes.note import Note
 from thenq.services.app import App
 
 
@@ -42,7 +42,7 @@ def with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
             raise ThenqError("That would make a cycle: the note would wait for itself.")
         awaited = app.notes.get(awaited).conditions.after
     if conditions.fresh and not note.conditions.fresh and note.session is not None:
-        from thenq.core.decision import can_clear
+        from thenq.core.delivery.decision import can_clear
 
         if not can_clear(app.sessions.get(note.session)):
             raise ThenqError(app.text("hold.no_clear"))

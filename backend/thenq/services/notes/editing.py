@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from thenq.core.note import WAITING, Note
+from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
 
 

@@ -5,11 +5,11 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.core import lifecycle
-from thenq.core.conditions import Conditions
 from thenq.core.errors import ThenqError
-from thenq.core.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
-from thenq.core.session import Session
+from thenq.core.notes import lifecycle
+from thenq.core.notes.conditions import Conditions
+from thenq.core.notes.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes.conditions import with_conditions
 

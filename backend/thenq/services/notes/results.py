@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from thenq.core.note import ChangedFile, Note
-from thenq.core.session import Session
+from thenq.core.notes.note import ChangedFile, Note
+from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.system import changed_files, git
+from thenq.system import git
+from thenq.system.git import changed_files
 
 MAX_FILES = 200
 

@@ -1,1 +1,1 @@
-"""Projects, their settings and their worktrees."""
+"""Where agents run, and how they are started."""

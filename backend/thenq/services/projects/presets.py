@@ -7,7 +7,7 @@ from pathlib import Path
 from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.project import Preset, ProjectSettings
+from thenq.core.projects.project import Preset, ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects import project_settings, project_views
 from thenq.services.projects.project_settings import Resolved

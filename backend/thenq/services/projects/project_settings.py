@@ -12,10 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
-from thenq.core.project import ProjectSettings
+from thenq.core.projects.project import ProjectSettings
 from thenq.services.app import App
 from thenq.store import project_files
-from thenq.system import files, git, git_worktrees, paths
+from thenq.system import files, git, paths
+from thenq.system.git import worktrees as git_worktrees
 
 _TRUSTED = "trusted:"
 

@@ -6,12 +6,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.moments import iso
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
+from thenq.core.time_format import iso
 from thenq.services.app import App
 from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Project
-from thenq.system import folders, paths
+from thenq.system import paths
+from thenq.system.files import folders
 
 _STANDING, _USED = "project:", "project_used:"
 _REGISTERED, _FORGOTTEN = "registered", "forgotten"

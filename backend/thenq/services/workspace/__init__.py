@@ -1,1 +1,1 @@
-"""A session's code and terminals in the window."""
+"""What the user sees beside an agent: its terminal, its files and its TODO.md."""

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from thenq.core import line_ends
 from thenq.core.errors import ThenqError
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
 from thenq.services.workspace import code_files
 from thenq.services.workspace.workspace_views import Diff, FileDiff
-from thenq.system import git_changes
+from thenq.system.git import changes as git_changes
 
 MAX_BYTES = 2 << 20
 MAX_FILE_BYTES = 512 << 10

@@ -11,9 +11,12 @@ from typing import Literal
 from thenq.agents import registry
 from thenq.core import line_ends
 from thenq.core.errors import NotFoundError, StaleError, ThenqError
-from thenq.core.session import Session
+from thenq.core.sessions.session import Session
 from thenq.services.workspace.workspace_views import CodeFile, FileForm, FileList
-from thenq.system import changed_files, files, git, git_changes, user_files
+from thenq.system import files, git
+from thenq.system.files import user_files
+from thenq.system.git import changed_files
+from thenq.system.git import changes as git_changes
 
 GLOBAL_TODO, PROJECT_TODO = "~global", "TODO.md"
 MAX_FILE_BYTES = 2 << 20

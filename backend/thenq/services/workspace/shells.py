@@ -3,9 +3,10 @@
 import contextlib
 import threading
 
-from thenq.core.session import Pane, Session
+from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
-from thenq.system import tmux, tmux_shells
+from thenq.system import tmux
+from thenq.system.tmux import shells as tmux_shells
 
 # The tmux server of each session's shell.
 _SERVER = "shell:"

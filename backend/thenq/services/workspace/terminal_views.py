@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Literal
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.session import Pane
+from thenq.core.sessions.session import Pane
 from thenq.services.app import App
 from thenq.services.workspace import shells
-from thenq.system import tmux_view
-from thenq.system.pseudo_terminal import Size
+from thenq.system.process.pseudo_terminal import Size
+from thenq.system.tmux import view as tmux_view
 
 Kind = Literal["agent", "shell"]
 Reason = Literal["ended", "outside_tmux", "no_folder", "shell_exited", "moved", "detached"]

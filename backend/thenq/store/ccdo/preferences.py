@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from thenq.core import colors
 from thenq.core.errors import ThenqError
+from thenq.core.sessions import colors
 from thenq.core.text import one_line
 from thenq.store.ccdo.tasks import read_as
-from thenq.store.settings_schema import Settings
-from thenq.system import json_file
+from thenq.store.settings.schema import Settings
+from thenq.system.files import json_file
 
 MAX_CHOICES = 1000
 # ccdo writes all its defaults into the file, so only another value shows a choice.

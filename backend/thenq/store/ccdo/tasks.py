@@ -13,9 +13,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.note import IDEABOX, Note, Route, Status, checked_text
+from thenq.core.notes.note import IDEABOX, Note, Route, Status, checked_text
 from thenq.core.text import one_line
-from thenq.system import files, json_file
+from thenq.system import files
+from thenq.system.files import json_file
 
 MAX_MEGABYTES = 100
 # The import holds the database for one transaction, and the running app waits only so long for it.

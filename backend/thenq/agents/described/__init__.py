@@ -1,0 +1,1 @@
+"""An agent that the user describes in the settings."""

@@ -1,0 +1,1 @@
+"""Who needs the user, and how they answer."""

@@ -1,0 +1,55 @@
+"""Which changes are worth interrupting the user for."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from thenq.core.attention import needs
+from thenq.core.attention.needs import Need
+from thenq.core.delivery.decision import Held, Situation, decide
+from thenq.core.sessions.session import Session
+
+# A dialog's request comes a moment after the dialog, and a page needs a moment to say that it was seen.
+SETTLE_SECONDS = 1.0
+
+
+class Alert(Struct, frozen=True):
+    need: Need
+    # The same for as long as it is the same occasion, also across a restart.
+    key: str
+
+    @property
+    def due(self) -> float:
+        return self.need.since + SETTLE_SECONDS
+
+    def is_among(self, told: Iterable[str]) -> bool:
+        """A dialog's key begins its requests' keys, so that what is left of an answered one is no news."""
+        return any(key.startswith(self.key) for key in told)
+
+
+def alert_of(situation: Situation) -> Alert | None:
+    session = situation.session
+    need = needs.need_of(session)
+    # With no note waiting, the user may well be in a menu of the agent's.
+    if need is None or (need.kind == "unknown" and not needs.keeps_notes(session, need)):
+        return None
+    if need.kind == "finished" and _goes_on(situation):
+        return None
+    return Alert(need, _occasion(session, need))
+
+
+def is_wanted(alert: Alert, *, finished_too: bool) -> bool:
+    return finished_too or alert.need.kind != "finished"
+
+
+def _goes_on(situation: Situation) -> bool:
+    is_sending = any(note.status == "unconfirmed" for note in situation.notes)
+    return is_sending or not isinstance(decide(situation), Held | None)
+
+
+def _occasion(session: Session, need: Need) -> str:
+    if need.kind in ("unknown", "stalled"):
+        return f"{need.kind}/{need.since}/"
+    if session.state == "waiting":
+        return f"dialog/{session.since}/" + (f"{session.request.id}/" if session.request else "")
+    return f"{need.kind}/{session.turn_ended_at}/"

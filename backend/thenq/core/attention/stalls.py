@@ -1,0 +1,108 @@
+"""Whether a session's queue has stalled."""
+
+from typing import cast
+
+from thenq.core.delivery.decision import Held, Situation, decide, held_notes, hold_detail
+from thenq.core.notes.note import WAITING, Note
+from thenq.core.sessions.stall import SET_UP_FAULTS, Action, Cause, Stall
+
+_ACTIONS: dict[str, Action] = {
+    "no_agent": "terminal",
+    "no_route": "terminal",
+    "dialog": "terminal",
+    "draft": "terminal",
+    "copy_mode": "terminal",
+    "edit_left": "open",
+    "after_cut_short": "resend",
+    "after_deleted": "send",
+    "after_ideabox": "send",
+    "no_clear": "send",
+    "clearing": "send",
+    "limit": "send",
+    "error": "send",
+    "interrupted": "send",
+    "exited": "send",
+    "check_failed": "send_output",
+    "budget": "renew",
+}
+# How long a cause has to last. These also come and go by themselves, or while the user is at the terminal.
+_PATIENCE_SECONDS: dict[Cause, float] = {
+    "no_agent": 10,
+    "no_route": 10,
+    "dialog": 10,
+    "unconfirmed": 10,
+    "in_box": 10,
+    "edit_left": 10,
+    "interrupted": 10,
+    "clearing": 30,
+    "draft": 60,
+    "copy_mode": 60,
+}
+
+
+def patience(stall: Stall) -> float:
+    return _PATIENCE_SECONDS.get(stall.cause, 0)
+
+
+def stall_of(situation: Situation) -> Stall | None:
+    """The situation's notes have to include those that were cut short."""
+    session = situation.session
+    if session.report is not None or (session.starting and not session.ended):
+        return None
+    if session.ended:
+        return _of_ended(situation)
+    if not situation.has_folder:
+        waiting = (_about(note, "no_folder", "shelve") for note in situation.notes if note.status in WAITING)
+        return next(waiting, Stall("no_folder", "terminal"))
+    if session.working and not session.suspended:
+        # A working agent takes a note that is unconfirmed later in its turn.
+        return None
+    if sent := next((note for note in situation.notes if note.status == "unconfirmed"), None):
+        return _about(sent, "in_box", "terminal") if sent.in_box else _about(sent, "unconfirmed", "resend")
+    decision = decide(situation)
+    if not isinstance(decision, Held | None):
+        return None
+    if session.pause in SET_UP_FAULTS:
+        return _of_fault(situation, cast(Cause, session.pause), decision)
+    found = (_of_held(situation, held, is_next=held == decision) for held in held_notes(situation))
+    return min(filter(None, found), key=patience, default=None)
+
+
+def _of_ended(situation: Situation) -> Stall | None:
+    session = situation.session
+    action: Action = "restart" if situation.has_folder else "close"
+    if session.start_failure is not None:
+        return Stall("start_failed", action, words=session.start_failure)
+    left = [note for note in situation.notes if note.status == "unconfirmed" or note.cause == "exited"]
+    is_known = session.parting == "quit" and session.seen_at >= session.since
+    waiting = [] if is_known else [n for n in situation.notes if n.status in WAITING and not n.conditions.parked]
+    cause: Cause = "agent_gone" if situation.has_folder else "no_folder"
+    return next((_about(note, cause, action) for note in left + waiting), None)
+
+
+def _of_fault(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
+    words = situation.session.failure or ""
+    if decision is not None and (cause, decision.hold) == ("refused", "draft"):
+        return _about(decision.note, "refused_in_box", "terminal")
+    if decision is not None and decision.hold == cause:
+        return Stall(cause, "send", decision.note.id, words)
+    cut = [note for note in situation.notes if note.status == "cut_short" and note.cause == cause]
+    last = max(cut, key=lambda note: note.ended_at or 0, default=None)
+    return Stall(cause, "resend", last.id, words) if last else Stall(cause, "terminal", None, words)
+
+
+def _of_held(situation: Situation, held: Held, *, is_next: bool) -> Stall | None:
+    note, session = held.note, situation.session
+    detail = hold_detail(note, held.hold, situation.awaited.get(note.conditions.after or ""))
+    cause = "edit_left" if detail == "editing" and note.edit_left else detail
+    # With Auto off or all paused, the queue rests as the user has asked. A later dialog is a need of its own.
+    is_wanted = not situation.paused and (note.status == "armed" or situation.auto)
+    if cause not in _ACTIONS or (is_next and not is_wanted) or (cause == "dialog" and session.has_had_a_turn):
+        return None
+    subject = note.conditions.after if cause == "after_cut_short" else note.id
+    action = "send" if cause == "budget" and not situation.budget else _ACTIONS[cause]
+    return Stall(cast(Cause, cause), action, subject, note.summary)
+
+
+def _about(note: Note, cause: Cause, action: Action) -> Stall:
+    return Stall(cause, action, note.id, note.summary)

@@ -1,0 +1,1 @@
+"""Whether a note may go now, and how it gets there."""

@@ -1,0 +1,1 @@
+"""What is parked, in which order, and what became of it."""

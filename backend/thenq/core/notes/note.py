@@ -1,0 +1,124 @@
+"""A note: text parked for one session, or in the ideabox."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.core.notes.attempt import Attempt, Cause
+from thenq.core.notes.attempt import Route as Route
+from thenq.core.notes.conditions import CheckRun, Conditions
+
+Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
+
+IDEABOX = "ideabox"
+WAITING: tuple[Status, ...] = ("queued", "armed")
+IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
+CLOSED: tuple[Status, ...] = ("done", "deleted")
+MAX_CHARS = 200_000
+# What every agent takes whole, by every route.
+SAFE_CHARS = 8000
+
+
+class ChangedFile(Struct, frozen=True):
+    path: str
+    deleted: bool = False
+
+
+class Note(Struct, kw_only=True, omit_defaults=True):
+    id: str
+    text: str
+    session: str | None
+    created_at: float
+    position: float = 0
+    # Only `lifecycle` changes it, and counts its moves.
+    status: Status = "queued"
+    moves: int = 0
+    starred: bool = False
+    project: str | None = None
+    # For an imported note: the tool, and what the note was known by there.
+    origin: str | None = None
+    command: bool = False
+    # An edit holds it until that is saved or dropped.
+    editing: bool = False
+    # No page has that edit open.
+    edit_left: bool = False
+    # For a reply: the question. It goes only while that is still the one that was asked.
+    answers: str | None = None
+    # For thenq's own prompt after a usage limit: when the turn was cut. It goes only if none has begun since.
+    resumes: float | None = None
+
+    conditions: Conditions = Conditions()
+    check_run: CheckRun | None = None
+    # For a fresh context: the conversation that the agent has been told to clear.
+    cleared: str | None = None
+
+    # How often it was handed over, and the attempts whose outcome is final.
+    attempts: int = 0
+    history: tuple[Attempt, ...] = ()
+
+    # The latest hand-over. `wire` is the text that a receipt has to match.
+    route: Route | None = None
+    wire: str | None = None
+    # The files that `wire` has the agent attach.
+    attached: tuple[str, ...] = ()
+    # The lines, or the images' paths, that did not reach the agent.
+    missing: str | None = None
+    sent_at: float | None = None
+    in_box: bool = False
+    # For an agent that is watched: when Enter was pressed, with this text in the box.
+    entered_at: float | None = None
+    # The user presses Enter, and may change the text first.
+    by_hand: bool = False
+    # The turn during which the agent put it into a queue of its own, until the model has it.
+    queued_in: str | None = None
+    received: bool = False
+    # Its turn goes on with an earlier note's work, and that note gets the result.
+    carries_on: bool = False
+    # Why it was cut short, and the words of the error or the hook.
+    cause: Cause | None = None
+    failure: str | None = None
+
+    result: str | None = None
+    # The sentence of the result that offers more work.
+    offer: str | None = None
+    # When its last turn ended.
+    ended_at: float | None = None
+    unread: bool = False
+    files: tuple[ChangedFile, ...] = ()
+    # How many there were, where `files` is cut off.
+    file_count: int = 0
+    files_due: bool = False
+    closed_at: float | None = None
+    closed_from: Status | None = None
+
+    @property
+    def tab(self) -> str:
+        return self.session or IDEABOX
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.text)
+
+
+def summary_of(text: str) -> str:
+    line = text.lstrip().partition("\n")[0]
+    return line if len(line) <= 100 else line[:99] + "…"
+
+
+def session_of(tab: str | None) -> str | None:
+    return None if tab == IDEABOX else tab
+
+
+def checked_text(text: str) -> str:
+    """The text as it is stored, or an error that says why it cannot be."""
+    if len(text) > MAX_CHARS:
+        raise ThenqError(f"The note is too long: the limit is {MAX_CHARS:,} characters. Name a file in it instead.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise ThenqError("The note is not valid UTF-8 text.") from None
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").rstrip().lstrip("\n")
+    if not any(char.isprintable() and not char.isspace() for char in text):
+        raise ThenqError("The note is empty.")
+    return text

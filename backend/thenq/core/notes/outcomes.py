@@ -1,0 +1,138 @@
+"""What a session's progress means for its notes."""
+
+from msgspec.structs import replace
+
+from thenq.core.notes.attempt import Cause
+from thenq.core.notes.lifecycle import cut, moved
+from thenq.core.notes.note import Note
+from thenq.core.sessions.events import Event, Prompted, Stopped
+from thenq.core.sessions.session import Session
+from thenq.core.text import echoes, essence, is_part_of
+from thenq.core.text_match import is_edit_of, is_shown_in
+
+_ENTERED_SECONDS = 10
+# Of a very long reply to a hook, the transcript has only the beginning.
+_PREVIEW_CHARS = 1000
+
+
+def is_receipt(note: Note, event: Event) -> bool:
+    """Whether the event shows that the agent took this note. A note armed for a resend can still be settled."""
+    if note.status not in ("unconfirmed", "armed") or note.wire is None or event.at < (note.sent_at or 0):
+        return False
+    match event:
+        case Prompted(origin="machine") if note.route == "tmux":
+            # A notice about a background task may quote the very words of a note.
+            return essence(event.text) == essence(note.wire)
+        case Prompted() if note.route == "stop_reply" and echoes(event.text, note.wire[:_PREVIEW_CHARS]):
+            return True
+        case Prompted():
+            is_next = was_just_entered(note, event.at) and not _has_other_words(note, event)
+            if note.by_hand:
+                is_next = is_edit_of(event.text, note.wire) or (
+                    not event.reported and is_shown_in(event.text, note.wire)
+                )
+            return has_text_of(note, event) or (is_next and event.origin == "user")
+        case Stopped():
+            return bool(event.continued) and not event.proves_nothing and note.route == "stop_reply"
+    return False
+
+
+def has_text_of(note: Note, event: Prompted) -> bool:
+    """All of it, or of a note that was typed, a part."""
+    sent, is_whole_prompt = note.wire or "", event.reported and note.route == "tmux"
+    return echoes(event.text, sent) or (is_whole_prompt and is_part_of(event.text, sent))
+
+
+def _has_other_words(note: Note, event: Prompted) -> bool:
+    """The user may wipe a note whose Enter never came, and send a prompt of their own. A command is expanded."""
+    if note.command or not (event.reported and event.text):
+        return False
+    return not is_edit_of(event.text, note.wire or "")
+
+
+def was_just_entered(note: Note, now: float) -> bool:
+    """A screen shows a prompt in part, and some hooks give none. The turn that follows our Enter is ours."""
+    return note.entered_at is not None and now - note.entered_at < _ENTERED_SECONDS and not note.in_box
+
+
+def settled(note: Note, before: Session, after: Session, now: float) -> Note:
+    """The note, once its session has gone from `before` to `after`."""
+    if note.status == "armed" and _has_lapsed(note, after):
+        return moved(note, "delete", now)
+    if note.status == "armed" and after.ended:
+        return moved(note, "call_back", now)
+    if note.status == "unconfirmed" and note.command and note.text == after.clear_command:
+        # The new conversation is its receipt.
+        is_cleared = after.blank and after.conversation != before.conversation
+        return moved(moved(note, "receive", now), "finish", now) if is_cleared else note
+    if note.status != "running":
+        return note
+    if note.command and note.result is None and not before.turn_open and not after.turn_open:
+        return _command_settled(note, after, now)
+    if cause := _why_unfinished(note, before, after):
+        return _cut_short(note, cause, now, now)
+    if after.turn_open or after.pause == "unread":
+        return note
+    if after.pause is not None:
+        return _cut_short(
+            note, "exited" if after.pause == "unresumed" else after.pause, after.turn_ended_at, now, after.failure
+        )
+    if note.queued_in is not None and note.queued_in == after.turn:
+        # It gets the next turn.
+        return note
+    return _after_last_word(note, after, now)
+
+
+def _command_settled(note: Note, session: Session, now: float) -> Note:
+    """A command that begins no turn is over when the agent is free again, or has quit on it."""
+    if session.ended and session.parting == "lost":
+        return _cut_short(note, "exited", now, now)
+    is_at_it = not session.ended and (session.working or session.status == "waiting")
+    return note if is_at_it else moved(note, "finish", now)
+
+
+def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None:
+    """What ends a note's work without the agent's last word on it."""
+    if after.ended:
+        return "exited"
+    has_left = before.conversation not in (None, after.conversation) and not after.turn_open
+    return "cleared" if has_left and not (note.command and note.result is None) else None
+
+
+def _after_last_word(note: Note, session: Session, now: float) -> Note:
+    if note.carries_on and note.missing is None:
+        return moved(note, "finish", now)
+    note = replace(note, result=session.closing or note.result)
+    if note.result is not None or not note.command:
+        note = _reported(replace(note, offer=session.closing_offer), session.turn_ended_at)
+    if note.missing is not None:
+        return _cut_short(note, "missing", session.turn_ended_at, now)
+    if note.command and note.result is None:
+        return _command_settled(note, session, now)
+    return note if session.question is not None or session.subagents else moved(note, "finish", now)
+
+
+def left_behind(note: Note, session: Session, now: float) -> Note:
+    """A turn has begun that is not its own. It is done only if its own was seen to end well."""
+    if note.result is not None and note.missing is None and session.pause != "unread":
+        return moved(note, "finish", now)
+    return _cut_short(note, "unread", session.turn_ended_at, now)
+
+
+def _has_lapsed(note: Note, session: Session) -> bool:
+    """Sent now, a reply would answer something else, and a resume would come on top of another."""
+    if note.answers is not None:
+        return session.ended or session.question != note.answers
+    if note.resumes is not None:
+        return session.ended or session.turn_open or session.pause != "limited" or session.turn_ended_at != note.resumes
+    return False
+
+
+def _cut_short(note: Note, cause: Cause, ended_at: float, now: float, words: str | None = None) -> Note:
+    note = cut(note, cause, now, words)
+    # The note whose work it carried on stays open, and says so.
+    return moved(note, "delete", now) if note.carries_on and note.missing is None else _reported(note, ended_at)
+
+
+def _reported(note: Note, ended_at: float) -> Note:
+    return note if note.ended_at == ended_at else replace(note, ended_at=ended_at, unread=True, files_due=True)

@@ -1,6 +1,0 @@
-"""Does the message that ended a turn wait for the user? docs/questions.md explains the rules."""
-
-from thenq.core.questions.patterns import Language, Patterns
-from thenq.core.questions.rules import Verdict, decide
-
-__all__ = ["Language", "Patterns", "Verdict", "decide"]

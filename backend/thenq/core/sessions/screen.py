@@ -1,0 +1,215 @@
+"""What an agent's screen shows, and the events that follow from it for an agent that publishes no status."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thenq.core.sessions.events import CutShort, Event, Polled, Prompted, Stopped
+from thenq.core.sessions.session import AgentStatus, Pause, Session
+from thenq.core.sessions.turns import GRACE_SECONDS
+from thenq.core.text import essence
+from thenq.core.text_match import may_show
+
+# A prompt that a hook has reported may take this long to make the screen busy.
+START_SECONDS = 5.0
+_MARK_LETTERS = 60
+
+
+class Screen(Struct, frozen=True):
+    kind: Literal["input", "dialog", "unknown"]
+    # What is typed in the input box. A placeholder is not.
+    draft: str = ""
+    # A turn is running. For a dialog: it belongs to a turn, as an approval does and a menu does not.
+    busy: bool = False
+    # The box is in a mode in which text is no prompt, such as a shell mode.
+    special_mode: bool = False
+    # The box is there, but nothing shows whether a turn runs, as in a scrolled view. Only hooks can tell then.
+    hides_turn: bool = False
+
+    # The rest is for an agent that is watched, and only needed while it is not busy.
+    # The last prompt, as far as it shows.
+    prompt: str = ""
+    # What the agent said after it: its closing message or its error, or what its dialog asks.
+    # Empty: the conversation is seen to be empty. None: it cannot be read.
+    reply: str | None = None
+    # How the last turn was cut short.
+    pause: Pause | None = None
+
+    @property
+    def status(self) -> AgentStatus:
+        if self.kind != "input":
+            return "waiting" if self.kind == "dialog" else "unknown"
+        return "busy" if self.busy else "unknown" if self.hides_turn else "idle"
+
+    @property
+    def mark(self) -> str:
+        """The same for as long as the last turn is, at any width."""
+        prompt, reply = (essence(text[-500:])[-_MARK_LETTERS:] for text in (self.prompt, self.reply or ""))
+        return f"{prompt}|{self.pause or ''}|{reply}"
+
+
+class Watch(Struct, frozen=True):
+    """What is remembered from one look to the next."""
+
+    screen: Screen = Screen("unknown")
+    looked_at: float = 0
+    # When the status, or the last turn's text, last changed; and when a turn was last seen to run.
+    changed_at: float = 0
+    busy_at: float = 0
+    busy_prompt: str = ""
+    # The first of the latest looks that all showed a turn.
+    busy_since: float = 0
+    # It shows a clear that cannot be counted yet.
+    awaits_clear: bool = False
+    # A look since thenq's start has shown that no other turn has taken the place of the one that was open then.
+    has_caught_up: bool = False
+    # What the input box last held, and the first look that found it gone.
+    last_draft: str = ""
+    emptied_at: float = 0
+
+    def after(self, screen: Screen, now: float) -> "Watch":
+        same = screen.status == self.screen.status and (screen.status != "idle" or screen.mark == self.screen.mark)
+        watch = replace(self, screen=screen, looked_at=now, changed_at=self.changed_at if same else now)
+        emptied_at = now if self.screen.draft else self.emptied_at
+        watch = replace(watch, last_draft=screen.draft or self.last_draft, emptied_at=emptied_at)
+        if not screen.busy:
+            return watch
+        since = self.busy_since if self.screen.busy else now
+        return replace(watch, busy_at=now, busy_prompt=screen.prompt or self.busy_prompt, busy_since=since)
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What is known beside the screen."""
+
+    # The essence of the whole screen.
+    letters: str = ""
+    # Enter has just been pressed on a note.
+    entered: bool = False
+    # The input box still holds a note that was typed into it. Whatever else the screen shows, that has not gone.
+    in_box: bool = False
+    # The agent's own files say that a turn runs, whatever a Stop hook has said.
+    turn_runs: bool = False
+    # The agent's hooks or files report Esc and errors too.
+    reports_cuts: bool = True
+    # A note that the user is to submit, if the box held just that until a moment ago.
+    left_box: str | None = None
+    # The notes that were typed for the open turn.
+    running: tuple[str, ...] = ()
+
+
+def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
+    """Hooks would have told of a turn that the screen hides."""
+    return replace(screen, hides_turn=False) if session.hooked else screen
+
+
+def awaits_report(session: Session) -> bool:
+    return session.turn_open and session.turn_reported and not session.stop_heard
+
+
+def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
+    """Whether another look at the same screen would add nothing. Some looks count only after a grace."""
+    if watch.awaits_clear or (session.turn_open and session.status != "waiting"):
+        return False
+    return watch.looked_at > max(drawn_until, session.heard_at) + GRACE_SECONDS
+
+
+def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
+    screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
+    if is_of_other_turn(session, watch, evidence):
+        origin: Literal["user", "machine"] = "user" if screen.prompt else "machine"
+        # The agent's files may tell of that turn's end, which must not seem to be older.
+        at = session.heard_at if awaits_report(session) else now
+        return [Prompted(screen.prompt, origin, reported=awaits_report(session), begins_turn=True, at=at)]
+    if evidence.left_box is not None and _was_submitted(session, screen, evidence.left_box):
+        return [Prompted(evidence.left_box, reported=awaits_report(session), at=now)]
+    if screen.busy and not session.turn_open and not evidence.in_box and _is_after_last_turn(session, watch):
+        return [Prompted(screen.prompt, reported=False, at=now), replace(polled, at=now)]
+    if screen.kind != "dialog" and (evidence.turn_runs or awaits_report(session)):
+        return _in_reported_turn(session, watch, evidence, now)
+    if screen.status != "idle" or screen.busy:
+        return [polled]
+    if not session.turn_open:
+        return [*_unseen_turn(session, screen, evidence, now), polled]
+    if session.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
+        return [polled]
+    # The screen may rest between two steps of a turn, and a hook has the exact text.
+    at = max(watch.changed_at, session.heard_at)
+    has_run = _has_moved(session, screen) or watch.busy_at > session.turn_ended_at
+    if session.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
+        return []
+    if session.closing is None and screen.draft and (_was_taken_back(watch) or not _has_moved(session, screen)):
+        return [CutShort("interrupted", at=at), polled]
+    if screen.pause is not None:
+        return [CutShort(screen.pause, screen.reply, at=at), polled]
+    return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]
+
+
+def is_of_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool:
+    """While thenq was stopped, the user may have gone on. Without its prompt in sight, an ending is nobody's."""
+    screen = watch.screen
+    if watch.has_caught_up or not session.turn_open or not evidence.running:
+        return False
+    # An agent that has ids for its turns tells by those.
+    if awaits_report(session) and session.turn is not None:
+        return False
+    if screen.prompt:
+        return not any(may_show(screen.prompt, sent) for sent in evidence.running)
+    has_ended = screen.status == "idle" and not awaits_report(session) and not evidence.turn_runs
+    return has_ended and session.closing is None
+
+
+def has_caught_up(session: Session, watch: Watch, evidence: Evidence) -> bool:
+    shows_turn = bool(watch.screen.prompt or watch.screen.busy)
+    is_told = shows_turn or not session.turn_open or not evidence.running
+    return watch.has_caught_up or (is_told and not is_of_other_turn(session, watch, evidence))
+
+
+def _was_submitted(session: Session, screen: Screen, draft: str) -> bool:
+    """And not wiped. Some agents report a prompt without its words, and some screens hide it while they work."""
+    if not screen.prompt:
+        return screen.busy and not session.turn_open
+    return may_show(screen.prompt, draft) and (screen.busy or _has_moved(session, screen))
+
+
+def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
+    """A look may lack any sign of work. All that it can add is the mark of an Esc or an error that no hook reports."""
+    screen, at = watch.screen, max(watch.changed_at, session.heard_at)
+    if not evidence.reports_cuts and screen.status == "idle" and now - at >= GRACE_SECONDS:
+        if screen.pause is not None and _has_moved(session, screen):
+            return [CutShort(screen.pause, screen.reply, at=at), Polled("idle", at=watch.changed_at)]
+        if screen.draft and _was_taken_back(watch):
+            return [CutShort("interrupted", at=at), Polled("idle", at=watch.changed_at)]
+    return [Polled("busy", at=watch.changed_at)]
+
+
+def _was_taken_back(watch: Watch) -> bool:
+    """At Esc before any output, some agents take the prompt out of the conversation, and put it back into the box."""
+    return essence(watch.screen.draft) == essence(watch.busy_prompt) != essence(watch.screen.prompt)
+
+
+def _is_after_last_turn(session: Session, watch: Watch) -> bool:
+    """A hook may report an error or Esc long before the screen has stopped saying busy."""
+    lag = GRACE_SECONDS if session.hooked else 0
+    return watch.busy_since > session.turn_ended_at and watch.looked_at > session.turn_ended_at + lag
+
+
+def _has_moved(session: Session, screen: Screen) -> bool:
+    return screen.mark != session.screen_mark
+
+
+def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: float) -> list[Event]:
+    """One that passed between two looks, or before the first."""
+    if evidence.in_box:
+        return []
+    if evidence.entered and not screen.draft and _has_moved(session, screen):
+        return [Prompted(screen.prompt, reported=False, at=now)]
+    if session.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
+        return []
+    if session.screen_mark is not None and screen.reply is None and screen.pause is None:
+        return []
+    # Scrolling changes the last turn too. Only a conversation that has gone on shows that the user typed.
+    prompt, _, reply = (session.screen_mark or "||").split("|")
+    went_on = session.screen_mark is not None and reply in evidence.letters
+    went_on = went_on and not screen.mark.startswith(f"{prompt}|")
+    return [Prompted(screen.prompt, "user" if went_on else "machine", reported=False, at=now)]

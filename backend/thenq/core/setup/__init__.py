@@ -1,0 +1,1 @@
+"""Whether thenq is installed, configured and healthy."""

@@ -1,1 +1,0 @@
-"""Replies to an agent's questions and dialogs."""

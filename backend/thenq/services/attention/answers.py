@@ -1,0 +1,131 @@
+"""Answering an agent from thenq: a question with a note, a dialog through its open hook call."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from thenq.core.errors import StaleError, ThenqError
+from thenq.core.notes.note import Note
+from thenq.core.sessions.request import Answer, Choice, Request
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import send
+from thenq.services.notes import queue
+from thenq.services.sessions import poll
+from thenq.services.sessions import transitions as progress
+
+HEARTBEAT_SECONDS = 0.5
+_HAND_OVER_SECONDS = 5
+
+
+class _Call:
+    def __init__(self) -> None:
+        self.answer: Answer | None = None
+        self.answered = threading.Event()
+        self.over = threading.Event()
+        self.delivered = False
+
+
+_calls: dict[str, _Call] = {}
+
+
+def hold_call(app: App, session_id: str, request: Request) -> Iterator[Answer | None]:
+    """Yields None at each heartbeat, then the answer. It ends with none once the terminal has had one."""
+    call = _calls.setdefault(request.id, _Call())
+    try:
+        while not call.answered.wait(HEARTBEAT_SECONDS):
+            if app.stopping.is_set() or not any(
+                each.id == request.id for each in app.sessions.get(session_id).requests
+            ):
+                break
+            yield None
+        if call.answer is not None:
+            yield call.answer
+            call.delivered = True
+    finally:
+        _close(app, session_id, request.id, answered=call.delivered)
+        del _calls[request.id]
+        call.over.set()
+
+
+def close_all(app: App) -> None:
+    """At start: the hook calls that were open ended with the last run."""
+    for session in app.sessions.live():
+        for request in session.requests:
+            _close(app, session.id, request.id)
+
+
+def decide(app: App, session_id: str, request_id: str, answer: Answer) -> Request:
+    """Returns what was answered."""
+    request = open_request(poll.refresh(app, app.sessions.get(session_id)), request_id)
+    if answer.allow and (len(answer.picks) != len(request.choices) or not all(map(str.strip, answer.picks))):
+        raise ThenqError(_how_to_pick(request.choices) if request.choices else "This request has nothing to pick.")
+    with app.database.transaction(durable=False):
+        answerable = open_request(app.sessions.get(session_id), request.id).answerable
+        if not answerable or (call := _calls.setdefault(request.id, _Call())).answer is not None:
+            raise StaleError("This request can now be answered only in the agent's terminal.")
+        call.answer = answer
+    call.answered.set()
+    if not (call.over.wait(_HAND_OVER_SECONDS) and call.delivered):
+        raise StaleError("The answer did not reach the agent. Answer in its terminal.")
+    return request
+
+
+def reply(app: App, session_id: str, text: str, question: str | None) -> Note:
+    """With a `question`, only if that is still the one that is asked."""
+    poll.refresh(app, app.sessions.get(session_id))
+    with app.database.transaction():
+        session = app.sessions.get(session_id)
+        if session.request is not None:
+            raise ThenqError(f"The agent asks to use {session.request.tool}. Approve or deny that.")
+        if session.question is None or session.ended or question not in (None, session.question):
+            raise StaleError("That question is no longer open." if question else "The agent has not asked a question.")
+        if any(note.answers is not None for note in app.notes.with_status(session_id, "armed", "unconfirmed")):
+            raise ThenqError("A reply to this question is on its way already.")
+        note = queue.add(app, text, session_id, answers=session.question)
+        return send.mark_armed(app, queue.reorder(app, note.id, 1))
+
+
+def picks_from(choices: Sequence[Choice], words: Sequence[str]) -> tuple[str, ...]:
+    """As typed on the command line: for each question an option's number or label, or any other words."""
+    words = [" ".join(words)] if len(choices) == 1 else words
+    if len(words) != len(choices):
+        raise ThenqError(_how_to_pick(choices))
+    return tuple(map(_pick, choices, words))
+
+
+def _pick(choice: Choice, text: str) -> str:
+    labels = {
+        key: each.label for number, each in enumerate(choice.options, 1) for key in (str(number), each.label.casefold())
+    }
+    parts = [part.strip().casefold() for part in (text.split(",") if choice.multiple else [text])]
+    return ", ".join(labels[part] for part in parts) if labels.keys() >= set(parts) else text
+
+
+def _how_to_pick(choices: Sequence[Choice]) -> str:
+    lines = (f"\n  {each.question} ({', '.join(option.label for option in each.options)})" for each in choices)
+    return f"Reply with one answer for each question:{''.join(lines)}"
+
+
+def open_request(session: Session, request_id: str | None) -> Request:
+    """With no `request_id`, whatever is asked now."""
+    request = session.request
+    if request is not None and request_id in (None, request.id):
+        return request
+    if request_id is not None:
+        raise StaleError("That request is no longer open, so nothing was answered.")
+    if session.state == "waiting":
+        raise StaleError("This dialog can be answered only in the agent's terminal.")
+    raise StaleError("The agent is not asking for permission.")
+
+
+def _close(app: App, session_id: str, request_id: str, *, answered: bool = False) -> None:
+    with app.database.transaction(durable=False):
+        session = app.sessions.get(session_id)
+        kept = (each for each in session.requests if not (answered and each.id == request_id))
+        requests = tuple(replace(each, answerable=False) if each.id == request_id else each for each in kept)
+        if requests != session.requests:
+            # The agent's own status says so a moment later.
+            status = "busy" if answered and not requests and session.status == "waiting" else session.status
+            progress.update(app, session, requests=requests, status=status)

@@ -1,0 +1,79 @@
+"""Approving the permission requests that a verifier finds safe. All others stay the user's; none is denied."""
+
+import threading
+import time
+
+from thenq.agents import registry
+from thenq.core.attention import approval
+from thenq.core.errors import StaleError, ThenqError
+from thenq.core.rate import Rate
+from thenq.core.sessions.request import Answer, Request
+from thenq.core.sessions.session import Session
+from thenq.core.text import one_line
+from thenq.services.app import App
+from thenq.services.attention import answers, verifier
+from thenq.services.faults import survived
+from thenq.services.listener import Follower
+from thenq.store.log import Entry, Kind
+
+MAX_A_MINUTE = 30
+_LOGGED_CHARS = 500
+
+
+class AutoApproval:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        # Of each session, the open requests that have had their one turn.
+        self._judged: dict[str, set[str]] = {}
+        self._rate = Rate(MAX_A_MINUTE, 60)
+
+    def start(self) -> None:
+        Follower(self._app, "auto approval", self._look).start()
+
+    def _look(self, session: Session) -> None:
+        judged = self._judged.pop(session.id, set()) & {each.id for each in session.requests}
+        request = session.request
+        if request and request.id not in judged and self._is_on() and _is_for_a_tool(session, request):
+            judged.add(request.id)
+            if self._rate.take(time.monotonic()):
+                self._log(session, request, "auto_left", f"There were more than {MAX_A_MINUTE} requests in a minute.")
+            else:
+                threading.Thread(target=self._serve, args=(session, request), name="verifier", daemon=True).start()
+        if judged:
+            self._judged[session.id] = judged
+
+    def _serve(self, session: Session, request: Request) -> None:
+        with survived(self._app, "auto approval"):
+            self._log(session, request, *self._decide(session, request))
+
+    def _decide(self, session: Session, request: Request) -> tuple[Kind, str]:
+        def is_over() -> bool:
+            still_open = self._app.sessions.get(session.id).requests
+            return not (self._is_on() and any(each.id == request.id and each.answerable for each in still_open))
+
+        try:
+            question = approval.question(request, session.agent, session.cwd)
+            verdict = verifier.ask(self._app.settings, question, is_over)
+            if verdict.needs_permission:
+                return "auto_left", verdict.reason or ""
+            if not is_over():
+                answers.decide(self._app, session.id, request.id, Answer(allow=True))
+                return "auto_approved", verdict.reason or ""
+        except StaleError:
+            return "auto_stale", ""
+        except (ThenqError, OSError) as error:
+            if not is_over():
+                return "auto_left", str(error)
+        return ("auto_stale", "") if self._is_on() else ("auto_left", "It was switched off or paused meanwhile.")
+
+    def _is_on(self) -> bool:
+        app = self._app
+        return app.settings.auto_approve and not app.stopping.is_set() and not app.choices.is_paused()
+
+    def _log(self, session: Session, request: Request, kind: Kind, reason: str) -> None:
+        summary = one_line(f"{request.tool}: {request.subject}", _LOGGED_CHARS)
+        self._app.log.add_entry(Entry(time.time(), session.id, None, summary, kind, one_line(reason, _LOGGED_CHARS)))
+
+
+def _is_for_a_tool(session: Session, request: Request) -> bool:
+    return request.answerable and not request.choices and request.tool not in registry.of(session).consulting_tools

@@ -1,1 +1,0 @@
-"""Backups of the store, and restoring them."""

@@ -1,0 +1,135 @@
+"""The text that goes to the agent for a note."""
+
+import shutil
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from thenq.agents import registry
+from thenq.agents.base import Agent
+from thenq.core.notes.note import Note, Route
+from thenq.core.sessions.session import Session
+from thenq.core.text import printable, quoted_path, unquoted
+from thenq.services.app import App
+from thenq.system import files, paths
+from thenq.system.files import images
+
+# An agent attaches only the beginning of a larger file.
+_PART_BYTES = 20_000
+_PART_LINES = 1900
+
+
+class Wire(NamedTuple):
+    text: str
+    # The files that the text has the agent attach.
+    attached: tuple[str, ...] = ()
+
+
+def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
+    agent, settings, wire = registry.of(session), app.settings, Wire(printable(note.text))
+    if note.command:
+        return Wire(wire.text.strip())
+    if route == "tmux" and not agent.attaches_images and (folder := _own_folder(session)):
+        wire = Wire("\n".join(_within(folder, line) for line in wire.text.split("\n")))
+    if route == "tmux" and agent.attaches_images:
+        wire = Wire("\n".join(map(_attachable, wire.text.split("\n"))))
+    if _goes_as_file(app, session, note, route):
+        file = _file_of(session, note, route)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        files.write_whole(file, note.text.encode())
+        reference = settings.file_ref_template.replace("{path}", str(file))
+        attached = _write_parts(file, note) if _attaches_now(session, note, route) else []
+        named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
+        lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
+        wire = Wire("\n".join(lines), tuple(map(str, attached)))
+    text = printable(settings.send_prefix + wire.text) if note.answers is None else wire.text
+    if route == "inbox":
+        return Wire(agent.for_inbox(text, f"{note.id}.{note.attempts + 1}"))
+    return Wire(agent.defuse(text) if route == "tmux" else text, wire.attached)
+
+
+def outline(app: App, session: Session, note: Note) -> str:
+    """Text that needs as much room in an input box as the note will. It writes no file."""
+    if not note.command and _goes_as_file(app, session, note, "tmux"):
+        return f"{app.settings.file_ref_template}\n{_file_of(session, note, 'tmux')}"
+    return app.settings.send_prefix + note.text
+
+
+def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
+    agent, text = registry.of(session), printable(note.text)
+    too_long = len(text) > (app.settings.inline_max_chars or agent.max_chars(route))
+    if too_long or route != "tmux" or not agent.rewrites(text):
+        return too_long
+    return _can_attach(session, note, route) or _own_folder(session) is not None
+
+
+def _can_attach(session: Session, note: Note, route: Route) -> bool:
+    """A file of ours is out of reach in a container."""
+    is_in_reach = route == "tmux" and not session.wrapped
+    return is_in_reach and registry.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
+
+
+def _attaches_now(session: Session, note: Note, route: Route) -> bool:
+    """An agent attaches nothing to what it is told in the middle of a turn."""
+    return _can_attach(session, note, route) and not session.working
+
+
+def _own_folder(session: Session) -> Path | None:
+    return None if session.wrapped else registry.of(session).own_folder(session)
+
+
+def _within(folder: Path, line: str) -> str:
+    """The line, with the image that it names copied into the folder."""
+    if not images.is_named_by(line) or not (source := Path(unquoted(line)).expanduser()).is_file():
+        return line
+    copy = folder / f"{zlib.crc32(bytes(source)):08x}-{source.name}"
+    folder.mkdir(exist_ok=True)
+    return quoted_path(str(shutil.copyfile(source, copy)))
+
+
+def _file_of(session: Session, note: Note, route: Route) -> Path:
+    """A file that the agent has to open lies where that needs no approval."""
+    own = None if _attaches_now(session, note, route) else _own_folder(session)
+    return (own or paths.folder("drops")) / _file_name(note)
+
+
+def _file_name(note: Note) -> str:
+    """Each attempt has its own, since an agent does not attach a file twice."""
+    return f"{note.id}.{note.attempts + 1}.md" if note.attempts else f"{note.id}.md"
+
+
+def _write_parts(whole: Path, note: Note) -> list[Path]:
+    parts = list(_parts(note.text))
+    if len(parts) == 1:
+        return [whole]
+    places = [whole.with_suffix(f".part{number}.md") for number in range(1, len(parts) + 1)]
+    for place, part in zip(places, parts, strict=True):
+        files.write_whole(place, part.encode())
+    return places
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Cut at the end of a line, if one is in reach."""
+    while text:
+        part = text[:_PART_BYTES].encode()[:_PART_BYTES].decode(errors="ignore")
+        if part != text or part.count("\n") >= _PART_LINES:
+            part = "".join(f"{line}\n" for line in part.split("\n")[:-1][:_PART_LINES]) or part
+        yield part
+        text = text[len(part) :]
+
+
+def _mentions(agent: Agent, attached: list[Path]) -> list[str]:
+    if not attached:
+        return []
+    in_parts = f", in {len(attached)} parts" if len(attached) > 1 else ""
+    return [f"It is attached in full{in_parts}, so you need not open it:", *filter(None, map(agent.mention, attached))]
+
+
+def _attachable(line: str) -> str:
+    """Some agents attach a path with a space only if it is in quotes."""
+    return (
+        quoted_path(line.strip())
+        if " " in line.strip() and images.is_named_by(line) and unquoted(line) == line.strip()
+        else line
+    )

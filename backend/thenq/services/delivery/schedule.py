@@ -1,0 +1,42 @@
+"""What happens by the clock: notes that arm themselves, and going on after a usage limit.
+
+The wall clock is read at every poll and no timer is set, so sleep, a restart and a clock change need no handling.
+"""
+
+from msgspec.structs import replace
+
+from thenq.core.sessions import limits
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import send
+from thenq.services.notes import queue
+from thenq.services.sessions import transitions as progress
+from thenq.services.workspace.todo import sync as todo_sync
+
+
+def arm_due(app: App, now: float) -> None:
+    if not (due := app.notes.due(now)):
+        return
+    todo_sync.before_firing(app, due)
+    with app.database.transaction():
+        for note in app.notes.due(now):
+            app.log.add(now, note, "due")
+            # So that no override of an earlier Send comes along.
+            note = queue.disarm(app, note.id)
+            send.mark_armed(app, replace(note, conditions=replace(note.conditions, at=None)))
+
+
+def go_on_after_limit(app: App, session: Session, now: float) -> None:
+    settings = app.settings
+    if not settings.resume_after_limit or limits.way_on(session, now, settings.resume_delay) is None:
+        return
+    with app.database.transaction():
+        session = app.sessions.get(session.id)
+        match limits.way_on(session, now, settings.resume_delay):
+            case "resumed_itself":
+                progress.take_up(app, session.id, session.cut_at)
+                progress.update(app, session, pause=None, failure=None)
+            case "prompt":
+                app.sessions.save(replace(session, resumed_cut=session.cut_at, resumes=session.resumes + 1))
+                note = queue.reorder(app, queue.add(app, settings.resume_text, session.id).id, 1)
+                send.mark_armed(app, replace(note, resumes=session.cut_at))

@@ -1,0 +1,84 @@
+"""Looking at a session's pane, to see what is in the way of typing."""
+
+import time
+from typing import NamedTuple
+
+from thenq.agents import registry
+from thenq.core.delivery.holds import Hold
+from thenq.core.errors import ThenqError
+from thenq.core.sessions.screen import Screen, as_hooks_see_it
+from thenq.core.sessions.session import Session
+from thenq.system import tmux
+from thenq.system.process import processes
+
+# Someone who has just emptied the box is probably about to type again.
+DRAFT_PAUSE_SECONDS = 2
+_drafts_seen: dict[str, float] = {}
+
+
+class Box(NamedTuple):
+    """An input box that keys would reach, and what `write` needs to see that it still is that one."""
+
+    screen: Screen
+    glance: tmux.Glance
+
+
+class Clearance(NamedTuple):
+    obstacle: Hold | None
+    # What it takes to `write`. There is none behind an obstacle that the user cannot override.
+    glance: tmux.Glance | None = None
+
+
+def input_box(session: Session, room_for: str | None = None) -> Box | Hold:
+    """The agent's input box, if keys would reach it, or else why they would not."""
+    if session.pane is None or session.process is None:
+        return "no_route"
+    try:
+        capture = tmux.capture(session.pane)
+    except ThenqError:
+        return "no_route"
+    found = box_in(capture, session, room_for)
+    return Box(found, capture.glance) if isinstance(found, Screen) else found
+
+
+def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Screen | Hold:
+    assert session.process is not None
+    # After the capture, so that this check is the one closest to the keys.
+    if capture.tty != session.tty or not processes.in_foreground(session.process):
+        return "no_agent"
+    agent = registry.of(session)
+    screen = agent.watch_screen(capture) if session.wrapped else agent.read_screen(capture)
+    if screen.kind == "dialog":
+        return "dialog"
+    if capture.in_mode and not screen.draft:
+        return "copy_mode"
+    if room_for is not None and not agent.has_room(capture, room_for):
+        return "small_pane"
+    return screen if screen.kind == "input" else "unknown_screen"
+
+
+def clearance(session: Session, text: str) -> Clearance:
+    box = input_box(session, text)
+    if not isinstance(box, Box):
+        return Clearance(box)
+    if box.screen.draft or box.screen.special_mode:
+        _drafts_seen[session.id] = time.monotonic()
+    if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
+        return Clearance("draft")
+    if box.screen.busy:
+        return Clearance("busy", box.glance)
+    is_hidden = as_hooks_see_it(session, box.screen).hides_turn
+    return Clearance("unknown_screen") if is_hidden else Clearance(None, box.glance)
+
+
+def write(session: Session, keys: str, glance: tmux.Glance) -> None:
+    """Raises `PaneChangedError` if the pane is no longer as the look that gave the `glance` found it."""
+    assert session.pane is not None and session.process is not None
+    # tmux knows the agent only by name, which one that has taken its place would share.
+    if not processes.in_foreground(session.process):
+        raise tmux.PaneChangedError(f"The agent has left the pane {session.pane.id}.")
+    tmux.write(session.pane, keys, glance)
+
+
+def forget(session: Session) -> None:
+    _drafts_seen.pop(session.id, None)

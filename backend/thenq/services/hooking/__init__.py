@@ -1,1 +1,0 @@
-"""thenq's entries in the agents' settings."""

@@ -1,0 +1,1 @@
+"""Starting an agent, and bringing a lost one back."""

@@ -1,0 +1,138 @@
+"""Putting an agent into tmux, in a tab that exists before the agent does."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.agents.base import Agent
+from thenq.core.errors import ThenqError
+from thenq.core.projects.project import Preset, ProjectSettings
+from thenq.core.sessions.session import Launch, Session
+from thenq.services.app import App
+from thenq.services.projects import preset_commands, presets
+from thenq.services.sessions import exits as partings
+from thenq.services.sessions import restorable as offers
+from thenq.services.sessions import resume_check as resuming
+from thenq.services.sessions import screen_watch as watching
+from thenq.services.sessions import startup as starting
+from thenq.services.sessions import tabs
+from thenq.system.process import user_command
+from thenq.system.tmux import sessions as tmux_sessions
+
+# It may have to build an image.
+UP_SECONDS = 1800
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    settings: ProjectSettings
+    preset_name: str
+    preset: Preset
+    agent: Agent
+    environment: Mapping[str, str]
+    extra_arguments: tuple[str, ...] = ()
+    # For this start only: a restore does not repeat them.
+    passing_arguments: tuple[str, ...] = ()
+    conversation: str | None = None
+
+
+def check(plan: Plan, directory: str) -> None:
+    """What is bound to fail is refused before anything is made."""
+    if plan.settings.devcontainer_up and not plan.settings.devcontainer_exec:
+        raise ThenqError("devcontainer_up is set without devcontainer_exec, so there is no way into the container.")
+    for program in ("tmux", _command(plan, plan.preset.args)[0]):
+        if _find(str(Path(directory, program)) if "/" in program else program, plan) is None:
+            raise ThenqError(f"{program} is not installed, or not on the PATH.")
+
+
+def bring_up(plan: Plan, directory: str) -> None:
+    if plan.settings.devcontainer_up:
+        user_command.run("devcontainer_up", plan.settings.devcontainer_up, plan.environment, directory, UP_SECONDS)
+
+
+def launch(
+    app: App, plan: Plan, tab: Session, *, restores: bool = False, furnish: Callable[[Session], object] = bool
+) -> Session:
+    """`tab` is a new one or has ended. `furnish` runs in the transaction that opens it."""
+    command, fallback = _command(plan, plan.preset.args), _fallback(plan)
+    started = Launch(
+        preset=plan.preset_name,
+        extra_arguments=plan.extra_arguments,
+        in_container=bool(plan.settings.devcontainer_exec),
+        exit_name=os.urandom(8).hex(),
+        fallback=None if fallback in (None, command) else tuple(fallback or ()),
+        resumes=plan.conversation is not None,
+        restores=restores,
+        conversation=plan.conversation,
+    )
+    vacant = tabs.blank_tab(app, plan.agent, tab.cwd)
+    vacant = replace(vacant, launch=started, starting=True, wrapped=started.in_container)
+    with tabs.launching(app, tab.id):
+        with app.database.transaction():
+            stored = app.sessions.find(tab.id)
+            if (stored is not None and not stored.ended) or offers.holder(app, plan.conversation):
+                raise ThenqError("That conversation is open already.")
+            session = app.sessions.save(
+                _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
+            )
+            furnish(session)
+        watching.forget(app, session)
+        try:
+            pane = tmux_sessions.start(
+                command,
+                session.cwd,
+                f"{plan.agent.id}-{Path(session.cwd).name}",
+                environment=_unnested(plan.environment),
+                exit_file=partings.exit_file(started),
+                keep_pane=True,
+            )
+        except (ThenqError, OSError) as error:
+            return starting.fail(app, session, str(error))
+        with app.database.transaction():
+            return app.sessions.save(starting.in_pane(app.sessions.get(session.id), started, pane.info))
+
+
+def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
+    """The next note was meant to follow in the same conversation. Else it waits for the user."""
+    if conversation is None and tab.has_had_a_turn and not tab.blank:
+        return resuming.held(tab, None, resuming.not_saved(app, tab))
+    if conversation is None:
+        tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
+    return replace(tab, conversation=conversation)
+
+
+def _fallback(plan: Plan) -> list[str] | None:
+    preset = plan.preset
+    if not preset.fallback_args and preset_commands.needs_arguments(
+        presets.program(preset), [*preset.args], plan.agent
+    ):
+        return None
+    return _command(plan, preset.fallback_args)
+
+
+def _command(plan: Plan, arguments: tuple[str, ...]) -> list[str]:
+    given = [*arguments, *plan.extra_arguments]
+    given += [each for each in plan.passing_arguments if each not in given]
+    command = preset_commands.for_agent(presets.program(plan.preset), given, plan.agent, plan.conversation)
+    if plan.settings.devcontainer_exec:
+        return [*presets.words(plan.settings.devcontainer_exec), *command]
+    if command[0] == plan.agent.program and _find(command[0], plan) is None:
+        # Its installer's folder need not be on the PATH.
+        command[0] = plan.agent.find_program() or command[0]
+    return command
+
+
+def _find(program: str, plan: Plan) -> str | None:
+    return shutil.which(program, path=plan.environment.get("PATH"))
+
+
+def _unnested(environment: Mapping[str, str]) -> dict[str, str]:
+    """An agent may be the one that calls thenq."""
+    agents = registry.AGENTS.values()
+    return {
+        key: value for key, value in environment.items() if not any(each.is_session_variable(key) for each in agents)
+    }

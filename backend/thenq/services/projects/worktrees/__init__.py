@@ -1,0 +1,1 @@
+"""Making, merging and removing git worktrees."""

@@ -1,0 +1,150 @@
+"""Making a worktree."""
+
+import itertools
+import os
+from pathlib import Path
+
+from thenq.agents import registry
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.projects import worktree_names
+from thenq.services.app import App
+from thenq.services.projects import project_settings
+from thenq.services.projects.project_views import Created
+from thenq.services.projects.worktrees.listing import Repository
+from thenq.system import files, git, paths
+from thenq.system.git import SLOW_SECONDS, worktree_include
+from thenq.system.git import exclude as git_exclude
+from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git.worktrees import LOCAL, REMOTE
+from thenq.system.process import user_command
+
+
+def directory_for(app: App, directory: Path | str, branch: str) -> Path:
+    """Where `create` would put it."""
+    repository = Repository(directory)
+    branch, _ = _named(repository, branch)
+    return _free_folder(repository, _settings(app, repository, directory).values.worktree_directory, branch)
+
+
+def create(
+    app: App, directory: Path | str, branch: str, *, base: str | None = None, copy_conversations: bool | None = None
+) -> Created:
+    """For a local or remote branch of that name, or else for a new one from `base` or the directory's own commit."""
+    app.settings_file.require("pre_creation")
+    app.settings_file.require("projects")
+    repository = Repository(directory)
+    root, settings = repository.root, _settings(app, repository, directory)
+    values, warnings = settings.values, list(settings.warnings)
+    # Two at once could choose the same folder.
+    with files.locked(root):
+        repository = Repository(directory)
+        asked = branch
+        branch, remote = _named(repository, asked)
+        start = _start(repository, base)
+        parent = base or repository.here.branch
+        path = _free_folder(repository, values.worktree_directory, branch)
+        variables = _variables(root, path, branch, parent)
+        if values.pre_creation:
+            name = "No worktree was made: the pre_creation command"
+            user_command.run(name, values.pre_creation, variables, str(repository.home.path), SLOW_SECONDS)
+            # It may have fetched or made the branch.
+            repository = Repository(directory)
+            branch, remote = _named(repository, asked)
+        if repository.is_local(branch):
+            arguments = ["--", str(path), branch]
+        elif remote:
+            arguments = ["--track", "-b", branch, "--", str(path), remote]
+        else:
+            arguments = ["--no-track", "-b", branch, "--", str(path), start]
+        warnings += _add(root, path, branch, arguments)
+        if around := git_worktrees.holding([tree for tree in repository.trees if tree.git_dir], path):
+            warnings += git_exclude.add(around.path, path)
+        existed = bool(remote) or repository.is_local(branch)
+        if existed and base:
+            warnings.append(f"The branch {branch} exists, so it goes on from where it was, and not from {base}.")
+        if parent in repository.branches and parent and (base or branch not in repository.parents):
+            git_worktrees.set_parent(root, branch, parent)
+
+    origins = (repository.tree_of(parent) if parent else None) or repository.here, repository.home
+    warnings += worktree_include.copy([*dict.fromkeys(tree.path for tree in origins if tree.git_dir)], path)
+    if values.copy_conversations if copy_conversations is None else copy_conversations:
+        warnings += _copy_conversations(repository.here.path, path)
+    if values.post_creation:
+        try:
+            user_command.run("The post_creation command", values.post_creation, variables, str(path), SLOW_SECONDS)
+        except ThenqError as error:
+            warnings.append(str(error))
+    return Created(str(path), branch, warnings, settings.trust_warning)
+
+
+def _settings(app: App, repository: Repository, directory: Path | str) -> project_settings.Resolved:
+    """The folder around a bare repository goes by the main checkout's, unless it has some of its own."""
+    is_plain = git.checkout_of(directory) is None and not project_settings.has_its_own(app, Path(directory).resolve())
+    return project_settings.of(app, repository.home.path if is_plain else directory)
+
+
+def _named(repository: Repository, asked: str) -> tuple[str, str | None]:
+    """The local name, and the remote branch that it is to be made from. `origin/x` stands for `x`."""
+    remotes = {name: ref for name, ref in repository.branches.items() if ref.startswith(REMOTE)}
+    branch = asked.partition("/")[2] if asked in remotes else asked
+    worktree_names.check_branch(branch)
+    if tree := repository.tree_of(branch):
+        gone = "" if tree.git_dir else " That folder is gone: remove the worktree first."
+        raise ThenqError(f"The branch {branch} is already checked out in {tree.path}.{gone}")
+    if repository.is_local(branch):
+        return branch, None
+    matches = [asked] if asked in remotes else [name for name in remotes if name.partition("/")[2] == branch]
+    if len(matches) > 1:
+        raise ThenqError(f"Several remotes have that branch. Name one of: {', '.join(matches)}.")
+    return branch, remotes[matches[0]] if matches else None
+
+
+def _start(repository: Repository, base: str | None) -> str:
+    if not repository.branches and not repository.here.head:
+        raise ThenqError(f"{repository.root} has no commits yet, and a worktree needs one to start from.")
+    revision = repository.branches.get(base, base) if base else repository.here.head or "HEAD"
+    commit = git_worktrees.commit_of(repository.root, revision)
+    if commit is None:
+        raise NotFoundError(f"There is no branch or commit {base or 'HEAD'!r} to start from.")
+    return commit
+
+
+def _free_folder(repository: Repository, pattern: str | None, branch: str) -> Path:
+    text = worktree_names.filled(pattern or worktree_names.DEFAULT_PATTERN, branch, repository.root.name)
+    wanted = repository.root / paths.from_user(text)
+    wanted = wanted.parent.resolve() / wanted.name
+    taken = {tree.path for tree in repository.trees}
+    numbered = (wanted.with_name(f"{wanted.name}-{number}") for number in itertools.count(2))
+    return next(path for path in itertools.chain([wanted], numbered) if not (os.path.lexists(path) or path in taken))
+
+
+def _variables(root: Path, path: Path, branch: str, base: str | None) -> dict[str, str]:
+    facts = {"WORKTREE_PATH": path, "WORKTREE_BRANCH": branch, "GIT_ROOT": root, "BASE_BRANCH": base or ""}
+    return {f"{prefix}_{name}": str(value) for prefix in ("THENQ", "CCMANAGER") for name, value in facts.items()}
+
+
+def _add(root: Path, path: Path, branch: str, arguments: list[str]) -> list[str]:
+    # Asked of git, since on some file systems `Main` is `main`.
+    existed = git_worktrees.commit_of(root, LOCAL + branch) is not None
+    try:
+        git.run(root, "worktree", "add", "--quiet", *arguments, timeout=SLOW_SECONDS)
+    except git.GitError as error:
+        # A post-checkout hook fails after the worktree is complete, and git unlocks it before that hook.
+        if any(tree.path == path and not tree.is_locked for tree in git_worktrees.trees(root)):
+            return [f"The worktree was made, but git's post-checkout hook failed. {error}"]
+        if not existed and git_worktrees.commit_of(root, LOCAL + branch) == git_worktrees.commit_of(
+            root, arguments[-1]
+        ):
+            git.run(root, "branch", "-D", "--", branch, fine=(0, 1))
+        raise
+    return []
+
+
+def _copy_conversations(source: Path, target: Path) -> list[str]:
+    problems = []
+    for agent in registry.AGENTS.values():
+        try:
+            agent.copy_conversations(agent.home(os.environ), str(source), str(target))
+        except OSError as error:
+            problems.append(f"The conversations of {agent.name} were not all copied: {error}.")
+    return problems

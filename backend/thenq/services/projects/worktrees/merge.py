@@ -1,0 +1,125 @@
+"""Bringing a worktree's branch into another, by a merge or a rebase."""
+
+import shlex
+from pathlib import Path
+
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.services.app import App
+from thenq.services.projects import project_settings
+from thenq.services.projects.project_views import Merged
+from thenq.services.projects.worktrees import file_lists
+from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees.listing import Repository
+from thenq.store import catalog
+from thenq.store.catalog import Text
+from thenq.system import git
+from thenq.system.git import SLOW_SECONDS
+from thenq.system.git import index as git_index
+from thenq.system.git import overwrites as git_overwrites
+from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git.worktrees import LOCAL, Tree
+
+# The user's settings must not have a stash take work away, or a rebase move other branches.
+_SETTINGS = ("merge.autoStash=false", "rebase.autoStash=false", "rebase.updateRefs=false")
+
+
+def merge(
+    app: App, path: Path | str, *, into: str | None = None, rebase: bool = False, text: Text = catalog.english
+) -> Merged:
+    """A rebase replays the branch on the target, and then moves the target up to it."""
+    repository, source = worktree_listing.at(app, path)
+    if source.branch is None:
+        raise ThenqError(f"{source.path} has no branch checked out.")
+    branch, name = source.branch, _target_name(repository, source, into)
+    target = repository.tree_of(name)
+    for tree in filter(None, (source, target)):
+        if tree.in_progress:
+            under_way = text("merge.under_way", operation=tree.in_progress, path=tree.path)
+            raise ThenqError(f"{under_way} {_ways_on(tree, text)}")
+    ahead, behind = git_worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)
+    if not ahead and not (rebase and behind):
+        return Merged(True, text("merge.nothing_new", branch=branch, into=name) + _left_behind(source, text), [])
+    if target:
+        _require_clean(target, text)
+        _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
+    elif behind and not rebase:
+        raise ThenqError(text("merge.moved_on", into=name))
+
+    settings = project_settings.of(app, repository.home.path)
+    skipped = "".join(f"\n{warning}" for warning in settings.warnings)
+    if rebase:
+        _require_clean(source, text)
+        _require_room(source, name, git_overwrites.of_rebase(source.path, LOCAL + name), text)
+        if stopped := _attempt(source, text, "rebase", *(settings.values.rebase_args or ()), LOCAL + name):
+            return stopped
+        if target:
+            # The branch is another now, and an agent may have worked in the target meanwhile.
+            _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
+    options = ("--ff-only",) if rebase else ("-m", f"Merge branch '{branch}'", *(settings.values.merge_args or ()))
+    if target is None:
+        nothing_else = ("--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head")
+        git.run(repository.root, "fetch", "--quiet", *nothing_else, ".", f"{LOCAL}{branch}:{LOCAL}{name}")
+    elif stopped := _attempt(target, text, "merge", *options, LOCAL + branch):
+        return stopped
+    elif git_worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)[0]:
+        return Merged(True, text("merge.staged", branch=branch, path=target.path), [])
+    done = text("merge.rebased" if rebase else "merge.merged", branch=branch, into=name)
+    return Merged(True, done + _left_behind(source, text) + skipped, [])
+
+
+def _target_name(repository: Repository, source: Tree, into: str | None) -> str:
+    name = into or repository.parent_of(source)
+    if name is None:
+        raise ThenqError(f"{source.branch} has no parent branch. Name the branch to merge it into.")
+    if name in repository.branches and not repository.is_local(name):
+        name = name.partition("/")[2]
+    if not repository.is_local(name):
+        raise NotFoundError(f"There is no local branch {name!r} to merge into.")
+    if name == source.branch:
+        raise ThenqError(f"{name} cannot be merged into itself.")
+    return name
+
+
+def _require_clean(tree: Tree, text: Text) -> None:
+    """An abort could not tell uncommitted changes from those that the merge has made."""
+    if tree.git_dir is None:
+        raise ThenqError(text("merge.folder_gone", branch=tree.branch, path=tree.path))
+    if changed := [change.name for change in git_worktrees.changes(tree.path) if change.is_tracked]:
+        raise ThenqError(text("merge.uncommitted", path=tree.path, files=file_lists.in_a_line(changed, text)))
+
+
+def _require_room(tree: Tree, incoming: str, writes: git_overwrites.Writes, text: Text) -> None:
+    if in_the_way := git_overwrites.in_the_way(tree.path, writes):
+        raise ThenqError(
+            text("merge.in_the_way", branch=incoming, path=tree.path, files=file_lists.in_a_line(in_the_way, text))
+        )
+    if hidden := [name for name in git_index.hidden_edits(tree.path) if writes.touches(name)]:
+        raise ThenqError(
+            text("merge.hidden_edits", branch=incoming, path=tree.path, files=file_lists.in_a_line(hidden, text))
+        )
+
+
+def _attempt(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged | None:
+    """None if it went through."""
+    try:
+        git.run(tree.path, operation, *arguments, timeout=SLOW_SECONDS, settings=_SETTINGS)
+    except git.GitError as error:
+        conflicts = git.names(tree.path, "diff", "--name-only", "--diff-filter=U")
+        if not tree.in_progress:
+            raise
+        key = "merge.conflicts" if conflicts else "merge.stopped"
+        stopped = text(
+            key, operation=operation, path=tree.path, files=file_lists.in_a_line(conflicts, text), cause=error
+        )
+        return Merged(False, f"{stopped}\n{_ways_on(tree, text)}", conflicts)
+    return None
+
+
+def _ways_on(tree: Tree, text: Text) -> str:
+    undo = f"thenq worktree merge --abort {shlex.quote(str(tree.path))}"
+    return text("merge.finish_rebase" if tree.in_progress == "rebase" else "merge.finish_merge", undo=undo)
+
+
+def _left_behind(source: Tree, text: Text) -> str:
+    names = [change.name for change in git_worktrees.changes(source.path)] if source.git_dir else []
+    return " " + text("merge.left_behind", files=file_lists.in_a_line(names, text)) if names else ""

@@ -1,0 +1,1 @@
+"""Which agents exist, and what each is doing."""

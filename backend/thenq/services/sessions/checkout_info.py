@@ -1,0 +1,59 @@
+"""What the files around a session say of it: its theme's colour, its branch and its worktree."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.system import files, git
+
+
+def refresh(app: App, session: Session) -> None:
+    """git runs only when the session's state or the checkout's HEAD has changed."""
+    if session.report is not None:
+        return
+    if session.stall is None and files.is_gone(session.cwd):
+        app.changes.publish(session.id)
+    checkout = _checkout(session.cwd, session.since)
+    found = {
+        "theme_color": registry.of(session).theme_color(session),
+        "branch": checkout and _branch_of(checkout),
+        "worktree": checkout.root.name if checkout and checkout.is_linked else None,
+    }
+    if any(getattr(session, name) != value for name, value in found.items()):
+        with app.database.transaction(durable=False):
+            app.sessions.save(replace(app.sessions.get(session.id), **found))
+
+
+_checkouts: dict[str, git.Checkout] = {}
+
+
+def forget(session: Session) -> None:
+    _checkouts.pop(session.cwd, None)
+
+
+def _checkout(cwd: str, since: float) -> git.Checkout | None:
+    if cwd not in _checkouts and (found := _look_for_checkout(cwd, since)):
+        _checkouts[cwd] = found
+    return _checkouts.get(cwd)
+
+
+@lru_cache(maxsize=512)
+def _look_for_checkout(cwd: str, _since: float) -> git.Checkout | None:
+    return git.checkout_of(cwd)
+
+
+def _branch_of(checkout: git.Checkout) -> str | None:
+    head = files.stamp(f"{checkout.git_dir}/HEAD")
+    return _branch(checkout.root, head) if head else None
+
+
+@lru_cache(maxsize=512)
+def _branch(root: Path, _head: files.Stamp) -> str | None:
+    try:
+        return git.branch(root)
+    except git.GitError:
+        return None

@@ -1,0 +1,125 @@
+"""Finding agents that no hook has told us of: in their own folders, and in tmux panes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from thenq.agents.base import Agent
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.faults import survived
+from thenq.services.sessions import locations as whereabouts
+from thenq.services.sessions import poll, tabs
+from thenq.services.sessions import startup as starting
+from thenq.system import files, tmux
+from thenq.system.process import processes
+from thenq.system.process.processes import Details
+from thenq.system.threads.lanes import Job, Ticket
+
+# By socket: its file, the server's pid, and its panes as last listed.
+_listed: dict[str, tuple[files.Stamp | None, int | None, list[tmux.PaneInfo]]] = {}
+
+
+def search(app: App) -> None:
+    for _, done in begin_search(app):
+        done.wait()
+
+
+def begin_search(app: App) -> list[Ticket]:
+    """What takes a tmux server's answer is left to that server's lane."""
+    shown = app.sessions.shown()
+    sockets = whereabouts.sockets(shown)
+    for gone in _listed.copy().keys() - sockets:
+        _listed.pop(gone, None)
+    tickets = list(_search_folders(app, shown))
+    return tickets + [_ask(app, socket, "panes", partial(_search_panes, app, socket)) for socket in sockets]
+
+
+def catch_up(app: App) -> None:
+    """Without waiting for the next poll and search, or for a tmux server that hangs."""
+    tickets = []
+    for session in app.sessions.live():
+        if (server := poll.server_asked(session)) is None:
+            poll.refresh(app, session)
+        else:
+            job = survived(app, f"poll of {session.id}")(partial(poll.refresh, app, session))
+            tickets.append(app.lanes.run(f"poll of {server}", f"catching up with {session.id}", job))
+    app.lanes.wait(tickets)
+    app.lanes.wait(begin_search(app))
+
+
+def all_panes(app: App) -> list[tmux.PaneInfo]:
+    return [info for socket in whereabouts.sockets(app.sessions.shown()) for info in whereabouts.panes(socket)]
+
+
+def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
+    lane = f"search of {server or 'plain terminals'}"
+    return app.lanes.run(lane, about, survived(app, lane)(job))
+
+
+def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
+    live = {session.process.pid: session for session in shown if session.process and not session.ended}
+    for agent, home in whereabouts.homes(shown):
+        # The folder of one whose environment is hidden was a guess, until its status was read there.
+        settled = {
+            pid for pid, each in live.items() if each.polled or each.agent != agent.id or each.agent_home == home
+        }
+        for pid in agent.announced(home, settled):
+            if pid in live:
+                job = partial(_correct, app, live[pid], agent_home=home)
+                yield _ask(app, poll.server_asked(live[pid]), str(pid), job)
+            elif not _is_known(app, pid) and (process := processes.details(pid)) is not None:
+                server = tmux.socket_of(process.environment)
+                yield _ask(app, server, str(pid), partial(_admit, app, agent, process, server))
+
+
+def _search_panes(app: App, socket: str) -> None:
+    running = _running_panes(socket)
+    live = app.sessions.live() if running else []
+    taken = {session.tty: session for session in live if not session.suspended}
+    for info in running:
+        if (session := taken.get(info.tty)) is not None:
+            # Its environment named no server, or another one.
+            if session.pane is None and session.unplaced_in is None and processes.status(info.pid):
+                _correct(app, session, unplaced_in=socket)
+        elif (found := starting.agent_below(processes.foreground_group(info.pid))) is not None:
+            _admit(app, *found, socket)
+
+
+def _running_panes(socket: str) -> list[tmux.PaneInfo]:
+    """A pane's process is its server's child, so tmux is asked again only when the server has a new child."""
+    stamp, (listed_stamp, server, panes) = files.stamp(socket), _listed.get(socket, (None, None, []))
+    children = set(processes.children(server)) if server and stamp == listed_stamp else set()
+    if children and children <= {info.pid for info in panes}:
+        return [info for info in panes if info.pid in children]
+    panes = whereabouts.panes(socket)
+    leader = next(filter(None, (processes.status(info.pid) for info in panes)), None)
+    _listed[socket] = stamp, leader.parent if leader else None, panes
+    return panes
+
+
+def _is_known(app: App, pid: int) -> bool:
+    found = processes.status(pid)
+    return found is None or app.sessions.of_process(found.process) is not None
+
+
+def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None:
+    if _is_known(app, process.process.pid):
+        return
+    process = whereabouts.completed(app, agent, process, server)
+    if server is not None:
+        process.environment["TMUX"] = server
+    if agent.is_interactive(process):
+        poll.refresh(app, tabs.admit(app, agent, process, None))
+
+
+def _correct(app: App, session: Session, **fields: str) -> None:
+    if session.starting or session.report or session.process is None or processes.current(session.process) is None:
+        return
+    with app.database.transaction(durable=False):
+        stored = app.sessions.find(session.id)
+        if stored is None or stored.ended or stored.process != session.process:
+            return
+        stored = app.sessions.save(replace(stored, **fields))
+    poll.refresh(app, stored)

@@ -1,0 +1,98 @@
+"""How an agent went: the user quit it, or it was lost with its tmux server or the machine."""
+
+import contextlib
+import time
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.core.errors import ThenqError
+from thenq.core.sessions.events import Exited
+from thenq.core.sessions.session import Launch, Parting, Session
+from thenq.services.app import App
+from thenq.services.listener import Follower
+from thenq.services.sessions import restorable as offers
+from thenq.system import files, paths
+from thenq.system.process import processes
+
+# At a shutdown, an agent may go this much sooner than its tmux server.
+HOST_SECONDS = 10
+_LOOK_SECONDS = 0.25
+# Ctrl+C, as a shell reports it.
+_INTERRUPTED = 130
+
+
+def exit_file(launch: Launch) -> Path:
+    return paths.folder("exits") / launch.exit_name
+
+
+def exit_status(launch: Launch) -> int | None:
+    """None if the pane was closed under the agent."""
+    try:
+        return int(exit_file(launch).read_text())
+    except (OSError, ValueError):
+        return None
+
+
+def of_vanished(session: Session) -> Parting:
+    """For an agent whose process is gone without a word."""
+    status = exit_status(session.launch) if session.launch else None
+    if status is not None:
+        return "quit" if status in (0, _INTERRUPTED) else "lost"
+    return "lost" if registry.of(session).was_killed(session) else "unclear"
+
+
+def read_missed(app: App) -> None:
+    """Before the first poll: the last hook calls of agents that ended while thenq was stopped."""
+    for path in paths.folder("run").glob("ended.*.*"):
+        with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError, ThenqError):
+            call = registry.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
+            if isinstance(call.event, Exited) and call.conversation is not None:
+                _take_word(app, call.conversation, call.event.parting, path.stat().st_mtime)
+        path.unlink(missing_ok=True)
+    awaited = {session.launch.exit_name for session in app.sessions.live() if session.launch}
+    for path in paths.folder("exits").iterdir():
+        if path.name not in awaited:
+            path.unlink(missing_ok=True)
+
+
+def settle(app: App, session: Session) -> bool:
+    """Decide an unclear parting, if that can be done by now. Returns whether it is decided."""
+    if not session.ended or session.parting != "unclear":
+        return True
+    status = exit_status(session.launch) if session.launch and not session.hooked else None
+    has_host = session.host is not None and processes.current(session.host) is not None
+    if status is None and has_host and time.time() - session.since < HOST_SECONDS:
+        return False
+    parting = of_vanished(session) if status is not None else "quit" if has_host else "lost"
+    with app.database.transaction():
+        if (stored := app.sessions.get(session.id)).parting == "unclear":
+            app.sessions.save(replace(stored, parting=parting))
+    return True
+
+
+def follow(app: App) -> None:
+    """Keep settling, and tell the pages when what can be restored has changed."""
+    offered = {session.id for session in offers.offered(app)}
+
+    def look(session: Session) -> float | None:
+        nonlocal offered
+        if not settle(app, session):
+            return _LOOK_SECONDS
+        if session.ended or session.id in offered:
+            before, offered = offered, {each.id for each in offers.offered(app)}
+            if offered != before:
+                app.changes.publish(None)
+        return None
+
+    Follower(app, "partings", look).start(session.id for session in app.sessions.parted("unclear"))
+
+
+def _take_word(app: App, conversation: str, parting: Parting, said_at: float) -> None:
+    with app.database.transaction():
+        for session in app.sessions.of_conversation(conversation):
+            is_gone = session.process is not None and processes.current(session.process) is None
+            if is_gone and not session.ended and session.parting is None and session.since <= said_at:
+                app.sessions.save(replace(session, parting=parting))

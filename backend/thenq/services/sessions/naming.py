@@ -1,0 +1,88 @@
+"""What a session is called, its colour, and finding it by what the user typed."""
+
+import os
+from pathlib import PurePath
+
+from thenq.core.notes.note import IDEABOX
+from thenq.core.sessions import colors, targets
+from thenq.core.sessions.colors import ColorSource
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.store.settings.schema import SessionSettings
+from thenq.system import paths
+
+
+def pinned(app: App, session: Session) -> SessionSettings:
+    """The entry under `sessions` in the settings, if one is meant for this session."""
+    entries = app.settings.sessions
+    if entries:
+        address = session.pane_address or ""
+        pane = session.pane and session.pane.id
+        for key in (
+            session.id,
+            pane,
+            address,
+            address.partition(":")[0],
+            session.first_cwd,
+            _own_name(session),
+            folder(session),
+        ):
+            if key in entries:
+                return entries[key]
+    return SessionSettings()
+
+
+def label(app: App, session: Session) -> str:
+    name = _own_name(session) if app.settings.use_claude_session_name else folder(session)
+    return pinned(app, session).label or name
+
+
+def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
+    return {each: IDEABOX if each is None else label(app, app.sessions.get(each)) for each in session_ids}
+
+
+def color(app: App, session: Session) -> tuple[str, ColorSource]:
+    settings = app.settings
+    choices: dict[ColorSource, str | None] = {
+        "settings": pinned(app, session).color,
+        "agent": colors.parse(session.agent_color) if settings.use_claude_agent_color else None,
+        "theme": session.theme_color if settings.use_claude_theme_color else None,
+    }
+    return next(((value, source) for source, value in choices.items() if value), (session.palette_color, "palette"))
+
+
+def resolve(app: App, target: str) -> Session:
+    sessions = app.sessions.shown()
+    if (known := app.sessions.find(target)) is not None:
+        return known
+    labels = {session.id: label(app, session) for session in sessions}
+    return targets.resolve(target, _folders(target), sessions, labels)
+
+
+def as_directory(target: str) -> str | None:
+    """Its real path, if it names a directory."""
+    path = paths.from_user(target)
+    return str(path.resolve()) if target and os.path.isdir(path) else None  # noqa: PTH112 (pathlib raises for a long name)
+
+
+def resolve_tab(app: App, target: str) -> str:
+    return IDEABOX if target == IDEABOX else resolve(app, target).id
+
+
+def _folders(target: str) -> list[str]:
+    """A path also stands for the folders above it, up to its checkout's root: past that lies another project."""
+    directory = as_directory(target)
+    folders = [directory] if directory else []
+    for parent in PurePath(directory).parents if directory and targets.is_path(target) else ():
+        if os.path.lexists(PurePath(folders[-1], ".git")):
+            break
+        folders.append(str(parent))
+    return folders
+
+
+def _own_name(session: Session) -> str:
+    return next((session.titles[rank] for rank in sorted(session.titles) if session.titles[rank]), folder(session))
+
+
+def folder(session: Session) -> str:
+    return PurePath(session.first_cwd).name or session.first_cwd

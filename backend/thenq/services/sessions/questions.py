@@ -1,0 +1,58 @@
+"""Classify the message that ended a turn."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+
+import msgspec
+
+from thenq.core.errors import ThenqError
+from thenq.core.sessions.questions import Language, Patterns, Verdict, decide
+from thenq.system.paths import shipped
+
+# Processor time, so a busy machine does not count.
+OWN_PATTERNS_SECONDS = 0.25
+
+
+class _SlowPatternError(Exception):
+    """Carries the user's pattern."""
+
+
+def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
+    """`extra_patterns` are the user's own expressions: a match in a sentence of prose means `asks`."""
+    left = OWN_PATTERNS_SECONDS
+
+    def own_match(sentence: str) -> bool:
+        nonlocal left
+        for pattern in extra_patterns:
+            # Unlike `re`, it can stop a search that has begun.
+            import regex
+
+            expression, start = regex.compile(pattern, regex.IGNORECASE), time.thread_time()
+            try:
+                if expression.search(sentence, timeout=max(left, 0)):
+                    return True
+            except TimeoutError:
+                raise _SlowPatternError(pattern) from None
+            left -= time.thread_time() - start
+        return False
+
+    try:
+        return decide(text, _patterns(), own_match)
+    except _SlowPatternError as slow:
+        # It might have matched, so the turn is held, and the hold says why.
+        return Verdict("asks", f"Held because this entry of question_patterns is too slow to run: {slow}")
+
+
+@cache
+def _patterns() -> Patterns:
+    folder = shipped("locales") / "questions"
+    languages = []
+    for path in sorted(folder.glob("*.json")):
+        try:
+            languages.append(msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Language))
+        except msgspec.DecodeError as error:
+            raise ThenqError(f"{path} is not a file of question patterns: {error}") from error
+    if not languages:
+        raise ThenqError(f"There are no question patterns in {folder}. Install thenq again.")
+    return Patterns(languages)

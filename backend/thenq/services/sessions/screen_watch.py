@@ -1,0 +1,140 @@
+"""Following an agent that publishes no status, by its screen."""
+
+import contextlib
+import os
+import time
+from contextlib import AbstractContextManager
+
+from msgspec.structs import replace
+
+from thenq.agents.base import Agent, Report
+from thenq.agents.shared import styled
+from thenq.core.errors import ThenqError
+from thenq.core.notes import outcomes
+from thenq.core.notes.note import IN_FLIGHT, WAITING, Note
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import Event
+from thenq.core.sessions.screen import (
+    START_SECONDS,
+    Evidence,
+    Screen,
+    Watch,
+    as_hooks_see_it,
+    awaits_report,
+    events_of,
+    has_caught_up,
+    has_told_all,
+)
+from thenq.core.sessions.session import Session
+from thenq.core.text import essence, one_line
+from thenq.services.app import App
+from thenq.services.sessions import transcripts as reading
+from thenq.system import tmux
+
+# Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
+_TERMINAL_CLOCK_SECONDS = 8
+# An entry is changed only while `looking`.
+_watches: dict[str, Watch] = {}
+
+
+def looking(app: App, session: Session) -> AbstractContextManager[bool]:
+    """Held from a look until what follows from it is stored, so that no older look can come after a newer one."""
+    return app.locks.of("look", session.id)
+
+
+def observe(
+    app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
+) -> tuple[Session, list[Event]]:
+    """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
+    watch = _watches.get(session.id, Watch())
+    if session.pane is None or session.suspended or (lazily and is_still(session)):
+        return session, []
+    screen, text, began = Screen("unknown"), "", time.time()
+    with contextlib.suppress(ThenqError):
+        if (capture := tmux.capture(session.pane)).tty == session.tty:
+            screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
+    is_shared = reading.is_shared(app, agent, session)
+    if screen.status == "idle" and not is_shared and (cut := agent.last_cut(session)) is not None:
+        screen = replace(screen, pause=cut.pause, reply=cut.message)
+    watch = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
+    said_at = session.called_at or session.heard_at
+    if report is not None and said_at < report.rests_since < began - turns.GRACE_SECONDS and not is_shared:
+        # No hook will tell how the turn has ended, so the screen has to.
+        session = replace(session, turn_reported=False)
+    notes = app.notes.with_status(session.id, *IN_FLIGHT)
+    unconfirmed = [note for note in notes if note.status == "unconfirmed"]
+    evidence = Evidence(
+        letters=essence(styled.plain(text)),
+        entered=any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed),
+        in_box=bool(screen.draft) and any(agent.box_holds(screen.draft, note.wire or "") for note in unconfirmed),
+        turn_runs=report is not None and report.turn_runs and not is_shared,
+        reports_cuts=agent.reports_cuts and not is_shared,
+        left_box=_left_box(agent, watch, unconfirmed),
+        running=tuple(note.wire or "" for note in notes if _was_typed_for_turn(note)),
+    )
+    _watches[session.id] = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
+    events = events_of(session, watch, evidence, time.time())
+    session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
+    looks_idle = awaits_report(session) and screen.status == "idle"
+    session = replace(session, looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
+    if screen.status == "idle" and not _is_in_turn_after(session, events):
+        session = replace(session, screen_mark=screen.mark)
+    if watch.awaits_clear and _has_come_to_rest(app, session):
+        session = replace(session, blank=True, question=None, pause=None, failure=None)
+    return session, events
+
+
+def is_source(agent: Agent, session: Session, event: Event | None) -> bool | None:
+    with contextlib.suppress(ThenqError):
+        return agent.is_source(tmux.capture(session.pane), event) if session.pane else None
+    return None
+
+
+def looks_busy(session: Session) -> bool:
+    return _watches.get(session.id, Watch()).screen.busy
+
+
+def forget(app: App, session: Session) -> None:
+    with looking(app, session):
+        _watches.pop(session.id, None)
+
+
+def _left_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None:
+    note = next((note for note in unconfirmed if note.by_hand), None)
+    if note is None or note.wire is None or watch.screen.draft or not watch.last_draft:
+        return None
+    if watch.emptied_at < max(note.sent_at or 0, watch.looked_at - START_SECONDS):
+        return None
+    # The box may show only a part, or a placeholder.
+    return note.wire if agent.box_holds(watch.last_draft, note.wire) else None
+
+
+def _was_typed_for_turn(note: Note) -> bool:
+    return note.status == "running" and note.route == "tmux" and note.result is None and not note.command
+
+
+def _shows_clear(app: App, session: Session, screen: Screen) -> bool:
+    """Most agents name a new conversation only at its first prompt. An empty one after our own clear is proof too."""
+    is_empty = screen.status == "idle" and screen.reply == "" and not screen.prompt and not screen.draft
+    waiting = app.notes.with_status(session.id, *WAITING) if is_empty and not session.blank else []
+    return any(note.cleared == (session.conversation or "") for note in waiting)
+
+
+def _has_come_to_rest(app: App, session: Session) -> bool:
+    if session.turn_open or time.time() - session.heard_at < turns.GRACE_SECONDS:
+        return False
+    return not app.notes.with_status(session.id, *IN_FLIGHT)
+
+
+def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
+    for event in events:
+        session = turns.apply(session, event, time.time())
+    return session.turn_open
+
+
+def is_still(session: Session) -> bool:
+    try:
+        drawn_at = os.stat(session.tty or "").st_mtime  # noqa: PTH116 (on every poll)
+    except OSError:
+        return False
+    return has_told_all(session, _watches.get(session.id, Watch()), drawn_at + _TERMINAL_CLOCK_SECONDS)

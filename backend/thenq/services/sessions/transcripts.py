@@ -1,0 +1,80 @@
+"""What is new in a session's transcript, and has happened in that session's own process."""
+
+import time
+from typing import NamedTuple
+
+from thenq.agents.base import Agent
+from thenq.agents.shared import json_lines
+from thenq.core.notes.note import IN_FLIGHT
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import Event, Polled, Prompted
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.sessions import judge
+from thenq.system import files
+
+# However large the transcript is, no more than this of its end is read at a time.
+TRANSCRIPT_WINDOW = 1 << 20
+# And this much from where the last read ended, if a note's turn may lie there.
+NOTE_WINDOW = 4 << 20
+
+
+class News(NamedTuple):
+    events: list[Event]
+    offset: int
+    # It has a record that the agent's status does not vouch for yet, so neither counts until the next poll.
+    is_early: bool = False
+
+
+def news(
+    app: App, agent: Agent, session: Session, polled: Polled | None, polled_at: float, *, looks_busy: bool
+) -> News:
+    """`polled` is the agent's own status, as it was read at `polled_at`."""
+    if session.transcript is None:
+        return News([], 0)
+    start = session.transcript_offset
+    lines, offset = files.new_lines(session.transcript, start, TRANSCRIPT_WINDOW)
+    if offset - start > TRANSCRIPT_WINDOW and app.notes.with_status(session.id, *IN_FLIGHT):
+        told = _with_beginning(agent, session, polled, lines, offset)
+    else:
+        told = agent.read_transcript(lines)
+    if lines and agent.may_go_on(lines, looks_busy=looks_busy):
+        told, offset = _before_last_turn(session, told), start
+    if not told or is_shared(app, agent, session):
+        return News([], offset)
+    own = agent.own_events(session, told, polled)
+    recent = [sum(event.at > polled_at - turns.GRACE_SECONDS for event in events) for events in (told, own)]
+    if polled is not None and recent[0] != recent[1] and all(event.at < time.time() for event in told):
+        return News([], start, is_early=True)
+    events = [turns.redated(session, event, polled) for event in own]
+    return News([event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset)
+
+
+def is_shared(app: App, agent: Agent, session: Session) -> bool:
+    """Whether its files may tell of another process, which has the same conversation open."""
+    if agent.tells_processes_apart or session.conversation is None:
+        return False
+    return any(not each.ended and each.id != session.id for each in app.sessions.of_conversation(session.conversation))
+
+
+def _before_last_turn(session: Session, events: list[Event]) -> list[Event]:
+    """Of lines that will be read again, so each event is given once."""
+    begun = max((event.at for event in events if isinstance(event, Prompted) and event.begins_turn), default=0)
+    return [event for event in events if session.heard_at < event.at <= begun]
+
+
+def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last: list[bytes], end: int) -> list[Event]:
+    """Of more than one window, as after thenq was stopped."""
+    start = session.transcript_offset
+    first = json_lines.head(session.transcript or "", start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW))
+    if end - start <= NOTE_WINDOW + TRANSCRIPT_WINDOW:
+        return agent.read_transcript(first)
+    before, after = agent.read_transcript(first), agent.read_transcript(last)
+    for event in before:
+        session = turns.apply(session, event, time.time())
+    is_same_turn = session.turn is not None and any(event.turn == session.turn for event in after)
+    has_no_new_prompt = polled is not None and polled.prompted_at <= session.heard_at
+    if not session.turn_open or is_same_turn or has_no_new_prompt:
+        return before + after
+    # What ends after the gap may have begun in it.
+    return [*before, Prompted("", "machine", reported=False, begins_turn=True, at=session.heard_at), *after]

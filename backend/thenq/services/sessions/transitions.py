@@ -1,0 +1,138 @@
+"""The one place where events change a session, and its notes follow."""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from thenq.agents import registry
+from thenq.core.notes import later_turns as succession
+from thenq.core.notes import lifecycle, outcomes
+from thenq.core.notes.note import Note, summary_of
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
+from thenq.core.sessions.session import Session
+from thenq.core.text import echoes
+from thenq.services.app import App
+from thenq.services.sessions import completeness as arrival
+
+
+def record(app: App, session: Session, events: Iterable[Event]) -> Session:
+    """Inside a transaction. Saves the session if it differs from the stored one."""
+    for event in events:
+        now = time.time()
+        session = _make_way(app, session, event)
+        event = _take_receipt(app, session, event)
+        before, session = session, turns.apply(session, event, now)
+        if lacking := settle_notes(app, before, session):
+            # The next note would build on it.
+            part = summary_of(lacking.missing or "")
+            session = turns.apply(session, CutShort("missing", part, at=max(now, session.heard_at)), now)
+    return session if session == app.sessions.find(session.id) else app.sessions.save(session)
+
+
+def settle_notes(app: App, before: Session, after: Session) -> Note | None:
+    """Returns a note whose turn has ended well, though a part of it never arrived."""
+    now, lacking = time.time(), None
+    for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
+        settled = outcomes.settled(arrival.after_turn(after, note), before, after, now)
+        if settled != note:
+            app.notes.save(settled)
+        if note.status == "running" != settled.status:
+            app.log.add(now, note, "done" if settled.status == "done" else "cut_short")
+            lacking = settled if settled.missing and after.pause is None and not after.ended else lacking
+    return lacking
+
+
+def confirm(app: App, note: Note) -> Note:
+    """The agent has taken the note. One that ran before it and was waiting for an answer is thereby over."""
+    now = time.time()
+    asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
+    app.log.add(now, note, "received")
+    carries_on = note.missing is None and bool(
+        (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes))
+    )
+    for earlier in [] if note.command or carries_on else asking:
+        app.log.add(now, app.notes.save(lifecycle.moved(earlier, "finish", now)), "done")
+    return app.notes.save(lifecycle.moved(replace(note, carries_on=carries_on), "receive", now))
+
+
+def take_up(app: App, session_id: str, cut_at: float) -> list[Note]:
+    """The agent goes on with what was cut short at that moment."""
+    cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
+    return [app.notes.save(lifecycle.moved(note, "take_up", time.time())) for note in cut]
+
+
+def update(app: App, before: Session, **fields: Any) -> Session:
+    """Inside a transaction: a change that no event describes."""
+    after = app.sessions.save(turns.stamped(before, replace(before, **fields), time.time()))
+    settle_notes(app, before, after)
+    return after
+
+
+def lift_question(app: App, session_id: str) -> None:
+    with app.database.transaction():
+        update(app, app.sessions.get(session_id), question=None, seen_at=time.time())
+
+
+def mark_seen(app: App, session_id: str) -> None:
+    with app.database.transaction(durable=False):
+        update(app, app.sessions.get(session_id), seen_at=time.time())
+
+
+def _make_way(app: App, session: Session, event: Event) -> Session:
+    """For an event of a later turn: settles the turn before it, and the notes that it has nothing to do with."""
+    if (ended := turns.ended_unseen(session, event)) is not None:
+        settle_notes(app, session, ended)
+        session = ended
+    if isinstance(event, Prompted | Stopped | CutShort):
+        now, notes = time.time(), app.notes.with_status(session.id, "unconfirmed", "armed", "running")
+        is_receipt = any(outcomes.is_receipt(note, event) for note in notes)
+        for note in notes:
+            if succession.is_left_behind(note, session, event, is_receipt=is_receipt):
+                left = app.notes.save(outcomes.left_behind(note, session, now))
+                app.log.add(now, note, "done" if left.status == "done" else "cut_short")
+    return session
+
+
+def _take_receipt(app: App, session: Session, event: Event) -> Event:
+    """Returns the event, marked if it is a note's own prompt: that must not count as the user typing."""
+    if not isinstance(event, Prompted | Stopped):
+        return event
+    notes = app.notes.with_status(session.id, "unconfirmed", "armed", "running")
+    received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
+    if received is not None:
+        queued_in = session.turn if _is_only_queued(received, session, event) else None
+        confirm(app, replace(arrival.at_receipt(session, received, event), queued_in=queued_in))
+    if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
+        return event
+    running = [note for note in notes if note.status == "running"]
+    dequeued = [note for note in running if _is_dequeued(note, event)]
+    for note in dequeued:
+        # With a turn of its own, it must not be closed before that turn has begun.
+        app.notes.save(replace(app.notes.get(note.id), queued_in=event.turn and note.queued_in))
+    repeated = [note for note in running if _is_reported_again(note, session, event)]
+    if registry.is_watched(session) and not session.turn_reported:
+        # The screen gave the receipt, and could not tell whether all had arrived.
+        for note in repeated:
+            app.notes.save(arrival.at_receipt(session, app.notes.get(note.id), event))
+    return replace(event, origin="note") if received is not None or repeated or dequeued else event
+
+
+def _is_only_queued(note: Note, session: Session, event: Event) -> bool:
+    """A hook reports text that is typed into a running turn at once. The transcript tells when the model gets it."""
+    mid_turn = session.turn_open and event.turn is not None and event.turn == session.turn
+    return mid_turn and note.route == "tmux" and not note.command and not registry.is_watched(session)
+
+
+def _is_dequeued(note: Note, event: Prompted) -> bool:
+    return note.queued_in not in (None, event.turn) and echoes(event.text, note.wire or "")
+
+
+def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
+    """Hooks, the transcript and the screen each report a prompt, and a custom command's follows its receipt."""
+    if session.turn_open and note.result is None and outcomes.was_just_entered(note, event.at):
+        return True
+    same_turn = event.turn == session.turn and (event.turn is not None or session.turn_open)
+    return (same_turn or (note.command and note.result is None)) and outcomes.has_text_of(note, event)

@@ -1,0 +1,99 @@
+"""What a restored store holds. Where the evidence leaves doubt, it takes the side on which nothing is sent."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from thenq.core.errors import StorageError
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import WAITING, Note
+from thenq.core.sessions import turns
+from thenq.core.sessions.events import Exited
+from thenq.core.sessions.session import Process, Session
+from thenq.store import choices, documents, notes, sessions
+from thenq.store.evidence import Evidence
+from thenq.store.journal import Row
+from thenq.store.todo_links import Link
+
+# These grant nothing, so an old value does no harm.
+_HARMLESS = (*choices.PASSING, choices.PAUSED, "project:", "lost-worktree:", "ccdo:")
+
+
+class Content(NamedTuple):
+    rows: dict[str, list[Row]]
+    # The notes that were waiting, and may have gone.
+    doubted: list[str]
+
+
+def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> Content:
+    """`current_from` is the number of the store in use, if that is sound and lacks nothing."""
+    tabs, found, doubted = _sessions(evidence, now, current_from), {}, []
+    for key, row, is_sure, _ in _told(evidence, "notes"):
+        note = documents.decode_one(row[-1], Note)
+        if note.status in WAITING and not is_sure:
+            note = lifecycle.moved(note, "doubt", now)
+            doubted.append(key)
+        if note.session is not None and note.session not in tabs:
+            note = replace(_without_agent(note, now), session=None)
+        elif note.session is not None and tabs[note.session].ended and tabs[note.session].process is None:
+            note = _without_agent(note, now)
+        found[key] = note
+    memory = {
+        key: row
+        for key, row, is_sure, _ in _told(evidence, "memory")
+        if (is_sure or key.startswith(_HARMLESS)) and _notes_named(*row) <= found.keys()
+    }
+    if not evidence.is_complete:
+        # Pause all may have been pressed, or Auto switched off where the default is on.
+        memory[choices.PAUSED] = (choices.PAUSED, "all")
+    rows: dict[str, list[Row]] = {
+        "sessions": [sessions.row_of(each) for each in sorted(tabs.values(), key=lambda each: each.created_at)],
+        "notes": [notes.row_of(each) for each in found.values()],
+        "auto": [(key, row[1] and is_sure) for key, row, is_sure, _ in _told(evidence, "auto")],
+        "memory": list(memory.values()),
+        "log": [(number, *row) for number, row in enumerate(evidence.log, 1)],
+    }
+    return Content(rows, doubted)
+
+
+def _told(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]]:
+    for key, word in evidence.words[table].items():
+        if word.row is not None:
+            yield key, word.row, evidence.is_sure(word), word.number
+
+
+def _sessions(evidence: Evidence, now: float, current_from: int | None) -> dict[str, Session]:
+    tabs: dict[str, Session] = {}
+    taken: set[Process] = set()
+    for key, row, is_sure, number in sorted(_told(evidence, "sessions"), key=lambda told: -told[3]):
+        # A row that was corrupt in the database can have reached the journal with one of its notes.
+        with suppress(StorageError):
+            session = documents.decode_one(row[-1], Session)
+            session = session if number == current_from else _as_stale(session, is_sure=is_sure)
+            if session.process in taken:
+                # A store that began afresh has given the agent a tab too, and two would both type into it.
+                session = turns.apply(replace(session, process=None, starting=False), Exited("quit", at=now), now)
+            taken.update(filter(None, [session.process]))
+            tabs[key] = session
+    return tabs
+
+
+def _notes_named(key: str, value: str) -> set[str]:
+    """A TODO.md's schedule cannot do without its note."""
+    return {each.note for each in documents.decode_one(value, Link).schedules} if key.startswith("todo:") else set()
+
+
+def _as_stale(session: Session, *, is_sure: bool) -> Session:
+    """Its turns since then are read from its transcript, as after a restart. Without one, its queue is held."""
+    session = replace(session, waivers={}, requests=(), status="unknown", obstacle=None)
+    if session.ended or session.report is not None or (is_sure and session.transcript is not None):
+        return session
+    return replace(session, pause=session.pause or "unread")
+
+
+def _without_agent(note: Note, now: float) -> Note:
+    if note.status == "armed":
+        return lifecycle.moved(note, "call_back", now)
+    return lifecycle.cut(note, "exited", now) if note.status == "running" else note

@@ -1,0 +1,1 @@
+"""Putting thenq's hooks into agents' settings, and taking them out."""

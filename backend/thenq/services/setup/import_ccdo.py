@@ -1,0 +1,132 @@
+"""Bringing over what ccdo holds, in one transaction that sends nothing."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from thenq.core.errors import ThenqError
+from thenq.core.notes.conditions import Conditions
+from thenq.core.notes.note import WAITING, Note
+from thenq.services.app import App
+from thenq.services.setup import import_choices
+from thenq.services.setup.hooks import ccdo as ccdo_hooks
+from thenq.store.ccdo import folders, preferences
+from thenq.store.ccdo.tasks import Found, Tasks
+from thenq.system import files
+from thenq.system.process import processes
+
+# Any other id might read as an option, or not fit a URL.
+_PLAIN_ID = re.compile(r"[0-9a-f]{8}")
+
+
+class Counts(Struct):
+    sessions: int = 0
+    ideabox: int = 0
+    history: int = 0
+    # Those that an earlier import brought.
+    known: int = 0
+
+
+class ChoiceOutcome(Struct):
+    kind: str
+    name: str
+    value: Any
+    skipped: str | None
+
+
+class Report(Struct):
+    source: str
+    dry_run: bool
+    notes: Counts = field(default_factory=Counts)
+    choices: list[ChoiceOutcome] = field(default_factory=list)
+    # The tasks that could not be read.
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class _DryRun(Exception):
+    """Rolls the transaction back."""
+
+
+def run(app: App, folder: Path | None, config: Path | None, *, dry_run: bool) -> Report:
+    if app.settings_file.problem:
+        raise ThenqError("Mend thenq's settings file first: your own choices cannot be read.")
+    folder, config = folders.locate(folder, config)
+    tasks, settings, switches = Tasks(folder), preferences.settings(config), preferences.switches(folder)
+    report = Report(str(folder), dry_run, problems=tasks.problems, warnings=list(ccdo_hooks.warnings()))
+    with contextlib.suppress(_DryRun), contextlib.ExitStack() as undo:
+        with app.database.transaction():
+            changes = import_choices.settle(app, settings, switches)
+            notes = _placed(app, _unknown(app, tasks.found, report), report.notes)
+            if dry_run:
+                raise _DryRun
+            app.notes.add_all(notes)
+            if changes:
+                _change_settings(app, changes, undo)
+        undo.pop_all()
+    report.choices = [ChoiceOutcome(each.kind, each.name, each.value, each.skipped) for each in (*switches, *settings)]
+    report.warnings += _left_behind(folder, notes)
+    return report
+
+
+def _unknown(app: App, found: list[Found], report: Report) -> list[Found]:
+    """A note is never removed from the store, so its origin outlasts whatever the user does with it."""
+    known = app.notes.origins()
+    for note, _ in found:
+        twin, status = known.get(note.origin or "", (None, None))
+        if status in WAITING and note.closed_at:
+            report.warnings.append(
+                f"ccdo has sent or closed the note {twin} since it was imported. It still waits here."
+            )
+    new = [each for each in found if each.note.origin not in known]
+    report.notes.known = len(found) - len(new)
+    return new
+
+
+def _placed(app: App, found: list[Found], counts: Counts) -> list[Note]:
+    holders, taken = _holders(app), app.notes.ids()
+    positions: dict[str, float] = {}
+    for note, conversation in found:
+        while note.id in taken or not _PLAIN_ID.fullmatch(note.id):
+            note.id = os.urandom(4).hex()
+        taken.add(note.id)
+        note.session = holders.get(conversation)
+        note.position = positions.get(note.tab) or app.notes.end_of(note.tab)
+        positions[note.tab] = note.position + 1
+        if note.closed_at:
+            counts.history += 1
+        elif note.session is None:
+            counts.ideabox += 1
+        else:
+            # Whether auto is on or not: ccdo may still be running, and would send its own copy too.
+            note.conditions = Conditions(parked=True)
+            counts.sessions += 1
+    return [each.note for each in found]
+
+
+def _holders(app: App) -> dict[str | None, str | None]:
+    """The one session that has each conversation open. While the app is stopped, a dead one still counts as live."""
+    holders: dict[str | None, str | None] = {}
+    for session in app.sessions.live():
+        if session.conversation and session.process and processes.current(session.process):
+            holders[session.conversation] = None if session.conversation in holders else session.id
+    return holders
+
+
+def _change_settings(app: App, changes: dict[tuple[str, ...], object], undo: contextlib.ExitStack) -> None:
+    path = app.settings_file.path
+    before = files.read(path) if path.exists() else None
+    app.settings_file.set_all(changes)
+    undo.callback(lambda: path.resolve().unlink() if before is None else files.write_whole(path, before))
+
+
+def _left_behind(folder: Path, notes: list[Note]) -> Iterator[str]:
+    for path in sorted(folder.glob("queue.json.corrupt-*")):
+        yield f"ccdo once set {path} aside. To import it, mend a copy and save it as queue.json in another folder."
+    if any("/ccdo/images/" in note.text for note in notes if not note.closed_at):
+        yield "Some notes name images in ccdo's own folder. Keep its images folder until they have been sent."

@@ -1,0 +1,88 @@
+"""The settings as a form, generated from their schema."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+import msgspec
+from msgspec import inspect
+
+from thenq.core.errors import ThenqError
+from thenq.services.app import App
+from thenq.services.views import objects as views
+from thenq.store import catalog
+from thenq.store.settings import values as settings_typed
+from thenq.store.settings.schema import GROUPS, Settings
+from thenq.system.install import autostart
+
+_AUTOSTART = "autostart"
+_KINDS: dict[type[inspect.Type], views.SettingKind] = {
+    inspect.BoolType: "bool",
+    inspect.IntType: "int",
+    inspect.FloatType: "float",
+    inspect.StrType: "text",
+    inspect.ListType: "list",
+}
+
+
+def strings() -> dict[str, str]:
+    """The schema's English, under the keys by which a catalog translates it."""
+    found = {f"setting_group.{key}": name for key, name in GROUPS.items()}
+    for key, about in _described():
+        words = about.extra_json_schema or {}
+        found |= {f"setting.{key}": words["title"], f"setting.{key}.help": words["description"]}
+    return found
+
+
+def page(app: App) -> views.SettingsPage:
+    words = strings() | app.catalog
+    values, defaults = msgspec.to_builtins(app.settings), msgspec.to_builtins(Settings())
+    fields = []
+    for key, about in _described():
+        choices = _choices(key, about.type, words)
+        kind = "choice" if choices else _KINDS.get(type(about.type), "table")
+        is_records = isinstance(about.type, inspect.ListType) and isinstance(about.type.item_type, inspect.StructType)
+        fields.append(
+            views.Setting(
+                key=key,
+                kind="table" if is_records else kind,
+                label=words[f"setting.{key}"],
+                description=words[f"setting.{key}.help"],
+                group=words[f"setting_group.{(about.extra or {})['group']}"],
+                value=values[key],
+                default=defaults[key],
+                minimum=getattr(about.type, "ge", None),
+                maximum=getattr(about.type, "le", None),
+                choices=choices,
+            )
+        )
+    # The desktop keeps this one, and the user can change it there too.
+    title, help_text, group = words["prefs.autostart"], words["prefs.autostart.help"], words["setting_group.window"]
+    fields.append(
+        views.Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), False, None, None, None)
+    )
+    return views.SettingsPage(str(app.settings_file.path), fields)
+
+
+def change(app: App, key: str, value: Any) -> None:
+    if key != _AUTOSTART:
+        app.settings_file.set(key, settings_typed.read(key, value) if isinstance(value, str) else value)
+    elif value is True:
+        autostart.turn_on()
+    elif value is False or value is None:
+        autostart.turn_off()
+    else:
+        raise ThenqError(f"{_AUTOSTART} must be true or false.")
+    app.changes.publish(None)
+
+
+def _described() -> Iterator[tuple[str, inspect.Metadata]]:
+    for field in cast(inspect.StructType, inspect.type_info(Settings)).fields:
+        yield field.name, cast(inspect.Metadata, field.type)
+
+
+def _choices(key: str, kind: inspect.Type, words: dict[str, str]) -> dict[str, str] | None:
+    if key == "language":
+        return {"auto": words["choice.auto"], **catalog.languages()}
+    if isinstance(kind, inspect.LiteralType):
+        return {str(value): words[f"choice.{value}"] for value in kind.values}
+    return None

@@ -1,1 +1,0 @@
-"""Sessions, notes and settings as the page, scripts and the readable copies show them."""

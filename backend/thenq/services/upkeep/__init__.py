@@ -1,1 +1,0 @@
-"""Trying, checking, updating and removing thenq, and moving in from ccdo."""

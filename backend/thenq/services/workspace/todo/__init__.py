@@ -1,0 +1,1 @@
+"""A project's TODO.md, kept in step with its sessions."""

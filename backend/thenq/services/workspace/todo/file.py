@@ -1,0 +1,122 @@
+"""A project's TODO.md on disk, and which of its sections is whose."""
+
+import os
+import threading
+from pathlib import Path
+
+from thenq.core.errors import ThenqError
+from thenq.core.sessions.session import Session
+from thenq.core.workspace import todo
+from thenq.core.workspace.todo import Section
+from thenq.services.app import App
+from thenq.services.sessions import naming
+from thenq.services.workspace.code_files import PROJECT_TODO, root_at, todo_root_of
+from thenq.system import files
+from thenq.system.files import user_files
+
+NAME = PROJECT_TODO
+MAX_BYTES = 2 << 20
+# Held from reading a TODO.md until it is written and the store agrees with it.
+editing = threading.RLock()
+
+
+class TodoFile:
+    def __init__(self, root: Path) -> None:
+        self.root, self.path = root, root / NAME
+        self._data = self._read()
+        self.exists = self._data is not None
+        # Bytes that are not UTF-8 are written back as they were.
+        self.text = (self._data or b"").decode(errors="surrogateescape")
+        self.sections = todo.sections(self.text)
+
+    def write(self, text: str, *, backed_up: bool = False) -> None:
+        if text == self.text:
+            return
+        data = text.encode(errors="surrogateescape")
+        self._require_size(len(data))
+        if files.is_read_only(self.path):
+            raise ThenqError(f"{self.path} is read-only.")
+        if backed_up and not os.path.lexists(backup := self.root / f"{NAME}.bak"):
+            files.write_whole(backup, self._data or b"", mode=self.path.stat().st_mode & 0o777)
+        user_files.write(self.path, data, over=self._data)
+        self._data, self.exists, self.text, self.sections = data, True, text, todo.sections(text)
+
+    def section(self, uuid: str | None) -> Section:
+        """One that is known to be there."""
+        return next(section for section in self.sections if section.uuid == uuid)
+
+    def _read(self) -> bytes | None:
+        target = Path(os.path.realpath(self.path))
+        if not target.is_relative_to(os.path.realpath(self.root)):
+            raise ThenqError(f"{self.path} is a link that leaves the project, so it is not used.")
+        if not os.path.lexists(target):
+            return None
+        if not target.is_file():
+            raise ThenqError(f"{self.path} is not a file.")
+        self._require_size(target.stat().st_size)
+        data = target.read_bytes()
+        if b"\0" in data:
+            raise ThenqError(f"{self.path} is not UTF-8 text. Save it as UTF-8.")
+        if b"\r" in data and b"\n" not in data:
+            raise ThenqError(f"The lines of {self.path} end in CR alone. Save it with LF or CRLF.")
+        return data
+
+    def _require_size(self, size: int) -> None:
+        if size > MAX_BYTES:
+            raise ThenqError(f"{self.path} is too large: the limit is {MAX_BYTES >> 20} MB.")
+
+
+def shown(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def of(session: Session) -> TodoFile:
+    return TodoFile(todo_root_of(session))
+
+
+def readable(directory: str) -> TodoFile | None:
+    """For work that nobody has asked for, which a project's odd TODO.md must not stop."""
+    try:
+        return TodoFile(root_at(directory)) if directory else None
+    except (ThenqError, OSError):
+        return None
+
+
+def uuid_for(app: App, session: Session) -> str:
+    """Until its agent names a conversation, the session's own id stands in."""
+    return session.conversation or app.todo_links.of(session.id).uuid or session.id
+
+
+def own_section(app: App, session: Session, found: list[Section]) -> Section | None:
+    """An earlier conversation that has been resumed in another tab belongs to that one."""
+    if current := todo.named(found, [uuid_for(app, session)]):
+        return current
+    present = {section.uuid for section in found}
+    earlier = [app.todo_links.of(session.id).uuid, *reversed(session.earlier_conversations), session.id]
+    return todo.named(found, (id_ for id_ in earlier if id_ and id_ in present and not _is_taken(app, id_, session)))
+
+
+def fitting_section(app: App, session: Session, file: TodoFile) -> Section | None:
+    """Its own, or else a hand-written one that can be meant for no other session."""
+    own = own_section(app, session, file.sections)
+    if own is not None or session.ended or all(section.uuid for section in file.sections):
+        return own
+    rivals = [
+        naming.label(app, other)
+        for other in sessions_in(file.root, app.sessions.live())
+        if other.id != session.id and own_section(app, other, file.sections) is None
+    ]
+    return todo.unclaimed(file.sections, naming.label(app, session), rivals)
+
+
+def sessions_in(root: Path, sessions: list[Session]) -> list[Session]:
+    below = (each for each in sessions if each.report is None and Path(each.first_cwd).resolve().is_relative_to(root))
+    return [each for each in below if root_at(each.first_cwd) == root]
+
+
+def danger_key(section: Section) -> str:
+    return section.uuid or f"## {section.label}"
+
+
+def _is_taken(app: App, conversation: str, session: Session) -> bool:
+    return any(other.id != session.id for other in app.sessions.of_conversation(conversation))

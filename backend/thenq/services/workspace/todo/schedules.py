@@ -1,0 +1,106 @@
+"""A scheduled message and its note, kept in step. The note only ever holds what the user has agreed to."""
+
+import time
+
+from msgspec.structs import replace
+
+from thenq.core import times
+from thenq.core.notes.note import WAITING, Note
+from thenq.core.sessions.session import Session
+from thenq.core.workspace import todo_edits
+from thenq.core.workspace.todo import Message, Section
+from thenq.services.app import App
+from thenq.services.notes import queue
+from thenq.services.workspace.todo import log as todo_log
+from thenq.services.workspace.todo.file import TodoFile
+from thenq.store.todo_links import Filed, Schedule
+
+
+def accept(app: App, session: Session, message: Message) -> None:
+    """The user has agreed to this message as it stands."""
+    marker = message.marker or ""
+    with app.database.transaction():
+        known = next((each for each in app.todo_links.of(session.id).schedules if each.number == message.number), None)
+        at = known.at if known and known.marker == marker else times.of_marker(marker, time.time())
+        if known and _waits(app.notes.get(known.note), session):
+            note = queue.edit(app, known.note, text=message.body)
+        else:
+            note = queue.add(app, message.body, session.id)
+        _set_time(app, note, at)
+        keep(app, session, Schedule(number=message.number, note=note.id, marker=marker, at=at, body=message.body))
+
+
+def keep(app: App, session: Session, schedule: Schedule) -> None:
+    with app.database.transaction():
+        _forget(app, session, schedule)
+        link = app.todo_links.of(session.id)
+        app.todo_links.save(session.id, replace(link, schedules=(*link.schedules, schedule)))
+
+
+def is_agreed(schedule: Schedule, message: Message | None) -> bool:
+    return message is not None and (message.marker, message.body) == (schedule.marker, schedule.body)
+
+
+def follow_file(app: App, session: Session, section: Section | None) -> None:
+    """Writes no file, so that a changed message is held even where the file cannot be written."""
+    marked = section.schedules if section else {}
+    with app.database.transaction():
+        for schedule in app.todo_links.of(session.id).schedules:
+            note, message = app.notes.get(schedule.note), marked.get(schedule.number)
+            if not _waits(note, session):
+                continue
+            if is_agreed(schedule, message):
+                if schedule.suspended:
+                    _set_time(app, note, schedule.at)
+                    keep(app, session, replace(schedule, suspended=False))
+            elif is_agreed(wanted := _as_in(note, schedule), message):
+                keep(app, session, wanted)
+            elif message is None and section is not None and section.wait is not None:
+                queue.close(app, note.id, deleted=True)
+                _end(app, session, schedule)
+            elif not schedule.suspended:
+                # A file or a section that is gone may be back in a moment, as after a checkout.
+                _set_time(app, queue.disarm(app, note.id), None)
+                keep(app, session, replace(schedule, suspended=True))
+
+
+def follow_notes(app: App, session: Session, file: TodoFile, uuid: str) -> None:
+    """The file is written first, so that after a failure there is still something to tell what is owed."""
+    for schedule in app.todo_links.of(session.id).schedules:
+        note, message = app.notes.get(schedule.note), file.section(uuid).schedules.get(schedule.number)
+        is_untimed = note.conditions.at is None and note.status == "queued" and not schedule.suspended
+        if not _waits(note, session) or is_untimed:
+            if message is not None:
+                file.write(todo_edits.with_marker(file.text, message, None))
+            _end(app, session, schedule)
+        elif message is not None and not schedule.suspended and (wanted := _as_in(note, schedule)) != schedule:
+            text = file.text if wanted.body == message.body else todo_edits.with_body(file.text, message, wanted.body)
+            file.write(todo_edits.with_marker(text, message, wanted.marker))
+            keep(app, session, replace(wanted, body=file.section(uuid).schedules[schedule.number].body))
+
+
+def _as_in(note: Note, schedule: Schedule) -> Schedule:
+    at = note.conditions.at
+    if at is not None and at != schedule.at:
+        schedule = replace(schedule, at=at, marker=times.as_marker(at))
+    return replace(schedule, body=note.text)
+
+
+def _waits(note: Note, session: Session) -> bool:
+    return note.status in WAITING and not note.attempts and note.session == session.id
+
+
+def _set_time(app: App, note: Note, at: float | None) -> None:
+    queue.set_conditions(app, note.id, replace(note.conditions, at=at, parked=at is None))
+
+
+def _end(app: App, session: Session, schedule: Schedule) -> None:
+    with app.database.transaction():
+        _forget(app, session, schedule)
+        todo_log.follow_from_now(app, session, Filed(schedule.number, schedule.note, schedule.body))
+
+
+def _forget(app: App, session: Session, schedule: Schedule) -> None:
+    link = app.todo_links.of(session.id)
+    others = tuple(each for each in link.schedules if each.number != schedule.number)
+    app.todo_links.save(session.id, replace(link, schedules=others))

@@ -1,0 +1,79 @@
+"""What in a TODO.md waits for the user's word, and confirming it."""
+
+import hashlib
+
+from thenq.core.errors import StaleError
+from thenq.core.notes.note import summary_of
+from thenq.core.sessions.session import Session
+from thenq.core.workspace import todo
+from thenq.core.workspace.todo import Message, Section
+from thenq.services.app import App
+from thenq.services.workspace.todo import draft_bounds as todo_ends
+from thenq.services.workspace.todo import file as todo_file
+from thenq.services.workspace.todo import schedules as todo_schedules
+from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.workspace_views import Unconfirmed
+
+
+def unconfirmed(app: App, session: Session, file: TodoFile, section: Section) -> list[Unconfirmed]:
+    """An id is a digest of the content, so it confirms nothing that has changed since it was shown."""
+    found = []
+    for message in strange_schedules(app, session, section):
+        words = app.text("todo_file.schedule", number=message.number, time=message.marker, text=message.body)
+        found.append(Unconfirmed(_schedule_id(session, message), "schedule", todo_file.shown(words)))
+    if section.dangerous and not app.todo_links.allows_danger(file.root, todo_file.danger_key(section)):
+        words = app.text("todo_file.dangerous", agent=session.agent_name)
+        found.append(Unconfirmed(_digest(session.id, "dangerous"), "dangerous", words))
+    # In a code block it can only be the draft's, and a send says so.
+    if section.draft and not todo.is_cut_off(file.text, section) and (end := draft_end(app, session, file, section)):
+        found.append(end)
+    return found
+
+
+def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> Unconfirmed | None:
+    if (heading := todo_ends.doubtful(app, file, section)) is None:
+        return None
+    words = app.text("todo_file.draft_end", line=section.end + 1, heading=summary_of(todo_file.shown(heading)))
+    return Unconfirmed(_digest(session.id, "draft_end", heading), "draft_end", words)
+
+
+def confirm(app: App, session_id: str, item: str) -> None:
+    with todo_file.editing:
+        todo_sync.sync(app, session_id)
+        session = app.sessions.get(session_id)
+        file = todo_file.of(session)
+        section = todo_file.fitting_section(app, session, file)
+        kinds = {each.id: each.kind for each in unconfirmed(app, session, file, section)} if section else {}
+        if section is None or item not in kinds:
+            raise StaleError(f"That is not in {todo_file.NAME} any more, or has changed. Look at it again.")
+        if kinds[item] == "draft_end":
+            todo_ends.accept(app, file, section)
+            return
+        uuid = todo_sync.claim(app, session, file, section)
+        message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
+        if message is None:
+            app.todo_links.allow_danger(file.root, uuid, True)
+        else:
+            todo_schedules.accept(app, session, message)
+
+
+def is_dangerous(app: App, file: TodoFile, section: Section) -> bool:
+    return section.dangerous and app.todo_links.allows_danger(file.root, todo_file.danger_key(section))
+
+
+def strange_schedules(app: App, session: Session, section: Section) -> list[Message]:
+    known = app.todo_links.of(session.id).schedules
+    return [
+        message
+        for number, message in section.schedules.items()
+        if not any(each.number == number and todo_schedules.is_agreed(each, message) for each in known)
+    ]
+
+
+def _schedule_id(session: Session, message: Message) -> str:
+    return _digest(session.id, message.number, message.marker, message.body)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

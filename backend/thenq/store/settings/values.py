@@ -1,0 +1,67 @@
+"""A setting's value as a person types it, in a field or on the command line."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from msgspec import inspect
+
+from thenq.core.errors import ThenqError
+from thenq.store.settings import keys
+from thenq.store.settings.schema import Settings
+from thenq.system.files import toml_text
+
+_SWITCHES = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(("false", "off", "no", "0"), False)
+_GROUPED = r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ’])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[,.](?P<part>\d+))?"
+_MAX_DIGITS = 30
+
+
+def read(key: str, text: str) -> object:
+    """Plain text for a text setting, and TOML for a list or a table."""
+    kind = keys.parse(key, Settings).kind
+    match kind:
+        case inspect.StrType():
+            return text
+        case inspect.LiteralType(values=choices):
+            return _one_of(key, text, {str(choice): choice for choice in choices})
+        case inspect.BoolType():
+            return _one_of(key, text, _SWITCHES)
+        case inspect.IntType() | inspect.FloatType():
+            return _number(key, text, kind)
+    try:
+        return toml_text.parse(f"value = {text}")["value"]
+    except ValueError:
+        return text
+
+
+def _one_of(key: str, text: str, meanings: Mapping[str, object]) -> object:
+    word = text.strip().lower()
+    if word not in meanings:
+        raise ThenqError(f"{key} was not set: {text[:40]!r} is none of {', '.join(meanings)}.")
+    return meanings[word]
+
+
+def _number(key: str, text: str, kind: inspect.IntType | inspect.FloatType) -> float:
+    typed = unicodedata.normalize("NFKC", text).strip()
+    readings = _readings(typed) if len(typed) <= _MAX_DIGITS else []
+    if isinstance(kind, inspect.IntType):
+        # Nobody gives a count three decimals.
+        readings = readings[-1:]
+    elif len(readings) > 1 and "." in typed and kind.le is not None and readings[1] > kind.le:
+        readings = readings[:1]
+    if len(readings) > 1:
+        raise ThenqError(f"{key} was not set: {typed} can be {readings[0]:g} or {readings[1]:g}. Write one of these.")
+    if not readings or (isinstance(kind, inspect.IntType) and not readings[0].is_integer()):
+        wanted = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+        raise ThenqError(f"{key} was not set: {text[:40]!r} is not {wanted}.")
+    return int(readings[0]) if readings[0].is_integer() else readings[0]
+
+
+def _readings(typed: str) -> list[float]:
+    """With a comma or a point as the decimal mark, then as the mark between thousands."""
+    readings = []
+    if re.fullmatch(r"[+-]?(\d+(_\d+)*[,.]?\d*|[,.]\d+)([eE][+-]?\d\d?)?", typed):
+        readings.append(float(typed.replace(",", ".")))
+    if found := re.fullmatch(_GROUPED, typed):
+        readings.append(float(f"{found['whole'].replace(found['mark'], '')}.{found['part'] or 0}"))
+    return readings

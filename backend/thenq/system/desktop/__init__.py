@@ -1,0 +1,1 @@
+"""The user's desktop: its display, terminals, sounds and language."""

@@ -1,0 +1,111 @@
+"""What this desktop can show: whether there is a display, and the toolkit that the window and the tray need."""
+
+import os
+import shutil
+import sys
+import threading
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from pathlib import Path
+
+from thenq.core.errors import ThenqError
+from thenq.system.desktop import wsl
+
+_PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
+_SYSTEM_PACKAGE_FOLDERS = [
+    "/usr/lib/python3/dist-packages",
+    f"/usr/lib64/{_PYTHON}/site-packages",
+    f"/usr/lib/{_PYTHON}/site-packages",
+]
+
+# The tray and a request for the window both load `gi`, and neither may see it half loaded.
+_loading = threading.Lock()
+
+# build/install.sh names the same packages.
+INSTALL_COMMANDS = {
+    "apt-get": "sudo apt-get install python3-gi gir1.2-webkit2-4.1 gir1.2-ayatanaappindicator3-0.1",
+    "dnf": "sudo dnf install python3-gobject webkit2gtk4.1 libayatana-appindicator-gtk3",
+    "pacman": "sudo pacman -S python-gobject webkit2gtk-4.1 libayatana-appindicator",
+    "zypper": "sudo zypper install python3-gobject-Gdk typelib-1_0-WebKit2-4_1 typelib-1_0-AyatanaAppIndicator3-0_1",
+}
+
+
+def has_display() -> bool:
+    if sys.platform == "darwin":
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def can_show_page() -> bool:
+    """Under WSL, the Windows browser needs no display."""
+    return has_display() or wsl.distribution() is not None
+
+
+def keep_access() -> None:
+    """Before HOME changes: X11 looks for its key there."""
+    if (authority := Path.home() / ".Xauthority").exists():
+        os.environ.setdefault("XAUTHORITY", str(authority))
+
+
+def load_gi() -> None:
+    """Make `import gi` work. PyGObject has no wheels, so a virtual environment borrows the system's, and only that."""
+    with _loading:
+        if "gi" not in sys.modules:
+            _borrow_gi()
+
+
+def _borrow_gi() -> None:
+    spec = find_spec("gi") or PathFinder.find_spec("gi", _SYSTEM_PACKAGE_FOLDERS)
+    if spec is None or spec.loader is None:
+        raise ThenqError(f"PyGObject is not installed for {_PYTHON}. {_how_to_install()}")
+    sys.modules["gi"] = module = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except ImportError as error:
+        del sys.modules["gi"]
+        raise ThenqError(
+            f"PyGObject does not load in {_PYTHON}. Install thenq on the system's Python: sh build/install.sh"
+        ) from error
+
+
+def has_library(name: str, version: str) -> bool:
+    """Whether `gi` can find this library. It is not loaded."""
+    load_gi()
+    import gi
+
+    try:
+        gi.require_version(name, version)
+    except ValueError:
+        return False
+    return True
+
+
+def require_webview() -> None:
+    """Raise an error that says what to install, unless the window can run."""
+    if wsl.distribution() and not has_display():
+        raise ThenqError("This WSL has no display. With WSLg, thenq has a window of its own.")
+    if sys.platform != "darwin" and not (has_library("WebKit2", "4.1") or has_library("WebKit2", "4.0")):
+        raise ThenqError(f"WebKitGTK is not installed. {_how_to_install()}")
+
+
+def require_gtk() -> None:
+    if not has_display():
+        raise ThenqError("There is no display.")
+    if not has_library("Gtk", "3.0"):
+        raise ThenqError(f"GTK 3 is not installed. {_how_to_install()}")
+
+
+def has_indicator() -> bool:
+    return has_library("AyatanaAppIndicator3", "0.1") or has_library("AppIndicator3", "0.1")
+
+
+def require_indicator() -> None:
+    if not has_indicator():
+        raise ThenqError(f"Ayatana AppIndicator is not installed. {_how_to_install()}")
+
+
+def _how_to_install() -> str:
+    for manager, command in INSTALL_COMMANDS.items():
+        if shutil.which(manager):
+            return f"To get the window and the tray icon, run: {command}"
+    return "The window and the tray icon need PyGObject, WebKitGTK 4.1 and Ayatana AppIndicator."

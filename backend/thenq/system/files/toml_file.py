@@ -1,0 +1,81 @@
+"""TOML files that people edit, in which thenq changes only lists of tables."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from thenq.core import line_ends
+from thenq.core.errors import ThenqError
+from thenq.system import files
+from thenq.system.files import toml_text
+from thenq.system.files.toml_text import MAX_BYTES
+
+Table = dict[str, Any]
+
+
+def read(path: Path) -> Table:
+    """A missing file is an empty table."""
+    try:
+        text = files.read_text(path, MAX_BYTES)
+        return toml_text.parse(text)
+    except tomllib.TOMLDecodeError as error:
+        line = found[1] if (found := re.search(r"at line (\d+)", str(error))) else len(text.splitlines())
+        cause = str(error).partition(" (at ")[0]
+        raise ThenqError(f"{path}, line {line}: this is not valid TOML ({cause}). It was not changed.") from None
+    except ValueError as error:
+        raise ThenqError(f"{path} cannot be read: {error}. It was not changed.") from None
+
+
+def dump(content: Table) -> str:
+    import tomlkit
+
+    return tomlkit.dumps(content)
+
+
+def encoded(path: Path, content: Table) -> bytes:
+    """The file's own bytes, but for the tables that have come or gone."""
+    before, old = read(path), path.read_bytes().decode() if path.exists() else ""
+    text = line_ends.plain(old)
+    try:
+        for key in before | content:
+            if before.get(key) != content.get(key):
+                text = _with_tables(text, key, content.get(key, []))
+        if _filled(tomllib.loads(text)) != _filled(content):
+            raise ValueError("the result would not be what is meant")
+    except ValueError as error:
+        raise ThenqError(f"{path} was not changed: its layout is not one that thenq can edit ({error}).") from None
+    return line_ends.restored(old, text).encode()
+
+
+def _with_tables(text: str, key: str, wanted: list[Table]) -> str:
+    import tomlkit
+    from tomlkit.items import Array
+
+    missing = list(wanted)
+
+    def stays(table: object) -> bool:
+        if is_next := missing[:1] == [table]:
+            del missing[0]
+        return is_next
+
+    document = tomlkit.parse(text)
+    if isinstance(inline := document.get(key), Array):
+        for index in reversed([index for index, table in enumerate(inline.unwrap()) if not stays(table)]):
+            del inline[index]
+        inline.extend(missing)
+        return document.as_string()
+
+    # As text, because tomlkit gathers tables that stand apart, and drops the comments that follow one.
+    tables = tomllib.loads(text).get(key, [])
+    text += "\n" if text and not text.endswith("\n") else ""
+    parts = re.split(r"(?m)^(?=[ \t]*\[)", text)
+    for index, part in enumerate(parts):
+        if re.match(rf"""\s*\[\[\s*["']?{re.escape(key)}["']?\s*]]""", part) and tables and not stays(tables.pop(0)):
+            parts[index - 1] = re.sub(r"(?m)^\n\Z", "", parts[index - 1])
+            parts[index] = "".join(re.findall(r"(?m)^[ \t]*(?:#.*)?\n", part))
+    return "".join(parts) + "".join(f"\n{dump({key: [table]})}" for table in missing)
+
+
+def _filled(content: Table) -> Table:
+    return {key: value for key, value in content.items() if value != []}

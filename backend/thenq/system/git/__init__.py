@@ -1,0 +1,137 @@
+"""The git program."""
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from thenq.core.errors import ThenqError
+from thenq.system.process.launch import child_environment
+
+# For whatever reads or writes a whole checkout, and may run the user's git hooks.
+SLOW_SECONDS = 600
+# git sets these for its hooks and aliases. They would turn a command on another repository than the one it names.
+_OF_A_REPOSITORY = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
+
+class GitError(ThenqError):
+    """git refused, in its own words."""
+
+
+class Checkout(Struct, frozen=True):
+    root: Path
+    # Where its HEAD and index are. A linked worktree's differs from the one that all of them share.
+    git_dir: Path
+    common_dir: Path
+
+    @property
+    def is_linked(self) -> bool:
+        return self.git_dir != self.common_dir
+
+
+def run(
+    directory: Path | str,
+    *arguments: str,
+    stdin: str = "",
+    timeout: float = 10,
+    env: dict[str, str] | None = None,
+    fine: tuple[int, ...] = (0,),
+    settings: tuple[str, ...] = (),
+    is_exact: bool = False,
+) -> str:
+    """`settings`, each `key=value`, override the user's. Output that `is_exact` is decoded as file names are."""
+    command = _command(directory, arguments, settings)
+    environment = _environment() | {"GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true"} | (env or {})
+    try:
+        done = subprocess.run(command, input=os.fsencode(stdin), capture_output=True, timeout=timeout, env=environment)
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git {arguments[0]} took more than {timeout:g} s.") from None
+    except OSError as error:
+        raise GitError(f"git could not be run: {error.strerror}.") from None
+    except ValueError:
+        raise GitError(f"git {arguments[0]} was given a name that is not text.") from None
+    if done.returncode not in fine:
+        raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
+    return os.fsdecode(done.stdout) if is_exact else done.stdout.decode(errors="replace")
+
+
+def names(
+    directory: Path | str,
+    command: str,
+    *arguments: str,
+    timeout: float = SLOW_SECONDS,
+    env: dict[str, str] | None = None,
+) -> list[str]:
+    """The output of a command that lists files."""
+    return run(directory, command, "-z", *arguments, timeout=timeout, env=env).split("\0")[:-1]
+
+
+def exact_names(
+    directory: Path,
+    command: str,
+    *arguments: str,
+    stdin: str = "",
+    env: dict[str, str] | None = None,
+    fine: tuple[int, ...] = (0,),
+) -> list[str]:
+    """Like `names`, but one that is not UTF-8 still finds its file. Only `shown` makes such a name fit to print."""
+    options = ("-z", *arguments)
+    listing = run(directory, command, *options, stdin=stdin, timeout=SLOW_SECONDS, env=env, fine=fine, is_exact=True)
+    return listing.split("\0")[:-1]
+
+
+def shown(name: str) -> str:
+    return name if name.isprintable() else repr(name)
+
+
+def as_input(entries: Iterable[str]) -> str:
+    """For a command that reads with `-z`."""
+    return "".join(f"{entry}\0" for entry in entries)
+
+
+def first_bytes(directory: Path, *arguments: str, limit: int, env: dict[str, str], timeout: float = 15) -> bytes:
+    """For output of any length: git is ended once it has printed this much."""
+    command, environment = _command(directory, arguments), _environment() | env
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
+        timer = threading.Timer(timeout, process.kill)
+        timer.start()
+        printed = process.stdout.read(limit) if process.stdout else b""
+        if len(printed) == limit:
+            process.kill()
+        status = process.wait()
+        timer.cancel()
+    if status and len(printed) < limit:
+        cause = f"took more than {timeout:g} s" if status < 0 else f"failed with status {status}"
+        raise GitError(f"git {arguments[0]} {cause}.")
+    return printed
+
+
+def _command(directory: Path | str, arguments: tuple[str, ...], settings: tuple[str, ...] = ()) -> list[str]:
+    # A repository's own settings must not start a program, and looking must not take the lock from the agent.
+    options = [word for setting in ("core.fsmonitor=false", *settings) for word in ("-c", setting)]
+    return ["git", "--no-optional-locks", *options, "-C", str(directory), *arguments]
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in child_environment().items() if name not in _OF_A_REPOSITORY}
+
+
+def checkout_of(directory: Path | str) -> Checkout | None:
+    try:
+        found = run(
+            directory, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
+        )
+    except GitError:
+        return None
+    lines = found.splitlines()
+    return Checkout(*map(Path, lines)) if len(lines) == 3 else None
+
+
+def branch(directory: Path | str) -> str:
+    """The commit's short id when no branch is checked out."""
+    return (run(directory, "branch", "--show-current") or run(directory, "rev-parse", "--short", "HEAD")).strip()

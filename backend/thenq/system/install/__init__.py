@@ -1,0 +1,1 @@
+"""This copy of thenq, and its place on the machine."""

@@ -1,0 +1,1 @@
+"""Other programs' processes, and thenq's own."""

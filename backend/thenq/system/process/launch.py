@@ -1,0 +1,96 @@
+"""Starting other programs, and thenq itself."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from thenq.system.process import logs
+
+_ANSWER_SECONDS = 5
+
+
+class Finished(NamedTuple):
+    # None: it had to be ended.
+    code: int | None
+    output: bytes
+    errors: bytes
+
+
+def is_bundled() -> bool:
+    """Whether thenq runs as PyInstaller has built it."""
+    return getattr(sys, "frozen", False)
+
+
+def own_command() -> list[str]:
+    if is_bundled():
+        return [sys.executable]
+    # -P keeps a `thenq` folder in the working directory from being imported instead.
+    return [sys.executable, "-P", "-m", "thenq"]
+
+
+def child_environment() -> dict[str, str]:
+    """The user's environment, for any program that is not thenq."""
+    return dict(os.environ)
+
+
+def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
+    """None if the program is missing, fails or hangs."""
+    quiet = subprocess.DEVNULL
+    try:
+        output = subprocess.check_output(command, stdin=quiet, stderr=quiet, timeout=timeout, env=child_environment())
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return output.decode(errors="replace").strip()
+
+
+def run_unattended(
+    command: Sequence[str],
+    seconds: float,
+    *,
+    cwd: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    max_bytes: int = -1,
+) -> Finished:
+    """It has no terminal to ask on. After `seconds` it is ended, with all that it has started."""
+    environment = {**child_environment(), **(variables or {})}
+    # Files, because a daemon that it leaves behind would hold a pipe open.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(
+            command, stdin=quiet, stdout=output, stderr=errors, cwd=cwd, env=environment, start_new_session=True
+        )
+        try:
+            code = child.wait(seconds)
+        except subprocess.TimeoutExpired:
+            code = None
+        finally:
+            if child.poll() is None:
+                os.killpg(child.pid, signal.SIGKILL)
+                child.wait()
+        output.seek(0)
+        errors.seek(0)
+        return Finished(code, output.read(max_bytes), errors.read(max_bytes))
+
+
+def start_for_user(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+    """A program with a window of its own, which outlives thenq."""
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True)
+
+
+def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> subprocess.Popen[bytes]:
+    """Run thenq in a session of its own, with its output in the log."""
+    with logs.open_current() as log:
+        return subprocess.Popen(
+            [*own_command(), *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd="/",
+            env=env,
+            start_new_session=True,
+        )

@@ -1,0 +1,190 @@
+"""Facts about single processes. Nothing here lists all processes."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import psutil
+from msgspec import Struct
+
+from thenq.core.sessions.session import Process
+from thenq.system import files
+from thenq.system.process import mac_processes
+
+_SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
+_MAX_ANCESTORS = 32
+_READ_BYTES = 2048
+# On macOS, psutil 7.2.2 raises SystemError for a process that is going away.
+_GONE = (OSError, SystemError, psutil.Error)
+
+
+class Status(Struct, frozen=True):
+    process: Process
+    parent: int
+    stopped: bool
+
+
+class Details(Struct, frozen=True):
+    process: Process
+    argv: list[str]
+    cwd: str
+    # Empty when it cannot be read.
+    environment: dict[str, str]
+    # None when its standard input is no terminal.
+    tty: str | None
+
+
+def status(pid: int) -> Status | None:
+    """None once the process has exited."""
+    try:
+        if sys.platform == "linux":
+            # psutil adds the boot time to the start time, which then moves whenever the clock is set.
+            fields = _stat(pid)
+            found = Status(Process(pid, f"{_boot_id()}:{fields[19]}"), int(fields[1]), fields[0] in "Tt")
+            return None if fields[0] in "ZX" else found
+        process = psutil.Process(pid)
+        state = process.status()
+        # psutil's hash is of the kernel's own start time. `create_time` moves when the clock is set.
+        found = Status(Process(pid, str(hash(process))), process.ppid(), state == psutil.STATUS_STOPPED)
+        return None if state == psutil.STATUS_ZOMBIE else found
+    except _GONE:
+        return None
+
+
+def current(process: Process) -> Status | None:
+    """None when it has exited, also if another process has its pid now."""
+    found = status(process.pid)
+    return found if found is not None and found.process == process else None
+
+
+def details(pid: int) -> Details | None:
+    found = status(pid)
+    try:
+        process = psutil.Process(pid)
+        if found is None or process.uids().real != os.getuid():
+            return None
+        return Details(found.process, process.cmdline(), process.cwd(), _environment(process), _input_tty(pid))
+    except _GONE:
+        return None
+
+
+def command_line(pid: int) -> list[str]:
+    try:
+        return psutil.Process(pid).cmdline()
+    except _GONE:
+        return []
+
+
+def started_at(pid: int) -> float | None:
+    try:
+        return psutil.Process(pid).create_time()
+    except _GONE:
+        return None
+
+
+def foreground_group(pid: int) -> int | None:
+    """The process group that gets the keys of this process's terminal."""
+    try:
+        group = int(_stat(pid)[5]) if sys.platform == "linux" else mac_processes.foreground_group(pid)
+    except OSError:
+        return None
+    return group if group > 0 else None
+
+
+def in_foreground(process: Process) -> bool:
+    found = current(process)
+    try:
+        return found is not None and not found.stopped and foreground_group(process.pid) == os.getpgid(process.pid)
+    except OSError:
+        return False
+
+
+def children(pid: int) -> list[int]:
+    try:
+        if sys.platform == "linux":
+            lists = (_read(f"/proc/{pid}/task/{task}/children") for task in files.names_in(f"/proc/{pid}/task"))
+            return [int(child) for listed in lists for child in listed.split()]
+        return mac_processes.children(pid)
+    except _GONE:
+        return []
+
+
+def open_files(pid: int) -> list[Path]:
+    try:
+        return [Path(file.path) for file in psutil.Process(pid).open_files()]
+    except _GONE:
+        return []
+
+
+def lineage(pid: int) -> Iterator[Process]:
+    """The process, then its ancestors."""
+    for _ in range(_MAX_ANCESTORS):
+        found = status(pid) if pid > 0 else None
+        if found is None:
+            return
+        yield found.process
+        pid = found.parent
+
+
+def beyond_shells(pid: int) -> Process | None:
+    """The program behind a hook call: agents run their hooks through one shell or several."""
+    try:
+        return next((found for found in lineage(pid) if _name(found.pid) not in _SHELLS), None)
+    except _GONE:
+        return None
+
+
+def _name(pid: int) -> str:
+    # psutil reads more, while an agent waits.
+    if sys.platform == "linux":
+        return os.fsdecode(_read(f"/proc/{pid}/comm")).removesuffix("\n")
+    return psutil.Process(pid).name()
+
+
+def _environment(process: psutil.Process) -> dict[str, str]:
+    try:
+        return process.environ()
+    except psutil.AccessDenied:
+        return {}
+
+
+def _input_tty(pid: int) -> str | None:
+    target = str(Path(f"/proc/{pid}/fd/0").readlink()) if sys.platform == "linux" else mac_processes.input_path(pid)
+    if target == "/dev/tty":
+        return _controlling_tty(pid)
+    return target if target.startswith(("/dev/pts/", "/dev/tty")) else None
+
+
+def _controlling_tty(pid: int) -> str | None:
+    """psutil lists the terminals only once, so it knows none that was opened since."""
+    device = int(_stat(pid)[4]) if sys.platform == "linux" else mac_processes.terminal_device(pid)
+    for path in (*Path("/dev/pts").glob("*"), *Path("/dev").glob("tty?*")):
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_rdev == device:
+                return str(path)
+    return None
+
+
+def _stat(pid: int) -> list[str]:
+    """The fields after its name, up to the start time."""
+    return _read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split(None, 20)
+
+
+def _read(path: str) -> bytes:
+    """`open` would double the cost, on every poll."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = b""
+        while len(part := os.read(descriptor, _READ_BYTES)) == _READ_BYTES:
+            data += part
+        return data + part
+    finally:
+        os.close(descriptor)
+
+
+@cache
+def _boot_id() -> str:
+    return Path("/proc/sys/kernel/random/boot_id").read_text()[:8]

@@ -1,0 +1,1 @@
+"""Waiting, locking and running jobs side by side."""
