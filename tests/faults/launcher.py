@@ -18,9 +18,8 @@ from faults.ledger import Ledger
 from thenq import cli
 from thenq.agents.claude.agent import Claude
 from thenq.core.notes import outcomes
-from thenq.services.delivery import deliver
-from thenq.services.delivery import screen_check as look
-from thenq.services.sessions import transitions as progress
+from thenq.services.delivery import deliver, screen_check
+from thenq.services.sessions import transitions
 from thenq.services.sessions.questions import classify
 from thenq.store.settings.schema import Settings
 from thenq.system import tmux
@@ -44,11 +43,11 @@ class Life:
         self.chance, self.ledger, self.done = chance, ledger, done
         self.claims_left = chance.randint(0, 2 * notes)
         self.looks = threading.local()
-        self.wrap(look, "clearance", "the look")
+        self.wrap(screen_check, "clearance", "the look")
         self.wrap(deliver, "claim", "the claim")
         self.wrap(Claude, "post", "the inbox")
         self.wrap(Claude, "stop_reply", "the Stop reply")
-        self.wrap(progress, "confirm", "the receipt")
+        self.wrap(transitions, "confirm", "the receipt")
         self.wrap(outcomes, "_after_last_word", "the closing")
         self.real_capture, tmux.capture = tmux.capture, self.capture
         self.real_write, tmux.write = tmux.write, self.write

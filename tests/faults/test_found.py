@@ -14,7 +14,7 @@ from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from harness.world import World
 from thenq.core.sessions.session import Pane, Session
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import screen_check
 from thenq.system import tmux
 from thenq.system.process import processes
 
@@ -149,4 +149,4 @@ def test_no_key_follows_a_look_at_an_agent_that_has_gone_since(world):
     os.kill(process.pid, signal.SIGKILL)
     wait_for(lambda: processes.current(process) is None)
     with pytest.raises(tmux.PaneChangedError):
-        look.write(session, "stale", glance)
+        screen_check.write(session, "stale", glance)

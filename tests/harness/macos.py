@@ -59,9 +59,9 @@ def pretend(monkeypatch):
 
 if __name__ == "__main__":
     from thenq.cli import main
-    from thenq.services.sessions import discovery as discover
+    from thenq.services.sessions import discovery
 
     pretend(pytest.MonkeyPatch())
     if os.environ.get("HOOKS_ONLY"):
-        discover.begin_search = lambda _app: []
+        discovery.begin_search = lambda _app: []
     main()

@@ -19,9 +19,8 @@ from thenq.agents.base import NotDeliveredError
 from thenq.agents.codex import inbox
 from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
-from thenq.services.delivery import screen_check as look
-from thenq.services.sessions import poll, tabs
-from thenq.services.sessions import screen_watch as watching
+from thenq.services.delivery import screen_check
+from thenq.services.sessions import poll, screen_watch, tabs
 from thenq.system import tmux
 from thenq.system.process import processes
 
@@ -91,13 +90,13 @@ def test_only_a_paste_that_never_began_counts_as_not_typed(world):
 def test_keys_are_not_written_on_the_strength_of_a_later_look(world):
     agent = puppet_in(world)
     session = session_of(agent)
-    cleared = look.clearance(session, "a note").glance
+    cleared = screen_check.clearance(session, "a note").glance
     agent.draw_dialog("Do you want to proceed?", "❯ 1. Yes", "Esc to cancel")
     agent.pane.wait_screen("proceed")
-    assert look.clearance(session, "a note") == ("dialog", None)
+    assert screen_check.clearance(session, "a note") == ("dialog", None)
 
     with pytest.raises(tmux.PaneChangedError):
-        look.write(session, "\r", cleared)
+        screen_check.write(session, "\r", cleared)
     assert agent.keys() == ""
     agent.close()
 
@@ -113,7 +112,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
     session = wait_for(lambda: (found := poll.refresh(app, app.sessions.get(tab.id))).state == "idle" and found)
     agent.draw_dialog("Select model", "Esc to cancel")
     agent.pane.wait_screen("Select model")
-    real_capture, real_looking = tmux.capture, watching.looking
+    real_capture, real_looking = tmux.capture, screen_watch.looking
     captured, overtaken = threading.Event(), threading.Event()
 
     def slow_first_capture(pane):
@@ -130,7 +129,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
         return lock
 
     monkeypatch.setattr(tmux, "capture", slow_first_capture)
-    monkeypatch.setattr(watching, "looking", looking)
+    monkeypatch.setattr(screen_watch, "looking", looking)
     with ThreadPoolExecutor(1) as pool:
         older = pool.submit(poll.refresh, app, session)
         assert captured.wait(30)
@@ -140,7 +139,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
         overtaken.set()
         older.result()
     assert app.sessions.get(session.id).state == "idle"
-    watching.forget(app, session)
+    screen_watch.forget(app, session)
     app.database.close()
     agent.close()
 

@@ -6,11 +6,9 @@ from msgspec.structs import replace
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import deliver, paste, send
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import deliver, paste, screen_check, send
 from thenq.services.notes import queue
-from thenq.services.sessions import poll, tabs
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import poll, tabs, transitions
 from thenq.system import tmux
 
 
@@ -18,7 +16,7 @@ from thenq.system import tmux
 def app(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(look, "clearance", lambda *_: (None, tmux.Glance()))
+    monkeypatch.setattr(screen_check, "clearance", lambda *_: (None, tmux.Glance()))
     return App()
 
 
@@ -57,6 +55,6 @@ def test_taking_back_brings_no_deleted_note_back(app, note, monkeypatch):
 def test_taking_back_arms_no_note_of_a_session_that_has_ended(app, note, monkeypatch):
     def meanwhile():
         with app.database.transaction():
-            progress.record(app, app.sessions.get(note.tab), [Exited(at=0)])
+            transitions.record(app, app.sessions.get(note.tab), [Exited(at=0)])
 
     assert refused_after(app, note, monkeypatch, meanwhile).status == "queued"

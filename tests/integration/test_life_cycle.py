@@ -20,11 +20,9 @@ from thenq.core.notes.note import Note, Status
 from thenq.core.sessions.events import CutShort, Exited, Polled, Prompted, Stopped
 from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import deliver, paste, send
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import deliver, paste, screen_check, send
 from thenq.services.notes import queue
-from thenq.services.sessions import poll, tabs
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import poll, tabs, transitions
 from thenq.system import tmux
 
 STEPS = 250
@@ -81,7 +79,7 @@ class Walk:
 
     def report(self, tab, *events):
         with self.app.database.transaction():
-            progress.record(self.app, self.app.sessions.get(tab), events)
+            transitions.record(self.app, self.app.sessions.get(tab), events)
 
     # The user
 
@@ -172,7 +170,7 @@ def test_the_store_tells_what_happened(seed, tmp_path, monkeypatch, moves):
     walk = Walk(seed, tmp_path)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(look, "clearance", lambda *_: (None, tmux.Glance()))
+    monkeypatch.setattr(screen_check, "clearance", lambda *_: (None, tmux.Glance()))
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     for _ in range(STEPS):
         walk.step()

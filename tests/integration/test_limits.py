@@ -26,10 +26,10 @@ from thenq.core.sessions.request import Request
 from thenq.core.sessions.session import Session
 from thenq.services.views import markdown
 from thenq.services.workspace import code_diff
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store import project_files
 from thenq.store.ccdo import folders, tasks
-from thenq.store.settings.file import SettingsFile
+from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import files
 from thenq.system.files import json_file, toml_file
 

@@ -17,8 +17,7 @@ from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane
 from thenq.server.feed import LONG_LIST, Feed
 from thenq.services.app import App
-from thenq.services.delivery import deliver
-from thenq.services.delivery import facts as situation
+from thenq.services.delivery import deliver, facts
 from thenq.services.notes import exporter, exports, queue
 from thenq.services.sessions import tabs
 from thenq.services.views import present
@@ -65,8 +64,8 @@ def test_the_head_of_a_queue_decides_as_the_whole_would(app):
             session,
             chance.choices(passed, k=chance.randrange(3 * HEAD_NOTES)) + chance.choices(others + passed, k=3),
         )
-        decision = decide(situation.of(app, session))
-        assert decision == decide(situation.of(app, session, app.notes.open(session.id)))
+        decision = decide(facts.of(app, session))
+        assert decision == decide(facts.of(app, session, app.notes.open(session.id)))
         decided.add(type(decision).__name__)
     assert decided == {"Send", "Prepare", "NoneType"}
 

@@ -15,8 +15,7 @@ from thenq.core.errors import StorageError, ThenqError
 from thenq.core.notes.conditions import Conditions
 from thenq.core.sessions.session import Pane, Process
 from thenq.services.app import App
-from thenq.services.delivery import deliver, schedule, send
-from thenq.services.delivery import facts as situation
+from thenq.services.delivery import deliver, facts, schedule, send
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.services.setup.backups import restore as restoring
@@ -214,7 +213,7 @@ def test_a_restored_session_is_not_taken_for_free(store):
     backups.make("start")
     store.app.sessions.save(replace(store.app.sessions.get(disabled), disabled=True))
     session = store.app.sessions.get(store.tab)
-    assert isinstance(decide(situation.of(store.app, session)), Send)
+    assert isinstance(decide(facts.of(store.app, session)), Send)
     store.app.sessions.save(replace(session, question="Shall I drop the table?"))
 
     store.restore()
@@ -222,7 +221,7 @@ def test_a_restored_session_is_not_taken_for_free(store):
     session = store.app.sessions.get(store.tab)
     assert session.state == "unknown"
     # Nor once its agent says that it is idle: it has no transcript that could tell of the question.
-    assert decide(situation.of(store.app, replace(session, status="idle"))).hold == "unread_turn"
+    assert decide(facts.of(store.app, replace(session, status="idle"))).hold == "unread_turn"
 
 
 def test_an_agent_that_a_new_store_has_met_too_keeps_one_tab(store):

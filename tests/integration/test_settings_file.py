@@ -1,13 +1,13 @@
 import threading
 
-from thenq.store.settings import file as settings
+from thenq.store.settings import settings_file
 
 
 def test_a_slow_reader_cannot_put_back_the_values_from_before_a_change(tmp_path, monkeypatch):
     path = tmp_path / "config.toml"
-    file = settings.SettingsFile(path)
+    file = settings_file.SettingsFile(path)
     path.write_text("max_auto_advance = 4")
-    second, real_read = threading.Thread(target=file.reload), settings.read_text
+    second, real_read = threading.Thread(target=file.reload), settings_file.read_text
 
     def overtaken(*arguments):
         text = real_read(*arguments)
@@ -18,7 +18,7 @@ def test_a_slow_reader_cannot_put_back_the_values_from_before_a_change(tmp_path,
         second.join(0.2)
         return text
 
-    monkeypatch.setattr(settings, "read_text", overtaken)
+    monkeypatch.setattr(settings_file, "read_text", overtaken)
     file.reload()
     second.join()
     assert file.values.max_auto_advance == 5

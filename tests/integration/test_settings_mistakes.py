@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thenq.core.errors import ThenqError
-from thenq.store.settings import file as settings
 from thenq.store.settings import mistakes as settings_faults
+from thenq.store.settings import settings_file
 from thenq.store.settings import values as settings_typed
-from thenq.store.settings.file import SettingsFile
 from thenq.store.settings.schema import SAFE_SIDES, Settings
+from thenq.store.settings.settings_file import SettingsFile
 
 SOUND = '''# mine
 auto_enter = false
@@ -145,7 +145,7 @@ def test_a_safety_setting_that_would_be_ignored(load, text, says):
 def test_a_file_that_an_editor_is_saving_is_not_taken_for_empty(load, monkeypatch):
     file = load("auto_enter = false")
     file.path.write_text("")
-    monkeypatch.setattr(settings.time, "sleep", lambda _: file.path.write_text("auto_enter = false\nmute = true"))
+    monkeypatch.setattr(settings_file.time, "sleep", lambda _: file.path.write_text("auto_enter = false\nmute = true"))
     assert file.reload() and (file.values.auto_enter, file.values.mute) == (False, True)
 
 

@@ -18,11 +18,9 @@ from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.sessions.events import CutShort, DialogOpened, Polled, Prompted, Stopped
 from thenq.core.sessions.session import Pane
 from thenq.services.app import App
-from thenq.services.delivery import checks, deliver, paste, schedule, send
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import checks, deliver, paste, schedule, screen_check, send
 from thenq.services.notes import queue
-from thenq.services.sessions import poll, tabs
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import poll, tabs, transitions
 from thenq.system.tmux import Glance
 
 STEPS = 400
@@ -72,7 +70,7 @@ class Walk:
 
     def report(self, tab, *events):
         with self.app.database.transaction(durable=False):
-            progress.record(self.app, self.app.sessions.get(tab), events)
+            transitions.record(self.app, self.app.sessions.get(tab), events)
 
     # The user
 
@@ -206,7 +204,7 @@ def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
     monkeypatch.setattr(
-        look, "clearance", lambda tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
+        screen_check, "clearance", lambda tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
     )
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     monkeypatch.setattr(checks, "start", walk.run_check)

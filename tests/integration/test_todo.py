@@ -15,8 +15,8 @@ from thenq.services.delivery import schedule
 from thenq.services.notes import queue
 from thenq.services.projects.launch import new_session, restore
 from thenq.services.workspace.todo import drafts as todo_drafts
-from thenq.services.workspace.todo import file as todo_file
 from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import todo_file
 from thenq.services.workspace.todo import trust as todo_trust
 from thenq.system.files import user_files
 

@@ -7,7 +7,7 @@ import click
 
 from thenq.cli.common import as_json, emit, table
 from thenq.cli.warning import warn
-from thenq.core import time_format as moments
+from thenq.core import time_format
 from thenq.services.setup.backups import restore as restoring
 from thenq.store import backups
 
@@ -25,7 +25,7 @@ def list_backups(as_json: bool) -> None:
     """List the backups, newest first, and check each."""
     found = [(each, backups.damage(each.path)) for each in backups.listing()]
     described = [
-        {"name": each.name, "path": str(each.path), "created_at": moments.iso(each.at), "reason": each.reason}
+        {"name": each.name, "path": str(each.path), "created_at": time_format.iso(each.at), "reason": each.reason}
         | {"notes": each.notes, "sound": damage is None, "damage": damage}
         for each, damage in found
     ]

@@ -34,10 +34,10 @@ def open_app() -> App:
     if app.settings_file.problem:
         warn(app.settings_file.problem)
     if paths.spooled():
-        from thenq.services.notes import queue_command as spool
+        from thenq.services.notes import queue_command
 
         try:
-            spool.drain(app)
+            queue_command.drain(app)
         except StorageError as error:
             click.echo(f"thenq: notes from /queue are still waiting to be saved. {error}", err=True)
     return app

@@ -133,7 +133,7 @@ def _agreed(app: App, as_json: bool) -> list[str]:
 
 def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
     """Stays that long, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
-    from thenq.services.sessions import resume_check as resuming
+    from thenq.services.sessions import resume_check
 
     deadline, failures = time.monotonic() + seconds, []
     for each in started:
@@ -147,7 +147,7 @@ def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
         if session.start_failure is not None:
             kept = " Its notes are kept in its tab." if app.notes.open(session.id) else ""
             failures.append(f"The session {session.id} did not start.{kept} {session.start_failure}")
-        elif failure := each.get("failure") or resuming.failure_of(session):
+        elif failure := each.get("failure") or resume_check.failure_of(session):
             failures.append(failure)
         elif session.status == "waiting" and session.pane is not None:
             name = (session.pane_address or "").partition(":")[0]

@@ -9,8 +9,7 @@ from thenq.cli.common import as_json, emit, open_app
 from thenq.core.notes.note import Note
 from thenq.core.text import printable
 from thenq.services.app import App
-from thenq.services.delivery import next_command as take
-from thenq.services.delivery import send
+from thenq.services.delivery import next_command, send
 from thenq.services.views import present
 
 commands = click.Group()
@@ -55,8 +54,8 @@ def resend(note_id: str, force: bool, now: bool, as_json: bool) -> None:
 def peek(as_json: bool) -> None:
     """Print the next note without taking it: the calling session's, or else the first there is."""
     app = open_app()
-    caller = take.calling_session(app)
-    note = take.peek(app, caller, anywhere=caller is None)
+    caller = next_command.calling_session(app)
+    note = next_command.peek(app, caller, anywhere=caller is None)
     emit(note and present.note(app, note), as_json, lambda: [note.text] if note else [])
 
 
@@ -66,9 +65,9 @@ def peek(as_json: bool) -> None:
 def next_note(anywhere: bool, as_json: bool) -> None:
     """Print and take the calling session's next note, or the ideabox's when no session calls."""
     app = open_app()
-    if take.calling_session(app) is None:
+    if next_command.calling_session(app) is None:
         client.refresh()
-    note = take.take(app, take.calling_session(app), anywhere=anywhere)
+    note = next_command.take(app, next_command.calling_session(app), anywhere=anywhere)
     emit(note and present.note(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
 
 

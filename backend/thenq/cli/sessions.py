@@ -29,7 +29,7 @@ def sessions(as_json: bool) -> None:
 @as_json
 def targets(as_json: bool) -> None:
     """List the tmux panes that thenq can see, and the session in each."""
-    from thenq.services.sessions import discovery as discover
+    from thenq.services.sessions import discovery
 
     app = open_app()
     client.refresh()
@@ -42,7 +42,7 @@ def targets(as_json: bool) -> None:
             "session": owners.get(info.pane),
             "socket": info.pane.socket,
         }
-        for info in discover.all_panes(app)
+        for info in discovery.all_panes(app)
     ]
     emit(panes, as_json, lambda: table([value or "-" for value in pane.values()] for pane in panes))
 

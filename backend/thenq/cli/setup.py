@@ -11,7 +11,7 @@ from thenq.cli.common import as_json, emit, run_each, standard_input, table
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
-from thenq.store.settings.file import SettingsFile
+from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths
 
 commands = click.Group()

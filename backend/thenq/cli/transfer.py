@@ -36,13 +36,13 @@ def import_from() -> None:
 @as_json
 def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool) -> None:
     """Import ccdo's queue, history, auto choices and settings. It sends nothing. An unreadable task exits with 1."""
-    from thenq.services.sessions import discovery as discover
+    from thenq.services.sessions import discovery
 
     app = open_app()
     try:
         # A note can join only a session that thenq knows of.
         if not (client.settles_running() and client.refresh()):
-            discover.search(app)
+            discovery.search(app)
         report = import_ccdo.run(app, folder, config, dry_run=dry_run)
     except (ThenqError, OSError) as error:
         raise ThenqError(f"Nothing was imported. {error}") from None

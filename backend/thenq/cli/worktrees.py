@@ -17,7 +17,7 @@ from thenq.services.projects.worktrees import creation as worktrees
 from thenq.services.projects.worktrees import listing as worktree_listing
 from thenq.services.projects.worktrees import merge as worktree_merge
 from thenq.services.projects.worktrees import removal as worktree_removal
-from thenq.services.sessions import discovery as discover
+from thenq.services.sessions import discovery
 
 commands = click.Group()
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -104,7 +104,7 @@ def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, a
 def _with_sessions() -> App:
     app = open_app()
     if not client.refresh():
-        discover.search(app)
+        discovery.search(app)
     return app
 
 

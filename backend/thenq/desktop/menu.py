@@ -10,8 +10,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.core.windows import Windows
 from thenq.services.app import App
-from thenq.services.attention import go_on as going_on
-from thenq.services.attention import terminal
+from thenq.services.attention import stall_action, terminal
 from thenq.services.delivery import facts as situation
 from thenq.services.delivery import send
 from thenq.services.notes import queue
@@ -108,7 +107,7 @@ class _Describer:
         label = " · ".join(filter(None, parts))
         if (stall := need.stall) is None:
             return Item(label, self._windows.show, (tab,))
-        go_on = Item(self._text(f"go_on.{stall.action}"), going_on.go_on, (self._app, tab, stall.since))
+        go_on = Item(self._text(f"go_on.{stall.action}"), stall_action.go_on, (self._app, tab, stall.since))
         return Item(label, submenu=[[go_on, Item(self._text("tray.show_tab"), self._windows.show, (tab,))]])
 
     def _update(self) -> list[Item]:

@@ -14,7 +14,7 @@ from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray
 from thenq.desktop.windows import DesktopWindows, NoWindows
 from thenq.services.app import App
-from thenq.services.attention import go_on as going_on
+from thenq.services.attention import stall_action
 from thenq.services.attention.alerts import Alerts
 from thenq.services.faults import survived
 from thenq.services.listener import YIELD_SECONDS
@@ -55,7 +55,7 @@ class _Shell:
         try:
             has_webview = self._has_webview()
             tray = self._make_tray(quietly=not has_webview)
-            Alerts(self._app, self._notices, partial(going_on.go_on, self._app)).start()
+            Alerts(self._app, self._notices, partial(stall_action.go_on, self._app)).start()
             update_notice.start(self._app, self._notices)
             if show:
                 self._perform(self._windows.show)

@@ -9,7 +9,7 @@ from thenq.core.sessions.request import Answer
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.attention import answers
 from thenq.services.delivery import send
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import transitions
 from thenq.services.views import present
 
 routes = Blueprint("answers", __name__, url_prefix="/api")
@@ -35,7 +35,7 @@ def waiting() -> Response:
 
 @routes.post("/sessions/<session_id>/seen")
 def seen(session_id: str) -> Response:
-    progress.mark_seen(the_app(), session_id)
+    transitions.mark_seen(the_app(), session_id)
     return answer()
 
 

@@ -35,7 +35,7 @@ from thenq.services.notes import editing
 from thenq.services.sessions.questions import classify
 from thenq.services.setup.hooks import install as hooks
 from thenq.services.workers import Workers
-from thenq.store import hook_installs as installs
+from thenq.store import hook_installs
 from thenq.system.process import private_socket
 
 # With the default of 128, a burst of hook calls waits a second for the kernel's retry.
@@ -88,7 +88,7 @@ class Backend:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         with survived(self._app, "start"):
             editing.leave_all(self._app)
-            if installs.load():
+            if hook_installs.load():
                 hooks.write_scripts()
         # Loads the patterns now, and not inside the first Stop hook.
         classify("Ready?", self._app.settings.question_patterns)

@@ -9,7 +9,7 @@ from thenq.server.plumbing import answer, body, query, the_app
 from thenq.server.session_routes import Switch
 from thenq.services.projects import presets, projects
 from thenq.services.projects.launch import new_session, restore
-from thenq.services.sessions import discovery as discover
+from thenq.services.sessions import discovery
 
 routes = Blueprint("launch", __name__, url_prefix="/api")
 
@@ -40,7 +40,7 @@ def start() -> Response:
 
 @routes.get("/restorable")
 def restorable() -> Response:
-    discover.catch_up(the_app())
+    discovery.catch_up(the_app())
     return answer(restore.restorable(the_app()))
 
 

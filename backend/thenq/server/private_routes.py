@@ -14,8 +14,8 @@ from msgspec import Meta, Struct
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import ingest
-from thenq.services.notes import queue_command as spool
-from thenq.services.sessions import discovery as discover
+from thenq.services.notes import queue_command
+from thenq.services.sessions import discovery
 from thenq.system.install import installation
 from thenq.system.process import private_socket
 
@@ -67,7 +67,7 @@ def _followed_by(output: bytes, ending: ExitStack) -> Response:
 
 @routes.post("/spool/<name>")
 def parked(name: str) -> Response:
-    return answer(spool.answer(the_app(), name))
+    return answer(queue_command.answer(the_app(), name))
 
 
 @routes.post("/control/changed")
@@ -81,7 +81,7 @@ def changed() -> Response:
 
 @routes.post("/control/refresh")
 def refresh() -> Response:
-    discover.catch_up(the_app())
+    discovery.catch_up(the_app())
     return answer()
 
 

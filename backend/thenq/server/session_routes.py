@@ -8,11 +8,10 @@ from msgspec import Meta, Struct
 
 from thenq.core.notes.note import session_of
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.attention import go_on as going_on
-from thenq.services.attention import terminal
-from thenq.services.delivery import agent_commands as identity
+from thenq.services.attention import stall_action, terminal
+from thenq.services.delivery import agent_commands
 from thenq.services.notes import queue
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import transitions
 
 routes = Blueprint("sessions", __name__, url_prefix="/api/sessions/<session_id>")
 
@@ -44,25 +43,25 @@ class Shown(Struct):
 @routes.post("/go-on")
 def go_on(session_id: str) -> Response:
     since = body(Shown).since
-    stall = going_on.go_on(the_app(), session_id, since.timestamp() if since else None)
+    stall = stall_action.go_on(the_app(), session_id, since.timestamp() if since else None)
     return answer({"cause": stall.cause, "action": stall.action, "note": stall.note})
 
 
 @routes.post("/rename")
 def rename(session_id: str) -> Response:
-    identity.rename(the_app(), session_id, body(Name).name)
+    agent_commands.rename(the_app(), session_id, body(Name).name)
     return answer()
 
 
 @routes.post("/recolor")
 def recolor(session_id: str) -> Response:
-    identity.recolor(the_app(), session_id, body(Color).color)
+    agent_commands.recolor(the_app(), session_id, body(Color).color)
     return answer()
 
 
 @routes.post("/position")
 def position(session_id: str) -> Response:
-    identity.move_tab(the_app(), session_id, body(Place).position)
+    agent_commands.move_tab(the_app(), session_id, body(Place).position)
     return answer()
 
 
@@ -81,7 +80,7 @@ def auto(session_id: str) -> Response:
 
 @routes.post("/not-a-question")
 def not_a_question(session_id: str) -> Response:
-    progress.lift_question(the_app(), session_id)
+    transitions.lift_question(the_app(), session_id)
     return answer()
 
 

@@ -11,8 +11,8 @@ from thenq.store.database import Database
 from thenq.store.log import Log
 from thenq.store.notes import Notes
 from thenq.store.sessions import Sessions
-from thenq.store.settings.file import SettingsFile
 from thenq.store.settings.schema import Settings
+from thenq.store.settings.settings_file import SettingsFile
 from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
 from thenq.system.threads.lanes import Lanes

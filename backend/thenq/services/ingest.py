@@ -19,9 +19,7 @@ from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import answers
 from thenq.services.delivery import deliver, stop_receipt
-from thenq.services.sessions import hook_callers as callers
-from thenq.services.sessions import judge, tabs
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import hook_callers, judge, tabs, transitions
 
 # Below every name from the transcript, which does not exist until the first prompt.
 _HOOK_TITLE_RANK = 9
@@ -43,7 +41,7 @@ def hook_call(
         call = agent.parse_hook(name, payload, time.time())
     except MALFORMED as error:
         raise ThenqError(f"The {name} payload from {agent.name} is malformed: {error}.") from None
-    session = callers.session_of(app, agent, pid, call)
+    session = hook_callers.session_of(app, agent, pid, call)
     if session is None:
         return []
     event = call.event and _with_request_id(judge.judged(app, call.event), waits)
@@ -58,7 +56,7 @@ def hook_call(
         if events and call.made_at is not None:
             events = turns.in_own_order(session, events[0], call.made_at)
             session = replace(session, called_at=max(session.called_at, call.made_at))
-        session = progress.record(app, session, events)
+        session = transitions.record(app, session, events)
     match event:
         case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session, caller_left)):
             return [msgspec.json.encode(reply)]

@@ -19,18 +19,12 @@ from thenq.services.attention.doubts import Doubts
 from thenq.services.attention.stalls import Stalls
 from thenq.services.attention.status_hooks import StatusHooks
 from thenq.services.attention.terminal_titles import TerminalTitles
-from thenq.services.delivery import checks, deliver, schedule
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import checks, deliver, schedule, screen_check
 from thenq.services.faults import survived
 from thenq.services.listener import Follower
-from thenq.services.notes import exports, results
-from thenq.services.notes import queue_command as spool
+from thenq.services.notes import exports, queue_command, results
 from thenq.services.notes.exporter import Exporter
-from thenq.services.sessions import checkout_info as surroundings
-from thenq.services.sessions import discovery as discover
-from thenq.services.sessions import exits as partings
-from thenq.services.sessions import poll
-from thenq.services.sessions import screen_watch as watching
+from thenq.services.sessions import checkout_info, discovery, exits, poll, screen_watch
 from thenq.services.sessions.poll_filter import Resting, Roster
 from thenq.services.setup.backups.rolling import RollingBackups
 from thenq.services.workspace import shells
@@ -89,9 +83,9 @@ class Courier:
         self.failed.discard(session.id)
         for job in (f"delivery to {session.id}", f"poll of {session.id}"):
             self._app.report_fault(job, None)
-        for service in (deliver, look, surroundings):
+        for service in (deliver, screen_check, checkout_info):
             service.forget(session)
-        watching.forget(self._app, session)
+        screen_watch.forget(self._app, session)
 
     def _has_changed(self, session_id: str) -> bool:
         with self._lock:
@@ -130,7 +124,7 @@ class Workers:
         with survived(self._app, "requests"):
             answers.close_all(self._app)
         with survived(self._app, "partings"):
-            partings.read_missed(self._app)
+            exits.read_missed(self._app)
         self._app.lanes.wait(self._poll())
         self._app.lanes.wait(self._search())
         with survived(self._app, "followers"):
@@ -138,7 +132,7 @@ class Workers:
             Stalls(self._app).start()
             AutoApproval(self._app).start()
             self._titles.start()
-            partings.follow(self._app)
+            exits.follow(self._app)
             Follower(self._app, "doubts", Doubts(self._app).look).start()
             TodoWatch(self._app).start()
             with_files_due = (note.tab for note in self._app.notes.with_files_due())
@@ -196,7 +190,7 @@ class Workers:
             looked_at = time.monotonic()
             with survived(self._app, "surroundings"):
                 for session in self._roster.live():
-                    surroundings.refresh(self._app, session)
+                    checkout_info.refresh(self._app, session)
 
     def _search_loop(self) -> None:
         while not self._app.stopping.wait(self._app.settings.discover_interval):
@@ -205,6 +199,6 @@ class Workers:
     def _search(self) -> list[Ticket]:
         app, tickets = self._app, []
         with survived(app, "search"):
-            tickets = discover.begin_search(app)
-            spool.drain(app)
+            tickets = discovery.begin_search(app)
+            queue_command.drain(app)
         return [*tickets, app.lanes.run("shells", "orphans", survived(app, "shells")(partial(shells.end_orphans, app)))]

@@ -13,7 +13,7 @@ from thenq.core.sessions.stall import Stall
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import terminal
-from thenq.services.delivery import facts as situation
+from thenq.services.delivery import facts
 from thenq.services.listener import Follower
 from thenq.services.sessions import naming
 from thenq.system.desktop import sounds
@@ -52,7 +52,7 @@ class Alerts:
 
     def _look(self, session: Session) -> float | None:
         app = self._app
-        alert = alerts.alert_of(situation.of(app, session))
+        alert = alerts.alert_of(facts.of(app, session))
         if session.id in self._shown and (alert is None or alert.key != self._shown[session.id]):
             del self._shown[session.id]
             self._notices.withdraw(session.id)

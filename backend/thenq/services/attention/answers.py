@@ -12,8 +12,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.notes import queue
-from thenq.services.sessions import poll
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import poll, transitions
 
 HEARTBEAT_SECONDS = 0.5
 _HAND_OVER_SECONDS = 5
@@ -128,4 +127,4 @@ def _close(app: App, session_id: str, request_id: str, *, answered: bool = False
         if requests != session.requests:
             # The agent's own status says so a moment later.
             status = "busy" if answered and not requests and session.status == "waiting" else session.status
-            progress.update(app, session, requests=requests, status=status)
+            transitions.update(app, session, requests=requests, status=status)

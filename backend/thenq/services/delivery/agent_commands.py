@@ -12,7 +12,7 @@ from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.notes import queue
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import transitions
 
 
 def rename(app: App, session_id: str, name: str) -> None:
@@ -50,4 +50,4 @@ def _tell(app: App, session_id: str, command: str | None, effect: Event) -> None
         send.arm(app, queue.add(app, command, session_id, command=True).id)
         return
     with app.database.transaction():
-        progress.record(app, app.sessions.get(session_id), [effect])
+        transitions.record(app, app.sessions.get(session_id), [effect])

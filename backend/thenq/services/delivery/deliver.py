@@ -14,13 +14,10 @@ from thenq.core.notes.note import Note, Route
 from thenq.core.sessions import turns
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import checks, paste
+from thenq.services.delivery import checks, paste, prompt_text, screen_check
 from thenq.services.delivery import facts as situation
-from thenq.services.delivery import prompt_text as wording
-from thenq.services.delivery import screen_check as look
 from thenq.services.notes import queue
-from thenq.services.sessions import poll
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import poll, transitions
 from thenq.system.tmux import Glance, NotTypedError, PaneChangedError
 
 # After a route has refused a note, it is left alone for this long.
@@ -40,7 +37,7 @@ def next_note(app: App, session_id: str) -> None:
         if time.monotonic() - _refusals.get(session_id, float("-inf")) < RETRY_SECONDS:
             obstacle = "no_route"
         elif route == "tmux":
-            obstacle, glance = look.clearance(session, wording.outline(app, session, plan.note))
+            obstacle, glance = screen_check.clearance(session, prompt_text.outline(app, session, plan.note))
     elif session.obstacle is None and not _unlogged(app, facts):
         return
     with app.database.transaction():
@@ -73,7 +70,7 @@ def at_stop(app: App, session: Session, caller_left: Callable[[], bool]) -> obje
         decision = decide(situation.of(app, ended, at_stop=True))
         if not isinstance(decision, Send) or session.closing is None or caller_left():
             return None
-        progress.settle_notes(app, session, ended)
+        transitions.settle_notes(app, session, ended)
         note = claim(app, session, decision)
     return registry.of(session).stop_reply(note.wire or "")
 
@@ -81,7 +78,7 @@ def at_stop(app: App, session: Session, caller_left: Callable[[], bool]) -> obje
 def claim(app: App, session: Session, send: Send) -> Note:
     """Inside a transaction, which commits before the first byte goes out: from then on the note is `unconfirmed`."""
     now, note = time.time(), send.note
-    wire, attached = wording.on_the_wire(app, session, note, send.route)
+    wire, attached = prompt_text.on_the_wire(app, session, note, send.route)
     waivers = {note_id: holds for note_id, holds in session.waivers.items() if note_id != note.id}
     by_auto = note.status == "queued" and send.route != "next"
     app.sessions.save(replace(session, waivers=waivers, auto_used=session.auto_used + by_auto))
@@ -116,7 +113,7 @@ def _unlogged(app: App, facts: Situation) -> list[Held]:
 
 
 def _hold(app: App, session: Session) -> Session:
-    session = progress.record(app, session, [])
+    session = transitions.record(app, session, [])
     for held in _unlogged(app, situation.of(app, session)):
         app.log.add(time.time(), held.note, "held", held.hold)
     return session
@@ -142,4 +139,4 @@ def _take_back(app: App, before: Session, unclaimed: Note) -> None:
             app.sessions.save(replace(session, auto_used=max(session.auto_used - (unclaimed.status == "queued"), 0)))
             app.log.add(now, app.notes.save(lifecycle.taken_back(stored, unclaimed, now)), "not_sent")
             # The session may have ended meanwhile, which calls a Send back.
-            progress.settle_notes(app, session, session)
+            transitions.settle_notes(app, session, session)

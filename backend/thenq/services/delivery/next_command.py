@@ -11,9 +11,8 @@ from thenq.core.notes.note import IDEABOX, WAITING, Note
 from thenq.core.sessions.events import Prompted
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import deliver
-from thenq.services.delivery import facts as situation
-from thenq.services.sessions import transitions as progress
+from thenq.services.delivery import deliver, facts
+from thenq.services.sessions import transitions
 from thenq.system.process import processes
 
 
@@ -47,13 +46,13 @@ def take(app: App, caller: Session | None, *, anywhere: bool) -> Note | None:
             return app.notes.save(lifecycle.moved(printed_note, "mark_done", now))
         note = deliver.claim(app, app.sessions.get(caller.id), Send(replace(note, session=caller.id), "next"))
         printed = Prompted(note.wire or "", reported=False, at=time.time())
-        progress.record(app, app.sessions.get(caller.id), [printed])
+        transitions.record(app, app.sessions.get(caller.id), [printed])
         return app.notes.get(note.id)
 
 
 def _can_be_printed(app: App, note: Note) -> bool:
     """`/next` is a turn already, which is too late for a clear or a check."""
-    wanted, awaited = note.conditions, situation.awaited(app, note)
+    wanted, awaited = note.conditions, facts.awaited(app, note)
     waits = wanted.at is not None or (awaited is not None and awaited.status != "done")
     parked = wanted.parked and note.status == "queued"
     return not (note.command or waits or parked or wanted.fresh or wanted.check)

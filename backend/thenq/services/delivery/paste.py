@@ -16,9 +16,8 @@ from thenq.core.notes.note import Note
 from thenq.core.sessions.events import Commanded
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import screen_check as look
-from thenq.services.sessions import poll
-from thenq.services.sessions import transitions as progress
+from thenq.services.delivery import screen_check
+from thenq.services.sessions import poll, transitions
 from thenq.system import tmux
 
 SHOW_SECONDS = 4
@@ -35,7 +34,7 @@ def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> No
     """`glance` is from the look that cleared it. After any failure but `NotTypedError`, the note stays unconfirmed."""
     steps = registry.of(session).paste_steps(note.wire or "")
     try:
-        look.write(session, steps[0].keys, glance)
+        screen_check.write(session, steps[0].keys, glance)
     except tmux.TmuxTimeoutError:
         return
     if not _type_rest(app, note, steps) or note.by_hand or not _submit(app, session, note):
@@ -51,7 +50,7 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
         if box is None or not registry.of(session).has_finished(done, box.screen.draft, earlier):
             return False
         with contextlib.suppress(tmux.PaneChangedError):
-            look.write(session, following.keys, box.glance)
+            screen_check.write(session, following.keys, box.glance)
             earlier = box.screen.draft
             return True
         return False
@@ -105,7 +104,7 @@ def _press_enter(app: App, session: Session, note: Note, glance: tmux.Glance | N
     deadline = time.monotonic() + SHOW_SECONDS
     while glance is not None and _is_pending(app, note):
         try:
-            look.write(session, "\r", glance)
+            screen_check.write(session, "\r", glance)
         except tmux.PaneChangedError:
             left = deadline - time.monotonic()
             glance = _once_shown(app, note, left) if left > 0 else None
@@ -134,21 +133,21 @@ def _leave_to_enter(app: App, note: Note) -> tmux.Glance | None:
     return box.glance if box is not None and registry.of(session).box_holds(box.screen.draft, note.wire or "") else None
 
 
-def _box(app: App, note: Note) -> tuple[Session, look.Box | None]:
+def _box(app: App, note: Note) -> tuple[Session, screen_check.Box | None]:
     """None if keys would go elsewhere than into the input box."""
     session = poll.refresh(app, app.sessions.get(note.tab))
     if session.ended or session.detached or session.status == "waiting":
         return session, None
-    box = look.input_box(session)
-    return session, box if isinstance(box, look.Box) and (note.command or not box.screen.special_mode) else None
+    box = screen_check.input_box(session)
+    return session, box if isinstance(box, screen_check.Box) and (note.command or not box.screen.special_mode) else None
 
 
 def _was_taken(app: App, note: Note) -> bool:
     session = poll.refresh(app, app.sessions.get(note.tab))
     if note.command and _is_pending(app, note):
         # A command fires no prompt event. It leaves the box empty, opens a menu or ends the agent.
-        box = look.input_box(session)
-        if session.ended or box == "dialog" or (isinstance(box, look.Box) and not box.screen.draft):
+        box = screen_check.input_box(session)
+        if session.ended or box == "dialog" or (isinstance(box, screen_check.Box) and not box.screen.draft):
             _confirm_command(app, note)
     return not _is_pending(app, note)
 
@@ -165,8 +164,8 @@ def _is_enter_decided(app: App, note: Note) -> bool:
 def _confirm_command(app: App, note: Note) -> None:
     with app.database.transaction():
         if _is_pending(app, note):
-            progress.confirm(app, app.notes.get(note.id))
-            progress.record(app, app.sessions.get(note.tab), [Commanded(at=time.time())])
+            transitions.confirm(app, app.notes.get(note.id))
+            transitions.record(app, app.sessions.get(note.tab), [Commanded(at=time.time())])
 
 
 def _note_enter(app: App, note: Note, at: float | None) -> None:

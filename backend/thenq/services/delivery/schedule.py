@@ -10,7 +10,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.notes import queue
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import transitions
 from thenq.services.workspace.todo import sync as todo_sync
 
 
@@ -34,8 +34,8 @@ def go_on_after_limit(app: App, session: Session, now: float) -> None:
         session = app.sessions.get(session.id)
         match limits.way_on(session, now, settings.resume_delay):
             case "resumed_itself":
-                progress.take_up(app, session.id, session.cut_at)
-                progress.update(app, session, pause=None, failure=None)
+                transitions.take_up(app, session.id, session.cut_at)
+                transitions.update(app, session, pause=None, failure=None)
             case "prompt":
                 app.sessions.save(replace(session, resumed_cut=session.cut_at, resumes=session.resumes + 1))
                 note = queue.reorder(app, queue.add(app, settings.resume_text, session.id).id, 1)

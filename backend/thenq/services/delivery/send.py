@@ -12,7 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
-from thenq.services.delivery import facts as situation
+from thenq.services.delivery import facts
 from thenq.services.sessions import naming, poll
 from thenq.services.views import objects as views
 from thenq.services.views import present
@@ -55,7 +55,7 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     check_run = None if decision.check_state(session, note) == "failed" else note.check_run
     move: lifecycle.Move = "send" if note.status in WAITING else "resend"
     note = app.notes.save(lifecycle.moved(replace(note, check_run=check_run), move, time.time()))
-    waived = sorted({*earlier, *(decision.holds_of(situation.of(app, session), note) & may_override)})
+    waived = sorted({*earlier, *(decision.holds_of(facts.of(app, session), note) & may_override)})
     if waived != session.waivers.get(note.id, []):
         app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
     return note
@@ -76,7 +76,7 @@ def outcome(app: App, note_id: str) -> views.Note:
 
 
 def next_of_only_session(app: App) -> Note:
-    candidates = [note for session in app.sessions.live() if (note := decision.next_note(situation.of(app, session)))]
+    candidates = [note for session in app.sessions.live() if (note := decision.next_note(facts.of(app, session)))]
     if len(candidates) == 1:
         return candidates[0]
     if not candidates:

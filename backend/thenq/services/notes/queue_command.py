@@ -12,8 +12,7 @@ from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.sessions import hook_callers as callers
-from thenq.services.sessions import naming
+from thenq.services.sessions import hook_callers, naming
 from thenq.system import paths
 from thenq.system.process import processes
 
@@ -54,7 +53,7 @@ def _park(app: App, path: Path) -> str:
 def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, path: Path) -> Session | None:
     # By now, the pid may be another process's.
     if (processes.started_at(pid) or float("inf")) <= _modified(path) + 2:
-        session = callers.session_of(app, registry.named(agent_id), pid, HookCall(event=None))
+        session = hook_callers.session_of(app, registry.named(agent_id), pid, HookCall(event=None))
         if session is not None and conversation in (session.conversation, *session.earlier_conversations):
             return session
     return next(reversed(app.sessions.of_conversation(conversation or "")), None)

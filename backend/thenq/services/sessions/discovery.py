@@ -9,9 +9,7 @@ from thenq.agents.base import Agent
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.faults import survived
-from thenq.services.sessions import locations as whereabouts
-from thenq.services.sessions import poll, tabs
-from thenq.services.sessions import startup as starting
+from thenq.services.sessions import locations, poll, startup, tabs
 from thenq.system import files, tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
@@ -29,7 +27,7 @@ def search(app: App) -> None:
 def begin_search(app: App) -> list[Ticket]:
     """What takes a tmux server's answer is left to that server's lane."""
     shown = app.sessions.shown()
-    sockets = whereabouts.sockets(shown)
+    sockets = locations.sockets(shown)
     for gone in _listed.copy().keys() - sockets:
         _listed.pop(gone, None)
     tickets = list(_search_folders(app, shown))
@@ -50,7 +48,7 @@ def catch_up(app: App) -> None:
 
 
 def all_panes(app: App) -> list[tmux.PaneInfo]:
-    return [info for socket in whereabouts.sockets(app.sessions.shown()) for info in whereabouts.panes(socket)]
+    return [info for socket in locations.sockets(app.sessions.shown()) for info in locations.panes(socket)]
 
 
 def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
@@ -60,7 +58,7 @@ def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
 
 def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
     live = {session.process.pid: session for session in shown if session.process and not session.ended}
-    for agent, home in whereabouts.homes(shown):
+    for agent, home in locations.homes(shown):
         # The folder of one whose environment is hidden was a guess, until its status was read there.
         settled = {
             pid for pid, each in live.items() if each.polled or each.agent != agent.id or each.agent_home == home
@@ -83,7 +81,7 @@ def _search_panes(app: App, socket: str) -> None:
             # Its environment named no server, or another one.
             if session.pane is None and session.unplaced_in is None and processes.status(info.pid):
                 _correct(app, session, unplaced_in=socket)
-        elif (found := starting.agent_below(processes.foreground_group(info.pid))) is not None:
+        elif (found := startup.agent_below(processes.foreground_group(info.pid))) is not None:
             _admit(app, *found, socket)
 
 
@@ -93,7 +91,7 @@ def _running_panes(socket: str) -> list[tmux.PaneInfo]:
     children = set(processes.children(server)) if server and stamp == listed_stamp else set()
     if children and children <= {info.pid for info in panes}:
         return [info for info in panes if info.pid in children]
-    panes = whereabouts.panes(socket)
+    panes = locations.panes(socket)
     leader = next(filter(None, (processes.status(info.pid) for info in panes)), None)
     _listed[socket] = stamp, leader.parent if leader else None, panes
     return panes
@@ -107,7 +105,7 @@ def _is_known(app: App, pid: int) -> bool:
 def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None:
     if _is_known(app, process.process.pid):
         return
-    process = whereabouts.completed(app, agent, process, server)
+    process = locations.completed(app, agent, process, server)
     if server is not None:
         process.environment["TMUX"] = server
     if agent.is_interactive(process):

@@ -13,7 +13,7 @@ from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Launch, Parting, Session
 from thenq.services.app import App
 from thenq.services.listener import Follower
-from thenq.services.sessions import restorable as offers
+from thenq.services.sessions import restorable
 from thenq.system import files, paths
 from thenq.system.process import processes
 
@@ -75,14 +75,14 @@ def settle(app: App, session: Session) -> bool:
 
 def follow(app: App) -> None:
     """Keep settling, and tell the pages when what can be restored has changed."""
-    offered = {session.id for session in offers.offered(app)}
+    offered = {session.id for session in restorable.offered(app)}
 
     def look(session: Session) -> float | None:
         nonlocal offered
         if not settle(app, session):
             return _LOOK_SECONDS
         if session.ended or session.id in offered:
-            before, offered = offered, {each.id for each in offers.offered(app)}
+            before, offered = offered, {each.id for each in restorable.offered(app)}
             if offered != before:
                 app.changes.publish(None)
         return None

@@ -4,12 +4,10 @@ from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import locations as whereabouts
-from thenq.services.sessions import screen_watch as watching
-from thenq.services.sessions import tabs
+from thenq.services.sessions import locations, screen_watch, tabs
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
-from thenq.system.threads import parallel as side_by_side
+from thenq.system.threads import parallel
 
 # For the other screens, once one has shown a call's words. The hook gives up after a second.
 _LINGER_SECONDS = 0.5
@@ -28,10 +26,10 @@ def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | No
             return None
         if agent.is_shared_server(details):
             return _served(app, agent, call)
-        details = whereabouts.completed(app, agent, details)
+        details = locations.completed(app, agent, details)
         if not agent.is_interactive(details):
             return None
-        first = whereabouts.completed(app, agent, _launcher(agent, details))
+        first = locations.completed(app, agent, _launcher(agent, details))
         session = app.sessions.of_process(first.process) or tabs.admit(app, agent, first, call.conversation)
     return session if session.agent == agent.id else None
 
@@ -47,8 +45,8 @@ def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
     live = [session for session in app.sessions.live() if session.agent == agent.id]
     for session in live:
         named = call.conversation is not None and session.conversation == call.conversation
-        if named and watching.is_source(agent, session, call.event) is not False:
+        if named and screen_watch.is_source(agent, session, call.event) is not False:
             return session
     nearby = [each for each in live if each.cwd == call.cwd]
-    shown = side_by_side.matching(nearby, lambda each: watching.is_source(agent, each, call.event), _LINGER_SECONDS)
+    shown = parallel.matching(nearby, lambda each: screen_watch.is_source(agent, each, call.event), _LINGER_SECONDS)
     return shown[0] if len(shown) == 1 else None

@@ -11,11 +11,11 @@ from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.store import hook_installs as installs
+from thenq.store import hook_installs
 from thenq.system import tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
-from thenq.system.threads import parallel as side_by_side
+from thenq.system.threads import parallel
 
 
 def sockets(shown: list[Session]) -> list[str]:
@@ -34,7 +34,7 @@ def panes(socket: str) -> list[tmux.PaneInfo]:
 def homes(shown: list[Session]) -> list[tuple[Agent, str]]:
     seen = {(session.agent, session.agent_home) for session in shown}
     default = {(agent.id, _default_home(agent)) for agent in registry.AGENTS.values()}
-    found = seen | default | set(installs.homes())
+    found = seen | default | set(hook_installs.homes())
     return [(registry.AGENTS[agent], home) for agent, home in found if home is not None and agent in registry.AGENTS]
 
 
@@ -58,7 +58,7 @@ def _server_of(process: Details, shown: list[Session]) -> str | None:
 
     programs = (processes.command_line(each.pid)[:1] for each in processes.lineage(process.process.pid))
     is_under_tmux = process.tty is not None and any("tmux" in "".join(program) for program in programs)
-    return next(iter(side_by_side.matching(sockets(shown), has_it)), None) if is_under_tmux else None
+    return next(iter(parallel.matching(sockets(shown), has_it)), None) if is_under_tmux else None
 
 
 @lru_cache(maxsize=64)

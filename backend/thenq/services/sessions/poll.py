@@ -10,13 +10,7 @@ from thenq.core.sessions import turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import completeness as arrival
-from thenq.services.sessions import exits as partings
-from thenq.services.sessions import judge, tabs
-from thenq.services.sessions import screen_watch as watching
-from thenq.services.sessions import startup as starting
-from thenq.services.sessions import transcripts as reading
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import completeness, exits, judge, screen_watch, startup, tabs, transcripts, transitions
 from thenq.system import files
 from thenq.system.process import processes
 
@@ -24,7 +18,7 @@ from thenq.system.process import processes
 def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     """The session as it is now. When nothing has changed, this costs three small reads and no write."""
     if session.starting:
-        session = starting.advance(app, session.id)
+        session = startup.advance(app, session.id)
     if session.ended or session.starting or session.report is not None:
         return session
     running = session.process and processes.current(session.process)
@@ -41,16 +35,16 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     if report is not None and report.conversation == session.conversation:
         found = _as_reported(found, report)
     polled = report.polled if report else None
-    news = reading.news(app, agent, found, polled, polled_at, looks_busy=watching.looks_busy(session))
+    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=screen_watch.looks_busy(session))
     found, events = replace(found, transcript_offset=news.offset), news.events
-    with watching.looking(app, session):
+    with screen_watch.looking(app, session):
         if not running:
-            events.append(Exited(partings.of_vanished(session), at=time.time()))
+            events.append(Exited(exits.of_vanished(session), at=time.time()))
         elif polled is not None:
             is_premature = polled.status == "idle" and news.is_early
-            events += [] if is_premature or arrival.is_awaited(app, found) else [polled]
+            events += [] if is_premature or completeness.is_awaited(app, found) else [polled]
         elif registry.is_watched(session) and not events:
-            found, seen = watching.observe(app, agent, found, report, lazily=lazily)
+            found, seen = screen_watch.observe(app, agent, found, report, lazily=lazily)
             events = [judge.judged(app, event) for event in seen]
         is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
         # While this look waited for its turn, the one before it may have changed the session.
@@ -59,7 +53,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         with app.database.transaction(durable=False):
             stored = app.sessions.get(session.id)
             if stored == session:
-                return progress.record(app, found, events)
+                return transitions.record(app, found, events)
     # A hook got in between, so what was read may be older than what it said.
     return refresh(app, stored)
 

@@ -7,8 +7,7 @@ from thenq.agents import registry
 from thenq.core.sessions import turns
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import poll
-from thenq.services.sessions import screen_watch as watching
+from thenq.services.sessions import poll, screen_watch
 from thenq.system import files
 from thenq.system.process import processes
 
@@ -86,6 +85,6 @@ def _sources(session: Session) -> list[str] | None:
         return None
     sources = registry.of(session).report_files(session)
     is_watched = registry.is_watched(session) and session.pane is not None
-    if sources is None or (is_watched and not watching.is_still(session)):
+    if sources is None or (is_watched and not screen_watch.is_still(session)):
         return None
     return [*sources, *filter(None, [session.transcript, session.tty if is_watched else None])]

@@ -28,7 +28,7 @@ from thenq.core.sessions.screen import (
 from thenq.core.sessions.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
-from thenq.services.sessions import transcripts as reading
+from thenq.services.sessions import transcripts
 from thenq.system import tmux
 
 # Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
@@ -53,7 +53,7 @@ def observe(
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.pane)).tty == session.tty:
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
-    is_shared = reading.is_shared(app, agent, session)
+    is_shared = transcripts.is_shared(app, agent, session)
     if screen.status == "idle" and not is_shared and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
     watch = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))

@@ -14,11 +14,7 @@ from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Launch, Process, Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.sessions import exits as partings
-from thenq.services.sessions import locations as whereabouts
-from thenq.services.sessions import resume_check as resuming
-from thenq.services.sessions import tabs
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import exits, locations, resume_check, tabs, transitions
 from thenq.system import tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
@@ -52,15 +48,15 @@ def advance(app: App, session_id: str) -> Session:
             tmux_sessions.stop_keeping(session.pane)
         # It may have started between the search and the look.
         if session.process is None and (found := found or _own_agent(session, launch.leader)):
-            session = tabs.join(app, session, found[0], whereabouts.completed(app, *found))
+            session = tabs.join(app, session, found[0], locations.completed(app, *found))
         # With no agent to be seen below it, the pane's own process stands for one.
         wrapping = {"process": launch.leader, "wrapped": True, "clear_command": None} if session.process is None else {}
         # Behind a terminal of its own, as under `script`, the agent is not the session's process.
         agent = found or agent_below(launch.leader.pid)
         argv = agent[1].argv if agent else processes.command_line(launch.leader.pid)
         with app.database.transaction():
-            checked = resuming.checked(app, app.sessions.get(session.id), argv)
-            return progress.update(app, checked, starting=False, status="unknown", dialog=None, **wrapping)
+            checked = resume_check.checked(app, app.sessions.get(session.id), argv)
+            return transitions.update(app, checked, starting=False, status="unknown", dialog=None, **wrapping)
 
 
 def in_pane(session: Session, launch: Launch, info: tmux.PaneInfo) -> Session:
@@ -75,9 +71,9 @@ def fail(app: App, session: Session, reason: str) -> Session:
     restores = session.launch is not None and session.launch.restores
     with app.database.transaction():
         failed = replace(
-            resuming.as_asked(app.sessions.get(session.id)), starting=False, dialog=None, start_failure=reason
+            resume_check.as_asked(app.sessions.get(session.id)), starting=False, dialog=None, start_failure=reason
         )
-        return progress.record(app, failed, [Exited("lost" if restores else "quit", at=time.time())])
+        return transitions.record(app, failed, [Exited("lost" if restores else "quit", at=time.time())])
 
 
 def agent_below(pid: int | None, depth: int = 0) -> tuple[Agent, Details] | None:
@@ -95,7 +91,7 @@ def _own_agent(session: Session, leader: Process) -> tuple[Agent, Details] | Non
 
 def _after_exit(app: App, session: Session, launch: Launch) -> Session:
     assert session.pane is not None
-    status, words = partings.exit_status(launch), ""
+    status, words = exits.exit_status(launch), ""
     # A new server gives out the same pane ids.
     is_kept = session.host is not None and processes.current(session.host) is not None
     if is_kept or (session.host is None and status is not None):
@@ -108,7 +104,7 @@ def _after_exit(app: App, session: Session, launch: Launch) -> Session:
     if status is None:
         with app.database.transaction():
             gone = replace(app.sessions.get(session.id), starting=False, dialog=None)
-            return progress.record(app, gone, [Exited(at=time.time())])
+            return transitions.record(app, gone, [Exited(at=time.time())])
     reason = f"{session.agent_name} exited with status {status} as it started. {words}".strip()
     if launch.first_failure not in (None, words):
         reason += f" Before the fallback arguments were tried: {launch.first_failure}"
@@ -118,9 +114,9 @@ def _after_exit(app: App, session: Session, launch: Launch) -> Session:
 def _try_fallback(app: App, session: Session, launch: Launch) -> Session:
     assert session.pane is not None
     command, launch = launch.fallback or (), replace(launch, fallback=None, exit_name=os.urandom(8).hex())
-    info = tmux_sessions.start_again(session.pane, command, session.cwd, partings.exit_file(launch))
+    info = tmux_sessions.start_again(session.pane, command, session.cwd, exits.exit_file(launch))
     with app.database.transaction():
-        again = resuming.as_asked(in_pane(app.sessions.get(session.id), launch, info))
+        again = resume_check.as_asked(in_pane(app.sessions.get(session.id), launch, info))
         return app.sessions.save(replace(again, status="unknown", hooked=False, inbox=None))
 
 
@@ -128,4 +124,4 @@ def _change(app: App, session: Session, **fields: object) -> Session:
     if all(getattr(session, name) == value for name, value in fields.items()):
         return session
     with app.database.transaction(durable=False):
-        return progress.update(app, app.sessions.get(session.id), **fields)
+        return transitions.update(app, app.sessions.get(session.id), **fields)

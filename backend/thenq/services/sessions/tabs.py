@@ -13,7 +13,7 @@ from thenq.core.sessions import colors, turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Process, Session
 from thenq.services.app import App
-from thenq.services.sessions import transitions as progress
+from thenq.services.sessions import transitions
 from thenq.system import tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
@@ -151,9 +151,9 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         if is_watched and session.turn_open:
             # Its screen has shown this conversation's first turn before a hook named it.
             entered = replace(entered, turn_open=True, blank=False, since=session.since)
-        progress.settle_notes(app, session, entered)
+        transitions.settle_notes(app, session, entered)
         return app.sessions.save(entered)
-    progress.record(app, replace(session, process=None, starting=False), [Exited("quit", at=time.time())])
+    transitions.record(app, replace(session, process=None, starting=False), [Exited("quit", at=time.time())])
     fresh = replace(blank_tab(app, registry.of(session), session.cwd), conversation=conversation)
     return app.sessions.save(taken_over(earlier or fresh, session))
 
@@ -168,7 +168,7 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
         if tab.ended:
             return tab
         if not tab.starting and (tab.process is None or processes.current(tab.process) is None):
-            return progress.record(app, tab, [Exited(at=time.time())])
+            return transitions.record(app, tab, [Exited(at=time.time())])
     return None
 
 

@@ -7,15 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from thenq.agents import registry
-from thenq.core.notes import later_turns as succession
-from thenq.core.notes import lifecycle, outcomes
+from thenq.core.notes import later_turns, lifecycle, outcomes
 from thenq.core.notes.note import Note, summary_of
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
 from thenq.core.sessions.session import Session
 from thenq.core.text import echoes
 from thenq.services.app import App
-from thenq.services.sessions import completeness as arrival
+from thenq.services.sessions import completeness
 
 
 def record(app: App, session: Session, events: Iterable[Event]) -> Session:
@@ -36,7 +35,7 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
     """Returns a note whose turn has ended well, though a part of it never arrived."""
     now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.settled(arrival.after_turn(after, note), before, after, now)
+        settled = outcomes.settled(completeness.after_turn(after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" != settled.status:
@@ -90,7 +89,7 @@ def _make_way(app: App, session: Session, event: Event) -> Session:
         now, notes = time.time(), app.notes.with_status(session.id, "unconfirmed", "armed", "running")
         is_receipt = any(outcomes.is_receipt(note, event) for note in notes)
         for note in notes:
-            if succession.is_left_behind(note, session, event, is_receipt=is_receipt):
+            if later_turns.is_left_behind(note, session, event, is_receipt=is_receipt):
                 left = app.notes.save(outcomes.left_behind(note, session, now))
                 app.log.add(now, note, "done" if left.status == "done" else "cut_short")
     return session
@@ -104,7 +103,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
         queued_in = session.turn if _is_only_queued(received, session, event) else None
-        confirm(app, replace(arrival.at_receipt(session, received, event), queued_in=queued_in))
+        confirm(app, replace(completeness.at_receipt(session, received, event), queued_in=queued_in))
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
     running = [note for note in notes if note.status == "running"]
@@ -116,7 +115,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     if registry.is_watched(session) and not session.turn_reported:
         # The screen gave the receipt, and could not tell whether all had arrived.
         for note in repeated:
-            app.notes.save(arrival.at_receipt(session, app.notes.get(note.id), event))
+            app.notes.save(completeness.at_receipt(session, app.notes.get(note.id), event))
     return replace(event, origin="note") if received is not None or repeated or dequeued else event
 
 

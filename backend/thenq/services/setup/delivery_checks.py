@@ -11,8 +11,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.sessions.screen import Screen, as_hooks_see_it
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import facts as situation
-from thenq.services.delivery import screen_check as look
+from thenq.services.delivery import facts, screen_check
 from thenq.services.sessions import naming
 from thenq.services.setup.hooks import install as hooks
 from thenq.services.views.objects import Check
@@ -77,11 +76,11 @@ def _paste(text: Text) -> Check:
 
 
 def _obstacle(app: App, session: Session, text: Text) -> str | None:
-    if decision.route_for(situation.of(app, session, [])) is None:
+    if decision.route_for(facts.of(app, session, [])) is None:
         return text("hold.no_route")
     if session.pane is not None and not session.detached:
         try:
-            box = look.box_in(tmux.capture(session.pane), session, "two\nlines")
+            box = screen_check.box_in(tmux.capture(session.pane), session, "two\nlines")
         except ThenqError as error:
             return text("doctor.unreadable_pane", cause=error)
         if not isinstance(box, Screen):

@@ -15,7 +15,7 @@ from thenq.services.setup.hooks import install as hooks
 from thenq.services.views.objects import Check
 from thenq.store import catalog
 from thenq.store.catalog import Text
-from thenq.store.settings.file import SettingsFile
+from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths
 from thenq.system.desktop import display
 from thenq.system.process import private_socket

@@ -8,7 +8,7 @@ import msgspec
 
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import facts as situation
+from thenq.services.delivery import facts
 from thenq.services.sessions import naming
 from thenq.store.ccdo.preferences import Choice
 from thenq.system import files
@@ -24,7 +24,7 @@ def settle(app: App, settings: Sequence[Choice], switches: Sequence[Choice]) -> 
         choice.skipped = choice.skipped or _obstacle(app, choice, seen)
     wanted = [choice for choice in (*settings, *switches) if not choice.skipped]
     queued = _with_queued_notes(app)
-    off = [session for session in queued if not situation.auto_is_on(app, session)]
+    off = [session for session in queued if not facts.auto_is_on(app, session)]
     # Settings are judged before any switch is set, because the running app may read them before the commit.
     # Off comes before on, because a switch that is off shields its directory from a parent's.
     for choice in sorted(wanted, key=lambda each: (each.kind == "auto", each.value is True)):
@@ -61,7 +61,7 @@ def _with_queued_notes(app: App) -> list[Session]:
 def _try_switch(app: App, choice: Choice, off: list[Session]) -> list[Session]:
     """It stays only if it turns auto on for none of these sessions. Returns those for which it would."""
     app.choices.set_auto(choice.name, choice.value)
-    if released := [session for session in off if situation.auto_is_on(app, session)]:
+    if released := [session for session in off if facts.auto_is_on(app, session)]:
         app.choices.set_auto(choice.name, None)
     return released
 
@@ -71,10 +71,10 @@ def _released_by(app: App, choice: Choice, queued: list[Session]) -> list[Sessio
         case "auto_advance":
             return [session for session in queued if app.choices.auto_for(session.first_cwd) is None]
         case "max_auto_advance" if choice.value > app.settings.max_auto_advance:
-            return [session for session in queued if situation.auto_is_on(app, session)]
+            return [session for session in queued if facts.auto_is_on(app, session)]
         case "skip_advance_on_question":
             armed = [session for session in app.sessions.live() if app.notes.with_status(session.id, "armed")]
-            return armed + [session for session in queued if situation.auto_is_on(app, session)]
+            return armed + [session for session in queued if facts.auto_is_on(app, session)]
     return []
 
 

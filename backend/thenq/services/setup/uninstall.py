@@ -8,7 +8,7 @@ from pathlib import Path
 from thenq.agents import registry
 from thenq.core.errors import StorageError
 from thenq.services.app import App
-from thenq.services.sessions import startup as starting
+from thenq.services.sessions import startup
 from thenq.services.setup.hooks import removal as hook_removal
 from thenq.system import paths, tmux
 from thenq.system.files import own_files
@@ -27,7 +27,7 @@ def end_shells() -> Iterator[str]:
     server = tmux_shells.socket()
     if tmux.is_listening(server):
         panes, known = tmux.panes(server), _agents_terminals()
-        idle = [info for info in panes if info.tty not in known and starting.agent_below(info.pid) is None]
+        idle = [info for info in panes if info.tty not in known and startup.agent_below(info.pid) is None]
         if len(idle) < len(panes):
             for info in idle:
                 tmux.run(server, "kill-pane", "-t", info.pane.id)

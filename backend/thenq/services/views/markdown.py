@@ -4,7 +4,7 @@ import html
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from thenq.core import markdown_tables as tables
+from thenq.core import markdown_tables
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -14,7 +14,7 @@ MAX_CHARS = 100_000
 
 @lru_cache(maxsize=64)
 def as_html(text: str) -> str:
-    if len(text) > MAX_CHARS or tables.has_too_many_cells(text):
+    if len(text) > MAX_CHARS or markdown_tables.has_too_many_cells(text):
         return f"<pre>{html.escape(text)}</pre>"
     return str(_renderer().render(text))
 

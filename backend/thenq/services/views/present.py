@@ -27,12 +27,18 @@ from thenq.store.log import Entry
 
 def state(app: App) -> views.State:
     # Not at the top: it loads every agent's module, which commands that list notes do not need.
-    from thenq.services.sessions import restorable as offers
+    from thenq.services.sessions import restorable
 
     settings = msgspec.to_builtins(app.settings)
     last_used, paused = app.choices.recall("last_used"), app.choices.is_paused()
     return views.State(
-        sessions(app), open_notes(app), settings, app.problems, last_used, paused, restorable=len(offers.offered(app))
+        sessions(app),
+        open_notes(app),
+        settings,
+        app.problems,
+        last_used,
+        paused,
+        restorable=len(restorable.offered(app)),
     )
 
 

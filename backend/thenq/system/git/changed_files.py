@@ -11,7 +11,7 @@ from pathlib import Path
 
 from thenq.core.notes.note import ChangedFile
 from thenq.system import git
-from thenq.system.git import changes as git_changes
+from thenq.system.git import changes
 
 MAX_WALKED = 20_000
 _UNWALKED = {"node_modules", "__pycache__", "target", "venv"}
@@ -40,7 +40,7 @@ def _of_git(root: str, began: float) -> Iterator[str]:
         base = [f"^{commit}" for commit in git.run(root, "log", "--walk-reflogs", "--format=%H").split()[-1:]]
         listed = ("--format=", "--name-only", "--no-renames", f"--since=@{int(began)}")
         committed = git.names(root, "log", *listed, "HEAD", *base)
-        return iter([*git_changes.statuses(Path(root)), *committed])
+        return iter([*changes.statuses(Path(root)), *committed])
     listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", timeout=60)
     # Before the first commit these have nothing to go by.
     with contextlib.suppress(git.GitError):

@@ -11,8 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from thenq.system import files, git
-from thenq.system.git import SLOW_SECONDS
-from thenq.system.git import index as git_index
+from thenq.system.git import SLOW_SECONDS, index
 
 _RAW = ("-r", "--raw", "--find-renames", "--ignore-submodules=none")
 # Where one side has a file and the other a folder, git puts the file beside it, under such a name.
@@ -58,7 +57,7 @@ def of_rebase(root: Path, onto: str) -> Writes:
 def of_reset(root: Path, commit: str) -> Writes:
     writes = Writes()
     for line in git.exact_names(root, "ls-tree", "-r", commit):
-        (writes.submodules if line.startswith(git_index.SUBMODULE_MODE) else writes.files).add(line.partition("\t")[2])
+        (writes.submodules if line.startswith(index.SUBMODULE_MODE) else writes.files).add(line.partition("\t")[2])
     return writes
 
 
@@ -66,7 +65,7 @@ def in_the_way(root: Path, writes: Writes) -> list[str]:
     """Untracked files at those paths, inside a folder that a file is to replace, or where a folder is to be."""
     ignores_case = git.run(root, "config", "--bool", "core.ignoreCase", fine=(0, 1)).strip() == "true"
     spelled = str.casefold if ignores_case else str
-    tracked = {spelled(entry.name) for entry in git_index.entries(root)}
+    tracked = {spelled(entry.name) for entry in index.entries(root)}
     folders = writes.submodules | {folder for name in writes.files | writes.submodules for folder in _above(name)}
     not_folders = {name for name in folders if (root / name).is_symlink() or not (root / name).is_dir()}
     # What seems to lie behind a link is somewhere else, and stays there.
@@ -102,7 +101,7 @@ def _read(writes: Writes, raw: list[str]) -> None:
         if status.startswith("R"):
             writes.removed.add(old := name)
             writes.moves.update(_moved_folders(old, name := next(fields)))
-        kind = writes.submodules if mode == git_index.SUBMODULE_MODE else writes.files
+        kind = writes.submodules if mode == index.SUBMODULE_MODE else writes.files
         (writes.removed if status == "D" else kind).add(name)
 
 

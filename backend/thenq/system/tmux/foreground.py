@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.system import tmux
-from thenq.system.tmux import sessions as tmux_sessions
+from thenq.system.tmux import sessions
 
 Scroll = Literal["native", "tmux", "off"]
 
@@ -51,12 +51,12 @@ class Outcome(Struct, frozen=True):
 
 def run(argv: Sequence[str], name: str, environment: Mapping[str, str], scroll: Scroll, history: int) -> Outcome:
     """Until it exits or the user detaches. `TmuxError` means that it was not started."""
-    socket = tmux_sessions.socket_for(environment)
+    socket = sessions.socket_for(environment)
     columns, rows = shutil.get_terminal_size()
     options = {"history-limit": str(history), "detach-on-destroy": "on", **_OPTIONS[scroll]}
     with tempfile.TemporaryDirectory(prefix="thenq-run-", ignore_cleanup_errors=True) as folder:
         command = ["/usr/bin/env", *_unsetting(socket, environment), "/bin/sh", "-c", _KEEPER, "thenq", folder, *argv]
-        session = tmux_sessions.start(
+        session = sessions.start(
             command, Path.cwd(), name, environment=environment, socket=socket, size=(columns, rows), options=options
         ).name
         complaint = _attach(socket, session, scroll)

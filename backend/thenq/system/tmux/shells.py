@@ -4,16 +4,15 @@ import os
 
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
-from thenq.system.tmux import sessions as tmux_sessions
-from thenq.system.tmux import text as tmux_text
+from thenq.system.tmux import sessions, text
 
 _SERVER = "thenq-shells"
-_SETTINGS = {"history-limit": str(tmux_sessions.HISTORY_LINES), "escape-time": "10", "focus-events": "on"}
+_SETTINGS = {"history-limit": str(sessions.HISTORY_LINES), "escape-time": "10", "focus-events": "on"}
 
 
 def socket() -> str:
     """In tmux's own folder, so that an agent which is started in a shell is found."""
-    return str(tmux_sessions.socket_folder(os.environ) / _SERVER)
+    return str(sessions.socket_folder(os.environ) / _SERVER)
 
 
 def panes(server: str, name: str) -> list[Pane]:
@@ -26,7 +25,7 @@ def panes(server: str, name: str) -> list[Pane]:
 
 def start(server: str, name: str, directory: str) -> Pane:
     settings = [word for pair in _SETTINGS.items() for word in ("set-option", "-g", *pair, ";")]
-    session = ("new-session", "-d", "-s", name, "-c", tmux_text.literal(directory))
+    session = ("new-session", "-d", "-s", name, "-c", text.literal(directory))
     # Without the user's tmux.conf, whose plugins would save and restore sessions here.
     command = ("-f", os.devnull, *settings, *session, "-P", "-F", "#D")
     try:

@@ -8,7 +8,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.utils import EnvType
 
-from thenq.core import markdown_tables as tables
+from thenq.core import markdown_tables
 from thenq.core.sessions.questions.patterns import fold
 
 # A longer message is read at its two ends, which bounds the parser's time on any input.
@@ -140,7 +140,7 @@ def _lines(markdown: str) -> Iterator[tuple[str, str, Role, bool]]:
     inside: list[str] = []
     follows_block = False
     references: EnvType = {}
-    parser = _BLOCKS_BUT_TABLES if tables.has_too_many_cells(markdown) else _BLOCKS
+    parser = _BLOCKS_BUT_TABLES if markdown_tables.has_too_many_cells(markdown) else _BLOCKS
     for token in parser.parse(markdown, references):
         follows_block |= token.type in ("fence", "code_block", "table_open", "blockquote_open")
         if token.nesting > 0:

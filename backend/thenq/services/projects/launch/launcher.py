@@ -15,12 +15,7 @@ from thenq.core.projects.project import Preset, ProjectSettings
 from thenq.core.sessions.session import Launch, Session
 from thenq.services.app import App
 from thenq.services.projects import preset_commands, presets
-from thenq.services.sessions import exits as partings
-from thenq.services.sessions import restorable as offers
-from thenq.services.sessions import resume_check as resuming
-from thenq.services.sessions import screen_watch as watching
-from thenq.services.sessions import startup as starting
-from thenq.services.sessions import tabs
+from thenq.services.sessions import exits, restorable, resume_check, screen_watch, startup, tabs
 from thenq.system.process import user_command
 from thenq.system.tmux import sessions as tmux_sessions
 
@@ -74,32 +69,32 @@ def launch(
     with tabs.launching(app, tab.id):
         with app.database.transaction():
             stored = app.sessions.find(tab.id)
-            if (stored is not None and not stored.ended) or offers.holder(app, plan.conversation):
+            if (stored is not None and not stored.ended) or restorable.holder(app, plan.conversation):
                 raise ThenqError("That conversation is open already.")
             session = app.sessions.save(
                 _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
             )
             furnish(session)
-        watching.forget(app, session)
+        screen_watch.forget(app, session)
         try:
             pane = tmux_sessions.start(
                 command,
                 session.cwd,
                 f"{plan.agent.id}-{Path(session.cwd).name}",
                 environment=_unnested(plan.environment),
-                exit_file=partings.exit_file(started),
+                exit_file=exits.exit_file(started),
                 keep_pane=True,
             )
         except (ThenqError, OSError) as error:
-            return starting.fail(app, session, str(error))
+            return startup.fail(app, session, str(error))
         with app.database.transaction():
-            return app.sessions.save(starting.in_pane(app.sessions.get(session.id), started, pane.info))
+            return app.sessions.save(startup.in_pane(app.sessions.get(session.id), started, pane.info))
 
 
 def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
     """The next note was meant to follow in the same conversation. Else it waits for the user."""
     if conversation is None and tab.has_had_a_turn and not tab.blank:
-        return resuming.held(tab, None, resuming.not_saved(app, tab))
+        return resume_check.held(tab, None, resume_check.not_saved(app, tab))
     if conversation is None:
         tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
     return replace(tab, conversation=conversation)

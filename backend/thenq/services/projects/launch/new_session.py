@@ -16,9 +16,7 @@ from thenq.services.projects.launch import first_note, launcher
 from thenq.services.projects.project_views import Conversation, Started
 from thenq.services.projects.worktrees import creation as worktrees
 from thenq.services.projects.worktrees.listing import Repository
-from thenq.services.sessions import discovery as discover
-from thenq.services.sessions import restorable as offers
-from thenq.services.sessions import tabs
+from thenq.services.sessions import discovery, restorable, tabs
 from thenq.services.workspace.todo import launch as todo_launch
 from thenq.services.workspace.todo.launch import Past
 from thenq.system.process import launch
@@ -155,12 +153,12 @@ def _known(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
 
 
 def _holder(app: App, past: Past) -> Session | None:
-    return past.tab if past.tab and not past.tab.ended else offers.holder(app, past.id)
+    return past.tab if past.tab and not past.tab.ended else restorable.holder(app, past.id)
 
 
 def _adopted(app: App, directory: str, prefix: str, environment: Mapping[str, str]) -> tuple[Session, str | None]:
     """The tab that the conversation has had, or a new one; and the conversation, if it can still be opened."""
-    discover.catch_up(app)
+    discovery.catch_up(app)
     known = (past for past in _known(app, directory, environment) if past.cwd == directory)
     matches = [past for past in known if prefix and past.id.startswith(prefix)]
     matches = [past for past in matches if past.id == prefix] or matches

@@ -16,11 +16,8 @@ from thenq.services.app import App
 from thenq.services.projects import presets, project_settings
 from thenq.services.projects.launch import launcher
 from thenq.services.projects.project_views import Restorable, Restored
-from thenq.services.sessions import discovery as discover
-from thenq.services.sessions import exits as partings
-from thenq.services.sessions import naming
+from thenq.services.sessions import discovery, exits, naming, resume_check
 from thenq.services.sessions import restorable as offers
-from thenq.services.sessions import resume_check as resuming
 from thenq.services.workspace.todo import launch as todo_launch
 from thenq.services.workspace.todo import sync as todo_sync
 from thenq.system.process import launch, processes
@@ -92,14 +89,14 @@ def quit_agent(app: App, session_id: str) -> None:
 
 
 def _current_offers(app: App) -> list[Session]:
-    discover.catch_up(app)
+    discovery.catch_up(app)
     _settle(app)
     return offers.offered(app)
 
 
 def _settle(app: App) -> None:
     for session in app.sessions.parted("unclear"):
-        partings.settle(app, session)
+        exits.settle(app, session)
     for session in app.sessions.parted("lost"):
         todo_sync.try_sync(app, session.id)
 
@@ -121,7 +118,7 @@ def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> R
         launched = launcher.launch(app, plan, session, restores=True)
     except ThenqError as error:
         return _failed(app, Restored(session.id, session.cwd, None, warnings, trust_warning), str(error))
-    if plan.conversation is None and launched.failure == resuming.not_saved(app, launched):
+    if plan.conversation is None and launched.failure == resume_check.not_saved(app, launched):
         warnings.append(f"{naming.label(app, launched)}: {launched.failure}")
     return Restored(session.id, session.cwd, None, warnings, trust_warning)
 
@@ -134,7 +131,7 @@ def _outcome(app: App, begun: Restored) -> Restored:
     session = app.sessions.get(begun.session)
     if session.ended:
         return _failed(app, begun, session.start_failure or app.text("launch.gone"))
-    if cause := resuming.failure_of(session):
+    if cause := resume_check.failure_of(session):
         return _with_failure(begun, f"{naming.label(app, session)}: {cause}")
     return replace(begun, starting=session.starting)
 

@@ -9,8 +9,8 @@ from typing import cast, get_args
 from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.store.settings.file import SettingsFile
 from thenq.store.settings.schema import MAX_HISTORY_LINES, Settings
+from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths, tmux
 from thenq.system.process import launch, programs
 from thenq.system.tmux import foreground as tmux_foreground

@@ -7,8 +7,7 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.services.app import App
 from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Merged
-from thenq.services.projects.worktrees import file_lists
-from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import file_lists, listing
 from thenq.services.projects.worktrees.listing import Repository
 from thenq.store import catalog
 from thenq.store.catalog import Text
@@ -27,7 +26,7 @@ def merge(
     app: App, path: Path | str, *, into: str | None = None, rebase: bool = False, text: Text = catalog.english
 ) -> Merged:
     """A rebase replays the branch on the target, and then moves the target up to it."""
-    repository, source = worktree_listing.at(app, path)
+    repository, source = listing.at(app, path)
     if source.branch is None:
         raise ThenqError(f"{source.path} has no branch checked out.")
     branch, name = source.branch, _target_name(repository, source, into)

@@ -11,8 +11,7 @@ from pathlib import Path, PurePosixPath
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.projects.project_views import Removal
-from thenq.services.projects.worktrees import file_lists
-from thenq.services.projects.worktrees import listing as worktree_listing
+from thenq.services.projects.worktrees import file_lists, listing
 from thenq.services.projects.worktrees.listing import Repository
 from thenq.store import catalog
 from thenq.store.catalog import Text
@@ -33,7 +32,7 @@ def remove(
     confirmation: str | None = None,
     text: Text = catalog.english,
 ) -> Removal:
-    repository, tree = worktree_listing.at(app, path)
+    repository, tree = listing.at(app, path)
     _require_removable(repository, tree, text)
     data = git_worktrees.data_folder(repository.root, tree)
     index = git_index.entries(tree.path) if tree.git_dir else []

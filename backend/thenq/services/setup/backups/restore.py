@@ -14,7 +14,7 @@ from msgspec import Struct
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.services.app import App
 from thenq.services.notes import exports
-from thenq.services.setup.backups import restored_rows as caution
+from thenq.services.setup.backups import restored_rows
 from thenq.store import backups, connections, evidence, formats, journal, set_aside
 from thenq.store.backups import Backup
 from thenq.store.evidence import Evidence, Snapshot
@@ -51,7 +51,7 @@ def restore(name: str | None) -> Restored:
         entries = journal.entries()
         chosen = _named(name) if name is not None else _newest_sound(current, entries)
         found, mark, current_from = _gathered(chosen, current, entries)
-        content = caution.content_of(found, time.time(), current_from=current_from)
+        content = restored_rows.content_of(found, time.time(), current_from=current_from)
         built = Path(scratch, "restored.db")
         with connections.explained(database):
             _build(built, content.rows, mark)

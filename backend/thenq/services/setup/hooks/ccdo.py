@@ -9,8 +9,7 @@ from pathlib import Path
 from thenq.agents import registry
 from thenq.agents.shared import hook_groups
 from thenq.core.errors import ThenqError
-from thenq.store import catalog
-from thenq.store import hook_installs as installs
+from thenq.store import catalog, hook_installs
 from thenq.system.files import json_file
 
 _CALL = re.compile(r"""(?<![\w.-])ccdo(\.py)?["']?\s+hook\b""")
@@ -21,7 +20,7 @@ def warnings(text: catalog.Text = catalog.english) -> Iterator[str]:
     homes = {agent.home(os.environ).absolute()}
     # A file that cannot be read is the business of the check of thenq's own hooks.
     with contextlib.suppress(ThenqError, OSError):
-        homes |= {Path(home) for agent_id, home in installs.homes() if agent_id == agent.id}
+        homes |= {Path(home) for agent_id, home in hook_installs.homes() if agent_id == agent.id}
     for path in sorted(file.path for home in homes for file in agent.setup(home).shared):
         with contextlib.suppress(ThenqError, OSError):
             if any(map(_CALL.search, hook_groups.command_lines(json_file.read(path)))):

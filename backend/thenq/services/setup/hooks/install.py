@@ -13,7 +13,7 @@ from thenq.agents.base import Agent
 from thenq.agents.shared.setup import Json, Setup, SharedFile
 from thenq.core.errors import ThenqError
 from thenq.services.setup.hooks.files import format_of, is_ours, is_theirs
-from thenq.store import hook_installs as installs
+from thenq.store import hook_installs
 from thenq.store.hook_installs import Install
 from thenq.system import files, paths
 from thenq.system.files import own_files, user_files
@@ -49,7 +49,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     for shared, _ in changed:
         _require_writable(shared)
         user_files.require_unchanged(shared.path, read[shared.path])
-    records = installs.load()
+    records = hook_installs.load()
     record = next((each for each in records if (each.agent, each.home) == (agent.id, str(home))), None)
     if record is None:
         records.append(record := Install(agent.id, str(home)))
@@ -59,7 +59,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
         backup = _back_up(shared.path)
         record.originals.setdefault(str(shared.path), backup)
         yield from [f"Backed up {shared.path} to {backup}."] if backup else []
-    installs.save(records)
+    hook_installs.save(records)
     for shared, data in changed:
         user_files.write(shared.path, data, over=read[shared.path], mode=0o600)
     # Those that are current too, so that a later edit of them can be told.

@@ -10,7 +10,7 @@ from thenq.agents.base import Agent
 from thenq.agents.shared.setup import MARK, Json, SharedFile
 from thenq.core.errors import ThenqError
 from thenq.services.setup.hooks.files import format_of, is_ours
-from thenq.store import hook_installs as installs
+from thenq.store import hook_installs
 from thenq.store.hook_installs import Install
 from thenq.system import files, paths
 from thenq.system.files import commented_json_file, own_files, toml_file, user_files
@@ -18,7 +18,7 @@ from thenq.system.files import commented_json_file, own_files, toml_file, user_f
 
 def uninstall(agent: Agent) -> Iterator[str]:
     """From the agent's present folder, and from every one that was installed into."""
-    records = {record.home: record for record in installs.load() if record.agent == agent.id}
+    records = {record.home: record for record in hook_installs.load() if record.agent == agent.id}
     present = str(agent.home(os.environ).absolute())
     for record in ({present: Install(agent.id, present)} | records).values():
         setup = agent.setup(Path(record.home))
@@ -31,10 +31,10 @@ def uninstall(agent: Agent) -> Iterator[str]:
             with contextlib.suppress(OSError):
                 Path(folder).rmdir()
         if record.home in records:
-            installs.save([other for other in installs.load() if other != record])
+            hook_installs.save([other for other in hook_installs.load() if other != record])
         if ours or any(removed):
             yield f"{agent.name}: hooks removed from {record.home}."
-    if not installs.load():
+    if not hook_installs.load():
         shutil.rmtree(paths.data_dir() / "hooks", ignore_errors=True)
 
 

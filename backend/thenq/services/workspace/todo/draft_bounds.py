@@ -3,7 +3,7 @@
 from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Section
 from thenq.services.app import App
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo.todo_file import TodoFile
 
 
 def doubtful(app: App, file: TodoFile, section: Section) -> str | None:

@@ -15,12 +15,8 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import draft_bounds as todo_ends
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import log as todo_log
-from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo import trust as todo_trust
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo import draft_bounds, log, sync, todo_file, trust
+from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Todo
 from thenq.store.todo_links import Filing
 
@@ -35,7 +31,7 @@ def view(app: App, session_id: str) -> Todo:
             path=todo_file.NAME,
             wait_line=None if section is None or section.wait is None else section.wait + 1,
             draft=todo_file.shown(section.draft) if section else "",
-            unconfirmed=todo_trust.unconfirmed(app, session, file, section) if section else [],
+            unconfirmed=trust.unconfirmed(app, session, file, section) if section else [],
         )
 
 
@@ -50,28 +46,28 @@ def make_room(app: App, session_id: str) -> None:
             uuid = todo_file.uuid_for(app, session)
             file.write(todo_edits.with_section(file.text, naming.label(app, session), uuid))
             section = file.section(uuid)
-        uuid = todo_sync.claim(app, session, file, section)
+        uuid = sync.claim(app, session, file, section)
         file.write(todo_edits.with_wait(file.text, file.section(uuid)))
         if is_new:
             # What stands below was there before any draft.
-            todo_ends.accept(app, file, file.section(uuid))
+            draft_bounds.accept(app, file, file.section(uuid))
 
 
 def send(app: App, session_id: str) -> Note:
     """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
     with todo_file.editing:
         queue.taker(app, session_id)
-        todo_sync.sync(app, session_id)
+        sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file = todo_file.of(session)
         section = _with_draft(app, session, file)
         filing = _filing(app, session, section)
-        uuid = todo_sync.claim(app, session, file, section)
+        uuid = sync.claim(app, session, file, section)
         text = todo_edits.with_draft_filed(file.text, file.section(uuid), filing.number, filing.marker)
         filed = next(each for each in todo.sections(text) if each.uuid == uuid)
         filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
         if old := todo_edits.outdated(filed):
-            todo_log.keep_trimmed(file.path, text, old)
+            log.keep_trimmed(file.path, text, old)
         link = app.todo_links.of(session_id)
         app.todo_links.save(session_id, replace(link, filing=filing))
         try:
@@ -79,7 +75,7 @@ def send(app: App, session_id: str) -> Note:
         except (ThenqError, OSError):
             app.todo_links.save(session_id, link)
             raise
-        return todo_sync.finish(app, session, filing)
+        return sync.finish(app, session, filing)
 
 
 def meant_in(app: App, directory: str) -> Session:
@@ -125,7 +121,7 @@ def _require_whole(app: App, session: Session, file: TodoFile, section: Section)
     heading = f"Line {section.end + 1} of {file.path} reads as a heading, which ends the draft"
     if todo.is_cut_off(file.text, section):
         raise ThenqError(f"{heading} in the middle of a code block. Put a space before it.")
-    if end := todo_trust.draft_end(app, session, file, section):
+    if end := trust.draft_end(app, session, file, section):
         advice = "If it is a part of the draft, put a space before it and each such line."
         if not section.draft:
             raise ThenqError(f"{heading} while that is still empty, so there is no draft. {advice}")

@@ -11,9 +11,8 @@ from thenq.agents.base import Agent
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.sessions import restorable as offers
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import trust as todo_trust
+from thenq.services.sessions import restorable
+from thenq.services.workspace.todo import todo_file, trust
 
 MAX_SECTIONS = 200
 
@@ -45,7 +44,7 @@ def listed(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
         tabs: list[Session | None] = [*app.sessions.of_conversation(uuid)] or [app.sessions.find(linked.get(uuid, ""))]
         here = (each for each in reversed(tabs) if each and Path(each.cwd).is_relative_to(file.root))
         if tab := min(here, key=lambda each: each.ended, default=None):
-            found[uuid] = Past(uuid, tab.agent, label, tab.cwd, tab.since, offers.conversation_of(tab) == uuid, tab)
+            found[uuid] = Past(uuid, tab.agent, label, tab.cwd, tab.since, restorable.conversation_of(tab) == uuid, tab)
         else:
             agent, root = registry.DEFAULT, str(file.root)
             is_saved = agent.has_conversation(agent.home(environment), root, uuid)
@@ -67,7 +66,7 @@ def permission_arguments(app: App, tab: Session, agent: Agent, warnings: list[st
         return ()
     if agent.skip_permissions_flag is None:
         warnings.append(f"`> dangerous` in {file.path} is ignored: thenq knows no such flag of {agent.name}.")
-    elif not todo_trust.is_dangerous(app, file, section):
+    elif not trust.is_dangerous(app, file, section):
         warnings.append(
             f"`> dangerous` in {file.path} is ignored until you confirm it. See `thenq todo show {tab.id}`."
         )

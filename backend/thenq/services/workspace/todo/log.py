@@ -11,7 +11,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo_edits
 from thenq.core.workspace.todo import Message, Remark, Section, lines_of
 from thenq.services.app import App
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store.todo_links import Filed
 from thenq.system import files, paths
 

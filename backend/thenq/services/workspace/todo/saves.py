@@ -10,10 +10,7 @@ from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Section
 from thenq.services.app import App
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import schedules as todo_schedules
-from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo import trust as todo_trust
+from thenq.services.workspace.todo import schedules, sync, todo_file, trust
 from thenq.services.workspace.workspace_views import CodeFile, FileForm
 
 
@@ -28,7 +25,7 @@ def save(app: App, session: Session, path: str, text: str, version: str, form: F
             _trust_flags(app, file.root, before, text)
             for each in todo_file.sessions_in(file.root, app.sessions.shown()):
                 _trust_schedules(app, each, before, text)
-                todo_sync.try_sync(app, each.id)
+                sync.try_sync(app, each.id)
         return saved
 
 
@@ -51,9 +48,9 @@ def _trust_schedules(app: App, session: Session, before: str, after: str) -> Non
     if own is None:
         return
     earlier = todo_file.own_section(app, session, todo.sections(before))
-    doubted = todo_trust.strange_schedules(app, session, earlier) if earlier else []
+    doubted = trust.strange_schedules(app, session, earlier) if earlier else []
     lines = todo.lines_of(after)
-    for message in todo_trust.strange_schedules(app, session, own):
+    for message in trust.strange_schedules(app, session, own):
         was_there = "".join(lines[message.line : message.end]).strip() in before
         was_agreed = earlier is not None and message.number in earlier.schedules
         if any(message.number == each.number or message.body == each.body for each in doubted):
@@ -61,4 +58,4 @@ def _trust_schedules(app: App, session: Session, before: str, after: str) -> Non
         if was_agreed or not was_there:
             # One without a time or a text stays unconfirmed, and confirming it says why.
             with contextlib.suppress(ThenqError):
-                todo_schedules.accept(app, session, message)
+                schedules.accept(app, session, message)

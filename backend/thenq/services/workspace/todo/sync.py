@@ -11,11 +11,8 @@ from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.faults import survived
 from thenq.services.notes import queue
-from thenq.services.workspace.todo import draft_bounds as todo_ends
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import log as todo_log
-from thenq.services.workspace.todo import schedules as todo_schedules
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo import draft_bounds, log, schedules, todo_file
+from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store.todo_links import Filed, Filing, Schedule
 
 
@@ -27,16 +24,16 @@ def sync(app: App, session_id: str) -> None:
         section = todo_file.own_section(app, session, file.sections if file else [])
         if (filing := app.todo_links.of(session_id).filing) is not None:
             _recover(app, session, filing, section)
-        todo_schedules.follow_file(app, session, section)
+        schedules.follow_file(app, session, section)
         if file is None or section is None:
             return
-        todo_ends.forget_gone(app, file)
+        draft_bounds.forget_gone(app, file)
         if not section.dangerous:
             app.todo_links.allow_danger(file.root, todo_file.danger_key(section), False)
         _follow_disabled(app, session_id, file, section)
         uuid = claim(app, session, file, file.section(section.uuid))
-        todo_schedules.follow_notes(app, session, file, uuid)
-        todo_log.follow_notes(app, session, file, uuid)
+        schedules.follow_notes(app, session, file, uuid)
+        log.follow_notes(app, session, file, uuid)
 
 
 def try_sync(app: App, session_id: str) -> None:
@@ -74,9 +71,9 @@ def finish(app: App, session: Session, filing: Filing) -> Note:
             schedule = Schedule(
                 number=filing.number, note=note.id, marker=filing.marker, at=filing.at, body=filing.body
             )
-            todo_schedules.keep(app, session, schedule)
+            schedules.keep(app, session, schedule)
             return note
-        todo_log.follow_from_now(app, session, Filed(filing.number, note.id, filing.body))
+        log.follow_from_now(app, session, Filed(filing.number, note.id, filing.body))
         # A Send does not outlast its session, so one that has ended takes none.
         return note if session.ended else send.mark_armed(app, note)
 

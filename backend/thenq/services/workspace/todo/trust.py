@@ -8,11 +8,8 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Message, Section
 from thenq.services.app import App
-from thenq.services.workspace.todo import draft_bounds as todo_ends
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import schedules as todo_schedules
-from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo.file import TodoFile
+from thenq.services.workspace.todo import draft_bounds, schedules, sync, todo_file
+from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Unconfirmed
 
 
@@ -32,7 +29,7 @@ def unconfirmed(app: App, session: Session, file: TodoFile, section: Section) ->
 
 
 def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> Unconfirmed | None:
-    if (heading := todo_ends.doubtful(app, file, section)) is None:
+    if (heading := draft_bounds.doubtful(app, file, section)) is None:
         return None
     words = app.text("todo_file.draft_end", line=section.end + 1, heading=summary_of(todo_file.shown(heading)))
     return Unconfirmed(_digest(session.id, "draft_end", heading), "draft_end", words)
@@ -40,7 +37,7 @@ def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> U
 
 def confirm(app: App, session_id: str, item: str) -> None:
     with todo_file.editing:
-        todo_sync.sync(app, session_id)
+        sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file = todo_file.of(session)
         section = todo_file.fitting_section(app, session, file)
@@ -48,14 +45,14 @@ def confirm(app: App, session_id: str, item: str) -> None:
         if section is None or item not in kinds:
             raise StaleError(f"That is not in {todo_file.NAME} any more, or has changed. Look at it again.")
         if kinds[item] == "draft_end":
-            todo_ends.accept(app, file, section)
+            draft_bounds.accept(app, file, section)
             return
-        uuid = todo_sync.claim(app, session, file, section)
+        uuid = sync.claim(app, session, file, section)
         message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
         if message is None:
             app.todo_links.allow_danger(file.root, uuid, True)
         else:
-            todo_schedules.accept(app, session, message)
+            schedules.accept(app, session, message)
 
 
 def is_dangerous(app: App, file: TodoFile, section: Section) -> bool:
@@ -67,7 +64,7 @@ def strange_schedules(app: App, session: Session, section: Section) -> list[Mess
     return [
         message
         for number, message in section.schedules.items()
-        if not any(each.number == number and todo_schedules.is_agreed(each, message) for each in known)
+        if not any(each.number == number and schedules.is_agreed(each, message) for each in known)
     ]
 
 

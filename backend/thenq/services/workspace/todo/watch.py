@@ -6,8 +6,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.listener import Follower
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import file as todo_file
-from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import sync, todo_file
 from thenq.system import files
 
 # A schedule is checked once more when it is due, and the flags when they are used.
@@ -24,7 +23,7 @@ class TodoWatch:
         """Finishes interrupted sends, and holds what has changed meanwhile, before it returns."""
         owing = [id_ for id_, link in self._app.todo_links.all().items() if link.filing or link.schedules]
         for session_id in owing:
-            todo_sync.try_sync(self._app, session_id)
+            sync.try_sync(self._app, session_id)
         Follower(self._app, "todo", self._look).start(each.id for each in self._app.sessions.parted("lost"))
 
     def _look(self, session: Session) -> float | None:
@@ -39,7 +38,7 @@ class TodoWatch:
         state = (stamp, link, notes, session.conversation, session.disabled, session.ended)
         if self._seen.get(session.id) != state:
             self._seen[session.id] = state
-            todo_sync.try_sync(self._app, session.id)
+            sync.try_sync(self._app, session.id)
             link = self._app.todo_links.of(session.id)
         if session.ended and not link.schedules and link.filing is None:
             del self._seen[session.id]

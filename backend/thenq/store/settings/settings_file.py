@@ -59,9 +59,9 @@ class SettingsFile:
             text = self._read()
         if text != self._text:
             # Without a settings file, no command needs it.
-            from thenq.store.settings import mistakes as settings_faults
+            from thenq.store.settings import mistakes
 
-            table, faults = settings_faults.sift(line_ends.plain(text), self.written)
+            table, faults = mistakes.sift(line_ends.plain(text), self.written)
             self._adopt(table, [fault.key for fault in faults])
             self._text, self.problem = text, self._describe(faults) if faults else None
 
@@ -136,13 +136,12 @@ class SettingsFile:
 
 def _changed(text: str, changes: dict[Key, object]) -> str:
     """A mistake elsewhere in the file is no obstacle, but the change must bring none."""
-    from thenq.store.settings import edits as settings_edit
-    from thenq.store.settings import mistakes as settings_faults
+    from thenq.store.settings import edits, mistakes
 
-    result = settings_edit.changed(text, changes)
-    known = {(fault.key, fault.cause) for fault in settings_faults.sift(text, {})[1]}
+    result = edits.changed(text, changes)
+    known = {(fault.key, fault.cause) for fault in mistakes.sift(text, {})[1]}
     set_keys = [key for key, value in changes.items() if value is not None]
-    for fault in settings_faults.sift(result, {})[1]:
+    for fault in mistakes.sift(result, {})[1]:
         is_own = any(_overlap(fault.key, key) for key in set_keys)
         if is_own or (fault.key, fault.cause) not in known:
             raise ValueError(fault.cause)
