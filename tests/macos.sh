@@ -27,7 +27,7 @@ mypy
 lint-imports
 npm --prefix web run --silent check
 # These tests start nothing, so they need no harness. With CI set, Hypothesis is seeded as it is there.
-confined pytest --confcutdir tests/core tests/core
+confined pytest --confcutdir tests/unit tests/unit
 sh build/release.sh
 confined sh tests/smoke.sh "$PWD/dist/thenq.app/Contents/MacOS/thenq"
 step "All checks passed"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The set-up that tests/run.sh and tests/agents/latest.sh share. They source it from the repository's root.
+# The set-up that tests/run.sh and tests/latest-agents.sh share. They source it from the repository's root.
 tools=${THENQ_TEST_TOOLS:-$PWD/.cache}
 
 step() { printf '\n== %s\n' "$*"; }

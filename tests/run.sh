@@ -36,7 +36,7 @@ leave_home
 (
     install_tmux
     install_node
-    install_agents tests/agents/package.json agents
+    install_agents tests/harness/clis/package.json agents
 ) &
 downloads=$!
 install_tools
