@@ -5,8 +5,8 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
-from thenq.core.delivery.holds import Hold
 from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
 from thenq.core.notes.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import send

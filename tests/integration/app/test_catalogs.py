@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from harness.projects import commit, repository
-from thenq.core.delivery.holds import Hold
+from thenq.core.holds import Hold
 from thenq.core.notes.note import Route, Status
 from thenq.core.sessions.session import State
 from thenq.services.setup import settings_page

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from thenq.core.delivery import holds
+from thenq.core import holds
 from thenq.core.delivery.decision import Held, Send, Situation, decide
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane, Session

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from thenq.core.delivery.holds import Hold, first
+from thenq.core.holds import Hold, first
 from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Route, Status
 from thenq.core.sessions.session import Pause, Session

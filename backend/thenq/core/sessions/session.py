@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from thenq.core.delivery.holds import Hold
+from thenq.core.holds import Hold
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
 from thenq.core.sessions.stall import Stall

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thenq.core.delivery.holds import LASTING, Hold
+from thenq.core.holds import LASTING, Hold
 from thenq.core.sessions.events import (
     Colored,
     Commanded,

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from thenq.core.delivery.holds import Hold
 from thenq.core.errors import StaleError, ThenqError
+from thenq.core.holds import Hold
 from thenq.core.sessions.stall import Cause, Stall
 from thenq.services.app import App
 from thenq.services.attention import stalls, terminal

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
 from thenq.core.delivery.decision import Held, Prepare, Send, Situation, decide, held_notes
-from thenq.core.delivery.holds import LASTING
+from thenq.core.holds import LASTING
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import Note, Route
 from thenq.core.sessions import turns

@@ -4,8 +4,8 @@ import time
 from typing import NamedTuple
 
 from thenq.agents import registry
-from thenq.core.delivery.holds import Hold
 from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
 from thenq.core.sessions.screen import Screen, as_hooks_see_it
 from thenq.core.sessions.session import Session
 from thenq.system import tmux

@@ -6,9 +6,10 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from thenq.core.delivery import decision, holds
-from thenq.core.delivery.holds import Hold
+from thenq.core import holds
+from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
+from thenq.core.holds import Hold
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from thenq.core.attention.needs import Kind as NeedKind
-from thenq.core.delivery.holds import Hold
+from thenq.core.holds import Hold
 from thenq.core.notes.attempt import Cause, Outcome
 from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import Route, Status

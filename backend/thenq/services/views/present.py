@@ -8,7 +8,7 @@ import msgspec
 
 from thenq.core.attention import needs
 from thenq.core.delivery import decision
-from thenq.core.delivery.holds import Hold
+from thenq.core.holds import Hold
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import IDEABOX, Note
 from thenq.core.sessions import colors, limits

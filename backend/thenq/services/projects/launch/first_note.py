@@ -1,6 +1,6 @@
 """A new session's first note, which a start that fails keeps and the next try takes up."""
 
-from thenq.core.delivery import holds
+from thenq.core import holds
 from thenq.core.errors import ThenqError
 from thenq.core.notes.note import WAITING, Note, checked_text
 from thenq.core.sessions.session import Session
