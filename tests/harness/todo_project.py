@@ -2,8 +2,6 @@
 
 import contextlib
 
-from msgspec.structs import replace
-
 from thenq.agents import registry
 from thenq.services.app import App
 from thenq.services.sessions import tabs
@@ -24,7 +22,7 @@ class Project:
 
     def session(self, conversation):
         tab = tabs.blank_tab(self.app, registry.DEFAULT, str(self.root))
-        return self.app.sessions.save(replace(tab, conversation=conversation)).id
+        return self.app.sessions.save(tab.with_conversation(id=conversation)).id
 
     def change(self, old, new, *, by_user=False):
         before = self.path.read_text()

@@ -1,6 +1,6 @@
 """The agents that thenq knows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from thenq.agents.base import Agent
 from thenq.agents.claude.agent import Claude
@@ -29,36 +29,37 @@ BUILT_IN: tuple[Agent, ...] = (
     MiniMax(),
 )
 DEFAULT = BUILT_IN[0]
-AGENTS: dict[str, Agent] = {agent.id: agent for agent in BUILT_IN}
+_BUILT_IN_BY_ID = {agent.id: agent for agent in BUILT_IN}
 _NEVER = "(?!)"
 _FORGOTTEN = Description(process="\0", input=_NEVER, busy=_NEVER, dialog=_NEVER)
-_descriptions: Mapping[str, Description] = {}
 
 
-def describe(descriptions: Mapping[str, Description]) -> None:
-    """Take the user's own agents from the settings. A built-in one keeps its id."""
-    global AGENTS, _descriptions
-    if descriptions != _descriptions:
-        built_in = {agent.id: agent for agent in BUILT_IN}
-        own = {key: Described(key, each) for key, each in descriptions.items() if key not in built_in}
-        AGENTS, _descriptions = {**built_in, **own}, descriptions
+class Registry:
+    """The built-in agents, and those that the user describes in the settings. A built-in one keeps its id."""
 
+    def __init__(self, descriptions: Callable[[], Mapping[str, Description]] = dict) -> None:
+        self._descriptions = descriptions
+        self._made: tuple[Mapping[str, Description], Mapping[str, Agent]] = {}, _BUILT_IN_BY_ID
 
-def named(agent_id: str) -> Agent:
-    if agent_id not in AGENTS:
-        raise NotFoundError(f"There is no agent {agent_id!r}. The agents are: {', '.join(AGENTS)}.")
-    return AGENTS[agent_id]
+    @property
+    def by_id(self) -> Mapping[str, Agent]:
+        if (descriptions := self._descriptions()) != self._made[0]:
+            own = {key: Described(key, each) for key, each in descriptions.items() if key not in _BUILT_IN_BY_ID}
+            self._made = descriptions, _BUILT_IN_BY_ID | own
+        return self._made[1]
 
+    def named(self, agent_id: str) -> Agent:
+        if (agent := self.by_id.get(agent_id)) is None:
+            raise NotFoundError(f"There is no agent {agent_id!r}. The agents are: {', '.join(self.by_id)}.")
+        return agent
 
-def of(session: Session) -> Agent:
-    """One whose description has left the settings recognises no screen, so nothing is typed into it."""
-    return AGENTS.get(session.agent) or Described(session.agent, _FORGOTTEN)
+    def of(self, session: Session) -> Agent:
+        """One whose description has left the settings recognises no screen, so nothing is typed into it."""
+        return self.by_id.get(session.agent) or Described(session.agent, _FORGOTTEN)
 
+    def is_watched(self, session: Session) -> bool:
+        """Whether its state comes from its screen."""
+        return session.place.wrapped or self.of(session).is_watched
 
-def is_watched(session: Session) -> bool:
-    """Whether its state comes from its screen."""
-    return session.wrapped or of(session).is_watched
-
-
-def recognising(argv: list[str]) -> Agent | None:
-    return next((agent for agent in AGENTS.values() if agent.recognises(argv)), None)
+    def recognising(self, argv: list[str]) -> Agent | None:
+        return next((agent for agent in self.by_id.values() if agent.recognises(argv)), None)

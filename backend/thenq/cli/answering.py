@@ -78,11 +78,11 @@ def reply(target: str, text: tuple[str, ...], request_id: str | None, as_json: b
         request = answers.open_request(session, request_id)
         picks = answers.picks_from(request.choices, [text_from(text)] if text == ("-",) else text)
         return _decide(session, request.id, f"answered {', '.join(picks)}", as_json, allow=True, picks=picks)
-    body = {"text": text_from(text), "question": session.question, "wait": True}
+    body = {"text": text_from(text), "question": session.outcome.question, "wait": True}
     note = client.post(f"/api/sessions/{session.id}/reply", body)
     if not as_json:
-        click.echo(printable(f"In reply to: {session.question}"))
-    return report_outcome(app, note | {"question": session.question}, as_json)
+        click.echo(printable(f"In reply to: {session.outcome.question}"))
+    return report_outcome(app, note | {"question": session.outcome.question}, as_json)
 
 
 @commands.command()

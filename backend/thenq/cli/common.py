@@ -11,7 +11,8 @@ import msgspec
 from thenq.cli import client
 from thenq.cli.warning import warn
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
-from thenq.core.notes.note import IDEABOX, MAX_CHARS
+from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.notes.note import MAX_CHARS
 from thenq.services.app import App
 from thenq.system import paths
 
@@ -24,7 +25,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def open_app() -> App:
     """The store. When the command ends, the running app is told of what it changed."""
     app = App()
-    changed: set[str | None] = set()
+    changed: set[SessionId | None] = set()
     app.changes.subscribe(changed.add)
     click.get_current_context().call_on_close(app.database.close)
     click.get_current_context().call_on_close(lambda: _announce(app, changed))
@@ -43,7 +44,7 @@ def open_app() -> App:
     return app
 
 
-def tab_of(app: App, target: str) -> str:
+def tab_of(app: App, target: str) -> SessionId:
     """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
     from thenq.services.sessions import naming
 
@@ -56,7 +57,7 @@ def tab_of(app: App, target: str) -> str:
     return naming.resolve_tab(app, target)
 
 
-def session_id_of(app: App, target: str) -> str:
+def session_id_of(app: App, target: str) -> SessionId:
     if target == IDEABOX:
         raise ThenqError("The ideabox is not a session. Nothing runs from it.")
     return tab_of(app, target)
@@ -115,7 +116,7 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
     return ["  ".join([*map(cells.pad, row, widths), row[-1]]).rstrip() for row in rows]
 
 
-def _announce(app: App, changed: set[str | None]) -> None:
+def _announce(app: App, changed: set[SessionId | None]) -> None:
     if not changed:
         return
     try:

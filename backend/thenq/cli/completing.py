@@ -9,7 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import IDEABOX
+from thenq.core.ids import IDEABOX
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.sessions import naming

@@ -12,6 +12,7 @@ from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
+from thenq.core.ids import NoteId, SessionId
 from thenq.services.app import App
 
 commands = click.Group()
@@ -31,7 +32,9 @@ _WATCH_SECONDS = 5
 @click.option("--idea", metavar="ID", help="Take the first note from the ideabox.")
 @click.option("--resume", metavar="ID", help="Go on with a past conversation: see `thenq conversations`.")
 @as_json
-def new(directory: str, note: str | None, idea: str | None, resume: str | None, as_json: bool, **options: Any) -> None:
+def new(
+    directory: str, note: NoteId | None, idea: str | None, resume: str | None, as_json: bool, **options: Any
+) -> None:
     """Start an agent in tmux, without attaching, and print its session's id."""
     app = open_app()
     wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": _environment()}
@@ -61,12 +64,10 @@ def conversations(directory: str, as_json: bool) -> None:
 @as_json
 def presets(directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
-    from thenq.agents import registry
     from thenq.services.projects import project_settings, projects
     from thenq.services.projects.presets import launchpad
 
     app, path = open_app(), projects.directory_of(directory)
-    registry.describe(app.settings.agents)
     pad = launchpad(app, path)
     rows = (("*" if each.name == pad.default_preset else "", each.name, each.command) for each in pad.presets)
     emit(pad.presets, as_json, lambda: table(rows))
@@ -103,7 +104,7 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
         _report(app, started, seconds=0)
 
 
-def _agreed(app: App, as_json: bool) -> list[str]:
+def _agreed(app: App, as_json: bool) -> list[SessionId]:
     from thenq.services.projects.launch import restore
 
     client.refresh()
@@ -140,17 +141,17 @@ def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
         for warning in each["warnings"]:
             if warning != each.get("failure"):
                 warn(warning)
-        while (session := app.sessions.get(each["session"])).starting and session.status != "waiting":
+        while (session := app.sessions.get(each["session"])).starting and session.turn.status != "waiting":
             if time.monotonic() > deadline:
                 break
             time.sleep(0.05)
-        if session.start_failure is not None:
+        if session.exit.start_failure is not None:
             kept = " Its notes are kept in its tab." if app.notes.open(session.id) else ""
-            failures.append(f"The session {session.id} did not start.{kept} {session.start_failure}")
+            failures.append(f"The session {session.id} did not start.{kept} {session.exit.start_failure}")
         elif failure := each.get("failure") or resume_check.failure_of(session):
             failures.append(failure)
-        elif session.status == "waiting" and session.pane is not None:
-            name = (session.pane_address or "").partition(":")[0]
+        elif session.turn.status == "waiting" and session.place.pane is not None:
+            name = (session.place.pane_address or "").partition(":")[0]
             warn(f"{session.agent_name} has opened a dialog. To answer it: tmux attach -t {name}")
         elif each.get("starting"):
             warn(f"The session {session.id} is still starting. `thenq sessions` will show how that went.")

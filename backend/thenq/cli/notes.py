@@ -9,7 +9,8 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.cli.free_text import FreeText
 from thenq.cli.warning import warn
-from thenq.core.notes.note import IDEABOX, Note, Status, session_of
+from thenq.core.ids import IDEABOX, NoteId
+from thenq.core.notes.note import Note, Status, session_of
 from thenq.core.time_format import in_full
 from thenq.services.app import App
 from thenq.services.notes import queue
@@ -54,7 +55,7 @@ def add(text: tuple[str, ...], target: str, project: str | None, command: bool, 
 @note_argument
 @condition_options
 @as_json
-def conditions(note_id: str, as_json: bool, **wanted: Any) -> None:
+def conditions(note_id: NoteId, as_json: bool, **wanted: Any) -> None:
     """Replace a note's conditions. With none given, it becomes a plain note."""
     app = open_app()
     before = app.notes.get(note_id).status
@@ -68,7 +69,7 @@ def conditions(note_id: str, as_json: bool, **wanted: Any) -> None:
 @note_argument
 @click.argument("text", nargs=-1, required=True)
 @as_json
-def edit(note_id: str, text: tuple[str, ...], as_json: bool) -> None:
+def edit(note_id: NoteId, text: tuple[str, ...], as_json: bool) -> None:
     """Replace a note's text. `-` reads standard input."""
     app = open_app()
     _report(app, queue.edit(app, note_id, text=text_from(text)), as_json, f"edited: {note_id}")
@@ -79,7 +80,7 @@ def edit(note_id: str, text: tuple[str, ...], as_json: bool) -> None:
 @click.argument("target", metavar="[T]", required=False)
 @click.option("--position", type=click.IntRange(min=1), metavar="N", help="Its new place in its queue, from 1.")
 @as_json
-def move(note_id: str, target: str | None, position: int | None, as_json: bool) -> None:
+def move(note_id: NoteId, target: str | None, position: int | None, as_json: bool) -> None:
     """Move a note to another session, or to another place in its queue."""
     if (target is None) == (position is None):
         raise click.UsageError("Give either a target or --position.")
@@ -97,7 +98,7 @@ def move(note_id: str, target: str | None, position: int | None, as_json: bool) 
 @commands.command()
 @note_argument
 @as_json
-def done(note_id: str, as_json: bool) -> None:
+def done(note_id: NoteId, as_json: bool) -> None:
     """Mark a note done, which releases the notes that wait for it."""
     app = open_app()
     _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
@@ -106,7 +107,7 @@ def done(note_id: str, as_json: bool) -> None:
 @commands.command()
 @note_argument
 @as_json
-def delete(note_id: str, as_json: bool) -> None:
+def delete(note_id: NoteId, as_json: bool) -> None:
     """Delete a note. It stays in the history."""
     app = open_app()
     _report(app, queue.close(app, note_id, deleted=True), as_json, f"deleted: {note_id}")
@@ -115,7 +116,7 @@ def delete(note_id: str, as_json: bool) -> None:
 @commands.command()
 @note_argument
 @as_json
-def restore(note_id: str, as_json: bool) -> None:
+def restore(note_id: NoteId, as_json: bool) -> None:
     """Bring a note back from the history. One that was sent before goes again only by `resend`.
 
     One that ran to its end stays done, and comes back as a parked copy.

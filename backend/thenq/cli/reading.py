@@ -6,6 +6,7 @@ import click
 
 from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
 from thenq.core import cells
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import summary_of
 from thenq.core.time_format import span
 from thenq.services.app import App
@@ -30,7 +31,7 @@ def list_notes(target: str | None, as_json: bool) -> None:
 @commands.command()
 @click.argument("note_id", metavar="ID")
 @as_json
-def get(note_id: str, as_json: bool) -> None:
+def get(note_id: NoteId, as_json: bool) -> None:
     """Show one note, open or closed."""
     app = open_app()
     note = present.note(app, app.notes.get(note_id))
@@ -69,7 +70,7 @@ def show_results(target: str | None, with_read: bool, mark_read: bool, as_json: 
     from thenq.services.notes import results
 
     app = open_app()
-    tab = target and session_id_of(app, target)
+    tab = session_id_of(app, target) if target else None
     notes = present.labelled(app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read))
 
     def lines() -> Iterator[str]:
@@ -95,7 +96,7 @@ def log(count: str | None, target: str | None, as_json: bool) -> None:
     if target is None and count is not None and not (count.isdecimal() and len(count) < 8):
         count, target = None, count
     app = open_app()
-    entries = present.log(app, COUNT(count or 30), target and session_id_of(app, target))
+    entries = present.log(app, COUNT(count or 30), session_id_of(app, target) if target else None)
     rows = ((_clock(each.at), each.label or "", cells.cut(each.summary or "", 40), each.message) for each in entries)
     emit(entries, as_json, lambda: table(rows))
 

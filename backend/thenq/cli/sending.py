@@ -6,6 +6,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import Note
 from thenq.core.text import printable
 from thenq.services.app import App
@@ -23,7 +24,7 @@ HELD, UNCONFIRMED = 3, 4
 @force
 @now
 @as_json
-def send_note(note_id: str | None, force: bool, now: bool, as_json: bool) -> None:
+def send_note(note_id: NoteId | None, force: bool, now: bool, as_json: bool) -> None:
     """Arm a note, so that it goes at the first safe moment. Exit 3: it is held. Exit 4: no receipt."""
     app = open_app()
     if note_id is None:
@@ -43,7 +44,7 @@ def send_note(note_id: str | None, force: bool, now: bool, as_json: bool) -> Non
 @force
 @now
 @as_json
-def resend(note_id: str, force: bool, now: bool, as_json: bool) -> None:
+def resend(note_id: NoteId, force: bool, now: bool, as_json: bool) -> None:
     """Hand a note over a second time."""
     app = open_app()
     _arm(app, app.notes.get(note_id), "resend", as_json, force=force, now=now)
@@ -74,7 +75,7 @@ def next_note(anywhere: bool, as_json: bool) -> None:
 @commands.command("send-output")
 @click.argument("note_id", metavar="ID")
 @as_json
-def send_output(note_id: str, as_json: bool) -> None:
+def send_output(note_id: NoteId, as_json: bool) -> None:
     """Send the agent the output of this note's failed check."""
     app = open_app()
     client.ensure_running()

@@ -33,7 +33,7 @@ def targets(as_json: bool) -> None:
 
     app = open_app()
     client.refresh()
-    owners = {session.pane: session.id for session in app.sessions.live()}
+    owners = {session.place.pane: session.id for session in app.sessions.live()}
     panes = [
         {
             "pane": info.pane.id,

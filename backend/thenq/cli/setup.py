@@ -27,7 +27,7 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     from thenq.agents import registry
     from thenq.services.setup.hooks import install as hooks
 
-    agents = [registry.named(agent_id)] if agent_id else hooks.found_agents()
+    agents = [registry.Registry().named(agent_id)] if agent_id else hooks.found_agents()
     run_each(hooks.install(agent, dry_run=dry_run) for agent in agents)
 
 
@@ -38,7 +38,7 @@ def uninstall_hooks(agent_id: str | None) -> None:
     from thenq.agents import registry
     from thenq.services.setup.hooks import removal as hook_removal
 
-    agents = [registry.named(agent_id)] if agent_id else registry.BUILT_IN
+    agents = [registry.Registry().named(agent_id)] if agent_id else registry.BUILT_IN
     if not run_each(map(hook_removal.uninstall, agents)):
         click.echo("No hooks were installed.")
 

@@ -10,6 +10,7 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of
 from thenq.cli.sending import report_outcome
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.services.app import App
 from thenq.services.delivery import next_command
 from thenq.services.workspace import code_files
@@ -71,14 +72,14 @@ def confirm(item: str, target: str | None, as_json: bool) -> None:
     emit(view, as_json, lambda: [f"confirmed: {item}"])
 
 
-def _session(app: App, target: str | None) -> str:
+def _session(app: App, target: str | None) -> SessionId:
     if target is not None:
         return session_id_of(app, target)
     client.refresh()
     return (next_command.calling_session(app) or todo_drafts.meant_in(app, str(Path.cwd()))).id
 
 
-def _show(app: App, session_id: str, view: dict[str, Any], as_json: bool) -> None:
+def _show(app: App, session_id: SessionId, view: dict[str, Any], as_json: bool) -> None:
     path = code_files.root_at(app.sessions.get(session_id).first_cwd) / view["path"]
     lines = [f"{path} has no `### WAIT` for this session. `thenq todo start {session_id}` adds one."]
     if view["wait_line"] is not None:

@@ -2,6 +2,8 @@
 
 from typing import Literal, Protocol
 
+from thenq.core.ids import SessionId
+
 WindowName = Literal["main", "quick"]
 Page = Literal["settings", "log"]
 
@@ -9,12 +11,12 @@ Page = Literal["settings", "log"]
 class Windows(Protocol):
     """Any thread may call these. Showing may wait for a window to start, and raises ThenqError if none can."""
 
-    def show(self, tab: str | None = None, page: Page | None = None) -> None:
+    def show(self, tab: SessionId | None = None, page: Page | None = None) -> None:
         """Raise the main window. With no tab or page, it stays on the one that it was on."""
 
     def toggle(self) -> None: ...
 
-    def quick(self, tab: str | None = None) -> None:
+    def quick(self, tab: SessionId | None = None) -> None:
         """The quick-note box, aimed at this tab or else at the one used last."""
 
     def hide(self, name: WindowName) -> None: ...

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from thenq.core.attention import needs
 from thenq.core.delivery.decision import waits_for
-from thenq.core.notes.note import IDEABOX, WAITING, Note
+from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.core.windows import Windows
@@ -102,7 +103,7 @@ class _Describer:
         label = self._text("tray.needs_you", count=len(self._needs))
         return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
 
-    def _need(self, tab: str, need: needs.Need) -> Item:
+    def _need(self, tab: SessionId, need: needs.Need) -> Item:
         parts = self._text(f"alert.{need.kind}", tab=self._labels[tab]), _short(needs.words_of(need, self._text))
         label = " · ".join(filter(None, parts))
         if (stall := need.stall) is None:
@@ -145,7 +146,7 @@ class _Describer:
         raise_it = Item(self._text("session.open_terminal"), terminal.open_terminal, (self._app, session.id))
         return self._tab(session.id, self._labels[session.id], state, None if session.ended else raise_it)
 
-    def _tab(self, tab: str, label: str, state: str = "", raise_terminal: Item | None = None) -> Item:
+    def _tab(self, tab: SessionId, label: str, state: str = "", raise_terminal: Item | None = None) -> Item:
         notes, live = self._notes[tab], raise_terminal is not None
         actions = [
             Item(self._text("tray.new_note"), self._windows.quick, (tab,)) if live or tab == IDEABOX else None,
@@ -166,7 +167,7 @@ class _Describer:
         status = "" if note.status == "queued" else self._text(f"status.{note.status}") + ": "
         return Item(status + _short(note.summary), submenu=[sending + closing])
 
-    def _more(self, count: int, tab: str | None = None) -> list[Item]:
+    def _more(self, count: int, tab: SessionId | None = None) -> list[Item]:
         return [Item(self._text("tray.more", count=count), self._windows.show, (tab,))] if count > 0 else []
 
     def _counted(self, key: str, count: int, **values: object) -> str:
@@ -176,7 +177,7 @@ class _Describer:
         return catalog.fill(self._catalog[key], values)
 
 
-def _delete(app: App, note_id: str) -> None:
+def _delete(app: App, note_id: NoteId) -> None:
     queue.close(app, note_id, deleted=True)
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.desktop import hints, menu
 from thenq.desktop.hotkey import Hotkey
 from thenq.desktop.native import toolkit
@@ -46,7 +47,9 @@ class _Shell:
         self._app = app
         self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
-        self._notices = DesktopNotices(lambda tab: self._perform(partial(self._open_notice, tab)), self._perform)
+        self._notices = DesktopNotices(
+            lambda tab: self._perform(partial(self._open_notice, SessionId(tab))), self._perform
+        )
         self._hints = hints.Hints(app, self._notices)
         self._said: set[str] = set()
 
@@ -69,7 +72,7 @@ class _Shell:
             self._notices.close()
             self._windows.close()
 
-    def _open_notice(self, tab: str) -> None:
+    def _open_notice(self, tab: SessionId) -> None:
         if tab == update_notice.TOPIC:
             update_notice.offer(self._app)
         elif tab.startswith(hints.TOPIC):

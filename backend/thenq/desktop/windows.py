@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.windows import Page, WindowName
 from thenq.desktop.messages import Action, PageMessage, Setup
 from thenq.desktop.window_process import WindowProcess
@@ -24,14 +25,14 @@ class DesktopWindows:
         self._on_browser = on_browser
         self._processes = {setup.name: WindowProcess(setup) for setup in self._setups(settings)}
 
-    def show(self, tab: str | None = None, page: Page | None = None) -> None:
+    def show(self, tab: SessionId | None = None, page: Page | None = None) -> None:
         message = {"type": "open", "tab": tab} | ({"page": page} if page else {})
         self._present("main", "show", message if tab or page else None)
 
     def toggle(self) -> None:
         self._present("main", "toggle")
 
-    def quick(self, tab: str | None = None) -> None:
+    def quick(self, tab: SessionId | None = None) -> None:
         self._present("quick", "show", {"type": "quick", "tab": tab})
 
     def hide(self, name: WindowName) -> None:
@@ -72,13 +73,13 @@ class NoWindows:
     def __init__(self, reason: str) -> None:
         self._reason = reason
 
-    def show(self, tab: str | None = None, page: Page | None = None) -> None:
+    def show(self, tab: SessionId | None = None, page: Page | None = None) -> None:
         raise ThenqError(self._reason)
 
     def toggle(self) -> None:
         self.show()
 
-    def quick(self, tab: str | None = None) -> None:
+    def quick(self, tab: SessionId | None = None) -> None:
         self.show()
 
     def hide(self, name: WindowName) -> None:

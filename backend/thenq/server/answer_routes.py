@@ -5,6 +5,7 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from thenq.core.ids import SessionId
 from thenq.core.sessions.request import Answer
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.attention import answers
@@ -34,20 +35,20 @@ def waiting() -> Response:
 
 
 @routes.post("/sessions/<session_id>/seen")
-def seen(session_id: str) -> Response:
+def seen(session_id: SessionId) -> Response:
     transitions.mark_seen(the_app(), session_id)
     return answer()
 
 
 @routes.post("/sessions/<session_id>/reply")
-def reply(session_id: str) -> Response:
+def reply(session_id: SessionId) -> Response:
     app, given = the_app(), body(Reply)
     note = answers.reply(app, session_id, given.text, given.question)
     return answer(send.outcome(app, note.id) if given.wait else present.note(app, note))
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")
-def decide(session_id: str, request_id: str) -> Response:
+def decide(session_id: SessionId, request_id: str) -> Response:
     given = body(Decision)
     decision = Answer(allow=given.allow, message=given.message, picks=given.picks)
     return answer(present.request(answers.decide(the_app(), session_id, request_id, decision)))

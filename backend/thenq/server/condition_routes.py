@@ -7,6 +7,7 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core import times
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.time_format import iso
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import checks, send
@@ -22,15 +23,15 @@ class When(Struct):
 
 
 class Listing(Struct):
-    session: str | None = None
+    session: SessionId | None = None
     unread: bool = False
     limit: Annotated[int, Meta(ge=0, le=1000)] = 50
 
 
 class Read(Struct):
-    notes: Annotated[list[str], Meta(max_length=10_000)] = []
+    notes: Annotated[list[NoteId], Meta(max_length=10_000)] = []
     # All of this session's, or with "*" of every session's.
-    session: str | None = None
+    session: SessionId | None = None
 
 
 class Pause(Struct):
@@ -38,7 +39,7 @@ class Pause(Struct):
 
 
 @routes.put("/notes/<note_id>/conditions")
-def set_conditions(note_id: str) -> Response:
+def set_conditions(note_id: NoteId) -> Response:
     app = the_app()
     return answer(present.note(app, queue.set_conditions(app, note_id, body(Wanted).read())))
 
@@ -49,13 +50,13 @@ def when() -> Response:
 
 
 @routes.post("/notes/<note_id>/check")
-def check_again(note_id: str) -> Response:
+def check_again(note_id: NoteId) -> Response:
     app = the_app()
     return answer(present.note(app, checks.run_again(app, note_id)))
 
 
 @routes.post("/notes/<note_id>/send-output")
-def send_output(note_id: str) -> Response:
+def send_output(note_id: NoteId) -> Response:
     app = the_app()
     return answer(present.note(app, send.arm(app, checks.report_failure(app, note_id).id)))
 

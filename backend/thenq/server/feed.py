@@ -9,7 +9,7 @@ import msgspec
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import IDEABOX
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.server.sockets import hang_up
 from thenq.services.app import App
 from thenq.services.views import objects as views
@@ -26,15 +26,15 @@ class Feed:
     def __init__(self, app: App, connection: Any) -> None:
         self._app, self._connection = app, connection
         self._changed = threading.Condition()
-        self._tabs: set[str | None] = set()
+        self._tabs: set[SessionId | None] = set()
         # What the page has: a hash of each session, and of each tab's notes by id, in their order.
         self._sessions: dict[str, int] = {}
         self._notes: dict[str, dict[str, int]] = {}
-        self._lists_due: dict[str, float] = {}
+        self._lists_due: dict[SessionId, float] = {}
         self._open = True
         threading.Thread(target=self._run, daemon=True).start()
 
-    def mark(self, tab: str | None) -> None:
+    def mark(self, tab: SessionId | None) -> None:
         with self._changed:
             self._tabs.add(tab)
             self._changed.notify()
@@ -53,7 +53,7 @@ class Feed:
                     self._send_state()
         hang_up(self._connection)
 
-    def _next_tabs(self) -> set[str | None]:
+    def _next_tabs(self) -> set[SessionId | None]:
         with self._changed:
             due = min(self._lists_due.values(), default=None)
             self._changed.wait_for(lambda: self._tabs, due and due - time.monotonic())
@@ -67,7 +67,7 @@ class Feed:
             self._notes.setdefault(note.session or IDEABOX, {})[note.id] = _hash(note)
         self._send(type="state", **msgspec.structs.asdict(state))
 
-    def _send_tab(self, tab: str) -> bool:
+    def _send_tab(self, tab: SessionId) -> bool:
         """Returns False if the tab is gone."""
         session = self._app.sessions.find_shown(tab)
         if session is None and tab != IDEABOX:
@@ -79,14 +79,14 @@ class Feed:
             self._send(type="tab", session=view, notes=notes, order=order)
         return True
 
-    def _is_list_due(self, tab: str) -> bool:
+    def _is_list_due(self, tab: SessionId) -> bool:
         length, now = len(self._notes.get(tab, ())), time.monotonic()
         if length > LONG_LIST and self._lists_due.setdefault(tab, now + length * _PAUSE_SECONDS_PER_NOTE) > now:
             return False
         self._lists_due.pop(tab, None)
         return True
 
-    def _changed_notes(self, tab: str) -> tuple[list[views.Note], list[str] | None]:
+    def _changed_notes(self, tab: SessionId) -> tuple[list[views.Note], list[str] | None]:
         notes, before = present.open_notes(self._app, tab), self._notes.get(tab, {})
         after = self._notes[tab] = {note.id: _hash(note) for note in notes}
         changed = [note for note in notes if before.get(note.id) != after[note.id]]

@@ -5,6 +5,7 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from thenq.core.ids import SessionId
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.server.session_routes import Switch
 from thenq.services.projects import presets, projects
@@ -19,7 +20,7 @@ class Place(Struct):
 
 
 class Chosen(Struct):
-    sessions: Annotated[list[str], Meta(max_length=1000)] | None = None
+    sessions: Annotated[list[SessionId], Meta(max_length=1000)] | None = None
     environment: dict[str, str] | None = None
 
 
@@ -57,12 +58,12 @@ def decline() -> Response:
 
 
 @routes.post("/sessions/<session_id>/disable")
-def disable(session_id: str) -> Response:
+def disable(session_id: SessionId) -> Response:
     restore.disable(the_app(), session_id, body(Switch).on)
     return answer()
 
 
 @routes.post("/sessions/<session_id>/quit")
-def quit_agent(session_id: str) -> Response:
+def quit_agent(session_id: SessionId) -> Response:
     restore.quit_agent(the_app(), session_id)
     return answer()

@@ -10,6 +10,7 @@ from msgspec import Struct
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.malformed import MALFORMED
 from thenq.server.feed import Feed
 from thenq.server.sockets import hang_up, keep_frames_in_order
@@ -22,7 +23,7 @@ MAX_MESSAGE_BYTES = 4096
 class Editing(Struct, tag="editing"):
     """None drops the edit that this page had open. Another note leaves it, as a closed socket does."""
 
-    note: str | None
+    note: NoteId | None
 
 
 def serve(flask: Flask, app: App) -> None:
@@ -31,7 +32,7 @@ def serve(flask: Flask, app: App) -> None:
 
     def live(connection: Any) -> None:
         keep_frames_in_order(connection)
-        editing: str | None = None
+        editing: NoteId | None = None
         feed = Feed(app, connection)
         try:
             with app.changes.subscribed(feed.mark), contextlib.suppress(ConnectionClosed, ThenqError, *MALFORMED):

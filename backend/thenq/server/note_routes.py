@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.note import Note, session_of
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import send
@@ -19,11 +20,11 @@ routes = Blueprint("notes", __name__, url_prefix="/api")
 
 class NewNote(Struct, forbid_unknown_fields=True):
     text: str
-    session: str | None = None
+    session: SessionId | None = None
     command: bool = False
     send: bool = False
     conditions: Wanted | None = None
-    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
+    id: Annotated[NoteId, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
 
 
 class Edit(Struct, forbid_unknown_fields=True):
@@ -32,7 +33,7 @@ class Edit(Struct, forbid_unknown_fields=True):
 
 
 class Move(Struct, forbid_unknown_fields=True):
-    session: str | None = None
+    session: SessionId | None = None
     position: int | None = None
     steps: int | None = None
 
@@ -47,7 +48,7 @@ class Sending(Struct, forbid_unknown_fields=True):
 
 class Listing(Struct):
     q: Annotated[str, Meta(max_length=500)] = ""
-    session: str | None = None
+    session: SessionId | None = None
     limit: Annotated[int, Meta(ge=0, le=10_000)] = 50
 
 
@@ -61,13 +62,13 @@ def add() -> Response:
 
 
 @routes.patch("/notes/<note_id>")
-def edit(note_id: str) -> Response:
+def edit(note_id: NoteId) -> Response:
     change = body(Edit)
     return _shown(queue.edit(the_app(), note_id, text=change.text, starred=change.starred))
 
 
 @routes.post("/notes/<note_id>/move")
-def move(note_id: str) -> Response:
+def move(note_id: NoteId) -> Response:
     to = body(Move)
     if [to.session, to.position, to.steps].count(None) != 2:
         raise ThenqError("Give either a session, a position or steps.")
@@ -79,7 +80,7 @@ def move(note_id: str) -> Response:
 
 
 @routes.post("/notes/<note_id>/<any(send, resend):action>")
-def arm(note_id: str, action: str) -> Response:
+def arm(note_id: NoteId, action: str) -> Response:
     app, how = the_app(), body(Sending)
     again = action == "resend"
     note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=again, overrides=how.overrides)
@@ -87,17 +88,17 @@ def arm(note_id: str, action: str) -> Response:
 
 
 @routes.post("/notes/<note_id>/disarm")
-def disarm(note_id: str) -> Response:
+def disarm(note_id: NoteId) -> Response:
     return _shown(queue.disarm(the_app(), note_id))
 
 
 @routes.post("/notes/<note_id>/<any(done, delete):action>")
-def close(note_id: str, action: str) -> Response:
+def close(note_id: NoteId, action: str) -> Response:
     return _shown(queue.close(the_app(), note_id, deleted=action == "delete"))
 
 
 @routes.post("/notes/<note_id>/restore")
-def restore(note_id: str) -> Response:
+def restore(note_id: NoteId) -> Response:
     return _shown(queue.restore(the_app(), note_id))
 
 

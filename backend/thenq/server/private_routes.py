@@ -12,6 +12,7 @@ from flask import Blueprint, Response, current_app, request
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services import ingest
 from thenq.services.notes import queue_command
@@ -31,7 +32,7 @@ class Caller(Struct):
 
 
 class Changed(Struct):
-    tabs: list[str | None]
+    tabs: list[SessionId | None]
 
 
 @routes.post("/hook/<agent>/<event>")

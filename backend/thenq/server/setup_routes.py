@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from thenq.agents import registry
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.setup import doctor, settings_page
 from thenq.services.setup.hooks import install as hooks
@@ -48,4 +47,4 @@ def checks() -> Response:
 
 @routes.post("/checks/<name>/fix")
 def fix(name: str) -> Response:
-    return answer({"lines": list(hooks.install(registry.named(name)))})
+    return answer({"lines": list(hooks.install(the_app().agents.named(name)))})

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.malformed import MALFORMED
 from thenq.server.plumbing import answer, the_app
 from thenq.server.sockets import hang_up, keep_frames_in_order
@@ -123,7 +124,7 @@ class Relay:
         return self._flowing
 
 
-def stream(connection: Any, session_id: str, kind: Kind) -> None:
+def stream(connection: Any, session_id: SessionId, kind: Kind) -> None:
     keep_frames_in_order(connection)
     with contextlib.suppress(ConnectionClosed, OSError):
         try:
@@ -139,11 +140,11 @@ Sock().route("/ws/sessions/<session_id>/<any(agent, shell):kind>", bp=routes)(st
 
 
 @routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")
-def scrollback(session_id: str, kind: Kind) -> Response:
+def scrollback(session_id: SessionId, kind: Kind) -> Response:
     return answer(terminal_views.history(the_app(), session_id, kind))
 
 
-def _serve(connection: Any, session_id: str, kind: Kind) -> None:
+def _serve(connection: Any, session_id: SessionId, kind: Kind) -> None:
     fit = _decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
     if not _free_views.acquire(blocking=False):
         raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")

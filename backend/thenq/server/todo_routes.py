@@ -3,6 +3,7 @@
 from flask import Blueprint, Response
 from msgspec import Struct
 
+from thenq.core.ids import SessionId
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.delivery import send
 from thenq.services.views import present
@@ -22,19 +23,19 @@ class Confirming(Struct):
 
 
 @routes.get("/todo")
-def show(session_id: str) -> Response:
+def show(session_id: SessionId) -> Response:
     todo_sync.try_sync(the_app(), the_app().sessions.get(session_id).id)
     return answer(todo_drafts.view(the_app(), session_id))
 
 
 @routes.post("/todo/wait")
-def make_room(session_id: str) -> Response:
+def make_room(session_id: SessionId) -> Response:
     todo_drafts.make_room(the_app(), session_id)
     return answer(todo_drafts.view(the_app(), session_id))
 
 
 @routes.post("/todo/send")
-def send_draft(session_id: str) -> Response:
+def send_draft(session_id: SessionId) -> Response:
     app, how = the_app(), body(Sending)
     note = todo_drafts.send(app, session_id)
     shown = send.outcome(app, note.id) if how.wait else present.note(app, note)
@@ -44,6 +45,6 @@ def send_draft(session_id: str) -> Response:
 
 
 @routes.post("/todo/confirm")
-def confirm(session_id: str) -> Response:
+def confirm(session_id: SessionId) -> Response:
     todo_trust.confirm(the_app(), session_id, body(Confirming).id)
     return answer(todo_drafts.view(the_app(), session_id))

@@ -4,6 +4,7 @@ from flask import Blueprint, Response, current_app
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.windows import WindowName, Windows
 from thenq.server.plumbing import answer, body, the_app
 from thenq.system.threads import waiting
@@ -18,7 +19,7 @@ class Named(Struct):
 
 
 class Aim(Struct):
-    tab: str | None = None
+    tab: SessionId | None = None
 
 
 @routes.post("/hide")

@@ -4,7 +4,9 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from thenq.core.ids import SessionId
 from thenq.core.windows import Windows
 from thenq.store.choices import Choices
 from thenq.store.database import Database
@@ -18,7 +20,10 @@ from thenq.system import paths
 from thenq.system.threads.lanes import Lanes
 from thenq.system.threads.locks import Locks
 
-Listener = Callable[[str | None], None]
+if TYPE_CHECKING:
+    from thenq.agents.registry import Registry
+
+Listener = Callable[[SessionId | None], None]
 
 
 class Changes:
@@ -42,7 +47,7 @@ class Changes:
     @contextlib.contextmanager
     def postponed(self) -> Iterator[None]:
         """Listeners hear of what this thread changes only at the end."""
-        tabs = self._thread.postponed = set[str | None]()
+        tabs = self._thread.postponed = set[SessionId | None]()
         try:
             yield
         finally:
@@ -50,7 +55,7 @@ class Changes:
             for tab in tabs:
                 self.publish(tab)
 
-    def publish(self, tab: str | None) -> None:
+    def publish(self, tab: SessionId | None) -> None:
         if (postponed := getattr(self._thread, "postponed", None)) is not None:
             postponed.add(tab)
             return
@@ -77,6 +82,13 @@ class App:
     @cached_property
     def settings_file(self) -> SettingsFile:
         return SettingsFile(paths.settings_file())
+
+    @cached_property
+    def agents(self) -> "Registry":
+        # Most commands need no agent's module.
+        from thenq.agents.registry import Registry
+
+        return Registry(lambda: self.settings.agents)
 
     @property
     def settings(self) -> Settings:

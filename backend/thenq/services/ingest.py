@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 import msgspec
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.base import HookCall
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
@@ -36,7 +35,7 @@ def hook_call(
     waits: bool = False,
 ) -> Iterable[bytes]:
     """What the hook should print. If it `waits`, that may take until the user has answered a request."""
-    agent = registry.named(agent_id)
+    agent = app.agents.named(agent_id)
     try:
         call = agent.parse_hook(name, payload, time.time())
     except MALFORMED as error:
@@ -55,10 +54,12 @@ def hook_call(
         events = [replace(event, at=time.time())] if event else []
         if events and call.made_at is not None:
             events = turns.in_own_order(session, events[0], call.made_at)
-            session = replace(session, called_at=max(session.called_at, call.made_at))
+            session = session.with_turn(called_at=max(session.turn.called_at, call.made_at))
         session = transitions.record(app, session, events)
     match event:
-        case Stopped() if event.turn in (None, session.turn) and (reply := deliver.at_stop(app, session, caller_left)):
+        case Stopped() if event.turn in (None, session.turn.id) and (
+            reply := deliver.at_stop(app, session, caller_left)
+        ):
             return [msgspec.json.encode(reply)]
         case DialogOpened(request=Request(answerable=True) as request):
             return (
@@ -81,17 +82,17 @@ def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
     """The tab that the call is about. None for a late call from a conversation that the process has left."""
     if session.ended:
         return None
-    if call.conversation not in (None, session.conversation) and not isinstance(call.event, Exited):
+    if call.conversation not in (None, session.conversation.id) and not isinstance(call.event, Exited):
         assert call.conversation is not None
         opened = isinstance(call.event, Opened)
-        left = call.conversation in session.earlier_conversations or app.sessions.of_conversation(call.conversation)
-        if left and not opened and session.conversation is not None:
+        left = call.conversation in session.conversation.earlier or app.sessions.of_conversation(call.conversation)
+        if left and not opened and session.conversation.id is not None:
             return None
         session = tabs.follow(
             app, session, call.conversation, resumed=isinstance(call.event, Opened) and call.event.resumed
         )
-    if call.transcript not in (None, session.transcript):
-        session = replace(session, transcript=call.transcript, transcript_offset=0)
+    if call.transcript not in (None, session.conversation.transcript):
+        session = session.with_conversation(transcript=call.transcript, offset=0)
     if call.title:
-        session = replace(session, titles={**session.titles, _HOOK_TITLE_RANK: one_line(call.title)})
-    return replace(session, hooked=True, inbox=call.inbox or session.inbox)
+        session = session.with_appearance(titles={**session.appearance.titles, _HOOK_TITLE_RANK: one_line(call.title)})
+    return session.with_place(hooked=True, inbox=call.inbox or session.place.inbox)

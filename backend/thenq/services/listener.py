@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.faults import survived
@@ -24,22 +25,22 @@ class Follower:
         self._app, self._job, self._look, self._asks_tmux = app, job, look, asks_tmux
         self._changed = threading.Condition()
         # When each tab is to be looked at. None stands for all.
-        self._due: dict[str | None, float] = {}
+        self._due: dict[SessionId | None, float] = {}
 
-    def start(self, also: Iterable[str] = ()) -> None:
+    def start(self, also: Iterable[SessionId] = ()) -> None:
         """It begins with the live sessions, and with `also`."""
         self._due = dict.fromkeys([None, *also], 0)
         self._app.changes.subscribe(lambda tab: self._mark(tab, YIELD_SECONDS))
         threading.Thread(target=self._run, name=self._job, daemon=True).start()
 
-    def _mark(self, tab: str | None, delay: float = 0) -> None:
+    def _mark(self, tab: SessionId | None, delay: float = 0) -> None:
         due = time.monotonic() + delay
         with self._changed:
             if due < self._due.get(tab, math.inf):
                 self._due[tab] = due
                 self._changed.notify()
 
-    def _next(self) -> str | None:
+    def _next(self) -> SessionId | None:
         with self._changed:
             while True:
                 tab = min(self._due, key=self._due.__getitem__, default=None)
@@ -60,16 +61,16 @@ class Follower:
                     for each in app.sessions.live():
                         self._mark(each.id)
                 elif self._asks_tmux and (session := app.sessions.find(tab)):
-                    server = session.pane.socket if session.pane else "plain terminals"
+                    server = session.place.pane.socket if session.place.pane else "plain terminals"
                     app.lanes.run(f"{self._job} of {server}", tab, partial(self._look_in_lane, tab))
                 else:
                     self._look_at(tab)
 
-    def _look_in_lane(self, tab: str) -> None:
+    def _look_in_lane(self, tab: SessionId) -> None:
         # A session that has got another pane may still be looked at in its old lane.
         with survived(self._app, f"{self._job} in the pane of {tab}"), self._app.locks.of(self._job, tab):
             self._look_at(tab)
 
-    def _look_at(self, tab: str) -> None:
+    def _look_at(self, tab: SessionId) -> None:
         if (session := self._app.sessions.find(tab)) and (delay := self._look(session)):
             self._mark(tab, delay)

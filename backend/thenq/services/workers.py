@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from thenq.agents import registry
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import IDEABOX
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.sessions import turns
 from thenq.core.sessions.session import Session
 from thenq.services import outside_writes
@@ -48,7 +47,7 @@ class Courier:
         self._again: dict[str, bool] = {}
         self.failed: set[str] = set()
 
-    def wake(self, tab: str | None) -> None:
+    def wake(self, tab: SessionId | None) -> None:
         if tab is None:
             threading.Thread(target=self._wake_all, daemon=True).start()
         elif tab != IDEABOX:
@@ -67,7 +66,7 @@ class Courier:
             for session in self._app.sessions.live():
                 self.wake(session.id)
 
-    def _serve(self, session_id: str) -> None:
+    def _serve(self, session_id: SessionId) -> None:
         while self._has_changed(session_id):
             self.failed.add(session_id)
             with survived(self._app, f"delivery to {session_id}"):
@@ -87,7 +86,7 @@ class Courier:
             service.forget(session)
         screen_watch.forget(self._app, session)
 
-    def _has_changed(self, session_id: str) -> bool:
+    def _has_changed(self, session_id: SessionId) -> bool:
         with self._lock:
             if self._again[session_id] and not self._app.stopping.is_set():
                 self._again[session_id] = False
@@ -95,19 +94,19 @@ class Courier:
             del self._again[session_id]
             return False
 
-    def _await_turn_end(self, session_id: str) -> None:
+    def _await_turn_end(self, session_id: SessionId) -> None:
         """The status and the screen follow a Stop by milliseconds, which is too soon to leave to the next poll."""
         session, pause = self._app.sessions.get(session_id), 0.001
-        while _is_ending(session) and time.time() - session.heard_at < turns.GRACE_SECONDS:
+        while _is_ending(session) and time.time() - session.turn.heard_at < turns.GRACE_SECONDS:
             time.sleep(pause := min(pause * 1.3, 0.01))
             session = poll.refresh(self._app, self._app.sessions.get(session_id))
-        if session.obstacle in ("busy", "unknown_screen") and time.time() - session.since < turns.GRACE_SECONDS:
+        if session.queue.obstacle in ("busy", "unknown_screen") and time.time() - session.since < turns.GRACE_SECONDS:
             time.sleep(0.01)
             self.wake(session_id)
 
 
 def _is_ending(session: Session) -> bool:
-    return session.turn_open and session.stop_heard
+    return session.turn.phase == "stopping"
 
 
 class Workers:
@@ -162,9 +161,8 @@ class Workers:
         with survived(self._app, "poll"):
             self._on_poll()
             self._app.reload_settings()
-            registry.describe(self._app.settings.agents)
             for session in self._resting.awake(self._roster.live()):
-                if (server := poll.server_asked(session)) is None:
+                if (server := poll.server_asked(self._app, session)) is None:
                     self._poll_session(session)
                 else:
                     job = partial(self._poll_session, session)
@@ -179,7 +177,7 @@ class Workers:
         with survived(self._app, f"poll of {session.id}"):
             session = self._resting.refresh(session)
             schedule.go_on_after_limit(self._app, session, time.time())
-            if session.obstacle is not None:
+            if session.queue.obstacle is not None:
                 self._courier.wake(session.id)
 
     def _surroundings_loop(self) -> None:

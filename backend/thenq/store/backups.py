@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple, get_args
 
 from thenq.core.errors import StorageError
 from thenq.core.notes.note import Note
-from thenq.core.sessions.session import Session
 from thenq.store import connections, documents, formats, journal
 from thenq.store.journal import Mark
 from thenq.system import files, paths
@@ -84,9 +83,10 @@ def damage(path: Path) -> str | None:
             if verdict != "ok":
                 return " ".join(verdict.split())
             journal.mark_of(connection)
-            for table, kind in (("notes", Note), ("sessions", Session)):
-                for row in connection.execute(f"SELECT document FROM {table}"):
-                    documents.decode([row], kind)
+            for (document,) in connection.execute("SELECT document FROM notes"):
+                documents.decode_one(document, Note)
+            for (document,) in connection.execute("SELECT document FROM sessions"):
+                documents.decode_session(document)
     except formats.NewerFormatError:
         return "it is from a newer thenq"
     except StorageError:

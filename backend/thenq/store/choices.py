@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from thenq.core.ids import SessionId
 from thenq.store.database import Database
 
 PAUSED = "paused"
@@ -50,6 +51,9 @@ class Choices:
         rows = self._database.query("SELECT key, value FROM memory WHERE substr(key, 1, ?) = ?", len(prefix), prefix)
         return {key.removeprefix(prefix): value for key, value in rows}
 
+    def by_session(self, prefix: str) -> dict[SessionId, str]:
+        return {SessionId(key): value for key, value in self.recall_all(prefix).items()}
+
     def remember(self, key: str, value: str | None) -> None:
         with self._database.joined():
             self._database.query("DELETE FROM memory WHERE key = ?", key)
@@ -58,7 +62,7 @@ class Choices:
             if not key.startswith(PASSING):
                 self._database.put_on_record("memory", key)
 
-    def use_tab(self, tab: str) -> None:
+    def use_tab(self, tab: SessionId) -> None:
         with self._database.joined():
             if self.recall("last_used") != tab:
                 self.remember("last_used", tab)

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from thenq.core.errors import StorageError, ThenqError
+from thenq.core.ids import SessionId
 from thenq.store import connections, formats, journal, set_aside
 from thenq.store.connections import explained
 from thenq.store.journal import Entry, Mark
@@ -23,7 +24,7 @@ _NAMED_TABS = 20
 class _Transaction(Struct):
     thread: int
     durable: bool
-    touched: set[str | None] = set()
+    touched: set[SessionId | None] = set()
     # The keys of the rows that go into the journal, by table.
     recorded: dict[str, set[str]] = {}
 
@@ -31,7 +32,7 @@ class _Transaction(Struct):
 class Database:
     """`on_change` is told of each tab that a committed transaction touched. None means any tab."""
 
-    def __init__(self, on_change: Callable[[str | None], None]) -> None:
+    def __init__(self, on_change: Callable[[SessionId | None], None]) -> None:
         self._path, self._on_change = paths.database_file(), on_change
         self._lock = threading.RLock()
         self._open: _Transaction | None = None
@@ -114,7 +115,7 @@ class Database:
         self._readers.functions[name] = function
         self._readers.drop_idle()
 
-    def touch(self, tab: str | None) -> None:
+    def touch(self, tab: SessionId | None) -> None:
         assert self._open is not None
         self._open.touched.add(tab)
 
@@ -139,7 +140,7 @@ class Database:
             version: int = self._writer.execute("PRAGMA data_version").fetchall()[0][0]
         return version
 
-    def changed_outside(self) -> set[str | None]:
+    def changed_outside(self) -> set[SessionId | None]:
         """The tabs that other processes have changed since the last call."""
         version = self.outside_version()
         if self._seen is not None and version == self._seen[0]:
@@ -199,7 +200,7 @@ class Database:
         mark = self._current_mark()
         number, tabs = mark.number + 1 if mark.store else journal.first_number(), mark.tabs
         if self._seen is None:
-            named = dict.fromkeys((tab or "" for tab in opened.touched), number)
+            named = dict.fromkeys((tab or SessionId("") for tab in opened.touched), number)
             tabs = dict(sorted((tabs | named).items(), key=lambda each: each[1])[-_NAMED_TABS:])
         journal.set_mark(self._writer, Mark(mark.store or number, number, tabs))
         rows: journal.Rows = {

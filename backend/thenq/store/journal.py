@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from thenq.core.ids import SessionId
 from thenq.store import documents
 from thenq.system import files, paths
 from thenq.system.files import disk
@@ -44,7 +45,7 @@ class Mark(Struct, frozen=True):
     store: int = 0
     number: int = 0
     # The tabs that commands changed last, and at which entry. "" is any tab.
-    tabs: dict[str, int] = {}
+    tabs: dict[SessionId, int] = {}
 
 
 def mark_of(connection: sqlite3.Connection) -> Mark:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.note import Note
 from thenq.store.database import Database
 
@@ -25,8 +26,8 @@ KEPT_ENTRIES = 10_000
 
 class Entry(NamedTuple):
     at: float
-    session: str | None
-    note: str | None
+    session: SessionId | None
+    note: NoteId | None
     summary: str | None
     kind: Kind
     reason: str | None
@@ -53,7 +54,7 @@ class Log:
             )
         )
 
-    def latest(self, limit: int, session: str | None = None) -> list[Entry]:
+    def latest(self, limit: int, session: SessionId | None = None) -> list[Entry]:
         """Oldest first."""
         rows = self._database.query(
             """SELECT at, session, note, summary, kind, reason FROM log

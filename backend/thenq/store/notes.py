@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from thenq.core.errors import NotFoundError
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import Note, Status
 from thenq.store import documents
@@ -19,26 +20,26 @@ class Notes:
         self._database, self._writes = database, 0
         database.define("holds_all", _holds_all)
 
-    def find(self, note_id: str) -> Note | None:
+    def find(self, note_id: NoteId) -> Note | None:
         return next(iter(self._select("id = ?", note_id)), None)
 
-    def get(self, note_id: str) -> Note:
+    def get(self, note_id: NoteId) -> Note:
         note = self.find(note_id)
         if note is None:
             raise NotFoundError(f"There is no note {note_id!r}.")
         return note
 
-    def open(self, tab: str | None = None) -> list[Note]:
+    def open(self, tab: SessionId | None = None) -> list[Note]:
         """In queue order."""
         if tab is None:
             return self._select("closed_at IS NULL ORDER BY tab, position")
         return self._select("closed_at IS NULL AND tab = ? ORDER BY position", tab)
 
-    def with_status(self, tab: str, *statuses: Status) -> list[Note]:
+    def with_status(self, tab: SessionId, *statuses: Status) -> list[Note]:
         marks = ", ".join("?" * len(statuses))
         return self._select(f"tab = ? AND status IN ({marks}) ORDER BY position", tab, *statuses)
 
-    def queue_head(self, tab: str) -> list[Note]:
+    def queue_head(self, tab: SessionId) -> list[Note]:
         """The queued notes up to the first that has no conditions, which no later one can pass.
 
         Those that are parked, or wait for a time or a note, cannot be next, so only the first few of them are read.
@@ -59,19 +60,19 @@ class Notes:
         live = "EXISTS (SELECT 1 FROM sessions WHERE id = tab AND NOT ended)"
         return self._select(f"due_at <= ? AND closed_at IS NULL AND {live} ORDER BY due_at", now)
 
-    def results(self, limit: int, tab: str | None = None) -> list[Note]:
+    def results(self, limit: int, tab: SessionId | None = None) -> list[Note]:
         """Those whose turn has ended. Newest first."""
         if tab is None:
             return self._select("ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?", limit)
         return self._select("ended_at IS NOT NULL AND tab = ? ORDER BY ended_at DESC LIMIT ?", tab, limit)
 
-    def unread(self, tab: str | None = None) -> list[Note]:
+    def unread(self, tab: SessionId | None = None) -> list[Note]:
         return self._select("unread") if tab is None else self._select("unread AND tab = ?", tab)
 
-    def with_files_due(self, tab: str | None = None) -> list[Note]:
+    def with_files_due(self, tab: SessionId | None = None) -> list[Note]:
         return self._select("files_due") if tab is None else self._select("files_due AND tab = ?", tab)
 
-    def result_counts(self, tab: str) -> tuple[int, int, float | None]:
+    def result_counts(self, tab: SessionId) -> tuple[int, int, float | None]:
         """How many results are unread, how many lack their files, and when the last one came."""
         counts: tuple[int, int, float | None] = self._database.query(
             """SELECT (SELECT count(*) FROM notes WHERE unread AND tab = ?1),
@@ -81,7 +82,7 @@ class Notes:
         )[0]
         return counts
 
-    def closed(self, limit: int, tab: str | None = None) -> list[Note]:
+    def closed(self, limit: int, tab: SessionId | None = None) -> list[Note]:
         """Newest first."""
         if tab is None:
             return self._select("closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?", limit)
@@ -113,7 +114,7 @@ class Notes:
     def more_open_than(self, count: int) -> bool:
         return bool(self._database.query("SELECT 1 FROM notes WHERE closed_at IS NULL LIMIT 1 OFFSET ?", count))
 
-    def end_of(self, tab: str) -> float:
+    def end_of(self, tab: SessionId) -> float:
         """The position after the tab's last open note."""
         last = self._database.query("SELECT max(position) FROM notes WHERE closed_at IS NULL AND tab = ?", tab)[0][0]
         return 1.0 + (last or 0)

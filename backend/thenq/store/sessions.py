@@ -1,7 +1,8 @@
 """Stored sessions. An ended one stays, so that its conversation can return to its tab."""
 
 from thenq.core.errors import NotFoundError
-from thenq.core.sessions.session import Parting, Process, Session
+from thenq.core.ids import SessionId
+from thenq.core.sessions.session import ExitKind, Process, Session
 from thenq.store import documents
 from thenq.store.database import Database
 
@@ -18,10 +19,10 @@ class Sessions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def find(self, session_id: str) -> Session | None:
+    def find(self, session_id: SessionId) -> Session | None:
         return next(iter(self._select("id = ?", session_id)), None)
 
-    def get(self, session_id: str) -> Session:
+    def get(self, session_id: SessionId) -> Session:
         session = self.find(session_id)
         if session is None:
             raise NotFoundError(f"There is no session {session_id!r}.")
@@ -32,9 +33,9 @@ class Sessions:
 
     def shown(self) -> list[Session]:
         """The sessions that have a tab: the live ones, and the ended ones with something left to see."""
-        return sorted(self._select(_SHOWN), key=lambda session: session.place or session.created_at)
+        return sorted(self._select(_SHOWN), key=lambda session: session.appearance.position or session.created_at)
 
-    def find_shown(self, session_id: str) -> Session | None:
+    def find_shown(self, session_id: SessionId) -> Session | None:
         return next(iter(self._select(f"id = ? AND {_SHOWN}", session_id)), None)
 
     def of_process(self, process: Process) -> Session | None:
@@ -43,8 +44,8 @@ class Sessions:
     def of_conversation(self, conversation: str) -> list[Session]:
         return self._select("conversation = ?", conversation)
 
-    def parted(self, parting: Parting) -> list[Session]:
-        return self._select("ended AND json_extract(document, '$.parting') = ?", parting)
+    def exited(self, kind: ExitKind) -> list[Session]:
+        return self._select("ended AND json_extract(document, '$.parting') = ?", kind)
 
     def any_hooked(self, agent: str) -> bool:
         condition = "json_extract(document, '$.agent') = ? AND json_extract(document, '$.hooked')"
@@ -53,7 +54,7 @@ class Sessions:
     def save(self, session: Session) -> Session:
         row = row_of(session)
         with self._database.joined():
-            if not self._database.query(_SAME_STANDING, *row[:4], session.parting, session.disabled):
+            if not self._database.query(_SAME_STANDING, *row[:4], session.exit.kind, session.disabled):
                 self._database.put_on_record("sessions", session.id)
             self._database.query(
                 """INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?5)
@@ -65,12 +66,12 @@ class Sessions:
 
     def _select(self, condition: str, *parameters: object) -> list[Session]:
         rows = self._database.query(f"SELECT document FROM sessions WHERE {condition} ORDER BY rowid", *parameters)
-        return documents.decode(rows, Session)
+        return [documents.decode_session(document) for (document,) in rows]
 
 
 def row_of(session: Session) -> tuple[object, ...]:
-    process = session.process and _key(session.process)
-    return session.id, session.ended, process, session.conversation, documents.encode(session)
+    process = session.place.process and _key(session.place.process)
+    return session.id, session.ended, process, session.conversation.id, documents.encode_session(session)
 
 
 def _key(process: Process) -> str:

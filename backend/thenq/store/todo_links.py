@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from thenq.core.ids import NoteId, SessionId
 from thenq.store import documents
 from thenq.store.choices import Choices
 
@@ -15,7 +16,7 @@ class Schedule(Struct, frozen=True, kw_only=True):
     """A message with a time, as the user has sent or confirmed it, and its note."""
 
     number: int
-    note: str
+    note: NoteId
     marker: str
     at: float
     body: str
@@ -27,7 +28,7 @@ class Filing(Struct, frozen=True, kw_only=True):
     """A send that has begun. Its note is made once the file is known to have the message."""
 
     number: int
-    note: str
+    note: NoteId
     body: str
     marker: str | None = None
     at: float | None = None
@@ -37,7 +38,7 @@ class Filed(Struct, frozen=True):
     """A message in the log whose note the agent has not got yet."""
 
     number: int
-    note: str
+    note: NoteId
     body: str
 
 
@@ -55,15 +56,15 @@ class TodoLinks:
     def __init__(self, choices: Choices) -> None:
         self._choices = choices
 
-    def of(self, session_id: str) -> Link:
+    def of(self, session_id: SessionId) -> Link:
         stored = self._choices.recall(_LINK + session_id)
         return documents.decode_one(stored, Link) if stored else Link()
 
-    def all(self) -> dict[str, Link]:
-        stored = self._choices.recall_all(_LINK)
+    def all(self) -> dict[SessionId, Link]:
+        stored = self._choices.by_session(_LINK)
         return {key: documents.decode_one(value, Link) for key, value in stored.items()}
 
-    def save(self, session_id: str, link: Link) -> Link:
+    def save(self, session_id: SessionId, link: Link) -> Link:
         if link != self.of(session_id):
             self._choices.remember(_LINK + session_id, documents.encode(link))
         return link

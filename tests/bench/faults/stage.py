@@ -122,7 +122,7 @@ class Stage:
             if len(self.score.taken) > taken:
                 taken, deadline = len(self.score.taken), time.monotonic() + STUCK_SECONDS
             elif time.monotonic() > deadline:
-                print("Stuck:", sender.state, *(seat.screen().rstrip() for seat in self.seats), sep="\n")
+                print("LastingDoubt:", sender.state, *(seat.screen().rstrip() for seat in self.seats), sep="\n")
                 return
         # The real client writes a prompt down a moment after it has reported it.
         with contextlib.suppress(TimeoutError):

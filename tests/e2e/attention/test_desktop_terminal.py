@@ -10,7 +10,7 @@ import pytest
 from harness.desktop import QUIET, Desktop
 from harness.waiting import wait_for
 from thenq.core.errors import ThenqError
-from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.session import Pane
 from thenq.services.attention import terminal
 from thenq.system.desktop import terminals
 from thenq.system.desktop.terminals import Seat
@@ -18,7 +18,7 @@ from thenq.system.process import processes
 
 
 def session_with(**place):
-    return Session(id="s", agent="a", agent_name="A", cwd="/api", created_at=0, since=0, palette_color="", **place)
+    return session_with(cwd="/api", **place)
 
 
 def open_terminal(session, command="auto"):

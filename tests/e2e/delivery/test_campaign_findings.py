@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from harness.puppet import SLEEP, Puppet
+from harness.sessions import session_with
 from harness.waiting import wait_for
 from harness.world import World
-from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.session import Pane
 from thenq.services.delivery import screen_check
 from thenq.system import tmux
 from thenq.system.process import processes
@@ -143,7 +144,7 @@ def test_no_key_follows_a_look_at_an_agent_that_has_gone_since(world):
     pane.wait_screen("pid \\d+")
     process = processes.status(int(pane.screen().split()[1])).process
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "gone")
-    session = Session(**names, agent="claude", created_at=0, since=0, pane=address(pane), process=process)
+    session = session_with(**names, agent="claude", pane=address(pane), process=process)
     wait_for(lambda: pane.tmux("display", "-p", "-t", pane.id, "#{pane_current_command}") == "sleep\n")
     glance = tmux.capture(session.pane).glance
     os.kill(process.pid, signal.SIGKILL)

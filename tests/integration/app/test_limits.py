@@ -16,6 +16,7 @@ import pytest
 from PIL import Image
 
 from harness.mutations import processor_seconds
+from harness.sessions import session_with
 from thenq.agents import registry
 from thenq.agents.claude import requests, status_file
 from thenq.core import times
@@ -23,7 +24,6 @@ from thenq.core.attention import approval
 from thenq.core.errors import ThenqError
 from thenq.core.projects import worktree_names
 from thenq.core.sessions.request import Request
-from thenq.core.sessions.session import Session
 from thenq.services.views import markdown
 from thenq.services.workspace import code_diff
 from thenq.services.workspace.todo.todo_file import TodoFile
@@ -190,9 +190,7 @@ def test_a_request_too_long_to_show_is_left_to_the_terminal():
 
 def test_a_diff_says_that_it_is_cut(tmp_path):
     def diff():
-        return code_diff.diff(
-            Session(id="s", agent="", agent_name="", cwd=str(tmp_path), palette_color="", created_at=0, since=0)
-        )
+        return code_diff.diff(session_with(agent="", agent_name="", cwd=str(tmp_path)))
 
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     for number in range(500):

@@ -1,7 +1,6 @@
 """What happens between a claim and its outcome, in the worst order."""
 
 import pytest
-from msgspec.structs import replace
 
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Pane
@@ -22,7 +21,7 @@ def app(tmp_path, monkeypatch):
 
 @pytest.fixture
 def note(app, tmp_path):
-    tab = replace(tabs.new_tab(app, "claude", "Claude", str(tmp_path)), pane=Pane("", "%0"), status="idle")
+    tab = tabs.new_tab(app, "claude", "Claude", str(tmp_path)).with_place(pane=Pane("", "%0")).with_turn(status="idle")
     return send.arm(app, queue.add(app, "go", app.sessions.save(tab).id).id)
 
 

@@ -2,8 +2,6 @@
 
 import threading
 
-from msgspec.structs import replace
-
 from thenq.core.delivery.decision import Send
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
@@ -15,7 +13,9 @@ from thenq.services.views import present
 
 
 def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
-    session = app.sessions.save(replace(tabs.new_tab(app, "claude", "Claude", "/"), pane=Pane("", "%0"), status="idle"))
+    session = app.sessions.save(
+        tabs.new_tab(app, "claude", "Claude", "/").with_place(pane=Pane("", "%0")).with_turn(status="idle")
+    )
     parked = Note(id="a1", text="Go", session=session.id, created_at=1, position=0, conditions=Conditions(parked=True))
     with app.database.transaction():
         armed = send.mark_armed(app, app.notes.save(parked), {"parked"})

@@ -40,7 +40,10 @@ class Walk:
             Path(folder).mkdir()
             tab = tabs.new_tab(self.app, "claude", "Claude", folder)
             self.app.sessions.save(
-                replace(tab, pane=Pane("", "%0"), status="idle", clear_command="/clear", conversation=folder)
+                tab.with_place(pane=Pane("", "%0"))
+                .with_turn(status="idle")
+                .with_support(clear_command="/clear")
+                .with_conversation(id=folder)
             )
             self.agents[tab.id] = SimpleNamespace(state="idle", draft=False, blank=False, checked=set(), auto=False)
         # By note id: what the user asked for, and how often the agents have had it.
@@ -174,7 +177,7 @@ class Walk:
     def run_check(self, app, session, note):
         passed = self.random.random() < 0.6
         self.agents[session.id].checked |= {note.id} if passed else set()
-        app.notes.save(replace(note, check_run=CheckRun(session.turn_ended_at, "passed" if passed else "failed")))
+        app.notes.save(replace(note, check_run=CheckRun(session.turn.ended_at, "passed" if passed else "failed")))
 
     def type_note(self, app, session, note, _glance):
         agent = self.agents[session.id]

@@ -13,11 +13,12 @@ import pytest
 from msgspec.structs import replace
 
 from harness.puppet import SLEEP, Puppet
+from harness.sessions import session_with
 from harness.waiting import wait_for
 from thenq.agents import registry
 from thenq.agents.base import NotDeliveredError
 from thenq.agents.codex import inbox
-from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.session import Pane
 from thenq.services.app import App
 from thenq.services.delivery import screen_check
 from thenq.services.sessions import poll, screen_watch, tabs
@@ -54,7 +55,7 @@ def session_of(puppet, agent="claude"):
     pane = Pane(puppet.pane.tmux("display", "-p", "#{socket_path}").strip(), puppet.pane.id)
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "puppet")
     process, tty = processes.status(puppet.pid).process, tmux.capture(pane).tty
-    return Session(**names, agent=agent, created_at=0, since=0, pane=pane, process=process, tty=tty)
+    return session_with(**names, agent=agent, pane=pane, process=process, tty=tty)
 
 
 @pytest.mark.parametrize("then", ["echo 'it broke' >&2; exit 1", "kill -9 $$", "exec sleep 60"])
@@ -106,7 +107,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
     app, agent = App(), puppet_in(world)
     placed = session_of(agent)
     tab = tabs.blank_tab(app, registry.DEFAULT, agent.cwd)
-    app.sessions.save(replace(tab, wrapped=True, pane=placed.pane, process=placed.process, tty=placed.tty))
+    app.sessions.save(tab.with_place(wrapped=True, pane=placed.pane, process=placed.process, tty=placed.tty))
     agent.draw(above=["", "", "", "Claude Code v2"])
     agent.pane.wait_screen("Claude Code")
     session = wait_for(lambda: (found := poll.refresh(app, app.sessions.get(tab.id))).state == "idle" and found)
@@ -212,12 +213,12 @@ def test_a_hung_server_delays_no_session_of_another(world):
 @pytest.mark.parametrize("agent", ["claude", "opencode"])
 def test_an_inbox_that_hangs_up_midway_may_have_the_note(tmp_path, agent):
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "inbox")
-    session = Session(**names, agent=agent, created_at=0, since=0, inbox=str(tmp_path / "in"))
+    session = session_with(**names, agent=agent, inbox=str(tmp_path / "in"))
     with pytest.raises(NotDeliveredError):
-        registry.named(agent).post(session, "a note", steer=False)
+        registry.Registry().named(agent).post(session, "a note", steer=False)
 
-    with socket.create_server(session.inbox, family=socket.AF_UNIX) as listener, ThreadPoolExecutor(1) as pool:
-        posted = pool.submit(registry.named(agent).post, session, "long " * 1_000_000, steer=False)
+    with socket.create_server(session.place.inbox, family=socket.AF_UNIX) as listener, ThreadPoolExecutor(1) as pool:
+        posted = pool.submit(registry.Registry().named(agent).post, session, "long " * 1_000_000, steer=False)
         with listener.accept()[0] as connection:
             assert connection.recv(10)
         assert posted.result() is None
@@ -225,7 +226,7 @@ def test_an_inbox_that_hangs_up_midway_may_have_the_note(tmp_path, agent):
 
 def test_codex_queue_has_surely_not_queued_a_note_only_if_it_did_not_understand(tmp_path, monkeypatch):
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "inbox")
-    session, program = Session(**names, agent="codex", created_at=0, since=0), tmp_path / "codex"
+    session, program = session_with(**names, agent="codex"), tmp_path / "codex"
     program.touch(0o755)
     owner = replace(processes.details(os.getpid()), argv=[str(program)])
     monkeypatch.setattr(inbox, "_owner", lambda _: owner)

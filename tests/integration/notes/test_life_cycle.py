@@ -46,7 +46,9 @@ class Walk:
 
     def start_agent(self):
         tab = tabs.new_tab(self.app, "claude", "Claude", self.home)
-        return self.app.sessions.save(replace(tab, pane=Pane("", "%0"), status="idle", conversation=tab.id)).id
+        return self.app.sessions.save(
+            tab.with_place(pane=Pane("", "%0")).with_turn(status="idle").with_conversation(id=tab.id)
+        ).id
 
     def step(self):
         self.now += 2

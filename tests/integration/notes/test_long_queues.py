@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
+from harness.sessions import changed
 from thenq.core.delivery.decision import decide
 from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.notes.note import Note
@@ -33,7 +33,9 @@ def app(world, monkeypatch):
 
 
 def new_session(app, **fields):
-    return app.sessions.save(replace(tabs.new_tab(app, "claude", "Claude", "/"), pane=Pane("", "%0"), **fields))
+    return app.sessions.save(
+        changed(tabs.new_tab(app, "claude", "Claude", "/"), **fields).with_place(pane=Pane("", "%0"))
+    )
 
 
 def fill(app, session, wishes):
@@ -93,7 +95,7 @@ def test_a_page_is_sent_only_the_notes_that_changed(app, length):
         message = messages.get(timeout=30)
         return message["session"]["state"], message["notes"], message["order"]
 
-    app.sessions.save(replace(session, status="busy"))
+    app.sessions.save(changed(session, status="busy"))
     assert sent() == ("busy", [], None)
     edited = queue.edit(app, second.id, text="Edited")
     assert sent() == ("busy", [msgspec.to_builtins(present.note(app, edited))], None)
@@ -111,9 +113,9 @@ def test_the_copies_follow_notes_and_names_but_not_states(app, world, monkeypatc
 
     queue.add(app, "Here", session.id)
     assert rounds.get(timeout=30) == (None, 1)
-    app.sessions.save(replace(session, status="busy"))
+    app.sessions.save(changed(session, status="busy"))
     assert rounds.get(timeout=30) == (None, 1)
-    app.sessions.save(replace(session, titles={0: "renamed"}))
+    app.sessions.save(changed(session, titles={0: "renamed"}))
     assert rounds.get(timeout=30) == (None, 2)
     queue.add(App(), "As a command would", session.id)
     app.changes.publish(session.id)

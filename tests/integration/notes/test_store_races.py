@@ -4,9 +4,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from msgspec.structs import replace
 
 from harness.puppet import SLEEP, Puppet
+from harness.sessions import changed
 from thenq.services import ingest
 from thenq.services.app import App
 from thenq.services.notes import queue
@@ -88,7 +88,7 @@ def test_what_must_last_is_on_disk_though_the_outer_transaction_is_not_durable(a
         return synced
 
     def poll():
-        app.sessions.save(replace(session, status="busy"))
+        app.sessions.save(changed(session, status="busy"))
 
     def durably():
         with app.database.transaction():

@@ -17,7 +17,7 @@ from thenq.services.setup import doctor
 from thenq.services.setup.hooks import install as hooks
 from thenq.services.setup.hooks import removal as hook_removal
 
-KIMI = registry.named("kimi")
+KIMI = registry.Registry().named("kimi")
 THEIR_HOOK = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'
 THEIR_TOML = f'# Mine\nmodel = "k3"  # fast\n\n{THEIR_HOOK}\n[provider]\nkey = "made-up-key"\n\n{THEIR_HOOK}# End'
 THEIR_GROUPS = {"theme": "dark", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
@@ -104,7 +104,7 @@ def test_hooks_are_silent_with_thenq_stopped_or_deleted(world, home, agent):
 
 @pytest.mark.parametrize("agent_id", ["cursor", "claude"])
 def test_the_payload_that_cursor_appends_to_a_line_stays_data(world, home, agent_id):
-    agent, payload = registry.named(agent_id), '{"prompt":"what does $(touch ran) do?"}'
+    agent, payload = registry.Registry().named(agent_id), '{"prompt":"what does $(touch ran) do?"}'
     list(hooks.install(agent))
     (world.data / "hooks/forward.sh").write_text("cat")
     for command in hook_commands(agent):
@@ -165,7 +165,7 @@ def test_bad_toml_is_refused(home, data, cause):
 
 def test_hooks_that_the_user_left_off_stay_off(home):
     path = put(home / ".minimax/hooks.json", json.dumps(THEIR_GROUPS).encode())
-    list(hooks.install(registry.named("minimax")))
+    list(hooks.install(registry.Registry().named("minimax")))
     assert "enabled" not in json.loads(path.read_text())
 
 
@@ -194,7 +194,7 @@ def test_doctor_names_a_file_of_the_users_that_costs_a_hook(home):
 
 def test_cursor_running_claudes_hooks_is_not_taken_for_claude(world, home):
     """A script under Cursor's name stands in for it."""
-    agents = [registry.named("claude"), registry.named("cursor")]
+    agents = [registry.Registry().named("claude"), registry.Registry().named("cursor")]
     for agent in agents:
         list(hooks.install(agent))
     lines = [line for agent in agents for line in hook_commands(agent) if "sessionstart" in line.lower()]

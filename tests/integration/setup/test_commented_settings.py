@@ -14,7 +14,7 @@ from thenq.services.setup.hooks import install as hooks
 from thenq.services.setup.hooks import removal as hook_removal
 from thenq.system.files import commented_json_file
 
-GEMINI = registry.named("gemini")
+GEMINI = registry.Registry().named("gemini")
 SETTINGS = """// Mine
 {
     "url": "http://example.com/*not a comment*/", // it's "quoted"
@@ -88,7 +88,7 @@ def test_comments_are_refused_where_the_agent_takes_none(world, settings):
     world.claude_settings.parent.mkdir()
     world.claude_settings.write_text(SETTINGS)
     with pytest.raises(ThenqError, match="line 1"):
-        list(hooks.install(registry.named("claude")))
+        list(hooks.install(registry.Registry().named("claude")))
     assert world.claude_settings.read_text() == SETTINGS
 
 

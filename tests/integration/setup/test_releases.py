@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from harness.sessions import stored
 from thenq.services.app import App
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -87,7 +88,7 @@ def test_a_release_opens_whole(world, monkeypatch, release):
     app = App()
     with contextlib.closing(app.database):
         assert app.database.query("PRAGMA integrity_check") == [("ok",)]
-        assert_holds({key: app.sessions.get(key) for key in sessions}, sessions)
+        assert_holds({key: stored(app.sessions.get(key)) for key in sessions}, sessions)
         assert_holds({note.id: note for note in app.notes.every()}, notes)
         assert_holds(list(map(list, app.log.latest(1000))), log)
         assert_holds({directory: app.choices.auto_for(directory) for directory in auto}, auto)

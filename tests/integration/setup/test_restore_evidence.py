@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed
 from thenq.core.delivery.decision import Send, decide
 from thenq.core.errors import StorageError, ThenqError
 from thenq.core.notes.conditions import Conditions
@@ -34,7 +35,9 @@ class Store:
 
     def session(self, **fields):
         tab = tabs.new_tab(self.app, "claude", "Claude", str(ROOT))
-        return self.app.sessions.save(replace(tab, pane=Pane("", "%0"), status="idle", **fields)).id
+        return self.app.sessions.save(
+            changed(tab, **fields).with_place(pane=Pane("", "%0")).with_turn(status="idle")
+        ).id
 
     def add(self, text, **conditions):
         return queue.add(self.app, text, self.tab, conditions=Conditions(**conditions)).id
@@ -179,7 +182,7 @@ def test_no_note_is_claimed_unless_the_journal_takes_it(store):
 def test_what_was_revoked_stays_revoked(store, has_journal):
     app, forced, timed = store.app, store.add("forced", parked=True), store.add("timed", at=4e9 / 2)
     store.arm(forced, "parked")
-    assert app.sessions.get(store.tab).waivers
+    assert app.sessions.get(store.tab).queue.overrides
     app.todo_links.save(store.tab, Link(schedules=(Schedule(number=1, note=timed, marker="", at=0, body=""),)))
 
     def grant(on):
@@ -203,7 +206,7 @@ def test_what_was_revoked_stays_revoked(store, has_journal):
     assert app.choices.recall("a grant of a later release") is None
     assert not app.todo_links.allows_danger(ROOT, "section") and app.todo_links.of(store.tab) == Link()
     assert (app.choices.auto_for(str(ROOT)), app.choices.is_paused()) == (False, True)
-    assert app.sessions.get(store.tab).waivers == {}
+    assert app.sessions.get(store.tab).queue.overrides == {}
 
 
 def test_a_restored_session_is_not_taken_for_free(store):
@@ -214,14 +217,14 @@ def test_a_restored_session_is_not_taken_for_free(store):
     store.app.sessions.save(replace(store.app.sessions.get(disabled), disabled=True))
     session = store.app.sessions.get(store.tab)
     assert isinstance(decide(facts.of(store.app, session)), Send)
-    store.app.sessions.save(replace(session, question="Shall I drop the table?"))
+    store.app.sessions.save(changed(session, question="Shall I drop the table?"))
 
     store.restore()
     assert store.app.sessions.get(disabled).disabled
     session = store.app.sessions.get(store.tab)
     assert session.state == "unknown"
     # Nor once its agent says that it is idle: it has no transcript that could tell of the question.
-    assert decide(facts.of(store.app, replace(session, status="idle"))).hold == "unread_turn"
+    assert decide(facts.of(store.app, changed(session, status="idle"))).hold == "unread_turn"
 
 
 def test_an_agent_that_a_new_store_has_met_too_keeps_one_tab(store):

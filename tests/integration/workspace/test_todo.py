@@ -6,6 +6,7 @@ import time
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed
 from harness.todo_project import HEAD, opened
 from harness.waiting import wait_for
 from harness.world import THENQ
@@ -146,7 +147,7 @@ def test_flags_need_the_user_and_follow_a_clear(project):
     project.path.write_text("# Claude\n## [D] Login\n> dangerous\n## [D] Spike\n> uuid=gone\n")
     project.change("[D] Login", "Login")
     todo_trust.confirm(app, project.id, project.unconfirmed()[0].id)
-    app.sessions.save(replace(app.sessions.get(project.id), conversation="two", earlier_conversations=["one"]))
+    app.sessions.save(changed(app.sessions.get(project.id), conversation="two", earlier_conversations=["one"]))
     assert "## Login\n> uuid=two\n> dangerous\n" in project.synced()
     assert project.flags() == (registry.DEFAULT.skip_permissions_flag,)
     project.change("> dangerous\n", "> other\n")

@@ -3,19 +3,18 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed, session_with
 from thenq.core.attention import alerts, needs, stalls
 from thenq.core.delivery.decision import Situation
 from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.notes.note import Note
 from thenq.core.rate import Rate
 from thenq.core.sessions.request import Request
-from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.session import Pane
 from thenq.core.sessions.stall import Action, Cause, Stall
 from thenq.store import catalog
 
-IDLE = Session(
-    id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=5, palette_color="", status="idle", turn_ended_at=5
-)
+IDLE = session_with(created_at=0, since=5, status="idle", turn_ended_at=5)
 QUEUED = Note(id="n", text="next", session="s", created_at=0)
 SENT = replace(QUEUED, status="unconfirmed", sent_at=7, attempts=1)
 CUT = replace(SENT, id="cut", status="cut_short")
@@ -23,14 +22,14 @@ AFTER = replace(QUEUED, conditions=Conditions(after="x"))
 
 
 def situation(*notes, auto=True, paused=False, has_folder=True, awaited="queued", **fields):
-    session = replace(IDLE, **{"pane": Pane("socket", "%1"), **fields})
+    session = changed(IDLE, **{"pane": Pane("socket", "%1"), **fields})
     facts = {"auto": auto, "paused": paused, "has_folder": has_folder, "awaited": {"x": awaited}}
     return Situation(session=session, notes=notes, budget=3, **facts)
 
 
 def alert(*notes, **fields):
     facts = situation(*notes, **fields)
-    return alerts.alert_of(replace(facts, session=replace(facts.session, stall=stalls.stall_of(facts))))
+    return alerts.alert_of(replace(facts, session=changed(facts.session, stall=stalls.stall_of(facts))))
 
 
 @pytest.mark.parametrize(

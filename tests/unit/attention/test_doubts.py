@@ -3,14 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed, session_with
 from thenq.core.attention import alerts, needs
 from thenq.core.delivery.decision import Situation
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, Prompted, Stopped
 from thenq.core.sessions.screen import Evidence, Screen, Watch, events_of, has_told_all
-from thenq.core.sessions.session import Pane, Session, Stuck
+from thenq.core.sessions.session import LastingDoubt, Pane
 
-FREE = Session(
+FREE = session_with(
     id="s",
     agent="a",
     agent_name="A",
@@ -51,14 +52,14 @@ def test_a_screen_that_winds_down_after_esc_begins_no_turn():
     busy = Screen("input", busy=True)
     cut = turns.apply(turns.apply(FREE, Prompted("go", at=10), 10), CutShort("interrupted", at=21), 21)
     lagging = after_looking_at(cut, busy, at=20)
-    assert (lagging.turn_open, lagging.pause) == (False, "interrupted")
+    assert (lagging.turn.is_open, lagging.pause) == (False, "interrupted")
     anew = after_looking_at(cut, busy, at=22)
-    assert (anew.turn_open, anew.pause) == (True, None)
+    assert (anew.turn.is_open, anew.pause) == (True, None)
 
 
 @pytest.mark.parametrize("busy", [True, False])
 def test_no_screen_shows_a_prompt_while_the_note_is_in_the_box(busy):
-    session = replace(FREE, hooked=False, screen_mark="before||earlier")
+    session = FREE.with_place(hooked=False).with_screen(mark="before||earlier")
     watch = Watch().after(Screen("input", "the note", busy, prompt="the note", reply="Done."), 20)
     for in_box in (True, False):
         events = events_of(session, watch, Evidence(entered=True, in_box=in_box), 20)
@@ -69,8 +70,8 @@ def test_a_still_screen_is_looked_at_until_all_that_it_shows_has_counted():
     watch = Watch().after(Screen("input", reply=""), 20)
     assert has_told_all(FREE, watch, drawn_until=18)
     assert not has_told_all(FREE, watch, drawn_until=19.5)
-    assert not has_told_all(replace(FREE, heard_at=19.5), watch, drawn_until=18)
-    assert not has_told_all(replace(FREE, turn_open=True), watch, drawn_until=18)
+    assert not has_told_all(FREE.with_turn(heard_at=19.5), watch, drawn_until=18)
+    assert not has_told_all(FREE.with_turn(phase="open"), watch, drawn_until=18)
     assert not has_told_all(FREE, replace(watch, awaits_clear=True), drawn_until=18)
 
 
@@ -91,12 +92,12 @@ def test_a_still_screen_is_looked_at_until_all_that_it_shows_has_counted():
     ],
 )
 def test_what_is_in_doubt(facts, doubt):
-    assert needs.doubt_about(replace(FREE, **facts)) == doubt
+    assert needs.doubt_about(changed(FREE, **facts)) == doubt
 
 
 @pytest.mark.parametrize("keeps_note", [True, False])
 def test_it_alerts_and_outlasts_a_look_only_while_it_keeps_a_note(keeps_note):
-    session = replace(FREE, status="unknown", stuck=Stuck("unknown_screen", 30, keeps_note))
-    assert needs.need_of(session).kind == "unknown" and needs.need_of(replace(session, status="idle")) is None
+    session = FREE.with_turn(status="unknown").with_queue(doubt=LastingDoubt("unknown_screen", 30, keeps_note))
+    assert needs.need_of(session).kind == "unknown" and needs.need_of(session.with_turn(status="idle")) is None
     assert bool(needs.need_of(replace(session, seen_at=40))) == keeps_note
     assert bool(alerts.alert_of(Situation(session=session, notes=[], auto=True, budget=3))) == keeps_note

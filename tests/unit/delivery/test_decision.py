@@ -3,15 +3,14 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed, session_with
 from thenq.core import holds
 from thenq.core.delivery.decision import Held, Send, Situation, decide
 from thenq.core.notes.note import Note
-from thenq.core.sessions.session import Pane, Session
+from thenq.core.sessions.session import Pane
 
-FREE = Session(
-    id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000", status="idle"
-)
-IN_TMUX = replace(FREE, pane=Pane("/socket", "%0"))
+FREE = session_with(palette_color="#000000", status="idle")
+IN_TMUX = FREE.with_place(pane=Pane("/socket", "%0"))
 NOTE = Note(id="n", text="go", session="s", created_at=0)
 # In the order in which they are reported.
 CAUSES = {
@@ -33,13 +32,13 @@ def decided(session, *notes, **options):
 
 @pytest.mark.parametrize(("first", "second"), list(combinations(CAUSES, 2)))
 def test_the_first_hold_that_applies_is_reported(first, second):
-    assert decided(replace(IN_TMUX, **CAUSES[first], **CAUSES[second])) == Held(NOTE, first)
+    assert decided(changed(IN_TMUX, **CAUSES[first], **CAUSES[second])) == Held(NOTE, first)
 
 
 def test_with_auto_off_only_an_armed_note_goes():
     armed = replace(NOTE, id="later", status="armed")
     assert decided(IN_TMUX, auto=False) == Held(NOTE, "auto_off")
-    assert decided(replace(IN_TMUX, auto_used=3), NOTE, armed, auto=False) == Send(armed, "tmux")
+    assert decided(IN_TMUX.with_queue(auto_used=3), NOTE, armed, auto=False) == Send(armed, "tmux")
 
 
 def test_nothing_passes_an_unconfirmed_note_or_one_being_edited():
@@ -56,11 +55,11 @@ def test_no_override_reaches_a_hold_that_protects_the_screen():
 
 
 def test_routes_outside_tmux():
-    plain = replace(FREE, hooked=True, max_continuations=7, inbox="/inbox")
+    plain = changed(FREE, hooked=True, inbox="/inbox", max_continuations=7)
     assert decided(plain).route == "inbox"
     assert decided(plain, use_inbox=False).hold == "no_route"
     assert decided(plain, at_stop=True).route == "stop_reply"
-    assert decided(replace(plain, continuations=7), at_stop=True).hold == "no_route"
+    assert decided(plain.with_turn(continuations=7), at_stop=True).hold == "no_route"
     assert decided(plain, replace(NOTE, command=True)).hold == "no_route"
 
 

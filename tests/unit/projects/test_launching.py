@@ -52,11 +52,13 @@ def test_arguments(given, conversation, expected):
 def test_a_wrapper_keeps_its_own_words_and_the_agent_gets_the_conversation(given, expected):
     program, *arguments = shlex.split(given)
     expected = expected.replace("RESUME", "--teammate-mode in-process --resume id")
-    assert preset_commands.for_agent([program], arguments, registry.named("claude"), "id") == shlex.split(expected)
+    assert preset_commands.for_agent([program], arguments, registry.Registry().named("claude"), "id") == shlex.split(
+        expected
+    )
 
 
 def test_a_conversations_id_stays_text_in_a_script():
-    command = preset_commands.for_agent(["sh"], ["-c", "codex"], registry.named("codex"), "a; $(b)")
+    command = preset_commands.for_agent(["sh"], ["-c", "codex"], registry.Registry().named("codex"), "a; $(b)")
     assert command == ["sh", "-c", "codex resume 'a; $(b)'"]
 
 

@@ -13,12 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.mutations import FIXTURES, damaged_json, each_odd_value, processor_seconds
+from harness.sessions import session_with
 from thenq.agents import registry
 from thenq.agents.claude import status_file
 from thenq.core.errors import ThenqError
 from thenq.core.malformed import MALFORMED
 from thenq.core.notes.note import Note, checked_text
-from thenq.core.sessions.session import Session
 from thenq.store.ccdo import preferences, tasks
 from thenq.system import files
 from thenq.system.process import processes
@@ -83,7 +83,10 @@ def test_a_payload_is_a_call_or_malformed(agent):
 
 @pytest.mark.parametrize("agent_id", TRANSCRIPTS)
 def test_a_damaged_line_of_a_transcript_costs_no_other(agent_id):
-    agent, lines = registry.named(agent_id), [json.dumps(AT | each).encode() for each in TRANSCRIPTS[agent_id]]
+    agent, lines = (
+        registry.Registry().named(agent_id),
+        [json.dumps(AT | each).encode() for each in TRANSCRIPTS[agent_id]],
+    )
     assert all(agent.read_transcript([line]) for line in lines)
 
     def check(damaged):
@@ -114,7 +117,7 @@ def test_a_damaged_status_file_is_never_idle(tmp_path):
     (tmp_path / "sessions").mkdir()
     (tmp_path / "projects" / f"-{'x' * 199}-hash").mkdir(parents=True)
     process = processes.status(os.getpid()).process
-    session = Session(id="s", agent="claude", cwd="/", process=process, agent_home=str(tmp_path), **NEW)
+    session = session_with(agent="claude", cwd="/", process=process, agent_home=str(tmp_path), **NEW)
 
     def status(content):
         (tmp_path / f"sessions/{os.getpid()}.json").write_bytes(content)

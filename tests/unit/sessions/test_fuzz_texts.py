@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.mutations import processor_seconds, spliced
+from harness.sessions import session_with
 from thenq.core import line_ends, times
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.questions.rules import SENTENCE_CHARS
-from thenq.core.sessions.session import Session
 from thenq.core.setup import releases
 from thenq.core.workspace import todo, todo_edits
 from thenq.services.sessions.questions import classify
@@ -146,7 +146,7 @@ def test_the_diff_gives_back_any_name_and_line_that_git_was_given(tmp_path_facto
     for name, lines in written.items():
         (root / name).write_bytes("".join(f"{line}\n" for line in lines).encode())
     subprocess.run("git init -q && git add -A", shell=True, cwd=root, check=True)
-    diff = code_diff.diff(Session(id="s", agent="claude", cwd=str(root), **NEW))
+    diff = code_diff.diff(session_with(agent="claude", cwd=str(root), **NEW))
     assert {file.path: [line[1:] for line in file.lines[1:]] for file in diff.files} == written
 
 

@@ -1,14 +1,14 @@
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed, session_with
 from thenq.core.notes import outcomes
 from thenq.core.notes.note import Note
 from thenq.core.sessions import limits, turns
 from thenq.core.sessions.events import CutShort, Polled, Prompted, Stopped
 from thenq.core.sessions.gauges import Allowance, Gauges
-from thenq.core.sessions.session import Session
 
-FREE = Session(id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="", polled=True)
+FREE = session_with(polled=True)
 GAUGES = Gauges(limits=(Allowance("5h", 100, 1000), Allowance("7d", 40, 9000)))
 LIMITED = turns.apply(replace(FREE, gauges=GAUGES), CutShort("limited", "No time is given.", at=10), 10)
 
@@ -17,7 +17,7 @@ def test_it_goes_on_once_after_the_spent_allowance_has_reset():
     assert limits.resets_at(LIMITED) == 1000
     assert [limits.way_on(LIMITED, now, 120) for now in (1119, 1120)] == [None, "prompt"]
     for change in ({"resumed_cut": 10}, {"resumes": 3}, {"gauges": None}, {"status": "waiting"}, {"pause": "error"}):
-        assert limits.way_on(replace(LIMITED, **change), 2000, 120) is None
+        assert limits.way_on(changed(LIMITED, **change), 2000, 120) is None
 
 
 @pytest.mark.hazard("queue burned at the usage limit")

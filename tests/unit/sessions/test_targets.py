@@ -2,13 +2,13 @@
 
 import pytest
 
+from harness.sessions import session_with
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.sessions import targets
-from thenq.core.sessions.session import Session
 
 
 def session(name, cwd, **fields):
-    return Session(id=name, agent="a", agent_name="A", cwd=cwd, created_at=0, since=0, palette_color="", **fields)
+    return session_with(id=name, cwd=cwd, **fields)
 
 
 def test_a_path_is_no_prefix_of_a_label():

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from harness.sessions import changed, session_with
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, DialogOpened, Exited, Opened, Polled, Prompted, Stopped
-from thenq.core.sessions.session import Session
 
-FRESH = Session(id="s", agent="a", agent_name="A", cwd="/p", created_at=0, since=0, palette_color="#000000")
-IDLE = replace(FRESH, status="idle", polled=True)
+FRESH = session_with(palette_color="#000000")
+IDLE = FRESH.with_turn(status="idle", polled=True)
 ASKED = [
     Prompted("go", at=10, turn="1"),
     Stopped("Drop it?", "Drop it?", at=11, turn="1"),
@@ -27,7 +27,7 @@ def test_unknown_is_never_idle():
 
 def test_a_session_is_not_free_while_it_starts():
     assert after(Opened(at=1), start=FRESH).state == "idle"
-    assert after(Opened(at=1), start=replace(FRESH, starting=True)).state == "unknown"
+    assert after(Opened(at=1), start=replace(FRESH, life="starting")).state == "unknown"
 
 
 def test_a_stop_alone_does_not_end_the_turn():
@@ -38,7 +38,7 @@ def test_a_stop_alone_does_not_end_the_turn():
 
 
 def test_only_the_user_lifts_a_question_or_resets_the_budget():
-    asking = replace(after(*ASKED), auto_used=2)
+    asking = changed(after(*ASKED), auto_used=2)
     woken = after(
         Polled("idle", at=20),
         Prompted("<task-notification>", "machine", at=21, turn="2"),
@@ -67,7 +67,7 @@ def test_late_and_repeated_events_reopen_nothing():
 
 def test_a_turn_whose_end_cannot_be_read_pauses():
     stopped = after(Prompted("go", at=10, turn="1"), Stopped(None, at=11, turn="1"))
-    assert turns.apply(stopped, Polled("idle", at=11), 20).pause == "unread"
+    assert turns.apply(stopped, Polled("idle", at=11), 20).outcome.pause == "unread"
 
 
 def test_the_stop_payload_decides_whether_subagents_run():
@@ -80,20 +80,20 @@ def test_the_stop_payload_decides_whether_subagents_run():
 
 def test_a_prompt_that_the_status_tells_of_before_it_says_busy_is_no_interruption():
     # The status keeps its old time, since it has not changed yet.
-    begun = turns.apply(replace(IDLE, transcript_offset=1), Polled("idle", 100, at=5), 100.1)
-    assert (begun.state, begun.pause) == ("busy", None)
+    begun = turns.apply(IDLE.with_conversation(offset=1), Polled("idle", 100, at=5), 100.1)
+    assert (begun.state, begun.outcome.pause) == ("busy", None)
 
 
 def test_calls_that_overtake_each_other_count_in_the_order_they_were_made():
     heard = turns.in_own_order
     start, end, escape = Prompted("", at=20), Stopped("Done.", at=20), CutShort("interrupted", at=20)
-    rested = replace(IDLE, turn_ended_at=10)
+    rested = IDLE.with_turn(ended_at=10)
     assert heard(rested, start, 11) == [start]
     assert heard(rested, end, 12) == [Prompted("", at=12), end]
     assert heard(rested, escape, 12) == [escape]
     # The screen has told of that turn already.
     assert heard(rested, start, 8) == []
     assert heard(rested, end, 9) == [end]
-    running = replace(rested, turn_open=True, called_at=12)
+    running = rested.with_turn(phase="open", called_at=12)
     assert heard(running, end, 13) == [end]
     assert heard(running, start, 11) == heard(running, end, 11) == []

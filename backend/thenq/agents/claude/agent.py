@@ -86,8 +86,8 @@ class Claude(Agent):
         return launching.has_conversation(home, directory, conversation)
 
     def was_killed(self, session: Session) -> bool:
-        home, process = session.agent_home, session.process
-        return session.polled and bool(home and process and status_file.read(home, process.pid))
+        home, process = session.place.agent_home, session.place.process
+        return session.turn.polled and bool(home and process and status_file.read(home, process.pid))
 
     def defuse(self, text: str) -> str:
         return paste.defuse(text)
@@ -115,10 +115,14 @@ class Claude(Agent):
 
     def own_folder(self, session: Session) -> Path | None:
         """Where it keeps the conversation's output that is too long to show to the model."""
-        return Path(session.transcript).with_suffix("") / "tool-results" if session.transcript else None
+        return (
+            Path(session.conversation.transcript).with_suffix("") / "tool-results"
+            if session.conversation.transcript
+            else None
+        )
 
     def has_attached(self, session: Session, path: str) -> bool:
-        return session.transcript is None or transcript.has_attached(session.transcript, path)
+        return session.conversation.transcript is None or transcript.has_attached(session.conversation.transcript, path)
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
         return payloads.parse(name, payload, now)
@@ -145,7 +149,7 @@ class Claude(Agent):
         return events if polled is None else ownership.own_events(session, events, polled)
 
     def theme_color(self, session: Session) -> str | None:
-        return session.agent_home and theme.accent(session.agent_home, session.cwd)
+        return session.place.agent_home and theme.accent(session.place.agent_home, session.cwd)
 
     def began_at(self, path: str) -> float | None:
         return transcript.began_at(path)
@@ -174,7 +178,7 @@ class Claude(Agent):
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(3)
             try:
-                connection.connect(session.inbox or "")
+                connection.connect(session.place.inbox or "")
             except OSError as error:
                 raise NotDeliveredError(f"The inbox of {self.name} is closed: {error}.") from None
             # It may have arrived all the same, so the note stays unconfirmed until its prompt is reported.

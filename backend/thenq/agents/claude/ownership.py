@@ -35,9 +35,9 @@ def _with_turns(session: Session, events: list[Event]) -> list[Event]:
     def lacks_turn(event: Event) -> bool:
         return isinstance(event, Stopped | CutShort) and event.turn is None and not turns.is_stale(session, event)
 
-    if session.transcript is None or not session.transcript_offset or not any(map(lacks_turn, events)):
+    if session.conversation.transcript is None or not session.conversation.offset or not any(map(lacks_turn, events)):
         return events
-    known = transcript.events(json_lines.tail(session.transcript))
+    known = transcript.events(json_lines.tail(session.conversation.transcript))
     turn_at = {event.at: event.turn for event in known if isinstance(event, Stopped | CutShort)}
     return [replace(event, turn=turn_at.get(event.at)) if lacks_turn(event) else event for event in events]
 
@@ -46,8 +46,10 @@ def _was_resting(session: Session, event: Event, status: Polled) -> bool:
     """A turn may be over before the status has said busy. All that it leaves there then is the time of its prompt."""
     is_prompt = isinstance(event, Prompted)
     # And a message to its inbox leaves not even that.
-    may_be_note = isinstance(event, Prompted) and event.origin == "machine" and not (session.pane or session.hooked)
-    is_answered = session.heard_at >= status.prompted_at and (session.stop_heard or not session.turn_open)
+    may_be_note = (
+        isinstance(event, Prompted) and event.origin == "machine" and not (session.place.pane or session.place.hooked)
+    )
+    is_answered = session.turn.heard_at >= status.prompted_at and session.turn.phase != "open"
     if status.status != "idle" or (may_be_note and event.turn) or (status.at < status.prompted_at and not is_answered):
         return False
     return 0 < max(status.at, status.prompted_at) < event.at - (0 if is_prompt else _END_SKEW_SECONDS)
@@ -56,21 +58,21 @@ def _was_resting(session: Session, event: Event, status: Polled) -> bool:
 def _is_own(session: Session, event: Prompted | Stopped | CutShort, status: Polled) -> bool:
     if isinstance(event, Stopped) and event.turn is None:
         return True
-    if session.turn_open and event.turn is not None and event.turn == session.turn:
+    if session.turn.is_open and event.turn is not None and event.turn == session.turn.id:
         return True
     if _was_resting(session, event, status):
         return False
     if isinstance(event, CutShort) and event.pause == "refused":
         # The process that has refused a prompt comes to rest at once.
-        return status.status == "idle" or status.prompted_at > event.at or session.subagents > 0
-    if event.turn in (None, session.turn, *session.earlier_turns):
+        return status.status == "idle" or status.prompted_at > event.at or session.turn.subagents > 0
+    if event.turn in (None, session.turn.id, *session.turn.earlier):
         return True
-    if session.heard_at < status.prompted_at <= event.at + _PROMPT_SKEW_SECONDS:
+    if session.turn.heard_at < status.prompted_at <= event.at + _PROMPT_SKEW_SECONDS:
         return True
-    if session.turn_open and not session.stop_heard:
+    if session.turn.phase == "open":
         # It cannot be in two turns at once. If it has not told us of the open one, this may be that.
-        return not session.turn_reported
+        return not session.turn.reported
     # These leave the time of its last prompt as it is: a notice, and a prompt from its own queue.
-    follows_end = event.at - session.heard_at < DEQUEUE_SECONDS
+    follows_end = event.at - session.turn.heard_at < DEQUEUE_SECONDS
     is_unprompted = isinstance(event, Prompted) and (event.origin == "machine" or follows_end)
     return is_unprompted or not status.prompted_at or event.at < status.prompted_at + turns.GRACE_SECONDS

@@ -8,6 +8,7 @@ from msgspec import Struct
 from thenq.agents.base import HookCall
 from thenq.agents.claude import requests, status_line
 from thenq.agents.shared.setup import Json
+from thenq.core.ids import SessionId
 from thenq.core.sessions.events import (
     Commanded,
     CutShort,
@@ -21,7 +22,7 @@ from thenq.core.sessions.events import (
     ToolUsed,
 )
 from thenq.core.sessions.request import Answer, Request
-from thenq.core.sessions.session import Activity, Pause, Phase
+from thenq.core.sessions.session import Activity, Pause, ToolPhase
 from thenq.core.text import one_line
 
 # The client reports what other programs tell the model as prompts too.
@@ -29,7 +30,7 @@ _MACHINE_PROMPT = re.compile(
     r"\s*<(task-notification|system-reminder|cross-session-message|teammate-message|channel)\b"
 )
 _LIMIT = re.compile(r"limit|quota|billing|credit")
-TOOL_PHASES: dict[str, Phase] = {"PreToolUse": "running", "PostToolUse": "finished", "PostToolUseFailure": "failed"}
+TOOL_PHASES: dict[str, ToolPhase] = {"PreToolUse": "running", "PostToolUse": "finished", "PostToolUseFailure": "failed"}
 
 
 class _Task(Struct):
@@ -38,7 +39,7 @@ class _Task(Struct):
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: SessionId
     transcript_path: str | None = None
     prompt_id: str | None = None
     session_title: str | None = None

@@ -49,21 +49,25 @@ def announced(home: str, known: Container[int]) -> Iterator[int]:
 
 def sources(session: Session) -> list[str] | None:
     """A conversation in the background has a file of its own, and a new one has yet to be told its transcript."""
-    if session.process is None or session.detached or (session.polled and session.transcript is None):
+    if (
+        session.place.process is None
+        or session.place.detached
+        or (session.turn.polled and session.conversation.transcript is None)
+    ):
         return None
-    return [f"{session.agent_home}/sessions/{session.process.pid}.json"]
+    return [f"{session.place.agent_home}/sessions/{session.place.process.pid}.json"]
 
 
 def report(session: Session) -> Report | None:
-    if session.process is None or session.agent_home is None:
+    if session.place.process is None or session.place.agent_home is None:
         return None
-    own = read(session.agent_home, session.process.pid)
-    if own is None or (not session.polled and not _is_current(own)):
+    own = read(session.place.agent_home, session.place.process.pid)
+    if own is None or (not session.turn.polled and not _is_current(own)):
         return None
     status = own
     if own.parked_job_id is not None:
         # The agents view has moved the conversation to a background process, and the pane may now show any other.
-        job = next((job for job in _live(session.agent_home) if job.job_id == own.parked_job_id), None)
+        job = next((job for job in _live(session.place.agent_home) if job.job_id == own.parked_job_id), None)
         status = job or msgspec.structs.replace(own, status="", messaging_socket_path=None)
     polled = Polled(
         _STATUSES.get(status.status, "unknown"), status.prompted_at / 1000, at=status.status_updated_at / 1000
@@ -71,7 +75,7 @@ def report(session: Session) -> Report | None:
     return Report(
         polled=polled,
         conversation=status.session_id,
-        transcript=transcript_path(session.agent_home, status.cwd, status.session_id),
+        transcript=transcript_path(session.place.agent_home, status.cwd, status.session_id),
         cwd=status.cwd,
         inbox=status.messaging_socket_path,
         detached=own.parked_job_id is not None,

@@ -16,7 +16,7 @@ from thenq.core import cells
 from thenq.core.malformed import MALFORMED
 from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
-from thenq.core.sessions.screen import Screen, awaits_report
+from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Session
 from thenq.system import files
 from thenq.system.process.processes import Details
@@ -120,16 +120,18 @@ class Cline(Agent):
         return HookCall(event=_event(name, call, now), made_at=made_at, conversation=conversation, cwd=cwd)
 
     def report(self, session: Session) -> Report | None:
-        if session.conversation is None or not awaits_report(session):
+        if session.conversation.id is None or not session.turn.awaits_report:
             return None
-        path = Path(f"{session.agent_home}/data/sessions", session.conversation, f"{session.conversation}.json")
+        path = Path(
+            f"{session.place.agent_home}/data/sessions", session.conversation.id, f"{session.conversation.id}.json"
+        )
         try:
             written_at = path.stat().st_mtime
             status = msgspec.json.decode(files.read(str(path), 1 << 22), type=_Conversation).status
         except (OSError, *MALFORMED):
             return None
         rests_since = written_at if status == "idle" else 0
-        return Report(conversation=session.conversation, inbox=session.inbox, rests_since=rests_since)
+        return Report(conversation=session.conversation.id, inbox=session.place.inbox, rests_since=rests_since)
 
     def read_screen(self, capture: Capture) -> Screen:
         rows = styled.rows(capture.text)

@@ -69,24 +69,26 @@ class Codex(Agent):
         return hooks.parse(name, payload, now)
 
     def report_files(self, session: Session) -> list[str] | None:
-        return [] if session.pane is not None or session.transcript is not None else None
+        return [] if session.place.pane is not None or session.conversation.transcript is not None else None
 
     def report(self, session: Session) -> Report | None:
-        if session.unplaced_in is not None or session.conversation is None:
+        if session.place.unplaced_in is not None or session.conversation.id is None:
             return None
-        path = session.transcript or transcript.find(Path(session.agent_home or ""), session.conversation)
+        path = session.conversation.transcript or transcript.find(
+            Path(session.place.agent_home or ""), session.conversation.id
+        )
         # After Esc, Codex keeps what is queued until the user's next turn has ended.
-        takes_notes = session.pane is None and session.pause != "interrupted"
-        return Report(conversation=session.conversation, transcript=path, inbox=path if takes_notes else None)
+        takes_notes = session.place.pane is None and session.outcome.pause != "interrupted"
+        return Report(conversation=session.conversation.id, transcript=path, inbox=path if takes_notes else None)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
         return transcript.events(lines)
 
     def own_events(self, session: Session, events: list[Event], polled: Polled | None) -> list[Event]:
         # A pane can leave its conversation with no hook, and the daemon may then go on with it for another pane.
-        if session.pane is None:
+        if session.place.pane is None:
             return events
-        return [event for event in events if isinstance(event, Stopped | CutShort) and event.turn == session.turn]
+        return [event for event in events if isinstance(event, Stopped | CutShort) and event.turn == session.turn.id]
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
         inbox.post(session, text)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from thenq.agents.base import HookCall
 from thenq.agents.shared import hook_groups
 from thenq.agents.shared.setup import Json, Setup, SharedFile, for_any_shell, hook_line
+from thenq.core.ids import SessionId
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.request import Request
 
@@ -24,7 +25,7 @@ _MATCHERS = {
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: SessionId
     cwd: str | None = None
     turn_id: str | None = None
     # Set on calls from inside a subagent.

@@ -21,7 +21,7 @@ def post(session: Session, text: str) -> None:
     owner = _owner(session)
     if owner is None:
         raise NotDeliveredError("Codex has left this conversation.")
-    command = [owner.argv[0], "queue", f"--thread={session.conversation}", f"--message={text}"]
+    command = [owner.argv[0], "queue", f"--thread={session.conversation.id}", f"--message={text}"]
     # After a timeout, a signal or any other failure the text may be queued, so the note stays unconfirmed.
     with contextlib.suppress(subprocess.TimeoutExpired):
         try:
@@ -37,13 +37,13 @@ def post(session: Session, text: str) -> None:
 
 def _owner(session: Session) -> Details | None:
     """The session's native process, if this conversation is the one that it is in."""
-    if session.process is None or processes.current(session.process) is None:
+    if session.place.process is None or processes.current(session.place.process) is None:
         return None
-    for pid in [session.process.pid, *processes.children(session.process.pid)]:
+    for pid in [session.place.process.pid, *processes.children(session.place.process.pid)]:
         locks = {path.stem: path for path in processes.open_files(pid) if path.parent.name == "thread-writer-locks"}
-        if locks.pop(session.conversation or "", None) is not None:
+        if locks.pop(session.conversation.id or "", None) is not None:
             # /new and /resume fire no hook, and keep the old lock. They only add one.
             with contextlib.suppress(OSError):
-                if all(path.stat().st_mtime < session.heard_at for path in locks.values()):
+                if all(path.stat().st_mtime < session.turn.heard_at for path in locks.values()):
                     return processes.details(pid)
     return None

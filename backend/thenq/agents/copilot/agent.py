@@ -18,7 +18,7 @@ from thenq.agents.shared.setup import Json, Setup, hook_line
 from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.request import Request
-from thenq.core.sessions.screen import Screen, awaits_report
+from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Session
 from thenq.system.files import json_file
 from thenq.system.process import processes
@@ -114,8 +114,8 @@ class Copilot(Agent):
         if folder is None:
             return None
         # Without hooks it is in tmux, where the screen tells when a turn begins and ends.
-        transcript = str(folder / "events.jsonl") if session.hooked else None
-        rests_since = _rests_since(transcript) if transcript and awaits_report(session) else 0
+        transcript = str(folder / "events.jsonl") if session.place.hooked else None
+        rests_since = _rests_since(transcript) if transcript and session.turn.awaits_report else 0
         return Report(conversation=folder.name, transcript=transcript, rests_since=rests_since)
 
     def read_transcript(self, lines: list[bytes]) -> list[Event]:
@@ -124,7 +124,7 @@ class Copilot(Agent):
 
     def last_cut(self, session: Session) -> CutShort | None:
         # For a screen reader it draws an error just like an answer.
-        folder = None if session.hooked else _conversation_folder(session)
+        folder = None if session.place.hooked else _conversation_folder(session)
         return _cut(json_lines.tail(str(folder / "events.jsonl"))) if folder else None
 
     def stop_reply(self, text: str) -> object:
@@ -209,12 +209,12 @@ def _rests_since(transcript: str) -> float:
 
 def _conversation_folder(session: Session) -> Path | None:
     """The one that holds a lock file with the pid of its native process."""
-    if session.process is None or session.agent_home is None:
+    if session.place.process is None or session.place.agent_home is None:
         return None
-    folders = Path(session.agent_home) / "session-state"
-    locks = [f"inuse.{pid}.lock" for pid in (*processes.children(session.process.pid), session.process.pid)]
-    if session.conversation and any((folders / session.conversation / lock).exists() for lock in locks):
-        return folders / session.conversation
+    folders = Path(session.place.agent_home) / "session-state"
+    locks = [f"inuse.{pid}.lock" for pid in (*processes.children(session.place.process.pid), session.place.process.pid)]
+    if session.conversation.id and any((folders / session.conversation.id / lock).exists() for lock in locks):
+        return folders / session.conversation.id
     with contextlib.suppress(OSError, ValueError):
         held = (path for lock in locks for path in folders.glob(f"*/{lock}"))
         return max(held, key=lambda path: path.stat().st_mtime).parent

@@ -15,6 +15,7 @@ from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.gemini import screen, transcript
 from thenq.agents.shared import hook_groups, json_lines
 from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line
+from thenq.core.ids import SessionId
 from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.request import Request
@@ -29,7 +30,7 @@ _NO_RESPONSE = "[no response text]"
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: SessionId
     transcript_path: str = ""
     source: str = ""
     prompt: str = ""
@@ -76,7 +77,7 @@ class Gemini(Agent):
 
     def own_folder(self, session: Session) -> Path | None:
         """The project's temporary folder, in which its chats lie."""
-        project = Path(session.transcript).parent.parent if session.transcript else None
+        project = Path(session.conversation.transcript).parent.parent if session.conversation.transcript else None
         return project / "images" if project and project.is_dir() else None
 
     def setup(self, home: Path) -> Setup:
@@ -95,10 +96,10 @@ class Gemini(Agent):
         return HookCall(event=event, conversation=call.session_id, transcript=call.transcript_path or None)
 
     def report(self, session: Session) -> Report | None:
-        if session.transcript is None:
+        if session.conversation.transcript is None:
             return None
         try:
-            last = _last_step(session.transcript, os.stat(session.transcript).st_size)  # noqa: PTH116 (on every poll)
+            last = _last_step(session.conversation.transcript, os.stat(session.conversation.transcript).st_size)  # noqa: PTH116 (on every poll)
         except (OSError, ValueError):
             return None
         return Report(turn_runs=last is not None and transcript.turn_runs(session, last))

@@ -91,10 +91,10 @@ def _ending(known: list[Step]) -> list[Event]:
 
 
 def turn_runs(session: Session, last: Step) -> bool:
-    if last.at < max(session.created_at, session.heard_at, session.turn_ended_at):
+    if last.at < max(session.created_at, session.turn.heard_at, session.turn.ended_at):
         return False
     # A hook that blocks an answer sends the model back to work.
-    is_sent_back = last.kind == "blocked" and session.turn_open and session.closing is not None
+    is_sent_back = last.kind == "blocked" and session.turn.is_open and session.turn.closing is not None
     return last.kind in ("prompt", "tools") or is_sent_back
 
 

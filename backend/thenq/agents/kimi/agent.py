@@ -9,6 +9,7 @@ from thenq.agents.base import Agent, HookCall
 from thenq.agents.shared import styled
 from thenq.agents.shared.failures import pause_for
 from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line, is_ours
+from thenq.core.ids import SessionId
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Pause
@@ -31,7 +32,7 @@ class _Part(msgspec.Struct):
 
 
 class _Payload(msgspec.Struct):
-    session_id: str
+    session_id: SessionId
     session_title: str | None = None
     source: str = ""
     prompt: str | list[_Part] = ""

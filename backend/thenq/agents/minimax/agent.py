@@ -8,6 +8,7 @@ import msgspec
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.shared import hook_groups, styled
 from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line
+from thenq.core.ids import SessionId
 from thenq.core.sessions.events import DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Pause
@@ -27,7 +28,7 @@ _PLACEHOLDER = "Ask Mcode to do anything"
 
 
 class _Payload(msgspec.Struct):
-    session_id: str
+    session_id: SessionId
     # Set on calls from a subagent, whose session id is its own.
     agent_id: str | None = None
     source: str = ""

@@ -50,11 +50,11 @@ def post(session: Session, text: str, *, steer: bool) -> None:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(_INBOX_SECONDS)
         try:
-            connection.connect(session.inbox or "")
+            connection.connect(session.place.inbox or "")
         except OSError as error:
             raise NotDeliveredError(f"The inbox of OpenCode is closed: {error}.") from None
         try:
-            note = {"conversation": session.conversation, "text": text, "steer": steer}
+            note = {"conversation": session.conversation.id, "text": text, "steer": steer}
             connection.sendall(msgspec.json.encode(note) + b"\n")
             answer = connection.recv(64)
         except OSError:

@@ -52,4 +52,4 @@ def _occasion(session: Session, need: Need) -> str:
         return f"{need.kind}/{need.since}/"
     if session.state == "waiting":
         return f"dialog/{session.since}/" + (f"{session.request.id}/" if session.request else "")
-    return f"{need.kind}/{session.turn_ended_at}/"
+    return f"{need.kind}/{session.turn.ended_at}/"

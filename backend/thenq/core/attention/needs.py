@@ -32,24 +32,24 @@ class Need(Struct, frozen=True):
 def doubt_about(session: Session) -> Doubt | None:
     if session.ended or session.suspended or session.report is not None or session.state == "waiting":
         return None
-    if session.obstacle == "small_pane":
+    if session.queue.obstacle == "small_pane":
         return "small_pane"
-    unreadable: Doubt = "hidden_turn" if session.hides_turn else "unknown_screen"
-    if session.obstacle == "unknown_screen":
+    unreadable: Doubt = "hidden_turn" if session.screen.hides_turn else "unknown_screen"
+    if session.queue.obstacle == "unknown_screen":
         return unreadable
-    if session.status == "unknown" and session.state in ("unknown", "busy"):
-        return "out_of_sight" if session.pane is None else unreadable
+    if session.turn.status == "unknown" and session.state in ("unknown", "busy"):
+        return "out_of_sight" if session.place.pane is None else unreadable
     if session.state == "busy":
-        return "no_report" if session.looks_idle else None
+        return "no_report" if session.screen.looks_idle else None
     return "unread_turn" if session.state == "unknown" else None
 
 
 def need_of(session: Session) -> Need | None:
-    need, stall = None if session.ended else _of_agent(session), session.stall
+    need, stall = None if session.ended else _of_agent(session), session.queue.stall
     # The record follows a moment after the session has moved on.
     if stall is None or (session.working and not session.suspended and stall.cause != "no_folder"):
         return need
-    if need is None or need.kind == "finished" or (need.kind == "error" and session.pause in SET_UP_FAULTS):
+    if need is None or need.kind == "finished" or (need.kind == "error" and session.outcome.pause in SET_UP_FAULTS):
         return Need("stalled", stall.since, stall.words, stall=stall)
     return replace(need, stall=stall) if need.kind in ("error", "limit") else need
 
@@ -59,26 +59,28 @@ def _of_agent(session: Session) -> Need | None:
     if request is not None:
         kind: Kind = "choice" if request.choices else "permission"
         return Need(kind, request.at, request.subject if request.choices else f"{request.tool}: {request.subject}")
-    stuck = session.stuck
+    stuck = session.queue.doubt
     if stuck and stuck.doubt == doubt_about(session) and (stuck.keeps_note or stuck.at > session.seen_at):
         return Need("unknown", stuck.at, "", stuck.doubt)
     if not session.has_had_a_turn and not (session.starting and state == "waiting"):
         return None
     match state:
         case "waiting":
-            return Need("dialog", session.since, session.report or session.dialog or "")
+            return Need("dialog", session.since, session.report or session.screen.dialog or "")
         case "asking":
-            return Need("question", session.since, session.question or "")
+            return Need("question", session.since, session.outcome.question or "")
         case "error" | "limited":
-            return Need("error" if state == "error" else "limit", session.since, session.failure or "")
-        case "idle" | "unknown" if session.turn_ended_at > session.seen_at:
-            return Need("finished", session.turn_ended_at, session.closing or session.report or "")
+            return Need("error" if state == "error" else "limit", session.since, session.outcome.failure or "")
+        case "idle" | "unknown" if session.turn.ended_at > session.seen_at:
+            return Need("finished", session.turn.ended_at, session.turn.closing or session.report or "")
     return None
 
 
 def keeps_notes(session: Session, need: Need) -> bool:
     """Notes wait, and none goes until the user acts."""
-    return need.stall is not None or (need.doubt is not None and session.stuck is not None and session.stuck.keeps_note)
+    return need.stall is not None or (
+        need.doubt is not None and session.queue.doubt is not None and session.queue.doubt.keeps_note
+    )
 
 
 def words_of(need: Need, text: Callable[[str], str]) -> str:

@@ -62,8 +62,8 @@ def stall_of(situation: Situation) -> Stall | None:
     decision = decide(situation)
     if not isinstance(decision, Held | None):
         return None
-    if session.pause in SET_UP_FAULTS:
-        return _of_fault(situation, cast(Cause, session.pause), decision)
+    if session.outcome.pause in SET_UP_FAULTS:
+        return _of_fault(situation, cast(Cause, session.outcome.pause), decision)
     found = (_of_held(situation, held, is_next=held == decision) for held in held_notes(situation))
     return min(filter(None, found), key=patience, default=None)
 
@@ -71,17 +71,17 @@ def stall_of(situation: Situation) -> Stall | None:
 def _of_ended(situation: Situation) -> Stall | None:
     session = situation.session
     action: Action = "restart" if situation.has_folder else "close"
-    if session.start_failure is not None:
-        return Stall("start_failed", action, words=session.start_failure)
+    if session.exit.start_failure is not None:
+        return Stall("start_failed", action, words=session.exit.start_failure)
     left = [note for note in situation.notes if note.status == "unconfirmed" or note.cause == "exited"]
-    is_known = session.parting == "quit" and session.seen_at >= session.since
+    is_known = session.exit.kind == "quit" and session.seen_at >= session.since
     waiting = [] if is_known else [n for n in situation.notes if n.status in WAITING and not n.conditions.parked]
     cause: Cause = "agent_gone" if situation.has_folder else "no_folder"
     return next((_about(note, cause, action) for note in left + waiting), None)
 
 
 def _of_fault(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
-    words = situation.session.failure or ""
+    words = situation.session.outcome.failure or ""
     if decision is not None and (cause, decision.hold) == ("refused", "draft"):
         return _about(decision.note, "refused_in_box", "terminal")
     if decision is not None and decision.hold == cause:

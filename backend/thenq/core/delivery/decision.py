@@ -114,7 +114,7 @@ def holds_of(situation: Situation, note: Note) -> set[Hold]:
 def check_state(session: Session, note: Note) -> CheckState | None:
     """None: it has not run since the last turn."""
     run = note.check_run
-    return run.state if run and run.turn_ended_at == session.turn_ended_at and not session.turn_open else None
+    return run.state if run and run.turn_ended_at == session.turn.ended_at and not session.turn.is_open else None
 
 
 def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str | None:
@@ -132,37 +132,32 @@ def as_awaited(note: Note) -> Awaited:
     return "ideabox" if note.session is None and note.status not in CLOSED else note.status
 
 
-def can_clear(session: Session) -> bool:
-    """A clear is typed, and a new conversation id confirms it."""
-    return session.clear_command is not None and session.pane is not None and not session.detached
-
-
 def route_for(situation: Situation, note: Note | None = None) -> Route | None:
     session = situation.session
-    if session.ended or session.unplaced_in is not None:
+    if session.ended or session.place.unplaced_in is not None:
         return None
-    if session.pane is not None and not session.detached:
+    if session.place.pane is not None and not session.place.detached:
         return "tmux"
     # Only typed text runs as a command.
     if note is not None and note.command:
         return None
-    can_continue = session.hooked and session.continuations < session.max_continuations
-    has_inbox = session.inbox is not None and situation.use_inbox
+    can_continue = session.place.hooked and session.turn.continuations < session.support.max_continuations
+    has_inbox = session.place.inbox is not None and situation.use_inbox
     if situation.at_stop:
         too_long = has_inbox and note is not None and len(note.text) > SAFE_CHARS
         return "stop_reply" if can_continue and not too_long else None
     if has_inbox:
         return "inbox"
-    return "stop_reply" if can_continue and session.turn_open else None
+    return "stop_reply" if can_continue and session.turn.is_open else None
 
 
 def _must_clear(situation: Situation, note: Note) -> bool:
     forced = _waived(situation, note) & {"no_clear", "clearing"}
-    return note.conditions.fresh and not situation.session.blank and not forced
+    return note.conditions.fresh and not situation.session.conversation.blank and not forced
 
 
 def _waived(situation: Situation, note: Note) -> set[Hold]:
-    return set(situation.session.waivers.get(note.id, ()) if note.status == "armed" else ())
+    return set(situation.session.queue.overrides.get(note.id, ()) if note.status == "armed" else ())
 
 
 def _standing(situation: Situation, note: Note, shared: set[Hold]) -> set[Hold]:
@@ -170,7 +165,7 @@ def _standing(situation: Situation, note: Note, shared: set[Hold]) -> set[Hold]:
     if note.answers is not None and note.status == "armed":
         # A reply stands for the user's own typing.
         holds -= {"paused", "question", "background", *_PAUSE_HOLDS.values()}
-    if note.resumes == situation.session.cut_at:
+    if note.resumes == situation.session.outcome.cut_at:
         holds -= {"limit"}
     awaits_stop = not situation.at_stop and route_for(situation, note) == "stop_reply"
     # Neither a clear nor a check belongs in the middle of a turn, whatever was overridden.
@@ -184,19 +179,19 @@ def _session_holds(situation: Situation) -> set[Hold]:
     applies: dict[Hold, bool] = {
         "no_agent": session.ended or session.suspended,
         "no_folder": not situation.has_folder,
-        "dialog": session.status == "waiting",
+        "dialog": session.turn.status == "waiting",
         "unconfirmed": any(note.status == "unconfirmed" for note in situation.notes),
         "paused": situation.paused,
         "busy": session.working,
-        "question": session.question is not None and situation.hold_on_question,
-        "background": session.subagents > 0,
-        "unknown_screen": session.status == "unknown",
+        "question": session.outcome.question is not None and situation.hold_on_question,
+        "background": session.turn.subagents > 0,
+        "unknown_screen": session.turn.status == "unknown",
     }
     holds = {hold for hold, present in applies.items() if present}
-    if session.pause is not None:
-        holds.add(_PAUSE_HOLDS[session.pause])
-    if session.obstacle is not None:
-        holds.add(session.obstacle)
+    if session.outcome.pause is not None:
+        holds.add(_PAUSE_HOLDS[session.outcome.pause])
+    if session.queue.obstacle is not None:
+        holds.add(session.queue.obstacle)
     return holds
 
 
@@ -206,20 +201,20 @@ def _note_holds(situation: Situation, note: Note) -> set[Hold]:
         "no_route": route_for(situation, note) is None,
         "editing": note.editing,
         "auto_off": by_auto and not situation.auto,
-        "budget": by_auto and situation.session.auto_used >= situation.budget,
+        "budget": by_auto and situation.session.queue.auto_used >= situation.budget,
     }
     return {hold for hold, present in applies.items() if present} | _condition_holds(situation, note)
 
 
 def _condition_holds(situation: Situation, note: Note) -> set[Hold]:
     session, wanted = situation.session, note.conditions
-    uncleared = wanted.fresh and not session.blank
+    uncleared = wanted.fresh and not session.conversation.blank
     applies: dict[Hold, bool] = {
         "parked": wanted.parked,
         "scheduled": wanted.at is not None,
         "after": wanted.after is not None and situation.awaited.get(wanted.after) != "done",
         "check": wanted.check is not None and check_state(session, note) != "passed",
-        "no_clear": uncleared and not can_clear(session),
-        "clearing": uncleared and note.cleared == (session.conversation or ""),
+        "no_clear": uncleared and not session.can_clear,
+        "clearing": uncleared and note.cleared == (session.conversation.id or ""),
     }
     return {hold for hold, present in applies.items() if present}

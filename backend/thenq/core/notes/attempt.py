@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.ids import SessionId
+
 Route = Literal["tmux", "stop_reply", "inbox", "next"]
 # `unconfirmed`: no receipt came. `unknown`: the agent took it, and thenq did not follow its turn to the end.
 Outcome = Literal["done", "cut_short", "unconfirmed", "unknown"]
@@ -16,7 +18,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcome: Outcome
     # The note's text and session at that time.
     text: str
-    session: str | None = None
+    session: SessionId | None = None
     route: Route | None = None
     sent_at: float | None = None
     ended_at: float | None = None

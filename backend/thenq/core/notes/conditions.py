@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.ids import NoteId
+
 MAX_CHECK_CHARS = 2000
 CheckState = Literal["running", "passed", "failed"]
 
@@ -13,7 +15,7 @@ class Conditions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # When it arms itself. It is cleared then, so that it fires once.
     at: float | None = None
     # The id of the note that has to be done first.
-    after: str | None = None
+    after: NoteId | None = None
     fresh: bool = False
     check: str | None = None
 

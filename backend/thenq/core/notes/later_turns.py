@@ -15,24 +15,29 @@ def is_left_behind(note: Note, session: Session, event: Event, *, is_receipt: bo
     """Asked before the event is applied. `is_receipt`: it is that of another note, which may have the same text."""
     if note.status != "running" or not _opens_turn(session, event):
         return False
-    is_queued = note.queued_in is not None and note.queued_in == session.turn
+    is_queued = note.queued_in is not None and note.queued_in == session.turn.id
     if not isinstance(event, Prompted):
-        return session.pause == "unread" and not is_queued and not note.command
+        return session.outcome.pause == "unread" and not is_queued and not note.command
     if not is_receipt and _may_be_of(note, session, event):
         return False
     if is_queued:
         # The agent has dropped it, as it does if a hook refuses it.
-        return event.turn is not None and event.at - session.turn_ended_at > DEQUEUE_SECONDS
-    if session.pause == "unread":
+        return event.turn is not None and event.at - session.turn.ended_at > DEQUEUE_SECONDS
+    if session.outcome.pause == "unread":
         return True
     # An answer and a subagent's report go on with the note's work. Whatever else the user asks for does not.
-    return note.result is not None and session.subagents > 0 and session.question is None and event.origin == "user"
+    return (
+        note.result is not None
+        and session.turn.subagents > 0
+        and session.outcome.question is None
+        and event.origin == "user"
+    )
 
 
 def _opens_turn(session: Session, event: Event) -> bool:
-    if turns.is_stale(session, event) or (event.turn is not None and event.turn == session.turn):
+    if turns.is_stale(session, event) or (event.turn is not None and event.turn == session.turn.id):
         return False
-    is_of_other_turn = isinstance(event, Stopped | CutShort) and None not in (event.turn, session.turn)
+    is_of_other_turn = isinstance(event, Stopped | CutShort) and None not in (event.turn, session.turn.id)
     return isinstance(event, Prompted) or is_of_other_turn
 
 
@@ -42,6 +47,6 @@ def _may_be_of(note: Note, session: Session, prompt: Prompted) -> bool:
         return False
     if not prompt.reported:
         return bool(essence(prompt.text)) and may_show(prompt.text, note.wire or "")
-    has_no_id = prompt.turn is None and not session.turn_reported
+    has_no_id = prompt.turn is None and not session.turn.reported
     is_to_come = note.command or note.queued_in is not None or has_no_id
     return is_to_come and essence(note.wire or "") in essence(prompt.text)

@@ -5,13 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.notes.attempt import Attempt, Cause
 from thenq.core.notes.attempt import Route as Route
 from thenq.core.notes.conditions import CheckRun, Conditions
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
 
-IDEABOX = "ideabox"
 WAITING: tuple[Status, ...] = ("queued", "armed")
 IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
 CLOSED: tuple[Status, ...] = ("done", "deleted")
@@ -26,9 +26,9 @@ class ChangedFile(Struct, frozen=True):
 
 
 class Note(Struct, kw_only=True, omit_defaults=True):
-    id: str
+    id: NoteId
     text: str
-    session: str | None
+    session: SessionId | None
     created_at: float
     position: float = 0
     # Only `lifecycle` changes it, and counts its moves.
@@ -93,7 +93,7 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     closed_from: Status | None = None
 
     @property
-    def tab(self) -> str:
+    def tab(self) -> SessionId:
         return self.session or IDEABOX
 
     @property
@@ -106,7 +106,7 @@ def summary_of(text: str) -> str:
     return line if len(line) <= 100 else line[:99] + "…"
 
 
-def session_of(tab: str | None) -> str | None:
+def session_of(tab: SessionId | None) -> SessionId | None:
     return None if tab == IDEABOX else tab
 
 

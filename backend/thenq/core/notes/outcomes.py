@@ -61,23 +61,27 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
         return moved(note, "delete", now)
     if note.status == "armed" and after.ended:
         return moved(note, "call_back", now)
-    if note.status == "unconfirmed" and note.command and note.text == after.clear_command:
+    if note.status == "unconfirmed" and note.command and note.text == after.support.clear_command:
         # The new conversation is its receipt.
-        is_cleared = after.blank and after.conversation != before.conversation
+        is_cleared = after.conversation.blank and after.conversation.id != before.conversation.id
         return moved(moved(note, "receive", now), "finish", now) if is_cleared else note
     if note.status != "running":
         return note
-    if note.command and note.result is None and not before.turn_open and not after.turn_open:
+    if note.command and note.result is None and not before.turn.is_open and not after.turn.is_open:
         return _command_settled(note, after, now)
     if cause := _why_unfinished(note, before, after):
         return _cut_short(note, cause, now, now)
-    if after.turn_open or after.pause == "unread":
+    if after.turn.is_open or after.outcome.pause == "unread":
         return note
-    if after.pause is not None:
+    if after.outcome.pause is not None:
         return _cut_short(
-            note, "exited" if after.pause == "unresumed" else after.pause, after.turn_ended_at, now, after.failure
+            note,
+            "exited" if after.outcome.pause == "unresumed" else after.outcome.pause,
+            after.turn.ended_at,
+            now,
+            after.outcome.failure,
         )
-    if note.queued_in is not None and note.queued_in == after.turn:
+    if note.queued_in is not None and note.queued_in == after.turn.id:
         # It gets the next turn.
         return note
     return _after_last_word(note, after, now)
@@ -85,9 +89,9 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
 
 def _command_settled(note: Note, session: Session, now: float) -> Note:
     """A command that begins no turn is over when the agent is free again, or has quit on it."""
-    if session.ended and session.parting == "lost":
+    if session.ended and session.exit.kind == "lost":
         return _cut_short(note, "exited", now, now)
-    is_at_it = not session.ended and (session.working or session.status == "waiting")
+    is_at_it = not session.ended and (session.working or session.turn.status == "waiting")
     return note if is_at_it else moved(note, "finish", now)
 
 
@@ -95,36 +99,41 @@ def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None
     """What ends a note's work without the agent's last word on it."""
     if after.ended:
         return "exited"
-    has_left = before.conversation not in (None, after.conversation) and not after.turn_open
+    has_left = before.conversation.id not in (None, after.conversation.id) and not after.turn.is_open
     return "cleared" if has_left and not (note.command and note.result is None) else None
 
 
 def _after_last_word(note: Note, session: Session, now: float) -> Note:
     if note.carries_on and note.missing is None:
         return moved(note, "finish", now)
-    note = replace(note, result=session.closing or note.result)
+    note = replace(note, result=session.turn.closing or note.result)
     if note.result is not None or not note.command:
-        note = _reported(replace(note, offer=session.closing_offer), session.turn_ended_at)
+        note = _reported(replace(note, offer=session.turn.closing_offer), session.turn.ended_at)
     if note.missing is not None:
-        return _cut_short(note, "missing", session.turn_ended_at, now)
+        return _cut_short(note, "missing", session.turn.ended_at, now)
     if note.command and note.result is None:
         return _command_settled(note, session, now)
-    return note if session.question is not None or session.subagents else moved(note, "finish", now)
+    return note if session.outcome.question is not None or session.turn.subagents else moved(note, "finish", now)
 
 
 def left_behind(note: Note, session: Session, now: float) -> Note:
     """A turn has begun that is not its own. It is done only if its own was seen to end well."""
-    if note.result is not None and note.missing is None and session.pause != "unread":
+    if note.result is not None and note.missing is None and session.outcome.pause != "unread":
         return moved(note, "finish", now)
-    return _cut_short(note, "unread", session.turn_ended_at, now)
+    return _cut_short(note, "unread", session.turn.ended_at, now)
 
 
 def _has_lapsed(note: Note, session: Session) -> bool:
     """Sent now, a reply would answer something else, and a resume would come on top of another."""
     if note.answers is not None:
-        return session.ended or session.question != note.answers
+        return session.ended or session.outcome.question != note.answers
     if note.resumes is not None:
-        return session.ended or session.turn_open or session.pause != "limited" or session.turn_ended_at != note.resumes
+        return (
+            session.ended
+            or session.turn.is_open
+            or session.outcome.pause != "limited"
+            or session.turn.ended_at != note.resumes
+        )
     return False
 
 

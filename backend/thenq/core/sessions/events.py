@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
-from thenq.core.sessions.session import Activity, AgentStatus, Parting, Pause
+from thenq.core.sessions.session import Activity, AgentStatus, ExitKind, Pause
 
 
 class Event(Struct, frozen=True, kw_only=True):
@@ -85,4 +85,4 @@ class Measured(Event, frozen=True):
 
 
 class Exited(Event, frozen=True):
-    parting: Parting = "unclear"
+    kind: ExitKind = "unclear"

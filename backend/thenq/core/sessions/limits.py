@@ -11,23 +11,23 @@ _SPENT_PERCENT = 99
 
 
 def resets_at(session: Session, zone: tzinfo | None = None) -> float | None:
-    if session.pause != "limited":
+    if session.outcome.pause != "limited":
         return None
     # Time zones are slow to import, and every command that lists notes loads this module.
     from thenq.core import times
 
     allowances = session.gauges.limits if session.gauges else ()
     ends = [each.resets_at for each in allowances if each.percent >= _SPENT_PERCENT]
-    ends.append(times.reset_in(session.failure or "", session.cut_at, zone))
-    return max((end for end in ends if end is not None and end > session.cut_at), default=None)
+    ends.append(times.reset_in(session.outcome.failure or "", session.outcome.cut_at, zone))
+    return max((end for end in ends if end is not None and end > session.outcome.cut_at), default=None)
 
 
 def way_on(session: Session, now: float, delay: float) -> Literal["resumed_itself", "prompt"] | None:
     """The `delay` leaves the agent time for a resume of its own."""
-    if session.pause != "limited" or session.ended or session.working or session.status != "idle":
+    if session.outcome.pause != "limited" or session.ended or session.working or session.turn.status != "idle":
         return None
-    if session.turn_ended_at > session.cut_at:
+    if session.turn.ended_at > session.outcome.cut_at:
         return "resumed_itself"
     reset = resets_at(session)
-    untried = session.resumed_cut != session.cut_at and session.resumes < MAX_RESUMES
+    untried = session.outcome.resumed_cut != session.outcome.cut_at and session.outcome.resumes < MAX_RESUMES
     return "prompt" if untried and reset is not None and now >= reset + delay else None

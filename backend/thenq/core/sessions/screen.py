@@ -100,18 +100,14 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
 def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
     """Hooks would have told of a turn that the screen hides."""
-    return replace(screen, hides_turn=False) if session.hooked else screen
-
-
-def awaits_report(session: Session) -> bool:
-    return session.turn_open and session.turn_reported and not session.stop_heard
+    return replace(screen, hides_turn=False) if session.place.hooked else screen
 
 
 def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
     """Whether another look at the same screen would add nothing. Some looks count only after a grace."""
-    if watch.awaits_clear or (session.turn_open and session.status != "waiting"):
+    if watch.awaits_clear or (session.turn.is_open and session.turn.status != "waiting"):
         return False
-    return watch.looked_at > max(drawn_until, session.heard_at) + GRACE_SECONDS
+    return watch.looked_at > max(drawn_until, session.turn.heard_at) + GRACE_SECONDS
 
 
 def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
@@ -119,26 +115,26 @@ def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) ->
     if is_of_other_turn(session, watch, evidence):
         origin: Literal["user", "machine"] = "user" if screen.prompt else "machine"
         # The agent's files may tell of that turn's end, which must not seem to be older.
-        at = session.heard_at if awaits_report(session) else now
-        return [Prompted(screen.prompt, origin, reported=awaits_report(session), begins_turn=True, at=at)]
+        at = session.turn.heard_at if session.turn.awaits_report else now
+        return [Prompted(screen.prompt, origin, reported=session.turn.awaits_report, begins_turn=True, at=at)]
     if evidence.left_box is not None and _was_submitted(session, screen, evidence.left_box):
-        return [Prompted(evidence.left_box, reported=awaits_report(session), at=now)]
-    if screen.busy and not session.turn_open and not evidence.in_box and _is_after_last_turn(session, watch):
+        return [Prompted(evidence.left_box, reported=session.turn.awaits_report, at=now)]
+    if screen.busy and not session.turn.is_open and not evidence.in_box and _is_after_last_turn(session, watch):
         return [Prompted(screen.prompt, reported=False, at=now), replace(polled, at=now)]
-    if screen.kind != "dialog" and (evidence.turn_runs or awaits_report(session)):
+    if screen.kind != "dialog" and (evidence.turn_runs or session.turn.awaits_report):
         return _in_reported_turn(session, watch, evidence, now)
     if screen.status != "idle" or screen.busy:
         return [polled]
-    if not session.turn_open:
+    if not session.turn.is_open:
         return [*_unseen_turn(session, screen, evidence, now), polled]
-    if session.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
+    if session.turn.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
         return [polled]
     # The screen may rest between two steps of a turn, and a hook has the exact text.
-    at = max(watch.changed_at, session.heard_at)
-    has_run = _has_moved(session, screen) or watch.busy_at > session.turn_ended_at
-    if session.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
+    at = max(watch.changed_at, session.turn.heard_at)
+    has_run = _has_moved(session, screen) or watch.busy_at > session.turn.ended_at
+    if session.turn.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
         return []
-    if session.closing is None and screen.draft and (_was_taken_back(watch) or not _has_moved(session, screen)):
+    if session.turn.closing is None and screen.draft and (_was_taken_back(watch) or not _has_moved(session, screen)):
         return [CutShort("interrupted", at=at), polled]
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
@@ -148,33 +144,33 @@ def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) ->
 def is_of_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool:
     """While thenq was stopped, the user may have gone on. Without its prompt in sight, an ending is nobody's."""
     screen = watch.screen
-    if watch.has_caught_up or not session.turn_open or not evidence.running:
+    if watch.has_caught_up or not session.turn.is_open or not evidence.running:
         return False
     # An agent that has ids for its turns tells by those.
-    if awaits_report(session) and session.turn is not None:
+    if session.turn.awaits_report and session.turn.id is not None:
         return False
     if screen.prompt:
         return not any(may_show(screen.prompt, sent) for sent in evidence.running)
-    has_ended = screen.status == "idle" and not awaits_report(session) and not evidence.turn_runs
-    return has_ended and session.closing is None
+    has_ended = screen.status == "idle" and not session.turn.awaits_report and not evidence.turn_runs
+    return has_ended and session.turn.closing is None
 
 
 def has_caught_up(session: Session, watch: Watch, evidence: Evidence) -> bool:
     shows_turn = bool(watch.screen.prompt or watch.screen.busy)
-    is_told = shows_turn or not session.turn_open or not evidence.running
+    is_told = shows_turn or not session.turn.is_open or not evidence.running
     return watch.has_caught_up or (is_told and not is_of_other_turn(session, watch, evidence))
 
 
 def _was_submitted(session: Session, screen: Screen, draft: str) -> bool:
     """And not wiped. Some agents report a prompt without its words, and some screens hide it while they work."""
     if not screen.prompt:
-        return screen.busy and not session.turn_open
+        return screen.busy and not session.turn.is_open
     return may_show(screen.prompt, draft) and (screen.busy or _has_moved(session, screen))
 
 
 def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
     """A look may lack any sign of work. All that it can add is the mark of an Esc or an error that no hook reports."""
-    screen, at = watch.screen, max(watch.changed_at, session.heard_at)
+    screen, at = watch.screen, max(watch.changed_at, session.turn.heard_at)
     if not evidence.reports_cuts and screen.status == "idle" and now - at >= GRACE_SECONDS:
         if screen.pause is not None and _has_moved(session, screen):
             return [CutShort(screen.pause, screen.reply, at=at), Polled("idle", at=watch.changed_at)]
@@ -190,12 +186,12 @@ def _was_taken_back(watch: Watch) -> bool:
 
 def _is_after_last_turn(session: Session, watch: Watch) -> bool:
     """A hook may report an error or Esc long before the screen has stopped saying busy."""
-    lag = GRACE_SECONDS if session.hooked else 0
-    return watch.busy_since > session.turn_ended_at and watch.looked_at > session.turn_ended_at + lag
+    lag = GRACE_SECONDS if session.place.hooked else 0
+    return watch.busy_since > session.turn.ended_at and watch.looked_at > session.turn.ended_at + lag
 
 
 def _has_moved(session: Session, screen: Screen) -> bool:
-    return screen.mark != session.screen_mark
+    return screen.mark != session.screen.mark
 
 
 def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: float) -> list[Event]:
@@ -204,12 +200,12 @@ def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: floa
         return []
     if evidence.entered and not screen.draft and _has_moved(session, screen):
         return [Prompted(screen.prompt, reported=False, at=now)]
-    if session.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
+    if session.place.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
         return []
-    if session.screen_mark is not None and screen.reply is None and screen.pause is None:
+    if session.screen.mark is not None and screen.reply is None and screen.pause is None:
         return []
     # Scrolling changes the last turn too. Only a conversation that has gone on shows that the user typed.
-    prompt, _, reply = (session.screen_mark or "||").split("|")
-    went_on = session.screen_mark is not None and reply in evidence.letters
+    prompt, _, reply = (session.screen.mark or "||").split("|")
+    went_on = session.screen.mark is not None and reply in evidence.letters
     went_on = went_on and not screen.mark.startswith(f"{prompt}|")
     return [Prompted(screen.prompt, "user" if went_on else "machine", reported=False, at=now)]

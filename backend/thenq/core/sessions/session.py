@@ -1,10 +1,12 @@
-"""A session: one running agent, as a tab."""
+"""A session: one running agent, as a tab. It is cut into parts that change together."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from msgspec import Struct, field
+from msgspec import Struct
+from msgspec.structs import replace
 
 from thenq.core.holds import Hold
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
 from thenq.core.sessions.stall import Stall
@@ -17,9 +19,13 @@ AgentStatus = Literal["idle", "busy", "waiting", "unknown"]
 # Why the last turn stopped the queue. `refused`: a hook blocked the prompt. `missing`: a part of it never arrived.
 # `unresumed`: a restore did not bring its conversation back. `unread`: we could not read its end.
 Pause = Literal["interrupted", "error", "limited", "refused", "missing", "unresumed", "exited", "unread"]
-Phase = Literal["running", "finished", "failed"]
-# How its agent went. `unclear` becomes `lost` if what it ran under goes too, and `quit` if that stays.
-Parting = Literal["quit", "lost", "unclear"]
+ToolPhase = Literal["running", "finished", "failed"]
+# `starting` lasts from thenq's launch until the agent shows its input box.
+Life = Literal["starting", "running", "suspended", "ended"]
+# `stopping`: the agent has reported its stop, but a Stop hook may still keep the turn going.
+TurnPhase = Literal["over", "open", "stopping"]
+# `unclear` becomes `lost` if the agent's host ends too, and `quit` if the host stays.
+ExitKind = Literal["quit", "lost", "unclear"]
 # Why thenq cannot serve it until the user has had a look.
 Doubt = Literal["unknown_screen", "hidden_turn", "small_pane", "unread_turn", "out_of_sight", "no_report"]
 _PAUSED_STATES: dict[Pause, State] = {
@@ -49,14 +55,12 @@ class Pane(Struct, frozen=True):
 class Activity(Struct, frozen=True):
     """The turn's latest tool call."""
 
-    phase: Phase
+    phase: ToolPhase
     tool: str
     call: str | None = None
 
 
-class Stuck(Struct, frozen=True):
-    """A doubt that has lasted."""
-
+class LastingDoubt(Struct, frozen=True):
     doubt: Doubt
     at: float
     keeps_note: bool
@@ -82,43 +86,41 @@ class Launch(Struct, frozen=True, kw_only=True):
     conversation: str | None = None
 
 
-class Session(Struct, kw_only=True, omit_defaults=True):
-    id: str
-    agent: str
-    agent_name: str
-    cwd: str
-    # Where it was before its agent moved to `cwd`, as into a worktree.
-    moved_from: str | None = None
-    created_at: float
-    # When `state` last changed.
-    since: float
+class Part(Struct, frozen=True, omit_defaults=True):
+    """All parts are stored side by side in one document, so `rename` gives a field a name that no other part has."""
+
+
+class Support(Part, frozen=True):
+    """What thenq can do with its agent."""
+
+    # How many times in a row its Stop hook may continue a turn with a note.
+    max_continuations: int = 0
+    clear_command: str | None = None
+    # thenq's support for this agent has never been run against it.
+    unverified: bool = False
+
+
+class Appearance(Part, frozen=True, rename={"position": "place"}):
     palette_color: str
     # The names that the agent has given it, by rank: 0 is the user's own choice.
-    titles: dict[int, str] = field(default_factory=dict)
+    titles: dict[int, str] = {}
     agent_color: str | None = None
     theme_color: str | None = None
-    # Its place among the tabs, once the user has moved one. Until then, `created_at` is.
-    place: float | None = None
-    gauges: Gauges | None = None
+    # Among the tabs, once the user has moved one. Until then, the session's `created_at` counts.
+    position: float | None = None
     branch: str | None = None
     worktree: str | None = None
 
-    # Where it runs.
+
+class Place(Part, frozen=True):
+    """Where the agent runs, and how it is reached. All of it moves with the process to another tab."""
+
     process: Process | None = None
-    ended: bool = False
-    suspended: bool = False
     launch: Launch | None = None
-    # From thenq's launch until the agent shows its input box.
-    starting: bool = False
-    start_failure: str | None = None
-    # The agent is out of reach behind `process`, as in a container, so its screen tells its state.
-    wrapped: bool = False
     # Its tmux server, or else its parent.
     host: Process | None = None
-    parting: Parting | None = None
-    left_mid_turn: bool = False
-    # It is never offered for a restore.
-    disabled: bool = False
+    # The agent is out of reach behind `process`, as in a container, so its screen tells its state.
+    wrapped: bool = False
     tty: str | None = None
     pane: Pane | None = None
     pane_address: str | None = None
@@ -129,46 +131,74 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     inbox: str | None = None
     agent_home: str | None = None
     hooked: bool = False
-    # How many times in a row its Stop hook may continue a turn with a note.
-    max_continuations: int = 0
-    clear_command: str | None = None
-    # thenq's support for this agent has never been run against it.
-    unverified: bool = False
 
-    conversation: str | None = None
-    earlier_conversations: list[str] = field(default_factory=list)
-    # The conversation began with a clear, and has had no turn.
+    @property
+    def can_be_typed_into(self) -> bool:
+        return self.pane is not None and not self.detached
+
+
+class Conversation(
+    Part,
+    frozen=True,
+    rename={
+        "id": "conversation",
+        "earlier": "earlier_conversations",
+        "polled": "polled_conversation",
+        "offset": "transcript_offset",
+    },
+):
+    id: str | None = None
+    earlier: list[str] = []
+    # The one that the agent's status last named.
+    polled: str | None = None
+    # It began with a clear, and has had no turn.
     blank: bool = False
-    polled_conversation: str | None = None
+    # The file, and how far it has been read.
     transcript: str | None = None
-    transcript_offset: int = 0
+    offset: int = 0
 
-    # The turn. A stop that was heard does not close it, because a Stop hook may still keep it going.
-    status: AgentStatus = "unknown"
-    polled: bool = False
-    turn: str | None = None
-    earlier_turns: list[str] = field(default_factory=list)
-    turn_open: bool = False
+
+class Turn(
+    Part,
+    frozen=True,
+    rename={"id": "turn", "earlier": "earlier_turns", "reported": "turn_reported", "ended_at": "turn_ended_at"},
+):
+    """The open turn, or else the last one."""
+
+    phase: TurnPhase = "over"
+    id: str | None = None
+    earlier: list[str] = []
     # The agent itself has reported the turn, so its screen cannot end it.
-    turn_reported: bool = False
-    stop_heard: bool = False
+    reported: bool = False
+    status: AgentStatus = "unknown"
+    # The status comes from the agent's status file or screen, and not only from hooks.
+    polled: bool = False
     closing: str | None = None
     closing_question: str | None = None
     closing_offer: str | None = None
     activity: Activity | None = None
     requests: tuple[Request, ...] = ()
+    subagents: int = 0
     continuations: int = 0
     prompted_at: float = 0
     heard_at: float = 0
     # When the latest hook call was made, for an agent whose calls may overtake each other.
     called_at: float = 0
-    turn_ended_at: float = 0
-    # When the user last looked at it.
-    seen_at: float = 0
-    # For a row that a script keeps with `thenq report`: its own words.
-    report: str | None = None
+    ended_at: float = 0
 
-    # These outlast the turn that set them, so that no poll and no machine's prompt can lift them.
+    @property
+    def is_open(self) -> bool:
+        return self.phase != "over"
+
+    @property
+    def awaits_report(self) -> bool:
+        """The agent has reported the turn's start, and not yet its end."""
+        return self.phase == "open" and self.reported
+
+
+class Outcome(Part, frozen=True):
+    """What a turn has left for the user. It outlasts the turn, so that no poll and no machine's prompt can lift it."""
+
     question: str | None = None
     pause: Pause | None = None
     failure: str | None = None
@@ -176,22 +206,107 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     cut_at: float = 0
     resumed_cut: float = 0
     resumes: int = 0
-    subagents: int = 0
-    auto_used: int = 0
 
-    # For an agent that is watched: what its screen showed of the last turn, and what its open dialog asks.
-    screen_mark: str | None = None
+
+class LastScreen(Part, frozen=True, rename={"mark": "screen_mark"}):
+    """For an agent that is followed by its screen."""
+
+    # The last turn's text, and what an open dialog asks.
+    mark: str | None = None
     dialog: str | None = None
     # It has reported a turn and not its end, but its screen shows no work.
     looks_idle: bool = False
     # Its input box shows, but not whether a turn runs.
     hides_turn: bool = False
-    stuck: Stuck | None = None
-    stall: Stall | None = None
-    # What the last look at the pane found in the way.
+
+
+class Queue(Part, frozen=True, rename={"overrides": "waivers", "doubt": "stuck"}):
+    """How its notes are getting on."""
+
+    auto_used: int = 0
+    # What the last screen check found in the way.
     obstacle: Hold | None = None
-    # The holds that the user has overridden, by note id.
-    waivers: dict[str, list[Hold]] = field(default_factory=dict)
+    # The holds that the user has overridden.
+    overrides: dict[NoteId, list[Hold]] = {}
+    doubt: LastingDoubt | None = None
+    stall: Stall | None = None
+
+
+class Exit(Part, frozen=True, rename={"kind": "parting", "mid_turn": "left_mid_turn"}):
+    kind: ExitKind | None = None
+    mid_turn: bool = False
+    start_failure: str | None = None
+
+
+class Session(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: SessionId
+    agent: str
+    agent_name: str
+    cwd: str
+    # Where it was before its agent moved to `cwd`, as into a worktree.
+    moved_from: str | None = None
+    created_at: float
+    # When `state` last changed, and when the user last looked at it.
+    since: float
+    seen_at: float = 0
+    # For a row that a script keeps with `thenq report`: its own words.
+    report: str | None = None
+    # It is never offered for a restore.
+    disabled: bool = False
+    life: Life = "running"
+    gauges: Gauges | None = None
+    appearance: Appearance
+    support: Support = Support()
+    place: Place = Place()
+    conversation: Conversation = Conversation()
+    turn: Turn = Turn()
+    outcome: Outcome = Outcome()
+    screen: LastScreen = LastScreen()
+    queue: Queue = Queue()
+    exit: Exit = Exit()
+
+    def with_appearance(self, **changes: Any) -> Self:
+        return replace(self, appearance=replace(self.appearance, **changes))
+
+    def with_place(self, **changes: Any) -> Self:
+        return replace(self, place=replace(self.place, **changes))
+
+    def with_conversation(self, **changes: Any) -> Self:
+        return replace(self, conversation=replace(self.conversation, **changes))
+
+    def with_turn(self, **changes: Any) -> Self:
+        return replace(self, turn=replace(self.turn, **changes))
+
+    def with_outcome(self, **changes: Any) -> Self:
+        return replace(self, outcome=replace(self.outcome, **changes))
+
+    def with_screen(self, **changes: Any) -> Self:
+        return replace(self, screen=replace(self.screen, **changes))
+
+    def with_queue(self, **changes: Any) -> Self:
+        return replace(self, queue=replace(self.queue, **changes))
+
+    def with_exit(self, **changes: Any) -> Self:
+        return replace(self, exit=replace(self.exit, **changes))
+
+    def lifted(self) -> Self:
+        """Without the question or the pause that its last turn has left."""
+        return self.with_outcome(question=None, pause=None, failure=None)
+
+    def started(self) -> Self:
+        return replace(self, life="running") if self.starting else self
+
+    @property
+    def starting(self) -> bool:
+        return self.life == "starting"
+
+    @property
+    def suspended(self) -> bool:
+        return self.life == "suspended"
+
+    @property
+    def ended(self) -> bool:
+        return self.life == "ended"
 
     @property
     def first_cwd(self) -> str:
@@ -199,31 +314,37 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return self.moved_from or self.cwd
 
     @property
+    def can_clear(self) -> bool:
+        """A clear is typed, and a new conversation id confirms it."""
+        return self.support.clear_command is not None and self.place.can_be_typed_into
+
+    @property
     def has_had_a_turn(self) -> bool:
-        return self.turn_open or self.turn_ended_at > 0
+        return self.turn.is_open or self.turn.ended_at > 0
 
     @property
     def request(self) -> Request | None:
         """The one to show. The terminal has a single dialog at a time, and an answerable one is in it."""
-        return max(self.requests, key=lambda each: each.answerable, default=None) if self.state == "waiting" else None
+        requests = self.turn.requests if self.state == "waiting" else ()
+        return max(requests, key=lambda each: each.answerable, default=None)
 
     @property
     def working(self) -> bool:
         # The agent reports busy for as long as its subagents run, though it takes prompts meanwhile.
-        return self.turn_open or (self.status == "busy" and not self.subagents)
+        return self.turn.is_open or (self.turn.status == "busy" and not self.turn.subagents)
 
     @property
     def state(self) -> State:
         if self.ended:
             return "ended"
-        if self.status == "waiting":
+        if self.turn.status == "waiting":
             return "waiting"
         if self.working:
             return "busy"
-        if self.question is not None:
+        if self.outcome.question is not None:
             return "asking"
-        if self.pause is not None:
-            return _PAUSED_STATES[self.pause]
-        if self.subagents:
+        if self.outcome.pause is not None:
+            return _PAUSED_STATES[self.outcome.pause]
+        if self.turn.subagents:
             return "background"
-        return "idle" if self.status == "idle" else "unknown"
+        return "idle" if self.turn.status == "idle" else "unknown"

@@ -4,6 +4,8 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from thenq.core.ids import NoteId
+
 # The holds, by their exact words, that last until the user acts.
 HeldCause = Literal[
     "no_agent",
@@ -38,7 +40,7 @@ class Stall(Struct, frozen=True):
     cause: Cause
     action: Action
     # The note that the action is for.
-    note: str | None = None
+    note: NoteId | None = None
     # That note's first line, or the words of what failed.
     words: str = ""
     since: float = 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 
 from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 
 
@@ -12,12 +13,14 @@ def is_path(target: str) -> bool:
     return "/" in target or target in (".", "..", "~")
 
 
-def resolve(target: str, folders: Sequence[str], sessions: Sequence[Session], labels: Mapping[str, str]) -> Session:
+def resolve(
+    target: str, folders: Sequence[str], sessions: Sequence[Session], labels: Mapping[SessionId, str]
+) -> Session:
     """`folders` are the real paths that the target stands for, nearest first. A live session beats a closed one."""
     wanted = target.casefold()
     rules: list[Callable[[Session], bool]] = [
         lambda session: session.id == target,
-        lambda session: session.pane is not None and session.pane.id == target and not session.ended,
+        lambda session: session.place.pane is not None and session.place.pane.id == target and not session.ended,
         lambda session: labels[session.id].casefold() == wanted,
         *map(_runs_in, folders),
     ]
@@ -33,7 +36,7 @@ def resolve(target: str, folders: Sequence[str], sessions: Sequence[Session], la
     raise NotFoundError(f"No session matches {target!r}. The targets are:\n  ideabox{listing(sessions, labels)}")
 
 
-def listing(sessions: Sequence[Session], labels: Mapping[str, str]) -> str:
+def listing(sessions: Sequence[Session], labels: Mapping[SessionId, str]) -> str:
     return "".join(f"\n  {session.id}  {labels[session.id]}  {session.cwd}" for session in sessions)
 
 

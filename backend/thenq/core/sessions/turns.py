@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thenq.core.holds import LASTING, Hold
+from thenq.core.holds import LASTING
 from thenq.core.sessions.events import (
     Colored,
     Commanded,
@@ -38,81 +38,75 @@ def stamped(before: Session, after: Session, now: float) -> Session:
 
 def is_stale(session: Session, event: Event) -> bool:
     """Whether something later has been heard already."""
-    return event.at < session.heard_at or event.turn in session.earlier_turns
+    return event.at < session.turn.heard_at or event.turn in session.turn.earlier
 
 
 def redated(session: Session, event: Event, polled: Polled | None) -> Event:
     """A prompt's hook call may be served after its turn has ended. That end is still news, by the agent's own clock."""
-    awaited = isinstance(event, Stopped | CutShort) and session.turn_open and session.closing is None
-    if awaited and polled is not None and session.turn_ended_at < polled.prompted_at < event.at < session.heard_at:
-        return replace(event, at=session.heard_at)
+    awaited = isinstance(event, Stopped | CutShort) and session.turn.is_open and session.turn.closing is None
+    if awaited and polled is not None and session.turn.ended_at < polled.prompted_at < event.at < session.turn.heard_at:
+        return replace(event, at=session.turn.heard_at)
     return event
 
 
 def in_own_order(session: Session, event: Event, made_at: float) -> list[Event]:
     """What a hook call still has to tell, if calls may overtake each other. A turn's end stands for its start too."""
-    is_of_last_turn = not session.turn_open and made_at < session.turn_ended_at
-    if made_at < session.called_at or (is_of_last_turn and isinstance(event, Prompted)):
+    is_of_last_turn = not session.turn.is_open and made_at < session.turn.ended_at
+    if made_at < session.turn.called_at or (is_of_last_turn and isinstance(event, Prompted)):
         return []
     # Esc can be pressed without a turn.
     proves_turn = isinstance(event, Stopped) or (isinstance(event, CutShort) and event.pause != "interrupted")
-    if proves_turn and not session.turn_open and not is_of_last_turn:
+    if proves_turn and not session.turn.is_open and not is_of_last_turn:
         return [Prompted("", at=made_at), event]
     return [event]
 
 
 def finish_turn(session: Session, at: float) -> Session:
     """The agent's last word stands."""
-    question = session.closing_question or session.question
-    session = replace(session, turn_open=False, turn_ended_at=at, question=question, activity=None, resumes=0)
-    return replace(session, waivers=_lasting_waivers(session))
+    question = session.turn.closing_question or session.outcome.question
+    session = session.with_turn(phase="over", ended_at=at, activity=None).with_outcome(question=question, resumes=0)
+    return _with_lasting_overrides(session)
 
 
 def ended_unseen(session: Session, event: Event) -> Session | None:
     """The session with its turn over, if the event is of a later one. What ends that must not stand for this one."""
-    if not session.turn_open or not _is_of_later_turn(session, event):
+    if not session.turn.is_open or not _is_of_later_turn(session, event):
         return None
-    if session.closing is not None:
-        return finish_turn(session, session.heard_at)
-    return replace(_at_rest(session), pause="unread", turn_ended_at=event.at, cut_at=event.at)
+    if session.turn.closing is not None:
+        return finish_turn(session, session.turn.heard_at)
+    return _at_rest(session).with_outcome(pause="unread", cut_at=event.at).with_turn(ended_at=event.at)
 
 
 def _is_of_later_turn(session: Session, event: Event) -> bool:
     if isinstance(event, Polled):
-        return session.closing is not None and _tells_of_prompt(session, event)
+        return session.turn.closing is not None and _tells_of_prompt(session, event)
     if not isinstance(event, Prompted | Stopped | CutShort) or is_stale(session, event):
         return False
     # Until the agent has reported the turn, `turn` is still the id of the one before.
-    has_id = session.turn is not None and (session.turn_reported or session.closing is not None)
-    return (has_id and event.turn not in (None, session.turn)) or (isinstance(event, Prompted) and event.begins_turn)
+    has_id = session.turn.id is not None and (session.turn.reported or session.turn.closing is not None)
+    return (has_id and event.turn not in (None, session.turn.id)) or (isinstance(event, Prompted) and event.begins_turn)
 
 
 def _tells_of_prompt(session: Session, event: Polled) -> bool:
-    return event.prompted_at > max(session.prompted_at, session.heard_at)
+    return event.prompted_at > max(session.turn.prompted_at, session.turn.heard_at)
 
 
 def enter_conversation(session: Session, conversation: str) -> Session:
     """The same process goes on with another conversation, which owes the user nothing yet."""
-    earlier = [*session.earlier_conversations, *filter(None, [session.conversation])]
-    session = replace(session, conversation=conversation, transcript=None, transcript_offset=0)
+    earlier = [*session.conversation.earlier, *filter(None, [session.conversation.id])]
+    session = session.with_conversation(id=conversation, transcript=None, offset=0)
     if not earlier:
         return session
-    return replace(
-        _at_rest(session),
-        earlier_conversations=[known for known in earlier if known != conversation][-50:],
-        blank=conversation not in earlier,
-        question=None,
-        pause=None,
-        failure=None,
-    )
+    others = [known for known in earlier if known != conversation][-50:]
+    return _at_rest(session).with_conversation(earlier=others, blank=conversation not in earlier).lifted()
 
 
 def _applied(session: Session, event: Event, now: float) -> Session:
     match event:
         case Titled():
-            return replace(session, titles={**session.titles, event.rank: event.title})
+            return session.with_appearance(titles={**session.appearance.titles, event.rank: event.title})
         case Colored():
-            return replace(session, agent_color=event.color)
+            return session.with_appearance(agent_color=event.color)
         case Measured():
             return replace(session, gauges=event.gauges)
         case Exited():
@@ -122,8 +116,8 @@ def _applied(session: Session, event: Event, now: float) -> Session:
             return _polled(session, event, now)
         case Opened():
             # One that is still starting takes no note, and its transcript has yet to be read.
-            knows_better = session.turn_open or session.polled or session.starting
-            return session if knows_better else replace(session, status="idle")
+            knows_better = session.turn.is_open or session.turn.polled or session.starting
+            return session if knows_better else session.with_turn(status="idle")
         case _ if is_stale(session, event):
             return session
         case Prompted():
@@ -137,131 +131,129 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case ToolUsed():
             return _tool_used(session, event)
         case Commanded():
-            return replace(session, status="busy" if session.polled else session.status, heard_at=event.at)
+            return session.with_turn(status="busy" if session.turn.polled else session.turn.status, heard_at=event.at)
     return session
 
 
 def _exited(session: Session, event: Exited) -> Session:
-    mid_turn = session.left_mid_turn if session.ended else session.turn_open or session.subagents > 0
-    session = replace(session, parting=session.parting or event.parting, left_mid_turn=mid_turn)
-    return replace(_at_rest(session), ended=True, suspended=False, status="unknown", obstacle=None)
+    mid_turn = session.exit.mid_turn if session.ended else session.turn.is_open or session.turn.subagents > 0
+    session = session.with_exit(kind=session.exit.kind or event.kind, mid_turn=mid_turn)
+    return replace(_at_rest(session), life="ended").with_turn(status="unknown").with_queue(obstacle=None)
 
 
 def _at_rest(session: Session) -> Session:
-    return replace(_opened_turn(session), turn_open=False, subagents=0, requests=())
+    return _opened_turn(session).with_turn(phase="over", subagents=0, requests=())
 
 
 def _in_turn(session: Session, event: Event) -> Session:
-    if event.turn is None or event.turn == session.turn:
-        return replace(session, heard_at=event.at)
-    earlier = [*session.earlier_turns, *filter(None, [session.turn])][-_REMEMBERED_TURNS:]
-    return replace(session, turn=event.turn, earlier_turns=earlier, heard_at=event.at)
+    if event.turn is None or event.turn == session.turn.id:
+        return session.with_turn(heard_at=event.at)
+    earlier = [*session.turn.earlier, *filter(None, [session.turn.id])][-_REMEMBERED_TURNS:]
+    return session.with_turn(id=event.turn, earlier=earlier, heard_at=event.at)
 
 
 def _opened_turn(session: Session) -> Session:
-    session = replace(session, closing=None, closing_question=None, closing_offer=None, activity=None)
-    session = replace(session, turn_reported=False)
-    return replace(session, turn_open=True, stop_heard=False, blank=False, waivers=_lasting_waivers(session))
+    session = session.with_turn(closing=None, closing_question=None, closing_offer=None, activity=None)
+    return _with_lasting_overrides(session.with_turn(phase="open", reported=False).with_conversation(blank=False))
 
 
-def _lasting_waivers(session: Session) -> dict[str, list[Hold]]:
-    return {note: kept for note, waived in session.waivers.items() if (kept := sorted(LASTING.intersection(waived)))}
+def _with_lasting_overrides(session: Session) -> Session:
+    kept = {note: sorted(LASTING.intersection(holds)) for note, holds in session.queue.overrides.items()}
+    return session.with_queue(overrides={note: holds for note, holds in kept.items() if holds})
 
 
 def _dialog_opened(session: Session, event: DialogOpened) -> Session:
-    requests = session.requests
+    requests = session.turn.requests
     if event.request is not None:
         # Whoever asks again has had an answer.
         others = [each for each in requests if each.asker != event.request.asker][-_REMEMBERED_REQUESTS:]
         requests = (*others, replace(event.request, at=event.at))
-    return replace(session, status="waiting", heard_at=event.at, requests=requests)
+    return session.with_turn(status="waiting", heard_at=event.at, requests=requests)
 
 
 def _tool_used(session: Session, event: ToolUsed) -> Session:
-    known, activity = session.activity, event.activity
+    known, activity = session.turn.activity, event.activity
     overtaken = (
         known is not None and known.call is not None and known.call == activity.call and activity.phase == "running"
     )
-    if not session.turn_open or event.turn not in (None, session.turn) or overtaken:
+    if not session.turn.is_open or event.turn not in (None, session.turn.id) or overtaken:
         return session
-    return replace(session, activity=activity)
+    return session.with_turn(activity=activity)
 
 
 def _prompted(session: Session, event: Prompted) -> Session:
-    if event.turn is not None and event.turn == session.turn and not session.turn_open:
+    if event.turn is not None and event.turn == session.turn.id and not session.turn.is_open:
         return session
-    if event.turn is None or event.turn != session.turn:
-        session = replace(_opened_turn(session), status="busy")
-    session = replace(_in_turn(session, event), turn_reported=event.reported or session.turn_reported)
+    if event.turn is None or event.turn != session.turn.id:
+        session = _opened_turn(session).with_turn(status="busy")
+    session = _in_turn(session, event).with_turn(reported=event.reported or session.turn.reported)
     if event.origin == "machine":
         return session
     # A note gets past a question or a pause only when the user has overridden it.
-    auto_used = 0 if event.origin == "user" else session.auto_used
-    return replace(session, question=None, pause=None, failure=None, auto_used=auto_used)
+    auto_used = 0 if event.origin == "user" else session.queue.auto_used
+    return session.lifted().with_queue(auto_used=auto_used)
 
 
 def _stopped(session: Session, event: Stopped) -> Session:
-    repeated = event.turn is not None and event.turn == session.turn and not session.turn_open
-    if repeated and not event.continued and session.closing == event.message:
-        return replace(session, subagents=max(session.subagents, event.subagents))
+    repeated = event.turn is not None and event.turn == session.turn.id and not session.turn.is_open
+    if repeated and not event.continued and session.turn.closing == event.message:
+        return session.with_turn(subagents=max(session.turn.subagents, event.subagents))
     # Without the text, the clock stays where it is, so that the transcript can still supply it.
     if event.message is not None:
-        pause = None if session.pause == "unread" else session.pause
-        session = replace(_in_turn(session, event), closing=event.message, closing_question=event.question, pause=pause)
-        session = replace(session, closing_offer=event.offer)
-    session = replace(session, turn_open=True, stop_heard=True, subagents=event.subagents)
+        pause = None if session.outcome.pause == "unread" else session.outcome.pause
+        session = _in_turn(session, event).with_outcome(pause=pause)
+        session = session.with_turn(closing=event.message, closing_question=event.question, closing_offer=event.offer)
+    session = session.with_turn(phase="stopping", subagents=event.subagents)
     if event.continued is not None:
-        session = replace(session, continuations=session.continuations + 1 if event.continued else 0)
-    if session.polled and not event.subagents:
+        session = session.with_turn(continuations=session.turn.continuations + 1 if event.continued else 0)
+    if session.turn.polled and not event.subagents:
         return session
     # No status will confirm this stop: there is none, or it stays busy for the subagents.
-    ended = replace(finish_turn(session, event.at), status="busy" if event.subagents else "idle")
-    return ended if session.closing is not None else replace(ended, pause="unread")
+    ended = finish_turn(session, event.at).with_turn(status="busy" if event.subagents else "idle")
+    return ended if session.turn.closing is not None else ended.with_outcome(pause="unread")
 
 
 def _cut_short(session: Session, event: CutShort) -> Session:
-    if not session.turn_open and session.pause == event.pause:
+    if not session.turn.is_open and session.outcome.pause == event.pause:
         return session
-    rested = replace(_at_rest(_in_turn(session, event)), subagents=session.subagents)
-    return replace(
-        rested, status="idle", pause=event.pause, failure=event.message, turn_ended_at=event.at, cut_at=event.at
-    )
+    rested = _at_rest(_in_turn(session, event))
+    rested = rested.with_turn(subagents=session.turn.subagents, status="idle", ended_at=event.at)
+    return rested.with_outcome(pause=event.pause, failure=event.message, cut_at=event.at)
 
 
 def _has_stood(session: Session, now: float) -> bool:
-    return session.turn_open and session.closing is not None and now - session.heard_at > GRACE_SECONDS
+    return session.turn.is_open and session.turn.closing is not None and now - session.turn.heard_at > GRACE_SECONDS
 
 
 def _polled(session: Session, event: Polled, now: float) -> Session:
     # In a turn that runs, the prompt may only steer it. One that begins another is reported with its id.
-    if _tells_of_prompt(session, event) and not (
-        session.turn_open and session.turn_reported and not session.stop_heard
-    ):
+    if _tells_of_prompt(session, event) and not session.turn.awaits_report:
         session = _opened_turn(session)
-    session = replace(session, polled=True, prompted_at=max(session.prompted_at, event.prompted_at))
-    lagging = event.at < session.heard_at and now - session.heard_at < GRACE_SECONDS
+    session = session.with_turn(polled=True, prompted_at=max(session.turn.prompted_at, event.prompted_at))
+    lagging = event.at < session.turn.heard_at and now - session.turn.heard_at < GRACE_SECONDS
     if lagging and event.status != "waiting":
         return session
-    session = replace(session, status=event.status)
+    session = session.with_turn(status=event.status)
     if event.status != "waiting":
-        pending = (each for each in session.requests if event.at < each.at and now - each.at < _DIALOG_SECONDS)
-        session = replace(session, requests=tuple(pending))
+        pending = (each for each in session.turn.requests if event.at < each.at and now - each.at < _DIALOG_SECONDS)
+        session = session.with_turn(requests=tuple(pending))
     if event.status == "unknown" and _has_stood(session, now):
         # Only the agent's own word is left, and that was its last.
-        return finish_turn(session, session.heard_at)
+        return finish_turn(session, session.turn.heard_at)
     if event.status != "idle":
         return session
-    session = replace(session, subagents=0)
-    if not session.turn_open:
+    session = session.with_turn(subagents=0)
+    if not session.turn.is_open:
         return session
     # Idle long after the stop means that a hook kept the turn going, so an Esc may still be on its way to us.
-    if session.closing is not None and event.at - session.heard_at < GRACE_SECONDS:
-        return finish_turn(session, max(event.at, session.heard_at))
+    if session.turn.closing is not None and event.at - session.turn.heard_at < GRACE_SECONDS:
+        return finish_turn(session, max(event.at, session.turn.heard_at))
     # The status file tells of a prompt a moment before it says busy.
-    if now - max(event.at, event.prompted_at, session.heard_at) < GRACE_SECONDS:
+    if now - max(event.at, event.prompted_at, session.turn.heard_at) < GRACE_SECONDS:
         return session
-    if session.closing is not None:
-        return finish_turn(session, max(event.at, session.heard_at))
+    if session.turn.closing is not None:
+        return finish_turn(session, max(event.at, session.turn.heard_at))
     # Esc before any output leaves a prompt with no answer, and nothing else.
-    unanswered = session.transcript_offset > 0 and not session.stop_heard
-    return replace(_at_rest(session), pause="interrupted" if unanswered else "unread", turn_ended_at=now, cut_at=now)
+    unanswered = session.conversation.offset > 0 and session.turn.phase == "open"
+    rested = _at_rest(session).with_turn(ended_at=now)
+    return rested.with_outcome(pause="interrupted" if unanswered else "unread", cut_at=now)

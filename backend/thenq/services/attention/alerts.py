@@ -48,7 +48,7 @@ class Alerts:
         self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
 
     def start(self) -> None:
-        Follower(self._app, "alerts", self._look, asks_tmux=True).start(self._app.choices.recall_all(_TOLD))
+        Follower(self._app, "alerts", self._look, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
 
     def _look(self, session: Session) -> float | None:
         app = self._app

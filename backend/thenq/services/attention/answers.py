@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.notes.note import Note
 from thenq.core.sessions.request import Answer, Choice, Request
 from thenq.core.sessions.session import Session
@@ -29,13 +30,13 @@ class _Call:
 _calls: dict[str, _Call] = {}
 
 
-def hold_call(app: App, session_id: str, request: Request) -> Iterator[Answer | None]:
+def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Answer | None]:
     """Yields None at each heartbeat, then the answer. It ends with none once the terminal has had one."""
     call = _calls.setdefault(request.id, _Call())
     try:
         while not call.answered.wait(HEARTBEAT_SECONDS):
             if app.stopping.is_set() or not any(
-                each.id == request.id for each in app.sessions.get(session_id).requests
+                each.id == request.id for each in app.sessions.get(session_id).turn.requests
             ):
                 break
             yield None
@@ -51,11 +52,11 @@ def hold_call(app: App, session_id: str, request: Request) -> Iterator[Answer | 
 def close_all(app: App) -> None:
     """At start: the hook calls that were open ended with the last run."""
     for session in app.sessions.live():
-        for request in session.requests:
+        for request in session.turn.requests:
             _close(app, session.id, request.id)
 
 
-def decide(app: App, session_id: str, request_id: str, answer: Answer) -> Request:
+def decide(app: App, session_id: SessionId, request_id: str, answer: Answer) -> Request:
     """Returns what was answered."""
     request = open_request(poll.refresh(app, app.sessions.get(session_id)), request_id)
     if answer.allow and (len(answer.picks) != len(request.choices) or not all(map(str.strip, answer.picks))):
@@ -71,18 +72,18 @@ def decide(app: App, session_id: str, request_id: str, answer: Answer) -> Reques
     return request
 
 
-def reply(app: App, session_id: str, text: str, question: str | None) -> Note:
+def reply(app: App, session_id: SessionId, text: str, question: str | None) -> Note:
     """With a `question`, only if that is still the one that is asked."""
     poll.refresh(app, app.sessions.get(session_id))
     with app.database.transaction():
         session = app.sessions.get(session_id)
         if session.request is not None:
             raise ThenqError(f"The agent asks to use {session.request.tool}. Approve or deny that.")
-        if session.question is None or session.ended or question not in (None, session.question):
+        if session.outcome.question is None or session.ended or question not in (None, session.outcome.question):
             raise StaleError("That question is no longer open." if question else "The agent has not asked a question.")
         if any(note.answers is not None for note in app.notes.with_status(session_id, "armed", "unconfirmed")):
             raise ThenqError("A reply to this question is on its way already.")
-        note = queue.add(app, text, session_id, answers=session.question)
+        note = queue.add(app, text, session_id, answers=session.outcome.question)
         return send.mark_armed(app, queue.reorder(app, note.id, 1))
 
 
@@ -119,12 +120,12 @@ def open_request(session: Session, request_id: str | None) -> Request:
     raise StaleError("The agent is not asking for permission.")
 
 
-def _close(app: App, session_id: str, request_id: str, *, answered: bool = False) -> None:
+def _close(app: App, session_id: SessionId, request_id: str, *, answered: bool = False) -> None:
     with app.database.transaction(durable=False):
         session = app.sessions.get(session_id)
-        kept = (each for each in session.requests if not (answered and each.id == request_id))
+        kept = (each for each in session.turn.requests if not (answered and each.id == request_id))
         requests = tuple(replace(each, answerable=False) if each.id == request_id else each for each in kept)
-        if requests != session.requests:
+        if requests != session.turn.requests:
             # The agent's own status says so a moment later.
-            status = "busy" if answered and not requests and session.status == "waiting" else session.status
-            transitions.update(app, session, requests=requests, status=status)
+            status = "busy" if answered and not requests and session.turn.status == "waiting" else session.turn.status
+            transitions.update(app, session, session.with_turn(requests=requests, status=status))

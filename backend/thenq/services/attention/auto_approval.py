@@ -3,7 +3,6 @@
 import threading
 import time
 
-from thenq.agents import registry
 from thenq.core.attention import approval
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.rate import Rate
@@ -31,9 +30,9 @@ class AutoApproval:
         Follower(self._app, "auto approval", self._look).start()
 
     def _look(self, session: Session) -> None:
-        judged = self._judged.pop(session.id, set()) & {each.id for each in session.requests}
+        judged = self._judged.pop(session.id, set()) & {each.id for each in session.turn.requests}
         request = session.request
-        if request and request.id not in judged and self._is_on() and _is_for_a_tool(session, request):
+        if request and request.id not in judged and self._is_on() and _is_for_a_tool(self._app, session, request):
             judged.add(request.id)
             if self._rate.take(time.monotonic()):
                 self._log(session, request, "auto_left", f"There were more than {MAX_A_MINUTE} requests in a minute.")
@@ -48,7 +47,7 @@ class AutoApproval:
 
     def _decide(self, session: Session, request: Request) -> tuple[Kind, str]:
         def is_over() -> bool:
-            still_open = self._app.sessions.get(session.id).requests
+            still_open = self._app.sessions.get(session.id).turn.requests
             return not (self._is_on() and any(each.id == request.id and each.answerable for each in still_open))
 
         try:
@@ -75,5 +74,5 @@ class AutoApproval:
         self._app.log.add_entry(Entry(time.time(), session.id, None, summary, kind, one_line(reason, _LOGGED_CHARS)))
 
 
-def _is_for_a_tool(session: Session, request: Request) -> bool:
-    return request.answerable and not request.choices and request.tool not in registry.of(session).consulting_tools
+def _is_for_a_tool(app: App, session: Session, request: Request) -> bool:
+    return request.answerable and not request.choices and request.tool not in app.agents.of(session).consulting_tools

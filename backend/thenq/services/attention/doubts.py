@@ -2,11 +2,9 @@
 
 import time
 
-from msgspec.structs import replace
-
 from thenq.core.attention import needs
 from thenq.core.notes.note import WAITING
-from thenq.core.sessions.session import Doubt, Session, Stuck
+from thenq.core.sessions.session import Doubt, LastingDoubt, Session
 from thenq.services.app import App
 
 # A start, a menu or a scroll leaves a session unknown for a moment.
@@ -30,15 +28,15 @@ class Doubts:
             return None
         began = earlier[1] if earlier and earlier[0] == doubt else now
         self._began[session.id] = doubt, began
-        known = session.stuck if session.stuck and session.stuck.doubt == doubt else None
+        known = session.queue.doubt if session.queue.doubt and session.queue.doubt.doubt == doubt else None
         wait = began + (REPORT_SECONDS if doubt == "no_report" else PATIENCE_SECONDS) - now
         if known is None and wait > 0:
             return wait
         keeps_note = bool(self._app.notes.with_status(session.id, *WAITING))
-        self._record(session, Stuck(doubt, known.at if known else time.time(), keeps_note))
+        self._record(session, LastingDoubt(doubt, known.at if known else time.time(), keeps_note))
         return None
 
-    def _record(self, session: Session, stuck: Stuck | None) -> None:
-        if stuck != session.stuck:
+    def _record(self, session: Session, stuck: LastingDoubt | None) -> None:
+        if stuck != session.queue.doubt:
             with self._app.database.transaction(durable=False):
-                self._app.sessions.save(replace(self._app.sessions.get(session.id), stuck=stuck))
+                self._app.sessions.save(self._app.sessions.get(session.id).with_queue(doubt=stuck))

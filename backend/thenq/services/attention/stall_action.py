@@ -1,9 +1,8 @@
 """The one action that moves a stalled queue."""
 
-from msgspec.structs import replace
-
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.holds import Hold
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.sessions.stall import Cause, Stall
 from thenq.services.app import App
 from thenq.services.attention import stalls, terminal
@@ -20,18 +19,18 @@ _FORCED: dict[Cause, Hold] = {
 }
 
 
-def go_on(app: App, session_id: str, since: float | None = None) -> Stall:
+def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
     """With `since`, only for the stall that began then: the one that the user was shown."""
     session = poll.refresh(app, app.sessions.get(session_id))
-    stall, shown = stalls.current(app, session), session.stall
+    stall, shown = stalls.current(app, session), session.queue.stall
     is_shown = shown and stall and shown.cause == stall.cause and (since is None or abs(shown.since - since) < 0.002)
     if stall is None or not is_shown:
         raise StaleError("This session's queue has not stalled." if since is None else "That has changed meanwhile.")
-    note = stall.note or ""
+    note = stall.note or NoteId("")
     match stall.action:
         case "renew":
             with app.database.transaction():
-                app.sessions.save(replace(app.sessions.get(session_id), auto_used=0))
+                app.sessions.save(app.sessions.get(session_id).with_queue(auto_used=0))
         case "send":
             send.arm(app, note, force=stall.cause in _FORCED, only=_FORCED.get(stall.cause))
         case "resend":

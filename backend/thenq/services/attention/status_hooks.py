@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thenq.core.attention import alerts, needs
+from thenq.core.ids import SessionId
 from thenq.core.notes.note import WAITING
 from thenq.core.projects.project import HookState
 from thenq.core.rate import Rate
@@ -75,14 +76,14 @@ class StatusHooks:
 
     def start(self) -> None:
         """What stands now is no change."""
-        self._known = {each.id: (each.state, each.turn_ended_at) for each in self._app.sessions.live()}
-        self._stalls = {each.id: each.stall.since for each in self._app.sessions.shown() if each.stall}
+        self._known = {each.id: (each.state, each.turn.ended_at) for each in self._app.sessions.live()}
+        self._stalls = {each.id: each.queue.stall.since for each in self._app.sessions.shown() if each.queue.stall}
         Follower(self._app, "status hook", self._look).start()
 
     def _look(self, session: Session) -> float | None:
         state, settings = session.state, self._app.settings
-        old, turn_ended_at = self._known.get(session.id, ("ended" if session.ended else "", session.turn_ended_at))
-        if session.turn_ended_at != turn_ended_at and old not in _IN_A_TURN and state not in _IN_A_TURN:
+        old, turn_ended_at = self._known.get(session.id, ("ended" if session.ended else "", session.turn.ended_at))
+        if session.turn.ended_at != turn_ended_at and old not in _IN_A_TURN and state not in _IN_A_TURN:
             # A whole turn has passed between two looks.
             old = "busy"
         if state != old and state == "waiting" and session.request is None and session.report is None:
@@ -98,7 +99,7 @@ class StatusHooks:
             self._known.pop(session.id, None)
             self._of_projects.forget(session.cwd)
         else:
-            self._known[session.id] = state, session.turn_ended_at
+            self._known[session.id] = state, session.turn.ended_at
         if not settings.status_hook.strip():
             self._app.report_fault("status hook", None)
         elif news.intersection(settings.status_hook_states or news):
@@ -116,14 +117,14 @@ class StatusHooks:
         since = self._stalls[session.id] = need.stall.since if need.stall else need.since
         return since != known
 
-    def _enqueue(self, session_id: str, run: _Run) -> None:
+    def _enqueue(self, session_id: SessionId, run: _Run) -> None:
         with self._lock:
             if session_id not in self._backlogs:
                 self._backlogs[session_id] = deque(maxlen=MAX_BACKLOG)
                 threading.Thread(target=self._serve, args=(session_id,), name="status hook", daemon=True).start()
             self._backlogs[session_id].append(run)
 
-    def _serve(self, session_id: str) -> None:
+    def _serve(self, session_id: SessionId) -> None:
         while run := self._next(session_id):
             with self._slots, survived(self._app, "status hook" if run.state is None else f"status hook {run.state}"):
                 if self._await_turn():
@@ -137,7 +138,7 @@ class StatusHooks:
             name, command = f"The status hook for {run.state} in {cwd}", self._of_projects.command(cwd, run.state)
         user_command.run(name, command, run.facts, cwd, settings.status_hook_timeout)
 
-    def _next(self, session_id: str) -> _Run | None:
+    def _next(self, session_id: SessionId) -> _Run | None:
         with self._lock:
             if self._backlogs[session_id]:
                 return self._backlogs[session_id].popleft()
@@ -164,7 +165,7 @@ def variables(app: App, session: Session, old: str) -> dict[str, str]:
         "LABEL": one_line(naming.label(app, session)),
         "AGENT": session.agent if session.report is None else session.agent_name,
         "CWD": session.cwd,
-        "BRANCH": session.branch or "",
+        "BRANCH": session.appearance.branch or "",
         "NEED": need.kind if need else "",
         "MESSAGE": one_line(needs.words_of(need, catalog.english), _VALUE_CHARS) if need else "",
         "CAUSE": stall.cause if stall else (need and need.doubt) or "",

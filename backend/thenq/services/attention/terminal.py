@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
 from thenq.system.desktop import display, terminals
@@ -12,12 +13,12 @@ from thenq.system.process import processes
 from thenq.system.tmux import clients as tmux_clients
 
 
-def open_terminal(app: App, session_id: str) -> None:
+def open_terminal(app: App, session_id: SessionId) -> None:
     session = app.sessions.get(session_id)
     if session.ended:
         raise ThenqError("This session has ended, so it has no terminal.")
-    if session.pane is not None:
-        _show_pane(session.pane, app.settings.terminal_command)
+    if session.place.pane is not None:
+        _show_pane(session.place.pane, app.settings.terminal_command)
     elif not ((seat := _own_seat(session)) and terminals.bring_forward(seat)):
         raise ThenqError("This session's window was not found, and outside tmux no other terminal can show it.")
 
@@ -27,9 +28,13 @@ def is_in_front(session: Session) -> bool:
     if session.ended or not display.has_display():
         return False
     try:
-        if session.pane is None:
+        if session.place.pane is None:
             return (seat := _own_seat(session)) is not None and terminals.is_active(seat)
-        watching = (each for each in tmux_clients.of(session.pane) if each.pane_id == session.pane.id and each.focused)
+        watching = (
+            each
+            for each in tmux_clients.of(session.place.pane)
+            if each.pane_id == session.place.pane.id and each.focused
+        )
         return any(terminals.is_active(_seat(client)) for client in watching)
     except ThenqError:
         return False
@@ -54,6 +59,10 @@ def _seat(client: tmux_clients.Client) -> Seat:
 
 
 def _own_seat(session: Session) -> Seat | None:
-    if session.process is None or processes.current(session.process) is None:
+    if session.place.process is None or processes.current(session.place.process) is None:
         return None
-    return Seat(session.process.pid, session.tty or "", [*session.titles.values(), Path(session.cwd).name])
+    return Seat(
+        session.place.process.pid,
+        session.place.tty or "",
+        [*session.appearance.titles.values(), Path(session.cwd).name],
+    )

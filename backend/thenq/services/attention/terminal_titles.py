@@ -4,6 +4,7 @@ import contextlib
 from functools import partial
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
@@ -21,18 +22,18 @@ _JOB = "terminal title"
 class TerminalTitles:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._places: dict[str, str] = {}
+        self._places: dict[SessionId, str] = {}
         self._written: dict[str, object] = {}
 
     def start(self) -> None:
-        self._places = self._app.choices.recall_all(_PLACE)
+        self._places = self._app.choices.by_session(_PLACE)
         Follower(self._app, _JOB, self._look, asks_tmux=True).start(self._places)
 
     def stop(self) -> None:
         lanes, places = self._app.lanes, self._places.copy().items()
         lanes.wait([lanes.run(f"last titles of {place}", tab, partial(self._give_back, tab)) for tab, place in places])
 
-    def _give_back(self, session_id: str) -> None:
+    def _give_back(self, session_id: SessionId) -> None:
         # The follower holds this lock while it looks.
         with survived(self._app, _JOB), self._app.locks.of(_JOB, session_id):
             if session_id in self._places:
@@ -48,14 +49,18 @@ class TerminalTitles:
     def _place_of(self, session: Session) -> str | None:
         if not self._app.settings.name_terminal_tabs or self._app.stopping.is_set():
             return None
-        if session.ended or session.detached or session.unplaced_in is not None:
+        if session.ended or session.place.detached or session.place.unplaced_in is not None:
             return None
-        return f"tmux:{session.pane.socket}" if session.pane else session.tty and f"tty:{session.tty}"
+        return (
+            f"tmux:{session.place.pane.socket}"
+            if session.place.pane
+            else session.place.tty and f"tty:{session.place.tty}"
+        )
 
     def _name(self, session: Session, place: str) -> None:
         name = one_line(naming.label(self._app, session), _NAME_CHARS)
         # An agent sets its terminal's title too, as its state changes.
-        wanted = name, session.pane or session.state
+        wanted = name, session.place.pane or session.state
         if self._written.get(session.id) == wanted:
             return
         self._written[session.id] = wanted
@@ -64,12 +69,12 @@ class TerminalTitles:
             self._app.choices.remember(_PLACE + session.id, place)
         # The terminal may have closed a moment ago.
         with contextlib.suppress(ThenqError, OSError):
-            if session.pane:
-                titles.name_window(session.pane, session.id, name)
+            if session.place.pane:
+                titles.name_window(session.place.pane, session.id, name)
             else:
                 titles.name_terminal(place.partition(":")[2], name, first=first)
 
-    def _restore(self, session_id: str) -> None:
+    def _restore(self, session_id: SessionId) -> None:
         kind, _, path = self._places.pop(session_id).partition(":")
         self._written.pop(session_id, None)
         with contextlib.suppress(ThenqError, OSError):

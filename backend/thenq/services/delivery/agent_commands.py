@@ -2,10 +2,8 @@
 
 import time
 
-from msgspec.structs import replace
-
-from thenq.agents import registry
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.sessions import colors
 from thenq.core.sessions.events import Colored, Event, Titled
 from thenq.core.text import one_line
@@ -15,23 +13,23 @@ from thenq.services.notes import queue
 from thenq.services.sessions import transitions
 
 
-def rename(app: App, session_id: str, name: str) -> None:
+def rename(app: App, session_id: SessionId, name: str) -> None:
     if not (name := one_line(name)):
         raise ThenqError("The name is empty.")
-    agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
+    agent = app.agents.by_id.get(app.sessions.get(session_id).agent)
     command = agent.rename_command if agent else None
     _tell(app, session_id, command and f"{command} {name}", Titled(0, name, at=time.time()))
 
 
-def recolor(app: App, session_id: str, color: str) -> None:
+def recolor(app: App, session_id: SessionId, color: str) -> None:
     if color not in (*colors.CHOICES, "default"):
         raise ThenqError(f"There is no colour {color[:40]!r}. The colours are: {', '.join(colors.CHOICES)}, default.")
-    agent = registry.AGENTS.get(app.sessions.get(session_id).agent)
+    agent = app.agents.by_id.get(app.sessions.get(session_id).agent)
     command = agent.color_command if agent else None
     _tell(app, session_id, command and f"{command} {color}", Colored(color, at=time.time()))
 
 
-def move_tab(app: App, session_id: str, position: int) -> None:
+def move_tab(app: App, session_id: SessionId, position: int) -> None:
     """`position` counts from 1."""
     with app.database.transaction():
         moved, tabs = app.sessions.get(session_id), app.sessions.shown()
@@ -39,14 +37,14 @@ def move_tab(app: App, session_id: str, position: int) -> None:
         order.insert(position - 1, moved)
         # Any creation time is later than these, so a new tab goes last.
         for place, tab in enumerate(order, 1):
-            app.sessions.save(replace(tab, place=place))
+            app.sessions.save(tab.with_appearance(position=place))
         app.database.touch(None)
 
 
-def _tell(app: App, session_id: str, command: str | None, effect: Event) -> None:
+def _tell(app: App, session_id: SessionId, command: str | None, effect: Event) -> None:
     """The agent gets its own command like any note, and the tab follows it. Where it cannot, only the tab changes."""
     session = app.sessions.get(session_id)
-    if command is not None and session.pane is not None and not session.ended and not session.detached:
+    if command is not None and session.place.pane is not None and not session.ended and not session.place.detached:
         send.arm(app, queue.add(app, command, session_id, command=True).id)
         return
     with app.database.transaction():

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.notes.conditions import CheckRun
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Session
@@ -35,19 +36,19 @@ def wait_for_all() -> None:
         thread.join(2)
 
 
-def run_again(app: App, note_id: str) -> Note:
+def run_again(app: App, note_id: NoteId) -> Note:
     with app.database.transaction():
         return app.notes.save(replace(app.notes.get(note_id), check_run=None))
 
 
-def report_failure(app: App, note_id: str) -> Note:
+def report_failure(app: App, note_id: NoteId) -> Note:
     """A note that tells the agent. For one run there is one, however often it is asked for."""
     note = app.notes.get(note_id)
     if note.check_run is None or note.check_run.state != "failed":
         raise ThenqError(f"The note {note.id} has no check that failed.")
     text = app.text("check.report", command=note.conditions.check, output=note.check_run.output)
     report_id = hashlib.sha256(f"{note.id}{note.check_run}".encode()).hexdigest()[:10]
-    return queue.add(app, text, note.session, note_id=report_id)
+    return queue.add(app, text, note.session, note_id=NoteId(report_id))
 
 
 def _run(app: App, session: Session, note: Note) -> None:
@@ -55,7 +56,7 @@ def _run(app: App, session: Session, note: Note) -> None:
         # A full disk must not turn this into a loop that runs the command again and again.
         while not app.stopping.is_set():
             with contextlib.suppress(ThenqError):
-                if _record(app, session, note, CheckRun(session.turn_ended_at, "running")):
+                if _record(app, session, note, CheckRun(session.turn.ended_at, "running")):
                     _record(app, session, note, _outcome(app, session, note))
                 break
             app.stopping.wait(5)
@@ -73,13 +74,13 @@ def _outcome(app: App, session: Session, note: Note) -> CheckRun:
     if ran.code != 0:
         last = app.text("check.timeout", seconds=f"{seconds:g}") if ran.code is None else f"[exit {ran.code}]"
         ending.append(last)
-    return CheckRun(session.turn_ended_at, "passed" if ran.code == 0 else "failed", "\n".join(ending))
+    return CheckRun(session.turn.ended_at, "passed" if ran.code == 0 else "failed", "\n".join(ending))
 
 
 def _is_moot(app: App, session: Session, note: Note) -> bool:
     now, stored = app.sessions.get(session.id), app.notes.get(note.id)
     same_note = stored.status in WAITING and (stored.session, stored.conditions) == (note.session, note.conditions)
-    same_turn = not now.ended and not now.turn_open and now.turn_ended_at == session.turn_ended_at
+    same_turn = not now.ended and not now.turn.is_open and now.turn.ended_at == session.turn.ended_at
     return app.stopping.is_set() or not (same_note and same_turn)
 
 

@@ -6,8 +6,9 @@ import time
 from msgspec.structs import replace
 
 from thenq.core.delivery.decision import Send
+from thenq.core.ids import IDEABOX
 from thenq.core.notes import lifecycle
-from thenq.core.notes.note import IDEABOX, WAITING, Note
+from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.events import Prompted
 from thenq.core.sessions.session import Session
 from thenq.services.app import App

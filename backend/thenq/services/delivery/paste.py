@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.shared.pasting import PasteStep
 from thenq.core.errors import ThenqError
 from thenq.core.notes import outcomes
@@ -32,7 +31,7 @@ MAX_ENTERS = 3
 
 def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> None:
     """`glance` is from the look that cleared it. After any failure but `NotTypedError`, the note stays unconfirmed."""
-    steps = registry.of(session).paste_steps(note.wire or "")
+    steps = app.agents.of(session).paste_steps(note.wire or "")
     try:
         screen_check.write(session, steps[0].keys, glance)
     except tmux.TmuxTimeoutError:
@@ -47,7 +46,7 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
     def went_on(done: PasteStep, following: PasteStep) -> bool:
         nonlocal earlier
         session, box = _box(app, note)
-        if box is None or not registry.of(session).has_finished(done, box.screen.draft, earlier):
+        if box is None or not app.agents.of(session).has_finished(done, box.screen.draft, earlier):
             return False
         with contextlib.suppress(tmux.PaneChangedError):
             screen_check.write(session, following.keys, box.glance)
@@ -58,7 +57,7 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
     def has_ended() -> bool:
         """The box looks whole before a last image has come, and Enter would overtake it."""
         session, box = _box(app, note)
-        is_shown = box is not None and registry.of(session).has_finished(steps[-1], box.screen.draft, earlier)
+        is_shown = box is not None and app.agents.of(session).has_finished(steps[-1], box.screen.draft, earlier)
         return is_shown or not _is_pending(app, note)
 
     waits: list[Callable[[], bool]] = [partial(went_on, *pair) for pair in pairwise(steps)]
@@ -76,12 +75,12 @@ def _time_to_show(note: Note) -> float:
 
 def _submit(app: App, session: Session, note: Note) -> bool:
     """Returns False if the text never left the box."""
-    agent = registry.of(session)
+    agent = app.agents.of(session)
     time.sleep(app.settings.enter_delay)
     glance = _once_shown(app, note, _time_to_show(note))
     if glance is not None and agent.enter_gap:
         time.sleep(agent.enter_gap)
-    if glance is not None and registry.is_watched(session):
+    if glance is not None and app.agents.is_watched(session):
         _note_enter(app, note, time.time())
         glance = _leave_to_enter(app, note)
     for _ in range(MAX_ENTERS):
@@ -93,7 +92,7 @@ def _submit(app: App, session: Session, note: Note) -> bool:
             if note.command:
                 # Only a look can be its receipt, and nobody else would take one.
                 _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
-            elif registry.is_watched(session):
+            elif app.agents.is_watched(session):
                 _soon(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
             return True
     return False
@@ -130,15 +129,17 @@ def _once_shown(app: App, note: Note, seconds: float) -> tmux.Glance | None:
 def _leave_to_enter(app: App, note: Note) -> tmux.Glance | None:
     """Only a look that finds the note in the box, and nothing else, gives it."""
     session, box = _box(app, note)
-    return box.glance if box is not None and registry.of(session).box_holds(box.screen.draft, note.wire or "") else None
+    return (
+        box.glance if box is not None and app.agents.of(session).box_holds(box.screen.draft, note.wire or "") else None
+    )
 
 
 def _box(app: App, note: Note) -> tuple[Session, screen_check.Box | None]:
     """None if keys would go elsewhere than into the input box."""
     session = poll.refresh(app, app.sessions.get(note.tab))
-    if session.ended or session.detached or session.status == "waiting":
+    if session.ended or session.place.detached or session.turn.status == "waiting":
         return session, None
-    box = screen_check.input_box(session)
+    box = screen_check.input_box(app, session)
     return session, box if isinstance(box, screen_check.Box) and (note.command or not box.screen.special_mode) else None
 
 
@@ -146,7 +147,7 @@ def _was_taken(app: App, note: Note) -> bool:
     session = poll.refresh(app, app.sessions.get(note.tab))
     if note.command and _is_pending(app, note):
         # A command fires no prompt event. It leaves the box empty, opens a menu or ends the agent.
-        box = screen_check.input_box(session)
+        box = screen_check.input_box(app, session)
         if session.ended or box == "dialog" or (isinstance(box, screen_check.Box) and not box.screen.draft):
             _confirm_command(app, note)
     return not _is_pending(app, note)
@@ -156,7 +157,7 @@ def _is_enter_decided(app: App, note: Note) -> bool:
     """The turn after our Enter counts as the note's, whatever a screen shows, unless the user has typed instead."""
     session, box = _box(app, note)
     draft = box.screen.draft if box is not None and not box.screen.busy else ""
-    if draft and not registry.of(session).box_holds(draft, note.wire or ""):
+    if draft and not app.agents.of(session).box_holds(draft, note.wire or ""):
         _note_enter(app, note, None)
     return not _is_pending(app, note) or not outcomes.was_just_entered(app.notes.get(note.id), time.time())
 

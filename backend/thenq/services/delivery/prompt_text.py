@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.notes.note import Note, Route
 from thenq.core.sessions.session import Session
@@ -27,19 +26,19 @@ class Wire(NamedTuple):
 
 
 def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
-    agent, settings, wire = registry.of(session), app.settings, Wire(printable(note.text))
+    agent, settings, wire = app.agents.of(session), app.settings, Wire(printable(note.text))
     if note.command:
         return Wire(wire.text.strip())
-    if route == "tmux" and not agent.attaches_images and (folder := _own_folder(session)):
+    if route == "tmux" and not agent.attaches_images and (folder := _own_folder(app, session)):
         wire = Wire("\n".join(_within(folder, line) for line in wire.text.split("\n")))
     if route == "tmux" and agent.attaches_images:
         wire = Wire("\n".join(map(_attachable, wire.text.split("\n"))))
     if _goes_as_file(app, session, note, route):
-        file = _file_of(session, note, route)
+        file = _file_of(app, session, note, route)
         file.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(file, note.text.encode())
         reference = settings.file_ref_template.replace("{path}", str(file))
-        attached = _write_parts(file, note) if _attaches_now(session, note, route) else []
+        attached = _write_parts(file, note) if _attaches_now(app, session, note, route) else []
         named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
         wire = Wire("\n".join(lines), tuple(map(str, attached)))
@@ -52,31 +51,31 @@ def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
 def outline(app: App, session: Session, note: Note) -> str:
     """Text that needs as much room in an input box as the note will. It writes no file."""
     if not note.command and _goes_as_file(app, session, note, "tmux"):
-        return f"{app.settings.file_ref_template}\n{_file_of(session, note, 'tmux')}"
+        return f"{app.settings.file_ref_template}\n{_file_of(app, session, note, 'tmux')}"
     return app.settings.send_prefix + note.text
 
 
 def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
-    agent, text = registry.of(session), printable(note.text)
+    agent, text = app.agents.of(session), printable(note.text)
     too_long = len(text) > (app.settings.inline_max_chars or agent.max_chars(route))
     if too_long or route != "tmux" or not agent.rewrites(text):
         return too_long
-    return _can_attach(session, note, route) or _own_folder(session) is not None
+    return _can_attach(app, session, note, route) or _own_folder(app, session) is not None
 
 
-def _can_attach(session: Session, note: Note, route: Route) -> bool:
+def _can_attach(app: App, session: Session, note: Note, route: Route) -> bool:
     """A file of ours is out of reach in a container."""
-    is_in_reach = route == "tmux" and not session.wrapped
-    return is_in_reach and registry.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
+    is_in_reach = route == "tmux" and not session.place.wrapped
+    return is_in_reach and app.agents.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
 
 
-def _attaches_now(session: Session, note: Note, route: Route) -> bool:
+def _attaches_now(app: App, session: Session, note: Note, route: Route) -> bool:
     """An agent attaches nothing to what it is told in the middle of a turn."""
-    return _can_attach(session, note, route) and not session.working
+    return _can_attach(app, session, note, route) and not session.working
 
 
-def _own_folder(session: Session) -> Path | None:
-    return None if session.wrapped else registry.of(session).own_folder(session)
+def _own_folder(app: App, session: Session) -> Path | None:
+    return None if session.place.wrapped else app.agents.of(session).own_folder(session)
 
 
 def _within(folder: Path, line: str) -> str:
@@ -88,9 +87,9 @@ def _within(folder: Path, line: str) -> str:
     return quoted_path(str(shutil.copyfile(source, copy)))
 
 
-def _file_of(session: Session, note: Note, route: Route) -> Path:
+def _file_of(app: App, session: Session, note: Note, route: Route) -> Path:
     """A file that the agent has to open lies where that needs no approval."""
-    own = None if _attaches_now(session, note, route) else _own_folder(session)
+    own = None if _attaches_now(app, session, note, route) else _own_folder(app, session)
     return (own or paths.folder("drops")) / _file_name(note)
 
 

@@ -34,9 +34,11 @@ def go_on_after_limit(app: App, session: Session, now: float) -> None:
         session = app.sessions.get(session.id)
         match limits.way_on(session, now, settings.resume_delay):
             case "resumed_itself":
-                transitions.take_up(app, session.id, session.cut_at)
-                transitions.update(app, session, pause=None, failure=None)
+                transitions.take_up(app, session.id, session.outcome.cut_at)
+                transitions.update(app, session, session.with_outcome(pause=None, failure=None))
             case "prompt":
-                app.sessions.save(replace(session, resumed_cut=session.cut_at, resumes=session.resumes + 1))
+                app.sessions.save(
+                    session.with_outcome(resumed_cut=session.outcome.cut_at, resumes=session.outcome.resumes + 1)
+                )
                 note = queue.reorder(app, queue.add(app, settings.resume_text, session.id).id, 1)
-                send.mark_armed(app, replace(note, resumes=session.cut_at))
+                send.mark_armed(app, replace(note, resumes=session.outcome.cut_at))

@@ -3,11 +3,11 @@
 import time
 from typing import NamedTuple
 
-from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.sessions.screen import Screen, as_hooks_see_it
 from thenq.core.sessions.session import Session
+from thenq.services.app import App
 from thenq.system import tmux
 from thenq.system.process import processes
 
@@ -29,25 +29,25 @@ class Clearance(NamedTuple):
     glance: tmux.Glance | None = None
 
 
-def input_box(session: Session, room_for: str | None = None) -> Box | Hold:
+def input_box(app: App, session: Session, room_for: str | None = None) -> Box | Hold:
     """The agent's input box, if keys would reach it, or else why they would not."""
-    if session.pane is None or session.process is None:
+    if session.place.pane is None or session.place.process is None:
         return "no_route"
     try:
-        capture = tmux.capture(session.pane)
+        capture = tmux.capture(session.place.pane)
     except ThenqError:
         return "no_route"
-    found = box_in(capture, session, room_for)
+    found = box_in(app, capture, session, room_for)
     return Box(found, capture.glance) if isinstance(found, Screen) else found
 
 
-def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Screen | Hold:
-    assert session.process is not None
+def box_in(app: App, capture: tmux.Capture, session: Session, room_for: str | None) -> Screen | Hold:
+    assert session.place.process is not None
     # After the capture, so that this check is the one closest to the keys.
-    if capture.tty != session.tty or not processes.in_foreground(session.process):
+    if capture.tty != session.place.tty or not processes.in_foreground(session.place.process):
         return "no_agent"
-    agent = registry.of(session)
-    screen = agent.watch_screen(capture) if session.wrapped else agent.read_screen(capture)
+    agent = app.agents.of(session)
+    screen = agent.watch_screen(capture) if session.place.wrapped else agent.read_screen(capture)
     if screen.kind == "dialog":
         return "dialog"
     if capture.in_mode and not screen.draft:
@@ -57,8 +57,8 @@ def box_in(capture: tmux.Capture, session: Session, room_for: str | None) -> Scr
     return screen if screen.kind == "input" else "unknown_screen"
 
 
-def clearance(session: Session, text: str) -> Clearance:
-    box = input_box(session, text)
+def clearance(app: App, session: Session, text: str) -> Clearance:
+    box = input_box(app, session, text)
     if not isinstance(box, Box):
         return Clearance(box)
     if box.screen.draft or box.screen.special_mode:
@@ -73,11 +73,11 @@ def clearance(session: Session, text: str) -> Clearance:
 
 def write(session: Session, keys: str, glance: tmux.Glance) -> None:
     """Raises `PaneChangedError` if the pane is no longer as the look that gave the `glance` found it."""
-    assert session.pane is not None and session.process is not None
+    assert session.place.pane is not None and session.place.process is not None
     # tmux knows the agent only by name, which one that has taken its place would share.
-    if not processes.in_foreground(session.process):
-        raise tmux.PaneChangedError(f"The agent has left the pane {session.pane.id}.")
-    tmux.write(session.pane, keys, glance)
+    if not processes.in_foreground(session.place.process):
+        raise tmux.PaneChangedError(f"The agent has left the pane {session.place.pane.id}.")
+    tmux.write(session.place.pane, keys, glance)
 
 
 def forget(session: Session) -> None:

@@ -10,6 +10,7 @@ from thenq.core import holds
 from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
+from thenq.core.ids import NoteId
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
@@ -24,7 +25,7 @@ RECEIPT_SECONDS = 10
 
 def arm(
     app: App,
-    note_id: str,
+    note_id: NoteId,
     *,
     force: bool = False,
     now: bool = False,
@@ -51,18 +52,18 @@ def arm(
 def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:
     """Inside a transaction. Overrides from an earlier Send that was called off do not come back."""
     session = app.sessions.get(note.tab)
-    earlier = session.waivers.get(note.id, []) if note.status == "armed" else []
+    earlier = session.queue.overrides.get(note.id, []) if note.status == "armed" else []
     # A check that has failed gets another run.
     check_run = None if decision.check_state(session, note) == "failed" else note.check_run
     move: lifecycle.Move = "send" if note.status in WAITING else "resend"
     note = app.notes.save(lifecycle.moved(replace(note, check_run=check_run), move, time.time()))
     waived = sorted({*earlier, *(decision.holds_of(facts.of(app, session), note) & may_override)})
-    if waived != session.waivers.get(note.id, []):
-        app.sessions.save(replace(session, waivers={**session.waivers, note.id: waived}))
+    if waived != session.queue.overrides.get(note.id, []):
+        app.sessions.save(session.with_queue(overrides={**session.queue.overrides, note.id: waived}))
     return note
 
 
-def outcome(app: App, note_id: str) -> views.Note:
+def outcome(app: App, note_id: NoteId) -> views.Note:
     """The note, once it has a receipt, or has none in time, or is held by something that will not pass by itself."""
     changed, began = threading.Event(), time.monotonic()
     with app.changes.subscribed(lambda _tab: changed.set()):
@@ -101,6 +102,6 @@ def _patience(app: App, note: Note) -> float:
         return RECEIPT_SECONDS
     if hold == "check" and not session.working and decision.check_state(session, note) != "failed":
         return SETTLE_SECONDS
-    passing = hold in ("unknown_screen", "draft") or (hold == "busy" and (session.stop_heard or not session.turn_open))
+    passing = hold in ("unknown_screen", "draft") or (hold == "busy" and session.turn.phase != "open")
     # A hold from a look is checked afresh first.
-    return SETTLE_SECONDS if passing else 0.6 if hold == session.obstacle else 0
+    return SETTLE_SECONDS if passing else 0.6 if hold == session.queue.obstacle else 0

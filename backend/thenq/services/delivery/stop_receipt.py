@@ -7,7 +7,6 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.core.sessions.events import Stopped
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -19,13 +18,13 @@ LAG_SECONDS = 0.5
 
 def weighed(app: App, session: Session, stop: Stopped) -> Stopped:
     """Takes the receipt from the transcript, if the agent keeps one, and then returns a stop that is none."""
-    if not stop.continued or not registry.of(session).records_stop_reply:
+    if not stop.continued or not app.agents.of(session).records_stop_reply:
         return stop
     deadline = time.monotonic() + LAG_SECONDS
     while _is_owed(app, session):
         session = poll.refresh(app, app.sessions.get(session.id))
         if time.monotonic() > deadline:
-            return replace(stop, proves_nothing=session.transcript_offset > 0)
+            return replace(stop, proves_nothing=session.conversation.offset > 0)
         if _is_owed(app, session):
             time.sleep(0.02)
     return replace(stop, proves_nothing=True)

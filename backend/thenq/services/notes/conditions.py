@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.notes.conditions import MAX_CHECK_CHARS, Conditions
 from thenq.core.notes.note import Note
 from thenq.services.app import App
@@ -16,7 +17,7 @@ class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
 
     parked: bool = False
     at: str | None = None
-    after: str | None = None
+    after: NoteId | None = None
     fresh: bool = False
     check: str | None = None
 
@@ -41,9 +42,7 @@ def with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
         if awaited == note.id:
             raise ThenqError("That would make a cycle: the note would wait for itself.")
         awaited = app.notes.get(awaited).conditions.after
-    if conditions.fresh and not note.conditions.fresh and note.session is not None:
-        from thenq.core.delivery.decision import can_clear
-
-        if not can_clear(app.sessions.get(note.session)):
-            raise ThenqError(app.text("hold.no_clear"))
+    is_newly_fresh = conditions.fresh and not note.conditions.fresh
+    if is_newly_fresh and note.session is not None and not app.sessions.get(note.session).can_clear:
+        raise ThenqError(app.text("hold.no_clear"))
     return replace(note, conditions=conditions, check_run=None, cleared=None)

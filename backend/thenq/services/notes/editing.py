@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
 
@@ -14,14 +15,14 @@ class Editors:
     def __init__(self, app: App) -> None:
         self._app, self._pages = app, Counter[str]()
 
-    def open(self, note_id: str) -> None:
+    def open(self, note_id: NoteId) -> None:
         with self._app.database.transaction():
             self._pages[note_id] += 1
             note = self._app.notes.find(note_id)
             if note is not None and note.status in (*WAITING, "cut_short"):
                 _mark(self._app, note, editing=True, left=False)
 
-    def close(self, note_id: str, *, dropped: bool) -> None:
+    def close(self, note_id: NoteId, *, dropped: bool) -> None:
         """An edit that is not dropped is left, and waits for a page to open it again."""
         with self._app.database.transaction():
             self._pages -= Counter([note_id])

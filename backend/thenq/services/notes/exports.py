@@ -6,7 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import IDEABOX, Note
+from thenq.core.ids import IDEABOX
+from thenq.core.notes.note import Note
 from thenq.services.app import App
 from thenq.services.sessions import naming
 from thenq.system import files, paths

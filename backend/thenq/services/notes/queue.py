@@ -1,14 +1,14 @@
 """Adding, changing and closing notes. None of this needs the backend."""
 
-import os
 import time
 
 from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import IDEABOX, NoteId, SessionId, new_note_id
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
-from thenq.core.notes.note import CLOSED, IDEABOX, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes.conditions import with_conditions
@@ -17,11 +17,11 @@ from thenq.services.notes.conditions import with_conditions
 def add(
     app: App,
     text: str,
-    session: str | None,
+    session: SessionId | None,
     *,
     project: str | None = None,
     command: bool = False,
-    note_id: str | None = None,
+    note_id: NoteId | None = None,
     answers: str | None = None,
     conditions: Conditions | None = None,
 ) -> Note:
@@ -33,14 +33,14 @@ def add(
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
-            note_id = os.urandom(4).hex()
+            note_id = new_note_id()
         position = app.notes.end_of(session or IDEABOX)
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
         note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
         return app.notes.save(note if conditions is None else _with_conditions(app, note, conditions))
 
 
-def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | None = None) -> Note:
+def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | None = None) -> Note:
     with app.database.transaction():
         note = app.notes.get(note_id)
         if text is not None:
@@ -50,7 +50,7 @@ def edit(app: App, note_id: str, *, text: str | None = None, starred: bool | Non
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
 
-def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
+def set_conditions(app: App, note_id: NoteId, conditions: Conditions) -> Note:
     """A Send was given for the old ones, so the note is disarmed."""
     with app.database.transaction():
         note = app.notes.get(note_id)
@@ -62,7 +62,7 @@ def set_conditions(app: App, note_id: str, conditions: Conditions) -> Note:
         return app.notes.save(_with_conditions(app, _disarmed(note), conditions))
 
 
-def move(app: App, note_id: str, session: str | None) -> Note:
+def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
     """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
     with app.database.transaction():
         note = app.notes.get(note_id)
@@ -77,7 +77,7 @@ def move(app: App, note_id: str, session: str | None) -> Note:
         return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX)))
 
 
-def reorder(app: App, note_id: str, position: int) -> Note:
+def reorder(app: App, note_id: NoteId, position: int) -> Note:
     """`position` counts from 1 among the tab's open notes. Past the end means last."""
     if position < 1:
         raise ThenqError("Positions count from 1.")
@@ -96,7 +96,7 @@ def reorder(app: App, note_id: str, position: int) -> Note:
         return app.notes.get(note_id)
 
 
-def step(app: App, note_id: str, steps: int) -> Note:
+def step(app: App, note_id: NoteId, steps: int) -> Note:
     """Past that many waiting notes. Unlike a position, it adds up when keys come faster than the page hears back."""
     with app.database.transaction():
         note = app.notes.get(note_id)
@@ -107,7 +107,7 @@ def step(app: App, note_id: str, steps: int) -> Note:
         return reorder(app, note_id, places[min(max(index, 0), len(places) - 1)])
 
 
-def close(app: App, note_id: str, *, deleted: bool = False) -> Note:
+def close(app: App, note_id: NoteId, *, deleted: bool = False) -> Note:
     """The user's own Mark done, or Delete."""
     with app.database.transaction():
         note = app.notes.get(note_id)
@@ -116,7 +116,7 @@ def close(app: App, note_id: str, *, deleted: bool = False) -> Note:
         return app.notes.save(lifecycle.moved(note, "delete" if deleted else "mark_done", time.time()))
 
 
-def restore(app: App, note_id: str) -> Note:
+def restore(app: App, note_id: NoteId) -> Note:
     """Back to its old place. One that ran to its end stays done, and a parked copy of it is returned."""
     with app.database.transaction():
         note = app.notes.get(note_id)
@@ -127,14 +127,14 @@ def restore(app: App, note_id: str) -> Note:
         return app.notes.save(lifecycle.moved(_without_missed_time(note), "restore", time.time()))
 
 
-def disarm(app: App, note_id: str) -> Note:
+def disarm(app: App, note_id: NoteId) -> Note:
     with app.database.transaction():
         note = app.notes.get(note_id)
         _require(note, "called back", *WAITING)
         return app.notes.save(_disarmed(note))
 
 
-def move_all(app: App, source: str, destination: str | None) -> None:
+def move_all(app: App, source: SessionId, destination: SessionId | None) -> None:
     """The waiting notes, and from a session that has ended also those that it left unfinished."""
     with app.database.transaction():
         ended = app.sessions.get(source).ended
@@ -144,22 +144,22 @@ def move_all(app: App, source: str, destination: str | None) -> None:
             move(app, note.id, destination)
 
 
-def close_tab(app: App, session_id: str) -> None:
+def close_tab(app: App, session_id: SessionId) -> None:
     """Its open notes go to the ideabox. One that had gone out stays as it was: closing is not succeeding."""
     with app.database.transaction():
         session = app.sessions.get(session_id)
         if session.report is not None:
-            app.sessions.save(replace(session, ended=True))
+            app.sessions.save(replace(session, life="ended"))
         elif not session.ended:
             raise ThenqError("The agent is still running, so its tab stays open.")
         else:
-            app.sessions.save(replace(session, parting="quit", start_failure=None))
+            app.sessions.save(session.with_exit(kind="quit", start_failure=None))
         for note in app.notes.unread(session_id):
             app.notes.save(replace(note, unread=False))
         move_all(app, session_id, None)
 
 
-def taker(app: App, session_id: str) -> Session:
+def taker(app: App, session_id: SessionId) -> Session:
     """The session, if it can be given notes."""
     session = app.sessions.get(session_id)
     if session.report is not None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from thenq.agents import registry
 from thenq.agents.base import HookCall
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes import queue
@@ -29,13 +29,13 @@ def answer(app: App, name: str) -> object:
     if name.count(".") < 2:
         raise NotFoundError(f"There is no saved call {name!r}.")
     path = paths.data_dir() / "spool" / Path(name).name
-    return registry.named(name.partition(".")[0]).refusal(_park(app, path))
+    return app.agents.named(name.partition(".")[0]).refusal(_park(app, path))
 
 
 def _park(app: App, path: Path) -> str:
     try:
         agent_id, pid, _ = path.name.split(".", 2)
-        agent, payload = registry.named(agent_id), path.read_bytes()
+        agent, payload = app.agents.named(agent_id), path.read_bytes()
         text, conversation = agent.parked_text(payload), agent.parse_hook("", payload, 0).conversation
         session = _session_of(app, agent_id, int(pid), conversation, path)
         message = _add(app, text, session, path) if text else _listing(app, session)
@@ -53,8 +53,8 @@ def _park(app: App, path: Path) -> str:
 def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, path: Path) -> Session | None:
     # By now, the pid may be another process's.
     if (processes.started_at(pid) or float("inf")) <= _modified(path) + 2:
-        session = hook_callers.session_of(app, registry.named(agent_id), pid, HookCall(event=None))
-        if session is not None and conversation in (session.conversation, *session.earlier_conversations):
+        session = hook_callers.session_of(app, app.agents.named(agent_id), pid, HookCall(event=None))
+        if session is not None and conversation in (session.conversation.id, *session.conversation.earlier):
             return session
     return next(reversed(app.sessions.of_conversation(conversation or "")), None)
 
@@ -62,7 +62,7 @@ def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, pat
 def _add(app: App, text: str, session: Session | None, path: Path) -> str:
     # The id comes from the file's name, so two readers, or a crash before the unlink, add the note once.
     note_id = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:10]
-    queue.add(app, text, session.id if session else None, note_id=note_id)
+    queue.add(app, text, session.id if session else None, note_id=NoteId(note_id))
     return f"Parked for {naming.label(app, session)}." if session else "Parked in the ideabox."
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.note import ChangedFile, Note
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -14,14 +15,14 @@ from thenq.system.git import changed_files
 MAX_FILES = 200
 
 
-def latest(app: App, limit: int, tab: str | None = None, *, only_unread: bool = False) -> list[Note]:
+def latest(app: App, limit: int, tab: SessionId | None = None, *, only_unread: bool = False) -> list[Note]:
     """Newest first. No unread one is left out for one that has been read."""
     unread = app.notes.unread(tab)
     read = [] if only_unread else [note for note in app.notes.results(limit, tab) if not note.unread]
     return _newest([*_newest(unread), *read][:limit])
 
 
-def mark_read(app: App, note_ids: Iterable[str]) -> None:
+def mark_read(app: App, note_ids: Iterable[NoteId]) -> None:
     with app.database.transaction(durable=False):
         for note in filter(None, map(app.notes.find, note_ids)):
             if note.unread:

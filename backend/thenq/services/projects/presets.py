@@ -17,14 +17,14 @@ from thenq.system import git, paths
 def launchpad(app: App, directory: Path | str) -> project_views.Launchpad:
     resolved = project_settings.of(app, directory)
     values, offered = resolved.values, resolved.untrusted
-    presets = available(values)
+    presets = available(app, values)
     return project_views.Launchpad(
         root=str(resolved.root),
         is_git=git.checkout_of(directory) is not None,
         presets=[
             project_views.Preset(name, shlex.join([*program(preset), *preset.args]), agent.id if agent else None)
             for name, preset in presets.items()
-            for agent in [_known_agent(preset)]
+            for agent in [_known_agent(app, preset)]
         ],
         default_preset=_default(values, presets),
         copy_conversations=bool(values.copy_conversations),
@@ -34,22 +34,22 @@ def launchpad(app: App, directory: Path | str) -> project_views.Launchpad:
     )
 
 
-def available(values: ProjectSettings) -> dict[str, Preset]:
+def available(app: App, values: ProjectSettings) -> dict[str, Preset]:
     """The user's own, then one for each agent that is installed. What a container has installed cannot be told."""
     presets = dict(values.presets or {})
-    for agent in registry.AGENTS.values():
+    for agent in app.agents.by_id.values():
         if agent.id not in presets and (values.devcontainer_exec or agent.find_program()):
             presets[agent.id] = _built_in(agent)
     return presets
 
 
-def chosen(resolved: Resolved, name: str | None) -> tuple[str, Preset]:
-    presets = available(resolved.values)
+def chosen(app: App, resolved: Resolved, name: str | None) -> tuple[str, Preset]:
+    presets = available(app, resolved.values)
     name = name or _default(resolved.values, presets) or registry.DEFAULT.id
     if (known := spelled(name, presets)) is not None:
         return known, presets[known]
-    if name in registry.AGENTS:
-        return name, _built_in(registry.AGENTS[name])
+    if name in app.agents.by_id:
+        return name, _built_in(app.agents.by_id[name])
     listing = f"There is no preset {name[:100]!r}. The presets are: {', '.join(presets) or 'none'}."
     raise NotFoundError("\n".join([listing, *resolved.warnings]))
 
@@ -59,20 +59,20 @@ def spelled(name: str, among: Collection[str]) -> str | None:
     return name if name in among else next((known for known in among if known.casefold() == name.casefold()), None)
 
 
-def for_agent(resolved: Resolved, agent: Agent, name: str | None) -> tuple[str, Preset]:
+def for_agent(app: App, resolved: Resolved, agent: Agent, name: str | None) -> tuple[str, Preset]:
     """For going on with a conversation: the named preset if it is still there, else the one named after the agent."""
-    presets = available(resolved.values)
+    presets = available(app, resolved.values)
     for each in (name, agent.id):
-        if each in presets and (_known_agent(presets[each]) in (agent, None)):
+        if each in presets and (_known_agent(app, presets[each]) in (agent, None)):
             return each, presets[each]
     return agent.id, _built_in(agent)
 
 
-def agent_of(preset: Preset) -> Agent:
-    agent = _known_agent(preset)
+def agent_of(app: App, preset: Preset) -> Agent:
+    agent = _known_agent(app, preset)
     if agent is None and preset.agent is not None:
         raise NotFoundError(
-            f"A preset names the agent {preset.agent[:100]!r}. The agents are: {', '.join(registry.AGENTS)}."
+            f"A preset names the agent {preset.agent[:100]!r}. The agents are: {', '.join(app.agents.by_id)}."
         )
     return agent or registry.DEFAULT
 
@@ -99,8 +99,8 @@ def _built_in(agent: Agent) -> Preset:
     return Preset(command=shlex.quote(agent.program), agent=agent.id)
 
 
-def _known_agent(preset: Preset) -> Agent | None:
-    agents = registry.AGENTS.values()
+def _known_agent(app: App, preset: Preset) -> Agent | None:
+    agents = app.agents.by_id.values()
     if preset.agent is not None:
         return next((agent for agent in agents if preset.agent in (agent.id, agent.ccmanager_name)), None)
     names = [word.rpartition("/")[2] for word in [*preset.command.split(), *preset.args]]

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.ids import NoteId, SessionId
+
 
 class Project(Struct):
     path: str
@@ -50,13 +52,13 @@ class Conversation(Struct):
     cwd: str
     modified_at: str
     # The live session that has it open.
-    session: str | None
+    session: SessionId | None
 
 
 class Started(Struct):
-    session: str
+    session: SessionId
     cwd: str
-    note: str | None
+    note: NoteId | None
     warnings: list[str]
     # The one among them that says what was skipped for want of trust.
     trust_warning: str | None
@@ -70,7 +72,7 @@ class Restored(Started):
 
 
 class Restorable(Struct):
-    session: str
+    session: SessionId
     label: str
     agent_name: str
     cwd: str

@@ -73,7 +73,7 @@ def listed(app: App, search: str = "", warnings: list[str] | None = None) -> lis
     standing, sessions = app.choices.recall_all(_STANDING), _sessions_by_project(app)
     used = {path: float(moment) for path, moment in app.choices.recall_all(_USED).items()}
     for path, its_own in sessions.items():
-        used[path] = max(used.get(path, 0), *(max(each.created_at, each.prompted_at) for each in its_own))
+        used[path] = max(used.get(path, 0), *(max(each.created_at, each.turn.prompted_at) for each in its_own))
     found = {path for path in _discovered(app, [] if warnings is None else warnings) if path not in standing}
     words = search.casefold().split()
     matching = (path for path in found | used.keys() if all(word in path.casefold() for word in words))

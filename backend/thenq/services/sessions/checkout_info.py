@@ -3,9 +3,6 @@
 from functools import lru_cache
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from thenq.agents import registry
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.system import files, git
@@ -15,17 +12,17 @@ def refresh(app: App, session: Session) -> None:
     """git runs only when the session's state or the checkout's HEAD has changed."""
     if session.report is not None:
         return
-    if session.stall is None and files.is_gone(session.cwd):
+    if session.queue.stall is None and files.is_gone(session.cwd):
         app.changes.publish(session.id)
     checkout = _checkout(session.cwd, session.since)
     found = {
-        "theme_color": registry.of(session).theme_color(session),
+        "theme_color": app.agents.of(session).theme_color(session),
         "branch": checkout and _branch_of(checkout),
         "worktree": checkout.root.name if checkout and checkout.is_linked else None,
     }
-    if any(getattr(session, name) != value for name, value in found.items()):
+    if any(getattr(session.appearance, name) != value for name, value in found.items()):
         with app.database.transaction(durable=False):
-            app.sessions.save(replace(app.sessions.get(session.id), **found))
+            app.sessions.save(app.sessions.get(session.id).with_appearance(**found))
 
 
 _checkouts: dict[str, git.Checkout] = {}

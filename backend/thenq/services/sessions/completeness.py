@@ -5,7 +5,6 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.core.notes.note import Note
 from thenq.core.sessions.events import Event, Prompted
 from thenq.core.sessions.session import Session
@@ -18,31 +17,31 @@ _LAG_SECONDS = 5
 _MAX_MISSING_CHARS = 2000
 
 
-def at_receipt(session: Session, note: Note, event: Event) -> Note:
+def at_receipt(app: App, session: Session, note: Note, event: Event) -> Note:
     """Only the agent's own report has the whole prompt. What the user cuts before their own Enter is not lost."""
     if not (isinstance(event, Prompted) and event.reported and event.text) or note.route != "tmux" or note.by_hand:
         return note
     sent = note.wire or ""
-    return _lacking(note, [lost_lines(event.text, sent), *registry.of(session).missing_images(event.text, sent)])
+    return _lacking(note, [lost_lines(event.text, sent), *app.agents.of(session).missing_images(event.text, sent)])
 
 
-def after_turn(session: Session, note: Note) -> Note:
+def after_turn(app: App, session: Session, note: Note) -> Note:
     """Once its turn has ended well, every file that it has attached is on record."""
-    is_to_come = session.turn_open or (note.queued_in is not None and note.queued_in == session.turn)
-    if note.status != "running" or not note.attached or is_to_come or session.pause is not None:
+    is_to_come = session.turn.is_open or (note.queued_in is not None and note.queued_in == session.turn.id)
+    if note.status != "running" or not note.attached or is_to_come or session.outcome.pause is not None:
         return note
-    return replace(_lacking(note, [note.missing, *map(_beginning, _unattached(session, note))]), attached=())
+    return replace(_lacking(note, [note.missing, *map(_beginning, _unattached(app, session, note))]), attached=())
 
 
 def is_awaited(app: App, session: Session) -> bool:
     """The turn is ending, and the agent's records may yet show a file that its note has attached."""
-    if not (session.turn_open and session.stop_heard) or time.time() - session.heard_at > _LAG_SECONDS:
+    if session.turn.phase != "stopping" or time.time() - session.turn.heard_at > _LAG_SECONDS:
         return False
-    return any(_unattached(session, note) for note in app.notes.with_status(session.id, "running"))
+    return any(_unattached(app, session, note) for note in app.notes.with_status(session.id, "running"))
 
 
-def _unattached(session: Session, note: Note) -> list[str]:
-    return [path for path in note.attached if not registry.of(session).has_attached(session, path)]
+def _unattached(app: App, session: Session, note: Note) -> list[str]:
+    return [path for path in note.attached if not app.agents.of(session).has_attached(session, path)]
 
 
 def _beginning(path: str) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
 from thenq.agents.base import Agent
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -38,7 +36,7 @@ def catch_up(app: App) -> None:
     """Without waiting for the next poll and search, or for a tmux server that hangs."""
     tickets = []
     for session in app.sessions.live():
-        if (server := poll.server_asked(session)) is None:
+        if (server := poll.server_asked(app, session)) is None:
             poll.refresh(app, session)
         else:
             job = survived(app, f"poll of {session.id}")(partial(poll.refresh, app, session))
@@ -57,16 +55,18 @@ def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
 
 
 def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
-    live = {session.process.pid: session for session in shown if session.process and not session.ended}
-    for agent, home in locations.homes(shown):
+    live = {session.place.process.pid: session for session in shown if session.place.process and not session.ended}
+    for agent, home in locations.homes(app, shown):
         # The folder of one whose environment is hidden was a guess, until its status was read there.
         settled = {
-            pid for pid, each in live.items() if each.polled or each.agent != agent.id or each.agent_home == home
+            pid
+            for pid, each in live.items()
+            if each.turn.polled or each.agent != agent.id or each.place.agent_home == home
         }
         for pid in agent.announced(home, settled):
             if pid in live:
                 job = partial(_correct, app, live[pid], agent_home=home)
-                yield _ask(app, poll.server_asked(live[pid]), str(pid), job)
+                yield _ask(app, poll.server_asked(app, live[pid]), str(pid), job)
             elif not _is_known(app, pid) and (process := processes.details(pid)) is not None:
                 server = tmux.socket_of(process.environment)
                 yield _ask(app, server, str(pid), partial(_admit, app, agent, process, server))
@@ -75,13 +75,13 @@ def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
 def _search_panes(app: App, socket: str) -> None:
     running = _running_panes(socket)
     live = app.sessions.live() if running else []
-    taken = {session.tty: session for session in live if not session.suspended}
+    taken = {session.place.tty: session for session in live if not session.suspended}
     for info in running:
         if (session := taken.get(info.tty)) is not None:
             # Its environment named no server, or another one.
-            if session.pane is None and session.unplaced_in is None and processes.status(info.pid):
+            if session.place.pane is None and session.place.unplaced_in is None and processes.status(info.pid):
                 _correct(app, session, unplaced_in=socket)
-        elif (found := startup.agent_below(processes.foreground_group(info.pid))) is not None:
+        elif (found := startup.agent_below(app.agents, processes.foreground_group(info.pid))) is not None:
             _admit(app, *found, socket)
 
 
@@ -113,11 +113,16 @@ def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None
 
 
 def _correct(app: App, session: Session, **fields: str) -> None:
-    if session.starting or session.report or session.process is None or processes.current(session.process) is None:
+    if (
+        session.starting
+        or session.report
+        or session.place.process is None
+        or processes.current(session.place.process) is None
+    ):
         return
     with app.database.transaction(durable=False):
         stored = app.sessions.find(session.id)
-        if stored is None or stored.ended or stored.process != session.process:
+        if stored is None or stored.ended or stored.place.process != session.place.process:
             return
-        stored = app.sessions.save(replace(stored, **fields))
+        stored = app.sessions.save(stored.with_place(**fields))
     poll.refresh(app, stored)

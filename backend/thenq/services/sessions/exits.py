@@ -5,12 +5,10 @@ import time
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.events import Exited
-from thenq.core.sessions.session import Launch, Parting, Session
+from thenq.core.sessions.session import ExitKind, Launch, Session
 from thenq.services.app import App
 from thenq.services.listener import Follower
 from thenq.services.sessions import restorable
@@ -36,23 +34,23 @@ def exit_status(launch: Launch) -> int | None:
         return None
 
 
-def of_vanished(session: Session) -> Parting:
+def of_vanished(app: App, session: Session) -> ExitKind:
     """For an agent whose process is gone without a word."""
-    status = exit_status(session.launch) if session.launch else None
+    status = exit_status(session.place.launch) if session.place.launch else None
     if status is not None:
         return "quit" if status in (0, _INTERRUPTED) else "lost"
-    return "lost" if registry.of(session).was_killed(session) else "unclear"
+    return "lost" if app.agents.of(session).was_killed(session) else "unclear"
 
 
 def read_missed(app: App) -> None:
     """Before the first poll: the last hook calls of agents that ended while thenq was stopped."""
     for path in paths.folder("run").glob("ended.*.*"):
         with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError, ThenqError):
-            call = registry.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
+            call = app.agents.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
             if isinstance(call.event, Exited) and call.conversation is not None:
-                _take_word(app, call.conversation, call.event.parting, path.stat().st_mtime)
+                _take_word(app, call.conversation, call.event.kind, path.stat().st_mtime)
         path.unlink(missing_ok=True)
-    awaited = {session.launch.exit_name for session in app.sessions.live() if session.launch}
+    awaited = {session.place.launch.exit_name for session in app.sessions.live() if session.place.launch}
     for path in paths.folder("exits").iterdir():
         if path.name not in awaited:
             path.unlink(missing_ok=True)
@@ -60,16 +58,16 @@ def read_missed(app: App) -> None:
 
 def settle(app: App, session: Session) -> bool:
     """Decide an unclear parting, if that can be done by now. Returns whether it is decided."""
-    if not session.ended or session.parting != "unclear":
+    if not session.ended or session.exit.kind != "unclear":
         return True
-    status = exit_status(session.launch) if session.launch and not session.hooked else None
-    has_host = session.host is not None and processes.current(session.host) is not None
+    status = exit_status(session.place.launch) if session.place.launch and not session.place.hooked else None
+    has_host = session.place.host is not None and processes.current(session.place.host) is not None
     if status is None and has_host and time.time() - session.since < HOST_SECONDS:
         return False
-    parting = of_vanished(session) if status is not None else "quit" if has_host else "lost"
+    parting = of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
     with app.database.transaction():
-        if (stored := app.sessions.get(session.id)).parting == "unclear":
-            app.sessions.save(replace(stored, parting=parting))
+        if (stored := app.sessions.get(session.id)).exit.kind == "unclear":
+            app.sessions.save(stored.with_exit(kind=parting))
     return True
 
 
@@ -87,12 +85,12 @@ def follow(app: App) -> None:
                 app.changes.publish(None)
         return None
 
-    Follower(app, "partings", look).start(session.id for session in app.sessions.parted("unclear"))
+    Follower(app, "partings", look).start(session.id for session in app.sessions.exited("unclear"))
 
 
-def _take_word(app: App, conversation: str, parting: Parting, said_at: float) -> None:
+def _take_word(app: App, conversation: str, parting: ExitKind, said_at: float) -> None:
     with app.database.transaction():
         for session in app.sessions.of_conversation(conversation):
-            is_gone = session.process is not None and processes.current(session.process) is None
-            if is_gone and not session.ended and session.parting is None and session.since <= said_at:
-                app.sessions.save(replace(session, parting=parting))
+            is_gone = session.place.process is not None and processes.current(session.place.process) is None
+            if is_gone and not session.ended and session.exit.kind is None and session.since <= said_at:
+                app.sessions.save(session.with_exit(kind=parting))

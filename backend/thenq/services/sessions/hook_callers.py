@@ -1,6 +1,5 @@
 """Whose hook call it is."""
 
-from thenq.agents import registry
 from thenq.agents.base import Agent, HookCall
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -22,7 +21,7 @@ def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | No
     if session is None:
         details = processes.details(process.pid)
         # Some agents run another's hook entries.
-        if details is None or registry.recognising(details.argv) not in (None, agent):
+        if details is None or app.agents.recognising(details.argv) not in (None, agent):
             return None
         if agent.is_shared_server(details):
             return _served(app, agent, call)
@@ -44,7 +43,7 @@ def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
     """By the conversation, or else the one session in that directory whose screen shows the call's own words."""
     live = [session for session in app.sessions.live() if session.agent == agent.id]
     for session in live:
-        named = call.conversation is not None and session.conversation == call.conversation
+        named = call.conversation is not None and session.conversation.id == call.conversation
         if named and screen_watch.is_source(agent, session, call.event) is not False:
             return session
     nearby = [each for each in live if each.cwd == call.cwd]

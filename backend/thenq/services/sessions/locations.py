@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Session
@@ -20,7 +19,7 @@ from thenq.system.threads import parallel
 
 def sockets(shown: list[Session]) -> list[str]:
     """The servers in tmux's own folder, and those that agents were seen under."""
-    seen = (session.pane.socket for session in shown if session.pane is not None)
+    seen = (session.place.pane.socket for session in shown if session.place.pane is not None)
     own = filter(None, [tmux.socket_of(os.environ)])
     return list(dict.fromkeys([*tmux.default_sockets(), *own, *seen]))
 
@@ -31,11 +30,11 @@ def panes(socket: str) -> list[tmux.PaneInfo]:
     return []
 
 
-def homes(shown: list[Session]) -> list[tuple[Agent, str]]:
-    seen = {(session.agent, session.agent_home) for session in shown}
-    default = {(agent.id, _default_home(agent)) for agent in registry.AGENTS.values()}
+def homes(app: App, shown: list[Session]) -> list[tuple[Agent, str]]:
+    seen = {(session.agent, session.place.agent_home) for session in shown}
+    default = {(agent.id, _default_home(agent)) for agent in app.agents.by_id.values()}
     found = seen | default | set(hook_installs.homes())
-    return [(registry.AGENTS[agent], home) for agent, home in found if home is not None and agent in registry.AGENTS]
+    return [(app.agents.by_id[agent], home) for agent, home in found if home is not None and agent in app.agents.by_id]
 
 
 def completed(app: App, agent: Agent, process: Details, server: str | None = None) -> Details:
@@ -45,7 +44,7 @@ def completed(app: App, agent: Agent, process: Details, server: str | None = Non
     shown = app.sessions.shown()
     # thenq's own is the user's, but for the server that thenq may run under.
     environment = {**os.environ, "TMUX": server or _server_of(process, shown) or ""}
-    for each, home in homes(shown):
+    for each, home in homes(app, shown):
         if each is agent and process.process.pid in agent.announced(home, ()):
             environment[agent.home_variable] = home
     return replace(process, environment=environment)

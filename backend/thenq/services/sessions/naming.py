@@ -3,7 +3,7 @@
 import os
 from pathlib import PurePath
 
-from thenq.core.notes.note import IDEABOX
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.sessions import colors, targets
 from thenq.core.sessions.colors import ColorSource
 from thenq.core.sessions.session import Session
@@ -16,8 +16,8 @@ def pinned(app: App, session: Session) -> SessionSettings:
     """The entry under `sessions` in the settings, if one is meant for this session."""
     entries = app.settings.sessions
     if entries:
-        address = session.pane_address or ""
-        pane = session.pane and session.pane.id
+        address = session.place.pane_address or ""
+        pane = session.place.pane and session.place.pane.id
         for key in (
             session.id,
             pane,
@@ -37,7 +37,7 @@ def label(app: App, session: Session) -> str:
     return pinned(app, session).label or name
 
 
-def labels_of(app: App, session_ids: set[str | None]) -> dict[str | None, str]:
+def labels_of(app: App, session_ids: set[SessionId | None]) -> dict[SessionId | None, str]:
     return {each: IDEABOX if each is None else label(app, app.sessions.get(each)) for each in session_ids}
 
 
@@ -45,15 +45,17 @@ def color(app: App, session: Session) -> tuple[str, ColorSource]:
     settings = app.settings
     choices: dict[ColorSource, str | None] = {
         "settings": pinned(app, session).color,
-        "agent": colors.parse(session.agent_color) if settings.use_claude_agent_color else None,
-        "theme": session.theme_color if settings.use_claude_theme_color else None,
+        "agent": colors.parse(session.appearance.agent_color) if settings.use_claude_agent_color else None,
+        "theme": session.appearance.theme_color if settings.use_claude_theme_color else None,
     }
-    return next(((value, source) for source, value in choices.items() if value), (session.palette_color, "palette"))
+    return next(
+        ((value, source) for source, value in choices.items() if value), (session.appearance.palette_color, "palette")
+    )
 
 
 def resolve(app: App, target: str) -> Session:
     sessions = app.sessions.shown()
-    if (known := app.sessions.find(target)) is not None:
+    if (known := app.sessions.find(SessionId(target))) is not None:
         return known
     labels = {session.id: label(app, session) for session in sessions}
     return targets.resolve(target, _folders(target), sessions, labels)
@@ -65,7 +67,7 @@ def as_directory(target: str) -> str | None:
     return str(path.resolve()) if target and os.path.isdir(path) else None  # noqa: PTH112 (pathlib raises for a long name)
 
 
-def resolve_tab(app: App, target: str) -> str:
+def resolve_tab(app: App, target: str) -> SessionId:
     return IDEABOX if target == IDEABOX else resolve(app, target).id
 
 
@@ -81,7 +83,14 @@ def _folders(target: str) -> list[str]:
 
 
 def _own_name(session: Session) -> str:
-    return next((session.titles[rank] for rank in sorted(session.titles) if session.titles[rank]), folder(session))
+    return next(
+        (
+            session.appearance.titles[rank]
+            for rank in sorted(session.appearance.titles)
+            if session.appearance.titles[rank]
+        ),
+        folder(session),
+    )
 
 
 def folder(session: Session) -> str:

@@ -4,8 +4,8 @@ import time
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.base import Agent, Report
+from thenq.core.ids import SessionId
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Session
@@ -21,34 +21,34 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         session = startup.advance(app, session.id)
     if session.ended or session.starting or session.report is not None:
         return session
-    running = session.process and processes.current(session.process)
-    agent, polled_at = registry.of(session), time.time()
-    report = agent.report(session) if running and not session.wrapped else None
-    if report is not None and report.conversation != session.polled_conversation:
+    running = session.place.process and processes.current(session.place.process)
+    agent, polled_at = app.agents.of(session), time.time()
+    report = agent.report(session) if running and not session.place.wrapped else None
+    if report is not None and report.conversation != session.conversation.polled:
         if (followed := _follow(app, agent, session.id, report)).id != session.id:
             refresh(app, followed)
         session = app.sessions.get(session.id)
-        if session.ended:
+        if session.ended or session.starting:
             return session
     found = tabs.placed(session)
-    found = replace(found, suspended=bool(running and running.stopped))
-    if report is not None and report.conversation == session.conversation:
+    found = replace(found, life="suspended" if running and running.stopped else "running")
+    if report is not None and report.conversation == session.conversation.id:
         found = _as_reported(found, report)
     polled = report.polled if report else None
     news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=screen_watch.looks_busy(session))
-    found, events = replace(found, transcript_offset=news.offset), news.events
+    found, events = found.with_conversation(offset=news.offset), news.events
     with screen_watch.looking(app, session):
         if not running:
-            events.append(Exited(exits.of_vanished(session), at=time.time()))
+            events.append(Exited(exits.of_vanished(app, session), at=time.time()))
         elif polled is not None:
             is_premature = polled.status == "idle" and news.is_early
             events += [] if is_premature or completeness.is_awaited(app, found) else [polled]
-        elif registry.is_watched(session) and not events:
+        elif app.agents.is_watched(session) and not events:
             found, seen = screen_watch.observe(app, agent, found, report, lazily=lazily)
             events = [judge.judged(app, event) for event in seen]
         is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
         # While this look waited for its turn, the one before it may have changed the session.
-        if is_same and (not registry.is_watched(session) or app.sessions.get(session.id) == session):
+        if is_same and (not app.agents.is_watched(session) or app.sessions.get(session.id) == session):
             return session
         with app.database.transaction(durable=False):
             stored = app.sessions.get(session.id)
@@ -58,33 +58,33 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     return refresh(app, stored)
 
 
-def server_asked(session: Session) -> str | None:
+def server_asked(app: App, session: Session) -> str | None:
     """The tmux server whose answer a `refresh` waits for."""
-    is_looked_at = session.starting or registry.is_watched(session)
-    return session.unplaced_in or (session.pane.socket if session.pane and is_looked_at else None)
+    is_looked_at = session.starting or app.agents.is_watched(session)
+    return session.place.unplaced_in or (session.place.pane.socket if session.place.pane and is_looked_at else None)
 
 
 def _as_reported(session: Session, report: Report) -> Session:
     """An agent that moves to another folder takes its transcript along."""
-    transcript = session.transcript or report.transcript
+    transcript = session.conversation.transcript or report.transcript
     if report.cwd is not None and not files.is_same_folder(report.cwd, session.cwd):
         session = tabs.in_folder(session, report.cwd)
     if transcript != report.transcript and not files.stamp(transcript or "") and files.stamp(report.transcript or ""):
         transcript = report.transcript
-    return replace(session, transcript=transcript, inbox=report.inbox, detached=report.detached)
+    return session.with_conversation(transcript=transcript).with_place(inbox=report.inbox, detached=report.detached)
 
 
-def _follow(app: App, agent: Agent, session_id: str, report: Report) -> Session:
+def _follow(app: App, agent: Agent, session_id: SessionId, report: Report) -> Session:
     """Only a change in the agent's status counts: it may go on naming a conversation that a hook has seen end."""
     began = report.transcript and agent.began_at(report.transcript)
     with app.database.transaction(durable=False):
         session = app.sessions.get(session_id)
         if session.ended:
             return session
-        lagging = session.polled_conversation is None and report.conversation in session.earlier_conversations
-        session = app.sessions.save(replace(session, polled_conversation=report.conversation))
+        lagging = session.conversation.polled is None and report.conversation in session.conversation.earlier
+        session = app.sessions.save(session.with_conversation(polled=report.conversation))
         if report.conversation is None or lagging:
             return session
         # A clear starts a conversation now. One that is older than this tab's last prompt was resumed.
-        resumed = bool(began and began < max(session.created_at, session.prompted_at)) and not report.detached
+        resumed = bool(began and began < max(session.created_at, session.turn.prompted_at)) and not report.detached
         return tabs.follow(app, session, report.conversation, resumed=resumed)

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from thenq.agents import registry
+from thenq.core.ids import SessionId
 from thenq.core.sessions import turns
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -30,7 +30,7 @@ class Roster:
             read = self._read = changes, self._app.sessions.live()
         return read[1]
 
-    def _count(self, _tab: str | None) -> None:
+    def _count(self, _tab: SessionId | None) -> None:
         self._changes += 1
 
 
@@ -59,7 +59,7 @@ class Resting:
 
     def refresh(self, session: Session) -> Session:
         seen = self._seen.pop(session.id, None)
-        sources, now = _sources(session), time.monotonic()
+        sources, now = _sources(self._app, session), time.monotonic()
         # Before the poll reads them, so that a write in between is not missed.
         stamps = list(map(files.stamp, sources or ()))
         found = poll.refresh(self._app, session, lazily=True)
@@ -70,21 +70,21 @@ class Resting:
 
 
 def _rests_on(seen: _Seen | None, session: Session) -> bool:
-    if seen is None or seen.waking is None or session.process is None or seen.session != session:
+    if seen is None or seen.waking is None or session.place.process is None or seen.session != session:
         return False
-    running = processes.current(session.process)
+    running = processes.current(session.place.process)
     is_as_it_was = running is not None and running.stopped == session.suspended
     return is_as_it_was and list(map(files.stamp, seen.waking)) == seen.stamps
 
 
-def _sources(session: Session) -> list[str] | None:
+def _sources(app: App, session: Session) -> list[str] | None:
     """All files that the poll depends on. None if it depends on more, such as the clock."""
-    if session.starting or session.turn_open or session.requests or session.unplaced_in is not None:
+    if session.starting or session.turn.is_open or session.turn.requests or session.place.unplaced_in is not None:
         return None
-    if session.obstacle is not None or session.pause == "limited":
+    if session.queue.obstacle is not None or session.outcome.pause == "limited":
         return None
-    sources = registry.of(session).report_files(session)
-    is_watched = registry.is_watched(session) and session.pane is not None
+    sources = app.agents.of(session).report_files(session)
+    is_watched = app.agents.is_watched(session) and session.place.pane is not None
     if sources is None or (is_watched and not screen_watch.is_still(session)):
         return None
-    return [*sources, *filter(None, [session.transcript, session.tty if is_watched else None])]
+    return [*sources, *filter(None, [session.conversation.transcript, session.place.tty if is_watched else None])]

@@ -2,8 +2,6 @@
 
 import time
 
-from msgspec.structs import replace
-
 from thenq.core.errors import ThenqError
 from thenq.core.sessions import reports, turns
 from thenq.core.sessions.session import Session
@@ -24,7 +22,9 @@ def report(app: App, key: str, words: str, cwd: str) -> Session:
         if before is None:
             if sum(each.report is not None for each in app.sessions.live()) >= MAX_ROWS:
                 raise ThenqError(f"There are {MAX_ROWS} reported rows. Report `ended` for those that are over.")
-            before = replace(tabs.new_tab(app, "script", reporter, cwd), conversation=key, titles={0: key})
+            before = (
+                tabs.new_tab(app, "script", reporter, cwd).with_conversation(id=key).with_appearance(titles={0: key})
+            )
         if (before.report, before.ended) == (words, False):
             return before
         now = time.time()

@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-from thenq.agents import registry
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 
 
 def offered(app: App) -> list[Session]:
     """In the order of their tabs. A conversation is offered once, and not while it is open."""
-    lost = sorted(app.sessions.parted("lost"), key=lambda session: session.since)
-    latest = {session.conversation or session.id: session for session in lost}
-    found = (each for each in latest.values() if not each.disabled and holder(app, each.conversation) is None)
-    return sorted((each for each in found if Path(each.cwd).is_dir()), key=lambda each: each.place or each.created_at)
+    lost = sorted(app.sessions.exited("lost"), key=lambda session: session.since)
+    latest = {session.conversation.id or session.id: session for session in lost}
+    found = (each for each in latest.values() if not each.disabled and holder(app, each.conversation.id) is None)
+    return sorted(
+        (each for each in found if Path(each.cwd).is_dir()),
+        key=lambda each: each.appearance.position or each.created_at,
+    )
 
 
 def holder(app: App, conversation: str | None) -> Session | None:
@@ -21,9 +23,11 @@ def holder(app: App, conversation: str | None) -> Session | None:
     return next((tab for tab in tabs if not tab.ended), None)
 
 
-def conversation_of(session: Session) -> str | None:
+def conversation_of(app: App, session: Session) -> str | None:
     """If the agent can open it again. One in which nothing was said has no transcript."""
-    if session.conversation is None or registry.of(session).resume_arguments(session.conversation) is None:
+    if session.conversation.id is None or app.agents.of(session).resume_arguments(session.conversation.id) is None:
         return None
-    is_saved = Path(session.transcript).is_file() if session.transcript else session.has_had_a_turn
-    return session.conversation if is_saved else None
+    is_saved = (
+        Path(session.conversation.transcript).is_file() if session.conversation.transcript else session.has_had_a_turn
+    )
+    return session.conversation.id if is_saved else None

@@ -2,9 +2,6 @@
 
 import time
 
-from msgspec.structs import replace
-
-from thenq.agents import registry
 from thenq.core.sessions import turns
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -12,27 +9,34 @@ from thenq.services.app import App
 
 def checked(app: App, session: Session, argv: list[str]) -> Session:
     """As its input box shows. `argv` is the agent's, which tells where the agent itself has not named one yet."""
-    asked = session.launch.conversation if session.launch else None
-    if session.launch is None or asked is None:
+    asked = session.place.launch.conversation if session.place.launch else None
+    if session.place.launch is None or asked is None:
         return session
-    report = None if session.wrapped else registry.of(session).report(session)
-    named = (report and report.conversation) or (session.conversation if session.hooked else None)
+    report = None if session.place.wrapped else app.agents.of(session).report(session)
+    named = (report and report.conversation) or (session.conversation.id if session.place.hooked else None)
     was_told = any(asked in word for word in argv)
     if named == asked or (named is None and was_told):
         return session
     key = "restore.other_conversation" if was_told else "restore.arguments_dropped"
-    cause = app.text(key, agent=session.agent_name, conversation=asked, preset=session.launch.preset)
+    cause = app.text(key, agent=session.agent_name, conversation=asked, preset=session.place.launch.preset)
     # If the user resumes it by hand, the agent stays in this tab, with its notes.
-    return replace(held(session, named, cause), earlier_conversations=[asked] if named else [])
+    return held(session, named, cause).with_conversation(earlier=[asked] if named else [])
 
 
 def held(session: Session, conversation: str | None, cause: str) -> Session:
     """The notes were written for the conversation that is missing, so none goes until the user says so."""
     now = time.time()
     # With earlier ones, the naming of the new conversation would count as a clear, which lifts the hold.
-    left = replace(session, conversation=conversation, earlier_conversations=[], blank=False)
-    left = replace(left, transcript=None, transcript_offset=0, screen_mark=None, question=None, waivers={})
-    return turns.stamped(session, replace(left, pause="unresumed", failure=cause, turn_ended_at=now, heard_at=now), now)
+    left = session.with_conversation(id=conversation, earlier=[], blank=False)
+    left = (
+        left.with_conversation(transcript=None, offset=0)
+        .with_screen(mark=None)
+        .with_outcome(question=None)
+        .with_queue(overrides={})
+    )
+    return turns.stamped(
+        session, left.with_outcome(pause="unresumed", failure=cause).with_turn(ended_at=now, heard_at=now), now
+    )
 
 
 def not_saved(app: App, session: Session) -> str:
@@ -41,14 +45,14 @@ def not_saved(app: App, session: Session) -> str:
 
 def as_asked(session: Session) -> Session:
     """After a try that has failed. Whatever conversation that one named, the next is for the same as before."""
-    launch = session.launch
-    if launch is None or (launch.resumes and launch.conversation in (None, session.conversation)):
+    launch = session.place.launch
+    if launch is None or (launch.resumes and launch.conversation in (None, session.conversation.id)):
         return session
-    return replace(session, conversation=launch.conversation, transcript=None, transcript_offset=0, blank=False)
+    return session.with_conversation(id=launch.conversation, transcript=None, offset=0, blank=False)
 
 
 def failure_of(session: Session) -> str | None:
     """Why a session that has just been started lacks the conversation that was asked for."""
-    asked = session.launch.conversation if session.launch else None
-    is_elsewhere = not session.starting and asked not in (None, session.conversation)
-    return session.failure if is_elsewhere and session.pause == "unresumed" else None
+    asked = session.place.launch.conversation if session.place.launch else None
+    is_elsewhere = not session.starting and asked not in (None, session.conversation.id)
+    return session.outcome.failure if is_elsewhere and session.outcome.pause == "unresumed" else None

@@ -20,7 +20,6 @@ from thenq.core.sessions.screen import (
     Screen,
     Watch,
     as_hooks_see_it,
-    awaits_report,
     events_of,
     has_caught_up,
     has_told_all,
@@ -47,20 +46,20 @@ def observe(
 ) -> tuple[Session, list[Event]]:
     """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
     watch = _watches.get(session.id, Watch())
-    if session.pane is None or session.suspended or (lazily and is_still(session)):
+    if session.place.pane is None or session.suspended or (lazily and is_still(session)):
         return session, []
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
-        if (capture := tmux.capture(session.pane)).tty == session.tty:
+        if (capture := tmux.capture(session.place.pane)).tty == session.place.tty:
             screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
     is_shared = transcripts.is_shared(app, agent, session)
     if screen.status == "idle" and not is_shared and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
     watch = replace(watch.after(screen, began), awaits_clear=_shows_clear(app, session, screen))
-    said_at = session.called_at or session.heard_at
+    said_at = session.turn.called_at or session.turn.heard_at
     if report is not None and said_at < report.rests_since < began - turns.GRACE_SECONDS and not is_shared:
         # No hook will tell how the turn has ended, so the screen has to.
-        session = replace(session, turn_reported=False)
+        session = session.with_turn(reported=False)
     notes = app.notes.with_status(session.id, *IN_FLIGHT)
     unconfirmed = [note for note in notes if note.status == "unconfirmed"]
     evidence = Evidence(
@@ -74,19 +73,19 @@ def observe(
     )
     _watches[session.id] = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
     events = events_of(session, watch, evidence, time.time())
-    session = replace(session, dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
-    looks_idle = awaits_report(session) and screen.status == "idle"
-    session = replace(session, looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
+    session = session.with_screen(dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
+    looks_idle = session.turn.awaits_report and screen.status == "idle"
+    session = session.with_screen(looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
     if screen.status == "idle" and not _is_in_turn_after(session, events):
-        session = replace(session, screen_mark=screen.mark)
+        session = session.with_screen(mark=screen.mark)
     if watch.awaits_clear and _has_come_to_rest(app, session):
-        session = replace(session, blank=True, question=None, pause=None, failure=None)
+        session = session.with_conversation(blank=True).lifted()
     return session, events
 
 
 def is_source(agent: Agent, session: Session, event: Event | None) -> bool | None:
     with contextlib.suppress(ThenqError):
-        return agent.is_source(tmux.capture(session.pane), event) if session.pane else None
+        return agent.is_source(tmux.capture(session.place.pane), event) if session.place.pane else None
     return None
 
 
@@ -116,12 +115,12 @@ def _was_typed_for_turn(note: Note) -> bool:
 def _shows_clear(app: App, session: Session, screen: Screen) -> bool:
     """Most agents name a new conversation only at its first prompt. An empty one after our own clear is proof too."""
     is_empty = screen.status == "idle" and screen.reply == "" and not screen.prompt and not screen.draft
-    waiting = app.notes.with_status(session.id, *WAITING) if is_empty and not session.blank else []
-    return any(note.cleared == (session.conversation or "") for note in waiting)
+    waiting = app.notes.with_status(session.id, *WAITING) if is_empty and not session.conversation.blank else []
+    return any(note.cleared == (session.conversation.id or "") for note in waiting)
 
 
 def _has_come_to_rest(app: App, session: Session) -> bool:
-    if session.turn_open or time.time() - session.heard_at < turns.GRACE_SECONDS:
+    if session.turn.is_open or time.time() - session.turn.heard_at < turns.GRACE_SECONDS:
         return False
     return not app.notes.with_status(session.id, *IN_FLIGHT)
 
@@ -129,12 +128,12 @@ def _has_come_to_rest(app: App, session: Session) -> bool:
 def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
     for event in events:
         session = turns.apply(session, event, time.time())
-    return session.turn_open
+    return session.turn.is_open
 
 
 def is_still(session: Session) -> bool:
     try:
-        drawn_at = os.stat(session.tty or "").st_mtime  # noqa: PTH116 (on every poll)
+        drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
     return has_told_all(session, _watches.get(session.id, Watch()), drawn_at + _TERMINAL_CLOCK_SECONDS)

@@ -6,40 +6,20 @@ from contextlib import AbstractContextManager
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.base import Agent
+from thenq.core.ids import SessionId
 from thenq.core.notes.note import IN_FLIGHT
 from thenq.core.sessions import colors, turns
 from thenq.core.sessions.events import Exited
-from thenq.core.sessions.session import Process, Session
+from thenq.core.sessions.session import Appearance, Exit, Process, Session, Support
 from thenq.services.app import App
 from thenq.services.sessions import transitions
 from thenq.system import tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
 
-# What a tab takes over from the one that its process has left.
-_OF_THE_PROCESS = (
-    "process",
-    "tty",
-    "pane",
-    "pane_address",
-    "unplaced_in",
-    "inbox",
-    "agent_home",
-    "hooked",
-    "status",
-    "polled",
-    "polled_conversation",
-    "prompted_at",
-    "launch",
-    "starting",
-    "wrapped",
-    "host",
-)
 
-
-def launching(app: App, session_id: str) -> AbstractContextManager[bool]:
+def launching(app: App, session_id: SessionId) -> AbstractContextManager[bool]:
     """Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger."""
     return app.locks.of("launch", session_id)
 
@@ -49,8 +29,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
     if (launched := _launched_tab(app, agent, process)) is not None:
         return launched
     status = processes.current(process.process)
-    found = replace(
-        blank_tab(app, agent, process.cwd),
+    found = blank_tab(app, agent, process.cwd).with_place(
         host=status and _process_of(status.parent),
         process=process.process,
         tty=process.tty,
@@ -65,7 +44,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
             return known
         earlier = _vacant_tab(app, conversation)
         return app.sessions.save(
-            replace(found, conversation=conversation) if earlier is None else taken_over(earlier, found)
+            found.with_conversation(id=conversation) if earlier is None else taken_over(earlier, found)
         )
 
 
@@ -74,37 +53,37 @@ def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
     home = str(agent.home(process.environment))
     with app.database.transaction(durable=False):
         tab = _for_agent(app.sessions.get(tab.id), agent)
-        tab = _unwrapped(app, tab) if tab.wrapped else tab
-        return app.sessions.save(replace(tab, process=process.process, tty=process.tty, agent_home=home))
+        tab = _unwrapped(app, tab) if tab.place.wrapped else tab
+        return app.sessions.save(tab.with_place(process=process.process, tty=process.tty, agent_home=home))
 
 
 def _unwrapped(app: App, tab: Session) -> Session:
     """Its agent drew an input box before it made itself known. A turn that was only guessed from that is dropped."""
-    found = replace(tab, wrapped=False, polled=False, dialog=None)
-    if not registry.is_watched(found) and not app.notes.with_status(tab.id, *IN_FLIGHT):
-        is_new = tab.launch is not None and not (tab.launch.resumes or tab.launch.restores)
-        found = replace(
-            found, turn_open=False, heard_at=0, pause=None if is_new and tab.pause == "unread" else tab.pause
+    found = tab.with_place(wrapped=False).with_turn(polled=False).with_screen(dialog=None)
+    if not app.agents.is_watched(found) and not app.notes.with_status(tab.id, *IN_FLIGHT):
+        is_new = tab.place.launch is not None and not (tab.place.launch.resumes or tab.place.launch.restores)
+        found = found.with_turn(phase="over", heard_at=0).with_outcome(
+            pause=None if is_new and tab.outcome.pause == "unread" else tab.outcome.pause
         )
     return turns.stamped(tab, found, time.time())
 
 
 def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
     """The tab whose pane the process runs in, if that still awaits its agent or has it behind a wrapper."""
-    tabs = [tab for tab in app.sessions.live() if tab.starting or tab.wrapped]
+    tabs = [tab for tab in app.sessions.live() if tab.starting or tab.place.wrapped]
     lineage = set(processes.lineage(process.process.pid)) if tabs else set()
     for candidate in (tab for tab in tabs if _may_be_in(tab, lineage)):
         with launching(app, candidate.id):
             tab = app.sessions.get(candidate.id)
-            if not tab.ended and tab.launch is not None and tab.launch.leader in lineage:
-                tab = replace(tab, wrapped=tab.launch.in_container or tab.tty != process.tty)
-                return tab if tab.wrapped else join(app, tab, agent, process)
+            if not tab.ended and tab.place.launch is not None and tab.place.launch.leader in lineage:
+                tab = tab.with_place(wrapped=tab.place.launch.in_container or tab.place.tty != process.tty)
+                return tab if tab.place.wrapped else join(app, tab, agent, process)
     return None
 
 
 def _may_be_in(tab: Session, lineage: set[Process]) -> bool:
     """Told without the tab's lock, which a tmux server that hangs keeps held."""
-    leader = tab.launch.leader if tab.launch else None
+    leader = tab.place.launch.leader if tab.place.launch else None
     if leader is not None and processes.current(leader) is not None:
         return leader in lineage
     return tab.starting
@@ -112,8 +91,8 @@ def _may_be_in(tab: Session, lineage: set[Process]) -> bool:
 
 def in_pane(session: Session, info: tmux.PaneInfo) -> Session:
     leader = processes.status(info.pid)
-    host = _process_of(leader.parent) if leader else session.host
-    return replace(session, unplaced_in=None, pane=info.pane, pane_address=info.address, tty=info.tty, host=host)
+    host = _process_of(leader.parent) if leader else session.place.host
+    return session.with_place(unplaced_in=None, pane=info.pane, pane_address=info.address, tty=info.tty, host=host)
 
 
 def _process_of(pid: int) -> Process | None:
@@ -123,15 +102,15 @@ def _process_of(pid: int) -> Process | None:
 
 def placed(session: Session) -> Session:
     """With the pane whose terminal is the agent's. `TMUX_PANE` proves nothing: other terminals inherit it."""
-    if session.unplaced_in is None:
+    if session.place.unplaced_in is None:
         return session
     try:
-        panes = tmux.panes(session.unplaced_in) if tmux.is_listening(session.unplaced_in) else []
+        panes = tmux.panes(session.place.unplaced_in) if tmux.is_listening(session.place.unplaced_in) else []
     except (tmux.TmuxError, tmux.TmuxTimeoutError):
         return session
     # A dead pane goes on naming its terminal, which another may have by now.
-    own = next((info for info in panes if info.tty == session.tty and processes.status(info.pid)), None)
-    return in_pane(session, own) if own else replace(session, unplaced_in=None, pane=None, pane_address=None)
+    own = next((info for info in panes if info.tty == session.place.tty and processes.status(info.pid)), None)
+    return in_pane(session, own) if own else session.with_place(unplaced_in=None, pane=None, pane_address=None)
 
 
 def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> Session:
@@ -139,46 +118,50 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
 
     After a clear its tab goes with it. After a resume it moves to that conversation's tab, and leaves its notes behind.
     """
-    if conversation == session.conversation:
+    if conversation == session.conversation.id:
         return session
     earlier = _vacant_tab(app, conversation)
-    own = session.conversation is None or conversation in session.earlier_conversations
-    is_watched = registry.is_watched(session) and session.pane is not None
+    own = session.conversation.id is None or conversation in session.conversation.earlier
+    is_watched = app.agents.is_watched(session) and session.place.pane is not None
     # The user has been given this tab's id, whichever conversation its preset opens.
-    is_promised = session.launch is not None and (session.conversation is None or session.starting)
+    is_promised = session.place.launch is not None and (session.conversation.id is None or session.starting)
     if is_promised or (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
-        if is_watched and session.turn_open:
+        if is_watched and session.turn.is_open:
             # Its screen has shown this conversation's first turn before a hook named it.
-            entered = replace(entered, turn_open=True, blank=False, since=session.since)
+            entered = replace(entered, since=session.since).with_turn(phase="open").with_conversation(blank=False)
         transitions.settle_notes(app, session, entered)
         return app.sessions.save(entered)
-    transitions.record(app, replace(session, process=None, starting=False), [Exited("quit", at=time.time())])
-    fresh = replace(blank_tab(app, registry.of(session), session.cwd), conversation=conversation)
+    transitions.record(app, session.started().with_place(process=None), [Exited("quit", at=time.time())])
+    fresh = blank_tab(app, app.agents.of(session), session.cwd).with_conversation(id=conversation)
     return app.sessions.save(taken_over(earlier or fresh, session))
 
 
 def _was_given_notes(app: App, session: Session) -> bool:
     """An agent that names its conversation only at a prompt was in it already when it got them."""
-    return bool(app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation else app.notes.open(session.id))
+    return bool(
+        app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation.id else app.notes.open(session.id)
+    )
 
 
 def _vacant_tab(app: App, conversation: str | None) -> Session | None:
     for tab in reversed(app.sessions.of_conversation(conversation)) if conversation else ():
         if tab.ended:
             return tab
-        if not tab.starting and (tab.process is None or processes.current(tab.process) is None):
+        if not tab.starting and (tab.place.process is None or processes.current(tab.place.process) is None):
             return transitions.record(app, tab, [Exited(at=time.time())])
     return None
 
 
 def taken_over(tab: Session, source: Session) -> Session:
-    tab = replace(tab, ended=False, parting=None, start_failure=None, since=time.time())
-    if tab.left_mid_turn:
+    """The ended tab, with the process of `source` and what that has reported of itself."""
+    if tab.exit.mid_turn:
         # The next note was meant to follow a finished turn.
-        tab = replace(tab, pause=tab.pause or "exited", left_mid_turn=False)
+        tab = tab.with_outcome(pause=tab.outcome.pause or "exited")
     tab = in_folder(tab, source.cwd) if tab.moved_from else replace(tab, cwd=source.cwd)
-    return replace(tab, **{name: getattr(source, name) for name in _OF_THE_PROCESS})
+    tab = replace(tab, life=source.life, place=source.place, exit=Exit(), since=time.time())
+    tab = tab.with_turn(status=source.turn.status, polled=source.turn.polled, prompted_at=source.turn.prompted_at)
+    return tab.with_conversation(polled=source.conversation.polled)
 
 
 def in_folder(tab: Session, cwd: str) -> Session:
@@ -190,24 +173,18 @@ def blank_tab(app: App, agent: Agent, cwd: str) -> Session:
 
 
 def _for_agent(tab: Session, agent: Agent) -> Session:
-    return replace(
-        tab,
-        agent=agent.id,
-        agent_name=agent.name,
-        max_continuations=agent.max_continuations,
-        clear_command=agent.clear_command,
-        unverified=not agent.verified_version,
-    )
+    support = Support(agent.max_continuations, agent.clear_command, unverified=not agent.verified_version)
+    return replace(tab, agent=agent.id, agent_name=agent.name, support=support)
 
 
 def new_tab(app: App, agent_id: str, agent_name: str, cwd: str) -> Session:
     now = time.time()
     return Session(
-        id=os.urandom(4).hex(),
+        id=SessionId(os.urandom(4).hex()),
         agent=agent_id,
         agent_name=agent_name,
         cwd=cwd,
         created_at=now,
         since=now,
-        palette_color=colors.free_color(cwd, (other.palette_color for other in app.sessions.shown())),
+        appearance=Appearance(colors.free_color(cwd, (each.appearance.palette_color for each in app.sessions.shown()))),
     )

@@ -30,10 +30,10 @@ def news(
     app: App, agent: Agent, session: Session, polled: Polled | None, polled_at: float, *, looks_busy: bool
 ) -> News:
     """`polled` is the agent's own status, as it was read at `polled_at`."""
-    if session.transcript is None:
+    if session.conversation.transcript is None:
         return News([], 0)
-    start = session.transcript_offset
-    lines, offset = files.new_lines(session.transcript, start, TRANSCRIPT_WINDOW)
+    start = session.conversation.offset
+    lines, offset = files.new_lines(session.conversation.transcript, start, TRANSCRIPT_WINDOW)
     if offset - start > TRANSCRIPT_WINDOW and app.notes.with_status(session.id, *IN_FLIGHT):
         told = _with_beginning(agent, session, polled, lines, offset)
     else:
@@ -52,29 +52,33 @@ def news(
 
 def is_shared(app: App, agent: Agent, session: Session) -> bool:
     """Whether its files may tell of another process, which has the same conversation open."""
-    if agent.tells_processes_apart or session.conversation is None:
+    if agent.tells_processes_apart or session.conversation.id is None:
         return False
-    return any(not each.ended and each.id != session.id for each in app.sessions.of_conversation(session.conversation))
+    return any(
+        not each.ended and each.id != session.id for each in app.sessions.of_conversation(session.conversation.id)
+    )
 
 
 def _before_last_turn(session: Session, events: list[Event]) -> list[Event]:
     """Of lines that will be read again, so each event is given once."""
     begun = max((event.at for event in events if isinstance(event, Prompted) and event.begins_turn), default=0)
-    return [event for event in events if session.heard_at < event.at <= begun]
+    return [event for event in events if session.turn.heard_at < event.at <= begun]
 
 
 def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last: list[bytes], end: int) -> list[Event]:
     """Of more than one window, as after thenq was stopped."""
-    start = session.transcript_offset
-    first = json_lines.head(session.transcript or "", start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW))
+    start = session.conversation.offset
+    first = json_lines.head(
+        session.conversation.transcript or "", start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW)
+    )
     if end - start <= NOTE_WINDOW + TRANSCRIPT_WINDOW:
         return agent.read_transcript(first)
     before, after = agent.read_transcript(first), agent.read_transcript(last)
     for event in before:
         session = turns.apply(session, event, time.time())
-    is_same_turn = session.turn is not None and any(event.turn == session.turn for event in after)
-    has_no_new_prompt = polled is not None and polled.prompted_at <= session.heard_at
-    if not session.turn_open or is_same_turn or has_no_new_prompt:
+    is_same_turn = session.turn.id is not None and any(event.turn == session.turn.id for event in after)
+    has_no_new_prompt = polled is not None and polled.prompted_at <= session.turn.heard_at
+    if not session.turn.is_open or is_same_turn or has_no_new_prompt:
         return before + after
     # What ends after the gap may have begun in it.
-    return [*before, Prompted("", "machine", reported=False, begins_turn=True, at=session.heard_at), *after]
+    return [*before, Prompted("", "machine", reported=False, begins_turn=True, at=session.turn.heard_at), *after]

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Iterable
-from typing import Any
 
 from msgspec.structs import replace
 
-from thenq.agents import registry
+from thenq.core.ids import SessionId
 from thenq.core.notes import later_turns, lifecycle, outcomes
 from thenq.core.notes.note import Note, summary_of
 from thenq.core.sessions import turns
@@ -27,7 +26,7 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
         if lacking := settle_notes(app, before, session):
             # The next note would build on it.
             part = summary_of(lacking.missing or "")
-            session = turns.apply(session, CutShort("missing", part, at=max(now, session.heard_at)), now)
+            session = turns.apply(session, CutShort("missing", part, at=max(now, session.turn.heard_at)), now)
     return session if session == app.sessions.find(session.id) else app.sessions.save(session)
 
 
@@ -35,12 +34,12 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
     """Returns a note whose turn has ended well, though a part of it never arrived."""
     now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.settled(completeness.after_turn(after, note), before, after, now)
+        settled = outcomes.settled(completeness.after_turn(app, after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" != settled.status:
             app.log.add(now, note, "done" if settled.status == "done" else "cut_short")
-            lacking = settled if settled.missing and after.pause is None and not after.ended else lacking
+            lacking = settled if settled.missing and after.outcome.pause is None and not after.ended else lacking
     return lacking
 
 
@@ -57,27 +56,24 @@ def confirm(app: App, note: Note) -> Note:
     return app.notes.save(lifecycle.moved(replace(note, carries_on=carries_on), "receive", now))
 
 
-def take_up(app: App, session_id: str, cut_at: float) -> list[Note]:
+def take_up(app: App, session_id: SessionId, cut_at: float) -> list[Note]:
     """The agent goes on with what was cut short at that moment."""
     cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
     return [app.notes.save(lifecycle.moved(note, "take_up", time.time())) for note in cut]
 
 
-def update(app: App, before: Session, **fields: Any) -> Session:
+def update(app: App, before: Session, after: Session) -> Session:
     """Inside a transaction: a change that no event describes."""
-    after = app.sessions.save(turns.stamped(before, replace(before, **fields), time.time()))
+    after = app.sessions.save(turns.stamped(before, after, time.time()))
     settle_notes(app, before, after)
     return after
 
 
-def lift_question(app: App, session_id: str) -> None:
-    with app.database.transaction():
-        update(app, app.sessions.get(session_id), question=None, seen_at=time.time())
-
-
-def mark_seen(app: App, session_id: str) -> None:
-    with app.database.transaction(durable=False):
-        update(app, app.sessions.get(session_id), seen_at=time.time())
+def mark_seen(app: App, session_id: SessionId, *, not_a_question: bool = False) -> None:
+    with app.database.transaction(durable=not_a_question):
+        before = app.sessions.get(session_id)
+        after = before.with_outcome(question=None) if not_a_question else before
+        update(app, before, replace(after, seen_at=time.time()))
 
 
 def _make_way(app: App, session: Session, event: Event) -> Session:
@@ -102,8 +98,8 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     notes = app.notes.with_status(session.id, "unconfirmed", "armed", "running")
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
-        queued_in = session.turn if _is_only_queued(received, session, event) else None
-        confirm(app, replace(completeness.at_receipt(session, received, event), queued_in=queued_in))
+        queued_in = session.turn.id if _is_only_queued(app, received, session, event) else None
+        confirm(app, replace(completeness.at_receipt(app, session, received, event), queued_in=queued_in))
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
     running = [note for note in notes if note.status == "running"]
@@ -112,17 +108,17 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
         # With a turn of its own, it must not be closed before that turn has begun.
         app.notes.save(replace(app.notes.get(note.id), queued_in=event.turn and note.queued_in))
     repeated = [note for note in running if _is_reported_again(note, session, event)]
-    if registry.is_watched(session) and not session.turn_reported:
+    if app.agents.is_watched(session) and not session.turn.reported:
         # The screen gave the receipt, and could not tell whether all had arrived.
         for note in repeated:
-            app.notes.save(completeness.at_receipt(session, app.notes.get(note.id), event))
+            app.notes.save(completeness.at_receipt(app, session, app.notes.get(note.id), event))
     return replace(event, origin="note") if received is not None or repeated or dequeued else event
 
 
-def _is_only_queued(note: Note, session: Session, event: Event) -> bool:
+def _is_only_queued(app: App, note: Note, session: Session, event: Event) -> bool:
     """A hook reports text that is typed into a running turn at once. The transcript tells when the model gets it."""
-    mid_turn = session.turn_open and event.turn is not None and event.turn == session.turn
-    return mid_turn and note.route == "tmux" and not note.command and not registry.is_watched(session)
+    mid_turn = session.turn.is_open and event.turn is not None and event.turn == session.turn.id
+    return mid_turn and note.route == "tmux" and not note.command and not app.agents.is_watched(session)
 
 
 def _is_dequeued(note: Note, event: Prompted) -> bool:
@@ -131,7 +127,7 @@ def _is_dequeued(note: Note, event: Prompted) -> bool:
 
 def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
     """Hooks, the transcript and the screen each report a prompt, and a custom command's follows its receipt."""
-    if session.turn_open and note.result is None and outcomes.was_just_entered(note, event.at):
+    if session.turn.is_open and note.result is None and outcomes.was_just_entered(note, event.at):
         return True
-    same_turn = event.turn == session.turn and (event.turn is not None or session.turn_open)
+    same_turn = event.turn == session.turn.id and (event.turn is not None or session.turn.is_open)
     return (same_turn or (note.command and note.result is None)) and outcomes.has_text_of(note, event)

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Iterator
 from itertools import count
 
-from thenq.agents import registry
 from thenq.core.attention.needs import doubt_about
 from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
@@ -47,7 +46,7 @@ def agent_versions(text: Text) -> Iterator[Check]:
 def sessions(app: App, text: Text) -> Iterator[Check]:
     """Those that could take no note even if they were free."""
     for session in app.sessions.live():
-        is_running = session.process is not None and processes.current(session.process) is not None
+        is_running = session.place.process is not None and processes.current(session.place.process) is not None
         if is_running and not session.starting and (cause := _obstacle(app, session, text)):
             detail = f"{naming.label(app, session)} ({session.id}): {cause}"
             yield Check("session", "warning", detail, label=text("checks.session"))
@@ -78,16 +77,16 @@ def _paste(text: Text) -> Check:
 def _obstacle(app: App, session: Session, text: Text) -> str | None:
     if decision.route_for(facts.of(app, session, [])) is None:
         return text("hold.no_route")
-    if session.pane is not None and not session.detached:
+    if session.place.pane is not None and not session.place.detached:
         try:
-            box = screen_check.box_in(tmux.capture(session.pane), session, "two\nlines")
+            box = screen_check.box_in(app, tmux.capture(session.place.pane), session, "two\nlines")
         except ThenqError as error:
             return text("doctor.unreadable_pane", cause=error)
         if not isinstance(box, Screen):
             return text(f"unknown.{box}" if box in ("unknown_screen", "small_pane") else f"hold.{box}")
         if box.draft or box.special_mode:
             return text("hold.draft")
-        if registry.is_watched(session) and as_hooks_see_it(session, box).status == "unknown":
+        if app.agents.is_watched(session) and as_hooks_see_it(session, box).status == "unknown":
             return text("unknown.hidden_turn")
     doubt = doubt_about(session)
     return doubt and text(f"unknown.{doubt}")

@@ -60,7 +60,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
 
 def _move_into(home: Path) -> None:
     display.keep_access()
-    for name in (*_LEFT_OUT, *(agent.home_variable for agent in registry.AGENTS.values())):
+    for name in (*_LEFT_OUT, *(agent.home_variable for agent in registry.BUILT_IN)):
         os.environ.pop(name, None)
     os.environ.update(HOME=str(home), TMUX_TMPDIR=str(home), PATH=f"{home}/bin:{os.environ.get('PATH', os.defpath)}")
     cast.replace_agent(home / "bin")

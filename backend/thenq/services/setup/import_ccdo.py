@@ -1,7 +1,6 @@
 """Bringing over what ccdo holds, in one transaction that sends nothing."""
 
 import contextlib
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId, new_note_id
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
@@ -93,7 +93,7 @@ def _placed(app: App, found: list[Found], counts: Counts) -> list[Note]:
     positions: dict[str, float] = {}
     for note, conversation in found:
         while note.id in taken or not _PLAIN_ID.fullmatch(note.id):
-            note.id = os.urandom(4).hex()
+            note.id = new_note_id()
         taken.add(note.id)
         note.session = holders.get(conversation)
         note.position = positions.get(note.tab) or app.notes.end_of(note.tab)
@@ -109,12 +109,12 @@ def _placed(app: App, found: list[Found], counts: Counts) -> list[Note]:
     return [each.note for each in found]
 
 
-def _holders(app: App) -> dict[str | None, str | None]:
+def _holders(app: App) -> dict[str | None, SessionId | None]:
     """The one session that has each conversation open. While the app is stopped, a dead one still counts as live."""
-    holders: dict[str | None, str | None] = {}
+    holders: dict[str | None, SessionId | None] = {}
     for session in app.sessions.live():
-        if session.conversation and session.process and processes.current(session.process):
-            holders[session.conversation] = None if session.conversation in holders else session.id
+        if session.conversation.id and session.place.process and processes.current(session.place.process):
+            holders[session.conversation.id] = None if session.conversation.id in holders else session.id
     return holders
 
 

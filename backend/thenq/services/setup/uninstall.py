@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from thenq.agents import registry
+from thenq.agents.registry import Registry
 from thenq.core.errors import StorageError
 from thenq.services.app import App
 from thenq.services.sessions import startup
@@ -27,7 +28,7 @@ def end_shells() -> Iterator[str]:
     server = tmux_shells.socket()
     if tmux.is_listening(server):
         panes, known = tmux.panes(server), _agents_terminals()
-        idle = [info for info in panes if info.tty not in known and startup.agent_below(info.pid) is None]
+        idle = [info for info in panes if info.tty not in known and startup.agent_below(Registry(), info.pid) is None]
         if len(idle) < len(panes):
             for info in idle:
                 tmux.run(server, "kill-pane", "-t", info.pane.id)
@@ -44,7 +45,11 @@ def _agents_terminals() -> set[str | None]:
     """Not every agent can be told by its command line. A corrupt database must not stop a purge."""
     with contextlib.suppress(StorageError):
         if paths.database_file().exists():
-            return {each.tty for each in App().sessions.live() if each.process and processes.current(each.process)}
+            return {
+                each.place.tty
+                for each in App().sessions.live()
+                if each.place.process and processes.current(each.place.process)
+            }
     return set()
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from thenq.core.attention.needs import Kind as NeedKind
 from thenq.core.holds import Hold
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.attempt import Cause, Outcome
 from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import Route, Status
@@ -67,7 +68,7 @@ class Stall(Struct):
     reason: str
     # What `go-on` does, and to which note.
     action: Action
-    note: str | None
+    note: NoteId | None
     # That note's first line, or the words of what failed.
     words: str
     since: str
@@ -86,7 +87,7 @@ class Need(Struct):
 
 
 class Session(Struct):
-    id: str
+    id: SessionId
     agent: str
     agent_name: str
     label: str
@@ -143,7 +144,7 @@ class Session(Struct):
 class Awaited(Struct):
     summary: str
     status: Status
-    session: str | None
+    session: SessionId | None
 
 
 class ChangedFile(Struct):
@@ -156,7 +157,7 @@ class Attempt(Struct):
     # `running` and `unconfirmed` may still change, if this is the latest.
     outcome: Outcome | Literal["running"]
     cause: Cause | None
-    session: str | None
+    session: SessionId | None
     route: Route | None
     sent_at: str | None
     ended_at: str | None
@@ -167,9 +168,9 @@ class Attempt(Struct):
 
 
 class Note(Struct):
-    id: str
+    id: NoteId
     text: str
-    session: str | None
+    session: SessionId | None
     status: Status
     hold: Hold | None
     starred: bool
@@ -223,9 +224,9 @@ class Note(Struct):
 
 class LogEntry(Struct):
     at: str
-    session: str | None
+    session: SessionId | None
     label: str | None
-    note: str | None
+    note: NoteId | None
     # The first line of the note, or the request that a verifier judged.
     summary: str | None
     kind: str

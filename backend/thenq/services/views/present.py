@@ -9,8 +9,9 @@ import msgspec
 from thenq.core.attention import needs
 from thenq.core.delivery import decision
 from thenq.core.holds import Hold
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.notes import lifecycle
-from thenq.core.notes.note import IDEABOX, Note
+from thenq.core.notes.note import Note
 from thenq.core.sessions import colors, limits
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
@@ -48,7 +49,7 @@ def sessions(app: App) -> list[views.Session]:
 
 def session(app: App, source: Session) -> views.Session:
     facts = situation.of(app, source, [])
-    need, activity = needs.need_of(source), source.activity if source.state == "busy" else None
+    need, activity = needs.need_of(source), source.turn.activity if source.state == "busy" else None
     counts, reset = app.notes.result_counts(source.id), limits.resets_at(source)
     color, color_source = naming.color(app, source)
     return views.Session(
@@ -60,15 +61,15 @@ def session(app: App, source: Session) -> views.Session:
         state=source.state,
         since=iso(source.since),
         cwd=source.cwd,
-        pid=source.process.pid if source.process and not source.ended else None,
-        pane=source.pane.id if source.pane and not source.ended else None,
-        conversation=source.conversation,
+        pid=source.place.process.pid if source.place.process and not source.ended else None,
+        pane=source.place.pane.id if source.place.pane and not source.ended else None,
+        conversation=source.conversation.id,
         auto=facts.auto,
-        question=source.question,
-        auto_used=source.auto_used,
+        question=source.outcome.question,
+        auto_used=source.queue.auto_used,
         route=decision.route_for(facts),
-        hooked=source.hooked,
-        failure=source.failure,
+        hooked=source.place.hooked,
+        failure=source.outcome.failure,
         color_source=color_source,
         color_names=colors.CHOICES,
         chips=_chips(source) if app.settings.statusline_chips else None,
@@ -77,18 +78,20 @@ def session(app: App, source: Session) -> views.Session:
         activity=(activity.phase if activity else "thinking") if source.state == "busy" else None,
         tool=activity.tool if activity else None,
         project=naming.folder(source),
-        tty=source.tty and source.tty.removeprefix("/dev/"),
+        tty=source.place.tty and source.place.tty.removeprefix("/dev/"),
         moved=source.has_had_a_turn and source.since > source.seen_at,
-        question_html=markdown.as_html(source.closing) if source.state == "asking" and source.closing else None,
+        question_html=markdown.as_html(source.turn.closing)
+        if source.state == "asking" and source.turn.closing
+        else None,
         report=source.report,
         resets_at=iso(reset) if reset else None,
-        can_clear=decision.can_clear(source),
-        verified=not source.unverified,
+        can_clear=source.can_clear,
+        verified=not source.support.unverified,
         unread=counts[0],
         results_version=str(counts),
         starting=source.starting,
-        start_failure=source.start_failure,
-        preset=source.launch.preset if source.launch else None,
+        start_failure=source.exit.start_failure,
+        preset=source.place.launch.preset if source.place.launch else None,
         disabled=source.disabled,
     )
 
@@ -115,17 +118,17 @@ def request(source: Request) -> views.Request:
 
 
 def _chips(source: Session) -> views.Chips | None:
-    if source.gauges is None and source.branch is None:
+    if source.gauges is None and source.appearance.branch is None:
         return None
     gauges = source.gauges or Gauges()
     allowances = [
         views.Limit(each.name, each.percent, iso(each.resets_at) if each.resets_at else None) for each in gauges.limits
     ]
     fields: dict[str, Any] = {**msgspec.structs.asdict(gauges), "limits": allowances}
-    return views.Chips(**fields, branch=source.branch, worktree=source.worktree)
+    return views.Chips(**fields, branch=source.appearance.branch, worktree=source.appearance.worktree)
 
 
-def open_notes(app: App, tab: str | None = None) -> list[views.Note]:
+def open_notes(app: App, tab: SessionId | None = None) -> list[views.Note]:
     """In queue order. All tabs: the sessions' first, then the ideabox."""
     if tab is None:
         return [
@@ -144,7 +147,7 @@ def note(app: App, source: Note) -> views.Note:
     return _note(app, source, *_holds(app, source.tab, sorted(notes, key=lambda each: each.position))[source.id])
 
 
-def history(app: App, limit: int, tab: str | None = None) -> list[views.Note]:
+def history(app: App, limit: int, tab: SessionId | None = None) -> list[views.Note]:
     return [_note(app, each, None) for each in app.notes.closed(limit, tab)]
 
 
@@ -173,7 +176,7 @@ def labelled(app: App, found: Sequence[Note]) -> list[views.Note]:
     return [msgspec.structs.replace(_note(app, each, None), session_label=labels[each.session]) for each in found]
 
 
-def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEntry]:
+def log(app: App, limit: int, session_id: SessionId | None = None) -> list[views.LogEntry]:
     entries = app.log.latest(limit, session_id)
     labels = naming.labels_of(app, {entry.session for entry in entries})
     return [
@@ -182,7 +185,7 @@ def log(app: App, limit: int, session_id: str | None = None) -> list[views.LogEn
     ]
 
 
-def _holds(app: App, tab: str, notes: Sequence[Note]) -> dict[str, tuple[Hold | None, Hold | None]]:
+def _holds(app: App, tab: SessionId, notes: Sequence[Note]) -> dict[str, tuple[Hold | None, Hold | None]]:
     """Each waiting note's hold, and the condition for which it lets others pass."""
     if tab == IDEABOX:
         return {}

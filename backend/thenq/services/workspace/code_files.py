@@ -12,6 +12,7 @@ from thenq.agents import registry
 from thenq.core import line_ends
 from thenq.core.errors import NotFoundError, StaleError, ThenqError
 from thenq.core.sessions.session import Session
+from thenq.services.app import App
 from thenq.services.workspace.workspace_views import CodeFile, FileForm, FileList
 from thenq.system import files, git
 from thenq.system.files import user_files
@@ -85,14 +86,14 @@ def listing(session: Session) -> FileList:
     return FileList(sorted(paths[:limit], key=len), modified[:limit], cut=len(paths) > limit)
 
 
-def read(session: Session, path: str, known: str | None = None) -> CodeFile:
-    target = _located(session, path)
+def read(app: App, session: Session, path: str, known: str | None = None) -> CodeFile:
+    target = _located(app, session, path)
     return _shown(session, target, path, content_of(target, path), known)
 
 
-def save(session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
+def save(app: App, session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
     """Only over the version that the edit was made from. A file that is not there is made in `form`."""
-    target = _located(session, path)
+    target = _located(app, session, path)
     # Its own folder is made only once the save is sure to happen.
     with files.locked(next(filter(os.path.isdir, target.parents))):
         before = content_of(target, path)
@@ -146,11 +147,11 @@ def _present_root(directory: str) -> Path:
     return root_at(directory)
 
 
-def _located(session: Session, path: str) -> Path:
+def _located(app: App, session: Session, path: str) -> Path:
     if path != GLOBAL_TODO:
         return inside(todo_root_of(session) if path == PROJECT_TODO else root_of(session), path)
-    agent = registry.of(session)
-    home = session.agent_home or (agent if agent.home_folder else registry.DEFAULT).home(os.environ)
+    agent = app.agents.of(session)
+    home = session.place.agent_home or (agent if agent.home_folder else registry.DEFAULT).home(os.environ)
     # This one may be a link to anywhere, as into a repository of dotfiles.
     return Path(os.path.realpath(Path(home, "TODO.md")))
 

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Pane, Session
 from thenq.services.app import App
 from thenq.system import tmux
@@ -30,14 +31,16 @@ def start(app: App, session: Session) -> Pane:
 def end_orphans(app: App) -> None:
     """A shell in which the user has started another agent stays for as long as that runs."""
     with _lock:
-        for session_id, server in app.choices.recall_all(_SERVER).items():
+        for session_id, server in app.choices.by_session(_SERVER).items():
             if app.sessions.find_shown(session_id) is not None:
                 continue
-            if {each.pane for each in app.sessions.live()}.isdisjoint(tmux_shells.panes(server, _name(session_id))):
+            if {each.place.pane for each in app.sessions.live()}.isdisjoint(
+                tmux_shells.panes(server, _name(session_id))
+            ):
                 with contextlib.suppress(tmux.TmuxError):
                     tmux_shells.end(server, _name(session_id))
                 app.choices.remember(_SERVER + session_id, None)
 
 
-def _name(session_id: str) -> str:
+def _name(session_id: SessionId) -> str:
     return f"shell-{session_id}"

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Pane
 from thenq.services.app import App
 from thenq.services.workspace import shells
@@ -27,7 +28,7 @@ class UnavailableError(ThenqError):
 class TerminalView:
     """One page's view of one terminal. `UnavailableError` says why there is none, or none any more."""
 
-    def __init__(self, app: App, session_id: str, kind: Kind, wanted: Size) -> None:
+    def __init__(self, app: App, session_id: SessionId, kind: Kind, wanted: Size) -> None:
         self._app, self._session_id, self._kind = app, session_id, kind
         self.smallest = _SMALLEST[kind]
         self._place = _agents_place(app, session_id) if kind == "agent" else (_started_shell(app, session_id), None)
@@ -52,7 +53,7 @@ class TerminalView:
         return UnavailableError("ended" if self._kind == "agent" else "shell_exited")
 
 
-def history(app: App, session_id: str, kind: Kind) -> tmux_view.History:
+def history(app: App, session_id: SessionId, kind: Kind) -> tmux_view.History:
     """A copy, so that scrolling needs no copy mode. That would scroll the user's terminal too, and hold notes."""
     pane = _agents_place(app, session_id)[0] if kind == "agent" else shells.find(app, app.sessions.get(session_id))
     if pane is None:
@@ -60,17 +61,17 @@ def history(app: App, session_id: str, kind: Kind) -> tmux_view.History:
     return tmux_view.history(pane, HISTORY_LINES)
 
 
-def _agents_place(app: App, session_id: str) -> tuple[Pane, str | None]:
+def _agents_place(app: App, session_id: SessionId) -> tuple[Pane, str | None]:
     """With its terminal, because another server's pane may have the same id by now."""
     session = app.sessions.get(session_id)
     if session.ended:
         raise UnavailableError("ended")
-    if session.pane is None:
+    if session.place.pane is None:
         raise UnavailableError("outside_tmux")
-    return session.pane, session.tty
+    return session.place.pane, session.place.tty
 
 
-def _started_shell(app: App, session_id: str) -> Pane:
+def _started_shell(app: App, session_id: SessionId) -> Pane:
     session = app.sessions.find_shown(session_id)
     if session is None:
         raise UnavailableError("ended")

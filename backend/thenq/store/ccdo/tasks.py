@@ -13,7 +13,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import IDEABOX, Note, Route, Status, checked_text
+from thenq.core.ids import IDEABOX, NoteId
+from thenq.core.notes.note import Note, Route, Status, checked_text
 from thenq.core.text import one_line
 from thenq.system import files
 from thenq.system.files import json_file
@@ -115,7 +116,7 @@ class Tasks:
         sent_at = _moment("sent_at", task.sent_at) if task.sent_at else None
         place = self._place(task)
         note = Note(
-            id=task.id,
+            id=NoteId(task.id),
             # In a long history, ccdo's short ids repeat.
             origin=f"ccdo:{task.id}@{task.created_at}",
             text=checked_text(task.text),

@@ -3,6 +3,8 @@
 import threading
 import weakref
 
+from thenq.core.ids import SessionId
+
 
 class Locks:
     def __init__(self) -> None:
@@ -10,6 +12,6 @@ class Locks:
         # Each lasts for as long as a thread holds or awaits it.
         self._locks: weakref.WeakValueDictionary[tuple[str, str], threading.RLock] = weakref.WeakValueDictionary()
 
-    def of(self, purpose: str, session_id: str) -> "threading.RLock":
+    def of(self, purpose: str, session_id: SessionId) -> "threading.RLock":
         with self._guard:
             return self._locks.setdefault((purpose, session_id), threading.RLock())

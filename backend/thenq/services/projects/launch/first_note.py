@@ -2,6 +2,7 @@
 
 from thenq.core import holds
 from thenq.core.errors import ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import WAITING, Note, checked_text
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -12,7 +13,7 @@ from thenq.services.notes import queue
 _KEPT = "first-note:"
 
 
-def require_idea(app: App, note_id: str) -> None:
+def require_idea(app: App, note_id: NoteId) -> None:
     note = app.notes.get(note_id)
     if note.status not in WAITING or (note.session is not None and not _never_started(app.sessions.get(note.session))):
         raise ThenqError(f"The note {note.id} is not waiting in the ideabox.")
@@ -27,7 +28,7 @@ def keep(app: App, text: str, directory: str, worktree: str | None) -> Note:
         return note
 
 
-def give(app: App, session: Session, directory: str, *, text: str | None, idea: str | None) -> Note | None:
+def give(app: App, session: Session, directory: str, *, text: str | None, idea: NoteId | None) -> Note | None:
     """Inside a transaction. The tab of an earlier try goes, unless other notes are in it."""
     earlier = failed_tabs(app, session.cwd)
     note = None
@@ -50,13 +51,13 @@ def failed_tabs(app: App, directory: str) -> list[Session]:
 
 
 def _never_started(tab: Session) -> bool:
-    is_new = tab.launch is not None and not tab.launch.restores and not tab.has_had_a_turn
-    return is_new and tab.ended and tab.start_failure is not None
+    is_new = tab.place.launch is not None and not tab.place.launch.restores and not tab.has_had_a_turn
+    return is_new and tab.ended and tab.exit.start_failure is not None
 
 
 def _kept(app: App, text: str, directory: str, tabs: list[Session]) -> Note | None:
     """The same words for another directory are another note."""
-    idea = app.notes.find(app.choices.recall(_KEPT + directory) or "")
+    idea = app.notes.find(NoteId(app.choices.recall(_KEPT + directory) or ""))
     notes = [idea] if idea is not None and idea.session is None else []
     notes += [note for tab in tabs for note in app.notes.open(tab.id)]
     return next((note for note in notes if note.status in WAITING and note.text == checked_text(text)), None)

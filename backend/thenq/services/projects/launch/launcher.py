@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.core.projects.project import Preset, ProjectSettings
@@ -65,7 +64,7 @@ def launch(
         conversation=plan.conversation,
     )
     vacant = tabs.blank_tab(app, plan.agent, tab.cwd)
-    vacant = replace(vacant, launch=started, starting=True, wrapped=started.in_container)
+    vacant = replace(vacant, life="starting").with_place(launch=started, wrapped=started.in_container)
     with tabs.launching(app, tab.id):
         with app.database.transaction():
             stored = app.sessions.find(tab.id)
@@ -81,7 +80,7 @@ def launch(
                 command,
                 session.cwd,
                 f"{plan.agent.id}-{Path(session.cwd).name}",
-                environment=_unnested(plan.environment),
+                environment=_unnested(app, plan.environment),
                 exit_file=exits.exit_file(started),
                 keep_pane=True,
             )
@@ -93,11 +92,11 @@ def launch(
 
 def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
     """The next note was meant to follow in the same conversation. Else it waits for the user."""
-    if conversation is None and tab.has_had_a_turn and not tab.blank:
+    if conversation is None and tab.has_had_a_turn and not tab.conversation.blank:
         return resume_check.held(tab, None, resume_check.not_saved(app, tab))
     if conversation is None:
-        tab = replace(tab, transcript=None, transcript_offset=0, screen_mark=None)
-    return replace(tab, conversation=conversation)
+        tab = tab.with_conversation(transcript=None, offset=0).with_screen(mark=None)
+    return tab.with_conversation(id=conversation)
 
 
 def _fallback(plan: Plan) -> list[str] | None:
@@ -125,9 +124,9 @@ def _find(program: str, plan: Plan) -> str | None:
     return shutil.which(program, path=plan.environment.get("PATH"))
 
 
-def _unnested(environment: Mapping[str, str]) -> dict[str, str]:
+def _unnested(app: App, environment: Mapping[str, str]) -> dict[str, str]:
     """An agent may be the one that calls thenq."""
-    agents = registry.AGENTS.values()
+    agents = app.agents.by_id.values()
     return {
         key: value for key, value in environment.items() if not any(each.is_session_variable(key) for each in agents)
     }

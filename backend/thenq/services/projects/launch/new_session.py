@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thenq.agents import registry
 from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import Note, checked_text
 from thenq.core.sessions.session import Session
 from thenq.core.time_format import iso
@@ -33,7 +33,7 @@ class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     copy_conversations: bool | None = None
     # The first note: its text, or the id of a note in the ideabox.
     text: str | None = None
-    note: str | None = None
+    note: NoteId | None = None
     conversation: str | None = None
     # The caller's, so that the agent starts as it would in the caller's shell. By default, thenq's own.
     environment: dict[str, str] | None = None
@@ -44,19 +44,21 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
     _validate(app, wish)
     environment = wish.environment or launch.child_environment()
     resolved = project_settings.of(app, directory)
-    name, preset = presets.chosen(resolved, wish.preset)
+    name, preset = presets.chosen(app, resolved, wish.preset)
     app.settings_file.require("presets", name)
     app.settings_file.require("projects")
-    agent, tab, conversation, warnings = presets.agent_of(preset), None, None, list(resolved.warnings)
+    agent, tab, conversation, warnings = presets.agent_of(app, preset), None, None, list(resolved.warnings)
     if (default := resolved.values.default_preset) and wish.preset is None and not presets.spelled(default, [name]):
         warnings.append(f"default_preset is {default[:100]!r}, which is no preset here, so {name!r} is used.")
     if wish.conversation is not None:
         tab, conversation = _adopted(app, directory, wish.conversation, environment)
         if wish.preset is None:
-            name, preset = presets.for_agent(resolved, registry.of(tab), tab.launch.preset if tab.launch else name)
+            name, preset = presets.for_agent(
+                app, resolved, app.agents.of(tab), tab.place.launch.preset if tab.place.launch else name
+            )
         elif agent.id != tab.agent:
             raise ThenqError(f"The preset {name!r} does not start {tab.agent_name}, whose conversation that is.")
-        agent = registry.of(tab)
+        agent = app.agents.of(tab)
     plan = launcher.Plan(
         settings=resolved.values,
         preset_name=name,
@@ -86,7 +88,7 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
     app.choices.remember(_UNUSED + directory, None)
     notes: list[Note | None] = []
     tab = tab or tabs.blank_tab(app, agent, directory)
-    if tab.conversation != conversation:
+    if tab.conversation.id != conversation:
         todo_launch.hand_on(app, tab)
 
     def furnish(opened: Session) -> None:
@@ -143,7 +145,7 @@ def _known(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
     """The agents' own conversations, and the sections of the project's TODO.md, whose labels go first."""
     found = {
         past.id: Past(past.id, agent.id, past.title, directory, past.modified_at, is_saved=True)
-        for agent in registry.AGENTS.values()
+        for agent in app.agents.by_id.values()
         for past in agent.past_conversations(agent.home(environment), directory)
     }
     for section in todo_launch.listed(app, directory, environment):
@@ -169,5 +171,5 @@ def _adopted(app: App, directory: str, prefix: str, environment: Mapping[str, st
     if (live := _holder(app, past)) is not None:
         raise ThenqError(f"That conversation is open already, in the session {live.id}.")
     earlier = (tab for tab in reversed(app.sessions.of_conversation(past.id)) if tab.cwd == directory)
-    tab = next(earlier, past.tab) or tabs.blank_tab(app, registry.named(past.agent), directory)
-    return replace(tab, conversation=past.id), past.id if past.is_saved else None
+    tab = next(earlier, past.tab) or tabs.blank_tab(app, app.agents.named(past.agent), directory)
+    return tab.with_conversation(id=past.id), past.id if past.is_saved else None

@@ -8,6 +8,7 @@ from typing import cast, get_args
 
 from thenq.agents import registry
 from thenq.agents.base import Agent
+from thenq.agents.registry import Registry
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings.schema import MAX_HISTORY_LINES, Settings
 from thenq.store.settings.settings_file import SettingsFile
@@ -24,8 +25,7 @@ _DEPTH, _MAX_DEPTH = "THENQ_RUN_DEPTH", 8
 def run(words: list[str], warn: Warn) -> Outcome:
     """Where tmux is not used, the agent replaces this process."""
     settings = SettingsFile(paths.settings_file()).values
-    registry.describe(settings.agents)
-    agent, arguments = _split(words)
+    agent, arguments = _split(Registry(lambda: settings.agents), words)
     program = programs.find_unwrapped(agent.program, agent.find_program())
     if program is None:
         raise NotFoundError(f"{agent.name} is not installed: there is no `{agent.program}` of its own on PATH.")
@@ -46,11 +46,11 @@ def run(words: list[str], warn: Warn) -> Outcome:
     return programs.become([program, *arguments], environment)
 
 
-def _split(words: list[str]) -> tuple[Agent, list[str]]:
+def _split(agents: Registry, words: list[str]) -> tuple[Agent, list[str]]:
     if not words or words[0].startswith("-"):
         return registry.DEFAULT, words
-    by_program = (agent for agent in registry.AGENTS.values() if agent.program == words[0])
-    return next(by_program, None) or registry.named(words[0]), words[1:]
+    by_program = (agent for agent in agents.by_id.values() if agent.program == words[0])
+    return next(by_program, None) or agents.named(words[0]), words[1:]
 
 
 def _one_deeper(environment: dict[str, str], program: str) -> dict[str, str]:

@@ -4,7 +4,6 @@ import itertools
 import os
 from pathlib import Path
 
-from thenq.agents import registry
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.projects import worktree_names
 from thenq.services.app import App
@@ -68,7 +67,7 @@ def create(
     origins = (repository.tree_of(parent) if parent else None) or repository.here, repository.home
     warnings += worktree_include.copy([*dict.fromkeys(tree.path for tree in origins if tree.git_dir)], path)
     if values.copy_conversations if copy_conversations is None else copy_conversations:
-        warnings += _copy_conversations(repository.here.path, path)
+        warnings += _copy_conversations(app, repository.here.path, path)
     if values.post_creation:
         try:
             user_command.run("The post_creation command", values.post_creation, variables, str(path), SLOW_SECONDS)
@@ -140,9 +139,9 @@ def _add(root: Path, path: Path, branch: str, arguments: list[str]) -> list[str]
     return []
 
 
-def _copy_conversations(source: Path, target: Path) -> list[str]:
+def _copy_conversations(app: App, source: Path, target: Path) -> list[str]:
     problems = []
-    for agent in registry.AGENTS.values():
+    for agent in app.agents.by_id.values():
         try:
             agent.copy_conversations(agent.home(os.environ), str(source), str(target))
         except OSError as error:

@@ -41,7 +41,7 @@ class Repository:
 
     def sessions_in(self, app: App, tree: Tree) -> list[Session]:
         # While the app is stopped, nobody notes that a session has ended.
-        running = (each for each in app.sessions.live() if each.process and processes.current(each.process))
+        running = (each for each in app.sessions.live() if each.place.process and processes.current(each.place.process))
         return [each for each in running if git_worktrees.holding(self.trees, each.cwd) == tree]
 
 

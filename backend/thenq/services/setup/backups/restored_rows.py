@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from thenq.core.errors import StorageError
+from thenq.core.ids import SessionId
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions import turns
@@ -37,7 +38,7 @@ def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> C
             doubted.append(key)
         if note.session is not None and note.session not in tabs:
             note = replace(_without_agent(note, now), session=None)
-        elif note.session is not None and tabs[note.session].ended and tabs[note.session].process is None:
+        elif note.session is not None and tabs[note.session].ended and tabs[note.session].place.process is None:
             note = _without_agent(note, now)
         found[key] = note
     memory = {
@@ -64,19 +65,19 @@ def _told(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]
             yield key, word.row, evidence.is_sure(word), word.number
 
 
-def _sessions(evidence: Evidence, now: float, current_from: int | None) -> dict[str, Session]:
-    tabs: dict[str, Session] = {}
+def _sessions(evidence: Evidence, now: float, current_from: int | None) -> dict[SessionId, Session]:
+    tabs: dict[SessionId, Session] = {}
     taken: set[Process] = set()
-    for key, row, is_sure, number in sorted(_told(evidence, "sessions"), key=lambda told: -told[3]):
+    for _, row, is_sure, number in sorted(_told(evidence, "sessions"), key=lambda told: -told[3]):
         # A row that was corrupt in the database can have reached the journal with one of its notes.
         with suppress(StorageError):
-            session = documents.decode_one(row[-1], Session)
+            session = documents.decode_session(row[-1])
             session = session if number == current_from else _as_stale(session, is_sure=is_sure)
-            if session.process in taken:
+            if session.place.process in taken:
                 # A store that began afresh has given the agent a tab too, and two would both type into it.
-                session = turns.apply(replace(session, process=None, starting=False), Exited("quit", at=now), now)
-            taken.update(filter(None, [session.process]))
-            tabs[key] = session
+                session = turns.apply(session.started().with_place(process=None), Exited("quit", at=now), now)
+            taken.update(filter(None, [session.place.process]))
+            tabs[session.id] = session
     return tabs
 
 
@@ -87,10 +88,10 @@ def _notes_named(key: str, value: str) -> set[str]:
 
 def _as_stale(session: Session, *, is_sure: bool) -> Session:
     """Its turns since then are read from its transcript, as after a restart. Without one, its queue is held."""
-    session = replace(session, waivers={}, requests=(), status="unknown", obstacle=None)
-    if session.ended or session.report is not None or (is_sure and session.transcript is not None):
+    session = session.with_queue(overrides={}, obstacle=None).with_turn(requests=(), status="unknown")
+    if session.ended or session.report is not None or (is_sure and session.conversation.transcript is not None):
         return session
-    return replace(session, pause=session.pause or "unread")
+    return session.with_outcome(pause=session.outcome.pause or "unread")
 
 
 def _without_agent(note: Note, now: float) -> Note:

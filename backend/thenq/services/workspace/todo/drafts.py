@@ -1,12 +1,12 @@
 """The draft under a session's `### WAIT`: showing it, making room for it, and sending it."""
 
-import os
 import time
 
 from msgspec.structs import replace
 
 from thenq.core import times
 from thenq.core.errors import ThenqError
+from thenq.core.ids import SessionId, new_note_id
 from thenq.core.notes.note import Note, checked_text
 from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo, todo_edits
@@ -21,7 +21,7 @@ from thenq.services.workspace.workspace_views import Todo
 from thenq.store.todo_links import Filing
 
 
-def view(app: App, session_id: str) -> Todo:
+def view(app: App, session_id: SessionId) -> Todo:
     session = queue.taker(app, session_id)
     with todo_file.editing:
         file = todo_file.of(session)
@@ -35,7 +35,7 @@ def view(app: App, session_id: str) -> Todo:
         )
 
 
-def make_room(app: App, session_id: str) -> None:
+def make_room(app: App, session_id: SessionId) -> None:
     """The file, the session's section and its WAIT, as far as they are missing."""
     with todo_file.editing:
         session = queue.taker(app, session_id)
@@ -53,7 +53,7 @@ def make_room(app: App, session_id: str) -> None:
             draft_bounds.accept(app, file, file.section(uuid))
 
 
-def send(app: App, session_id: str) -> Note:
+def send(app: App, session_id: SessionId) -> Note:
     """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
     with todo_file.editing:
         queue.taker(app, session_id)
@@ -136,7 +136,7 @@ def _filing(app: App, session: Session, section: Section) -> Filing:
     at = None if when is None else times.parse(when, time.time())
     return Filing(
         number=max([section.next_number, *(each.number + 1 for each in app.todo_links.of(session.id).schedules)]),
-        note=os.urandom(4).hex(),
+        note=new_note_id(),
         body=checked_text(body),
         marker=None if at is None else times.as_marker(at),
         at=at,

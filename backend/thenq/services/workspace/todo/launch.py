@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from thenq.agents import registry
 from thenq.agents.base import Agent
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
@@ -41,10 +42,14 @@ def listed(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
         uuid, label = section.uuid, one_line(todo_file.shown(section.label))
         if uuid is None or uuid in found or uuid != one_line(todo_file.shown(uuid)):
             continue
-        tabs: list[Session | None] = [*app.sessions.of_conversation(uuid)] or [app.sessions.find(linked.get(uuid, ""))]
+        tabs: list[Session | None] = [*app.sessions.of_conversation(uuid)] or [
+            app.sessions.find(SessionId(linked.get(uuid, "")))
+        ]
         here = (each for each in reversed(tabs) if each and Path(each.cwd).is_relative_to(file.root))
         if tab := min(here, key=lambda each: each.ended, default=None):
-            found[uuid] = Past(uuid, tab.agent, label, tab.cwd, tab.since, restorable.conversation_of(tab) == uuid, tab)
+            found[uuid] = Past(
+                uuid, tab.agent, label, tab.cwd, tab.since, restorable.conversation_of(app, tab) == uuid, tab
+            )
         else:
             agent, root = registry.DEFAULT, str(file.root)
             is_saved = agent.has_conversation(agent.home(environment), root, uuid)
@@ -55,7 +60,7 @@ def listed(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
 def hand_on(app: App, tab: Session) -> None:
     """The tab is about to begin a new conversation, and keeps the section of its old one."""
     with todo_file.editing:
-        app.todo_links.save(tab.id, replace(app.todo_links.of(tab.id), uuid=tab.conversation))
+        app.todo_links.save(tab.id, replace(app.todo_links.of(tab.id), uuid=tab.conversation.id))
 
 
 def permission_arguments(app: App, tab: Session, agent: Agent, warnings: list[str]) -> tuple[str, ...]:

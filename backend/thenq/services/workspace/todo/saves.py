@@ -18,7 +18,7 @@ def save(app: App, session: Session, path: str, text: str, version: str, form: F
     """Any file of the editor's."""
     with todo_file.editing:
         file = todo_file.readable(session.first_cwd)
-        saved = code_files.save(session, path, text, version, form)
+        saved = code_files.save(app, session, path, text, version, form)
         if file is not None and Path(saved.place) == file.path.resolve():
             # Not read again: an agent may have written it since.
             before = line_ends.plain(file.text)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from thenq.core.ids import SessionId
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Session
@@ -16,7 +17,7 @@ from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store.todo_links import Filed, Filing, Schedule
 
 
-def sync(app: App, session_id: str) -> None:
+def sync(app: App, session_id: SessionId) -> None:
     """It touches no file in which the session has no section."""
     with todo_file.editing:
         session = app.sessions.get(session_id)
@@ -36,7 +37,7 @@ def sync(app: App, session_id: str) -> None:
         log.follow_notes(app, session, file, uuid)
 
 
-def try_sync(app: App, session_id: str) -> None:
+def try_sync(app: App, session_id: SessionId) -> None:
     with survived(app, f"{todo_file.NAME} of {session_id}"):
         sync(app, session_id)
 
@@ -93,7 +94,7 @@ def _end_filing(app: App, session: Session) -> None:
     app.todo_links.save(session.id, replace(app.todo_links.of(session.id), filing=None))
 
 
-def _follow_disabled(app: App, session_id: str, file: TodoFile, section: Section) -> None:
+def _follow_disabled(app: App, session_id: SessionId, file: TodoFile, section: Section) -> None:
     """Whichever side has changed wins."""
     link, disabled = app.todo_links.of(session_id), app.sessions.get(session_id).disabled
     if section.disabled != link.disabled:

@@ -84,7 +84,7 @@ def readable(directory: str) -> TodoFile | None:
 
 def uuid_for(app: App, session: Session) -> str:
     """Until its agent names a conversation, the session's own id stands in."""
-    return session.conversation or app.todo_links.of(session.id).uuid or session.id
+    return session.conversation.id or app.todo_links.of(session.id).uuid or session.id
 
 
 def own_section(app: App, session: Session, found: list[Section]) -> Section | None:
@@ -92,7 +92,7 @@ def own_section(app: App, session: Session, found: list[Section]) -> Section | N
     if current := todo.named(found, [uuid_for(app, session)]):
         return current
     present = {section.uuid for section in found}
-    earlier = [app.todo_links.of(session.id).uuid, *reversed(session.earlier_conversations), session.id]
+    earlier = [app.todo_links.of(session.id).uuid, *reversed(session.conversation.earlier), session.id]
     return todo.named(found, (id_ for id_ in earlier if id_ and id_ in present and not _is_taken(app, id_, session)))
 
 

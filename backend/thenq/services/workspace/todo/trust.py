@@ -3,6 +3,7 @@
 import hashlib
 
 from thenq.core.errors import StaleError
+from thenq.core.ids import SessionId
 from thenq.core.notes.note import summary_of
 from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo
@@ -35,7 +36,7 @@ def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> U
     return Unconfirmed(_digest(session.id, "draft_end", heading), "draft_end", words)
 
 
-def confirm(app: App, session_id: str, item: str) -> None:
+def confirm(app: App, session_id: SessionId, item: str) -> None:
     with todo_file.editing:
         sync.sync(app, session_id)
         session = app.sessions.get(session_id)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.listener import Follower
@@ -17,14 +18,14 @@ _root_at = lru_cache(maxsize=512)(code_files.root_at)
 class TodoWatch:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._seen: dict[str, object] = {}
+        self._seen: dict[SessionId, object] = {}
 
     def start(self) -> None:
         """Finishes interrupted sends, and holds what has changed meanwhile, before it returns."""
         owing = [id_ for id_, link in self._app.todo_links.all().items() if link.filing or link.schedules]
         for session_id in owing:
             sync.try_sync(self._app, session_id)
-        Follower(self._app, "todo", self._look).start(each.id for each in self._app.sessions.parted("lost"))
+        Follower(self._app, "todo", self._look).start(each.id for each in self._app.sessions.exited("lost"))
 
     def _look(self, session: Session) -> float | None:
         if session.report is not None:
@@ -35,7 +36,7 @@ class TodoWatch:
             return None
         notes = [self._app.notes.find(each.note) for each in link.schedules]
         notes += [self._app.notes.find(each.note) for each in link.filed]
-        state = (stamp, link, notes, session.conversation, session.disabled, session.ended)
+        state = (stamp, link, notes, session.conversation.id, session.disabled, session.ended)
         if self._seen.get(session.id) != state:
             self._seen[session.id] = state
             sync.try_sync(self._app, session.id)
