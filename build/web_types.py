@@ -8,12 +8,17 @@ from pathlib import Path
 from msgspec import Struct, inspect
 
 from thenq.services.projects import project_views
-from thenq.services.views import objects as views
+from thenq.services.setup import setup_views
+from thenq.services.views import log_views, note_views, session_views, state_view
 from thenq.services.workspace import workspace_views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
-MODULES = (views, project_views, workspace_views)
+MODULES = (session_views, note_views, log_views, setup_views, state_view, project_views, workspace_views)
+
+
+def name_of(struct: type) -> str:
+    return struct.__name__.removesuffix("View")
 
 
 def typescript(kind: inspect.Type) -> str:
@@ -39,7 +44,7 @@ def typescript(kind: inspect.Type) -> str:
         case inspect.DictType(key_type=key, value_type=value):
             return f"Record<{typescript(key)}, {typescript(value)}>"
         case inspect.StructType(cls=struct):
-            return struct.__name__
+            return name_of(struct)
     raise TypeError(f"No TypeScript type is known for {kind}.")
 
 
@@ -47,7 +52,7 @@ def interface(struct: type[Struct]) -> str:
     kind = inspect.type_info(struct)
     assert isinstance(kind, inspect.StructType)
     fields = "".join(f"  {field.encode_name}: {typescript(field.type)};\n" for field in kind.fields)
-    return f"export interface {struct.__name__} {{\n{fields}}}\n"
+    return f"export interface {name_of(struct)} {{\n{fields}}}\n"
 
 
 def source() -> str:

@@ -13,7 +13,8 @@ from thenq.agents.shared import pasting, styled
 from thenq.agents.shared.pasting import PasteStep
 from thenq.agents.shared.setup import Setup
 from thenq.core.errors import ThenqError
-from thenq.core.notes.note import SAFE_CHARS, Route
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import SAFE_CHARS
 from thenq.core.sessions.events import CutShort, Event, Polled, Prompted, Stopped
 from thenq.core.sessions.request import Answer, Request
 from thenq.core.sessions.screen import Screen
@@ -215,7 +216,7 @@ class Agent(ABC):
     def has_room(self, capture: Capture, text: str) -> bool:
         return capture.columns >= self.smallest_pane[0] and capture.rows >= self.smallest_pane[1]
 
-    def max_chars(self, route: Route) -> int:
+    def max_chars(self, route: RouteName) -> int:
         """Of a note that reaches the model whole by this route."""
         return self.longest_paste if route == "tmux" else SAFE_CHARS
 

@@ -19,7 +19,7 @@ from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.attention import answers
 from thenq.services.sessions import reports
-from thenq.services.views import present
+from thenq.services.views import session_views
 from thenq.store import catalog
 
 commands = click.Group()
@@ -34,7 +34,7 @@ request_option = click.option(
 def waiting(as_json: bool) -> None:
     """List the sessions that need you, most urgent first."""
     app = _refreshed_app()
-    views = present.waiting(app)
+    views = session_views.waiting(app)
 
     def rows() -> Iterator[tuple[str, ...]]:
         for view in views:
@@ -117,7 +117,7 @@ def report(key: str, status: tuple[str, ...], as_json: bool) -> None:
     """
     app = open_app()
     session = reports.report(app, key, " ".join(status), str(Path.cwd()))
-    emit(present.session(app, session), as_json, list)
+    emit(session_views.of(app, session), as_json, list)
 
 
 def _refreshed_app() -> App:

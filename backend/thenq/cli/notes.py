@@ -15,6 +15,7 @@ from thenq.core.time_format import in_full
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
+from thenq.services.views import note_views
 
 commands = click.Group()
 note_argument = click.argument("note_id", metavar="ID")
@@ -147,8 +148,6 @@ def _tell_time(note: Note) -> None:
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
-        from thenq.services.views import present
-
-        emit(present.note(app, note), as_json, list)
+        emit(note_views.of(app, note), as_json, list)
     else:
         click.echo(line)

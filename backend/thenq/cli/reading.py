@@ -11,8 +11,7 @@ from thenq.core.notes.note import summary_of
 from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.sessions import naming
-from thenq.services.views import objects as views
-from thenq.services.views import present
+from thenq.services.views import log_views, note_views
 
 commands = click.Group()
 COUNT = click.IntRange(0, 1_000_000)
@@ -24,7 +23,7 @@ COUNT = click.IntRange(0, 1_000_000)
 def list_notes(target: str | None, as_json: bool) -> None:
     """List open notes in queue order."""
     app = open_app()
-    notes = present.open_notes(app, None if target is None else tab_of(app, target))
+    notes = note_views.open_notes(app, None if target is None else tab_of(app, target))
     emit(notes, as_json, lambda: _rows(app, notes))
 
 
@@ -34,7 +33,7 @@ def list_notes(target: str | None, as_json: bool) -> None:
 def get(note_id: NoteId, as_json: bool) -> None:
     """Show one note, open or closed."""
     app = open_app()
-    note = present.note(app, app.notes.get(note_id))
+    note = note_views.of(app, app.notes.get(note_id))
 
     def lines() -> Iterator[str]:
         yield f"{note.id}  {naming.labels_of(app, {note.session})[note.session]}  {note.status}"
@@ -56,7 +55,7 @@ def get(note_id: NoteId, as_json: bool) -> None:
 def history(count: int, as_json: bool) -> None:
     """List the last N closed notes, newest first."""
     app = open_app()
-    notes = present.history(app, count)
+    notes = note_views.history(app, count)
     emit(notes, as_json, lambda: _rows(app, notes))
 
 
@@ -71,7 +70,7 @@ def show_results(target: str | None, with_read: bool, mark_read: bool, as_json: 
 
     app = open_app()
     tab = session_id_of(app, target) if target else None
-    notes = present.labelled(app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read))
+    notes = note_views.labelled(app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read))
 
     def lines() -> Iterator[str]:
         for note in notes:
@@ -96,12 +95,12 @@ def log(count: str | None, target: str | None, as_json: bool) -> None:
     if target is None and count is not None and not (count.isdecimal() and len(count) < 8):
         count, target = None, count
     app = open_app()
-    entries = present.log(app, COUNT(count or 30), session_id_of(app, target) if target else None)
+    entries = log_views.latest(app, COUNT(count or 30), session_id_of(app, target) if target else None)
     rows = ((_clock(each.at), each.label or "", cells.cut(each.summary or "", 40), each.message) for each in entries)
     emit(entries, as_json, lambda: table(rows))
 
 
-def _rows(app: App, notes: list[views.Note]) -> list[str]:
+def _rows(app: App, notes: list[note_views.NoteView]) -> list[str]:
     labels = naming.labels_of(app, {note.session for note in notes})
     return table(
         (
@@ -114,12 +113,12 @@ def _rows(app: App, notes: list[views.Note]) -> list[str]:
     )
 
 
-def _attempt(attempt: views.Attempt) -> tuple[str, ...]:
+def _attempt(attempt: note_views.AttemptView) -> tuple[str, ...]:
     outcome = attempt.outcome + (f" ({attempt.cause})" if attempt.cause else "")
     return str(attempt.number), _clock(attempt.sent_at or ""), outcome, summary_of(attempt.result or "")
 
 
-def _remarks(note: views.Note) -> list[str]:
+def _remarks(note: note_views.NoteView) -> list[str]:
     broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
     words = [
         note.marked_done and "marked done",

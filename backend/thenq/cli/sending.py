@@ -6,12 +6,12 @@ import click
 
 from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app
-from thenq.core.ids import NoteId
+from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.notes.note import Note
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.delivery import next_command, send
-from thenq.services.views import present
+from thenq.services.views import note_views
 
 commands = click.Group()
 force = click.option("--force", is_flag=True, help="Also past a condition, the pause, a question or running subagents.")
@@ -55,9 +55,9 @@ def resend(note_id: NoteId, force: bool, now: bool, as_json: bool) -> None:
 def peek(as_json: bool) -> None:
     """Print the next note without taking it: the calling session's, or else the first there is."""
     app = open_app()
-    caller = next_command.calling_session(app)
-    note = next_command.peek(app, caller, anywhere=caller is None)
-    emit(note and present.note(app, note), as_json, lambda: [note.text] if note else [])
+    caller = next_command.calling_tab(app)
+    note = next_command.peek(app, caller, anywhere=caller == IDEABOX)
+    emit(note and note_views.of(app, note), as_json, lambda: [note.text] if note else [])
 
 
 @commands.command("next")
@@ -66,10 +66,10 @@ def peek(as_json: bool) -> None:
 def next_note(anywhere: bool, as_json: bool) -> None:
     """Print and take the calling session's next note, or the ideabox's when no session calls."""
     app = open_app()
-    if next_command.calling_session(app) is None:
+    if next_command.calling_tab(app) == IDEABOX:
         client.refresh()
-    note = next_command.take(app, next_command.calling_session(app), anywhere=anywhere)
-    emit(note and present.note(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
+    note = next_command.take(app, next_command.calling_tab(app), anywhere=anywhere)
+    emit(note and note_views.of(app, note), as_json, lambda: [note.wire or printable(note.text)] if note else [])
 
 
 @commands.command("send-output")

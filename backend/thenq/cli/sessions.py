@@ -8,7 +8,7 @@ from thenq.core.errors import NotFoundError
 from thenq.core.sessions.targets import is_path
 from thenq.services.app import App
 from thenq.services.sessions import naming
-from thenq.services.views import present
+from thenq.services.views import session_views
 
 commands = click.Group()
 
@@ -20,7 +20,7 @@ def sessions(as_json: bool) -> None:
     app = open_app()
     client.ensure_running()
     client.refresh()
-    views = present.sessions(app)
+    views = session_views.shown(app)
     rows = ((each.id, each.label, each.state, "auto" if each.auto else "", each.pane or "", each.cwd) for each in views)
     emit(views, as_json, lambda: table(rows))
 

@@ -10,7 +10,7 @@ from thenq.cli import client
 from thenq.cli.common import as_json, emit, open_app, session_id_of
 from thenq.cli.sending import report_outcome
 from thenq.core.errors import ThenqError
-from thenq.core.ids import SessionId
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.services.app import App
 from thenq.services.delivery import next_command
 from thenq.services.workspace import code_files
@@ -66,7 +66,7 @@ def confirm(item: str, target: str | None, as_json: bool) -> None:
     client.ensure_running()
     # First, or an agent that thenq has not met yet would pass for the user.
     client.refresh()
-    if next_command.calling_session(app) is not None:
+    if next_command.calling_tab(app) != IDEABOX:
         raise ThenqError("This is for the user to confirm, so it cannot be run from inside an agent's session.")
     view = client.post(f"/api/sessions/{_session(app, target)}/todo/confirm", {"id": item})
     emit(view, as_json, lambda: [f"confirmed: {item}"])
@@ -76,7 +76,8 @@ def _session(app: App, target: str | None) -> SessionId:
     if target is not None:
         return session_id_of(app, target)
     client.refresh()
-    return (next_command.calling_session(app) or todo_drafts.meant_in(app, str(Path.cwd()))).id
+    caller = next_command.calling_tab(app)
+    return todo_drafts.meant_in(app, str(Path.cwd())).id if caller == IDEABOX else caller
 
 
 def _show(app: App, session_id: SessionId, view: dict[str, Any], as_json: bool) -> None:

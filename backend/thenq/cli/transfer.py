@@ -13,7 +13,7 @@ from thenq.cli.warning import warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
 from thenq.services.setup import import_ccdo
-from thenq.services.views import present
+from thenq.services.views import note_views
 
 commands = click.Group()
 _SHOWN_LINES = 50
@@ -56,7 +56,7 @@ def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool)
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 def export() -> None:
     """Print every note as a line of JSON: the open ones in queue order, then the closed ones, oldest first."""
-    sys.stdout.buffer.writelines(msgspec.json.encode(note) + b"\n" for note in present.every_note(open_app()))
+    sys.stdout.buffer.writelines(msgspec.json.encode(note) + b"\n" for note in note_views.every_note(open_app()))
     sys.stdout.buffer.flush()
 
 

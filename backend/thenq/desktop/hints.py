@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from thenq.services.app import App
 from thenq.services.attention.alerts import Notices
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.setup import desktop_checks
-from thenq.services.views.objects import Check
+from thenq.services.setup.setup_views import Check
 from thenq.system.desktop import features as desktop_services
 
 # Begins what stands in the place of a tab for a hint's notification.

@@ -12,8 +12,7 @@ from thenq.core.text import one_line
 from thenq.core.windows import Windows
 from thenq.services.app import App
 from thenq.services.attention import stall_action, terminal
-from thenq.services.delivery import facts as situation
-from thenq.services.delivery import send
+from thenq.services.delivery import facts, send
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.setup import settings_page, update_notice
@@ -116,7 +115,7 @@ class _Describer:
         return [Item(self._text("tray.update", version=version), update_notice.offer, (self._app,))] if version else []
 
     def _send_next(self) -> Item:
-        queues = (situation.of(self._app, each, self._notes[each.id]) for each in self._sessions if not each.ended)
+        queues = (facts.read(self._app, each, self._notes[each.id]) for each in self._sessions if not each.ended)
         firsts = (
             next((note for note in facts.notes if note.status == "queued" and not waits_for(facts, note)), None)
             for facts in queues

@@ -17,8 +17,7 @@ from thenq.desktop.windows import DesktopWindows, NoWindows
 from thenq.services.app import App
 from thenq.services.attention import stall_action
 from thenq.services.attention.alerts import Alerts
-from thenq.services.faults import survived
-from thenq.services.listener import YIELD_SECONDS
+from thenq.services.jobs import survived
 from thenq.services.setup import update_notice
 from thenq.system.desktop import display
 
@@ -113,7 +112,6 @@ class _Shell:
                     self._windows.follow(app.settings)
             app.stopping.wait(_PAUSE_SECONDS)
             changed.wait()
-            app.stopping.wait(YIELD_SECONDS)
 
     def _perform(self, action: Callable[[], object]) -> None:
         threading.Thread(target=self._attempt, args=(action,), name="tray-action", daemon=True).start()

@@ -11,7 +11,7 @@ from thenq.server.plumbing import answer, body, the_app
 from thenq.services.attention import answers
 from thenq.services.delivery import send
 from thenq.services.sessions import transitions
-from thenq.services.views import present
+from thenq.services.views import note_views, session_views
 
 routes = Blueprint("answers", __name__, url_prefix="/api")
 Words = Annotated[str, Meta(max_length=20_000)]
@@ -31,7 +31,7 @@ class Decision(Struct):
 
 @routes.get("/waiting")
 def waiting() -> Response:
-    return answer(present.waiting(the_app()))
+    return answer(session_views.waiting(the_app()))
 
 
 @routes.post("/sessions/<session_id>/seen")
@@ -44,11 +44,11 @@ def seen(session_id: SessionId) -> Response:
 def reply(session_id: SessionId) -> Response:
     app, given = the_app(), body(Reply)
     note = answers.reply(app, session_id, given.text, given.question)
-    return answer(send.outcome(app, note.id) if given.wait else present.note(app, note))
+    return answer(send.outcome(app, note.id, note_views.of) if given.wait else note_views.of(app, note))
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")
 def decide(session_id: SessionId, request_id: str) -> Response:
     given = body(Decision)
     decision = Answer(allow=given.allow, message=given.message, picks=given.picks)
-    return answer(present.request(answers.decide(the_app(), session_id, request_id, decision)))
+    return answer(session_views.request(answers.decide(the_app(), session_id, request_id, decision)))

@@ -30,7 +30,7 @@ from thenq.server import (
 )
 from thenq.server.plumbing import new_flask
 from thenq.services.app import App
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.notes import editing
 from thenq.services.sessions.questions import classify
 from thenq.services.setup.hooks import install as hooks

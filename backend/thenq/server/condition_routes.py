@@ -13,7 +13,7 @@ from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import checks, send
 from thenq.services.notes import queue, results
 from thenq.services.notes.conditions import Wanted
-from thenq.services.views import present
+from thenq.services.views import note_views
 
 routes = Blueprint("conditions", __name__, url_prefix="/api")
 
@@ -41,7 +41,7 @@ class Pause(Struct):
 @routes.put("/notes/<note_id>/conditions")
 def set_conditions(note_id: NoteId) -> Response:
     app = the_app()
-    return answer(present.note(app, queue.set_conditions(app, note_id, body(Wanted).read())))
+    return answer(note_views.of(app, queue.set_conditions(app, note_id, body(Wanted).read())))
 
 
 @routes.get("/when")
@@ -52,19 +52,19 @@ def when() -> Response:
 @routes.post("/notes/<note_id>/check")
 def check_again(note_id: NoteId) -> Response:
     app = the_app()
-    return answer(present.note(app, checks.run_again(app, note_id)))
+    return answer(note_views.of(app, checks.run_again(app, note_id)))
 
 
 @routes.post("/notes/<note_id>/send-output")
 def send_output(note_id: NoteId) -> Response:
     app = the_app()
-    return answer(present.note(app, send.arm(app, checks.report_failure(app, note_id).id)))
+    return answer(note_views.of(app, send.arm(app, checks.report_failure(app, note_id).id)))
 
 
 @routes.get("/results")
 def list_results() -> Response:
     app, asked = the_app(), query(Listing)
-    return answer(present.results(app, results.latest(app, asked.limit, asked.session, only_unread=asked.unread)))
+    return answer(note_views.results(app, results.latest(app, asked.limit, asked.session, only_unread=asked.unread)))
 
 
 @routes.post("/results/read")

@@ -12,8 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, SessionId
 from thenq.server.sockets import hang_up
 from thenq.services.app import App
-from thenq.services.views import objects as views
-from thenq.services.views import present
+from thenq.services.views import note_views, session_views, state_view
 
 # A longer list follows its session's state after a pause, so that going through it holds up no hook call or delivery.
 LONG_LIST = 200
@@ -61,7 +60,7 @@ class Feed:
         return tabs | {tab for tab, due in self._lists_due.items() if due <= time.monotonic()}
 
     def _send_state(self) -> None:
-        state = present.state(self._app)
+        state = state_view.of(self._app)
         self._sessions, self._notes, self._lists_due = {each.id: _hash(each) for each in state.sessions}, {}, {}
         for note in state.notes:
             self._notes.setdefault(note.session or IDEABOX, {})[note.id] = _hash(note)
@@ -72,7 +71,7 @@ class Feed:
         session = self._app.sessions.find_shown(tab)
         if session is None and tab != IDEABOX:
             return False
-        view = session and present.session(self._app, session)
+        view = session and session_views.of(self._app, session)
         notes, order = self._changed_notes(tab) if self._is_list_due(tab) else ([], None)
         before, self._sessions[tab] = self._sessions.get(tab), _hash(view)
         if notes or order is not None or (view and before != self._sessions[tab]):
@@ -86,8 +85,8 @@ class Feed:
         self._lists_due.pop(tab, None)
         return True
 
-    def _changed_notes(self, tab: SessionId) -> tuple[list[views.Note], list[str] | None]:
-        notes, before = present.open_notes(self._app, tab), self._notes.get(tab, {})
+    def _changed_notes(self, tab: SessionId) -> tuple[list[note_views.NoteView], list[str] | None]:
+        notes, before = note_views.open_notes(self._app, tab), self._notes.get(tab, {})
         after = self._notes[tab] = {note.id: _hash(note) for note in notes}
         changed = [note for note in notes if before.get(note.id) != after[note.id]]
         return changed, None if list(before) == list(after) else list(after)

@@ -13,7 +13,7 @@ from thenq.server.plumbing import answer, body, query, the_app
 from thenq.services.delivery import send
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
-from thenq.services.views import present
+from thenq.services.views import log_views, note_views
 
 routes = Blueprint("notes", __name__, url_prefix="/api")
 
@@ -84,7 +84,7 @@ def arm(note_id: NoteId, action: str) -> Response:
     app, how = the_app(), body(Sending)
     again = action == "resend"
     note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=again, overrides=how.overrides)
-    return answer(send.outcome(app, note_id)) if how.wait else _shown(note)
+    return answer(send.outcome(app, note_id, note_views.of)) if how.wait else _shown(note)
 
 
 @routes.post("/notes/<note_id>/disarm")
@@ -105,20 +105,20 @@ def restore(note_id: NoteId) -> Response:
 @routes.get("/history")
 def history() -> Response:
     listing = query(Listing)
-    return answer(present.history(the_app(), listing.limit, listing.session))
+    return answer(note_views.history(the_app(), listing.limit, listing.session))
 
 
 @routes.get("/search")
 def search() -> Response:
     listing = query(Listing)
-    return answer(present.search(the_app(), listing.q, listing.limit))
+    return answer(note_views.search(the_app(), listing.q, listing.limit))
 
 
 @routes.get("/log")
 def log() -> Response:
     listing = query(Listing)
-    return answer(present.log(the_app(), listing.limit, listing.session))
+    return answer(log_views.latest(the_app(), listing.limit, listing.session))
 
 
 def _shown(note: Note) -> Response:
-    return answer(present.note(the_app(), note))
+    return answer(note_views.of(the_app(), note))

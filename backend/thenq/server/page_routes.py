@@ -5,7 +5,7 @@ from flask import Blueprint, Response, request, send_from_directory
 
 from thenq.core.errors import ThenqError
 from thenq.server.plumbing import answer, body, the_app
-from thenq.services.views import present
+from thenq.services.views import state_view
 from thenq.system import paths
 
 routes = Blueprint("page", __name__)
@@ -21,7 +21,7 @@ def asset(name: str) -> Response:
 
 @routes.get("/api/state")
 def state() -> Response:
-    return answer(present.state(the_app()))
+    return answer(state_view.of(the_app()))
 
 
 @routes.get("/api/catalog")

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -22,8 +21,6 @@ from thenq.system.process import private_socket
 
 routes = Blueprint("private", __name__)
 logger = logging.getLogger(__name__)
-# What `curl` and the shell take to end once they have the answer, if they get a processor.
-_HOOK_EXIT_SECONDS = 0.002
 
 
 class Caller(Struct):
@@ -61,7 +58,6 @@ def _followed_by(output: bytes, ending: ExitStack) -> Response:
     def parts() -> Iterator[bytes]:
         with ending:
             yield output
-            time.sleep(_HOOK_EXIT_SECONDS)
 
     return Response(parts(), headers={"Content-Length": str(len(output))})
 

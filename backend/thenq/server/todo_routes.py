@@ -6,7 +6,7 @@ from msgspec import Struct
 from thenq.core.ids import SessionId
 from thenq.server.plumbing import answer, body, the_app
 from thenq.services.delivery import send
-from thenq.services.views import present
+from thenq.services.views import note_views
 from thenq.services.workspace.todo import drafts as todo_drafts
 from thenq.services.workspace.todo import sync as todo_sync
 from thenq.services.workspace.todo import trust as todo_trust
@@ -38,7 +38,7 @@ def make_room(session_id: SessionId) -> Response:
 def send_draft(session_id: SessionId) -> Response:
     app, how = the_app(), body(Sending)
     note = todo_drafts.send(app, session_id)
-    shown = send.outcome(app, note.id) if how.wait else present.note(app, note)
+    shown = send.outcome(app, note.id, note_views.of) if how.wait else note_views.of(app, note)
     # Or the file would change again just after the caller has gone back to it.
     todo_sync.try_sync(app, session_id)
     return answer(shown)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from thenq.core.ids import SessionId
 from thenq.core.windows import Windows
+from thenq.services.runtime import Runtimes
 from thenq.store.choices import Choices
 from thenq.store.database import Database
 from thenq.store.log import Log
@@ -18,10 +19,11 @@ from thenq.store.settings.settings_file import SettingsFile
 from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
 from thenq.system.threads.lanes import Lanes
-from thenq.system.threads.locks import Locks
 
 if TYPE_CHECKING:
     from thenq.agents.registry import Registry
+    from thenq.system.files import Stamp
+    from thenq.system.tmux import PaneInfo
 
 Listener = Callable[[SessionId | None], None]
 
@@ -73,7 +75,12 @@ class App:
         self.log = Log(self.database)
         self.choices = Choices(self.database)
         self.todo_links = TodoLinks(self.choices)
-        self.lanes, self.locks = Lanes(), Locks()
+        self.runtimes, self.lanes = Runtimes(), Lanes()
+        # By tmux socket: its file, the server's pid, and its panes as last listed.
+        self.listed_panes: dict[str, tuple[Stamp | None, int | None, list[PaneInfo]]] = {}
+        self.restore_lock, self.shells_lock = threading.Lock(), threading.Lock()
+        # Held from reading a TODO.md until it is written and the store agrees with it.
+        self.todo_lock = threading.RLock()
         self.stopping = threading.Event()
         # Set by the desktop, when there is one.
         self.window: Windows | None = None

@@ -18,7 +18,8 @@ from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import answers
 from thenq.services.delivery import deliver, stop_receipt
-from thenq.services.sessions import hook_callers, judge, tabs, transitions
+from thenq.services.delivery.routes.stop_reply import StopReply
+from thenq.services.sessions import hook_callers, questions, tabs, transitions
 
 # Below every name from the transcript, which does not exist until the first prompt.
 _HOOK_TITLE_RANK = 9
@@ -43,7 +44,7 @@ def hook_call(
     session = hook_callers.session_of(app, agent, pid, call)
     if session is None:
         return []
-    event = call.event and _with_request_id(judge.judged(app, call.event), waits)
+    event = call.event and _with_request_id(questions.classified(app, call.event), waits)
     if isinstance(event, Stopped):
         event = stop_receipt.weighed(app, session, event)
     with app.database.transaction(durable=False):
@@ -57,10 +58,10 @@ def hook_call(
             session = session.with_turn(called_at=max(session.turn.called_at, call.made_at))
         session = transitions.record(app, session, events)
     match event:
-        case Stopped() if event.turn in (None, session.turn.id) and (
-            reply := deliver.at_stop(app, session, caller_left)
-        ):
-            return [msgspec.json.encode(reply)]
+        case Stopped() if event.turn in (None, session.turn.id) and not session.place.can_be_typed_into:
+            with app.database.transaction():
+                note = deliver.deliver_next(app, session.id, StopReply(caller_left))
+            return [msgspec.json.encode(agent.stop_reply(note.wire or ""))] if note else []
         case DialogOpened(request=Request(answerable=True) as request):
             return (
                 b"\n\n" if answer is None else msgspec.json.encode(agent.request_reply(payload, request, answer))

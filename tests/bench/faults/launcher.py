@@ -18,7 +18,7 @@ from bench.faults.ledger import Ledger
 from thenq import cli
 from thenq.agents.claude.agent import Claude
 from thenq.core.notes import outcomes
-from thenq.services.delivery import deliver, screen_check
+from thenq.services.delivery import claims, screen_check
 from thenq.services.sessions import transitions
 from thenq.services.sessions.questions import classify
 from thenq.store.settings.schema import Settings
@@ -44,7 +44,7 @@ class Life:
         self.claims_left = chance.randint(0, 2 * notes)
         self.looks = threading.local()
         self.wrap(screen_check, "clearance", "the look")
-        self.wrap(deliver, "claim", "the claim")
+        self.wrap(claims, "claim", "the claim")
         self.wrap(Claude, "post", "the inbox")
         self.wrap(Claude, "stop_reply", "the Stop reply")
         self.wrap(transitions, "confirm", "the receipt")

@@ -31,7 +31,7 @@ def refused_after(app, note, monkeypatch, meanwhile):
         raise tmux.PaneChangedError("The pane has changed.")
 
     monkeypatch.setattr(paste, "type_note", type_note)
-    deliver.next_note(app, note.tab)
+    deliver.deliver_next(app, note.tab)
     return app.notes.get(note.id)
 
 

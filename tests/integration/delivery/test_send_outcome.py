@@ -7,9 +7,10 @@ from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane
-from thenq.services.delivery import deliver, send
+from thenq.services.delivery import claims, facts, send
+from thenq.services.delivery.routes.tmux import Tmux
 from thenq.services.sessions import tabs
-from thenq.services.views import present
+from thenq.services.views import note_views
 
 
 def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
@@ -22,17 +23,17 @@ def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
 
     def hand_over():
         with app.database.transaction():
-            claimed = deliver.claim(app, app.sessions.get(session.id), Send(armed, "tmux"))
+            claimed = claims.claim(app, facts.stored(app, session.id), Send(armed, "tmux"), Tmux()).note
             app.notes.save(lifecycle.moved(claimed, "mark_done", 2))
 
-    delivery, show = threading.Thread(target=hand_over), present.note
+    delivery, holds_of = threading.Thread(target=hand_over), facts.holds_of
 
-    def shown_late(*arguments):
+    def read_late(*arguments):
         # The note has been read, and its session not yet. The delivery gets its chance here, if it can take it.
         if delivery.ident is None:
             delivery.start()
             delivery.join(0.2)
-        return show(*arguments)
+        return holds_of(*arguments)
 
-    monkeypatch.setattr(present, "note", shown_late)
-    assert send.outcome(app, armed.id).status == "done"
+    monkeypatch.setattr(facts, "holds_of", read_late)
+    assert send.outcome(app, armed.id, note_views.of).status == "done"

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 from msgspec.structs import replace
 
+from harness.sessions import changed
 from thenq.core.errors import ThenqError
 from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.sessions.events import CutShort, DialogOpened, Polled, Prompted, Stopped
@@ -39,12 +40,8 @@ class Walk:
         for folder in (str(home / "a"), str(home / "b")):
             Path(folder).mkdir()
             tab = tabs.new_tab(self.app, "claude", "Claude", folder)
-            self.app.sessions.save(
-                tab.with_place(pane=Pane("", "%0"))
-                .with_turn(status="idle")
-                .with_support(clear_command="/clear")
-                .with_conversation(id=folder)
-            )
+            fields = {"pane": Pane("", "%0"), "status": "idle", "clear_command": "/clear", "conversation": folder}
+            self.app.sessions.save(changed(tab, **fields))
             self.agents[tab.id] = SimpleNamespace(state="idle", draft=False, blank=False, checked=set(), auto=False)
         # By note id: what the user asked for, and how often the agents have had it.
         self.wanted, self.sent, self.times_allowed, self.typed = {}, set(), Counter(), Counter()
@@ -61,7 +58,7 @@ class Walk:
         schedule.arm_due(self.app, self.now)
         try:
             for each in self.agents:
-                deliver.next_note(self.app, each)
+                deliver.deliver_next(self.app, each)
         except CrashError:
             self.restart()
 
@@ -150,7 +147,7 @@ class Walk:
                 self.now += 2
                 agent.state = "idle"
                 self.report(tab, Stopped("Done.", at=self.now), Polled("idle", at=self.now))
-                deliver.next_note(self.app, tab)
+                deliver.deliver_next(self.app, tab)
 
     # The agents
 
@@ -207,7 +204,7 @@ def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
     monkeypatch.setattr(
-        screen_check, "clearance", lambda tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
+        screen_check, "clearance", lambda _app, tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
     )
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     monkeypatch.setattr(checks, "start", walk.run_check)

@@ -88,13 +88,13 @@ def test_only_a_paste_that_never_began_counts_as_not_typed(world):
     agent.close()
 
 
-def test_keys_are_not_written_on_the_strength_of_a_later_look(world):
+def test_keys_are_not_written_on_the_strength_of_a_later_look(world, app):
     agent = puppet_in(world)
     session = session_of(agent)
-    cleared = screen_check.clearance(session, "a note").glance
+    cleared = screen_check.clearance(app, session, "a note").glance
     agent.draw_dialog("Do you want to proceed?", "❯ 1. Yes", "Esc to cancel")
     agent.pane.wait_screen("proceed")
-    assert screen_check.clearance(session, "a note") == ("dialog", None)
+    assert screen_check.clearance(app, session, "a note") == ("dialog", None)
 
     with pytest.raises(tmux.PaneChangedError):
         screen_check.write(session, "\r", cleared)
@@ -125,9 +125,9 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
 
     def looking(app, session):
         """The first look goes on once the second is over, or has to wait for it."""
-        lock = real_looking(app, session)
+        lock = app.runtimes.of(session.id)._locks["screen"]
         lock.release() if lock.acquire(blocking=False) else overtaken.set()
-        return lock
+        return real_looking(app, session)
 
     monkeypatch.setattr(tmux, "capture", slow_first_capture)
     monkeypatch.setattr(screen_watch, "looking", looking)
@@ -140,7 +140,6 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
         overtaken.set()
         older.result()
     assert app.sessions.get(session.id).state == "idle"
-    screen_watch.forget(app, session)
     app.database.close()
     agent.close()
 

@@ -58,7 +58,7 @@ class Walk:
             action(self.random.choice(self.tabs))
         try:
             for tab in self.tabs:
-                deliver.next_note(self.app, tab)
+                deliver.deliver_next(self.app, tab)
         except CrashError:
             self.restart()
         for note in list(self.app.notes.every()):

@@ -20,7 +20,7 @@ from thenq.services.app import App
 from thenq.services.delivery import deliver, facts
 from thenq.services.notes import exporter, exports, queue
 from thenq.services.sessions import tabs
-from thenq.services.views import present
+from thenq.services.views import note_views
 from thenq.store.notes import HEAD_NOTES
 
 
@@ -66,8 +66,8 @@ def test_the_head_of_a_queue_decides_as_the_whole_would(app):
             session,
             chance.choices(passed, k=chance.randrange(3 * HEAD_NOTES)) + chance.choices(others + passed, k=3),
         )
-        decision = decide(facts.of(app, session))
-        assert decision == decide(facts.of(app, session, app.notes.open(session.id)))
+        decision = decide(facts.read(app, session))
+        assert decision == decide(facts.read(app, session, app.notes.open(session.id)))
         decided.add(type(decision).__name__)
     assert decided == {"Send", "Prepare", "NoneType"}
 
@@ -76,7 +76,7 @@ def test_of_many_parked_notes_only_the_first_are_read_and_logged(app):
     session = new_session(app, status="busy")
     notes = fill(app, session, [{"conditions": Conditions(parked=True)}] * 500 + [{}, {}])
     for _ in range(2):
-        deliver.next_note(app, session.id)
+        deliver.deliver_next(app, session.id)
     assert app.notes.queue_head(session.id) == [*notes[:HEAD_NOTES], notes[500]]
     assert [entry.reason for entry in app.log.latest(1000)] == ["parked"] * HEAD_NOTES + ["busy"]
 
@@ -98,7 +98,7 @@ def test_a_page_is_sent_only_the_notes_that_changed(app, length):
     app.sessions.save(changed(session, status="busy"))
     assert sent() == ("busy", [], None)
     edited = queue.edit(app, second.id, text="Edited")
-    assert sent() == ("busy", [msgspec.to_builtins(present.note(app, edited))], None)
+    assert sent() == ("busy", [msgspec.to_builtins(note_views.of(app, edited))], None)
     queue.close(app, first.id)
     assert sent() == ("busy", [], [each.id for each in (second, *rest)])
     feed.close()

@@ -14,7 +14,7 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.services.setup import doctor, import_ccdo
-from thenq.services.views import present
+from thenq.services.views import session_views
 from thenq.store.ccdo import tasks
 
 SAMPLE = Path(__file__).parents[2] / "fixtures/ccdo"
@@ -176,7 +176,7 @@ def test_no_choice_lets_a_waiting_note_go(ccdo):
     reasons = skipped(ccdo.run())
     assert reasons.keys() == {*loose, "/plain"}
     assert reasons["/plain"].endswith("wait in below. To have it anyway: thenq auto /plain on")
-    assert [session.auto for session in present.sessions(ccdo.app)] == [True, False, False]
+    assert [session.auto for session in session_views.shown(ccdo.app)] == [True, False, False]
     assert ccdo.app.settings_file.written == {}
 
 

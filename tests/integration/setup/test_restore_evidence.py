@@ -16,7 +16,8 @@ from thenq.core.errors import StorageError, ThenqError
 from thenq.core.notes.conditions import Conditions
 from thenq.core.sessions.session import Pane, Process
 from thenq.services.app import App
-from thenq.services.delivery import deliver, facts, schedule, send
+from thenq.services.delivery import claims, facts, schedule, send
+from thenq.services.delivery.routes.tmux import Tmux
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.services.setup.backups import restore as restoring
@@ -48,7 +49,7 @@ class Store:
 
     def claim(self, note_id):
         with self.app.database.transaction():
-            deliver.claim(self.app, self.app.sessions.get(self.tab), Send(self.app.notes.get(note_id), "tmux"))
+            claims.claim(self.app, facts.stored(self.app, self.tab), Send(self.app.notes.get(note_id), "tmux"), Tmux())
 
     def restore(self, name=None, *, ruined=True):
         self.app.database.close()
@@ -216,7 +217,7 @@ def test_a_restored_session_is_not_taken_for_free(store):
     backups.make("start")
     store.app.sessions.save(replace(store.app.sessions.get(disabled), disabled=True))
     session = store.app.sessions.get(store.tab)
-    assert isinstance(decide(facts.of(store.app, session)), Send)
+    assert isinstance(decide(facts.read(store.app, session)), Send)
     store.app.sessions.save(changed(session, question="Shall I drop the table?"))
 
     store.restore()
@@ -224,7 +225,7 @@ def test_a_restored_session_is_not_taken_for_free(store):
     session = store.app.sessions.get(store.tab)
     assert session.state == "unknown"
     # Nor once its agent says that it is idle: it has no transcript that could tell of the question.
-    assert decide(facts.of(store.app, changed(session, status="idle"))).hold == "unread_turn"
+    assert decide(facts.read(store.app, changed(session, status="idle"))).hold == "unread_turn"
 
 
 def test_an_agent_that_a_new_store_has_met_too_keeps_one_tab(store):

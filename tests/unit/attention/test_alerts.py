@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from harness.sessions import changed, session_with
 from thenq.core.attention import alerts, needs, stalls
-from thenq.core.delivery.decision import Situation
+from thenq.core.delivery.decision import Facts
 from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.notes.note import Note
 from thenq.core.rate import Rate
@@ -24,7 +24,7 @@ AFTER = replace(QUEUED, conditions=Conditions(after="x"))
 def situation(*notes, auto=True, paused=False, has_folder=True, awaited="queued", **fields):
     session = changed(IDLE, **{"pane": Pane("socket", "%1"), **fields})
     facts = {"auto": auto, "paused": paused, "has_folder": has_folder, "awaited": {"x": awaited}}
-    return Situation(session=session, notes=notes, budget=3, **facts)
+    return Facts(session=session, notes=notes, budget=3, **facts)
 
 
 def alert(*notes, **fields):

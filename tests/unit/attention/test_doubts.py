@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from harness.sessions import changed, session_with
 from thenq.core.attention import alerts, needs
-from thenq.core.delivery.decision import Situation
+from thenq.core.delivery.decision import Facts
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, Prompted, Stopped
 from thenq.core.sessions.screen import Evidence, Screen, Watch, events_of, has_told_all
@@ -100,4 +100,4 @@ def test_it_alerts_and_outlasts_a_look_only_while_it_keeps_a_note(keeps_note):
     session = FREE.with_turn(status="unknown").with_queue(doubt=LastingDoubt("unknown_screen", 30, keeps_note))
     assert needs.need_of(session).kind == "unknown" and needs.need_of(session.with_turn(status="idle")) is None
     assert bool(needs.need_of(replace(session, seen_at=40))) == keeps_note
-    assert bool(alerts.alert_of(Situation(session=session, notes=[], auto=True, budget=3))) == keeps_note
+    assert bool(alerts.alert_of(Facts(session=session, notes=[], auto=True, budget=3))) == keeps_note

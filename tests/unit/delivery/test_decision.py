@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from harness.sessions import changed, session_with
 from thenq.core import holds
-from thenq.core.delivery.decision import Held, Send, Situation, decide
+from thenq.core.delivery.decision import Facts, Held, Send, decide
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane
 
@@ -27,7 +27,7 @@ CAUSES = {
 
 
 def decided(session, *notes, **options):
-    return decide(Situation(session=session, notes=notes or [NOTE], **{"auto": True, "budget": 3, **options}))
+    return decide(Facts(session=session, notes=notes or [NOTE], **{"auto": True, "budget": 3, **options}))
 
 
 @pytest.mark.parametrize(("first", "second"), list(combinations(CAUSES, 2)))
@@ -58,8 +58,8 @@ def test_routes_outside_tmux():
     plain = changed(FREE, hooked=True, inbox="/inbox", max_continuations=7)
     assert decided(plain).route == "inbox"
     assert decided(plain, use_inbox=False).hold == "no_route"
-    assert decided(plain, at_stop=True).route == "stop_reply"
-    assert decided(plain.with_turn(continuations=7), at_stop=True).hold == "no_route"
+    assert decided(plain, via="stop_reply").route == "stop_reply"
+    assert decided(plain.with_turn(continuations=7), via="stop_reply").hold == "no_route"
     assert decided(plain, replace(NOTE, command=True)).hold == "no_route"
 
 

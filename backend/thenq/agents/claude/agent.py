@@ -24,7 +24,8 @@ from thenq.agents.claude import (
 )
 from thenq.agents.shared.pasting import PasteStep
 from thenq.agents.shared.setup import Setup
-from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.events import Event, Polled
 from thenq.core.sessions.request import Answer, Request
 from thenq.core.sessions.screen import Screen
@@ -104,7 +105,7 @@ class Claude(Agent):
     def has_room(self, capture: Capture, text: str) -> bool:
         return super().has_room(capture, text) and paste.has_room(capture, text)
 
-    def max_chars(self, route: Route) -> int:
+    def max_chars(self, route: RouteName) -> int:
         return MAX_CHARS if route in ("tmux", "inbox") else super().max_chars(route)
 
     def rewrites(self, text: str) -> bool:

@@ -6,7 +6,8 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall, Report
 from thenq.agents.codex import hooks, inbox, screen, transcript
 from thenq.agents.shared.setup import Setup
-from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.events import CutShort, Event, Polled, Stopped
 from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Session
@@ -52,7 +53,7 @@ class Codex(Agent):
     def read_screen(self, capture: Capture) -> Screen:
         return screen.read(capture)
 
-    def max_chars(self, route: Route) -> int:
+    def max_chars(self, route: RouteName) -> int:
         return inbox.MAX_CHARS if route == "inbox" else super().max_chars(route)
 
     def defuse(self, text: str) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 from thenq.agents.base import Agent, HookCall
 from thenq.agents.opencode import mini_screen, plugin, screen
 from thenq.agents.shared.setup import Setup
-from thenq.core.notes.note import MAX_CHARS, Route
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import MAX_CHARS
 from thenq.core.sessions.screen import Screen
 from thenq.core.sessions.session import Session
 from thenq.system.tmux import Capture
@@ -49,7 +50,7 @@ class OpenCode(Agent):
         # Only a typed `!` starts its shell mode. A pasted one is text.
         return text if text.lstrip().startswith("!") else super().defuse(text)
 
-    def max_chars(self, route: Route) -> int:
+    def max_chars(self, route: RouteName) -> int:
         return MAX_CHARS if route == "inbox" else super().max_chars(route)
 
     def setup(self, home: Path) -> Setup:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.attention import needs
 from thenq.core.attention.needs import Need
-from thenq.core.delivery.decision import Held, Situation, decide
+from thenq.core.delivery.decision import Facts, Held, decide
 from thenq.core.sessions.session import Session
 
 # A dialog's request comes a moment after the dialog, and a page needs a moment to say that it was seen.
@@ -27,13 +27,13 @@ class Alert(Struct, frozen=True):
         return any(key.startswith(self.key) for key in told)
 
 
-def alert_of(situation: Situation) -> Alert | None:
-    session = situation.session
+def alert_of(facts: Facts) -> Alert | None:
+    session = facts.session
     need = needs.need_of(session)
     # With no note waiting, the user may well be in a menu of the agent's.
     if need is None or (need.kind == "unknown" and not needs.keeps_notes(session, need)):
         return None
-    if need.kind == "finished" and _goes_on(situation):
+    if need.kind == "finished" and _goes_on(facts):
         return None
     return Alert(need, _occasion(session, need))
 
@@ -42,9 +42,9 @@ def is_wanted(alert: Alert, *, finished_too: bool) -> bool:
     return finished_too or alert.need.kind != "finished"
 
 
-def _goes_on(situation: Situation) -> bool:
-    is_sending = any(note.status == "unconfirmed" for note in situation.notes)
-    return is_sending or not isinstance(decide(situation), Held | None)
+def _goes_on(facts: Facts) -> bool:
+    is_sending = any(note.status == "unconfirmed" for note in facts.notes)
+    return is_sending or not isinstance(decide(facts), Held | None)
 
 
 def _occasion(session: Session, need: Need) -> str:

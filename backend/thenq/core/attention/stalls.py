@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from thenq.core.delivery.decision import Held, Situation, decide, held_notes, hold_detail
+from thenq.core.delivery.decision import Facts, Held, decide, held_notes, hold_detail
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.stall import SET_UP_FAULTS, Action, Cause, Stall
 
@@ -44,63 +44,63 @@ def patience(stall: Stall) -> float:
     return _PATIENCE_SECONDS.get(stall.cause, 0)
 
 
-def stall_of(situation: Situation) -> Stall | None:
-    """The situation's notes have to include those that were cut short."""
-    session = situation.session
+def stall_of(facts: Facts) -> Stall | None:
+    """The facts's notes have to include those that were cut short."""
+    session = facts.session
     if session.report is not None or (session.starting and not session.ended):
         return None
     if session.ended:
-        return _of_ended(situation)
-    if not situation.has_folder:
-        waiting = (_about(note, "no_folder", "shelve") for note in situation.notes if note.status in WAITING)
+        return _of_ended(facts)
+    if not facts.has_folder:
+        waiting = (_about(note, "no_folder", "shelve") for note in facts.notes if note.status in WAITING)
         return next(waiting, Stall("no_folder", "terminal"))
     if session.working and not session.suspended:
         # A working agent takes a note that is unconfirmed later in its turn.
         return None
-    if sent := next((note for note in situation.notes if note.status == "unconfirmed"), None):
+    if sent := next((note for note in facts.notes if note.status == "unconfirmed"), None):
         return _about(sent, "in_box", "terminal") if sent.in_box else _about(sent, "unconfirmed", "resend")
-    decision = decide(situation)
+    decision = decide(facts)
     if not isinstance(decision, Held | None):
         return None
     if session.outcome.pause in SET_UP_FAULTS:
-        return _of_fault(situation, cast(Cause, session.outcome.pause), decision)
-    found = (_of_held(situation, held, is_next=held == decision) for held in held_notes(situation))
+        return _of_fault(facts, cast(Cause, session.outcome.pause), decision)
+    found = (_of_held(facts, held, is_next=held == decision) for held in held_notes(facts))
     return min(filter(None, found), key=patience, default=None)
 
 
-def _of_ended(situation: Situation) -> Stall | None:
-    session = situation.session
-    action: Action = "restart" if situation.has_folder else "close"
+def _of_ended(facts: Facts) -> Stall | None:
+    session = facts.session
+    action: Action = "restart" if facts.has_folder else "close"
     if session.exit.start_failure is not None:
         return Stall("start_failed", action, words=session.exit.start_failure)
-    left = [note for note in situation.notes if note.status == "unconfirmed" or note.cause == "exited"]
+    left = [note for note in facts.notes if note.status == "unconfirmed" or note.cause == "exited"]
     is_known = session.exit.kind == "quit" and session.seen_at >= session.since
-    waiting = [] if is_known else [n for n in situation.notes if n.status in WAITING and not n.conditions.parked]
-    cause: Cause = "agent_gone" if situation.has_folder else "no_folder"
+    waiting = [] if is_known else [n for n in facts.notes if n.status in WAITING and not n.conditions.parked]
+    cause: Cause = "agent_gone" if facts.has_folder else "no_folder"
     return next((_about(note, cause, action) for note in left + waiting), None)
 
 
-def _of_fault(situation: Situation, cause: Cause, decision: Held | None) -> Stall:
-    words = situation.session.outcome.failure or ""
+def _of_fault(facts: Facts, cause: Cause, decision: Held | None) -> Stall:
+    words = facts.session.outcome.failure or ""
     if decision is not None and (cause, decision.hold) == ("refused", "draft"):
         return _about(decision.note, "refused_in_box", "terminal")
     if decision is not None and decision.hold == cause:
         return Stall(cause, "send", decision.note.id, words)
-    cut = [note for note in situation.notes if note.status == "cut_short" and note.cause == cause]
+    cut = [note for note in facts.notes if note.status == "cut_short" and note.cause == cause]
     last = max(cut, key=lambda note: note.ended_at or 0, default=None)
     return Stall(cause, "resend", last.id, words) if last else Stall(cause, "terminal", None, words)
 
 
-def _of_held(situation: Situation, held: Held, *, is_next: bool) -> Stall | None:
-    note, session = held.note, situation.session
-    detail = hold_detail(note, held.hold, situation.awaited.get(note.conditions.after or ""))
+def _of_held(facts: Facts, held: Held, *, is_next: bool) -> Stall | None:
+    note, session = held.note, facts.session
+    detail = hold_detail(note, held.hold, facts.awaited.get(note.conditions.after or ""))
     cause = "edit_left" if detail == "editing" and note.edit_left else detail
     # With Auto off or all paused, the queue rests as the user has asked. A later dialog is a need of its own.
-    is_wanted = not situation.paused and (note.status == "armed" or situation.auto)
+    is_wanted = not facts.paused and (note.status == "armed" or facts.auto)
     if cause not in _ACTIONS or (is_next and not is_wanted) or (cause == "dialog" and session.has_had_a_turn):
         return None
     subject = note.conditions.after if cause == "after_cut_short" else note.id
-    action = "send" if cause == "budget" and not situation.budget else _ACTIONS[cause]
+    action = "send" if cause == "budget" and not facts.budget else _ACTIONS[cause]
     return Stall(cast(Cause, cause), action, subject, note.summary)
 
 

@@ -6,8 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.holds import Hold, first
+from thenq.core.ids import NoteId
+from thenq.core.notes.attempt import RouteName
 from thenq.core.notes.conditions import CheckState
-from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Route, Status
+from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Status
 from thenq.core.sessions.session import Pause, Session
 
 # A note's status, or that it is open in the ideabox, where it cannot get done.
@@ -26,7 +28,7 @@ _PAUSE_HOLDS: dict[Pause, Hold] = {
 _KEEP_THEIR_PLACE: set[Hold] = {"editing", "check", "clearing"}
 
 
-class Situation(Struct, frozen=True, kw_only=True):
+class Facts(Struct, frozen=True, kw_only=True):
     session: Session
     # The session's open notes, in queue order.
     notes: Sequence[Note]
@@ -38,13 +40,15 @@ class Situation(Struct, frozen=True, kw_only=True):
     paused: bool = False
     hold_on_question: bool = True
     use_inbox: bool = True
-    # The agent's Stop hook is waiting for our answer.
-    at_stop: bool = False
+    # The route of a caller who waits for the note: the Stop hook, or `/next`.
+    via: RouteName | None = None
 
 
 class Send(Struct, frozen=True):
     note: Note
-    route: Route
+    route: RouteName
+    # The agent's conversation is cleared before it, by a note of its own.
+    clears_first: bool = False
 
 
 class Held(Struct, frozen=True):
@@ -53,62 +57,70 @@ class Held(Struct, frozen=True):
 
 
 class Prepare(Struct, frozen=True):
-    """Nothing holds the note, but this has to come first."""
+    """Nothing holds the note, but its check has to pass first."""
 
     note: Note
-    step: Literal["check", "clear"]
 
 
-def decide(situation: Situation) -> Send | Prepare | Held | None:
+def decide(facts: Facts) -> Send | Prepare | Held | None:
     """What to do with the session's next note. None: no note is in line."""
-    note = next_note(situation)
+    if facts.via == "next":
+        return _for_next_command(facts)
+    note = next_note(facts)
     if note is None:
         return None
-    holds, route = _standing(situation, note, _session_holds(situation)), route_for(situation, note)
+    holds, route = _standing(facts, note, _session_holds(facts)), route_for(facts, note)
     if holds == {"check"}:
-        return Prepare(note, "check")
+        return Prepare(note)
     if holds or route is None:
         return Held(note, first(holds) or "no_route")
-    return Prepare(note, "clear") if _must_clear(situation, note) else Send(note, route)
+    return Send(note, route, clears_first=_must_clear(facts, note))
 
 
-def next_note(situation: Situation) -> Note | None:
+def if_unobstructed(facts: Facts) -> Send | None:
+    """What would be sent, if a look at the agent found nothing in the way."""
+    return decision if isinstance(decision := decide(facts), Send) else None
+
+
+def next_note(facts: Facts) -> Note | None:
     """Armed notes go first. A note being edited or prepared keeps its place, so that auto never changes the order."""
-    in_line = [note for note in situation.notes if note.status in WAITING and not waits_for(situation, note)]
+    in_line = [note for note in facts.notes if note.status in WAITING and not waits_for(facts, note)]
     armed = [note for note in in_line if note.status == "armed"]
     if not armed:
         return next(iter(in_line), None)
-    shared = _session_holds(situation)
-    return next((note for note in armed if _standing(situation, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
+    shared = _session_holds(facts)
+    return next((note for note in armed if _standing(facts, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
 
 
-def waits_for(situation: Situation, note: Note) -> Hold | None:
+def waits_for(facts: Facts, note: Note) -> Hold | None:
     """The condition for which it lets later notes pass."""
-    unmet = _condition_holds(situation, note) - _waived(situation, note) - {"clearing"}
-    return first(unmet if check_state(situation.session, note) == "failed" else unmet - {"check"})
+    unmet = _condition_holds(facts, note) - _overridden(facts, note) - {"clearing"}
+    return first(unmet if check_state(facts.session, note) == "failed" else unmet - {"check"})
 
 
-def held_notes(situation: Situation) -> list[Held]:
+def held_notes(facts: Facts) -> list[Held]:
     """Those that let others pass, and the next one if it is held."""
-    waiting = (note for note in situation.notes if note.status in WAITING)
-    decision = decide(situation)
-    aside = [Held(note, hold) for note in waiting if (hold := waits_for(situation, note))]
+    waiting = (note for note in facts.notes if note.status in WAITING)
+    decision = decide(facts)
+    aside = [Held(note, hold) for note in waiting if (hold := waits_for(facts, note))]
     return [*aside, decision] if isinstance(decision, Held) else aside
 
 
-def holds_by_note(situation: Situation) -> dict[str, Hold | None]:
+def holds_by_note(facts: Facts) -> dict[NoteId, Hold | None]:
     """The hold of each waiting note. One with none of its own waits for whatever keeps the next note."""
-    shared, decision = _session_holds(situation), decide(situation)
+    shared, decision = _session_holds(facts), decide(facts)
     ahead = decision.hold if isinstance(decision, Held) else None
     if isinstance(decision, Prepare):
-        ahead = "check" if decision.step == "check" else "clearing"
-    waiting = (note for note in situation.notes if note.status in WAITING)
-    return {note.id: first(_standing(situation, note, shared)) or ahead for note in waiting}
+        ahead = "check"
+    if isinstance(decision, Send) and decision.clears_first:
+        ahead = "clearing"
+    waiting = (note for note in facts.notes if note.status in WAITING)
+    return {note.id: first(_standing(facts, note, shared)) or ahead for note in waiting}
 
 
-def holds_of(situation: Situation, note: Note) -> set[Hold]:
+def holds_of(facts: Facts, note: Note) -> set[Hold]:
     """Every hold that applies to the note, overridden or not."""
-    return _session_holds(situation) | _note_holds(situation, note)
+    return _session_holds(facts) | _note_holds(facts, note)
 
 
 def check_state(session: Session, note: Note) -> CheckState | None:
@@ -132,18 +144,18 @@ def as_awaited(note: Note) -> Awaited:
     return "ideabox" if note.session is None and note.status not in CLOSED else note.status
 
 
-def route_for(situation: Situation, note: Note | None = None) -> Route | None:
-    session = situation.session
+def route_for(facts: Facts, note: Note | None = None) -> RouteName | None:
+    session = facts.session
     if session.ended or session.place.unplaced_in is not None:
         return None
-    if session.place.pane is not None and not session.place.detached:
-        return "tmux"
+    if session.place.can_be_typed_into:
+        return "tmux" if facts.via is None else None
     # Only typed text runs as a command.
     if note is not None and note.command:
         return None
     can_continue = session.place.hooked and session.turn.continuations < session.support.max_continuations
-    has_inbox = session.place.inbox is not None and situation.use_inbox
-    if situation.at_stop:
+    has_inbox = session.place.inbox is not None and facts.use_inbox
+    if facts.via == "stop_reply":
         too_long = has_inbox and note is not None and len(note.text) > SAFE_CHARS
         return "stop_reply" if can_continue and not too_long else None
     if has_inbox:
@@ -151,39 +163,55 @@ def route_for(situation: Situation, note: Note | None = None) -> Route | None:
     return "stop_reply" if can_continue and session.turn.is_open else None
 
 
-def _must_clear(situation: Situation, note: Note) -> bool:
-    forced = _waived(situation, note) & {"no_clear", "clearing"}
-    return note.conditions.fresh and not situation.session.conversation.blank and not forced
+def _for_next_command(facts: Facts) -> Send | Held | None:
+    """The agent asks for it during a turn, so no hold of the session counts. It is too late for a clear or a check."""
+
+    def can_be_printed(note: Note) -> bool:
+        wanted = note.conditions
+        waits = wanted.at is not None or facts.awaited.get(wanted.after or "", "done") != "done"
+        parked = wanted.parked and note.status == "queued"
+        return note.status in WAITING and not (note.command or waits or parked or wanted.fresh or wanted.check)
+
+    note = min(filter(can_be_printed, facts.notes), key=lambda note: note.status != "armed", default=None)
+    if note is None:
+        return None
+    # One that is being edited keeps its place.
+    return Held(note, "editing") if note.editing else Send(note, "next")
 
 
-def _waived(situation: Situation, note: Note) -> set[Hold]:
-    return set(situation.session.queue.overrides.get(note.id, ()) if note.status == "armed" else ())
+def _must_clear(facts: Facts, note: Note) -> bool:
+    forced = _overridden(facts, note) & {"no_clear", "clearing"}
+    return note.conditions.fresh and not facts.session.conversation.blank and not forced
 
 
-def _standing(situation: Situation, note: Note, shared: set[Hold]) -> set[Hold]:
-    holds = (shared | _note_holds(situation, note)) - _waived(situation, note)
+def _overridden(facts: Facts, note: Note) -> set[Hold]:
+    return set(facts.session.queue.overrides.get(note.id, ()) if note.status == "armed" else ())
+
+
+def _standing(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
+    holds = (shared | _note_holds(facts, note)) - _overridden(facts, note)
     if note.answers is not None and note.status == "armed":
         # A reply stands for the user's own typing.
         holds -= {"paused", "question", "background", *_PAUSE_HOLDS.values()}
-    if note.resumes == situation.session.outcome.cut_at:
+    if note.resumes == facts.session.outcome.cut_at:
         holds -= {"limit"}
-    awaits_stop = not situation.at_stop and route_for(situation, note) == "stop_reply"
+    awaits_stop = facts.via is None and route_for(facts, note) == "stop_reply"
     # Neither a clear nor a check belongs in the middle of a turn, whatever was overridden.
-    if awaits_stop or ("busy" in shared and ("check" in holds or _must_clear(situation, note))):
+    if awaits_stop or ("busy" in shared and ("check" in holds or _must_clear(facts, note))):
         holds.add("busy")
     return holds
 
 
-def _session_holds(situation: Situation) -> set[Hold]:
-    session = situation.session
+def _session_holds(facts: Facts) -> set[Hold]:
+    session = facts.session
     applies: dict[Hold, bool] = {
         "no_agent": session.ended or session.suspended,
-        "no_folder": not situation.has_folder,
+        "no_folder": not facts.has_folder,
         "dialog": session.turn.status == "waiting",
-        "unconfirmed": any(note.status == "unconfirmed" for note in situation.notes),
-        "paused": situation.paused,
+        "unconfirmed": any(note.status == "unconfirmed" for note in facts.notes),
+        "paused": facts.paused,
         "busy": session.working,
-        "question": session.outcome.question is not None and situation.hold_on_question,
+        "question": session.outcome.question is not None and facts.hold_on_question,
         "background": session.turn.subagents > 0,
         "unknown_screen": session.turn.status == "unknown",
     }
@@ -195,24 +223,24 @@ def _session_holds(situation: Situation) -> set[Hold]:
     return holds
 
 
-def _note_holds(situation: Situation, note: Note) -> set[Hold]:
+def _note_holds(facts: Facts, note: Note) -> set[Hold]:
     by_auto = note.status == "queued"
     applies: dict[Hold, bool] = {
-        "no_route": route_for(situation, note) is None,
+        "no_route": route_for(facts, note) is None,
         "editing": note.editing,
-        "auto_off": by_auto and not situation.auto,
-        "budget": by_auto and situation.session.queue.auto_used >= situation.budget,
+        "auto_off": by_auto and not facts.auto,
+        "budget": by_auto and facts.session.queue.auto_used >= facts.budget,
     }
-    return {hold for hold, present in applies.items() if present} | _condition_holds(situation, note)
+    return {hold for hold, present in applies.items() if present} | _condition_holds(facts, note)
 
 
-def _condition_holds(situation: Situation, note: Note) -> set[Hold]:
-    session, wanted = situation.session, note.conditions
+def _condition_holds(facts: Facts, note: Note) -> set[Hold]:
+    session, wanted = facts.session, note.conditions
     uncleared = wanted.fresh and not session.conversation.blank
     applies: dict[Hold, bool] = {
         "parked": wanted.parked,
         "scheduled": wanted.at is not None,
-        "after": wanted.after is not None and situation.awaited.get(wanted.after) != "done",
+        "after": wanted.after is not None and facts.awaited.get(wanted.after) != "done",
         "check": wanted.check is not None and check_state(session, note) != "passed",
         "no_clear": uncleared and not session.can_clear,
         "clearing": uncleared and note.cleared == (session.conversation.id or ""),

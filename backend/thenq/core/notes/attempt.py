@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.ids import SessionId
 
-Route = Literal["tmux", "stop_reply", "inbox", "next"]
+RouteName = Literal["tmux", "stop_reply", "inbox", "next"]
 # `unconfirmed`: no receipt came. `unknown`: the agent took it, and thenq did not follow its turn to the end.
 Outcome = Literal["done", "cut_short", "unconfirmed", "unknown"]
 # Why it was cut short.
@@ -19,7 +19,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The note's text and session at that time.
     text: str
     session: SessionId | None = None
-    route: Route | None = None
+    route: RouteName | None = None
     sent_at: float | None = None
     ended_at: float | None = None
     cause: Cause | None = None

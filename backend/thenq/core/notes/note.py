@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, NoteId, SessionId
-from thenq.core.notes.attempt import Attempt, Cause
-from thenq.core.notes.attempt import Route as Route
+from thenq.core.notes.attempt import Attempt, Cause, RouteName
 from thenq.core.notes.conditions import CheckRun, Conditions
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
@@ -58,7 +57,7 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     history: tuple[Attempt, ...] = ()
 
     # The latest hand-over. `wire` is the text that a receipt has to match.
-    route: Route | None = None
+    route: RouteName | None = None
     wire: str | None = None
     # The files that `wire` has the agent attach.
     attached: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import terminal
 from thenq.services.delivery import facts
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener
 from thenq.services.sessions import naming
 from thenq.system.desktop import sounds
 
@@ -48,11 +48,11 @@ class Alerts:
         self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
 
     def start(self) -> None:
-        Follower(self._app, "alerts", self._look, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
+        ChangeListener(self._app, "alerts", self._look, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
 
     def _look(self, session: Session) -> float | None:
         app = self._app
-        alert = alerts.alert_of(facts.of(app, session))
+        alert = alerts.alert_of(facts.read(app, session))
         if session.id in self._shown and (alert is None or alert.key != self._shown[session.id]):
             del self._shown[session.id]
             self._notices.withdraw(session.id)

@@ -1,6 +1,5 @@
 """Answering an agent from thenq: a question with a note, a dialog through its open hook call."""
 
-import threading
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -13,26 +12,17 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.notes import queue
+from thenq.services.runtime import OpenCall
 from thenq.services.sessions import poll, transitions
 
 HEARTBEAT_SECONDS = 0.5
 _HAND_OVER_SECONDS = 5
 
 
-class _Call:
-    def __init__(self) -> None:
-        self.answer: Answer | None = None
-        self.answered = threading.Event()
-        self.over = threading.Event()
-        self.delivered = False
-
-
-_calls: dict[str, _Call] = {}
-
-
 def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Answer | None]:
     """Yields None at each heartbeat, then the answer. It ends with none once the terminal has had one."""
-    call = _calls.setdefault(request.id, _Call())
+    calls = app.runtimes.of(session_id).calls
+    call = calls.setdefault(request.id, OpenCall())
     try:
         while not call.answered.wait(HEARTBEAT_SECONDS):
             if app.stopping.is_set() or not any(
@@ -45,7 +35,7 @@ def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Ans
             call.delivered = True
     finally:
         _close(app, session_id, request.id, answered=call.delivered)
-        del _calls[request.id]
+        del calls[request.id]
         call.over.set()
 
 
@@ -63,7 +53,8 @@ def decide(app: App, session_id: SessionId, request_id: str, answer: Answer) -> 
         raise ThenqError(_how_to_pick(request.choices) if request.choices else "This request has nothing to pick.")
     with app.database.transaction(durable=False):
         answerable = open_request(app.sessions.get(session_id), request.id).answerable
-        if not answerable or (call := _calls.setdefault(request.id, _Call())).answer is not None:
+        calls = app.runtimes.of(session_id).calls
+        if not answerable or (call := calls.setdefault(request.id, OpenCall())).answer is not None:
             raise StaleError("This request can now be answered only in the agent's terminal.")
         call.answer = answer
     call.answered.set()

@@ -11,8 +11,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import answers, verifier
-from thenq.services.faults import survived
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener, survived
 from thenq.store.log import Entry, Kind
 
 MAX_A_MINUTE = 30
@@ -22,15 +21,14 @@ _LOGGED_CHARS = 500
 class AutoApproval:
     def __init__(self, app: App) -> None:
         self._app = app
-        # Of each session, the open requests that have had their one turn.
-        self._judged: dict[str, set[str]] = {}
         self._rate = Rate(MAX_A_MINUTE, 60)
 
     def start(self) -> None:
-        Follower(self._app, "auto approval", self._look).start()
+        ChangeListener(self._app, "auto approval", self._look).start()
 
     def _look(self, session: Session) -> None:
-        judged = self._judged.pop(session.id, set()) & {each.id for each in session.turn.requests}
+        judged = self._app.runtimes.of(session.id).judged_requests
+        judged &= {each.id for each in session.turn.requests}
         request = session.request
         if request and request.id not in judged and self._is_on() and _is_for_a_tool(self._app, session, request):
             judged.add(request.id)
@@ -38,8 +36,6 @@ class AutoApproval:
                 self._log(session, request, "auto_left", f"There were more than {MAX_A_MINUTE} requests in a minute.")
             else:
                 threading.Thread(target=self._serve, args=(session, request), name="verifier", daemon=True).start()
-        if judged:
-            self._judged[session.id] = judged
 
     def _serve(self, session: Session, request: Request) -> None:
         with survived(self._app, "auto approval"):

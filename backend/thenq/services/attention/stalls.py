@@ -1,6 +1,7 @@
 """Keeping each session's stall on record, so that every list and alert reads the same one."""
 
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -8,8 +9,8 @@ from thenq.core.attention import stalls
 from thenq.core.sessions.session import Session
 from thenq.core.sessions.stall import SET_UP_FAULTS, Stall
 from thenq.services.app import App
-from thenq.services.delivery import facts as situation
-from thenq.services.listener import Follower
+from thenq.services.delivery import facts
+from thenq.services.jobs import ChangeListener
 
 # Nothing tells when a folder is back.
 _FOLDER_SECONDS = 2
@@ -17,10 +18,10 @@ _FOLDER_SECONDS = 2
 
 def current(app: App, session: Session) -> Stall | None:
     """Whether it has lasted or not."""
-    facts = situation.of(app, session)
+    known = facts.read(app, session)
     if session.ended or session.outcome.pause in SET_UP_FAULTS:
-        facts = replace(facts, notes=[*facts.notes, *app.notes.with_status(session.id, "cut_short")])
-    return stalls.stall_of(facts)
+        known = replace(known, notes=[*known.notes, *app.notes.with_status(session.id, "cut_short")])
+    return stalls.stall_of(known)
 
 
 def is_about_to_be_recorded(app: App, session: Session) -> bool:
@@ -28,37 +29,33 @@ def is_about_to_be_recorded(app: App, session: Session) -> bool:
     return stall is not None and not stalls.patience(stall) and not _is_same(stall, session.queue.stall)
 
 
-class Stalls:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._pending: dict[str, Stall] = {}
+def listen(app: App) -> None:
+    ChangeListener(app, "stalls", partial(_look, app)).start(each.id for each in app.sessions.shown())
 
-    def start(self) -> None:
-        Follower(self._app, "stalls", self._look).start(each.id for each in self._app.sessions.shown())
 
-    def _look(self, session: Session) -> float | None:
-        stall, now = current(self._app, session), time.time()
-        earlier = self._pending.pop(session.id, None) or session.queue.stall
-        if stall is None:
-            self._record(session, None)
-            return None
-        # A whole turn may have passed between two looks, and then the same cause is news again.
-        goes_on = (
-            earlier is not None and earlier.cause == stall.cause and not earlier.since < session.turn.ended_at <= now
-        )
-        stall = replace(stall, since=earlier.since if earlier and goes_on else now)
-        is_known = goes_on and earlier is session.queue.stall
-        if not is_known and (wait := min(stall.since, now) + stalls.patience(stall) - now) > 0:
-            self._pending[session.id] = stall
-            self._record(session, None)
-            return wait
-        self._record(session, stall)
-        return _FOLDER_SECONDS if stall.cause == "no_folder" and not session.ended else None
+def _look(app: App, session: Session) -> float | None:
+    stall, now = current(app, session), time.time()
+    runtime = app.runtimes.of(session.id)
+    earlier, runtime.stall = runtime.stall or session.queue.stall, None
+    if stall is None:
+        _record(app, session, None)
+        return None
+    # A whole turn may have passed between two looks, and then the same cause is news again.
+    goes_on = earlier is not None and earlier.cause == stall.cause and not earlier.since < session.turn.ended_at <= now
+    stall = replace(stall, since=earlier.since if earlier and goes_on else now)
+    is_known = goes_on and earlier is session.queue.stall
+    if not is_known and (wait := min(stall.since, now) + stalls.patience(stall) - now) > 0:
+        runtime.stall = stall
+        _record(app, session, None)
+        return wait
+    _record(app, session, stall)
+    return _FOLDER_SECONDS if stall.cause == "no_folder" and not session.ended else None
 
-    def _record(self, session: Session, stall: Stall | None) -> None:
-        if stall != session.queue.stall:
-            with self._app.database.transaction(durable=False):
-                self._app.sessions.save(self._app.sessions.get(session.id).with_queue(stall=stall))
+
+def _record(app: App, session: Session, stall: Stall | None) -> None:
+    if stall != session.queue.stall:
+        with app.database.transaction(durable=False):
+            app.sessions.save(app.sessions.get(session.id).with_queue(stall=stall))
 
 
 def _is_same(found: Stall, recorded: Stall | None) -> bool:

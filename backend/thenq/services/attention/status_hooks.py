@@ -15,8 +15,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import stalls
-from thenq.services.faults import survived
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener, survived
 from thenq.services.projects import project_settings
 from thenq.services.sessions import naming
 from thenq.store import catalog
@@ -78,7 +77,7 @@ class StatusHooks:
         """What stands now is no change."""
         self._known = {each.id: (each.state, each.turn.ended_at) for each in self._app.sessions.live()}
         self._stalls = {each.id: each.queue.stall.since for each in self._app.sessions.shown() if each.queue.stall}
-        Follower(self._app, "status hook", self._look).start()
+        ChangeListener(self._app, "status hook", self._look).start()
 
     def _look(self, session: Session) -> float | None:
         state, settings = session.state, self._app.settings

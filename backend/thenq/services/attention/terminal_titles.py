@@ -8,8 +8,7 @@ from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.faults import survived
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener, survived
 from thenq.services.sessions import naming
 from thenq.system.tmux import titles
 
@@ -27,15 +26,15 @@ class TerminalTitles:
 
     def start(self) -> None:
         self._places = self._app.choices.by_session(_PLACE)
-        Follower(self._app, _JOB, self._look, asks_tmux=True).start(self._places)
+        ChangeListener(self._app, _JOB, self._look, asks_tmux=True).start(self._places)
 
     def stop(self) -> None:
         lanes, places = self._app.lanes, self._places.copy().items()
         lanes.wait([lanes.run(f"last titles of {place}", tab, partial(self._give_back, tab)) for tab, place in places])
 
     def _give_back(self, session_id: SessionId) -> None:
-        # The follower holds this lock while it looks.
-        with survived(self._app, _JOB), self._app.locks.of(_JOB, session_id):
+        # The listener holds this lock while it looks.
+        with survived(self._app, _JOB), self._app.runtimes.of(session_id).locked(_JOB):
             if session_id in self._places:
                 self._restore(session_id)
 

@@ -16,23 +16,23 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.notes import queue
+from thenq.services.runtime import SessionRuntime
 from thenq.system.process import user_command
 
 OUTPUT_LINES = 40
-# By session, since two runs in one directory would disturb each other.
-_running: dict[str, threading.Thread] = {}
 
 
 def start(app: App, session: Session, note: Note) -> None:
-    """Does nothing while one runs for this session. Its end brings the courier back."""
-    thread = threading.Thread(target=_run, args=(app, session, note), daemon=True)
-    if _running.setdefault(session.id, thread) is thread:
-        thread.start()
+    """Does nothing while one runs for this session, since two in one directory would disturb each other."""
+    runtime = app.runtimes.of(session.id)
+    if runtime.check is None:
+        runtime.check = threading.Thread(target=_run, args=(app, runtime, session, note), daemon=True)
+        runtime.check.start()
 
 
-def wait_for_all() -> None:
+def wait_for_all(app: App) -> None:
     """They end by themselves once the app is stopping."""
-    for thread in list(_running.values()):
+    for thread in filter(None, [runtime.check for runtime in app.runtimes.all().values()]):
         thread.join(2)
 
 
@@ -51,7 +51,7 @@ def report_failure(app: App, note_id: NoteId) -> Note:
     return queue.add(app, text, note.session, note_id=NoteId(report_id))
 
 
-def _run(app: App, session: Session, note: Note) -> None:
+def _run(app: App, runtime: SessionRuntime, session: Session, note: Note) -> None:
     try:
         # A full disk must not turn this into a loop that runs the command again and again.
         while not app.stopping.is_set():
@@ -61,7 +61,7 @@ def _run(app: App, session: Session, note: Note) -> None:
                 break
             app.stopping.wait(5)
     finally:
-        del _running[session.id]
+        runtime.check = None
         app.changes.publish(session.id)
 
 

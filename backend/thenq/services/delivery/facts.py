@@ -1,12 +1,55 @@
-"""Gathering what the delivery decision needs."""
+"""Reading from the store what the delivery decision needs."""
 
 from collections.abc import Sequence
 
-from thenq.core.delivery.decision import Situation, as_awaited
-from thenq.core.notes.note import Note
+from thenq.core.delivery import decision
+from thenq.core.delivery.decision import Facts
+from thenq.core.holds import Hold
+from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.system import files
+
+# A waiting note's hold, and the condition for which it lets later notes pass.
+Holds = tuple[Hold | None, Hold | None]
+
+
+def read(app: App, session: Session, notes: Sequence[Note] | None = None) -> Facts:
+    """Without `notes`, only those are read that can decide the next delivery."""
+    if notes is None:
+        notes = [*app.notes.with_status(session.id, "armed", "unconfirmed"), *app.notes.queue_head(session.id)]
+    return Facts(
+        session=session,
+        notes=notes,
+        auto=auto_is_on(app, session),
+        budget=app.settings.max_auto_advance,
+        awaited={other.id: decision.as_awaited(other) for note in notes if (other := awaited(app, note))},
+        has_folder=not files.is_gone(session.cwd),
+        paused=app.choices.is_paused(),
+        hold_on_question=app.settings.skip_advance_on_question,
+        use_inbox=app.settings.use_inbox,
+    )
+
+
+def stored(app: App, session_id: SessionId) -> Facts:
+    """Without what the last screen check found, since a delivery checks anew."""
+    return read(app, app.sessions.get(session_id).with_queue(obstacle=None))
+
+
+def holds_in(app: App, tab: SessionId, notes: Sequence[Note]) -> dict[NoteId, Holds]:
+    if tab == IDEABOX:
+        return {}
+    known = read(app, app.sessions.get(tab), notes)
+    holds = decision.holds_by_note(known)
+    return {each.id: (holds[each.id], decision.waits_for(known, each)) for each in notes if each.id in holds}
+
+
+def holds_of(app: App, note: Note) -> Holds:
+    if note.status not in WAITING or note.session is None:
+        return None, None
+    others = [each for each in read(app, app.sessions.get(note.session)).notes if each.id != note.id]
+    return holds_in(app, note.session, sorted([*others, note], key=lambda each: each.position))[note.id]
 
 
 def auto_is_on(app: App, session: Session) -> bool:
@@ -16,21 +59,3 @@ def auto_is_on(app: App, session: Session) -> bool:
 
 def awaited(app: App, note: Note) -> Note | None:
     return app.notes.find(note.conditions.after) if note.conditions.after else None
-
-
-def of(app: App, session: Session, notes: Sequence[Note] | None = None, *, at_stop: bool = False) -> Situation:
-    """Without `notes`, only those are read that can decide the next delivery."""
-    if notes is None:
-        notes = [*app.notes.with_status(session.id, "armed", "unconfirmed"), *app.notes.queue_head(session.id)]
-    return Situation(
-        session=session,
-        notes=notes,
-        auto=auto_is_on(app, session),
-        budget=app.settings.max_auto_advance,
-        awaited={other.id: as_awaited(other) for note in notes if (other := awaited(app, note))},
-        has_folder=not files.is_gone(session.cwd),
-        paused=app.choices.is_paused(),
-        hold_on_question=app.settings.skip_advance_on_question,
-        use_inbox=app.settings.use_inbox,
-        at_stop=at_stop,
-    )

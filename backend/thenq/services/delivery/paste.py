@@ -29,15 +29,34 @@ COMMAND_SECONDS = 60
 MAX_ENTERS = 3
 
 
-def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> None:
-    """`glance` is from the look that cleared it. After any failure but `NotTypedError`, the note stays unconfirmed."""
+def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> bool:
+    """Returns whether Enter was pressed. After any failure but `NotTypedError`, the note stays unconfirmed."""
     steps = app.agents.of(session).paste_steps(note.wire or "")
     try:
         screen_check.write(session, steps[0].keys, glance)
     except tmux.TmuxTimeoutError:
-        return
-    if not _type_rest(app, note, steps) or note.by_hand or not _submit(app, session, note):
-        _leave_in_box(app, note)
+        return False
+    if _type_rest(app, note, steps) and not note.by_hand and _submit(app, session, note):
+        return True
+    _leave_in_box(app, note)
+    return False
+
+
+def await_receipt(app: App, session: Session, note: Note) -> None:
+    """Enter is pressed again only while the box still holds the note, and nothing else."""
+    for enters in range(1, MAX_ENTERS + 1):
+        if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS):
+            return
+        if (glance := _if_in_box(app, note)) is None:
+            if note.command:
+                # Its only receipt is what the screen shows, and nobody else would check that.
+                _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
+            elif app.agents.is_watched(session):
+                _soon(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
+            return
+        if enters == MAX_ENTERS or not _press_enter(app, session, note, glance):
+            break
+    _leave_in_box(app, note)
 
 
 def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
@@ -74,7 +93,6 @@ def _time_to_show(note: Note) -> float:
 
 
 def _submit(app: App, session: Session, note: Note) -> bool:
-    """Returns False if the text never left the box."""
     agent = app.agents.of(session)
     time.sleep(app.settings.enter_delay)
     glance = _once_shown(app, note, _time_to_show(note))
@@ -82,20 +100,8 @@ def _submit(app: App, session: Session, note: Note) -> bool:
         time.sleep(agent.enter_gap)
     if glance is not None and app.agents.is_watched(session):
         _note_enter(app, note, time.time())
-        glance = _leave_to_enter(app, note)
-    for _ in range(MAX_ENTERS):
-        if glance is None or not _press_enter(app, session, note, glance):
-            return False
-        if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS):
-            return True
-        if (glance := _leave_to_enter(app, note)) is None:
-            if note.command:
-                # Only a look can be its receipt, and nobody else would take one.
-                _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
-            elif app.agents.is_watched(session):
-                _soon(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
-            return True
-    return False
+        glance = _if_in_box(app, note)
+    return _press_enter(app, session, note, glance)
 
 
 def _press_enter(app: App, session: Session, note: Note, glance: tmux.Glance | None) -> bool:
@@ -120,14 +126,14 @@ def _once_shown(app: App, note: Note, seconds: float) -> tmux.Glance | None:
 
     def is_decided() -> bool:
         nonlocal glance
-        return not _is_pending(app, note) or (glance := _leave_to_enter(app, note)) is not None
+        return not _is_pending(app, note) or (glance := _if_in_box(app, note)) is not None
 
     _soon(is_decided, seconds)
     return glance
 
 
-def _leave_to_enter(app: App, note: Note) -> tmux.Glance | None:
-    """Only a look that finds the note in the box, and nothing else, gives it."""
+def _if_in_box(app: App, note: Note) -> tmux.Glance | None:
+    """What it takes to press Enter, if the box holds the note and nothing else."""
     session, box = _box(app, note)
     return (
         box.glance if box is not None and app.agents.of(session).box_holds(box.screen.draft, note.wire or "") else None

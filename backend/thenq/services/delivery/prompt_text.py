@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thenq.agents.base import Agent
-from thenq.core.notes.note import Note, Route
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Session
 from thenq.core.text import printable, quoted_path, unquoted
 from thenq.services.app import App
@@ -25,7 +26,7 @@ class Wire(NamedTuple):
     attached: tuple[str, ...] = ()
 
 
-def on_the_wire(app: App, session: Session, note: Note, route: Route) -> Wire:
+def on_the_wire(app: App, session: Session, note: Note, route: RouteName) -> Wire:
     agent, settings, wire = app.agents.of(session), app.settings, Wire(printable(note.text))
     if note.command:
         return Wire(wire.text.strip())
@@ -55,7 +56,7 @@ def outline(app: App, session: Session, note: Note) -> str:
     return app.settings.send_prefix + note.text
 
 
-def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
+def _goes_as_file(app: App, session: Session, note: Note, route: RouteName) -> bool:
     agent, text = app.agents.of(session), printable(note.text)
     too_long = len(text) > (app.settings.inline_max_chars or agent.max_chars(route))
     if too_long or route != "tmux" or not agent.rewrites(text):
@@ -63,13 +64,13 @@ def _goes_as_file(app: App, session: Session, note: Note, route: Route) -> bool:
     return _can_attach(app, session, note, route) or _own_folder(app, session) is not None
 
 
-def _can_attach(app: App, session: Session, note: Note, route: Route) -> bool:
+def _can_attach(app: App, session: Session, note: Note, route: RouteName) -> bool:
     """A file of ours is out of reach in a container."""
     is_in_reach = route == "tmux" and not session.place.wrapped
     return is_in_reach and app.agents.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
 
 
-def _attaches_now(app: App, session: Session, note: Note, route: Route) -> bool:
+def _attaches_now(app: App, session: Session, note: Note, route: RouteName) -> bool:
     """An agent attaches nothing to what it is told in the middle of a turn."""
     return _can_attach(app, session, note, route) and not session.working
 
@@ -87,7 +88,7 @@ def _within(folder: Path, line: str) -> str:
     return quoted_path(str(shutil.copyfile(source, copy)))
 
 
-def _file_of(app: App, session: Session, note: Note, route: Route) -> Path:
+def _file_of(app: App, session: Session, note: Note, route: RouteName) -> Path:
     """A file that the agent has to open lies where that needs no approval."""
     own = None if _attaches_now(app, session, note, route) else _own_folder(app, session)
     return (own or paths.folder("drops")) / _file_name(note)

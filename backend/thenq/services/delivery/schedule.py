@@ -11,13 +11,9 @@ from thenq.services.app import App
 from thenq.services.delivery import send
 from thenq.services.notes import queue
 from thenq.services.sessions import transitions
-from thenq.services.workspace.todo import sync as todo_sync
 
 
 def arm_due(app: App, now: float) -> None:
-    if not (due := app.notes.due(now)):
-        return
-    todo_sync.before_firing(app, due)
     with app.database.transaction():
         for note in app.notes.due(now):
             app.log.add(now, note, "due")

@@ -13,7 +13,6 @@ from thenq.system.process import processes
 
 # Someone who has just emptied the box is probably about to type again.
 DRAFT_PAUSE_SECONDS = 2
-_drafts_seen: dict[str, float] = {}
 
 
 class Box(NamedTuple):
@@ -61,9 +60,10 @@ def clearance(app: App, session: Session, text: str) -> Clearance:
     box = input_box(app, session, text)
     if not isinstance(box, Box):
         return Clearance(box)
+    runtime = app.runtimes.of(session.id)
     if box.screen.draft or box.screen.special_mode:
-        _drafts_seen[session.id] = time.monotonic()
-    if time.monotonic() - _drafts_seen.get(session.id, float("-inf")) < DRAFT_PAUSE_SECONDS:
+        runtime.draft_until = time.monotonic() + DRAFT_PAUSE_SECONDS
+    if time.monotonic() < runtime.draft_until:
         return Clearance("draft")
     if box.screen.busy:
         return Clearance("busy", box.glance)
@@ -78,7 +78,3 @@ def write(session: Session, keys: str, glance: tmux.Glance) -> None:
     if not processes.in_foreground(session.place.process):
         raise tmux.PaneChangedError(f"The agent has left the pane {session.place.pane.id}.")
     tmux.write(session.place.pane, keys, glance)
-
-
-def forget(session: Session) -> None:
-    _drafts_seen.pop(session.id, None)

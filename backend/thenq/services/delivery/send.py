@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Set
+from collections.abc import Callable, Set
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -16,9 +17,8 @@ from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
 from thenq.services.delivery import facts
 from thenq.services.sessions import naming, poll
-from thenq.services.views import objects as views
-from thenq.services.views import present
 
+T = TypeVar("T")
 SETTLE_SECONDS = 2.5
 RECEIPT_SECONDS = 10
 
@@ -57,13 +57,13 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     check_run = None if decision.check_state(session, note) == "failed" else note.check_run
     move: lifecycle.Move = "send" if note.status in WAITING else "resend"
     note = app.notes.save(lifecycle.moved(replace(note, check_run=check_run), move, time.time()))
-    waived = sorted({*earlier, *(decision.holds_of(facts.of(app, session), note) & may_override)})
-    if waived != session.queue.overrides.get(note.id, []):
-        app.sessions.save(session.with_queue(overrides={**session.queue.overrides, note.id: waived}))
+    overridden = sorted({*earlier, *(decision.holds_of(facts.read(app, session), note) & may_override)})
+    if overridden != session.queue.overrides.get(note.id, []):
+        app.sessions.save(session.with_queue(overrides={**session.queue.overrides, note.id: overridden}))
     return note
 
 
-def outcome(app: App, note_id: NoteId) -> views.Note:
+def outcome(app: App, note_id: NoteId, view: Callable[[App, Note], T]) -> T:
     """The note, once it has a receipt, or has none in time, or is held by something that will not pass by itself."""
     changed, began = threading.Event(), time.monotonic()
     with app.changes.subscribed(lambda _tab: changed.set()):
@@ -73,12 +73,12 @@ def outcome(app: App, note_id: NoteId) -> views.Note:
             with app.database.held_still():
                 note = app.notes.get(note_id)
                 if _has_settled(app, note, time.monotonic() - began):
-                    return present.note(app, note)
+                    return view(app, note)
             changed.wait(0.1)
 
 
 def next_of_only_session(app: App) -> Note:
-    candidates = [note for session in app.sessions.live() if (note := decision.next_note(facts.of(app, session)))]
+    candidates = [note for session in app.sessions.live() if (note := decision.next_note(facts.read(app, session)))]
     if len(candidates) == 1:
         return candidates[0]
     if not candidates:
@@ -96,7 +96,7 @@ def _has_settled(app: App, note: Note, waited: float) -> bool:
 
 def _patience(app: App, note: Note) -> float:
     """Start-up, Stop hooks and the pause after a draft are over in a moment."""
-    hold, session = present.note(app, note).hold, app.sessions.get(note.tab)
+    hold, session = facts.holds_of(app, note)[0], app.sessions.get(note.tab)
     # A clear of ours is a note too, and the agent is busy with it for a moment.
     if hold is None or hold == "clearing" or (note.cleared is not None and hold in ("unconfirmed", "busy")):
         return RECEIPT_SECONDS

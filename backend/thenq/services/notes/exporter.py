@@ -4,7 +4,7 @@ import threading
 import time
 
 from thenq.services.app import App
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.notes import exports
 from thenq.services.sessions import naming
 

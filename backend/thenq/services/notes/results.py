@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -27,6 +28,14 @@ def mark_read(app: App, note_ids: Iterable[NoteId]) -> None:
         for note in filter(None, map(app.notes.find, note_ids)):
             if note.unread:
                 app.notes.save(replace(note, unread=False))
+
+
+def listen(app: App) -> None:
+    """Lists the files that each turn has changed."""
+    # Not at the top: commands that list results need no background jobs.
+    from thenq.services.jobs import ChangeListener
+
+    ChangeListener(app, "results", partial(list_files, app)).start(note.tab for note in app.notes.with_files_due())
 
 
 def list_files(app: App, session: Session) -> None:

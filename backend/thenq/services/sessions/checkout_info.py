@@ -14,7 +14,7 @@ def refresh(app: App, session: Session) -> None:
         return
     if session.queue.stall is None and files.is_gone(session.cwd):
         app.changes.publish(session.id)
-    checkout = _checkout(session.cwd, session.since)
+    checkout = _checkout(app, session)
     found = {
         "theme_color": app.agents.of(session).theme_color(session),
         "branch": checkout and _branch_of(checkout),
@@ -25,22 +25,12 @@ def refresh(app: App, session: Session) -> None:
             app.sessions.save(app.sessions.get(session.id).with_appearance(**found))
 
 
-_checkouts: dict[str, git.Checkout] = {}
-
-
-def forget(session: Session) -> None:
-    _checkouts.pop(session.cwd, None)
-
-
-def _checkout(cwd: str, since: float) -> git.Checkout | None:
-    if cwd not in _checkouts and (found := _look_for_checkout(cwd, since)):
-        _checkouts[cwd] = found
-    return _checkouts.get(cwd)
-
-
-@lru_cache(maxsize=512)
-def _look_for_checkout(cwd: str, _since: float) -> git.Checkout | None:
-    return git.checkout_of(cwd)
+def _checkout(app: App, session: Session) -> git.Checkout | None:
+    runtime, sought = app.runtimes.of(session.id), (session.cwd, session.since)
+    has_moved = runtime.checkout_sought is None or runtime.checkout_sought[0] != session.cwd
+    if has_moved or (runtime.checkout is None and runtime.checkout_sought != sought):
+        runtime.checkout, runtime.checkout_sought = git.checkout_of(session.cwd), sought
+    return runtime.checkout
 
 
 def _branch_of(checkout: git.Checkout) -> str | None:

@@ -6,15 +6,12 @@ from functools import partial
 from thenq.agents.base import Agent
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.sessions import locations, poll, startup, tabs
 from thenq.system import files, tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
 from thenq.system.threads.lanes import Job, Ticket
-
-# By socket: its file, the server's pid, and its panes as last listed.
-_listed: dict[str, tuple[files.Stamp | None, int | None, list[tmux.PaneInfo]]] = {}
 
 
 def search(app: App) -> None:
@@ -26,8 +23,8 @@ def begin_search(app: App) -> list[Ticket]:
     """What takes a tmux server's answer is left to that server's lane."""
     shown = app.sessions.shown()
     sockets = locations.sockets(shown)
-    for gone in _listed.copy().keys() - sockets:
-        _listed.pop(gone, None)
+    for gone in app.listed_panes.copy().keys() - sockets:
+        app.listed_panes.pop(gone, None)
     tickets = list(_search_folders(app, shown))
     return tickets + [_ask(app, socket, "panes", partial(_search_panes, app, socket)) for socket in sockets]
 
@@ -73,7 +70,7 @@ def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
 
 
 def _search_panes(app: App, socket: str) -> None:
-    running = _running_panes(socket)
+    running = _running_panes(app, socket)
     live = app.sessions.live() if running else []
     taken = {session.place.tty: session for session in live if not session.suspended}
     for info in running:
@@ -85,15 +82,15 @@ def _search_panes(app: App, socket: str) -> None:
             _admit(app, *found, socket)
 
 
-def _running_panes(socket: str) -> list[tmux.PaneInfo]:
+def _running_panes(app: App, socket: str) -> list[tmux.PaneInfo]:
     """A pane's process is its server's child, so tmux is asked again only when the server has a new child."""
-    stamp, (listed_stamp, server, panes) = files.stamp(socket), _listed.get(socket, (None, None, []))
+    stamp, (listed_stamp, server, panes) = files.stamp(socket), app.listed_panes.get(socket, (None, None, []))
     children = set(processes.children(server)) if server and stamp == listed_stamp else set()
     if children and children <= {info.pid for info in panes}:
         return [info for info in panes if info.pid in children]
     panes = locations.panes(socket)
     leader = next(filter(None, (processes.status(info.pid) for info in panes)), None)
-    _listed[socket] = stamp, leader.parent if leader else None, panes
+    app.listed_panes[socket] = stamp, leader.parent if leader else None, panes
     return panes
 
 

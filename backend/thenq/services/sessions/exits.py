@@ -10,7 +10,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import ExitKind, Launch, Session
 from thenq.services.app import App
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener
 from thenq.services.sessions import restorable
 from thenq.system import files, paths
 from thenq.system.process import processes
@@ -71,7 +71,7 @@ def settle(app: App, session: Session) -> bool:
     return True
 
 
-def follow(app: App) -> None:
+def listen(app: App) -> None:
     """Keep settling, and tell the pages when what can be restored has changed."""
     offered = {session.id for session in restorable.offered(app)}
 
@@ -85,7 +85,7 @@ def follow(app: App) -> None:
                 app.changes.publish(None)
         return None
 
-    Follower(app, "partings", look).start(session.id for session in app.sessions.exited("unclear"))
+    ChangeListener(app, "exits", look).start(session.id for session in app.sessions.exited("unclear"))
 
 
 def _take_word(app: App, conversation: str, parting: ExitKind, said_at: float) -> None:

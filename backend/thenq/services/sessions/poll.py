@@ -10,7 +10,16 @@ from thenq.core.sessions import turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import completeness, exits, judge, screen_watch, startup, tabs, transcripts, transitions
+from thenq.services.sessions import (
+    completeness,
+    exits,
+    questions,
+    screen_watch,
+    startup,
+    tabs,
+    transcripts,
+    transitions,
+)
 from thenq.system import files
 from thenq.system.process import processes
 
@@ -35,7 +44,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     if report is not None and report.conversation == session.conversation.id:
         found = _as_reported(found, report)
     polled = report.polled if report else None
-    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=screen_watch.looks_busy(session))
+    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=screen_watch.looks_busy(app, session))
     found, events = found.with_conversation(offset=news.offset), news.events
     with screen_watch.looking(app, session):
         if not running:
@@ -45,7 +54,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
             events += [] if is_premature or completeness.is_awaited(app, found) else [polled]
         elif app.agents.is_watched(session) and not events:
             found, seen = screen_watch.observe(app, agent, found, report, lazily=lazily)
-            events = [judge.judged(app, event) for event in seen]
+            events = [questions.classified(app, event) for event in seen]
         is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
         # While this look waited for its turn, the one before it may have changed the session.
         if is_same and (not app.agents.is_watched(session) or app.sessions.get(session.id) == session):

@@ -1,21 +1,35 @@
-"""Classify the message that ended a turn."""
+"""Whether a turn ended on a question."""
 
 import time
 from collections.abc import Sequence
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
+from thenq.core.sessions.events import Event, Stopped
 from thenq.core.sessions.questions import Language, Patterns, Verdict, decide
+from thenq.services.app import App
 from thenq.system.paths import shipped
 
 # Processor time, so a busy machine does not count.
 OWN_PATTERNS_SECONDS = 0.25
+MAX_RESULT_CHARS = 100_000
 
 
 class _SlowPatternError(Exception):
     """Carries the user's pattern."""
+
+
+def classified(app: App, event: Event) -> Event:
+    if not isinstance(event, Stopped) or event.message is None:
+        return event
+    verdict = classify(event.message, app.settings.question_patterns)
+    offer = verdict.sentence if verdict.verdict == "offers" else None
+    holds = verdict.verdict == "asks" or (offer is not None and app.settings.hold_on_offers)
+    question = (verdict.sentence or "") if holds else None
+    return replace(event, question=question, offer=offer, message=event.message[-MAX_RESULT_CHARS:])
 
 
 def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:

@@ -32,21 +32,19 @@ from thenq.system import tmux
 
 # Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
 _TERMINAL_CLOCK_SECONDS = 8
-# An entry is changed only while `looking`.
-_watches: dict[str, Watch] = {}
 
 
-def looking(app: App, session: Session) -> AbstractContextManager[bool]:
+def looking(app: App, session: Session) -> AbstractContextManager[None]:
     """Held from a look until what follows from it is stored, so that no older look can come after a newer one."""
-    return app.locks.of("look", session.id)
+    return app.runtimes.of(session.id).locked("screen")
 
 
 def observe(
     app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
 ) -> tuple[Session, list[Event]]:
     """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
-    watch = _watches.get(session.id, Watch())
-    if session.place.pane is None or session.suspended or (lazily and is_still(session)):
+    watch = _watch(app, session)
+    if session.place.pane is None or session.suspended or (lazily and is_still(app, session)):
         return session, []
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
@@ -71,7 +69,7 @@ def observe(
         left_box=_left_box(agent, watch, unconfirmed),
         running=tuple(note.wire or "" for note in notes if _was_typed_for_turn(note)),
     )
-    _watches[session.id] = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
+    app.runtimes.of(session.id).watch = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
     events = events_of(session, watch, evidence, time.time())
     session = session.with_screen(dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
     looks_idle = session.turn.awaits_report and screen.status == "idle"
@@ -89,13 +87,17 @@ def is_source(agent: Agent, session: Session, event: Event | None) -> bool | Non
     return None
 
 
-def looks_busy(session: Session) -> bool:
-    return _watches.get(session.id, Watch()).screen.busy
+def looks_busy(app: App, session: Session) -> bool:
+    return _watch(app, session).screen.busy
 
 
 def forget(app: App, session: Session) -> None:
     with looking(app, session):
-        _watches.pop(session.id, None)
+        app.runtimes.of(session.id).watch = None
+
+
+def _watch(app: App, session: Session) -> Watch:
+    return app.runtimes.of(session.id).watch or Watch()
 
 
 def _left_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None:
@@ -131,9 +133,9 @@ def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
     return session.turn.is_open
 
 
-def is_still(session: Session) -> bool:
+def is_still(app: App, session: Session) -> bool:
     try:
         drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    return has_told_all(session, _watches.get(session.id, Watch()), drawn_at + _TERMINAL_CLOCK_SECONDS)
+    return has_told_all(session, _watch(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)

@@ -19,9 +19,9 @@ from thenq.system.process import processes
 from thenq.system.process.processes import Details
 
 
-def launching(app: App, session_id: SessionId) -> AbstractContextManager[bool]:
+def launching(app: App, session_id: SessionId) -> AbstractContextManager[None]:
     """Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger."""
-    return app.locks.of("launch", session_id)
+    return app.runtimes.of(session_id).locked("launch")
 
 
 def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:

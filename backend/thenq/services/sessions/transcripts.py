@@ -10,7 +10,7 @@ from thenq.core.sessions import turns
 from thenq.core.sessions.events import Event, Polled, Prompted
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import judge
+from thenq.services.sessions import questions
 from thenq.system import files
 
 # However large the transcript is, no more than this of its end is read at a time.
@@ -47,7 +47,9 @@ def news(
     if polled is not None and recent[0] != recent[1] and all(event.at < time.time() for event in told):
         return News([], start, is_early=True)
     events = [turns.redated(session, event, polled) for event in own]
-    return News([event if turns.is_stale(session, event) else judge.judged(app, event) for event in events], offset)
+    return News(
+        [event if turns.is_stale(session, event) else questions.classified(app, event) for event in events], offset
+    )
 
 
 def is_shared(app: App, agent: Agent, session: Session) -> bool:

@@ -13,7 +13,7 @@ from thenq.services.app import App
 from thenq.services.delivery import facts, screen_check
 from thenq.services.sessions import naming
 from thenq.services.setup.hooks import install as hooks
-from thenq.services.views.objects import Check
+from thenq.services.setup.setup_views import Check
 from thenq.store.catalog import Text
 from thenq.system import tmux
 from thenq.system.process import launch, processes, versions
@@ -75,7 +75,7 @@ def _paste(text: Text) -> Check:
 
 
 def _obstacle(app: App, session: Session, text: Text) -> str | None:
-    if decision.route_for(facts.of(app, session, [])) is None:
+    if decision.route_for(facts.read(app, session, [])) is None:
         return text("hold.no_route")
     if session.place.pane is not None and not session.place.detached:
         try:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Process
 from thenq.services.app import App
-from thenq.services.views.objects import Check
+from thenq.services.setup.setup_views import Check
 from thenq.store.catalog import Text
 from thenq.system.desktop import display
 from thenq.system.desktop import features as desktop_services

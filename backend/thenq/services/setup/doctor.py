@@ -12,7 +12,7 @@ from thenq.services.setup import delivery_checks, desktop_checks
 from thenq.services.setup.backups import health
 from thenq.services.setup.hooks import ccdo as ccdo_hooks
 from thenq.services.setup.hooks import install as hooks
-from thenq.services.views.objects import Check
+from thenq.services.setup.setup_views import Check
 from thenq.store import catalog
 from thenq.store.catalog import Text
 from thenq.store.settings.settings_file import SettingsFile

@@ -8,14 +8,14 @@ from msgspec import inspect
 
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.views import objects as views
+from thenq.services.setup import setup_views
 from thenq.store import catalog
 from thenq.store.settings import values as settings_typed
 from thenq.store.settings.schema import GROUPS, Settings
 from thenq.system.install import autostart
 
 _AUTOSTART = "autostart"
-_KINDS: dict[type[inspect.Type], views.SettingKind] = {
+_KINDS: dict[type[inspect.Type], setup_views.SettingKind] = {
     inspect.BoolType: "bool",
     inspect.IntType: "int",
     inspect.FloatType: "float",
@@ -33,7 +33,7 @@ def strings() -> dict[str, str]:
     return found
 
 
-def page(app: App) -> views.SettingsPage:
+def page(app: App) -> setup_views.SettingsPage:
     words = strings() | app.catalog
     values, defaults = msgspec.to_builtins(app.settings), msgspec.to_builtins(Settings())
     fields = []
@@ -42,7 +42,7 @@ def page(app: App) -> views.SettingsPage:
         kind = "choice" if choices else _KINDS.get(type(about.type), "table")
         is_records = isinstance(about.type, inspect.ListType) and isinstance(about.type.item_type, inspect.StructType)
         fields.append(
-            views.Setting(
+            setup_views.Setting(
                 key=key,
                 kind="table" if is_records else kind,
                 label=words[f"setting.{key}"],
@@ -58,9 +58,9 @@ def page(app: App) -> views.SettingsPage:
     # The desktop keeps this one, and the user can change it there too.
     title, help_text, group = words["prefs.autostart"], words["prefs.autostart.help"], words["setting_group.window"]
     fields.append(
-        views.Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), False, None, None, None)
+        setup_views.Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), False, None, None, None)
     )
-    return views.SettingsPage(str(app.settings_file.path), fields)
+    return setup_views.SettingsPage(str(app.settings_file.path), fields)
 
 
 def change(app: App, key: str, value: Any) -> None:

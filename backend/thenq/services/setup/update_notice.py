@@ -12,7 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.setup import releases
 from thenq.services.app import App
 from thenq.services.attention.alerts import Notices
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.setup import updates
 from thenq.system.desktop import terminals
 from thenq.system.install import source

@@ -1,7 +1,6 @@
 """Each tab's shell. tmux owns it, so it outlives its view and thenq. It ends with its tab."""
 
 import contextlib
-import threading
 
 from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Pane, Session
@@ -11,7 +10,6 @@ from thenq.system.tmux import shells as tmux_shells
 
 # The tmux server of each session's shell.
 _SERVER = "shell:"
-_lock = threading.Lock()
 
 
 def find(app: App, session: Session) -> Pane | None:
@@ -21,7 +19,7 @@ def find(app: App, session: Session) -> Pane | None:
 
 def start(app: App, session: Session) -> Pane:
     """Unless it runs already."""
-    with _lock:
+    with app.shells_lock:
         if (pane := find(app, session)) is not None:
             return pane
         app.choices.remember(_SERVER + session.id, server := tmux_shells.socket())
@@ -30,7 +28,7 @@ def start(app: App, session: Session) -> Pane:
 
 def end_orphans(app: App) -> None:
     """A shell in which the user has started another agent stays for as long as that runs."""
-    with _lock:
+    with app.shells_lock:
         for session_id, server in app.choices.by_session(_SERVER).items():
             if app.sessions.find_shown(session_id) is not None:
                 continue

@@ -14,7 +14,8 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, NoteId
-from thenq.core.notes.note import Note, Route, Status, checked_text
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import Note, Status, checked_text
 from thenq.core.text import one_line
 from thenq.system import files
 from thenq.system.files import json_file
@@ -22,7 +23,7 @@ from thenq.system.files import json_file
 MAX_MEGABYTES = 100
 # The import holds the database for one transaction, and the running app waits only so long for it.
 MAX_TASKS = 200_000
-_ROUTES: dict[str | None, Route] = {"tmux": "tmux", "stop_hook": "stop_reply"}
+_ROUTES: dict[str | None, RouteName] = {"tmux": "tmux", "stop_hook": "stop_reply"}
 Shape = TypeVar("Shape")
 
 

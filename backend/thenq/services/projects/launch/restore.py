@@ -3,7 +3,6 @@
 import contextlib
 import os
 import signal
-import threading
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -28,7 +27,6 @@ from thenq.system.tmux import sessions as tmux_sessions
 _EXIT_SECONDS = 5
 # How long the answer waits for the agents to come up.
 _START_SECONDS = 30
-_restoring = threading.Lock()
 
 
 def restorable(app: App) -> list[Restorable]:
@@ -48,7 +46,7 @@ def restorable(app: App) -> list[Restorable]:
 
 def restore(app: App, ids: list[SessionId] | None, environment: Mapping[str, str] | None = None) -> list[Restored]:
     """One that is running is left alone. One that cannot be started says why, and the others still come back."""
-    with _restoring:
+    with app.restore_lock:
         offered = _current_offers(app)
         wanted = offered if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
         if any(session.report is not None for session in wanted):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from thenq.services.app import App
-from thenq.services.views.objects import Check
+from thenq.services.setup.setup_views import Check
 from thenq.store import backups
 from thenq.store.catalog import Text
 from thenq.system import paths

@@ -4,7 +4,7 @@ import threading
 import time
 
 from thenq.services.app import App
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.setup.backups import health
 from thenq.store import backups
 from thenq.store.backups import Backup

@@ -23,7 +23,7 @@ from thenq.store.todo_links import Filing
 
 def view(app: App, session_id: SessionId) -> Todo:
     session = queue.taker(app, session_id)
-    with todo_file.editing:
+    with app.todo_lock:
         file = todo_file.of(session)
         section = todo_file.fitting_section(app, session, file)
         return Todo(
@@ -37,7 +37,7 @@ def view(app: App, session_id: SessionId) -> Todo:
 
 def make_room(app: App, session_id: SessionId) -> None:
     """The file, the session's section and its WAIT, as far as they are missing."""
-    with todo_file.editing:
+    with app.todo_lock:
         session = queue.taker(app, session_id)
         file = todo_file.of(session)
         section = todo_file.fitting_section(app, session, file)
@@ -55,7 +55,7 @@ def make_room(app: App, session_id: SessionId) -> None:
 
 def send(app: App, session_id: SessionId) -> Note:
     """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
-    with todo_file.editing:
+    with app.todo_lock:
         queue.taker(app, session_id)
         sync.sync(app, session_id)
         session = app.sessions.get(session_id)

@@ -59,7 +59,7 @@ def listed(app: App, directory: str, environment: Mapping[str, str]) -> list[Pas
 
 def hand_on(app: App, tab: Session) -> None:
     """The tab is about to begin a new conversation, and keeps the section of its old one."""
-    with todo_file.editing:
+    with app.todo_lock:
         app.todo_links.save(tab.id, replace(app.todo_links.of(tab.id), uuid=tab.conversation.id))
 
 

@@ -16,7 +16,7 @@ from thenq.services.workspace.workspace_views import CodeFile, FileForm
 
 def save(app: App, session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
     """Any file of the editor's."""
-    with todo_file.editing:
+    with app.todo_lock:
         file = todo_file.readable(session.first_cwd)
         saved = code_files.save(app, session, path, text, version, form)
         if file is not None and Path(saved.place) == file.path.resolve():

@@ -10,7 +10,7 @@ from thenq.core.workspace import todo_edits
 from thenq.core.workspace.todo import Section
 from thenq.services.app import App
 from thenq.services.delivery import send
-from thenq.services.faults import survived
+from thenq.services.jobs import survived
 from thenq.services.notes import queue
 from thenq.services.workspace.todo import draft_bounds, log, schedules, todo_file
 from thenq.services.workspace.todo.todo_file import TodoFile
@@ -19,7 +19,7 @@ from thenq.store.todo_links import Filed, Filing, Schedule
 
 def sync(app: App, session_id: SessionId) -> None:
     """It touches no file in which the session has no section."""
-    with todo_file.editing:
+    with app.todo_lock:
         session = app.sessions.get(session_id)
         file = todo_file.readable(session.first_cwd)
         section = todo_file.own_section(app, session, file.sections if file else [])

@@ -1,7 +1,6 @@
 """A project's TODO.md on disk, and which of its sections is whose."""
 
 import os
-import threading
 from pathlib import Path
 
 from thenq.core.errors import ThenqError
@@ -16,8 +15,6 @@ from thenq.system.files import user_files
 
 NAME = PROJECT_TODO
 MAX_BYTES = 2 << 20
-# Held from reading a TODO.md until it is written and the store agrees with it.
-editing = threading.RLock()
 
 
 class TodoFile:

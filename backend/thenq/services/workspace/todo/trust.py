@@ -37,7 +37,7 @@ def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> U
 
 
 def confirm(app: App, session_id: SessionId, item: str) -> None:
-    with todo_file.editing:
+    with app.todo_lock:
         sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file = todo_file.of(session)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.listener import Follower
+from thenq.services.jobs import ChangeListener
 from thenq.services.workspace import code_files
 from thenq.services.workspace.todo import sync, todo_file
 from thenq.system import files
@@ -25,7 +25,7 @@ class TodoWatch:
         owing = [id_ for id_, link in self._app.todo_links.all().items() if link.filing or link.schedules]
         for session_id in owing:
             sync.try_sync(self._app, session_id)
-        Follower(self._app, "todo", self._look).start(each.id for each in self._app.sessions.exited("lost"))
+        ChangeListener(self._app, "todo", self._look).start(each.id for each in self._app.sessions.exited("lost"))
 
     def _look(self, session: Session) -> float | None:
         if session.report is not None:

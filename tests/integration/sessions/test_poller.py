@@ -13,14 +13,14 @@ from harness.waiting import wait_for
 # The poll and the search, one round for each line of input.
 ROUNDS = """
 import json, sys
-from thenq.services.tracking import resting, surroundings, watching
+from thenq.services.sessions import checkout_info, poller
 from thenq.services import workers
 from thenq.services.app import App
 
-resting.SETTLE_SECONDS = 0
+poller.SETTLE_SECONDS = 0
 app, opened, started = App(), [], []
 jobs = workers.Workers(app, lambda: None)
-app.changes.subscribe(jobs._courier.wake)
+jobs._delivery.start()
 sys.addaudithook(lambda event, args: {"open": opened, "subprocess.Popen": started}.get(event, []).append(str(args[0])))
 for _ in sys.stdin:
     del opened[:], started[:]
@@ -28,13 +28,12 @@ for _ in sys.stdin:
     app.lanes.wait(jobs._search())
     live = app.sessions.live()
     for session in live:
-        surroundings.refresh(app, session)
-    kept = [jobs._resting._seen, surroundings._checkouts, watching._watches]
+        checkout_info.refresh(app, session)
     print(json.dumps({
-        "sessions": [[each.state, *each.titles.values()] for each in live],
+        "sessions": [[each.state, *each.appearance.titles.values()] for each in live],
         "cheap": bool(live) and not started and not any("/.claude/sessions/" in path for path in opened),
-        "kept": sum(map(len, kept)),
-        "pids": [each.process.pid for each in live],
+        "kept": len(app.runtimes.all()),
+        "pids": [each.place.process.pid for each in live],
     }), flush=True)
 """
 
@@ -60,7 +59,7 @@ def test_a_resting_session_reads_no_status_and_runs_no_program_until_it_changes(
     pane.prompt("[[bash make]]")
     until(sessions=[["waiting", "billing"]])
     pane.keys("Enter")
-    assert until(cheap=True, sessions=[["idle", "billing"]])["kept"] == 2
+    assert until(cheap=True, sessions=[["idle", "billing"]])["kept"] == 1
     os.kill(pid, signal.SIGKILL)
     until(sessions=[], kept=0)
 

@@ -1,22 +1,45 @@
-"""A thread that looks at each session when it has changed, and sleeps otherwise."""
+"""Background jobs: those that repeat, and those that run when a session has changed. Both outlive their failures."""
 
+import contextlib
+import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.faults import survived
 
-# The page and the next note go first: all threads share one interpreter.
-YIELD_SECONDS = 0.03
+logger = logging.getLogger(__name__)
 
 
-class Follower:
-    """`look` may return the seconds after which it wants to see that session again, changed or not.
+@contextlib.contextmanager
+def survived(app: App, job: str) -> Iterator[None]:
+    """A failure is shown in the window and logged once. The job runs again at its next turn."""
+    try:
+        yield
+    except Exception as error:
+        if app.report_fault(job, str(error)):
+            logger.error("%s: %s", job, error, exc_info=not isinstance(error, ThenqError | OSError))
+    else:
+        app.report_fault(job, None)
+
+
+def repeat(app: App, job: Callable[[], object], seconds: Callable[[], float]) -> None:
+    """On a thread of its own, after each pause of that many seconds, until the app stops."""
+
+    def run() -> None:
+        while not app.stopping.wait(seconds()):
+            job()
+
+    threading.Thread(target=run, name=job.__name__, daemon=True).start()
+
+
+class ChangeListener:
+    """Calls `look` for each session that has changed. It may return the seconds after which to call it again.
 
     One that `asks_tmux` is called for the sessions of different tmux servers side by side.
     """
@@ -30,7 +53,7 @@ class Follower:
     def start(self, also: Iterable[SessionId] = ()) -> None:
         """It begins with the live sessions, and with `also`."""
         self._due = dict.fromkeys([None, *also], 0)
-        self._app.changes.subscribe(lambda tab: self._mark(tab, YIELD_SECONDS))
+        self._app.changes.subscribe(self._mark)
         threading.Thread(target=self._run, name=self._job, daemon=True).start()
 
     def _mark(self, tab: SessionId | None, delay: float = 0) -> None:
@@ -68,7 +91,7 @@ class Follower:
 
     def _look_in_lane(self, tab: SessionId) -> None:
         # A session that has got another pane may still be looked at in its old lane.
-        with survived(self._app, f"{self._job} in the pane of {tab}"), self._app.locks.of(self._job, tab):
+        with survived(self._app, f"{self._job} in the pane of {tab}"), self._app.runtimes.of(tab).locked(self._job):
             self._look_at(tab)
 
     def _look_at(self, tab: SessionId) -> None:

@@ -1,0 +1,91 @@
+"""What a delivery writes to the store: a note's claim, taking that back, and the holds of the notes that wait."""
+
+import time
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from thenq.core.delivery.decision import Facts, Held, Send, held_notes
+from thenq.core.holds import LASTING
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.delivery import facts
+from thenq.services.delivery.routes.route import Route
+from thenq.services.notes import queue
+from thenq.services.sessions import transitions
+
+
+class Claim(NamedTuple):
+    note: Note
+    # Both as they were before the claim.
+    session: Session
+    unclaimed: Note
+
+
+def claim(app: App, known: Facts, send: Send, route: Route) -> Claim | None:
+    """The note is `unconfirmed` on disk before its first byte goes out. None if the facts no longer hold."""
+    with app.database.transaction():
+        if not _are_current(app, known):
+            return None
+        record_holds(app, known)
+        now, session = time.time(), known.session
+        unclaimed = _clear_before(app, session, send.note) if send.clears_first else send.note
+        note = route.prepare(app, session, unclaimed, lifecycle.moved(unclaimed, "claim", now))
+        if stored := app.sessions.find(session.id):
+            overrides = {each: holds for each, holds in stored.queue.overrides.items() if each != note.id}
+            by_auto = unclaimed.status == "queued" and route.name != "next"
+            app.sessions.save(stored.with_queue(overrides=overrides, auto_used=stored.queue.auto_used + by_auto))
+        app.log.add(now, note, "sent", route.name)
+        return Claim(app.notes.save(replace(note, route=route.name)), session, unclaimed)
+
+
+def take_back(app: App, claim: Claim) -> None:
+    """Undoes a claim. The overrides come back too, but for those that a turn has made lapse meanwhile."""
+    note, before, unclaimed = claim
+    with app.database.transaction():
+        now, stored = time.time(), app.notes.get(note.id)
+        if (stored.status, stored.attempts, stored.session) != ("unconfirmed", note.attempts, before.id):
+            return
+        session = app.sessions.get(before.id)
+        same_turn = (session.turn.is_open, session.turn.ended_at) == (before.turn.is_open, before.turn.ended_at)
+        if kept := [hold for hold in before.queue.overrides.get(note.id, []) if same_turn or hold in LASTING]:
+            session = session.with_queue(overrides={**session.queue.overrides, note.id: kept})
+        auto_used = max(session.queue.auto_used - (unclaimed.status == "queued"), 0)
+        app.sessions.save(session.with_queue(auto_used=auto_used))
+        app.log.add(now, app.notes.save(lifecycle.taken_back(stored, unclaimed, now)), "not_sent")
+        # The session may have ended meanwhile, which calls a Send back.
+        transitions.settle_notes(app, session, session)
+
+
+def record_holds(app: App, known: Facts) -> None:
+    """Stores what is in the way, and logs each hold once. What holds for one caller alone is no news."""
+    if known.via is not None:
+        return
+    if known.session.queue.obstacle == app.sessions.get(known.session.id).queue.obstacle and not _unlogged(app, known):
+        return
+    with app.database.transaction():
+        if _are_current(app, known):
+            transitions.record(app, known.session, [])
+            for held in _unlogged(app, known):
+                app.log.add(time.time(), held.note, "held", held.hold)
+
+
+def _are_current(app: App, known: Facts) -> bool:
+    """A caller's facts were read in the transaction that is still open."""
+    unobstructed = replace(known, session=known.session.with_queue(obstacle=None))
+    return known.via is not None or facts.stored(app, known.session.id) == unobstructed
+
+
+def _unlogged(app: App, known: Facts) -> list[Held]:
+    """An agent that thenq is starting has no route for a moment, which is no news."""
+    news = (held for held in held_notes(known) if not (known.session.starting and held.hold == "no_route"))
+    return [held for held in news if not app.log.has_hold(held.note, held.hold)]
+
+
+def _clear_before(app: App, session: Session, note: Note) -> Note:
+    """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
+    app.notes.save(replace(note, cleared=session.conversation.id or ""))
+    clear = queue.add(app, session.support.clear_command or "", session.id, command=True)
+    return lifecycle.moved(replace(clear, position=note.position - 0.5), "send", time.time())

@@ -1,0 +1,207 @@
+"""A note as scripts and the page see it. Fields may be added, never renamed or dropped."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from thenq.core.delivery import decision
+from thenq.core.holds import Hold
+from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.notes import lifecycle
+from thenq.core.notes.attempt import Cause, Outcome, RouteName
+from thenq.core.notes.conditions import CheckState
+from thenq.core.notes.note import Note, Status
+from thenq.core.time_format import iso
+from thenq.services.app import App
+from thenq.services.delivery import facts
+from thenq.services.sessions import naming
+from thenq.services.views import markdown
+
+
+class AwaitedView(Struct):
+    summary: str
+    status: Status
+    session: SessionId | None
+
+
+class ChangedFileView(Struct):
+    path: str
+    deleted: bool
+
+
+class AttemptView(Struct):
+    number: int
+    # `running` and `unconfirmed` may still change, if this is the latest.
+    outcome: Outcome | Literal["running"]
+    cause: Cause | None
+    session: SessionId | None
+    route: RouteName | None
+    sent_at: str | None
+    ended_at: str | None
+    # The closing message, or the words of the error or of the hook that refused it.
+    result: str | None
+    # What was sent, if the note has been edited since.
+    text: str | None
+
+
+class NoteView(Struct):
+    id: NoteId
+    text: str
+    session: SessionId | None
+    status: Status
+    hold: Hold | None
+    starred: bool
+    created_at: str
+    sent_at: str | None
+    result: str | None
+    closed_at: str | None
+    # Its status before it was closed.
+    closed_from: Status | None
+    project: str | None
+    command: bool
+    # It has an edit that is neither saved nor dropped; and no page has that edit open.
+    editing: bool
+    edit_left: bool
+    route: RouteName | None
+    # The text was pasted and still waits in the agent's input box.
+    in_box: bool
+    # The lines, or the images' paths, that did not reach the agent.
+    missing: str | None
+    # The sentence of the result that offers more work.
+    offer: str | None
+    reply: bool
+    # The hold, or a more exact word for it, such as `check_failed`. The catalog has `hold.` and this as a key.
+    hold_detail: str | None
+    # The condition for which it lets later notes pass, in the words of `hold_detail`.
+    waits_for: str | None
+    parked: bool
+    at: str | None
+    after: str | None
+    awaited: AwaitedView | None
+    fresh: bool
+    check: str | None
+    # Of its last run.
+    check_state: CheckState | None
+    check_output: str | None
+    # When its turn ended, and how many seconds after it was sent.
+    ended_at: str | None
+    duration: float | None
+    unread: bool
+    # Changed during its turn. A long list is cut off, and `file_count` is not.
+    files: list[ChangedFileView]
+    file_count: int
+    # Oldest first.
+    attempts: list[AttemptView]
+    # It is `done` on the user's word, and not by the end of its own turn.
+    marked_done: bool
+    # Only in searches and lists of results.
+    session_label: str | None = None
+    result_html: str | None = None
+
+
+def of(app: App, source: Note) -> NoteView:
+    return _note(app, source, *facts.holds_of(app, source))
+
+
+def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
+    """In queue order. All tabs: the sessions' first, then the ideabox."""
+    if tab is None:
+        return [
+            view for each in [*(shown.id for shown in app.sessions.shown()), IDEABOX] for view in open_notes(app, each)
+        ]
+    notes = app.notes.open(tab)
+    holds = facts.holds_in(app, tab, notes) if notes else {}
+    return [_note(app, each, *holds.get(each.id, (None, None))) for each in notes]
+
+
+def history(app: App, limit: int, tab: SessionId | None = None) -> list[NoteView]:
+    return [_note(app, each, None) for each in app.notes.closed(limit, tab)]
+
+
+def every_note(app: App) -> Iterator[NoteView]:
+    holds = cache(lambda tab: facts.holds_in(app, tab, app.notes.open(tab)))
+    label = cache(lambda session_id: naming.labels_of(app, {session_id})[session_id])
+    for each in app.notes.every():
+        view = _note(app, each, *holds(each.tab).get(each.id, (None, None)))
+        view.session_label = label(each.session)
+        yield view
+
+
+def search(app: App, words: str, limit: int) -> list[NoteView]:
+    return labelled(app, app.notes.matching(words.casefold().split(), limit))
+
+
+def results(app: App, notes: Sequence[Note]) -> list[NoteView]:
+    return [
+        msgspec.structs.replace(view, result_html=view.result and markdown.as_html(view.result))
+        for view in labelled(app, notes)
+    ]
+
+
+def labelled(app: App, found: Sequence[Note]) -> list[NoteView]:
+    labels = naming.labels_of(app, {each.session for each in found})
+    return [msgspec.structs.replace(_note(app, each, None), session_label=labels[each.session]) for each in found]
+
+
+def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> NoteView:
+    wanted, run, awaited = source.conditions, source.check_run, facts.awaited(app, source)
+    standing = decision.as_awaited(awaited) if awaited else None
+    return NoteView(
+        id=source.id,
+        text=source.text,
+        session=source.session,
+        status=source.status,
+        hold=hold,
+        starred=source.starred,
+        created_at=iso(source.created_at),
+        sent_at=iso(source.sent_at) if source.sent_at else None,
+        result=source.result,
+        closed_at=iso(source.closed_at) if source.closed_at else None,
+        closed_from=source.closed_from,
+        project=source.project,
+        command=source.command,
+        editing=source.editing,
+        edit_left=source.edit_left,
+        route=source.route,
+        in_box=source.in_box and source.status == "unconfirmed",
+        missing=source.missing,
+        offer=source.offer,
+        reply=source.answers is not None,
+        hold_detail=decision.hold_detail(source, hold, standing),
+        waits_for=decision.hold_detail(source, waits_for, standing),
+        parked=wanted.parked,
+        at=iso(wanted.at) if wanted.at else None,
+        after=wanted.after,
+        awaited=AwaitedView(awaited.summary, awaited.status, awaited.session) if awaited else None,
+        fresh=wanted.fresh,
+        check=wanted.check,
+        check_state=run.state if run else None,
+        check_output=run.output if run else None,
+        ended_at=iso(source.ended_at) if source.ended_at else None,
+        duration=round(max(source.ended_at - source.sent_at, 0), 1) if source.ended_at and source.sent_at else None,
+        unread=source.unread,
+        files=[ChangedFileView(each.path, each.deleted) for each in source.files],
+        file_count=source.file_count,
+        attempts=_attempts(source),
+        marked_done=source.status == "done" and not lifecycle.has_finished(source),
+    )
+
+
+def _attempts(source: Note) -> list[AttemptView]:
+    return [
+        AttemptView(
+            number=each.number,
+            outcome="running" if source.status == "running" and each.number == source.attempts else each.outcome,
+            cause=each.cause,
+            session=each.session,
+            route=each.route,
+            sent_at=iso(each.sent_at) if each.sent_at else None,
+            ended_at=iso(each.ended_at) if each.ended_at else None,
+            result=each.result,
+            text=None if each.text == source.text else each.text,
+        )
+        for each in lifecycle.attempts_of(source)
+    ]
