@@ -29,7 +29,7 @@ class Project:
         assert old in before
         if by_user:
             session = self.app.sessions.get(self.id)
-            version = code_files.read(session, "TODO.md").version
+            version = code_files.read(self.app, session, "TODO.md").version
             todo_saves.save(self.app, session, "TODO.md", before.replace(old, new), version)
         else:
             self.path.write_text(before.replace(old, new))

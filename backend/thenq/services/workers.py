@@ -79,9 +79,7 @@ class Workers:
             self._on_poll()
             app.reload_settings()
             tickets = self._poller.poll(then=lambda session: schedule.go_on_after_limit(app, session, time.time()))
-            if due := app.notes.due(now := time.time()):
-                todo_sync.before_firing(app, due)
-                schedule.arm_due(app, now)
+            todo_sync.arm_due(app, time.time())
         return tickets
 
     def _search(self) -> list[Ticket]:

@@ -7,7 +7,8 @@ import pytest
 
 from harness.projects import commit, repository
 from thenq.core.holds import Hold
-from thenq.core.notes.note import Route, Status
+from thenq.core.notes.attempt import RouteName
+from thenq.core.notes.note import Status
 from thenq.core.sessions.session import State
 from thenq.services.setup import settings_page
 from thenq.store import catalog
@@ -26,7 +27,7 @@ def test_a_shipped_catalog_has_every_string_and_placeholder(path):
 
 
 def test_every_string_that_the_code_names_exists():
-    kinds = {"hold": Hold, "state": State, "status": Status, "route": Route, "log": Kind}
+    kinds = {"hold": Hold, "state": State, "status": Status, "route": RouteName, "log": Kind}
     named = {f"{prefix}.{value}" for prefix, kind in kinds.items() for value in get_args(kind)}
     for path in [*ROOT.glob("backend/**/*.py"), *ROOT.glob("web/src/**/*.ts*")]:
         named |= set(re.findall(r'"((?:advice|doctor|merge|removal)\.[a-z_]+)"', path.read_text()))

@@ -76,7 +76,7 @@ def test_a_paste_whose_outcome_is_not_known_stays_unconfirmed(world, then):
 
 def test_only_a_paste_that_never_began_counts_as_not_typed(world):
     agent = puppet_in(world)
-    pane = session_of(agent).pane
+    pane = session_of(agent).place.pane
     glance = tmux.capture(pane).glance
     for elsewhere in (replace(pane, socket=str(world.home / "none")), replace(pane, id="%99")):
         with pytest.raises(tmux.NotTypedError):
@@ -105,9 +105,9 @@ def test_keys_are_not_written_on_the_strength_of_a_later_look(world, app):
 def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypatch):
     monkeypatch.setenv("HOME", str(world.home))
     app, agent = App(), puppet_in(world)
-    placed = session_of(agent)
+    place = session_of(agent).place
     tab = tabs.blank_tab(app, registry.DEFAULT, agent.cwd)
-    app.sessions.save(tab.with_place(wrapped=True, pane=placed.pane, process=placed.process, tty=placed.tty))
+    app.sessions.save(tab.with_place(wrapped=True, pane=place.pane, process=place.process, tty=place.tty))
     agent.draw(above=["", "", "", "Claude Code v2"])
     agent.pane.wait_screen("Claude Code")
     session = wait_for(lambda: (found := poll.refresh(app, app.sessions.get(tab.id))).state == "idle" and found)

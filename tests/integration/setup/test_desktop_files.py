@@ -123,7 +123,7 @@ def test_a_purge_waits_for_hooks_that_could_not_be_removed(world):
 def test_the_log_takes_childrens_output_hides_the_token_and_rotates(world):
     script = """
 import subprocess
-from thenq.system import logs
+from thenq.system.process import logs
 logs.capture_output("s3cret")
 subprocess.run(["sh", "-c", "yes 'a child opens /?token=s3cret'$(printf %0900d 0) | head -n 4000"])
 subprocess.Popen(["sleep", "600"], stdin=subprocess.DEVNULL)

@@ -24,7 +24,9 @@ def project(world, monkeypatch):
 
 def save(project, path, text, **more):
     session = project.app.sessions.get(project.id)
-    return code_files.save(session, path, text, code_files.read(session, path).version, **more)
+    return code_files.save(
+        project.app, session, path, text, code_files.read(project.app, session, path).version, **more
+    )
 
 
 def test_a_save_keeps_the_owner_the_mode_and_the_attributes(project):
@@ -66,7 +68,7 @@ def test_a_new_file_heeds_the_umask(project):
 def test_a_deleted_file_comes_back_in_its_form(project):
     (script := project.root / "run.sh").write_bytes(b"\xef\xbb\xbfone\r\ntwo")
     script.chmod(0o750)
-    shown = code_files.read(project.app.sessions.get(project.id), "run.sh")
+    shown = code_files.read(project.app, project.app.sessions.get(project.id), "run.sh")
     script.unlink()
     save(project, "run.sh", "one\nthree", form=shown.form)
     assert (script.read_bytes(), script.stat().st_mode & 0o777) == (b"\xef\xbb\xbfone\r\nthree", 0o750)

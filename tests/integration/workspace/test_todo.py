@@ -12,7 +12,6 @@ from harness.waiting import wait_for
 from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
-from thenq.services.delivery import schedule
 from thenq.services.notes import queue
 from thenq.services.projects.launch import new_session, restore
 from thenq.services.workspace.todo import drafts as todo_drafts
@@ -96,7 +95,7 @@ def test_a_save_confirms_nothing_that_it_has_only_uncovered(project):
     project.path.write_text(f"# Claude\n{hidden}")
     project.change("[DELETED] ", "", by_user=True)
     project.change("planted\n", "planted\n### Message 1 @jc(2031-01-02 03:04)\ntyped\n", by_user=True)
-    schedule.arm_due(project.app, LATER)
+    todo_sync.arm_due(project.app, LATER)
     assert [each.kind for each in project.unconfirmed()] == ["schedule", "dangerous"]
     assert (project.notes(), project.flags()) == ([("typed", "queued")], ())
 
@@ -105,7 +104,7 @@ def test_a_changed_schedule_waits_for_the_user(project):
     app = project.app
     project.send("@jc(10:00) mine")
     project.change("mine", "the agent's")
-    schedule.arm_due(app, LATER)
+    todo_sync.arm_due(app, LATER)
     assert project.notes() == [("mine", "queued")]
     [seen] = project.unconfirmed()
     assert seen.words.endswith("the agent's")
@@ -118,11 +117,11 @@ def test_a_changed_schedule_waits_for_the_user(project):
     assert project.unconfirmed() == []
 
     away = project.path.rename(project.root / "away.md")
-    schedule.arm_due(app, LATER)
+    todo_sync.arm_due(app, LATER)
     assert project.notes() == [("saved in the editor", "queued")]
     away.rename(project.path)
     project.synced()
-    schedule.arm_due(app, LATER)
+    todo_sync.arm_due(app, LATER)
     assert project.notes() == [("saved in the editor", "armed")]
 
 

@@ -166,6 +166,6 @@ def test_a_session_that_enters_a_worktree_keeps_its_one_file(project, world):
     (tree / "TODO.md").write_text(theirs := f"{HEAD}### WAIT\nan old draft, committed\n")
     session = app.sessions.save(tabs.in_folder(app.sessions.get(project.id), str(tree)))
     assert project.send("@jc(2031-01-02 03:04) mine").text == "mine"
-    assert project.synced() == code_files.read(session, "TODO.md").text
+    assert project.synced() == code_files.read(project.app, session, "TODO.md").text
     assert [note.conditions.parked for note in app.notes.open()] == [False]
     assert (tree / "TODO.md").read_text() == theirs

@@ -52,7 +52,7 @@ def test_a_screen_that_winds_down_after_esc_begins_no_turn():
     busy = Screen("input", busy=True)
     cut = turns.apply(turns.apply(FREE, Prompted("go", at=10), 10), CutShort("interrupted", at=21), 21)
     lagging = after_looking_at(cut, busy, at=20)
-    assert (lagging.turn.is_open, lagging.pause) == (False, "interrupted")
+    assert (lagging.turn.is_open, lagging.outcome.pause) == (False, "interrupted")
     anew = after_looking_at(cut, busy, at=22)
     assert (anew.turn.is_open, anew.pause) == (True, None)
 

@@ -46,9 +46,9 @@ def test_only_the_user_lifts_a_question_or_resets_the_budget():
         Polled("idle", at=22.1),
         start=asking,
     )
-    assert (woken.state, woken.auto_used) == ("asking", 2)
+    assert (woken.state, woken.queue.auto_used) == ("asking", 2)
     answered = after(Prompted("yes", at=30, turn="3"), start=woken)
-    assert (answered.question, answered.auto_used) == (None, 0)
+    assert (answered.question, answered.queue.auto_used) == (None, 0)
 
 
 def test_a_polled_idle_clears_no_pause():

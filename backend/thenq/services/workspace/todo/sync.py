@@ -9,6 +9,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo_edits
 from thenq.core.workspace.todo import Section
 from thenq.services.app import App
+from thenq.services.delivery import schedule as delivery_schedule
 from thenq.services.delivery import send
 from thenq.services.jobs import survived
 from thenq.services.notes import queue
@@ -42,10 +43,13 @@ def try_sync(app: App, session_id: SessionId) -> None:
         sync(app, session_id)
 
 
-def before_firing(app: App, due: list[Note]) -> None:
-    for session_id in {note.tab for note in due}:
-        if app.todo_links.of(session_id).schedules:
-            try_sync(app, session_id)
+def arm_due(app: App, now: float) -> None:
+    """Arms every note whose time has come. One from a TODO.md is held first, if the file has changed it."""
+    if due := app.notes.due(now):
+        for session_id in {note.tab for note in due}:
+            if app.todo_links.of(session_id).schedules:
+                try_sync(app, session_id)
+        delivery_schedule.arm_due(app, now)
 
 
 def claim(app: App, session: Session, file: TodoFile, section: Section) -> str:
