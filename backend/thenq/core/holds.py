@@ -35,6 +35,9 @@ Hold = Literal[
     "auto_off",
     "budget",
 ]
+# What the user does to get past a hold.
+Override = Literal["send", "force", "now"]
+
 PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
 # Those that the end of the last turn has left.
@@ -46,10 +49,15 @@ _BY_FORCE: set[Hold] = {"no_folder", "paused", "question", "background", *_OF_A_
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
 
 
+def overridden_by(hold: Hold) -> Override | None:
+    """The least that it takes. None: nothing does."""
+    return "send" if hold in _BY_SEND else "force" if hold in _BY_FORCE else "now" if hold == "busy" else None
+
+
 def overridable(*, force: bool, now: bool, only: Hold | None = None) -> set[Hold]:
     """`only` narrows `force` to the one hold that the user was shown."""
-    by_now: set[Hold] = {"busy"} if now else set()
-    return _BY_SEND | {hold for hold in _BY_FORCE if force and only in (None, hold)} | by_now
+    given = {"send": True, "force": force, "now": now, None: False}
+    return {hold for hold in PRECEDENCE if given[by := overridden_by(hold)] and (by != "force" or only in (None, hold))}
 
 
 def first(holds: set[Hold]) -> Hold | None:

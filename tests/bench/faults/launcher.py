@@ -43,7 +43,7 @@ class Life:
         self.chance, self.ledger, self.done = chance, ledger, done
         self.claims_left = chance.randint(0, 2 * notes)
         self.looks = threading.local()
-        self.wrap(screen_check, "clearance", "the look")
+        self.wrap(screen_check, "before_typing", "the look")
         self.wrap(claims, "claim", "the claim")
         self.wrap(Claude, "post", "the inbox")
         self.wrap(Claude, "stop_reply", "the Stop reply")

@@ -121,7 +121,8 @@ def test_macos_screenshots_are_found_whatever_its_preferences_hold(tmp_path, mon
 
 
 def test_a_low_limit_of_open_files_is_raised():
-    script = "from thenq.system.install import own_process; import os; own_process.allow_open_files(); os.system('ulimit -n')"
+    script = "from thenq.system.install import own_process; own_process.allow_open_files()"
+    script += "; import os; os.system('ulimit -n')"
     limited = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", sys.executable, "-c", script]
     assert subprocess.check_output(limited, text=True) == "1024\n"
 

@@ -15,7 +15,7 @@ from thenq.system import tmux
 def app(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(screen_check, "clearance", lambda *_: (None, tmux.Glance()))
+    monkeypatch.setattr(screen_check, "before_typing", lambda *_: (None, tmux.Glance()))
     return App()
 
 
@@ -57,3 +57,41 @@ def test_taking_back_arms_no_note_of_a_session_that_has_ended(app, note, monkeyp
             transitions.record(app, app.sessions.get(note.tab), [Exited(at=0)])
 
     assert refused_after(app, note, monkeypatch, meanwhile).status == "queued"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda app, note: app.choices.set_paused(True),
+        lambda app, note: queue.disarm(app, note.id),
+        lambda app, note: queue.edit(app, note.id, text="other words"),
+        lambda app, note: app.sessions.save(app.sessions.get(note.tab).with_turn(status="waiting")),
+    ],
+)
+def test_nothing_is_claimed_if_the_facts_change_during_the_screen_check(app, note, monkeypatch, change):
+    monkeypatch.setattr(screen_check, "before_typing", lambda *_: (change(app, note), (None, tmux.Glance()))[1])
+    monkeypatch.setattr(paste, "type_note", lambda *_: pytest.fail("It was typed."))
+    assert deliver.deliver_next(app, note.tab) is None
+    assert app.notes.get(note.id).attempts == 0
+
+
+def test_a_paste_whose_fate_is_not_known_is_not_taken_back(app, note, monkeypatch):
+    monkeypatch.setattr(paste, "type_note", lambda *_: False)
+    deliver.deliver_next(app, note.tab)
+    assert deliver.deliver_next(app, note.tab) is None
+    assert (app.notes.get(note.id).status, app.notes.get(note.id).attempts) == ("unconfirmed", 1)
+
+
+def test_a_refusal_rests_the_route_in_its_own_app_alone(app, note, monkeypatch):
+    typed = []
+
+    def refuse(*_):
+        typed.append(note.id)
+        raise tmux.NotTypedError("No server.")
+
+    monkeypatch.setattr(paste, "type_note", refuse)
+    for _ in range(2):
+        deliver.deliver_next(app, note.tab)
+    assert len(typed) == 1 and app.sessions.get(note.tab).queue.obstacle == "no_route"
+    deliver.deliver_next(App(), note.tab)
+    assert len(typed) == 2

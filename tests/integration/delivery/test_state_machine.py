@@ -204,7 +204,9 @@ def test_no_note_is_lost_doubled_or_sent_while_held(seed, tmp_path, monkeypatch)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
     monkeypatch.setattr(
-        screen_check, "clearance", lambda _app, tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance())
+        screen_check,
+        "before_typing",
+        lambda _app, tab, _text: ("draft" if walk.agents[tab.id].draft else None, Glance()),
     )
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     monkeypatch.setattr(checks, "start", walk.run_check)

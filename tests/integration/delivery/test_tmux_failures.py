@@ -91,10 +91,10 @@ def test_only_a_paste_that_never_began_counts_as_not_typed(world):
 def test_keys_are_not_written_on_the_strength_of_a_later_look(world, app):
     agent = puppet_in(world)
     session = session_of(agent)
-    cleared = screen_check.clearance(app, session, "a note").glance
+    cleared = screen_check.before_typing(app, session, "a note").glance
     agent.draw_dialog("Do you want to proceed?", "❯ 1. Yes", "Esc to cancel")
     agent.pane.wait_screen("proceed")
-    assert screen_check.clearance(app, session, "a note") == ("dialog", None)
+    assert screen_check.before_typing(app, session, "a note") == ("dialog", None)
 
     with pytest.raises(tmux.PaneChangedError):
         screen_check.write(session, "\r", cleared)

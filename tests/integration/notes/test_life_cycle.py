@@ -172,7 +172,7 @@ def test_the_store_tells_what_happened(seed, tmp_path, monkeypatch, moves):
     walk = Walk(seed, tmp_path)
     monkeypatch.setattr(time, "time", lambda: walk.now)
     monkeypatch.setattr(poll, "refresh", lambda app, session: session)
-    monkeypatch.setattr(screen_check, "clearance", lambda *_: (None, tmux.Glance()))
+    monkeypatch.setattr(screen_check, "before_typing", lambda *_: (None, tmux.Glance()))
     monkeypatch.setattr(paste, "type_note", walk.type_note)
     for _ in range(STEPS):
         walk.step()

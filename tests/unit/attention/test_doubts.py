@@ -54,7 +54,7 @@ def test_a_screen_that_winds_down_after_esc_begins_no_turn():
     lagging = after_looking_at(cut, busy, at=20)
     assert (lagging.turn.is_open, lagging.outcome.pause) == (False, "interrupted")
     anew = after_looking_at(cut, busy, at=22)
-    assert (anew.turn.is_open, anew.pause) == (True, None)
+    assert (anew.turn.is_open, anew.outcome.pause) == (True, None)
 
 
 @pytest.mark.parametrize("busy", [True, False])

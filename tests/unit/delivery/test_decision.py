@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from harness.sessions import changed, session_with
 from thenq.core import holds
 from thenq.core.delivery.decision import Facts, Held, Send, decide
+from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane
 
@@ -66,3 +67,22 @@ def test_routes_outside_tmux():
 def test_an_armed_note_keeps_its_place_while_it_is_edited():
     edited, second = replace(NOTE, id="first", status="armed", editing=True), replace(NOTE, status="armed")
     assert decided(IN_TMUX, edited, second) == Held(edited, "editing")
+
+
+@pytest.mark.parametrize("cause", CAUSES)
+def test_no_hold_of_the_session_keeps_a_note_from_the_next_command(cause):
+    assert decided(changed(IN_TMUX, **CAUSES[cause]), via="next", auto=False, paused=True) == Send(NOTE, "next")
+
+
+@pytest.mark.parametrize("wanted", [{"parked": True}, {"at": 5}, {"after": "other"}, {"fresh": True}, {"check": "x"}])
+def test_the_next_command_passes_over_a_note_with_a_condition(wanted):
+    first = replace(NOTE, id="first", conditions=Conditions(**wanted))
+    assert decided(IN_TMUX, first, NOTE, via="next", awaited={"other": "running"}) == Send(NOTE, "next")
+
+
+def test_the_next_command_waits_for_an_edit():
+    assert decided(IN_TMUX, replace(NOTE, id="first", editing=True), NOTE, via="next").hold == "editing"
+
+
+def test_a_stop_hook_gets_no_note_that_can_be_typed():
+    assert decided(changed(IN_TMUX, hooked=True, max_continuations=7), via="stop_reply").hold == "no_route"

@@ -48,7 +48,7 @@ def test_only_the_user_lifts_a_question_or_resets_the_budget():
     )
     assert (woken.state, woken.queue.auto_used) == ("asking", 2)
     answered = after(Prompted("yes", at=30, turn="3"), start=woken)
-    assert (answered.question, answered.queue.auto_used) == (None, 0)
+    assert (answered.outcome.question, answered.queue.auto_used) == (None, 0)
 
 
 def test_a_polled_idle_clears_no_pause():

@@ -59,9 +59,9 @@ def _of_agent(session: Session) -> Need | None:
     if request is not None:
         kind: Kind = "choice" if request.choices else "permission"
         return Need(kind, request.at, request.subject if request.choices else f"{request.tool}: {request.subject}")
-    stuck = session.queue.doubt
-    if stuck and stuck.doubt == doubt_about(session) and (stuck.keeps_note or stuck.at > session.seen_at):
-        return Need("unknown", stuck.at, "", stuck.doubt)
+    lasting = session.queue.doubt
+    if lasting and lasting.doubt == doubt_about(session) and (lasting.keeps_note or lasting.at > session.seen_at):
+        return Need("unknown", lasting.at, "", lasting.doubt)
     if not session.has_had_a_turn and not (session.starting and state == "waiting"):
         return None
     match state:
@@ -78,9 +78,8 @@ def _of_agent(session: Session) -> Need | None:
 
 def keeps_notes(session: Session, need: Need) -> bool:
     """Notes wait, and none goes until the user acts."""
-    return need.stall is not None or (
-        need.doubt is not None and session.queue.doubt is not None and session.queue.doubt.keeps_note
-    )
+    lasting = session.queue.doubt
+    return need.stall is not None or (need.doubt is not None and lasting is not None and lasting.keeps_note)
 
 
 def words_of(need: Need, text: Callable[[str], str]) -> str:

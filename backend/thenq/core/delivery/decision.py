@@ -69,7 +69,7 @@ def decide(facts: Facts) -> Send | Prepare | Held | None:
     note = next_note(facts)
     if note is None:
         return None
-    holds, route = _standing(facts, note, _session_holds(facts)), route_for(facts, note)
+    holds, route = _holds_in_force(facts, note, _session_holds(facts)), route_for(facts, note)
     if holds == {"check"}:
         return Prepare(note)
     if holds or route is None:
@@ -89,7 +89,7 @@ def next_note(facts: Facts) -> Note | None:
     if not armed:
         return next(iter(in_line), None)
     shared = _session_holds(facts)
-    return next((note for note in armed if _standing(facts, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
+    return next((note for note in armed if _holds_in_force(facts, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
 
 
 def waits_for(facts: Facts, note: Note) -> Hold | None:
@@ -115,7 +115,7 @@ def holds_by_note(facts: Facts) -> dict[NoteId, Hold | None]:
     if isinstance(decision, Send) and decision.clears_first:
         ahead = "clearing"
     waiting = (note for note in facts.notes if note.status in WAITING)
-    return {note.id: first(_standing(facts, note, shared)) or ahead for note in waiting}
+    return {note.id: first(_holds_in_force(facts, note, shared)) or ahead for note in waiting}
 
 
 def holds_of(facts: Facts, note: Note) -> set[Hold]:
@@ -188,7 +188,7 @@ def _overridden(facts: Facts, note: Note) -> set[Hold]:
     return set(facts.session.queue.overrides.get(note.id, ()) if note.status == "armed" else ())
 
 
-def _standing(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
+def _holds_in_force(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
     holds = (shared | _note_holds(facts, note)) - _overridden(facts, note)
     if note.answers is not None and note.status == "armed":
         # A reply stands for the user's own typing.

@@ -26,12 +26,8 @@ def is_left_behind(note: Note, session: Session, event: Event, *, is_receipt: bo
     if session.outcome.pause == "unread":
         return True
     # An answer and a subagent's report go on with the note's work. Whatever else the user asks for does not.
-    return (
-        note.result is not None
-        and session.turn.subagents > 0
-        and session.outcome.question is None
-        and event.origin == "user"
-    )
+    waits_for_subagents = session.turn.subagents > 0 and session.outcome.question is None
+    return note.result is not None and waits_for_subagents and event.origin == "user"
 
 
 def _opens_turn(session: Session, event: Event) -> bool:

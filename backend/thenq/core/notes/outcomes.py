@@ -74,13 +74,8 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     if after.turn.is_open or after.outcome.pause == "unread":
         return note
     if after.outcome.pause is not None:
-        return _cut_short(
-            note,
-            "exited" if after.outcome.pause == "unresumed" else after.outcome.pause,
-            after.turn.ended_at,
-            now,
-            after.outcome.failure,
-        )
+        cause = "exited" if after.outcome.pause == "unresumed" else after.outcome.pause
+        return _cut_short(note, cause, after.turn.ended_at, now, after.outcome.failure)
     if note.queued_in is not None and note.queued_in == after.turn.id:
         # It gets the next turn.
         return note
@@ -128,12 +123,8 @@ def _has_lapsed(note: Note, session: Session) -> bool:
     if note.answers is not None:
         return session.ended or session.outcome.question != note.answers
     if note.resumes is not None:
-        return (
-            session.ended
-            or session.turn.is_open
-            or session.outcome.pause != "limited"
-            or session.turn.ended_at != note.resumes
-        )
+        is_same_limit = session.outcome.pause == "limited" and session.turn.ended_at == note.resumes
+        return session.ended or session.turn.is_open or not is_same_limit
     return False
 
 

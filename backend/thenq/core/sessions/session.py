@@ -106,7 +106,7 @@ class Appearance(Part, frozen=True, rename={"position": "place"}):
     titles: dict[int, str] = {}
     agent_color: str | None = None
     theme_color: str | None = None
-    # Among the tabs, once the user has moved one. Until then, the session's `created_at` counts.
+    # Among the tabs, once the user has moved one.
     position: float | None = None
     branch: str | None = None
     worktree: str | None = None
@@ -312,6 +312,10 @@ class Session(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def first_cwd(self) -> str:
         """Its name, its Auto switch and its task list stay with this folder."""
         return self.moved_from or self.cwd
+
+    @property
+    def position(self) -> float:
+        return self.appearance.position or self.created_at
 
     @property
     def can_clear(self) -> bool:

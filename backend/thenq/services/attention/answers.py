@@ -25,9 +25,8 @@ def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Ans
     call = calls.setdefault(request.id, OpenCall())
     try:
         while not call.answered.wait(HEARTBEAT_SECONDS):
-            if app.stopping.is_set() or not any(
-                each.id == request.id for each in app.sessions.get(session_id).turn.requests
-            ):
+            still_open = [each.id for each in app.sessions.get(session_id).turn.requests]
+            if app.stopping.is_set() or request.id not in still_open:
                 break
             yield None
         if call.answer is not None:

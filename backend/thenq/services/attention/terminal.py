@@ -28,13 +28,9 @@ def is_in_front(session: Session) -> bool:
     if session.ended or not display.has_display():
         return False
     try:
-        if session.place.pane is None:
+        if (pane := session.place.pane) is None:
             return (seat := _own_seat(session)) is not None and terminals.is_active(seat)
-        watching = (
-            each
-            for each in tmux_clients.of(session.place.pane)
-            if each.pane_id == session.place.pane.id and each.focused
-        )
+        watching = (each for each in tmux_clients.of(pane) if each.pane_id == pane.id and each.focused)
         return any(terminals.is_active(_seat(client)) for client in watching)
     except ThenqError:
         return False
@@ -61,8 +57,5 @@ def _seat(client: tmux_clients.Client) -> Seat:
 def _own_seat(session: Session) -> Seat | None:
     if session.place.process is None or processes.current(session.place.process) is None:
         return None
-    return Seat(
-        session.place.process.pid,
-        session.place.tty or "",
-        [*session.appearance.titles.values(), Path(session.cwd).name],
-    )
+    titles = [*session.appearance.titles.values(), Path(session.cwd).name]
+    return Seat(session.place.process.pid, session.place.tty or "", titles)

@@ -50,11 +50,8 @@ class TerminalTitles:
             return None
         if session.ended or session.place.detached or session.place.unplaced_in is not None:
             return None
-        return (
-            f"tmux:{session.place.pane.socket}"
-            if session.place.pane
-            else session.place.tty and f"tty:{session.place.tty}"
-        )
+        pane, tty = session.place.pane, session.place.tty
+        return f"tmux:{pane.socket}" if pane else tty and f"tty:{tty}"
 
     def _name(self, session: Session, place: str) -> None:
         name = one_line(naming.label(self._app, session), _NAME_CHARS)

@@ -33,8 +33,7 @@ def go_on_after_limit(app: App, session: Session, now: float) -> None:
                 transitions.take_up(app, session.id, session.outcome.cut_at)
                 transitions.update(app, session, session.with_outcome(pause=None, failure=None))
             case "prompt":
-                app.sessions.save(
-                    session.with_outcome(resumed_cut=session.outcome.cut_at, resumes=session.outcome.resumes + 1)
-                )
+                resumed = session.with_outcome(resumed_cut=session.outcome.cut_at, resumes=session.outcome.resumes + 1)
+                app.sessions.save(resumed)
                 note = queue.reorder(app, queue.add(app, settings.resume_text, session.id).id, 1)
                 send.mark_armed(app, replace(note, resumes=session.outcome.cut_at))

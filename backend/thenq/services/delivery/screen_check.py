@@ -1,4 +1,4 @@
-"""Looking at a session's pane, to see what is in the way of typing."""
+"""Reading a session's pane, to see what is in the way of typing."""
 
 import time
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Box(NamedTuple):
     glance: tmux.Glance
 
 
-class Clearance(NamedTuple):
+class Finding(NamedTuple):
     obstacle: Hold | None
     # What it takes to `write`. There is none behind an obstacle that the user cannot override.
     glance: tmux.Glance | None = None
@@ -56,19 +56,19 @@ def box_in(app: App, capture: tmux.Capture, session: Session, room_for: str | No
     return screen if screen.kind == "input" else "unknown_screen"
 
 
-def clearance(app: App, session: Session, text: str) -> Clearance:
+def before_typing(app: App, session: Session, text: str) -> Finding:
     box = input_box(app, session, text)
     if not isinstance(box, Box):
-        return Clearance(box)
+        return Finding(box)
     runtime = app.runtimes.of(session.id)
     if box.screen.draft or box.screen.special_mode:
         runtime.draft_until = time.monotonic() + DRAFT_PAUSE_SECONDS
     if time.monotonic() < runtime.draft_until:
-        return Clearance("draft")
+        return Finding("draft")
     if box.screen.busy:
-        return Clearance("busy", box.glance)
+        return Finding("busy", box.glance)
     is_hidden = as_hooks_see_it(session, box.screen).hides_turn
-    return Clearance("unknown_screen") if is_hidden else Clearance(None, box.glance)
+    return Finding("unknown_screen") if is_hidden else Finding(None, box.glance)
 
 
 def write(session: Session, keys: str, glance: tmux.Glance) -> None:

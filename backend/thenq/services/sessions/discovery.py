@@ -54,19 +54,19 @@ def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
 def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
     live = {session.place.process.pid: session for session in shown if session.place.process and not session.ended}
     for agent, home in locations.homes(app, shown):
-        # The folder of one whose environment is hidden was a guess, until its status was read there.
-        settled = {
-            pid
-            for pid, each in live.items()
-            if each.turn.polled or each.agent != agent.id or each.place.agent_home == home
-        }
-        for pid in agent.announced(home, settled):
+        guessed = {pid for pid, each in live.items() if _has_guessed_home(each, agent, home)}
+        for pid in agent.announced(home, live.keys() - guessed):
             if pid in live:
                 job = partial(_correct, app, live[pid], agent_home=home)
                 yield _ask(app, poll.server_asked(app, live[pid]), str(pid), job)
             elif not _is_known(app, pid) and (process := processes.details(pid)) is not None:
                 server = tmux.socket_of(process.environment)
                 yield _ask(app, server, str(pid), partial(_admit, app, agent, process, server))
+
+
+def _has_guessed_home(session: Session, agent: Agent, other_home: str) -> bool:
+    """The folder of an agent whose environment is hidden is a guess, until its status has been read there."""
+    return session.agent == agent.id and not session.turn.polled and session.place.agent_home != other_home
 
 
 def _search_panes(app: App, socket: str) -> None:
@@ -110,12 +110,7 @@ def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None
 
 
 def _correct(app: App, session: Session, **fields: str) -> None:
-    if (
-        session.starting
-        or session.report
-        or session.place.process is None
-        or processes.current(session.place.process) is None
-    ):
+    if session.starting or session.report or not tabs.is_alive(session):
         return
     with app.database.transaction(durable=False):
         stored = app.sessions.find(session.id)

@@ -48,7 +48,7 @@ def read_missed(app: App) -> None:
         with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError, ThenqError):
             call = app.agents.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
             if isinstance(call.event, Exited) and call.conversation is not None:
-                _take_word(app, call.conversation, call.event.kind, path.stat().st_mtime)
+                _record_exit(app, call.conversation, call.event.kind, path.stat().st_mtime)
         path.unlink(missing_ok=True)
     awaited = {session.place.launch.exit_name for session in app.sessions.live() if session.place.launch}
     for path in paths.folder("exits").iterdir():
@@ -57,17 +57,17 @@ def read_missed(app: App) -> None:
 
 
 def settle(app: App, session: Session) -> bool:
-    """Decide an unclear parting, if that can be done by now. Returns whether it is decided."""
+    """Decide an unclear exit, if that can be done by now. Returns whether it is decided."""
     if not session.ended or session.exit.kind != "unclear":
         return True
     status = exit_status(session.place.launch) if session.place.launch and not session.place.hooked else None
     has_host = session.place.host is not None and processes.current(session.place.host) is not None
     if status is None and has_host and time.time() - session.since < HOST_SECONDS:
         return False
-    parting = of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
+    kind = of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
     with app.database.transaction():
         if (stored := app.sessions.get(session.id)).exit.kind == "unclear":
-            app.sessions.save(stored.with_exit(kind=parting))
+            app.sessions.save(stored.with_exit(kind=kind))
     return True
 
 
@@ -88,9 +88,9 @@ def listen(app: App) -> None:
     ChangeListener(app, "exits", look).start(session.id for session in app.sessions.exited("unclear"))
 
 
-def _take_word(app: App, conversation: str, parting: ExitKind, said_at: float) -> None:
+def _record_exit(app: App, conversation: str, kind: ExitKind, said_at: float) -> None:
     with app.database.transaction():
         for session in app.sessions.of_conversation(conversation):
             is_gone = session.place.process is not None and processes.current(session.place.process) is None
             if is_gone and not session.ended and session.exit.kind is None and session.since <= said_at:
-                app.sessions.save(session.with_exit(kind=parting))
+                app.sessions.save(session.with_exit(kind=kind))

@@ -48,9 +48,8 @@ def color(app: App, session: Session) -> tuple[str, ColorSource]:
         "agent": colors.parse(session.appearance.agent_color) if settings.use_claude_agent_color else None,
         "theme": session.appearance.theme_color if settings.use_claude_theme_color else None,
     }
-    return next(
-        ((value, source) for source, value in choices.items() if value), (session.appearance.palette_color, "palette")
-    )
+    chosen = ((value, source) for source, value in choices.items() if value)
+    return next(chosen, (session.appearance.palette_color, "palette"))
 
 
 def resolve(app: App, target: str) -> Session:
@@ -83,14 +82,7 @@ def _folders(target: str) -> list[str]:
 
 
 def _own_name(session: Session) -> str:
-    return next(
-        (
-            session.appearance.titles[rank]
-            for rank in sorted(session.appearance.titles)
-            if session.appearance.titles[rank]
-        ),
-        folder(session),
-    )
+    return next((title for _, title in sorted(session.appearance.titles.items()) if title), folder(session))
 
 
 def folder(session: Session) -> str:

@@ -22,9 +22,8 @@ def report(app: App, key: str, words: str, cwd: str) -> Session:
         if before is None:
             if sum(each.report is not None for each in app.sessions.live()) >= MAX_ROWS:
                 raise ThenqError(f"There are {MAX_ROWS} reported rows. Report `ended` for those that are over.")
-            before = (
-                tabs.new_tab(app, "script", reporter, cwd).with_conversation(id=key).with_appearance(titles={0: key})
-            )
+            before = tabs.new_tab(app, "script", reporter, cwd)
+            before = before.with_conversation(id=key).with_appearance(titles={0: key})
         if (before.report, before.ended) == (words, False):
             return before
         now = time.time()

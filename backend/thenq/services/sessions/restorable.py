@@ -11,10 +11,7 @@ def offered(app: App) -> list[Session]:
     lost = sorted(app.sessions.exited("lost"), key=lambda session: session.since)
     latest = {session.conversation.id or session.id: session for session in lost}
     found = (each for each in latest.values() if not each.disabled and holder(app, each.conversation.id) is None)
-    return sorted(
-        (each for each in found if Path(each.cwd).is_dir()),
-        key=lambda each: each.appearance.position or each.created_at,
-    )
+    return sorted((each for each in found if Path(each.cwd).is_dir()), key=lambda each: each.position)
 
 
 def holder(app: App, conversation: str | None) -> Session | None:
@@ -27,7 +24,6 @@ def conversation_of(app: App, session: Session) -> str | None:
     """If the agent can open it again. One in which nothing was said has no transcript."""
     if session.conversation.id is None or app.agents.of(session).resume_arguments(session.conversation.id) is None:
         return None
-    is_saved = (
-        Path(session.conversation.transcript).is_file() if session.conversation.transcript else session.has_had_a_turn
-    )
+    transcript = session.conversation.transcript
+    is_saved = Path(transcript).is_file() if transcript else session.has_had_a_turn
     return session.conversation.id if is_saved else None

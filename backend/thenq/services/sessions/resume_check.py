@@ -27,16 +27,9 @@ def held(session: Session, conversation: str | None, cause: str) -> Session:
     """The notes were written for the conversation that is missing, so none goes until the user says so."""
     now = time.time()
     # With earlier ones, the naming of the new conversation would count as a clear, which lifts the hold.
-    left = session.with_conversation(id=conversation, earlier=[], blank=False)
-    left = (
-        left.with_conversation(transcript=None, offset=0)
-        .with_screen(mark=None)
-        .with_outcome(question=None)
-        .with_queue(overrides={})
-    )
-    return turns.stamped(
-        session, left.with_outcome(pause="unresumed", failure=cause).with_turn(ended_at=now, heard_at=now), now
-    )
+    left = session.with_conversation(id=conversation, earlier=[], blank=False, transcript=None, offset=0)
+    left = left.with_screen(mark=None).with_queue(overrides={}).with_turn(ended_at=now, heard_at=now)
+    return turns.stamped(session, left.with_outcome(question=None, pause="unresumed", failure=cause), now)
 
 
 def not_saved(app: App, session: Session) -> str:

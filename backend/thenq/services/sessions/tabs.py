@@ -43,9 +43,8 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
         if (known := app.sessions.of_process(process.process)) is not None:
             return known
         earlier = _vacant_tab(app, conversation)
-        return app.sessions.save(
-            found.with_conversation(id=conversation) if earlier is None else taken_over(earlier, found)
-        )
+        found = found.with_conversation(id=conversation) if earlier is None else taken_over(earlier, found)
+        return app.sessions.save(found)
 
 
 def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
@@ -62,9 +61,8 @@ def _unwrapped(app: App, tab: Session) -> Session:
     found = tab.with_place(wrapped=False).with_turn(polled=False).with_screen(dialog=None)
     if not app.agents.is_watched(found) and not app.notes.with_status(tab.id, *IN_FLIGHT):
         is_new = tab.place.launch is not None and not (tab.place.launch.resumes or tab.place.launch.restores)
-        found = found.with_turn(phase="over", heard_at=0).with_outcome(
-            pause=None if is_new and tab.outcome.pause == "unread" else tab.outcome.pause
-        )
+        pause = None if is_new and tab.outcome.pause == "unread" else tab.outcome.pause
+        found = found.with_turn(phase="over", heard_at=0).with_outcome(pause=pause)
     return turns.stamped(tab, found, time.time())
 
 
@@ -93,6 +91,10 @@ def in_pane(session: Session, info: tmux.PaneInfo) -> Session:
     leader = processes.status(info.pid)
     host = _process_of(leader.parent) if leader else session.place.host
     return session.with_place(unplaced_in=None, pane=info.pane, pane_address=info.address, tty=info.tty, host=host)
+
+
+def is_alive(session: Session) -> bool:
+    return session.place.process is not None and processes.current(session.place.process) is not None
 
 
 def _process_of(pid: int) -> Process | None:
@@ -139,16 +141,15 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
 
 def _was_given_notes(app: App, session: Session) -> bool:
     """An agent that names its conversation only at a prompt was in it already when it got them."""
-    return bool(
-        app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation.id else app.notes.open(session.id)
-    )
+    notes = app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation.id else app.notes.open(session.id)
+    return bool(notes)
 
 
 def _vacant_tab(app: App, conversation: str | None) -> Session | None:
     for tab in reversed(app.sessions.of_conversation(conversation)) if conversation else ():
         if tab.ended:
             return tab
-        if not tab.starting and (tab.place.process is None or processes.current(tab.place.process) is None):
+        if not tab.starting and not is_alive(tab):
             return transitions.record(app, tab, [Exited(at=time.time())])
     return None
 

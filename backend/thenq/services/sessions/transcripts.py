@@ -56,9 +56,8 @@ def is_shared(app: App, agent: Agent, session: Session) -> bool:
     """Whether its files may tell of another process, which has the same conversation open."""
     if agent.tells_processes_apart or session.conversation.id is None:
         return False
-    return any(
-        not each.ended and each.id != session.id for each in app.sessions.of_conversation(session.conversation.id)
-    )
+    tabs = app.sessions.of_conversation(session.conversation.id)
+    return any(not each.ended and each.id != session.id for each in tabs)
 
 
 def _before_last_turn(session: Session, events: list[Event]) -> list[Event]:
@@ -70,9 +69,8 @@ def _before_last_turn(session: Session, events: list[Event]) -> list[Event]:
 def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last: list[bytes], end: int) -> list[Event]:
     """Of more than one window, as after thenq was stopped."""
     start = session.conversation.offset
-    first = json_lines.head(
-        session.conversation.transcript or "", start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW)
-    )
+    path = session.conversation.transcript or ""
+    first = json_lines.head(path, start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW))
     if end - start <= NOTE_WINDOW + TRANSCRIPT_WINDOW:
         return agent.read_transcript(first)
     before, after = agent.read_transcript(first), agent.read_transcript(last)

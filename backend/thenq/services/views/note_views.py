@@ -109,9 +109,8 @@ def of(app: App, source: Note) -> NoteView:
 def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
     """In queue order. All tabs: the sessions' first, then the ideabox."""
     if tab is None:
-        return [
-            view for each in [*(shown.id for shown in app.sessions.shown()), IDEABOX] for view in open_notes(app, each)
-        ]
+        tabs = [*(session.id for session in app.sessions.shown()), IDEABOX]
+        return [view for each in tabs for view in open_notes(app, each)]
     notes = app.notes.open(tab)
     holds = facts.holds_in(app, tab, notes) if notes else {}
     return [_note(app, each, *holds.get(each.id, (None, None))) for each in notes]
@@ -148,7 +147,7 @@ def labelled(app: App, found: Sequence[Note]) -> list[NoteView]:
 
 def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> NoteView:
     wanted, run, awaited = source.conditions, source.check_run, facts.awaited(app, source)
-    standing = decision.as_awaited(awaited) if awaited else None
+    awaited_status = decision.as_awaited(awaited) if awaited else None
     return NoteView(
         id=source.id,
         text=source.text,
@@ -170,8 +169,8 @@ def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         missing=source.missing,
         offer=source.offer,
         reply=source.answers is not None,
-        hold_detail=decision.hold_detail(source, hold, standing),
-        waits_for=decision.hold_detail(source, waits_for, standing),
+        hold_detail=decision.hold_detail(source, hold, awaited_status),
+        waits_for=decision.hold_detail(source, waits_for, awaited_status),
         parked=wanted.parked,
         at=iso(wanted.at) if wanted.at else None,
         after=wanted.after,

@@ -151,7 +151,7 @@ def of(app: App, source: Session) -> SessionView:
     known = facts.read(app, source, [])
     need, activity = needs.need_of(source), source.turn.activity if source.state == "busy" else None
     counts, reset = app.notes.result_counts(source.id), limits.resets_at(source)
-    color, color_source = naming.color(app, source)
+    (color, color_source), closing = naming.color(app, source), source.turn.closing
     return SessionView(
         id=source.id,
         agent=source.agent if source.report is None else source.agent_name,
@@ -180,9 +180,7 @@ def of(app: App, source: Session) -> SessionView:
         project=naming.folder(source),
         tty=source.place.tty and source.place.tty.removeprefix("/dev/"),
         moved=source.has_had_a_turn and source.since > source.seen_at,
-        question_html=markdown.as_html(source.turn.closing)
-        if source.state == "asking" and source.turn.closing
-        else None,
+        question_html=markdown.as_html(closing) if source.state == "asking" and closing else None,
         report=source.report,
         resets_at=iso(reset) if reset else None,
         can_clear=source.can_clear,

@@ -18,7 +18,7 @@ class Tmux(Route):
 
     def obstacle(self, app: App, session: Session, note: Note) -> Hold | None:
         if (hold := super().obstacle(app, session, note)) is None:
-            hold, self._glance = screen_check.clearance(app, session, prompt_text.outline(app, session, note))
+            hold, self._glance = screen_check.before_typing(app, session, prompt_text.outline(app, session, note))
         return hold
 
     def prepare(self, app: App, session: Session, unclaimed: Note, claimed: Note) -> Note:
