@@ -146,7 +146,7 @@ def test_no_key_follows_a_look_at_an_agent_that_has_gone_since(world):
     names = dict.fromkeys(("id", "agent_name", "cwd", "palette_color"), "gone")
     session = session_with(**names, agent="claude", pane=address(pane), process=process)
     wait_for(lambda: pane.tmux("display", "-p", "-t", pane.id, "#{pane_current_command}") == "sleep\n")
-    glance = tmux.capture(session.pane).glance
+    glance = tmux.capture(session.place.pane).glance
     os.kill(process.pid, signal.SIGKILL)
     wait_for(lambda: processes.current(process) is None)
     with pytest.raises(tmux.PaneChangedError):
