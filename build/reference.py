@@ -61,7 +61,7 @@ def settings_page() -> Iterator[str]:
 
 
 def main() -> None:
-    for name, lines in (("cli.md", commands_page()), ("settings.md", settings_page())):
+    for name, lines in (("reference/commands.md", commands_page()), ("reference/settings.md", settings_page())):
         text = "\n".join(lines).rstrip() + "\n"
         if "--check" not in sys.argv:
             (DOCS / name).write_text(text, "utf-8")
