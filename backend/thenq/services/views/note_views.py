@@ -52,18 +52,21 @@ class NoteView(Struct):
     text: str
     session: SessionId | None
     status: Status
+    # Why it is not going now.
     hold: Hold | None
     starred: bool
     created_at: str
     sent_at: str | None
+    # The agent's closing message.
     result: str | None
     closed_at: str | None
     # Its status before it was closed.
     closed_from: Status | None
     project: str | None
     command: bool
-    # It has an edit that is neither saved nor dropped; and no page has that edit open.
+    # It has an edit that is neither saved nor dropped.
     editing: bool
+    # No page has that edit open.
     edit_left: bool
     route: RouteName | None
     # The text was pasted and still waits in the agent's input box.
@@ -86,8 +89,9 @@ class NoteView(Struct):
     # Of its last run.
     check_state: CheckState | None
     check_output: str | None
-    # When its turn ended, and how many seconds after it was sent.
+    # When its turn ended.
     ended_at: str | None
+    # Seconds from its sending to that end.
     duration: float | None
     unread: bool
     # Changed during its turn. A long list is cut off, and `file_count` is not.
