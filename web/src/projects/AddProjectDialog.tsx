@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { t } from "../catalog";
-import { launchApi } from "../launch/api";
-import { FolderField } from "../launch/FolderField";
-import { useTask } from "../state/task";
-import { closeDialog } from "../ui/Dialog";
-import { FormDialog } from "../ui/FormDialog";
-import { Field, Tick } from "../ui/fields";
+import { t } from "@/base/catalog";
+import { closeDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/FormDialog";
+import { Field, Tick } from "@/ui/fields";
+import { useTask } from "@/ui/useTask";
+import { launchApi } from "./api";
+import { FolderField } from "./FolderField";
 
 export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
   const [path, setPath] = useState("");

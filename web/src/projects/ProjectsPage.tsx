@@ -1,23 +1,23 @@
 import { signal } from "@preact/signals";
 import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Project, Session } from "../api.gen";
-import { plural, t } from "../catalog";
-import { focusPage } from "../input/focus";
-import { launchApi } from "../launch/api";
-import { openNewSession } from "../launch/NewSessionDialog";
-import { findProjects } from "../launch/paths";
-import { PageFrame } from "../pages/PageFrame";
-import { SearchBox, stepThroughFound } from "../pages/SearchBox";
-import { useFetched } from "../state/fetched";
-import { showPage } from "../state/selection";
-import { sessionStates, settings } from "../state/store";
-import { attempt } from "../state/toasts";
-import { Button } from "../ui/Button";
-import { openDialog } from "../ui/Dialog";
-import { Phrase } from "../ui/Phrase";
+import type { Project, Session } from "@/api.gen";
+import { plural, t } from "@/base/catalog";
+import { focusPage } from "@/base/focus";
+import { sessionStates, settings } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { showPage } from "@/sessions/selection";
+import { Button } from "@/ui/Button";
+import { openDialog } from "@/ui/Dialog";
+import { PageFrame } from "@/ui/PageFrame";
+import { Phrase } from "@/ui/Phrase";
+import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
+import { useFetched } from "@/ui/useFetched";
 import { AddProjectDialog } from "./AddProjectDialog";
+import { launchApi } from "./api";
+import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectPage } from "./ProjectPage";
+import { findProjects } from "./paths";
 
 /** The root of a project that is to be opened, once the list is here. */
 const wanted = signal<string | null>(null);

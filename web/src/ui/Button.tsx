@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes } from "preact";
-import { online } from "../state/store";
+import { online } from "@/base/state";
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
   look?: "primary" | "plain" | "quiet" | "danger";

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Tone } from "../views/states";
+import type { Tone } from "@/sessions/status";
 
 interface Props {
   tone: Tone;

@@ -1,6 +1,6 @@
 import { Copy } from "lucide-preact";
-import { t } from "../catalog";
-import { attempt } from "../state/toasts";
+import { t } from "@/base/catalog";
+import { attempt } from "@/base/toasts";
 import { Button } from "./Button";
 
 export function CopyCommand({ command }: { command: string }) {

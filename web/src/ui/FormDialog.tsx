@@ -1,12 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "../catalog";
-import { KEYS, withCommandKey } from "../input/keys";
-import type { Task } from "../state/task";
+import { t } from "@/base/catalog";
+import { KEYS, withCommandKey } from "@/base/keys";
 import { Button } from "./Button";
 import { closeDialog, Dialog } from "./Dialog";
 import { Progress } from "./Progress";
 import { Shortcut } from "./Shortcut";
+import type { Task } from "./useTask";
 
 interface Props {
   title: string;

@@ -1,8 +1,8 @@
 import { CircleAlert, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { t } from "../catalog";
-import { KEYS } from "../input/keys";
-import { showToast, toast, undoLast } from "../state/toasts";
+import { t } from "@/base/catalog";
+import { KEYS } from "@/base/keys";
+import { showToast, toast, undoLast } from "@/base/toasts";
 import { Button } from "./Button";
 
 const SHOWN_MS = 8000;

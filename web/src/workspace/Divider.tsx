@@ -1,5 +1,5 @@
-import { t } from "../catalog";
-import { change, layoutOf } from "./layout";
+import { t } from "@/base/catalog";
+import { change, layoutOf } from "./state";
 
 const LEAST_PART = 0.15;
 const KEY_STEP = 0.05;

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { focusNoteBox } from "../input/focus";
-import { TabBody } from "../views/TabBody";
+import { TabBody } from "@/app/TabBody";
+import { focusNoteBox } from "@/base/focus";
 import type { ViewProps } from "./view";
 
 const LINE_PX = 20;

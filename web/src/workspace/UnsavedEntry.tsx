@@ -1,6 +1,6 @@
 import { FilePen } from "lucide-preact";
-import { t } from "../catalog";
-import { attempt } from "../state/toasts";
+import { t } from "@/base/catalog";
+import { attempt } from "@/base/toasts";
 import { unsavedFiles } from "./unsavedFiles";
 
 /** In the side list, which stays in sight whatever becomes of the files' sessions. */

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
-import type { Session } from "../api.gen";
-import { commandById, hintOf } from "../input/commands";
-import { Button } from "../ui/Button";
-import { useWindowEvent } from "../ui/useWindowEvent";
-import { Header } from "../views/Header";
-import { tabElementId } from "../views/TabList";
+import type { Session } from "@/api.gen";
+import { commandById, hintOf } from "@/app/commands";
+import { Header } from "@/sessions/SessionHeader";
+import { tabElementId } from "@/sessions/SessionList";
+import { Button } from "@/ui/Button";
+import { useWindowEvent } from "@/ui/useWindowEvent";
 import { Divider } from "./Divider";
-import { layoutOf, shownPanes } from "./layout";
 import { PaneFrame } from "./PaneFrame";
+import { layoutOf, shownPanes } from "./state";
 
 /** Panes that would be narrower stand above each other. */
 const LEAST_WIDTH_PX = 280;

@@ -1,11 +1,11 @@
 // What the workspace's keys and buttons do.
 
 import { signal } from "@preact/signals";
-import { focusHome } from "../input/focus";
-import { online } from "../state/store";
-import { attempt } from "../state/toasts";
-import type { ViewName } from "./layout";
-import { bringUp, change, layoutOf, shownPanes, showView } from "./layout";
+import { focusHome } from "@/base/focus";
+import { online } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import type { ViewName } from "./state";
+import { bringUp, change, layoutOf, shownPanes, showView } from "./state";
 import type { ViewActions } from "./view";
 import { GLOBAL_TODO, PROJECT_TODO } from "./view";
 
@@ -73,5 +73,5 @@ export function openBeside(session: string, path: string, line: number): void {
 
 export function openInPane(session: string): void {
   // As in lazy.tsx, code is loaded only from a server that has proved itself.
-  if (online.value) attempt(import("./open").then(({ pickForPane }) => pickForPane(session)));
+  if (online.value) attempt(import("./panePicker").then(({ pickForPane }) => pickForPane(session)));
 }

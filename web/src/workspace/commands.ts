@@ -19,12 +19,12 @@ import {
   SendHorizontal,
   Square,
 } from "lucide-preact";
-import { type Key, t } from "../catalog";
-import type { Command } from "../input/commands";
-import { ALT_CHORD, CHORD, SHIFTED_CHORD } from "../input/keys";
-import { shownSession } from "../state/needs";
+import type { Command } from "@/app/commands";
+import { shownSession } from "@/attention/state";
+import { type Key, t } from "@/base/catalog";
+import { ALT_CHORD, CHORD, SHIFTED_CHORD } from "@/base/keys";
 import { actionsIn, goToWait, openInPane, refocus, senderIn, stepPane, toggleWorkspace } from "./actions";
-import { inWorkspace, layoutOf, setPaneCount } from "./layout";
+import { inWorkspace, layoutOf, setPaneCount } from "./state";
 
 type Name<K = Key> = K extends `workspace.command.${infer Stem}` ? Stem : never;
 

@@ -1,8 +1,8 @@
 // Which files have unsaved edits. The note window loads this, but not the edits themselves.
 import { computed, signal } from "@preact/signals";
-import type { CodeFile } from "../api.gen";
-import { keep, keptKeys, memoryLoaded, recall } from "../state/memory";
-import type { Address } from "./code/api";
+import type { CodeFile } from "@/api.gen";
+import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
+import type { Address } from "./api";
 
 const PREFIX = "edited-";
 

@@ -1,5 +1,5 @@
 // What a pane gives to the view that it shows.
-import type { Session } from "../api.gen";
+import type { Session } from "@/api.gen";
 
 /** The path that stands for the global TODO.md. */
 export const GLOBAL_TODO = "~global";

@@ -1,21 +1,21 @@
 // The views that a pane can show.
 
 import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
-import { t } from "../catalog";
-import { commandById, hintOf } from "../input/commands";
-import { Button } from "../ui/Button";
+import { commandById, hintOf } from "@/app/commands";
+import { t } from "@/base/catalog";
+import { Button } from "@/ui/Button";
+import { lazy } from "@/ui/lazy";
 import { openBeside, openInPane } from "./actions";
-import type { Pane, ViewName } from "./layout";
-import { lazy } from "./lazy";
 import { Placeholder } from "./Placeholder";
 import { QueueView } from "./QueueView";
+import type { Pane, ViewName } from "./state";
 import { GLOBAL_TODO, type ViewProps } from "./view";
 
 const TerminalView = lazy(async () => (await import("./terminal/TerminalView")).TerminalView);
 const Editor = lazy(async () => (await import("./code/Editor")).Editor);
-const CodeView = lazy(async () => (await import("./CodeView")).CodeView);
+const CodeView = lazy(async () => (await import("./code/CodeView")).CodeView);
 const DiffView = lazy(async () => (await import("./code/DiffView")).DiffView);
-const TodoView = lazy(async () => (await import("./TodoView")).TodoView);
+const TodoView = lazy(async () => (await import("./todo/TodoView")).TodoView);
 
 export const ICONS: Record<ViewName, LucideIcon> = {
   queue: ListOrdered,

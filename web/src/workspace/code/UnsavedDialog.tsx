@@ -1,16 +1,16 @@
 // Every file with unsaved edits, and the way back to it.
 import { Copy, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { t } from "../../catalog";
-import { goToTab } from "../../state/navigation";
-import { sessions } from "../../state/store";
-import { attempt } from "../../state/toasts";
-import { Button } from "../../ui/Button";
-import { closeDialog, Dialog, openDialog } from "../../ui/Dialog";
+import { t } from "@/base/catalog";
+import { sessions } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { goToTab } from "@/sessions/navigation";
+import { Button } from "@/ui/Button";
+import { closeDialog, Dialog, openDialog } from "@/ui/Dialog";
 import { showFile } from "../actions";
-import { change, layoutOf } from "../layout";
+import { codeApi } from "../api";
+import { change, layoutOf } from "../state";
 import { type UnsavedFile, unsavedFiles } from "../unsavedFiles";
-import { codeApi } from "./api";
 import { listedBuffer } from "./buffer";
 
 /** Its own session may be gone, or have moved to another checkout. */

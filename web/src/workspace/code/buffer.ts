@@ -11,13 +11,13 @@ import {
 } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { CodeFile, FileForm } from "../../api.gen";
-import { t } from "../../catalog";
-import { attempt, showToast } from "../../state/toasts";
+import type { CodeFile, FileForm } from "@/api.gen";
+import { t } from "@/base/catalog";
+import { attempt, showToast } from "@/base/toasts";
+import { type Address, codeApi } from "../api";
 import { listedAs, listUnsaved, type UnsavedFile } from "../unsavedFiles";
-import { type Address, codeApi } from "./api";
-import { gainsMessage } from "./log";
 import { changesBetween, merged, type Side } from "./merge";
+import { gainsMessage } from "./messageLog";
 import { keepUnsaved, recallUnsaved } from "./unsaved";
 
 const KEEP_MS = 300;

@@ -4,12 +4,12 @@ import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import fuzzysort from "fuzzysort";
-import { t } from "../../catalog";
-import { showToast } from "../../state/toasts";
-import { openDialog } from "../../ui/Dialog";
-import type { Found } from "../../ui/Picker";
-import { MAX_SHOWN, Picker } from "../../ui/Picker";
-import { goTo } from "./look";
+import { t } from "@/base/catalog";
+import { showToast } from "@/base/toasts";
+import { openDialog } from "@/ui/Dialog";
+import type { Found } from "@/ui/Picker";
+import { MAX_SHOWN, Picker } from "@/ui/Picker";
+import { goTo } from "./editorSetup";
 
 export interface Target {
   label: string;

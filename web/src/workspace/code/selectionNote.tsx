@@ -2,14 +2,14 @@
 
 import type { EditorState } from "@codemirror/state";
 import { useMemo, useState } from "preact/hooks";
-import { api, newNoteId } from "../../api";
-import { t } from "../../catalog";
-import { PLAIN } from "../../state/conditions";
-import { keep, recall } from "../../state/memory";
-import { useTask } from "../../state/task";
-import { showToast } from "../../state/toasts";
-import { closeDialog, openDialog } from "../../ui/Dialog";
-import { FormDialog } from "../../ui/FormDialog";
+import { api, newNoteId } from "@/base/api";
+import { t } from "@/base/catalog";
+import { keep, recall } from "@/base/memory";
+import { showToast } from "@/base/toasts";
+import { PLAIN } from "@/notes/conditions/conditions";
+import { closeDialog, openDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/FormDialog";
+import { useTask } from "@/ui/useTask";
 
 const MAX_QUOTED_LINES = 20;
 const MAX_QUOTED_WIDTH = 200;

@@ -1,5 +1,5 @@
 // Unsaved edits outlive the page, together with the text that they were made from.
-import { keep, recall } from "../../state/memory";
+import { keep, recall } from "@/base/memory";
 import { type Change, changesBetween } from "./merge";
 
 // The memory takes 1 MB a key.

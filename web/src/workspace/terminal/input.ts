@@ -1,8 +1,8 @@
 // Keys and the clipboard. A terminal gets every key but those held with Cmd, or with Ctrl+Shift outside macOS.
 import type { Terminal } from "@xterm/xterm";
-import { t } from "../../catalog";
-import { isChord } from "../../input/keys";
-import { attempt, showToast } from "../../state/toasts";
+import { t } from "@/base/catalog";
+import { isChord } from "@/base/keys";
+import { attempt, showToast } from "@/base/toasts";
 import { stepFontSize } from "./surface";
 
 const MAX_PASTE_CHARACTERS = 1_000_000;

@@ -1,5 +1,5 @@
 // One terminal's websocket. server/terminal_routes.py is the other end.
-import { openSocket } from "../../signIn";
+import { openSocket } from "@/base/signIn";
 
 export type Kind = "agent" | "shell";
 

@@ -1,9 +1,9 @@
 // Scrolling shows a copy of tmux's history over the live screen. Copy mode would scroll the user's own terminal too.
 
 import { signal } from "@preact/signals";
-import { t } from "../../catalog";
-import { get } from "../../request";
-import { attempt } from "../../state/toasts";
+import { t } from "@/base/catalog";
+import { get } from "@/base/request";
+import { attempt } from "@/base/toasts";
 import type { Place } from "../view";
 import { Surface } from "./surface";
 

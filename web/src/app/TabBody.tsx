@@ -1,0 +1,35 @@
+import { useLayoutEffect } from "preact/hooks";
+import { focusHomeIfFree } from "@/base/focus";
+import { notesOf, sessionOf } from "@/base/state";
+import { Footer } from "@/delivery/Footer";
+import { HoldLine } from "@/delivery/HoldLine";
+import { takesNotes } from "@/delivery/holds";
+import { Composer } from "@/notes/Composer";
+import { draftOf } from "@/notes/drafts";
+import { History } from "@/notes/History";
+import { EmptyQueue } from "@/notes/queue/EmptyQueue";
+import { Queue } from "@/notes/queue/Queue";
+import { SessionResults } from "@/notes/results/SessionResults";
+import { SessionNotices } from "./SessionNotices";
+
+/** All of a tab's page below its header. */
+export function TabBody({ tab }: { tab: string }) {
+  const session = sessionOf(tab);
+  const notes = notesOf(tab);
+  const live = takesNotes(session);
+  // After each change too: the row or button that had the focus may be gone.
+  useLayoutEffect(focusHomeIfFree);
+  return (
+    <>
+      {session && <SessionNotices session={session} />}
+      <Composer draft={draftOf(tab)} tab={tab} canSend={live} />
+      {session && live && <HoldLine session={session} notes={notes} />}
+      <div class="scroller">
+        {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
+        {session && <SessionResults session={session} />}
+        <History tab={tab} notes={notes} />
+      </div>
+      {session && live && <Footer session={session} notes={notes} />}
+    </>
+  );
+}

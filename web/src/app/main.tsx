@@ -1,0 +1,47 @@
+import { render } from "preact";
+import { rescueAnswers } from "@/attention/answers";
+import { countBlockedInTitle, reportWhatIsSeen } from "@/attention/state";
+import { catalog } from "@/base/catalog";
+import { isQuick } from "@/base/native";
+import { keepToken, signedOutWords } from "@/base/signIn";
+import { loaded } from "@/base/state";
+import { startClock } from "@/base/time";
+import { rescueDrafts } from "@/notes/drafts";
+import { rescueEdits } from "@/notes/editing";
+import { QuickNote } from "@/notes/quick/QuickNote";
+import { followUrl } from "@/sessions/selection";
+import { listenForShortcuts } from "@/ui/commands/shortcuts";
+import { hideInputMethodKeys } from "@/ui/composition";
+import { Phrase } from "@/ui/Phrase";
+import { App } from "./App";
+import { followAppearance } from "./appearance";
+import { stayConnected } from "./socket";
+import "@/styles/index.css";
+
+function Root() {
+  if (catalog.value && loaded.value) return isQuick ? <QuickNote /> : <App />;
+  if (!signedOutWords.value) return null;
+  return (
+    <main class="empty" style={{ margin: "40vh auto 0", paddingInline: 16 }}>
+      <p role="alert">
+        <Phrase text={signedOutWords.value} />
+      </p>
+    </main>
+  );
+}
+
+keepToken();
+hideInputMethodKeys();
+stayConnected();
+followAppearance();
+startClock();
+if (!isQuick) {
+  followUrl();
+  rescueDrafts();
+  rescueEdits();
+  rescueAnswers();
+  reportWhatIsSeen();
+  countBlockedInTitle();
+  listenForShortcuts();
+}
+render(<Root />, document.body);

@@ -1,0 +1,85 @@
+import { computed, effect, signal } from "@preact/signals";
+import type { Note, Session, State } from "@/api.gen";
+import { api } from "@/base/api";
+import { catalog } from "@/base/catalog";
+import { openSocket, pass, signIn } from "@/base/signIn";
+import { applyState, applyTab, connection, loaded, settings } from "@/base/state";
+import { editedNote } from "@/notes/editing";
+
+type Message =
+  ({ type: "state" } & State) | { type: "tab"; session: Session | null; notes: Note[]; order: string[] | null };
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 3000;
+
+const open = signal<WebSocket | null>(null);
+let retryMs = FIRST_RETRY_MS;
+/** The edited note as a socket last heard of it, and each one since. Only a socket that has an edit open can drop it. */
+let edits: (string | null)[] = [];
+
+function receive(message: Message): void {
+  if (message.type === "tab") applyTab(message.session, message.notes, message.order);
+  if (message.type === "state") {
+    applyState(message);
+    connection.value = "online";
+    retryMs = FIRST_RETRY_MS;
+  }
+}
+
+function retry(why: "offline" | "signed_out"): void {
+  connection.value = why;
+  setTimeout(connect, retryMs);
+  retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+}
+
+async function connect(): Promise<void> {
+  const refusal = await signIn();
+  if (refusal) return retry(refusal);
+  const socket = openSocket("/ws");
+  socket.onopen = () => {
+    open.value = socket;
+    tellEdits(socket);
+  };
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = () => {
+    open.value = pass.value = null;
+    retry("offline");
+  };
+}
+
+function tellEdits(socket: WebSocket): void {
+  for (const note of edits) socket.send(JSON.stringify({ type: "editing", note }));
+  edits = edits.slice(-1);
+}
+
+function followEdits(): void {
+  const [socket, note] = [open.peek(), editedNote.value];
+  const connected = socket?.readyState === WebSocket.OPEN;
+  // A drop that was taken back must not be told: the note would go at that moment.
+  const earlier = edits.filter((each, index) => note === null || (each ?? edits[index - 1]) !== note);
+  edits = connected ? [note] : [...earlier, note];
+  if (connected) tellEdits(socket);
+}
+
+const wantedLanguage = computed(() => (loaded.value ? String(settings.value.language) : null));
+
+function followLanguage(): (() => void) | undefined {
+  const socket = open.value;
+  if (!socket || wantedLanguage.value === null) return;
+  let stale = false;
+  api.catalog().then(
+    (strings) => {
+      if (!stale) catalog.value = strings;
+    },
+    () => socket.close(),
+  );
+  return () => {
+    stale = true;
+  };
+}
+
+export function stayConnected(): void {
+  connect();
+  effect(followLanguage);
+  effect(followEdits);
+}

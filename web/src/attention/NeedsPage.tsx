@@ -1,0 +1,94 @@
+import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
+import { commandById, keysOf } from "@/app/commands";
+import { openTerminal } from "@/app/sessionMenu";
+import { api } from "@/base/api";
+import { plural, t } from "@/base/catalog";
+import { focusPageIfFree } from "@/base/focus";
+import { sessions } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { SessionHeading } from "@/sessions/SessionHeading";
+import { STATES } from "@/sessions/status";
+import { Button } from "@/ui/Button";
+import { ClampedText } from "@/ui/ClampedText";
+import { PageFrame } from "@/ui/PageFrame";
+import { Clock } from "./Clock";
+import { AnswerCard } from "./cards/AnswerCard";
+import { type Needy, waiting } from "./state";
+
+/** In the order of `Need.group`. */
+const GROUPS = ["blocked", "stopped", "finished"] as const;
+
+const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => api.seen(id))));
+
+function Row({ session }: { session: Needy }) {
+  const { need } = session;
+  const above = waiting.value.slice(0, waiting.value.indexOf(session));
+  const place = above.map((other) => `${other.id} ${other.need.since} ${other.request?.answerable}`).join();
+  const finished = need.kind === "finished";
+  return (
+    <li class="need">
+      <SessionHeading session={session}>
+        <Clock since={need.since} />
+        {session.report === null && session.state !== "ended" && (
+          <Button
+            look="quiet"
+            icon={SquareTerminal}
+            label={t("session.open_terminal")}
+            onClick={() => openTerminal(session)}
+          />
+        )}
+        {finished && <Button look="quiet" icon={Check} label={t("needs.seen")} onClick={() => markSeen([session])} />}
+      </SessionHeading>
+      {!finished && <AnswerCard session={session} place={place} />}
+      {finished && need.words && <ClampedText class="last-words" text={need.words} />}
+    </li>
+  );
+}
+
+function Group({ name, rows }: { name: (typeof GROUPS)[number]; rows: Needy[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <div class="need-group">
+      <header>
+        <h2>{t(`needs.group.${name}`)}</h2>
+        {name === "finished" && rows.length > 1 && (
+          <Button look="quiet" onClick={() => markSeen(rows)}>
+            {t("needs.all_seen")}
+          </Button>
+        )}
+      </header>
+      <ol aria-label={t(`needs.group.${name}`)}>
+        {rows.map((session) => (
+          <Row key={session.id} session={session} />
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function Nobody() {
+  const working = sessions.value.filter(({ state }) => STATES[state].tone === "working").length;
+  return (
+    <div class="empty nobody">
+      <CircleCheck />
+      <h2>{t("needs.empty.title")}</h2>
+      <p>{t("needs.empty.body")}</p>
+      {working > 0 && <p>{plural("needs.empty.working", working)}</p>}
+    </div>
+  );
+}
+
+export function NeedsPage() {
+  const rows = waiting.value;
+  // The focus of a card that is gone goes to the page, never to the next card's button.
+  useLayoutEffect(focusPageIfFree);
+  return (
+    <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf(commandById("tab.blocked")) })}>
+      {rows.length === 0 && <Nobody />}
+      {GROUPS.map((name, group) => (
+        <Group key={name} name={name} rows={rows.filter(({ need }) => need.group === group)} />
+      ))}
+    </PageFrame>
+  );
+}

@@ -1,0 +1,109 @@
+import { CircleCheck, Hand } from "lucide-preact";
+import { Fragment } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { api } from "@/base/api";
+import { plural, t } from "@/base/catalog";
+import { focusPageIfFree } from "@/base/focus";
+import { notesOf, sessionOf, sessions, tabOf, unreadCount } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { isStuck } from "@/notes/conditions/WaitsFor";
+import { ResultCard, resultKey } from "@/notes/results/ResultCard";
+import { useResults } from "@/notes/results/useResults";
+import { goToTab } from "@/sessions/navigation";
+import { SessionHeading } from "@/sessions/SessionHeading";
+import { showPage } from "@/sessions/selection";
+import { Button } from "@/ui/Button";
+import { Notice } from "@/ui/Notice";
+import { PageFrame } from "@/ui/PageFrame";
+import { waiting } from "./state";
+
+function Standstill({ title, show }: { title: string; show: () => void }) {
+  return (
+    <Notice tone="attention" icon={Hand} title={title}>
+      <Button local onClick={show}>
+        {t("results.show")}
+      </Button>
+    </Notice>
+  );
+}
+
+/** What did not get done is part of the answer too. */
+function Standstills() {
+  const stopped = waiting.value.filter(({ need }) => need.kind !== "finished").length;
+  return (
+    <div class="standstills">
+      {stopped > 0 && <Standstill title={plural("tabs.blocked", stopped)} show={() => showPage("needs")} />}
+      {sessions.value.map(({ id, label: tab }) => {
+        const count = notesOf(id).filter(isStuck).length;
+        return (
+          count > 0 && <Standstill key={id} title={plural("results.stuck", count, { tab })} show={() => goToTab(id)} />
+        );
+      })}
+    </div>
+  );
+}
+
+function Heading({ tab, label }: { tab: string; label?: string | null }) {
+  const session = sessionOf(tab);
+  if (session) return <SessionHeading session={session} />;
+  return (
+    <div class="session-heading">
+      <h3 class="ellipsis">{label}</h3>
+      <span class="where">{t("state.ended")}</span>
+    </div>
+  );
+}
+
+function Group({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <div class="need-group">
+      <header>
+        <h2>{t(`results.group.${name}`)}</h2>
+      </header>
+      {[...new Set(notes.map(tabOf))].map((tab) => {
+        const own = notes.filter((note) => tabOf(note) === tab);
+        return (
+          <Fragment key={tab}>
+            <Heading tab={tab} label={own[0]?.session_label} />
+            <ol>
+              {own.map((note) => (
+                <ResultCard key={resultKey(note)} note={note} isNew={note.unread} />
+              ))}
+            </ol>
+          </Fragment>
+        );
+      })}
+    </div>
+  );
+}
+
+export function ResultsPage() {
+  const { notes, isNew, showOlder } = useResults(sessions.value);
+  useLayoutEffect(focusPageIfFree);
+  const markAll = unreadCount.value > 0 && (
+    <Button look="quiet" onClick={() => attempt(api.markRead({ session: "*" }))}>
+      {t("results.all_read")}
+    </Button>
+  );
+  return (
+    <PageFrame title={t("results.title")} about={t("results.about")} actions={markAll}>
+      <Standstills />
+      {notes?.length === 0 && (
+        <div class="empty nobody">
+          <CircleCheck />
+          <h2>{t("results.empty.title")}</h2>
+          <p>{t("results.empty.body")}</p>
+        </div>
+      )}
+      <Group name="new" notes={notes?.filter(isNew) ?? []} />
+      <Group name="earlier" notes={notes?.filter((note) => !isNew(note)) ?? []} />
+      {showOlder && (
+        <Button look="quiet" onClick={showOlder}>
+          {t("results.older")}
+        </Button>
+      )}
+    </PageFrame>
+  );
+}

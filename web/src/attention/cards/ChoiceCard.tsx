@@ -1,0 +1,113 @@
+import { ListChecks } from "lucide-preact";
+import type { Choice } from "@/api.gen";
+import { t } from "@/base/catalog";
+import { Card } from "@/ui/Card";
+import { SteadyButton } from "@/ui/SteadyButton";
+import { type Answer, answerOf, isAnswering, writeAnswer } from "../answers";
+import { decide, type RequestProps } from "./decide";
+import { InTerminal } from "./InTerminal";
+
+function pickOf({ options, multiple }: Choice, index: number, { ticked, own }: Answer): string {
+  const labels = options.map(({ label }) => label).filter((label) => ticked[index]?.includes(label));
+  const all = [...labels, own[index]?.trim()].filter(Boolean);
+  return (multiple ? all : all.slice(0, 1)).join(", ");
+}
+
+/** Own words that a ticked option has taken the place of. */
+function passedOver(choices: Choice[], { ticked, own }: Answer): string {
+  return choices.flatMap(({ multiple }, index) => (!multiple && ticked[index]?.length && own[index]) || []).join("\n");
+}
+
+/** With several questions, each one's words follow it. */
+function ownWords(choices: Choice[], { own }: Answer): string {
+  const lines = choices.map(({ question }, index) => {
+    const words = own[index]?.trim();
+    return words && choices.length > 1 ? `${question} ${words}` : words;
+  });
+  return lines.filter(Boolean).join("\n");
+}
+
+function Question({ session, request, choice, index }: RequestProps & { choice: Choice; index: number }) {
+  const { ticked, own } = answerOf(session);
+  const labels = ticked[index] ?? [];
+
+  function tick(label: string, on: boolean) {
+    const others = choice.multiple ? labels.filter((other) => other !== label) : [];
+    writeAnswer(session, { ticked: { ...ticked, [index]: on ? [...others, label] : others } });
+  }
+
+  function write(words: string) {
+    writeAnswer(session, {
+      own: { ...own, [index]: words },
+      ticked: { ...ticked, [index]: choice.multiple ? labels : [] },
+    });
+  }
+
+  return (
+    <fieldset class="choice" disabled={!request.answerable}>
+      <legend class="prose" dir="auto">
+        {choice.question}
+        {choice.multiple && <small>{t("request.several")}</small>}
+      </legend>
+      {choice.options.map(({ label, description }) => (
+        <label key={label}>
+          <input
+            type={choice.multiple ? "checkbox" : "radio"}
+            name={`${request.id}-${index}`}
+            checked={labels.includes(label)}
+            onChange={(event) => tick(label, event.currentTarget.checked)}
+          />
+          <span dir="auto">
+            {label} {description && <small>{description}</small>}
+          </span>
+        </label>
+      ))}
+      {request.answerable && (
+        <input
+          class="input"
+          dir="auto"
+          aria-label={t("request.own")}
+          placeholder={t("request.own")}
+          data-unused={!choice.multiple && labels.length > 0}
+          value={own[index] ?? ""}
+          onInput={(event) => write(event.currentTarget.value)}
+        />
+      )}
+    </fieldset>
+  );
+}
+
+export function ChoiceCard(props: RequestProps) {
+  const { session, request, place } = props;
+
+  const written = answerOf(session);
+  const picks = request.choices.map((choice, index) => pickOf(choice, index, written));
+  const complete = picks.every(Boolean);
+  const answer = () => decide(props, { allow: true, picks }, "request.answered", passedOver(request.choices, written));
+  const decline = () =>
+    decide(props, { allow: false, message: ownWords(request.choices, written) }, "request.answered");
+  const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && complete && answer();
+
+  return (
+    <Card tone="attention" icon={ListChecks} title={t("request.choose", { agent: session.agent_name })}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: Enter in any of its fields */}
+      <div class="choices" onKeyDown={onKeyDown}>
+        {request.choices.map((choice, index) => (
+          <Question key={index} {...props} choice={choice} index={index} />
+        ))}
+      </div>
+      {request.answerable ? (
+        <div class="answer-bar">
+          <SteadyButton place={place} disabled={isAnswering(session)} onPress={decline}>
+            {t("request.decline")}
+          </SteadyButton>
+          <SteadyButton place={place} look="primary" disabled={!complete || isAnswering(session)} onPress={answer}>
+            {t("request.answer")}
+          </SteadyButton>
+        </div>
+      ) : (
+        <InTerminal session={session} />
+      )}
+    </Card>
+  );
+}

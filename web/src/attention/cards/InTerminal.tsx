@@ -1,0 +1,16 @@
+import { SquareTerminal } from "lucide-preact";
+import type { Session } from "@/api.gen";
+import { openTerminal } from "@/app/sessionMenu";
+import { t } from "@/base/catalog";
+import { Button } from "@/ui/Button";
+
+export function InTerminal({ session }: { session: Session }) {
+  return (
+    <div class="answer-bar">
+      <p>{t("request.in_terminal")}</p>
+      <Button icon={SquareTerminal} onClick={() => openTerminal(session)}>
+        {t("request.to_terminal")}
+      </Button>
+    </div>
+  );
+}

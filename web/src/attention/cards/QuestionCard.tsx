@@ -1,0 +1,99 @@
+import { useEffect } from "preact/hooks";
+import type { Note, Session } from "@/api.gen";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { notesOf, sessionOf } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { TextBox } from "@/notes/textBox/TextBox";
+import { STATES } from "@/sessions/status";
+import { Button } from "@/ui/Button";
+import { Card } from "@/ui/Card";
+import { FoldedMarkdown } from "@/ui/FoldedMarkdown";
+import { SteadyButton } from "@/ui/SteadyButton";
+import { answerOf, isAnswering, replyWanted, sendAnswer, uploadsOf, writeAnswer } from "../answers";
+import { InTerminal } from "./InTerminal";
+
+/** A long message is folded, and the sentence that asks stands under it. */
+function Message({ session: { question, question_html: html } }: { session: Session }) {
+  const asked = (
+    <p class="asked prose" dir="auto">
+      {question}
+    </p>
+  );
+  return html ? <FoldedMarkdown html={html}>{asked}</FoldedMarkdown> : asked;
+}
+
+function ReplyBox({ session, question }: { session: Session; question: string }) {
+  const { text } = answerOf(session);
+  const id = `reply-${session.id}`;
+  const uploads = uploadsOf(session);
+  const empty = !text.trim() && !uploads.busy.value;
+
+  async function send() {
+    if (!(await uploads.arrived())) return;
+    // Empty, if another question has been asked meanwhile.
+    const whole = answerOf(session).text;
+    if (whole.trim()) sendAnswer(session, () => api.reply(session.id, whole, question));
+  }
+
+  useEffect(() => {
+    if (replyWanted.value !== session.id) return;
+    replyWanted.value = null;
+    document.getElementById(id)?.focus();
+  }, [replyWanted.value]);
+
+  function append(line: string) {
+    const now = sessionOf(session.id) ?? session;
+    writeAnswer(now, { text: `${answerOf(now).text}\n${line}`.trimStart() });
+  }
+
+  return (
+    <div class="field reply">
+      <div>
+        <TextBox
+          id={id}
+          label={t("reply.label", { tab: session.label })}
+          placeholder={t("reply.placeholder")}
+          rows={1}
+          value={text}
+          uploads={uploads}
+          onChange={(text) => writeAnswer(session, { text })}
+          onAppend={append}
+          onSubmit={send}
+        />
+      </div>
+      <Button look="primary" disabled={empty || isAnswering(session)} onClick={send}>
+        {t("reply.send")}
+      </Button>
+    </div>
+  );
+}
+
+function ReplyUnderWay({ note }: { note: Note }) {
+  return (
+    <div class="answer-bar">
+      <p role="status">{note.hold ? t("reply.held", { reason: t(`hold.${note.hold}`) }) : t("reply.on_its_way")}</p>
+      {note.status === "armed" && <Button onClick={() => attempt(api.disarm(note.id))}>{t("send.cancel")}</Button>}
+    </div>
+  );
+}
+
+export function QuestionCard({ session, place }: { session: Session; place: string }) {
+  const { question } = session;
+  const reply = notesOf(session.id).find((note) => note.reply && ["armed", "unconfirmed"].includes(note.status));
+  const dismiss = (
+    <span title={t("question.dismiss_hint")}>
+      <SteadyButton place={place} onPress={() => attempt(api.notAQuestion(session.id))}>
+        {t("question.dismiss")}
+      </SteadyButton>
+    </span>
+  );
+  const title = t("question.title", { agent: session.agent_name });
+  return (
+    <Card tone="attention" icon={STATES.asking.icon} title={title} actions={!reply && dismiss}>
+      <Message key={session.question_html} session={session} />
+      {reply && <ReplyUnderWay note={reply} />}
+      {!reply && (question ? <ReplyBox session={session} question={question} /> : <InTerminal session={session} />)}
+    </Card>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Session, Stall } from "@/api.gen";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { IDEABOX } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { closeTab, moveAllNotes } from "@/notes/actions";
+import { StartAgain } from "@/projects/launch/StartAgain";
+import { goToTab } from "@/sessions/navigation";
+import { STALLED } from "@/sessions/status";
+import { Button } from "@/ui/Button";
+import { Card } from "@/ui/Card";
+import { ClampedText } from "@/ui/ClampedText";
+import { bringUp, layoutOf } from "@/workspace/state";
+
+const hasFailure = ({ cause }: Stall) => ["refused", "missing", "unresumed", "start_failed"].includes(cause);
+
+function goOn({ id }: Session, { action, since }: Stall): unknown {
+  if (action === "open" && layoutOf(id).open) bringUp(id, "queue");
+  if (action === "open") return goToTab(id);
+  if (action === "close") return closeTab(id);
+  return action === "shelve" ? moveAllNotes(id, IDEABOX) : attempt(api.goOn(id, since));
+}
+
+/** The one action that moves a stalled queue, beside the note that waits for it. */
+export function GoOn({ session, stall }: { session: Session; stall: Stall }) {
+  return (
+    <div class="answer-bar">
+      <p class="ellipsis">{!hasFailure(stall) && stall.words && <bdi>{t("stall.note", { text: stall.words })}</bdi>}</p>
+      {stall.action === "restart" ? (
+        <StartAgain session={session} />
+      ) : (
+        <Button onClick={() => goOn(session, stall)}>{t(`go_on.${stall.action}`)}</Button>
+      )}
+    </div>
+  );
+}
+
+export function StallCard({ session, stall }: { session: Session; stall: Stall }) {
+  return (
+    <Card {...STALLED} title={stall.reason}>
+      {hasFailure(stall) && stall.words && <ClampedText class="failure" text={stall.words} />}
+      <GoOn session={session} stall={stall} />
+    </Card>
+  );
+}

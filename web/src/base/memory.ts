@@ -1,0 +1,87 @@
+// What must survive a crash. The backend keeps it on disk; localStorage holds only what has not reached the backend yet.
+import { effect, signal } from "@preact/signals";
+import { api } from "./api";
+import { online } from "./state";
+import { readStored, storedKeys, writeStored } from "./stored";
+
+const UNSYNCED = "unsynced:";
+const SYNC_MS = 250;
+
+const values = new Map<string, unknown>();
+const unsynced = new Set<string>();
+let syncing = false;
+/** Ends the pause between two writes, or skips the next. */
+let hurry = new AbortController();
+
+/** Until this is true, `recall` knows nothing. */
+export const memoryLoaded = signal(false);
+
+async function pause(): Promise<void> {
+  if (!hurry.signal.aborted) {
+    await new Promise((resolve) => {
+      setTimeout(resolve, SYNC_MS);
+      hurry.signal.onabort = resolve;
+    });
+  }
+  hurry = new AbortController();
+}
+
+async function sync(): Promise<void> {
+  if (syncing) return;
+  syncing = true;
+  // A key that changes meanwhile is added again, and so is visited again.
+  for (const key of unsynced) {
+    if (!online.peek()) break;
+    const value = values.get(key);
+    const failed = await api.remember(key, value).then(
+      () => false,
+      () => true,
+    );
+    const changed = values.get(key) !== value;
+    if (failed && !changed) continue;
+    unsynced.delete(key);
+    if (changed) unsynced.add(key);
+    else writeStored(UNSYNCED + key, null);
+    await pause();
+  }
+  syncing = false;
+}
+
+/** `null` forgets the key. Typing is written a few times a second, and what is `urgent` at once. */
+export function keep(key: string, value: unknown, urgent = value === null): void {
+  if (value === null && (values.get(key) ?? null) === null && !readStored(UNSYNCED + key, null)) return;
+  values.set(key, value);
+  writeStored(UNSYNCED + key, { value });
+  unsynced.add(key);
+  if (urgent) hurry.abort();
+  sync();
+}
+
+export function recall<T>(key: string): T | null {
+  const local = readStored<{ value: unknown } | null>(UNSYNCED + key, null);
+  if (local) keep(key, local.value);
+  return (values.get(key) ?? null) as T | null;
+}
+
+/** Another page may have written the key since this one loaded. */
+export async function recallAnew<T>(key: string): Promise<T | null> {
+  const kept = await api.memory();
+  if (!unsynced.has(key)) values.set(key, kept[key]);
+  return recall<T>(key);
+}
+
+export function keptKeys(prefix: string): string[] {
+  const local = storedKeys(UNSYNCED).map((key) => key.slice(UNSYNCED.length));
+  return [...values.keys(), ...local].filter((key) => key.startsWith(prefix));
+}
+
+async function load(): Promise<void> {
+  // Without an answer the page still works, from what it has itself.
+  const kept = await api.memory().catch(() => ({}));
+  for (const [key, value] of Object.entries(kept)) if (!values.has(key)) values.set(key, value);
+  memoryLoaded.value = true;
+}
+
+effect(() => {
+  if (online.value) (memoryLoaded.peek() ? sync : load)();
+});

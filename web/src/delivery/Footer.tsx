@@ -1,0 +1,69 @@
+import { Info, SendHorizontal } from "lucide-preact";
+import type { Note, Session } from "@/api.gen";
+import { api } from "@/base/api";
+import { type Key, t } from "@/base/catalog";
+import { online, settings } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { toggleSend } from "@/notes/actions";
+import { Button } from "@/ui/Button";
+import { inkOn } from "@/ui/contrast";
+import { Switch } from "@/ui/fields";
+import { Phrase } from "@/ui/Phrase";
+import { nextNote, offerFor } from "./holds";
+
+function AutoSwitch({ session }: { session: Session }) {
+  const budget = { used: session.auto_used, max: Number(settings.value.max_auto_advance) };
+  return (
+    <div class="auto" title={t("auto.hint", budget)}>
+      <label>
+        <Switch
+          on={session.auto}
+          aria-describedby="auto-budget"
+          disabled={!online.value}
+          onChange={(on) => attempt(api.setAuto(session.id, on))}
+        />
+        {t("auto.label")}
+      </label>
+      <span id="auto-budget" class="ellipsis">
+        {t(session.auto ? "auto.used" : "auto.off", budget)}
+      </span>
+    </div>
+  );
+}
+
+function SendNext({ note }: { note?: Note }) {
+  if (note?.status === "armed") return <Button onClick={() => toggleSend(note)}>{t("send.cancel")}</Button>;
+  const label = note && offerFor(note).send;
+  return (
+    <Button look="primary" icon={SendHorizontal} disabled={!note} onClick={() => note && toggleSend(note)}>
+      {t(!label || label === "send.now" ? "send.next" : label)}
+    </Button>
+  );
+}
+
+/** What the user should know about the way notes reach this agent. */
+function caveat(session: Session): Key | null {
+  if (session.route === "inbox") return "caveat.inbox";
+  if (session.route === "stop_reply") return "caveat.stop_reply";
+  return session.hooked ? null : "caveat.no_hooks";
+}
+
+export function Footer({ session, notes }: { session: Session; notes: Note[] }) {
+  const key = caveat(session);
+  return (
+    <footer class="footer" style={{ "--session": session.color, "--session-ink": inkOn(session.color) }}>
+      {key && (
+        <p class="caveat">
+          <Info />
+          <span>
+            <Phrase text={t(key)} />
+          </span>
+        </p>
+      )}
+      <div class="footer-bar">
+        <AutoSwitch session={session} />
+        <SendNext note={nextNote(notes)} />
+      </div>
+    </footer>
+  );
+}

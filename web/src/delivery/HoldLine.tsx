@@ -1,0 +1,34 @@
+import { Pause } from "lucide-preact";
+import type { Note, Session } from "@/api.gen";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { attempt } from "@/base/toasts";
+import { Button } from "@/ui/Button";
+import { holdWords, nextNote, offerFor } from "./holds";
+
+/** Why the next note is not going now, and the way past that. */
+export function HoldLine({ session, notes }: { session: Session; notes: Note[] }) {
+  if (notes.length === 0) return null;
+  const note = nextNote(notes);
+  const offer = note && offerFor(note);
+  // Only a paste can reach an agent in the middle of its turn.
+  const override = offer?.override?.with.now && session.route !== "tmux" ? undefined : offer?.override;
+  const rest = notes.some((each) => each.waits_for) ? "queue.all_wait" : "queue.all_sent";
+  // The line keeps its room when there is no hold, so that rows do not jump under the pointer.
+  return (
+    <div class="hold" data-tone={offer?.needsUser ? "attention" : "neutral"}>
+      {note?.hold && <Pause />}
+      <p role="status">
+        {note?.hold_detail ? t("log.held", { reason: holdWords(note.hold_detail) }) : t(note ? "queue.going" : rest)}
+      </p>
+      {note && override && (
+        <Button
+          title={t(override.hint)}
+          onClick={() => attempt(api.send(note.id, { ...override.with, only: note.hold }))}
+        >
+          {t(override.label)}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+// What Send will do under each hold. The backend decides; this only finds the words for it.
+
+import type { Note, Session } from "@/api.gen";
+import type { Override } from "@/base/api";
+import { type Key, t } from "@/base/catalog";
+
+type Hold = NonNullable<Note["hold"]>;
+
+interface Offer {
+  /** What a plain Send does. */
+  send: Key;
+  /** The way past the hold, if there is one. */
+  override?: { label: Key; hint: Key; with: Override };
+  /** The queue does not go on until the user acts. */
+  needsUser?: boolean;
+}
+
+const GOES_NOW: Offer = { send: "send.now" };
+const WHEN_SAFE: Offer = { send: "send.when_safe", needsUser: true };
+const anyway = (hint: Key, override: Override) => ({ label: "send.anyway" as const, hint, with: override });
+const STOPPED: Offer = { send: "send.anyway", override: anyway("send.anyway_hint", {}), needsUser: true };
+
+const OFFERS: Record<Hold, Offer> = {
+  no_agent: { send: "send.when_back", needsUser: true },
+  no_route: { send: "send.when_reachable", needsUser: true },
+  no_folder: { ...WHEN_SAFE, override: anyway("send.anyway_hint", { force: true }) },
+  dialog: WHEN_SAFE,
+  unconfirmed: WHEN_SAFE,
+  editing: { send: "send.after_edit" },
+  paused: { send: "send.after_pause", override: anyway("send.anyway_hint", { force: true }) },
+  parked: { send: "send.unpark" },
+  scheduled: { send: "send.early" },
+  after: { send: "send.after_note" },
+  check: { send: "send.after_check" },
+  no_clear: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }), needsUser: true },
+  clearing: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }) },
+  busy: { send: "send.after_turn", override: { label: "send.steer", hint: "send.steer_hint", with: { now: true } } },
+  question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
+  limit: STOPPED,
+  error: STOPPED,
+  refused: STOPPED,
+  missing: STOPPED,
+  unresumed: STOPPED,
+  exited: STOPPED,
+  interrupted: STOPPED,
+  unread_turn: STOPPED,
+  background: { send: "send.after_background", override: anyway("send.anyway_hint", { force: true }) },
+  draft: WHEN_SAFE,
+  copy_mode: WHEN_SAFE,
+  small_pane: { ...WHEN_SAFE, needsUser: true },
+  unknown_screen: WHEN_SAFE,
+  auto_off: GOES_NOW,
+  budget: { ...GOES_NOW, needsUser: true },
+};
+
+export function offerFor(note: Note): Offer {
+  if (note.waits_for && note.at) return OFFERS.scheduled;
+  if (note.waits_for && note.awaited && note.awaited.status !== "done") return OFFERS.after;
+  const offer = note.hold ? OFFERS[note.hold] : GOES_NOW;
+  const atOnce = offer.send === "send.now" || offer === OFFERS.parked;
+  if (atOnce && note.check) return { ...offer, send: "send.after_check" };
+  return atOnce && note.fresh ? { ...offer, send: "send.clear_first" } : offer;
+}
+
+/** For a `hold_detail` or a `waits_for`. */
+export const holdWords = (detail: string): string => t(`hold.${detail}` as Key);
+
+export const takesNotes = (session: Session | undefined): boolean =>
+  session !== undefined && session.state !== "ended" && session.report === null;
+
+/** The note that goes first: one that the user sent, else the first in the queue. One that waits on a condition is passed. */
+export function nextNote(notes: Note[]): Note | undefined {
+  const inLine = notes.filter((note) => !note.waits_for);
+  return inLine.find((note) => note.status === "armed") ?? inLine.find((note) => note.status === "queued");
+}

@@ -1,0 +1,115 @@
+import { Timer } from "lucide-preact";
+import type { Conditions } from "@/base/api";
+import { t } from "@/base/catalog";
+import { focusNoteBox, NOTE_BOX, noteRows } from "@/base/focus";
+import { CONDITIONS_KEY, isPress, KEYS, printKeys, withCommandKey } from "@/base/keys";
+import { IDEABOX, labelOf } from "@/base/state";
+import { Button } from "@/ui/Button";
+import { FieldError } from "@/ui/fields";
+import { Shortcut } from "@/ui/Shortcut";
+import { ConditionChips } from "./conditions/ConditionChips";
+import { openConditions } from "./conditions/ConditionsDialog";
+import type { Draft } from "./drafts";
+import { TextBox } from "./textBox/TextBox";
+
+function stepIntoQueue(event: KeyboardEvent, box: HTMLTextAreaElement): void {
+  if (event.key !== "ArrowDown" || event.shiftKey || event.altKey || box.selectionStart < box.value.length) return;
+  event.preventDefault();
+  noteRows()[0]?.focus();
+}
+
+interface Props {
+  draft: Draft;
+  tab: string;
+  canSend: boolean;
+  onAdded?: () => void;
+}
+
+export function Composer({ draft, tab, canSend, onAdded }: Props) {
+  const empty = draft.isEmpty;
+  const conditions = draft.conditions.value;
+  // Send would undo the parking, and a note with a time goes by itself.
+  const sendable = canSend && !conditions.parked && !conditions.at;
+
+  function setConditions(next: Conditions) {
+    draft.setConditions(next);
+    focusNoteBox();
+  }
+
+  function chooseConditions() {
+    // The dialog gives the focus back to where it was.
+    focusNoteBox();
+    openConditions({ tab, initial: conditions, save: setConditions });
+  }
+
+  function onKey(event: KeyboardEvent, box: HTMLTextAreaElement) {
+    if (!isPress(event, CONDITIONS_KEY)) return stepIntoQueue(event, box);
+    event.preventDefault();
+    chooseConditions();
+  }
+
+  function submit(send: boolean) {
+    draft.submit(tab, send && sendable).then((added) => added && onAdded?.());
+    focusNoteBox();
+  }
+
+  return (
+    <div class="composer">
+      <div class="field">
+        <TextBox
+          id={NOTE_BOX}
+          label={t("composer.label")}
+          placeholder={tab === IDEABOX ? t("composer.idea") : t("composer.note", { tab: labelOf(tab) })}
+          rows={2}
+          value={draft.text.value}
+          uploads={draft.uploads}
+          onChange={(text) => draft.write(text)}
+          onAppend={(line) => draft.append(line)}
+          onSubmit={submit}
+          onKey={onKey}
+        />
+        <ConditionChips conditions={conditions} tab={tab} onChange={setConditions} />
+        <div class="field-bar">
+          {draft.looksLikeCommand ? (
+            <label class="check" title={t("composer.command_hint")}>
+              <input
+                type="checkbox"
+                checked={draft.command.value}
+                onChange={(event) => {
+                  draft.command.value = event.currentTarget.checked;
+                }}
+                onKeyDown={(event) => {
+                  if (event.key !== "Enter") return;
+                  event.preventDefault();
+                  submit(withCommandKey(event));
+                }}
+              />
+              {t("composer.command")}
+            </label>
+          ) : (
+            !empty && <span class="field-hint">{t("composer.new_line", { keys: KEYS.newLine })}</span>
+          )}
+          <Button
+            look="quiet"
+            icon={Timer}
+            label={t("conditions.open")}
+            title={`${t("conditions.open")} · ${printKeys(CONDITIONS_KEY)}`}
+            aria-haspopup="dialog"
+            onClick={chooseConditions}
+          />
+          {sendable && (
+            <Button look="quiet" disabled={empty} title={t("composer.send_hint")} onClick={() => submit(true)}>
+              {t("composer.send")}
+              <Shortcut keys={KEYS.send} />
+            </Button>
+          )}
+          <Button look={empty ? "quiet" : "plain"} disabled={empty} onClick={() => submit(false)}>
+            {t("composer.add")}
+            <Shortcut keys={KEYS.enter} />
+          </Button>
+        </div>
+      </div>
+      {draft.error.value && <FieldError>{t("composer.failed", { reason: draft.error.value })}</FieldError>}
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { signal } from "@preact/signals";
+import { Check, CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { api } from "@/base/api";
+import { plural, t } from "@/base/catalog";
+import { noteRows } from "@/base/focus";
+import { IDEABOX, queues, tabOf, tabs } from "@/base/state";
+import { moment } from "@/base/time";
+import { attempt } from "@/base/toasts";
+import { goToTab } from "@/sessions/navigation";
+import { statusWords } from "@/sessions/status";
+import { pageApi } from "@/setup/api";
+import { Button } from "@/ui/Button";
+import { PageFrame } from "@/ui/PageFrame";
+import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
+import { useFetched } from "@/ui/useFetched";
+
+const PAGE = 50;
+const LEAD_CHARACTERS = 60;
+const ROWS = "[data-result]";
+export const searchWords = signal("");
+
+/** The text from a little before the first match, with the matches marked. */
+function Excerpt({ text, words }: { text: string; words: string }) {
+  const escaped = words.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(`(${escaped.join("|")})`, "iu");
+  const start = Math.max(0, text.search(pattern) - LEAD_CHARACTERS);
+  const parts = `${start ? "…" : ""}${text.slice(start, start + 10 * LEAD_CHARACTERS)}`.split(pattern);
+  return (
+    <span class="excerpt" dir="auto">
+      {parts.map((part, index) => (index % 2 ? <mark>{part}</mark> : part))}
+    </span>
+  );
+}
+
+function reveal(note: Note): void {
+  goToTab(tabOf(note));
+  requestAnimationFrame(() =>
+    noteRows()
+      .find((row) => row.dataset.note === note.id)
+      ?.focus(),
+  );
+}
+
+function Result({ note, words }: { note: Note; words: string }) {
+  const [expanded, setExpanded] = useState(false);
+  const open = !note.closed_at && tabs.value.includes(tabOf(note));
+  const Icon = note.status === "done" ? Check : note.status === "deleted" ? Trash2 : CircleDashed;
+  return (
+    <li class="result">
+      <button
+        type="button"
+        class="entry"
+        data-tone="neutral"
+        data-result
+        aria-expanded={open ? undefined : expanded}
+        onClick={() => (open ? reveal(note) : setExpanded(!expanded))}
+      >
+        <Icon />
+        <span>
+          <Excerpt text={note.text} words={words} />
+          <span class="facts">
+            <bdi class="ellipsis">{tabOf(note) === IDEABOX ? t("ideabox") : note.session_label}</bdi>
+            <span>{statusWords(note)}</span>
+          </span>
+        </span>
+        <time dateTime={note.created_at}>{moment(note.created_at)}</time>
+      </button>
+      {expanded && !open && (
+        <div class="result-whole">
+          {[note.text, note.result].filter(Boolean).map((text) => (
+            <p key={text} class="prose" dir="auto">
+              {text}
+            </p>
+          ))}
+          <Button icon={RotateCcw} onClick={() => attempt(api.restore(note.id))}>
+            {t(note.sent_at ? "history.queue_again" : "history.restore")}
+          </Button>
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function SearchPage() {
+  const [limit, setLimit] = useState(PAGE);
+  const typed = searchWords.value.trim();
+  const ask = async () => ({ words: typed, notes: typed ? await pageApi.search(typed, limit + 1) : [] });
+  const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
+  const more = notes.length > limit;
+  const box = (
+    <SearchBox
+      label={t("search.title")}
+      placeholder={t("search.placeholder")}
+      value={searchWords.value}
+      onChange={(next) => {
+        searchWords.value = next;
+        setLimit(PAGE);
+      }}
+      onKeyDown={(event) => stepThroughFound(event, ROWS, event.key === "Enter" ? "ArrowDown" : event.key)}
+    >
+      <span role="status">{words && (more ? `${limit}+` : plural("tabs.notes", notes.length))}</span>
+    </SearchBox>
+  );
+  return (
+    <PageFrame title={t("search.title")} about={t("search.about")} top={box}>
+      {notes.length === 0 && (
+        <div class="empty">
+          <h2>{t(words ? "search.none.title" : "search.start.title")}</h2>
+          <p>{t(words ? "search.none.body" : "search.start.body")}</p>
+        </div>
+      )}
+      <ol onKeyDown={(event) => stepThroughFound(event, ROWS)}>
+        {notes.slice(0, limit).map((note) => (
+          <Result key={note.id} note={note} words={words} />
+        ))}
+      </ol>
+      {more && (
+        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
+          {t("history.older")}
+        </Button>
+      )}
+    </PageFrame>
+  );
+}

@@ -1,0 +1,157 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { api, type Conditions } from "@/base/api";
+import { t } from "@/base/catalog";
+import { sessionOf, tabOf } from "@/base/state";
+import { showToast } from "@/base/toasts";
+import { Button } from "@/ui/Button";
+import { closeDialog, openDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/FormDialog";
+import { Switch } from "@/ui/fields";
+import { useTask } from "@/ui/useTask";
+import { ICONS } from "./ConditionChips";
+import { conditionsOf, lastCheck, rememberCheck } from "./conditions";
+import { NoteSelect } from "./NoteSelect";
+import { asTyped, TimeField } from "./TimeField";
+
+const idOf = (name: keyof Conditions) => `condition-${name}`;
+
+function Row({ name, children }: { name: keyof Conditions; children: ComponentChildren }) {
+  const Icon = ICONS[name];
+  return (
+    <div class="condition">
+      <label for={idOf(name)}>
+        <Icon />
+        {t(`conditions.${name}`)}
+      </label>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+interface SwitchProps {
+  name: "parked" | "fresh";
+  on: boolean;
+  onChange: (on: boolean) => void;
+  /** Why it cannot be switched on. */
+  refusal?: string;
+}
+
+function SwitchRow({ name, on, onChange, refusal }: SwitchProps) {
+  return (
+    <Row name={name}>
+      <div class="condition-switch">
+        <Switch
+          id={idOf(name)}
+          on={on}
+          aria-describedby={`${idOf(name)}-help`}
+          disabled={refusal !== undefined && !on}
+          data-autofocus={name === "parked" || undefined}
+          onChange={onChange}
+        />
+        <p id={`${idOf(name)}-help`} data-tone={refusal && "attention"}>
+          {refusal ?? t(`conditions.${name}_help`)}
+        </p>
+      </div>
+    </Row>
+  );
+}
+
+interface Props {
+  tab: string;
+  initial: Conditions;
+  note?: Note;
+  /** A refusal is shown, and the dialog stays. */
+  save: (conditions: Conditions) => unknown;
+}
+
+function ConditionsDialog({ tab, initial, note, save }: Props) {
+  const session = sessionOf(tab);
+  const [form, setForm] = useState({ ...initial, at: asTyped(initial.at), check: initial.check ?? "" });
+  const task = useTask();
+  const suggestion = lastCheck(session);
+
+  function change(changes: Partial<typeof form>) {
+    setForm((last) => ({ ...last, ...changes }));
+    task.forgetError();
+  }
+
+  const apply = () =>
+    task.run(async (isShown) => {
+      const check = form.check.trim() || null;
+      let at = initial.at;
+      if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await api.when(form.at)).at : null;
+      if (!isShown()) return;
+      await save({ ...form, at, check });
+      if (session && check) rememberCheck(session, check);
+      if (isShown()) closeDialog();
+    });
+
+  function takeSuggestion() {
+    change({ check: suggestion });
+    document.getElementById(idOf("check"))?.focus();
+  }
+
+  return (
+    <FormDialog title={t("conditions.title")} task={task} action={t("conditions.apply")} onSubmit={apply}>
+      <SwitchRow name="parked" on={form.parked} onChange={(parked) => change({ parked, at: "" })} />
+      <Row name="at">
+        {session || initial.at ? (
+          <TimeField id={idOf("at")} text={form.at} onChange={(at) => change({ at, parked: false })} />
+        ) : (
+          <p>{t("conditions.at_ideabox")}</p>
+        )}
+      </Row>
+      <Row name="after">
+        <NoteSelect
+          id={idOf("after")}
+          tab={tab}
+          note={note}
+          value={form.after}
+          onChange={(after) => change({ after })}
+        />
+        <p id={`${idOf("after")}-help`}>{t("conditions.after_help")}</p>
+      </Row>
+      <SwitchRow
+        name="fresh"
+        on={form.fresh}
+        onChange={(fresh) => change({ fresh })}
+        refusal={session && !session.can_clear ? t("hold.no_clear") : undefined}
+      />
+      <Row name="check">
+        <div class="condition-control">
+          <input
+            id={idOf("check")}
+            class="input shell"
+            placeholder={t("conditions.check_example")}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+            aria-describedby={`${idOf("check")}-help`}
+            value={form.check}
+            onInput={(event) => change({ check: event.currentTarget.value })}
+          />
+          {suggestion && !form.check && (
+            <Button local title={suggestion} onClick={takeSuggestion}>
+              <span class="ellipsis">{t("conditions.check_last", { command: suggestion })}</span>
+            </Button>
+          )}
+        </div>
+        <p id={`${idOf("check")}-help`}>{t("conditions.check_help")}</p>
+      </Row>
+    </FormDialog>
+  );
+}
+
+export function openConditions(props: Props): void {
+  openDialog(<ConditionsDialog {...props} />);
+}
+
+export function changeConditions(note: Note): void {
+  async function save(conditions: Conditions) {
+    const saved = await api.setConditions(note.id, conditions);
+    if (note.status === "armed" && saved.status !== "armed") showToast({ text: t("toast.send_cancelled") });
+  }
+  openConditions({ tab: tabOf(note), initial: conditionsOf(note), note, save });
+}

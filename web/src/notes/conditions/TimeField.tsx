@@ -1,0 +1,81 @@
+import { useEffect, useState } from "preact/hooks";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { clockLocale, stopwatch } from "@/base/time";
+import { Button } from "@/ui/Button";
+
+const TYPING_MS = 250;
+const PRESETS = [
+  ["conditions.preset.soon", "+30m"],
+  ["conditions.preset.later", "+2h"],
+  ["conditions.preset.morning", "09:00"],
+] as const;
+
+/** A moment as one would type it here. */
+export function asTyped(at: string | null): string {
+  return at ? at.slice(0, 16).replace("T", " ") : "";
+}
+
+/** With the zone, which tells the two halves of a doubled hour apart. */
+const inFull = (at: string) =>
+  new Date(at).toLocaleString(clockLocale.value, {
+    weekday: "long",
+    year: "numeric",
+    month: "long",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
+function describe(at: string): string {
+  const seconds = (Date.parse(at) - Date.now()) / 1000;
+  const step = seconds > 90 ? 60 : 1;
+  const span = stopwatch(Math.round(seconds / step) * step * 1000, { short: true });
+  return t("conditions.at_preview", { time: inFull(at), span });
+}
+
+export function TimeField({ id, text, onChange }: { id: string; text: string; onChange: (text: string) => void }) {
+  const [preview, setPreview] = useState<{ words: string; failed?: boolean }>();
+
+  useEffect(() => {
+    if (!text.trim()) return setPreview(undefined);
+    let stale = false;
+    const ask = () =>
+      api.when(text).then(
+        ({ at }) => stale || setPreview({ words: describe(at) }),
+        (error: Error) => stale || setPreview({ words: error.message, failed: true }),
+      );
+    const timer = setTimeout(ask, TYPING_MS);
+    return () => {
+      stale = true;
+      clearTimeout(timer);
+    };
+  }, [text]);
+
+  return (
+    <>
+      <div class="condition-control">
+        <input
+          id={id}
+          class="input"
+          placeholder={t("conditions.at_example")}
+          autocomplete="off"
+          spellcheck={false}
+          aria-describedby={`${id}-help`}
+          aria-invalid={preview?.failed}
+          value={text}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+        {PRESETS.map(([label, value]) => (
+          <Button key={value} onClick={() => onChange(value)}>
+            {t(label)}
+          </Button>
+        ))}
+      </div>
+      <p id={`${id}-help`} role="status" data-tone={preview && (preview.failed ? "danger" : "good")}>
+        {preview?.words ?? t("conditions.at_help")}
+      </p>
+    </>
+  );
+}

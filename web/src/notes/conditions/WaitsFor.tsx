@@ -1,0 +1,86 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { tabOf } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { holdWords } from "@/delivery/holds";
+import { Button } from "@/ui/Button";
+import { keepSend } from "../actions";
+import { ConditionChips } from "./ConditionChips";
+import { changeConditions } from "./ConditionsDialog";
+import { conditionsOf } from "./conditions";
+
+const isOrphaned = (note: Note) => note.waits_for?.startsWith("after_") ?? false;
+const hasFailed = (note: Note) => note.waits_for === "check_failed";
+
+/** It waits for something that does not come by itself. */
+export const isStuck = (note: Note): boolean => isOrphaned(note) || hasFailed(note);
+
+/** A waiting note's conditions, and the one for which it waits. */
+export function WaitsFor({ note }: { note: Note }) {
+  const isUntimed = note.at !== null && note.session === null;
+  const running = note.hold_detail === "check_running" ? note.hold_detail : null;
+  const reason = isUntimed ? "scheduled_ideabox" : (note.waits_for ?? running);
+  return (
+    <div class="waits-for">
+      <ConditionChips conditions={note} tab={tabOf(note)} awaited={note.awaited} />
+      {reason && !isStuck(note) && <p>{holdWords(reason)}</p>}
+    </div>
+  );
+}
+
+function Output({ text }: { text: string }) {
+  const element = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    element.current?.scrollTo(0, element.current.scrollHeight);
+  }, [text]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+    <section ref={element} class="check-output" aria-label={t("stuck.output")} tabIndex={0} dir="ltr">
+      {text}
+    </section>
+  );
+}
+
+function FailedCheck({ note }: { note: Note }) {
+  return (
+    <>
+      <Button onClick={() => attempt(api.sendOutput(note.id))}>{t("stuck.send_output")}</Button>
+      <Button onClick={() => attempt(api.checkAgain(note.id))}>{t("stuck.run_again")}</Button>
+      <Button onClick={() => attempt(api.send(note.id, { force: true, only: "check" }))}>{t("send.anyway")}</Button>
+    </>
+  );
+}
+
+function LostPredecessor({ note, after }: { note: Note; after: string }) {
+  const stopWaiting = () =>
+    attempt(api.setConditions(note.id, { ...conditionsOf(note), after: null }).then(() => keepSend(note)));
+  return (
+    <>
+      {note.waits_for === "after_deleted" && (
+        <Button onClick={() => attempt(api.restore(after))}>{t("stuck.restore")}</Button>
+      )}
+      {note.waits_for === "after_cut_short" && (
+        <Button onClick={() => attempt(api.resend(after))}>{t("stuck.resend")}</Button>
+      )}
+      <Button onClick={() => changeConditions(note)}>{t("stuck.choose")}</Button>
+      <Button onClick={stopWaiting}>{t("stuck.stop_waiting")}</Button>
+    </>
+  );
+}
+
+/** The ways out for a note that is stuck. */
+export function Stuck({ note, canSend }: { note: Note; canSend: boolean }) {
+  if (!note.waits_for || !isStuck(note)) return null;
+  return (
+    <div class="note-doubt stuck" data-tone="attention">
+      <p>{holdWords(note.waits_for)}</p>
+      {hasFailed(note) && note.check_output && <Output text={note.check_output} />}
+      <div>
+        {hasFailed(note) && canSend && <FailedCheck note={note} />}
+        {isOrphaned(note) && note.after && <LostPredecessor note={note} after={note.after} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,163 @@
+import {
+  CircleAlert,
+  CircleDot,
+  CircleStop,
+  CornerUpRight,
+  Ellipsis,
+  GripVertical,
+  type LucideIcon,
+  SendHorizontal,
+  Star,
+  Undo2,
+} from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { t } from "@/base/catalog";
+import { findNote, isWaiting } from "@/base/state";
+import { offerFor } from "@/delivery/holds";
+import type { Tone } from "@/sessions/status";
+import { Button } from "@/ui/Button";
+import { Attempts } from "../Attempts";
+import { canChange, takePlaceOf, toggleSend } from "../actions";
+import { isPlain } from "../conditions/conditions";
+import { isStuck, Stuck, WaitsFor } from "../conditions/WaitsFor";
+import { editedNote, startEdit } from "../editing";
+import { NoteFacts } from "../NoteFacts";
+import { NoteText } from "../NoteText";
+import { Doubt } from "../UncertainOutcome";
+import { NoteEditor } from "./NoteEditor";
+import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
+import { dragRow } from "./rowDrag";
+import { rowAction } from "./rowKeys";
+
+const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon?: LucideIcon }>> = {
+  armed: { tone: "good" },
+  running: { tone: "working", icon: CircleDot },
+  unconfirmed: { tone: "attention", icon: CircleAlert },
+  cut_short: { tone: "danger", icon: CircleStop },
+};
+
+interface Props {
+  note: Note;
+  /** Its number among the waiting notes. */
+  place: number | null;
+  /** Its position among all rows. */
+  index: number;
+  canSend: boolean;
+  /** A note above it goes first. */
+  behindSent: boolean;
+  current: boolean;
+  onVisit: (id: string) => void;
+}
+
+function MainAction({
+  note,
+  canSend,
+  behindSent,
+  tabIndex,
+}: Pick<Props, "note" | "canSend" | "behindSent"> & { tabIndex: number }) {
+  const shared = { look: "quiet", tabIndex } as const;
+  if (note.status === "armed") {
+    return <Button {...shared} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
+  }
+  if (canSend) {
+    const label = t(behindSent && !note.waits_for ? "send.in_order" : offerFor(note).send);
+    return <Button {...shared} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
+  }
+  return (
+    <Button
+      {...shared}
+      icon={CornerUpRight}
+      label={t("note.move_to")}
+      aria-haspopup="menu"
+      disabled={destinations(note).length === 0}
+      onClick={(event) => openMoveMenu(note, event.currentTarget)}
+    />
+  );
+}
+
+const onButton = (event: Event) => (event.target as Element).closest("button, .check-output") !== null;
+
+export function NoteRow({ note, place, index, canSend, behindSent, current, onVisit }: Props) {
+  const row = useRef<HTMLLIElement>(null);
+  const editing = editedNote.value === note.id;
+  const waiting = isWaiting(note);
+  const tabIndex = current ? 0 : -1;
+  const { tone, icon: Icon } = LOOKS[note.status] ?? { tone: "neutral" };
+
+  // A browser drops the focus of an element that is moved in its list. `index` makes such a row render.
+  const focused = row.current?.contains(document.activeElement) && (document.activeElement as HTMLElement);
+  useLayoutEffect(() => {
+    if (focused && document.activeElement === document.body) (focused.isConnected ? focused : row.current)?.focus();
+  });
+  useLayoutEffect(() => {
+    if (focused) row.current?.scrollIntoView({ block: "nearest" });
+  }, [index]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const action = !editing && row.current && rowAction(event, row.current, note, canSend);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  function onPointerDown(event: PointerEvent) {
+    if (!waiting || editing || !row.current || onButton(event)) return;
+    dragRow(event, row.current, (other) => takePlaceOf(note, findNote(other)));
+  }
+
+  function onContextMenu(event: MouseEvent) {
+    if (editing || !row.current || getSelection()?.toString()) return;
+    event.preventDefault();
+    openNoteMenu(note, row.current);
+  }
+
+  return (
+    <li
+      ref={row}
+      class="note"
+      data-note={note.id}
+      data-status={note.status}
+      data-tone={isStuck(note) ? "attention" : tone}
+      tabIndex={tabIndex}
+      onFocusIn={() => onVisit(note.id)}
+      onKeyDown={onKeyDown}
+      onPointerDown={onPointerDown}
+      onContextMenu={onContextMenu}
+      onDblClick={(event) => canChange(note) && !onButton(event) && startEdit(note)}
+    >
+      <span class="note-place">
+        {Icon ? <Icon /> : <span>{place}</span>}
+        {waiting && <GripVertical class="grip" />}
+      </span>
+      {editing ? (
+        <NoteEditor note={note} />
+      ) : (
+        <>
+          <div class="note-body">
+            <NoteText note={note} />
+            <NoteFacts note={note} />
+            {waiting && !isPlain(note) && <WaitsFor note={note} />}
+            <Attempts note={note} />
+          </div>
+          <div class="note-actions">
+            {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
+            {(waiting || (canChange(note) && !canSend)) && (
+              <MainAction note={note} canSend={canSend} behindSent={behindSent} tabIndex={tabIndex} />
+            )}
+            <Button
+              look="quiet"
+              icon={Ellipsis}
+              label={t("note.more")}
+              aria-haspopup="menu"
+              tabIndex={tabIndex}
+              onClick={(event) => openNoteMenu(note, event.currentTarget)}
+            />
+          </div>
+          <Doubt note={note} canSend={canSend} />
+          <Stuck note={note} canSend={canSend} />
+        </>
+      )}
+    </li>
+  );
+}

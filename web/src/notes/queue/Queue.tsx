@@ -1,0 +1,50 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { t } from "@/base/catalog";
+import { noteRows } from "@/base/focus";
+import { isWaiting } from "@/base/state";
+import { justAdded } from "../drafts";
+import { NoteRow } from "./NoteRow";
+import { useLeftEdit } from "./useLeftEdit";
+
+/** Each push brings new objects. Keeping the old one of an unchanged note spares its row a render. */
+function useUnchanged(notes: Note[]): Note[] {
+  const known = useRef(new Map<string, Note>());
+  const keyed = notes.map((note) => [JSON.stringify(note), note] as const);
+  known.current = new Map(keyed.map(([key, note]) => [key, known.current.get(key) ?? note]));
+  return [...known.current.values()];
+}
+
+export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: boolean }) {
+  const notes = useUnchanged(pushed);
+  useLeftEdit(notes);
+  const [visited, setVisited] = useState<string>();
+  // One row is in the tab order; the arrow keys reach the others.
+  const current = notes.find((note) => note.id === visited) ?? notes[0];
+  const firstArmed = notes.findIndex((note) => note.status === "armed" && !note.waits_for);
+
+  useEffect(() => {
+    const row = noteRows().find(({ dataset }) => dataset.note === justAdded.value);
+    if (!row) return;
+    row.scrollIntoView({ block: "nearest" });
+    justAdded.value = null;
+  }, [pushed, justAdded.value]);
+
+  let place = 0;
+  return (
+    <ol class="queue" aria-label={t("queue.label")}>
+      {notes.map((note, index) => (
+        <NoteRow
+          key={note.id}
+          note={note}
+          place={isWaiting(note) ? ++place : null}
+          index={index}
+          canSend={canSend}
+          behindSent={firstArmed >= 0 && index > firstArmed}
+          current={note === current}
+          onVisit={setVisited}
+        />
+      ))}
+    </ol>
+  );
+}

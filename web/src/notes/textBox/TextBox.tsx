@@ -1,0 +1,109 @@
+import { X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "@/base/catalog";
+import { withCommandKey } from "@/base/keys";
+import { imagesIn, withoutImages } from "./attachments";
+import { dropTargets, filesHover, type Paths } from "./drops";
+import "@/ui/undo";
+import { Button } from "@/ui/Button";
+import { Thumbnail, Thumbnails } from "./Thumbnails";
+import { UploadStatus } from "./UploadStatus";
+import type { Uploads } from "./uploads";
+import { useAttaching } from "./useAttaching";
+
+interface Props {
+  id?: string;
+  label: string;
+  placeholder?: string;
+  rows: number;
+  value: string;
+  /** `onSubmit`, and each button that does the same, must wait for them. */
+  uploads: Uploads;
+  onChange: (text: string) => void;
+  /** Takes a file's path when this box is no longer the one in use. */
+  onAppend: (line: string) => void;
+  onSubmit: (withCommandKey: boolean) => void;
+  /** Any other key. */
+  onKey?: (event: KeyboardEvent, box: HTMLTextAreaElement) => void;
+}
+
+function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted: boolean) => void }) {
+  return (
+    <div class="screenshot-offer" role="status">
+      <Thumbnail key={path} path={path} />
+      <p>{t("attach.screenshot")}</p>
+      <Button onClick={() => onAnswer(true)}>{t("attach.accept")}</Button>
+      <Button look="quiet" icon={X} local label={t("toast.dismiss")} onClick={() => onAnswer(false)} />
+    </div>
+  );
+}
+
+/** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
+export function TextBox({ id, label, placeholder, rows, value, uploads, onChange, onAppend, onSubmit, onKey }: Props) {
+  const element = useRef<HTMLTextAreaElement>(null);
+  const { inserting, attach, onPaste, offer, answerOffer } = useAttaching(element, uploads, onAppend);
+  const latestAttach = useRef(attach);
+  latestAttach.current = attach;
+  const { current: takeDrop } = useRef((paths: Paths) => {
+    element.current?.focus();
+    latestAttach.current(paths);
+  });
+
+  function claimDrops() {
+    dropTargets.delete(takeDrop);
+    dropTargets.add(takeDrop);
+  }
+
+  useLayoutEffect(() => {
+    element.current?.setSelectionRange(value.length, value.length);
+    claimDrops();
+    return () => dropTargets.delete(takeDrop);
+  }, []);
+
+  function onInput(text: string) {
+    if (!inserting.current) uploads.noticeTyping();
+    if (!text) uploads.forgetFailure();
+    onChange(text);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || event.shiftKey) return element.current && onKey?.(event, element.current);
+    event.preventDefault();
+    answerOffer(false);
+    onSubmit(withCommandKey(event));
+  }
+
+  function removeImage(path: string) {
+    onChange(withoutImages(value, [path]));
+    element.current?.focus();
+  }
+
+  return (
+    <>
+      {/* A hidden copy of the text gives the box its height, at any width. */}
+      <div
+        class="text-box"
+        data-copy={value}
+        data-files-hover={filesHover.value && [...dropTargets].at(-1) === takeDrop}
+      >
+        <textarea
+          ref={element}
+          id={id}
+          aria-label={label}
+          placeholder={placeholder}
+          rows={rows}
+          dir="auto"
+          autocapitalize="off"
+          value={value}
+          onInput={(event) => onInput(event.currentTarget.value)}
+          onFocus={claimDrops}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+        />
+      </div>
+      {offer && <ScreenshotOffer path={offer.path} onAnswer={answerOffer} />}
+      <Thumbnails paths={imagesIn(value)} onRemove={removeImage} />
+      <UploadStatus uploads={uploads} />
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "@/base/catalog";
+import { Progress } from "@/ui/Progress";
+import type { Uploads } from "./uploads";
+
+export function UploadStatus({ uploads }: { uploads: Uploads }) {
+  useLayoutEffect(() => {
+    uploads.boxes++;
+    return () => void uploads.boxes--;
+  }, [uploads]);
+  if (uploads.waiting.value) {
+    return (
+      <p class="upload-status" role="status">
+        <Progress>{t("attach.waiting")}</Progress>
+      </p>
+    );
+  }
+  if (!uploads.problem) return null;
+  return (
+    <p class="upload-status prose" role="alert">
+      {uploads.problem}
+    </p>
+  );
+}

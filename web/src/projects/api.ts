@@ -1,0 +1,58 @@
+import type {
+  Abort,
+  Aborted,
+  Conversation,
+  Created,
+  Launchpad,
+  Merged,
+  Project,
+  Removal,
+  Restorable,
+  Restored,
+  Started,
+  Worktrees,
+} from "@/api.gen";
+import { get, request } from "@/base/request";
+
+/** Git, the user's hooks and a container's start can take minutes. */
+const SLOW_MS = 60 * 60_000;
+
+export interface NewWorktree {
+  branch?: string;
+  base?: string;
+  copy_conversations?: boolean;
+}
+
+export interface NewSession extends NewWorktree {
+  path: string;
+  preset?: string;
+  text?: string;
+  note?: string;
+  conversation?: string;
+}
+
+const post = <T>(route: string, body: object) => request<T>("POST", route, body, SLOW_MS);
+
+export const launchApi = {
+  projects: () => get<Project[]>("projects"),
+  addProject: (path: string, root: boolean) => post<Project[]>("projects", { path, root }),
+  forget: (path: string) => post<Project[]>("projects/forget", { path }),
+  folders: (path: string) => get<string[]>("folders", { path }),
+  trust: (path: string, digest: string) => post("trust", { path, digest }),
+  worktrees: (path: string) => get<Worktrees>("worktrees", { path }),
+  directory: (path: string, branch: string) => get<{ path: string }>("worktrees/directory", { path, branch }),
+  createWorktree: (path: string, worktree: NewWorktree) => post<Created>("worktrees", { path, ...worktree }),
+  merge: (path: string, into: string, rebase: boolean) => post<Merged>("worktrees/merge", { path, into, rebase }),
+  abortPreview: (path: string) => get<Abort>("worktrees/abort", { path }),
+  abort: (path: string) => post<Aborted>("worktrees/merge", { path, abort: true }),
+  remove: (path: string, delete_branch: boolean, confirmation?: string) =>
+    post<Removal>("worktrees/remove", { path, delete_branch, confirmation }),
+  launchpad: (path: string) => get<Launchpad>("launchpad", { path }),
+  conversations: (path: string) => get<Conversation[]>("conversations", { path }),
+  start: (session: NewSession) => post<Started>("sessions", session),
+  restorable: () => get<Restorable[]>("restorable"),
+  restore: (sessions: string[]) => post<Restored[]>("restore", { sessions }),
+  decline: (sessions: string[]) => post("restore/decline", { sessions }),
+  disable: (session: string, on: boolean) => post(`sessions/${session}/disable`, { on }),
+  quit: (session: string) => post(`sessions/${session}/quit`, {}),
+};

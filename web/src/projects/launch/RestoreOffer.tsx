@@ -1,0 +1,73 @@
+import { History } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { plural, t } from "@/base/catalog";
+import { restorable } from "@/base/state";
+import { Button } from "@/ui/Button";
+import { FieldError, Tick } from "@/ui/fields";
+import { Notice } from "@/ui/Notice";
+import { Progress } from "@/ui/Progress";
+import { useFetched } from "@/ui/useFetched";
+import { useTask } from "@/ui/useTask";
+import { launchApi } from "../api";
+import { shortPath } from "../paths";
+import { showRestored } from "../state";
+
+function Offer() {
+  const [offered = [], refresh] = useFetched(launchApi.restorable, [restorable.value]);
+  const [skipped, setSkipped] = useState<string[]>([]);
+  const task = useTask();
+  if (offered.length === 0) return null;
+  const all = offered.map(({ session }) => session);
+  const chosen = all.filter((id) => !skipped.includes(id));
+
+  const decline = () => task.run(() => launchApi.decline(all).finally(refresh));
+  const restore = () =>
+    task.run(async () => {
+      showRestored(await launchApi.restore(chosen).finally(refresh));
+      setSkipped([]);
+    });
+
+  return (
+    <section class="restore" aria-label={t("restore.label")}>
+      <Notice tone="neutral" icon={History} title={plural("restore.offer", all.length)}>
+        {task.busy ? (
+          <Progress>{t("launch.starting")}</Progress>
+        ) : (
+          <>
+            <Button look="primary" disabled={chosen.length === 0} onClick={restore}>
+              {plural(chosen.length === all.length ? "restore.all" : "restore.some", chosen.length)}
+            </Button>
+            <Button title={t("restore.decline_help")} onClick={decline}>
+              {t("restore.decline")}
+            </Button>
+          </>
+        )}
+      </Notice>
+      <ol>
+        {offered.map(({ session, label, agent_name, cwd, notes, resumes }) => (
+          <li key={session}>
+            <Tick
+              on={chosen.includes(session)}
+              onChange={(on) => setSkipped(on ? skipped.filter((id) => id !== session) : [...skipped, session])}
+            >
+              <bdi class="ellipsis">{label}</bdi>
+            </Tick>
+            <p class="facts">
+              <bdi class="ellipsis" title={cwd}>
+                {shortPath(cwd)}
+              </bdi>
+              <span>{agent_name}</span>
+              {notes > 0 && <span>{plural("tabs.notes", notes)}</span>}
+              {!resumes && <span>{t("restore.fresh")}</span>}
+            </p>
+          </li>
+        ))}
+      </ol>
+      {task.error && <FieldError>{task.error}</FieldError>}
+    </section>
+  );
+}
+
+export function RestoreOffer() {
+  return restorable.value > 0 ? <Offer /> : null;
+}

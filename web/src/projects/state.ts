@@ -1,0 +1,50 @@
+import { signal } from "@preact/signals";
+import type { Restored, Started } from "@/api.gen";
+import { plural, t } from "@/base/catalog";
+import { labelOf, sessionOf } from "@/base/state";
+import { showToast } from "@/base/toasts";
+import { goToTab } from "@/sessions/navigation";
+import { closeDialog } from "@/ui/Dialog";
+
+const TAB_WAIT_MS = 5000;
+
+type Warned = Pick<Started, "warnings" | "trust_warning">;
+
+/** The warning about trust is worded for a shell. The page has `TrustWarning` in its place. */
+export const besideTrust = ({ warnings, trust_warning }: Warned): string[] =>
+  warnings.filter((warning) => warning !== trust_warning);
+
+/** By session. They stay on its tab until they are dismissed. */
+export const startWarnings = signal<Record<string, Warned | undefined>>({});
+
+export function setWarnings(session: string, warned: Warned | undefined): void {
+  startWarnings.value = { ...startWarnings.value, [session]: warned };
+}
+
+/** Success is told only of agents that are back, in their conversations. The tab has its own notice of a failure. */
+export function showRestored(restored: Restored[]): void {
+  for (const { session, warnings, trust_warning, failure } of restored) {
+    setWarnings(session, { warnings: warnings.filter((warning) => warning !== failure), trust_warning });
+  }
+  const warnings = restored.flatMap(besideTrust);
+  if (warnings.length > 0) showToast({ text: warnings.join(" "), failed: true });
+  else if (restored.some(({ starting }) => starting)) showToast({ text: t("restore.pending") });
+  else if (restored.length > 0) showToast({ text: plural("restore.done", restored.length) });
+}
+
+/** The answer to a start can overtake the socket's news of the tab. */
+async function tabAppears(session: string): Promise<void> {
+  const deadline = Date.now() + TAB_WAIT_MS;
+  while (!sessionOf(session) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
+/** Goes to the new tab, unless the user has moved on: what they type must not change its address. */
+export async function land(started: Started, isAwaited: () => boolean): Promise<void> {
+  const { session, warnings } = started;
+  setWarnings(session, started);
+  await tabAppears(session);
+  if (!sessionOf(session)) throw new Error([t("launch.gone"), ...warnings].join("\n"));
+  if (!isAwaited()) return showToast({ text: t("launch.started", { tab: labelOf(session) }) });
+  closeDialog();
+  goToTab(session);
+}

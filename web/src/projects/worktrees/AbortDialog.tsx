@@ -1,0 +1,66 @@
+import { TriangleAlert } from "lucide-preact";
+import type { Aborted } from "@/api.gen";
+import { t } from "@/base/catalog";
+import { showToast } from "@/base/toasts";
+import { Button } from "@/ui/Button";
+import { closeDialog, Dialog, openDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/FormDialog";
+import { Lines } from "@/ui/Lines";
+import { Notice } from "@/ui/Notice";
+import { Phrase } from "@/ui/Phrase";
+import { useLookup } from "@/ui/useLookup";
+import { useTask } from "@/ui/useTask";
+import { launchApi } from "../api";
+
+/** A toast would be gone before the command in it has been copied. */
+function KeptDialog({ aborted: { message, losses } }: { aborted: Aborted }) {
+  const hasOnlyOurBackticks = message.split("`").length === 3;
+  return (
+    <Dialog label={t("worktree.aborted")}>
+      <div class="form">
+        <p class="prose ways-on">{hasOnlyOurBackticks ? <Phrase text={message} /> : message}</p>
+        <div class="trust">
+          <Lines lines={losses} />
+        </div>
+      </div>
+      <div class="dialog-bar">
+        <p />
+        <Button look="primary" local data-autofocus onClick={closeDialog}>
+          {t("dialog.close")}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function AbortDialog({ path, onDone }: { path: string; onDone: () => void }) {
+  const { value: preview, error } = useLookup(path, () => launchApi.abortPreview(path));
+  const task = useTask();
+  const abort = () =>
+    task.run(async (isShown) => {
+      const aborted = await launchApi.abort(path).finally(onDone);
+      if (isShown() && aborted.kept) return openDialog(<KeptDialog aborted={aborted} />);
+      showToast({ text: aborted.message });
+      if (isShown()) closeDialog();
+    });
+  const action = t("worktree.abort");
+  return (
+    <FormDialog
+      title={action}
+      task={{ ...task, busy: task.busy || !(preview || error), error: task.error ?? error }}
+      progress={t("worktree.working")}
+      action={action}
+      disabled={!preview}
+      onSubmit={abort}
+      danger
+    >
+      {preview && <p class="prose">{t("worktree.abort_about", { path: preview.path })}</p>}
+      {preview && preview.losses.length > 0 && (
+        <div class="trust">
+          <Notice tone="attention" role="alert" icon={TriangleAlert} title={t("worktree.abort_losses")} />
+          <Lines lines={preview.losses} />
+        </div>
+      )}
+    </FormDialog>
+  );
+}

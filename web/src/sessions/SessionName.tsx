@@ -1,0 +1,59 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Session } from "@/api.gen";
+import { renaming, startRename } from "@/app/sessionMenu";
+import { api } from "@/base/api";
+import { t } from "@/base/catalog";
+import { focusHome } from "@/base/focus";
+import { attempt } from "@/base/toasts";
+import { takesNotes } from "@/delivery/holds";
+
+function stop(): void {
+  renaming.value = null;
+}
+
+/** Only Enter renames: it types a command into the agent, which a stray click must not do. */
+function NameEditor({ session }: { session: Session }) {
+  const element = useRef<HTMLInputElement>(null);
+
+  useLayoutEffect(() => {
+    if (element.current) element.current.value = session.label;
+    element.current?.focus();
+    element.current?.select();
+    return stop;
+  }, []);
+
+  async function onKeyDown(event: KeyboardEvent) {
+    if (event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    const name = element.current?.value.trim();
+    const wanted = event.key === "Enter" && name && name !== session.label;
+    focusHome();
+    if (wanted) await attempt(api.rename(session.id, name));
+  }
+
+  return (
+    <input
+      ref={element}
+      class="name-editor"
+      aria-label={t("session.name")}
+      dir="auto"
+      spellcheck={false}
+      onKeyDown={onKeyDown}
+      onBlur={() => document.hasFocus() && stop()}
+    />
+  );
+}
+
+export function SessionName({ session }: { session: Session }) {
+  if (renaming.value === session.id) return <NameEditor session={session} />;
+  return (
+    <h1
+      class="ellipsis"
+      dir="auto"
+      title={session.label}
+      onDblClick={() => takesNotes(session) && startRename(session)}
+    >
+      {session.label}
+    </h1>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Session } from "@/api.gen";
+import { elapsed } from "@/base/time";
+import { lookOf, stateWords } from "./status";
+
+export function StatePill({ session }: { session: Session }) {
+  const { icon: Icon, tone } = lookOf(session);
+  return (
+    <p class="state-pill" data-tone={tone}>
+      <Icon />
+      {stateWords(session)}
+      <time dateTime={session.since}>{elapsed(session.since)}</time>
+    </p>
+  );
+}

@@ -1,0 +1,40 @@
+import { FilePen } from "lucide-preact";
+import { catalog, t } from "@/base/catalog";
+import { settings } from "@/base/state";
+import { attempt } from "@/base/toasts";
+import { Button } from "@/ui/Button";
+import { PageFrame } from "@/ui/PageFrame";
+import { useFetched } from "@/ui/useFetched";
+import { pageApi } from "./api";
+import { SettingRow } from "./SettingRow";
+
+export function SettingsPage() {
+  const [found, refresh] = useFetched(pageApi.settings, [JSON.stringify(settings.value), catalog.value]);
+  const fields = found?.fields ?? [];
+  const groups = [...new Set(fields.map(({ group }) => group))];
+  return (
+    <PageFrame
+      title={t("prefs.title")}
+      about={t("prefs.about")}
+      actions={
+        <Button icon={FilePen} title={found?.path} onClick={() => attempt(pageApi.open("settings"))}>
+          {t("prefs.open_file")}
+        </Button>
+      }
+    >
+      {groups.map((group, index) => (
+        // Not keyed by its name, which changes with the language while a control in it has the focus.
+        <div class="group" key={index}>
+          <h2>{group}</h2>
+          <div class="card">
+            {fields
+              .filter((setting) => setting.group === group)
+              .map((setting) => (
+                <SettingRow key={setting.key} setting={setting} onSaved={refresh} />
+              ))}
+          </div>
+        </div>
+      ))}
+    </PageFrame>
+  );
+}

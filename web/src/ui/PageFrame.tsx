@@ -1,0 +1,35 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "@/base/catalog";
+import { focusPage } from "@/base/focus";
+import { showPage } from "@/sessions/selection";
+import { Button } from "./Button";
+
+interface Props {
+  title: string;
+  about: string;
+  actions?: ComponentChildren;
+  /** Stays in place above the part that scrolls. */
+  top?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function PageFrame({ title, about, actions, top, children }: Props) {
+  useLayoutEffect(focusPage, []);
+  return (
+    <div class="page">
+      <header class="page-title">
+        <h1 class="ellipsis">{title}</h1>
+        {actions}
+        <Button look="quiet" icon={X} label={t("dialog.close")} local onClick={() => showPage(null)} />
+        <p>{about}</p>
+      </header>
+      {top}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section class="scroller page-body" aria-label={title} tabIndex={0} data-page-focus>
+        {children}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button } from "./Button";
+
+const STEADY_MS = 700;
+
+interface Props {
+  /** Changes whenever the button may have come to lie under a pointer that was meant for something else. */
+  place: string;
+  look?: "primary" | "plain";
+  disabled?: boolean;
+  onPress: () => void;
+  children: ComponentChildren;
+}
+
+/** Takes only a press that began after it had stood still for long enough to be seen. */
+export function SteadyButton({ place, look, disabled, onPress, children }: Props) {
+  const [steadyAt, setSteadyAt] = useState<string | null>(null);
+  const ready = steadyAt === place && !disabled;
+  const beganEarly = useRef(false);
+  const held = useRef(false);
+
+  useLayoutEffect(() => {
+    setSteadyAt(null);
+    beganEarly.current = held.current;
+    const timer = setTimeout(() => setSteadyAt(place), STEADY_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+
+  function begin(repeat: boolean) {
+    held.current = true;
+    beganEarly.current = !ready || repeat;
+  }
+
+  function press() {
+    if (ready && !beganEarly.current) onPress();
+    held.current = beganEarly.current = false;
+  }
+
+  return (
+    <Button
+      look={look}
+      // Not `disabled`, which would drop the focus and hide the start of a press.
+      aria-disabled={!ready}
+      onPointerDown={() => begin(false)}
+      onKeyDown={(event) => (event.key === "Enter" || event.key === " ") && begin(event.repeat)}
+      onClick={press}
+    >
+      {children}
+    </Button>
+  );
+}

@@ -1,0 +1,77 @@
+import { RotateCcw } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { type Command, commands } from "@/app/commands";
+import { isRebound, readPress, settingName, toBinding } from "@/base/bindings";
+import { t } from "@/base/catalog";
+import { printKeys } from "@/base/keys";
+import { pageApi } from "@/setup/api";
+import { Button } from "../Button";
+
+const MODIFIERS = ["Control", "Alt", "AltGraph", "Shift", "Meta"];
+
+/** A command in the help. Press its keys' button, and then the new keys. */
+export function ShortcutRow({ command }: { command: Command }) {
+  const [recording, setRecording] = useState(false);
+  const [error, setError] = useState<string>();
+  const { id, label: name } = command;
+  const printed = command.keys.map(printKeys);
+
+  function stop() {
+    setRecording(false);
+    setError(undefined);
+  }
+
+  function save(keys: string | null) {
+    pageApi.set(`shortcuts.${settingName(id)}`, keys).then(stop, (failure: Error) => setError(failure.message));
+  }
+
+  function record(event: KeyboardEvent) {
+    const bare = !event.ctrlKey && !event.altKey && !event.metaKey;
+    if (!recording || event.repeat || MODIFIERS.includes(event.key) || (bare && event.key === "Tab")) return;
+    event.preventDefault();
+    if (event.key === "Escape") return stop();
+    if (bare && (event.key === "Backspace" || event.key === "Delete")) return save("");
+    const press = readPress(event);
+    const keys = printKeys(toBinding(press.keys));
+    const owner = commands().find((other) => other.id !== id && other.keys.map(printKeys).includes(keys));
+    if (press.fault) setError(t(`keys.${press.fault}`, { keys }));
+    else if (owner) setError(t("keys.taken", { keys, name: owner.label }));
+    else save(press.keys);
+  }
+
+  function reset() {
+    document.getElementById(`keys-${id}`)?.focus();
+    save(null);
+  }
+
+  return (
+    <div data-shortcut={settingName(id)}>
+      <dt id={`command-${id}`}>{name}</dt>
+      <dd>
+        {isRebound(id) && <Button look="quiet" icon={RotateCcw} label={t("prefs.reset", { name })} onClick={reset} />}
+        <button
+          type="button"
+          id={`keys-${id}`}
+          class="keys-button"
+          aria-labelledby={`command-${id} keys-${id}`}
+          aria-pressed={recording}
+          onClick={(event) => {
+            // WebKit gives a clicked button no focus.
+            event.currentTarget.focus();
+            setRecording(true);
+          }}
+          onBlur={stop}
+          onKeyDown={record}
+        >
+          {recording ? t("keys.press") : printed.map((each) => <kbd key={each}>{each}</kbd>)}
+          {!recording && printed.length === 0 && t("keys.none")}
+        </button>
+      </dd>
+      {error && (
+        <dd class="field-error">
+          <span role="alert">{error}</span>
+        </dd>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { type Command, commands } from "@/app/commands";
+import { focusHome, focusHomeIfFree, focusNoteBox, home, NOTE_BOX } from "@/base/focus";
+import { isChord, isPress, isWithin, withCommandKey } from "@/base/keys";
+import { hideWindow } from "@/base/native";
+import { shownPage } from "@/base/pages";
+import { toast, undoLast } from "@/base/toasts";
+import { showPage } from "@/sessions/selection";
+import { inWorkspace } from "@/workspace/state";
+import { closeDialog, dialogIsOpen } from "../Dialog";
+
+type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+const typesCharacter = (event: KeyboardEvent) => /^\S$/u.test(event.key) && !withCommandKey(event) && !event.altKey;
+
+function textFieldOf({ target }: Event): TextField | null {
+  return target instanceof Element ? target.closest<TextField>("textarea, input:not([type=checkbox])") : null;
+}
+
+function matches(event: KeyboardEvent, binding: string): boolean {
+  // Whether a character needs Shift depends on the keyboard's layout.
+  if (binding.length === 1) return typesCharacter(event) && event.key === binding;
+  return isPress(event, binding);
+}
+
+const inTerminal = (event: Event) => isWithin(event, ".xterm");
+
+/** In the workspace a pane's command has its keys even with nothing to act on, so that they mean one thing there. */
+function commandFor(event: KeyboardEvent): Command | undefined {
+  const found = commands().filter(({ keys }) => keys.some((binding) => matches(event, binding)));
+  return found.find(({ inPanes }) => inPanes && inWorkspace.value) ?? found.find(({ inPanes }) => !inPanes);
+}
+
+function run(command: Command, event: KeyboardEvent): void {
+  event.preventDefault();
+  if (command.disabled || (command.inPanes && dialogIsOpen())) return;
+  closeDialog();
+  command.run();
+}
+
+/** A terminal gives up the chords of all commands. Any other view gives up the keys of the workspace's. */
+function beforeViews(event: KeyboardEvent): void {
+  if (!isWithin(event, ".pane") || event.isComposing || typesCharacter(event)) return;
+  if (inTerminal(event) && !isChord(event)) return;
+  const command = commandFor(event);
+  if (!command || (!inTerminal(event) && (command.disabled || !command.id.startsWith("workspace.")))) return;
+  event.stopPropagation();
+  run(command, event);
+}
+
+function runCommand(event: KeyboardEvent, field: TextField | null): boolean {
+  // In a text field a character is text, unless that is the note box with nothing in it.
+  if (typesCharacter(event) && field && (field.id !== NOTE_BOX || field.value)) return false;
+  const command = commandFor(event);
+  if (command) run(command, event);
+  return command !== undefined;
+}
+
+/** Each Esc goes one step out: from a page to the tab, from there to its note box, and then the window hides. */
+function stepOut(field: TextField | null): void {
+  if (shownPage()) showPage(null);
+  else if (field?.id !== NOTE_BOX && home()) focusHome();
+  else hideWindow();
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  // An input method's keys come this far only from the editor.
+  if (event.defaultPrevented || event.isComposing || inTerminal(event)) return;
+  const field = textFieldOf(event);
+  if (runCommand(event, field) || dialogIsOpen()) return;
+  if (event.key === "Escape") stepOut(field);
+  // Typing with the focus on a row or a button starts a note. Space still presses the button.
+  else if (!field && typesCharacter(event)) focusNoteBox();
+  // A box with text in it has an undo of its own.
+  else if (matches(event, "$mod+z") && !field?.value && toast.value?.undo) {
+    event.preventDefault();
+    undoLast();
+  }
+}
+
+export function listenForShortcuts(): void {
+  addEventListener("keydown", onKeyDown);
+  addEventListener("keydown", beforeViews, { capture: true });
+  addEventListener("hashchange", focusHome);
+  addEventListener("focus", focusHomeIfFree);
+}

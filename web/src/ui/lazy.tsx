@@ -1,0 +1,40 @@
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "@/base/catalog";
+import { home } from "@/base/focus";
+import { online } from "@/base/state";
+import { Button } from "./Button";
+
+/** A component whose code is fetched when it is first shown. */
+export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): ComponentType<P> {
+  const loaded = signal<ComponentType<P> | "failed" | undefined>(undefined);
+  return (props) => {
+    const Loaded = loaded.value;
+    useLayoutEffect(() => {
+      // Code from another program that has taken the port could read the token.
+      if (Loaded || !online.value) return;
+      load()
+        .catch(() => "failed" as const)
+        .then((outcome) => {
+          loaded.value = outcome;
+        });
+    }, [online.value]);
+    return typeof Loaded === "function" ? <Loaded {...props} /> : <Missing failed={Loaded === "failed"} />;
+  };
+}
+
+function Missing({ failed }: { failed: boolean }) {
+  const element = useRef<HTMLDivElement>(null);
+  // It holds a free focus for what comes in its place. A pane does that itself.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body && !home()) element.current?.focus();
+  }, []);
+  return (
+    <div class="pane-empty" tabIndex={-1} ref={element}>
+      {failed && <p role="alert">{t("workspace.not_loaded")}</p>}
+      {/* A browser does not fetch a module again once that has failed. */}
+      {failed && <Button onClick={() => location.reload()}>{t("workspace.load_again")}</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+// What the editor and the diff share: colours, keys, and a place that is kept.
+import { defaultKeymap } from "@codemirror/commands";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorSelection, type Extension } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  type KeyBinding,
+  keymap,
+} from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { withCommandKey } from "@/base/keys";
+import type { Place, ViewActions } from "../view";
+import "./code.css";
+
+const MAX_SPOTS = 30;
+const PAGE_SHARE = 0.9;
+
+const colours = HighlightStyle.define([
+  { tag: [tags.keyword, tags.tagName], color: "var(--syntax-keyword)" },
+  { tag: [tags.string, tags.regexp, tags.monospace, tags.inserted], color: "var(--good)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape], color: "var(--attention)" },
+  { tag: [tags.typeName, tags.className, tags.attributeName], color: "var(--syntax-type)" },
+  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], color: "var(--working)" },
+  { tag: [tags.definition(tags.propertyName), tags.link, tags.url], color: "var(--working)" },
+  { tag: [tags.comment, tags.meta, tags.quote], color: "var(--text-soft)" },
+  { tag: [tags.invalid, tags.deleted], color: "var(--danger)" },
+  { tag: tags.heading, color: "var(--working)", fontWeight: "600" },
+  { tag: tags.strong, fontWeight: "600" },
+  { tag: tags.emphasis, fontStyle: "italic" },
+  { tag: tags.strikethrough, textDecoration: "line-through" },
+]);
+
+export const bound = (key: string, action: () => unknown): KeyBinding => ({
+  key,
+  run() {
+    action();
+    return true;
+  },
+});
+
+export const basics = (label: string): Extension => [
+  syntaxHighlighting(colours),
+  highlightSpecialChars(),
+  highlightActiveLine(),
+  drawSelection(),
+  // Ctrl+Enter is the workspace's.
+  keymap.of(defaultKeymap.filter(({ key }) => key !== "Mod-Enter")),
+  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  EditorView.domEventObservers({
+    // Outside a text field, the page takes a character for the start of a note, and Esc for a step out.
+    keydown(event) {
+      if (!withCommandKey(event) && !event.altKey) event.stopPropagation();
+    },
+  }),
+];
+
+type Spot = [name: string, anchor: number, head: number, top: number];
+
+/** The part of a view's setup that brings back its cursor and scroll position, and the extension that keeps them. */
+export function keptSpot(place: Place, name: string, length: number) {
+  const spots = () => place.get<Spot[]>("spots") ?? [];
+  const [, ...kept] = spots().find(([other]) => other === name) ?? [name];
+  let [anchor = 0, head = 0, top = 0] = kept.map((position) => Math.min(position, length));
+  const store = () => {
+    const others = spots().filter(([other]) => other !== name);
+    place.set("spots", [[name, anchor, head, top], ...others].slice(0, MAX_SPOTS));
+  };
+  const keeping = [
+    EditorView.updateListener.of(({ state, selectionSet, docChanged, changes }) => {
+      if (!selectionSet && !docChanged) return;
+      ({ anchor, head } = state.selection.main);
+      top = changes.mapPos(top);
+      store();
+    }),
+    EditorView.domEventObservers({
+      scroll(_, view) {
+        if (view.scrollDOM.clientHeight === 0) return;
+        top = view.lineBlockAtHeight(view.scrollDOM.scrollTop).from;
+        store();
+      },
+    }),
+  ];
+  const scrollTo = top > 0 ? EditorView.scrollIntoView(top, { y: "start", yMargin: 0 }) : undefined;
+  return { selection: EditorSelection.single(anchor, head), scrollTo, keeping };
+}
+
+export function goTo(view: EditorView, position: number): void {
+  const anchor = Math.min(Math.max(position, 0), view.state.doc.length);
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  view.focus();
+}
+
+export function movesOf(view: EditorView): Pick<ViewActions, "focus" | "scrollBy"> {
+  return {
+    focus: () => view.focus(),
+    scrollBy(amount, unit) {
+      const step = unit === "line" ? view.defaultLineHeight : view.scrollDOM.clientHeight * PAGE_SHARE;
+      view.scrollDOM.scrollBy(0, amount * step);
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import { useEffect } from "preact/hooks";
+import { online } from "@/base/state";
+
+/** Looks at once and then after each pause, while the page is in sight. `look` must not reject. */
+export function useWatching(look: () => Promise<unknown>, pauseMs: number): void {
+  useEffect(() => {
+    let timer: number | undefined;
+    let current = true;
+    async function round(first = false) {
+      if (online.peek() && (first || !document.hidden)) await look();
+      if (current) timer = setTimeout(round, pauseMs);
+    }
+    round(true);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, []);
+}
