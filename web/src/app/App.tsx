@@ -1,22 +1,25 @@
 import { Pause, TriangleAlert, Unplug } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
-import { type NativeMessage, onNative } from "@/base/native";
+import { onNative } from "@/base/native";
 import { shownPage } from "@/base/pages";
-import { connection, IDEABOX, online, paused, problems } from "@/base/state";
+import { connection, online } from "@/base/state";
 import { attempt } from "@/base/toasts";
+import { deliveryApi } from "@/delivery/api";
+import { paused } from "@/delivery/state";
 import { RestoreOffer } from "@/projects/launch/RestoreOffer";
-import { goToTab } from "@/sessions/navigation";
-import { TabList } from "@/sessions/SessionList";
-import { selectedTab, showPage } from "@/sessions/selection";
+import { selectedTab } from "@/sessions/selection";
+import { IDEABOX } from "@/sessions/state";
 import { SetupHelp } from "@/setup/SetupHelp";
+import { problems } from "@/setup/state";
 import { Button } from "@/ui/Button";
-import { closeDialog, DialogLayer } from "@/ui/Dialog";
+import { DialogLayer } from "@/ui/Dialog";
 import { MenuLayer } from "@/ui/Menu";
 import { Notice } from "@/ui/Notice";
 import { Phrase } from "@/ui/Phrase";
 import { Toasts } from "@/ui/Toasts";
+import { openRequested } from "./routing";
+import { Sidebar } from "./Sidebar";
 import { TabPage } from "./TabPage";
 
 function Faults() {
@@ -28,7 +31,7 @@ function Faults() {
       )}
       {paused.value && (
         <Notice tone="attention" icon={Pause} title={t("pause.banner")}>
-          <Button onClick={() => attempt(api.pause(false))}>{t("pause.resume")}</Button>
+          <Button onClick={() => attempt(deliveryApi.pause(false))}>{t("pause.resume")}</Button>
         </Notice>
       )}
       {problems.value.map((problem) => (
@@ -39,23 +42,16 @@ function Faults() {
   );
 }
 
-function obey(message: NativeMessage): void {
-  if (message.type !== "open" || !(message.tab || message.page)) return;
-  closeDialog();
-  if (message.tab) goToTab(message.tab);
-  if (message.page) showPage(message.page);
-}
-
 export function App() {
-  useLayoutEffect(() => onNative(obey), []);
-  const page = shownPage();
+  useLayoutEffect(() => onNative(openRequested), []);
+  const Page = shownPage.value;
   return (
     <div class="app" data-offline={!online.value}>
-      <TabList />
+      <Sidebar />
       <main>
         <Faults />
-        {page ? <page.view /> : <TabPage key={selectedTab.value} tab={selectedTab.value} />}
-        {!page && selectedTab.value === IDEABOX && <SetupHelp />}
+        {Page ? <Page /> : <TabPage key={selectedTab.value} tab={selectedTab.value} />}
+        {!Page && selectedTab.value === IDEABOX && <SetupHelp />}
         <Toasts />
         <MenuLayer />
         <DialogLayer />

@@ -1,16 +1,24 @@
 import { useLayoutEffect } from "preact/hooks";
 import { focusHomeIfFree } from "@/base/focus";
-import { notesOf, sessionOf } from "@/base/state";
 import { Footer } from "@/delivery/Footer";
 import { HoldLine } from "@/delivery/HoldLine";
-import { takesNotes } from "@/delivery/holds";
+import { offerFor } from "@/delivery/holds";
 import { Composer } from "@/notes/Composer";
 import { draftOf } from "@/notes/drafts";
 import { History } from "@/notes/History";
 import { EmptyQueue } from "@/notes/queue/EmptyQueue";
+import type { RowExtras } from "@/notes/queue/noteMenu";
 import { Queue } from "@/notes/queue/Queue";
 import { SessionResults } from "@/notes/results/SessionResults";
+import { notesOf } from "@/notes/state";
+import { openNewSession } from "@/projects/launch/NewSessionDialog";
+import { sessionOf, takesNotes } from "@/sessions/state";
 import { SessionNotices } from "./SessionNotices";
+
+const EXTRAS: RowExtras = {
+  sendLabel: (note) => offerFor(note).send,
+  startSessionWith: (note) => openNewSession({ note }),
+};
 
 /** All of a tab's page below its header. */
 export function TabBody({ tab }: { tab: string }) {
@@ -25,7 +33,7 @@ export function TabBody({ tab }: { tab: string }) {
       <Composer draft={draftOf(tab)} tab={tab} canSend={live} />
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
-        {notes.length > 0 ? <Queue notes={notes} canSend={live} /> : <EmptyQueue session={session} />}
+        {notes.length > 0 ? <Queue notes={notes} canSend={live} extras={EXTRAS} /> : <EmptyQueue session={session} />}
         {session && <SessionResults session={session} />}
         <History tab={tab} notes={notes} />
       </div>

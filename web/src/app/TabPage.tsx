@@ -1,21 +1,51 @@
-import { sessionOf } from "@/base/state";
-import { Header } from "@/sessions/SessionHeader";
-import { tabElementId } from "@/sessions/SessionList";
+import { X } from "lucide-preact";
+import type { Session } from "@/api.gen";
+import { AnswerCard } from "@/attention/cards/AnswerCard";
+import { t } from "@/base/catalog";
+import { closeTab } from "@/notes/actions";
+import { SessionHeader } from "@/sessions/SessionHeader";
+import { tabElementId } from "@/sessions/SessionRow";
+import { sessionOf } from "@/sessions/state";
+import { Button } from "@/ui/Button";
 import { lazy } from "@/ui/lazy";
+import { Phrase } from "@/ui/Phrase";
 import { layoutOf } from "@/workspace/state";
-import { ReportPage } from "./ReportPage";
+import { SessionActions } from "./SessionActions";
 import { TabBody } from "./TabBody";
 
 const Workspace = lazy(async () => (await import("@/workspace/Workspace")).Workspace);
 
+/** For a row from `thenq report`. */
+function ReportBody({ session }: { session: Session }) {
+  return (
+    <>
+      <div class="notices">
+        <AnswerCard session={session} />
+      </div>
+      <div class="scroller">
+        <div class="empty">
+          <p>
+            <Phrase text={t("report.about")} />
+          </p>
+          <Button icon={X} onClick={() => closeTab(session.id)}>
+            {t("closed.close")}
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}
+
 export function TabPage({ tab }: { tab: string }) {
   const session = sessionOf(tab);
-  if (session && session.report !== null) return <ReportPage session={session} />;
-  if (session && layoutOf(tab).open) return <Workspace session={session} />;
+  const actions = session && <SessionActions session={session} />;
+  const body = session && session.report !== null ? <ReportBody session={session} /> : <TabBody tab={tab} />;
+  if (session?.report === null && layoutOf(tab).open)
+    return <Workspace session={session} actions={actions} queue={body} />;
   return (
     <div class="page" role="tabpanel" aria-labelledby={tabElementId(tab)}>
-      <Header session={session} />
-      <TabBody tab={tab} />
+      <SessionHeader session={session}>{actions}</SessionHeader>
+      {body}
     </div>
   );
 }

@@ -1,56 +1,22 @@
-import { signal } from "@preact/signals";
-import {
-  Ban,
-  Circle,
-  Copy,
-  CornerUpRight,
-  History,
-  Palette,
-  Pencil,
-  Power,
-  RotateCw,
-  SquareTerminal,
-  X,
-} from "lucide-preact";
+import { Ban, Copy, CornerUpRight, History, Palette, Pencil, Power, RotateCw, SquareTerminal, X } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { api } from "@/base/api";
-import { catalog, t } from "@/base/catalog";
-import { isWaiting, notesOf } from "@/base/state";
-import { attempt } from "@/base/toasts";
-import { takesNotes } from "@/delivery/holds";
-import { closeTab, copyText, moveAllNotes } from "@/notes/actions";
-import { tabChoices } from "@/notes/queue/noteMenu";
-import { launchApi } from "@/projects/api";
+import { t } from "@/base/catalog";
+import { copyText } from "@/base/toasts";
+import { closeTab, moveAllNotes } from "@/notes/actions";
+import { isWaiting, notesOf } from "@/notes/state";
 import { confirmQuit } from "@/projects/launch/QuitDialog";
+import { toggleDisabled } from "@/projects/launch/RestoreOffer";
 import { startAgain } from "@/projects/launch/StartAgain";
+import { colorChoices, tabChoices } from "@/sessions/menuItems";
+import { openTerminal } from "@/sessions/navigation";
+import { startRename } from "@/sessions/SessionName";
+import { takesNotes } from "@/sessions/state";
 import { type MenuItem, openMenu } from "@/ui/Menu";
 
 export const SESSION_MENU = "session-menu";
 
-/** The session whose name is being edited. */
-export const renaming = signal<string | null>(null);
-
-export function startRename(session: Session): void {
-  renaming.value = session.id;
-}
-
-export const openTerminal = (session: Session): Promise<boolean> => attempt(api.openTerminal(session.id));
-
-export const toggleDisabled = ({ id, disabled }: Session): Promise<boolean> =>
-  attempt(launchApi.disable(id, !disabled), { text: t(disabled ? "restore.enabled" : "restore.disabled") });
-
 function openUnderButton(label: string, items: MenuItem[]): void {
   openMenu({ anchor: document.getElementById(SESSION_MENU) ?? document.body, label, groups: [items] });
-}
-
-function colorChoices(session: Session): MenuItem[] {
-  return Object.entries(session.color_names).map(([name, color]) => ({
-    label: catalog.value?.[`color.${name}`] ?? name,
-    icon: Circle,
-    color,
-    checked: color === session.color,
-    run: () => attempt(api.recolor(session.id, name)),
-  }));
 }
 
 /** What can be done with the session whose page is open. */

@@ -1,13 +1,10 @@
 import { computed, effect, signal } from "@preact/signals";
-import type { Note, Session, State } from "@/api.gen";
-import { api } from "@/base/api";
+import { baseApi } from "@/base/api";
 import { catalog } from "@/base/catalog";
 import { openSocket, pass, signIn } from "@/base/signIn";
-import { applyState, applyTab, connection, loaded, settings } from "@/base/state";
+import { connection, loaded, settings } from "@/base/state";
 import { editedNote } from "@/notes/editing";
-
-type Message =
-  ({ type: "state" } & State) | { type: "tab"; session: Session | null; notes: Note[]; order: string[] | null };
+import { applyMessage, type Message } from "./messages";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 3000;
@@ -18,12 +15,10 @@ let retryMs = FIRST_RETRY_MS;
 let edits: (string | null)[] = [];
 
 function receive(message: Message): void {
-  if (message.type === "tab") applyTab(message.session, message.notes, message.order);
-  if (message.type === "state") {
-    applyState(message);
-    connection.value = "online";
-    retryMs = FIRST_RETRY_MS;
-  }
+  applyMessage(message);
+  if (message.type !== "state") return;
+  connection.value = "online";
+  retryMs = FIRST_RETRY_MS;
 }
 
 function retry(why: "offline" | "signed_out"): void {
@@ -67,7 +62,7 @@ function followLanguage(): (() => void) | undefined {
   const socket = open.value;
   if (!socket || wantedLanguage.value === null) return;
   let stale = false;
-  api.catalog().then(
+  baseApi.catalog().then(
     (strings) => {
       if (!stale) catalog.value = strings;
     },

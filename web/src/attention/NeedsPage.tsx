@@ -1,17 +1,17 @@
 import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { commandById, keysOf } from "@/app/commands";
-import { openTerminal } from "@/app/sessionMenu";
-import { api } from "@/base/api";
 import { plural, t } from "@/base/catalog";
+import { keysOf } from "@/base/commands";
 import { focusPageIfFree } from "@/base/focus";
-import { sessions } from "@/base/state";
 import { attempt } from "@/base/toasts";
+import { openTerminal } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
+import { sessions } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
 import { Button } from "@/ui/Button";
 import { ClampedText } from "@/ui/ClampedText";
 import { PageFrame } from "@/ui/PageFrame";
+import { attentionApi } from "./api";
 import { Clock } from "./Clock";
 import { AnswerCard } from "./cards/AnswerCard";
 import { type Needy, waiting } from "./state";
@@ -19,7 +19,7 @@ import { type Needy, waiting } from "./state";
 /** In the order of `Need.group`. */
 const GROUPS = ["blocked", "stopped", "finished"] as const;
 
-const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => api.seen(id))));
+const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => attentionApi.seen(id))));
 
 function Row({ session }: { session: Needy }) {
   const { need } = session;
@@ -84,7 +84,7 @@ export function NeedsPage() {
   // The focus of a card that is gone goes to the page, never to the next card's button.
   useLayoutEffect(focusPageIfFree);
   return (
-    <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf(commandById("tab.blocked")) })}>
+    <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf("tab.blocked") })}>
       {rows.length === 0 && <Nobody />}
       {GROUPS.map((name, group) => (
         <Group key={name} name={name} rows={rows.filter(({ need }) => need.group === group)} />

@@ -2,17 +2,18 @@ import { CircleCheck, Hand } from "lucide-preact";
 import { Fragment } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { plural, t } from "@/base/catalog";
 import { focusPageIfFree } from "@/base/focus";
-import { notesOf, sessionOf, sessions, tabOf, unreadCount } from "@/base/state";
+import { showPage } from "@/base/pages";
 import { attempt } from "@/base/toasts";
+import { notesApi } from "@/notes/api";
 import { isStuck } from "@/notes/conditions/WaitsFor";
 import { ResultCard, resultKey } from "@/notes/results/ResultCard";
 import { useResults } from "@/notes/results/useResults";
+import { notesOf, tabOf } from "@/notes/state";
 import { goToTab } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
-import { showPage } from "@/sessions/selection";
+import { sessionOf, sessions, unreadCount } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { PageFrame } from "@/ui/PageFrame";
@@ -83,7 +84,7 @@ export function ResultsPage() {
   const { notes, isNew, showOlder } = useResults(sessions.value);
   useLayoutEffect(focusPageIfFree);
   const markAll = unreadCount.value > 0 && (
-    <Button look="quiet" onClick={() => attempt(api.markRead({ session: "*" }))}>
+    <Button look="quiet" onClick={() => attempt(notesApi.markRead({ session: "*" }))}>
       {t("results.all_read")}
     </Button>
   );

@@ -1,11 +1,13 @@
 // Half-written answers. Each belongs to one question or request, and is never offered to the next.
+
 import { effect, signal, untracked } from "@preact/signals";
 import type { Session } from "@/api.gen";
 import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
-import { loaded, sessions } from "@/base/state";
+import { loaded } from "@/base/state";
 import { attempt, type Toast } from "@/base/toasts";
 import { moveToNoteBox } from "@/notes/drafts";
 import { Uploads } from "@/notes/textBox/uploads";
+import { sessions } from "@/sessions/state";
 
 const PREFIX = "answer-";
 
@@ -23,8 +25,7 @@ const written = signal(new Map<string, Answer>());
 const underWay = signal<string[]>([]);
 const uploads = new Map<string, Uploads>();
 
-/** The session whose reply box takes the focus as soon as it shows. */
-export const replyWanted = signal<string | null>(null);
+export const replyBoxId = ({ id }: Session): string => `reply-${id}`;
 
 const asked = (session?: Session) => (session?.state === "ended" ? null : (session?.request?.id ?? session?.question));
 

@@ -1,9 +1,12 @@
 // Who needs the user, and what the user has looked at.
-import { computed, effect, signal } from "@preact/signals";
+
+import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";
-import { api } from "@/base/api";
-import { online, sessionOf, sessions } from "@/base/state";
-import { pageId, selectedTab } from "@/sessions/selection";
+import { looking } from "@/base/focus";
+import { online } from "@/base/state";
+import { shownSession } from "@/sessions/selection";
+import { sessions } from "@/sessions/state";
+import { attentionApi } from "./api";
 
 export type Needy = Session & { need: Need };
 
@@ -17,22 +20,7 @@ export const waiting = computed(() =>
 /** The sessions that do not go on until the user answers. */
 export const blocked = computed(() => waiting.value.filter(({ need }) => need.group === 0));
 
-/** The session whose own page is open. */
-export const shownSession = computed(() => (pageId.value ? undefined : sessionOf(selectedTab.value)));
-
-const isLooking = () => !document.hidden && document.hasFocus();
-
-/** The page is on the screen and has the focus. */
-export const looking = signal(isLooking());
-
 export function reportWhatIsSeen(): void {
-  const update = () => {
-    looking.value = isLooking();
-  };
-  addEventListener("focus", update);
-  addEventListener("blur", update);
-  document.addEventListener("visibilitychange", update);
-  update();
   let reported: string | undefined;
   effect(() => {
     const session = shownSession.value;
@@ -42,7 +30,7 @@ export function reportWhatIsSeen(): void {
     if (!looking.value || !online.value || !session || !unseen || change === reported) return;
     reported = change;
     const report = () =>
-      api.seen(session.id).catch(() => {
+      attentionApi.seen(session.id).catch(() => {
         reported = undefined;
       });
     // After the frame that shows it, which a request would hold up.

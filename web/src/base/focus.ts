@@ -1,3 +1,5 @@
+import { signal } from "@preact/signals";
+
 export const NOTE_BOX = "note-box";
 
 export function focusNoteBox(): void {
@@ -27,3 +29,21 @@ export function focusPage(): void {
 export function focusPageIfFree(): void {
   if (document.activeElement === document.body) focusPage();
 }
+
+const isLooking = () => !document.hidden && document.hasFocus();
+
+/** The page is on the screen and has the focus. */
+export const looking = signal(isLooking());
+
+export function followLooking(): void {
+  const update = () => {
+    looking.value = isLooking();
+  };
+  addEventListener("focus", update);
+  addEventListener("blur", update);
+  document.addEventListener("visibilitychange", update);
+  update();
+}
+
+/** The id of a field that takes the focus as soon as it shows. */
+export const focusWanted = signal<string | null>(null);

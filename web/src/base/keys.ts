@@ -67,3 +67,9 @@ export function printKeys(binding: string): string {
 
 export const isWithin = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && !!target.closest(selector);
+
+/** "Alt+", as this keyboard prints it. */
+export const ALT = KEYS.up.replace("↑", "");
+
+/** A terminal keeps Ctrl with a letter, so there it takes Shift as well. */
+export const alsoInTerminal = (key: string): string[] => (APPLE ? [] : [`${CHORD}+${key}`]);

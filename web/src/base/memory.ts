@@ -1,6 +1,7 @@
 // What must survive a crash. The backend keeps it on disk; localStorage holds only what has not reached the backend yet.
+
 import { effect, signal } from "@preact/signals";
-import { api } from "./api";
+import { baseApi } from "./api";
 import { online } from "./state";
 import { readStored, storedKeys, writeStored } from "./stored";
 
@@ -33,7 +34,7 @@ async function sync(): Promise<void> {
   for (const key of unsynced) {
     if (!online.peek()) break;
     const value = values.get(key);
-    const failed = await api.remember(key, value).then(
+    const failed = await baseApi.remember(key, value).then(
       () => false,
       () => true,
     );
@@ -65,7 +66,7 @@ export function recall<T>(key: string): T | null {
 
 /** Another page may have written the key since this one loaded. */
 export async function recallAnew<T>(key: string): Promise<T | null> {
-  const kept = await api.memory();
+  const kept = await baseApi.memory();
   if (!unsynced.has(key)) values.set(key, kept[key]);
   return recall<T>(key);
 }
@@ -77,7 +78,7 @@ export function keptKeys(prefix: string): string[] {
 
 async function load(): Promise<void> {
   // Without an answer the page still works, from what it has itself.
-  const kept = await api.memory().catch(() => ({}));
+  const kept = await baseApi.memory().catch(() => ({}));
   for (const [key, value] of Object.entries(kept)) if (!values.has(key)) values.set(key, value);
   memoryLoaded.value = true;
 }

@@ -1,5 +1,6 @@
 // The page inside thenq's own window. The window pushes onto `thenqInbox` and then fires a bare "thenq" event.
-import { api } from "./api";
+
+import { baseApi } from "./api";
 import { attempt } from "./toasts";
 
 export type NativeMessage =
@@ -41,5 +42,5 @@ export function onNative(handler: Handler, only?: NativeMessage["type"]): () => 
 
 /** Does nothing in a browser. */
 export function hideWindow(): void {
-  if (isNative) attempt(api.hideWindow(isQuick ? "quick" : "main"));
+  if (isNative) attempt(baseApi.hideWindow(isQuick ? "quick" : "main"));
 }

@@ -1,5 +1,6 @@
 // Any program can take the port while thenq is stopped, so the page never sends the token. It lets the server prove
 // that it knows the token too, and then sends a pass that ends with that run of thenq. server/guard.py is the other end.
+
 import { signal } from "@preact/signals";
 import { readStored, writeStored } from "./stored";
 

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { t } from "./catalog";
 
 export interface Toast {
   text: string;
@@ -32,4 +33,8 @@ export function undoLast(): void {
   if (!undo) return;
   showToast(null);
   attempt(undo());
+}
+
+export function copyText(text: string): void {
+  attempt(navigator.clipboard.writeText(text), { text: t("toast.copied") });
 }

@@ -1,6 +1,5 @@
 import { Info, SendHorizontal } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { api } from "@/base/api";
 import { type Key, t } from "@/base/catalog";
 import { online, settings } from "@/base/state";
 import { attempt } from "@/base/toasts";
@@ -9,6 +8,7 @@ import { Button } from "@/ui/Button";
 import { inkOn } from "@/ui/contrast";
 import { Switch } from "@/ui/fields";
 import { Phrase } from "@/ui/Phrase";
+import { deliveryApi } from "./api";
 import { nextNote, offerFor } from "./holds";
 
 function AutoSwitch({ session }: { session: Session }) {
@@ -20,7 +20,7 @@ function AutoSwitch({ session }: { session: Session }) {
           on={session.auto}
           aria-describedby="auto-budget"
           disabled={!online.value}
-          onChange={(on) => attempt(api.setAuto(session.id, on))}
+          onChange={(on) => attempt(deliveryApi.setAuto(session.id, on))}
         />
         {t("auto.label")}
       </label>

@@ -1,10 +1,11 @@
 import { Pause } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { attempt } from "@/base/toasts";
+import { notesApi } from "@/notes/api";
+import { holdWords } from "@/notes/words";
 import { Button } from "@/ui/Button";
-import { holdWords, nextNote, offerFor } from "./holds";
+import { nextNote, offerFor } from "./holds";
 
 /** Why the next note is not going now, and the way past that. */
 export function HoldLine({ session, notes }: { session: Session; notes: Note[] }) {
@@ -24,7 +25,7 @@ export function HoldLine({ session, notes }: { session: Session; notes: Note[] }
       {note && override && (
         <Button
           title={t(override.hint)}
-          onClick={() => attempt(api.send(note.id, { ...override.with, only: note.hold }))}
+          onClick={() => attempt(notesApi.send(note.id, { ...override.with, only: note.hold }))}
         >
           {t(override.label)}
         </Button>

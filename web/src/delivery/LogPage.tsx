@@ -2,14 +2,15 @@ import { Check, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert
 import { useState } from "preact/hooks";
 import type { LogEntry } from "@/api.gen";
 import { catalog, t } from "@/base/catalog";
-import { queues, sessionOf, sessions } from "@/base/state";
 import { moment } from "@/base/time";
-import type { Tone } from "@/sessions/status";
-import { pageApi } from "@/setup/api";
+import { queues } from "@/notes/state";
+import { sessionOf, sessions } from "@/sessions/state";
 import { Button } from "@/ui/Button";
+import type { Tone } from "@/ui/Card";
 import { Select } from "@/ui/fields";
 import { PageFrame } from "@/ui/PageFrame";
 import { useFetched } from "@/ui/useFetched";
+import { deliveryApi } from "./api";
 
 const PAGE = 100;
 const KINDS: Record<string, [LucideIcon, Tone]> = {
@@ -45,7 +46,7 @@ export function LogPage() {
   const [limit, setLimit] = useState(PAGE);
   const [chosen, choose] = useState("");
   const only = sessionOf(chosen) ? chosen : "";
-  const [entries] = useFetched(() => pageApi.log(limit, only), [limit, only, queues.value, catalog.value]);
+  const [entries] = useFetched(() => deliveryApi.log(limit, only), [limit, only, queues.value, catalog.value]);
   const newestFirst = [...(entries ?? [])].reverse();
   const tabs = sessions.value.map(({ id, label }): [string, string] => [id, label]);
   const filter = (

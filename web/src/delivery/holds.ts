@@ -1,8 +1,8 @@
 // What Send will do under each hold. The backend decides; this only finds the words for it.
 
-import type { Note, Session } from "@/api.gen";
-import type { Override } from "@/base/api";
-import { type Key, t } from "@/base/catalog";
+import type { Note } from "@/api.gen";
+import type { Key } from "@/base/catalog";
+import type { Override } from "@/notes/api";
 
 type Hold = NonNullable<Note["hold"]>;
 
@@ -61,12 +61,6 @@ export function offerFor(note: Note): Offer {
   if (atOnce && note.check) return { ...offer, send: "send.after_check" };
   return atOnce && note.fresh ? { ...offer, send: "send.clear_first" } : offer;
 }
-
-/** For a `hold_detail` or a `waits_for`. */
-export const holdWords = (detail: string): string => t(`hold.${detail}` as Key);
-
-export const takesNotes = (session: Session | undefined): boolean =>
-  session !== undefined && session.state !== "ended" && session.report === null;
 
 /** The note that goes first: one that the user sent, else the first in the queue. One that waits on a condition is passed. */
 export function nextNote(notes: Note[]): Note | undefined {

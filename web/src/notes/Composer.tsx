@@ -1,12 +1,12 @@
 import { Timer } from "lucide-preact";
-import type { Conditions } from "@/base/api";
 import { t } from "@/base/catalog";
 import { focusNoteBox, NOTE_BOX, noteRows } from "@/base/focus";
 import { CONDITIONS_KEY, isPress, KEYS, printKeys, withCommandKey } from "@/base/keys";
-import { IDEABOX, labelOf } from "@/base/state";
+import { IDEABOX, labelOf } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/fields";
 import { Shortcut } from "@/ui/Shortcut";
+import type { Conditions } from "./api";
 import { ConditionChips } from "./conditions/ConditionChips";
 import { openConditions } from "./conditions/ConditionsDialog";
 import type { Draft } from "./drafts";

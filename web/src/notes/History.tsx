@@ -2,7 +2,6 @@ import { signal } from "@preact/signals";
 import { Check, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { readStored, writeStored } from "@/base/stored";
 import { attempt } from "@/base/toasts";
@@ -11,6 +10,7 @@ import { Disclosure } from "@/ui/Disclosure";
 import { useFetched } from "@/ui/useFetched";
 import { Attempts } from "./Attempts";
 import { hasRun, queueAgain } from "./actions";
+import { notesApi } from "./api";
 import { NoteFacts } from "./NoteFacts";
 import { NoteResult } from "./NoteResult";
 import { NoteText } from "./NoteText";
@@ -41,7 +41,7 @@ function ClosedNote({ note }: { note: Note }) {
           look="quiet"
           icon={RotateCcw}
           label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
-          onClick={() => (hasRun(note) ? queueAgain(note) : attempt(api.restore(note.id)))}
+          onClick={() => (hasRun(note) ? queueAgain(note) : attempt(notesApi.restore(note.id)))}
         />
       </div>
     </li>
@@ -52,7 +52,7 @@ function ClosedNote({ note }: { note: Note }) {
 export function History({ tab, notes }: { tab: string; notes: Note[] }) {
   const [limit, setLimit] = useState(PAGE);
   // One more than is shown tells whether there are older ones.
-  const [closed = []] = useFetched(() => api.history(tab, limit + 1), [tab, notes, limit]);
+  const [closed = []] = useFetched(() => notesApi.history(tab, limit + 1), [tab, notes, limit]);
 
   if (closed.length === 0) return null;
   const more = closed.length > limit;

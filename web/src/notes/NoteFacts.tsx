@@ -1,8 +1,8 @@
 import type { Note } from "@/api.gen";
 import { t } from "@/base/catalog";
-import { isWaiting } from "@/base/state";
 import { moment } from "@/base/time";
-import { statusWords } from "@/sessions/status";
+import { isWaiting } from "./state";
+import { statusWords } from "./words";
 
 export function NoteFacts({ note }: { note: Note }) {
   if (note.status === "queued" && !note.command && !note.project) return null;

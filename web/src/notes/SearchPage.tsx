@@ -2,19 +2,19 @@ import { signal } from "@preact/signals";
 import { Check, CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { plural, t } from "@/base/catalog";
 import { noteRows } from "@/base/focus";
-import { IDEABOX, queues, tabOf, tabs } from "@/base/state";
 import { moment } from "@/base/time";
 import { attempt } from "@/base/toasts";
 import { goToTab } from "@/sessions/navigation";
-import { statusWords } from "@/sessions/status";
-import { pageApi } from "@/setup/api";
+import { IDEABOX, tabs } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { PageFrame } from "@/ui/PageFrame";
 import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
 import { useFetched } from "@/ui/useFetched";
+import { notesApi } from "./api";
+import { queues, tabOf } from "./state";
+import { statusWords } from "./words";
 
 const PAGE = 50;
 const LEAD_CHARACTERS = 60;
@@ -74,7 +74,7 @@ function Result({ note, words }: { note: Note; words: string }) {
               {text}
             </p>
           ))}
-          <Button icon={RotateCcw} onClick={() => attempt(api.restore(note.id))}>
+          <Button icon={RotateCcw} onClick={() => attempt(notesApi.restore(note.id))}>
             {t(note.sent_at ? "history.queue_again" : "history.restore")}
           </Button>
         </div>
@@ -86,7 +86,7 @@ function Result({ note, words }: { note: Note; words: string }) {
 export function SearchPage() {
   const [limit, setLimit] = useState(PAGE);
   const typed = searchWords.value.trim();
-  const ask = async () => ({ words: typed, notes: typed ? await pageApi.search(typed, limit + 1) : [] });
+  const ask = async () => ({ words: typed, notes: typed ? await notesApi.search(typed, limit + 1) : [] });
   const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
   const more = notes.length > limit;
   const box = (

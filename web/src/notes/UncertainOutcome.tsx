@@ -1,9 +1,9 @@
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { type Key, t } from "@/base/catalog";
 import { attempt } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { deleteNote, finishNote } from "./actions";
+import { notesApi } from "./api";
 
 function whatHappened(note: Note): Key {
   const last = note.attempts.at(-1);
@@ -29,7 +29,7 @@ export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
         </section>
       )}
       <div>
-        {canSend && <Button onClick={() => attempt(api.resend(note.id))}>{t("doubt.resend")}</Button>}
+        {canSend && <Button onClick={() => attempt(notesApi.resend(note.id))}>{t("doubt.resend")}</Button>}
         <Button title={t("doubt.done_hint")} onClick={() => finishNote(note)}>
           {t("note.done")}
         </Button>

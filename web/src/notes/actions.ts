@@ -1,68 +1,61 @@
 // Changes to a note that take more than one request, or that can be undone.
-
 import type { Note } from "@/api.gen";
-import { api, newNoteId } from "@/base/api";
 import { plural, t } from "@/base/catalog";
-import { isWaiting, labelOf, notesOf, sessionOf, tabOf } from "@/base/state";
 import { attempt } from "@/base/toasts";
+import { sessionsApi } from "@/sessions/api";
+import { labelOf, sessionOf } from "@/sessions/state";
+import { newNoteId, notesApi } from "./api";
+import { canChange, isWaiting, notesOf, tabOf } from "./state";
 
 const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
 
 export function toggleSend(note: Note): void {
-  attempt(note.status === "armed" ? api.disarm(note.id) : api.send(note.id, { force: true, only: "scheduled" }));
+  attempt(
+    note.status === "armed" ? notesApi.disarm(note.id) : notesApi.send(note.id, { force: true, only: "scheduled" }),
+  );
 }
 
 export function toggleStar(note: Note): void {
-  attempt(api.change(note.id, { starred: !note.starred }));
-}
-
-export function copyText(text: string): void {
-  attempt(navigator.clipboard.writeText(text), { text: t("toast.copied") });
+  attempt(notesApi.change(note.id, { starred: !note.starred }));
 }
 
 /** After a change that has called a Send back, though the user did not mean to. */
 export async function keepSend(note: Note): Promise<void> {
   if (note.status !== "armed") return;
-  await (note.attempts.length > 0 ? api.resend : api.send)(note.id, { overrides: false });
+  await (note.attempts.length > 0 ? notesApi.resend : notesApi.send)(note.id, { overrides: false });
 }
 
 async function reopen(note: Note): Promise<void> {
-  await api.restore(note.id);
+  await notesApi.restore(note.id);
   await keepSend(note);
 }
 
 export function deleteNote(note: Note): Promise<boolean> {
-  return attempt(api.delete(note.id), { text: t("toast.deleted"), undo: () => reopen(note) });
+  return attempt(notesApi.delete(note.id), { text: t("toast.deleted"), undo: () => reopen(note) });
 }
 
 export function finishNote(note: Note): Promise<boolean> {
   // thenq stops following the turn of a running note, so there is no way back for that one.
   const undo = note.status === "running" ? undefined : () => reopen(note);
-  return attempt(api.done(note.id), { text: t("toast.done"), undo });
+  return attempt(notesApi.done(note.id), { text: t("toast.done"), undo });
 }
 
 export const hasRun = (note: Note): boolean => note.status === "done" && !note.marked_done;
 
 /** As a new note, so that the history keeps what happened to this one. */
 export function queueAgain({ text, session, command }: Note): Promise<boolean> {
-  return attempt(api.add({ id: newNoteId(), text, session, command, send: false }));
-}
-
-/** No agent has it, or could still take it. */
-export function canChange(note: Note): boolean {
-  const isStranded = note.session === null || sessionOf(note.session)?.state === "ended";
-  return isWaiting(note) || note.status === "cut_short" || (note.status === "unconfirmed" && isStranded);
+  return attempt(notesApi.add({ id: newNoteId(), text, session, command, send: false }));
 }
 
 export function moveToTab(note: Note, tab: string): Promise<boolean> {
   const position = positionOf(note);
   const undo = async () => {
-    await api.move(note.id, { session: tabOf(note) });
-    await api.move(note.id, { position });
+    await notesApi.move(note.id, { session: tabOf(note) });
+    await notesApi.move(note.id, { position });
     await keepSend(note);
   };
   const text = t(note.status === "armed" ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(tab) });
-  return attempt(api.move(note.id, { session: tab }), { text, undo });
+  return attempt(notesApi.move(note.id, { session: tab }), { text, undo });
 }
 
 /** The waiting note above (-1) or below (1) this one. */
@@ -75,12 +68,12 @@ export function takePlaceOf(note: Note, other: Note | undefined): void {
   if (!other || other.id === note.id) return;
   const [from, position] = [positionOf(note), positionOf(other)];
   const place = notesOf(tabOf(note)).slice(0, position).filter(isWaiting).length;
-  const undoable = { text: t("note.placed", { place }), undo: () => api.move(note.id, { position: from }) };
+  const undoable = { text: t("note.placed", { place }), undo: () => notesApi.move(note.id, { position: from }) };
   // A single step is its own undo, and needs no toast.
-  attempt(api.move(note.id, { position }), Math.abs(position - from) > 1 ? undoable : undefined);
+  attempt(notesApi.move(note.id, { position }), Math.abs(position - from) > 1 ? undoable : undefined);
 }
 
-export const stepNote = (note: Note, steps: -1 | 1) => attempt(api.move(note.id, { steps }));
+export const stepNote = (note: Note, steps: -1 | 1) => attempt(notesApi.move(note.id, { steps }));
 
 export function moveToEnd(note: Note, end: "top" | "bottom"): void {
   const waiting = notesOf(tabOf(note)).filter(isWaiting);
@@ -90,15 +83,15 @@ export function moveToEnd(note: Note, end: "top" | "bottom"): void {
 export function moveAllNotes(from: string, to: string): Promise<boolean> {
   const moved = notesOf(from).filter(sessionOf(from)?.state === "ended" ? canChange : isWaiting);
   const undo = async () => {
-    for (const note of moved) await api.move(note.id, { session: from });
+    for (const note of moved) await notesApi.move(note.id, { session: from });
     for (const note of moved) await keepSend(note);
   };
   const hadSend = moved.some(({ status }) => status === "armed");
   const text = t(hadSend ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(to) });
-  return attempt(api.moveNotes(from, to), { text, undo });
+  return attempt(notesApi.moveNotes(from, to), { text, undo });
 }
 
 export function closeTab(session: string): Promise<boolean> {
   const count = notesOf(session).length;
-  return attempt(api.closeTab(session), count > 0 ? { text: plural("toast.tab_closed", count) } : undefined);
+  return attempt(sessionsApi.closeTab(session), count > 0 ? { text: plural("toast.tab_closed", count) } : undefined);
 }

@@ -1,10 +1,12 @@
 import { effect, signal, untracked } from "@preact/signals";
-import { api, type Conditions, newNoteId } from "@/base/api";
 import { type Key, t } from "@/base/catalog";
 import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
-import { findNote, IDEABOX, labelOf, loaded, sessionOf, tabs } from "@/base/state";
+import { loaded } from "@/base/state";
 import { showToast } from "@/base/toasts";
+import { IDEABOX, labelOf, sessionOf, tabs } from "@/sessions/state";
+import { type Conditions, newNoteId, notesApi } from "./api";
 import { isPlain, PLAIN } from "./conditions/conditions";
+import { findNote } from "./state";
 import { Uploads } from "./textBox/uploads";
 
 const PREFIX = "draft-";
@@ -92,7 +94,7 @@ export class Draft {
     this.conditions.value = PLAIN;
     this.write("");
     // One at a time, so that quick notes keep their order.
-    const request = this.lastRequest.then(() => api.add(note));
+    const request = this.lastRequest.then(() => notesApi.add(note));
     this.lastRequest = request.catch(() => {});
     try {
       justAdded.value = (await request).id;

@@ -1,13 +1,15 @@
 // An edit holds its note until it is saved or dropped. One that no page has open is left, and opens again with its tab.
+
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { keep, keptKeys, memoryLoaded, recall, recallAnew } from "@/base/memory";
-import { findNote, IDEABOX, online, queues, tabOf } from "@/base/state";
+import { online } from "@/base/state";
 import { attempt, showToast } from "@/base/toasts";
-import { canChange } from "./actions";
+import { IDEABOX } from "@/sessions/state";
+import { notesApi } from "./api";
 import { moveToNoteBox } from "./drafts";
+import { canChange, findNote, queues, tabOf } from "./state";
 import { Uploads } from "./textBox/uploads";
 
 const PREFIX = "edit";
@@ -109,7 +111,7 @@ export async function saveEdit(): Promise<boolean> {
   if (current.saving.value || !(await current.uploads.arrived()) || edit.value !== current) return false;
   const text = current.text.value;
   current.saving.value = true;
-  const saved = !current.isChanged || (await attempt(api.change(current.note.id, { text })));
+  const saved = !current.isChanged || (await attempt(notesApi.change(current.note.id, { text })));
   if (saved && edit.value === current) {
     end(current);
     if (current.text.value !== text) rescue(current);

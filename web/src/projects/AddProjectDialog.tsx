@@ -4,7 +4,7 @@ import { closeDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
 import { Field, Tick } from "@/ui/fields";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "./api";
+import { projectsApi } from "./api";
 import { FolderField } from "./FolderField";
 
 export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
@@ -13,7 +13,7 @@ export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
   const task = useTask();
   const add = () =>
     task.run(async (isShown) => {
-      await launchApi.addProject(path, root);
+      await projectsApi.addProject(path, root);
       onAdded();
       if (isShown()) closeDialog();
     });

@@ -3,9 +3,10 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Project } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { stepThrough } from "@/base/keys";
+import { shortPath } from "@/base/paths";
 import { useLookup } from "@/ui/useLookup";
-import { launchApi } from "./api";
-import { findProjects, isPath, shortPath } from "./paths";
+import { projectsApi } from "./api";
+import { findProjects, isPath } from "./paths";
 
 type Choice = Pick<Project, "path" | "name"> & Partial<Project>;
 const MOST_SHOWN = 50;
@@ -25,7 +26,7 @@ export function FolderField({ id, value, onChange, projects }: Props) {
   const [list, setList] = useState<"recent" | "matches" | null>(null);
   const [picked, setPicked] = useState<string>();
   const completing = list === "matches" && isPath(value);
-  const folders = useLookup(completing ? value : null, () => launchApi.folders(value));
+  const folders = useLookup(completing ? value : null, () => projectsApi.folders(value));
   const found: Choice[] = completing
     ? (folders.value ?? []).map(asChoice)
     : findProjects(projects ?? [], list === "matches" ? value : "");
@@ -48,7 +49,7 @@ export function FolderField({ id, value, onChange, projects }: Props) {
 
   /** Tab has come before the list. */
   async function completeLate(input: HTMLInputElement) {
-    const [first] = await launchApi.folders(value).catch(() => []);
+    const [first] = await projectsApi.folders(value).catch(() => []);
     if (first && input.value === value && input === document.activeElement) goInto(first);
   }
 

@@ -3,9 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Created, Project } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { focusPageIfFree } from "@/base/focus";
-import { sessionStates } from "@/base/state";
+import { shortPath } from "@/base/paths";
 import { moment } from "@/base/time";
 import { goToTab } from "@/sessions/navigation";
+import { sessionStates } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { dialogIsOpen, openDialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
@@ -13,9 +14,8 @@ import { PageFrame } from "@/ui/PageFrame";
 import { Progress } from "@/ui/Progress";
 import { useFetched } from "@/ui/useFetched";
 import { useWindowEvent } from "@/ui/useWindowEvent";
-import { launchApi } from "./api";
+import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
-import { shortPath } from "./paths";
 import { besideTrust } from "./state";
 import { TrustWarning } from "./TrustWarning";
 import { CreateDialog } from "./worktrees/WorktreeDialogs";
@@ -24,7 +24,7 @@ import { WorktreeRow } from "./worktrees/WorktreeRow";
 const FIRST_CONVERSATIONS = 10;
 
 function WorktreeList({ path }: { path: string }) {
-  const [found, refresh] = useFetched(() => launchApi.worktrees(path), [sessionStates.value]);
+  const [found, refresh] = useFetched(() => projectsApi.worktrees(path), [sessionStates.value]);
   const [warnings, setWarnings] = useState<string[]>([]);
   // The user may be back from committing in a terminal.
   useWindowEvent("focus", refresh);
@@ -89,7 +89,7 @@ function ConversationRow({ conversation }: { conversation: Conversation }) {
 }
 
 function ConversationList({ path }: { path: string }) {
-  const [found] = useFetched(() => launchApi.conversations(path), [sessionStates.value]);
+  const [found] = useFetched(() => projectsApi.conversations(path), [sessionStates.value]);
   const [limit, setLimit] = useState(FIRST_CONVERSATIONS);
   if (!found) return null;
   return (
@@ -116,7 +116,7 @@ function ConversationList({ path }: { path: string }) {
 export function ProjectPage({ project, onBack }: { project: Project; onBack: () => void }) {
   const { path } = project;
   // A dialog may have trusted its commands.
-  const [launchpad, refresh] = useFetched(() => launchApi.launchpad(path), [dialogIsOpen()]);
+  const [launchpad, refresh] = useFetched(() => projectsApi.launchpad(path), [dialogIsOpen()]);
   useEffect(() => {
     function stepOut(event: KeyboardEvent) {
       if (event.key !== "Escape" || event.defaultPrevented || dialogIsOpen()) return;

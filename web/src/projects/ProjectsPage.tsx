@@ -4,9 +4,10 @@ import { useEffect, useState } from "preact/hooks";
 import type { Project, Session } from "@/api.gen";
 import { plural, t } from "@/base/catalog";
 import { focusPage } from "@/base/focus";
-import { sessionStates, settings } from "@/base/state";
+import { showPage } from "@/base/pages";
+import { settings } from "@/base/state";
 import { attempt } from "@/base/toasts";
-import { showPage } from "@/sessions/selection";
+import { sessionStates } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { openDialog } from "@/ui/Dialog";
 import { PageFrame } from "@/ui/PageFrame";
@@ -14,7 +15,7 @@ import { Phrase } from "@/ui/Phrase";
 import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
 import { useFetched } from "@/ui/useFetched";
 import { AddProjectDialog } from "./AddProjectDialog";
-import { launchApi } from "./api";
+import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectPage } from "./ProjectPage";
 import { findProjects } from "./paths";
@@ -23,7 +24,7 @@ import { findProjects } from "./paths";
 const wanted = signal<string | null>(null);
 
 export async function showProjectOf({ cwd }: Session): Promise<void> {
-  wanted.value = (await launchApi.launchpad(cwd)).root;
+  wanted.value = (await projectsApi.launchpad(cwd)).root;
   showPage("projects");
 }
 
@@ -32,9 +33,9 @@ const moveFocus = (event: KeyboardEvent) => stepThroughFound(event, ".place-open
 function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: () => void; refresh: () => void }) {
   const { path, name, sessions, busy, waiting } = project;
   function forget() {
-    const undo = () => launchApi.addProject(path, false).then(refresh);
+    const undo = () => projectsApi.addProject(path, false).then(refresh);
     focusPage();
-    attempt(launchApi.forget(path).then(refresh), { text: t("projects.forgotten", { name }), undo });
+    attempt(projectsApi.forget(path).then(refresh), { text: t("projects.forgotten", { name }), undo });
   }
   return (
     <li class="place">
@@ -63,9 +64,9 @@ function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: ()
 function Roots({ roots }: { roots: string[] }) {
   function forget(name: string) {
     focusPage();
-    attempt(launchApi.forget(name), {
+    attempt(projectsApi.forget(name), {
       text: t("projects.forgotten", { name }),
-      undo: () => launchApi.addProject(name, true),
+      undo: () => projectsApi.addProject(name, true),
     });
   }
   return (
@@ -86,7 +87,7 @@ function Roots({ roots }: { roots: string[] }) {
 
 export function ProjectsPage() {
   const roots = settings.value.project_roots as string[];
-  const [projects, refresh] = useFetched(launchApi.projects, [sessionStates.value, roots.join()]);
+  const [projects, refresh] = useFetched(projectsApi.projects, [sessionStates.value, roots.join()]);
   const [words, setWords] = useState("");
   const [opened, setOpened] = useState<Project>();
   useEffect(() => {

@@ -7,7 +7,7 @@ import { FieldError } from "@/ui/fields";
 import { Lines } from "@/ui/Lines";
 import { Notice } from "@/ui/Notice";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "./api";
+import { projectsApi } from "./api";
 
 interface Props {
   launchpad?: Launchpad;
@@ -25,7 +25,7 @@ export function TrustWarning({ launchpad, refresh, dismiss }: Props) {
     const field = button.closest("dialog, main")?.querySelector<HTMLElement>("[data-autofocus], [data-page-focus]");
     task.run(async () => {
       // A refusal means that the files have changed, so they are shown again either way.
-      await launchApi.trust(root, digest).finally(refresh);
+      await projectsApi.trust(root, digest).finally(refresh);
       field?.focus();
     });
   }

@@ -33,7 +33,7 @@ export interface NewSession extends NewWorktree {
 
 const post = <T>(route: string, body: object) => request<T>("POST", route, body, SLOW_MS);
 
-export const launchApi = {
+export const projectsApi = {
   projects: () => get<Project[]>("projects"),
   addProject: (path: string, root: boolean) => post<Project[]>("projects", { path, root }),
   forget: (path: string) => post<Project[]>("projects/forget", { path }),

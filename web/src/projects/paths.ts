@@ -5,12 +5,6 @@ const THRESHOLD = 0.3;
 
 export const isPath = (text: string): boolean => /^[/~]/.test(text);
 
-/** The end of a path is the part that tells projects apart. */
-export function shortPath(path: string): string {
-  const parts = path.split("/").filter(Boolean);
-  return parts.length > 2 ? `…/${parts.slice(-2).join("/")}` : path;
-}
-
 /** All of them, in their order, when nothing is typed. */
 export function findProjects(projects: Project[], typed: string): Project[] {
   if (!typed.trim()) return projects;

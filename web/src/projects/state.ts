@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Restored, Started } from "@/api.gen";
 import { plural, t } from "@/base/catalog";
-import { labelOf, sessionOf } from "@/base/state";
 import { showToast } from "@/base/toasts";
 import { goToTab } from "@/sessions/navigation";
+import { labelOf, sessionOf } from "@/sessions/state";
 import { closeDialog } from "@/ui/Dialog";
 
 const TAB_WAIT_MS = 5000;
@@ -13,6 +13,9 @@ type Warned = Pick<Started, "warnings" | "trust_warning">;
 /** The warning about trust is worded for a shell. The page has `TrustWarning` in its place. */
 export const besideTrust = ({ warnings, trust_warning }: Warned): string[] =>
   warnings.filter((warning) => warning !== trust_warning);
+
+/** How many sessions are offered for restoring. */
+export const restorable = signal(0);
 
 /** By session. They stay on its tab until they are dismissed. */
 export const startWarnings = signal<Record<string, Warned | undefined>>({});

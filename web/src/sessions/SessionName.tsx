@@ -1,11 +1,18 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { renaming, startRename } from "@/app/sessionMenu";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { focusHome } from "@/base/focus";
 import { attempt } from "@/base/toasts";
-import { takesNotes } from "@/delivery/holds";
+import { sessionsApi } from "./api";
+import { takesNotes } from "./state";
+
+/** The session whose name is being edited. */
+export const renaming = signal<string | null>(null);
+
+export function startRename(session: Session): void {
+  renaming.value = session.id;
+}
 
 function stop(): void {
   renaming.value = null;
@@ -28,7 +35,7 @@ function NameEditor({ session }: { session: Session }) {
     const name = element.current?.value.trim();
     const wanted = event.key === "Enter" && name && name !== session.label;
     focusHome();
-    if (wanted) await attempt(api.rename(session.id, name));
+    if (wanted) await attempt(sessionsApi.rename(session.id, name));
   }
 
   return (

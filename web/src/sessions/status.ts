@@ -12,10 +12,9 @@ import {
   OctagonPause,
   TriangleAlert,
 } from "lucide-preact";
-import type { Note, Session } from "@/api.gen";
+import type { Session } from "@/api.gen";
 import { t } from "@/base/catalog";
-
-export type Tone = "working" | "good" | "attention" | "danger" | "neutral";
+import type { Tone } from "@/ui/Card";
 
 /** Each state has a shape of its own, so that colour is never the only sign. */
 export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> = {
@@ -64,6 +63,3 @@ export function doing(session: Session): string {
 export function whereabouts({ project, label, tty, state }: Session): string {
   return [project !== label && project, state !== "ended" && tty].filter(Boolean).join(" · ");
 }
-
-export const statusWords = ({ status, marked_done }: Note): string =>
-  t(marked_done ? "status.marked_done" : `status.${status}`);

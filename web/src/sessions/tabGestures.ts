@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
-import { IDEABOX, tabs } from "@/base/state";
 import { followPointer } from "@/ui/drag";
 import { placeTab, stepTab } from "./navigation";
+import { IDEABOX, tabs } from "./state";
 
 const WHEEL_STEP_PX = 40;
 const DRAG_START_PX = 6;

@@ -2,14 +2,14 @@ import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-preact";
 import type { Check } from "@/api.gen";
 import { catalog, t } from "@/base/catalog";
 import { focusNoteBox, focusPage } from "@/base/focus";
-import { sessions } from "@/base/state";
 import { attempt } from "@/base/toasts";
+import { sessions } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { CopyCommand } from "@/ui/CopyCommand";
 import { Phrase } from "@/ui/Phrase";
 import { useFetched } from "@/ui/useFetched";
 import { useWindowEvent } from "@/ui/useWindowEvent";
-import { pageApi } from "./api";
+import { setupApi } from "./api";
 
 const LOOKS = {
   ok: { icon: CircleCheck, tone: "good" },
@@ -30,7 +30,7 @@ const NAMES: Record<string, () => string> = {
 
 export function useChecks(): [Check[] | undefined, () => void] {
   const hooked = sessions.value.filter((session) => session.hooked).length;
-  const [checks, refresh] = useFetched(pageApi.checks, [hooked, catalog.value]);
+  const [checks, refresh] = useFetched(setupApi.checks, [hooked, catalog.value]);
   // The user may be back from fixing something in a terminal.
   useWindowEvent("focus", refresh);
   return [checks, refresh];
@@ -39,7 +39,7 @@ export function useChecks(): [Check[] | undefined, () => void] {
 function CheckRow({ check, onFixed }: { check: Check; onFixed: () => void }) {
   const { icon: Icon, tone } = LOOKS[check.status];
   async function fix() {
-    if (!(await attempt(pageApi.fix(check.name), { text: t("checks.fixed") }))) return;
+    if (!(await attempt(setupApi.fix(check.name), { text: t("checks.fixed") }))) return;
     // The button is about to go.
     focusNoteBox();
     focusPage();

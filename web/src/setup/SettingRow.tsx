@@ -1,15 +1,16 @@
 import { RotateCcw } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Setting } from "@/api.gen";
+import { baseApi } from "@/base/api";
 import { t } from "@/base/catalog";
+import { commandById } from "@/base/commands";
 import { online } from "@/base/state";
 import { attempt, showToast } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { CopyCommand } from "@/ui/CopyCommand";
-import { openHelp } from "@/ui/commands/Help";
 import { Select, Switch } from "@/ui/fields";
 import { Phrase } from "@/ui/Phrase";
-import { pageApi } from "./api";
+import { setupApi } from "./api";
 import { SettingTable } from "./SettingTable";
 
 interface ControlProps {
@@ -51,9 +52,9 @@ function Typed({ setting, save, shared }: ControlProps) {
 }
 
 function Control({ setting, save, shared }: ControlProps) {
-  if (setting.key === "shortcuts") return <Button onClick={openHelp}>{t("keys.edit")}</Button>;
+  if (setting.key === "shortcuts") return <Button onClick={() => commandById("help")?.run()}>{t("keys.edit")}</Button>;
   if (setting.kind === "table") {
-    return <Button onClick={() => attempt(pageApi.open("settings"))}>{t("prefs.edit_in_file")}</Button>;
+    return <Button onClick={() => attempt(setupApi.open("settings"))}>{t("prefs.edit_in_file")}</Button>;
   }
   if (setting.kind === "bool") return <Switch {...shared} on={setting.value === true} onChange={save} />;
   if (!setting.choices) return <Typed setting={setting} save={save} shared={shared} />;
@@ -67,7 +68,7 @@ export function SettingRow({ setting, onSaved }: { setting: Setting; onSaved: ()
 
   async function save(value: unknown) {
     try {
-      await pageApi.set(setting.key, value);
+      await baseApi.setSetting(setting.key, value);
       setError(null);
       onSaved();
     } catch (failure) {

@@ -5,11 +5,11 @@ import { attempt } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { PageFrame } from "@/ui/PageFrame";
 import { useFetched } from "@/ui/useFetched";
-import { pageApi } from "./api";
+import { setupApi } from "./api";
 import { SettingRow } from "./SettingRow";
 
 export function SettingsPage() {
-  const [found, refresh] = useFetched(pageApi.settings, [JSON.stringify(settings.value), catalog.value]);
+  const [found, refresh] = useFetched(setupApi.settings, [JSON.stringify(settings.value), catalog.value]);
   const fields = found?.fields ?? [];
   const groups = [...new Set(fields.map(({ group }) => group))];
   return (
@@ -17,7 +17,7 @@ export function SettingsPage() {
       title={t("prefs.title")}
       about={t("prefs.about")}
       actions={
-        <Button icon={FilePen} title={found?.path} onClick={() => attempt(pageApi.open("settings"))}>
+        <Button icon={FilePen} title={found?.path} onClick={() => attempt(setupApi.open("settings"))}>
           {t("prefs.open_file")}
         </Button>
       }

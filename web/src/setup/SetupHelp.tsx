@@ -1,6 +1,6 @@
 import { t } from "@/base/catalog";
-import { sessions } from "@/base/state";
 import { NewSessionButton } from "@/projects/launch/NewSessionButton";
+import { sessions } from "@/sessions/state";
 import { Phrase } from "@/ui/Phrase";
 import { CheckList, useChecks } from "./CheckList";
 

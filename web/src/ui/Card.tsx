@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Tone } from "@/sessions/status";
+
+export type Tone = "working" | "good" | "attention" | "danger" | "neutral";
 
 interface Props {
   tone: Tone;

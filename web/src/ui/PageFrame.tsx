@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "@/base/catalog";
 import { focusPage } from "@/base/focus";
-import { showPage } from "@/sessions/selection";
+import { showPage } from "@/base/pages";
 import { Button } from "./Button";
 
 interface Props {

@@ -1,8 +1,9 @@
 import { ArrowDownToLine, ChevronDown, FolderOpen, SendHorizontal, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { commandById, hintOf } from "@/app/commands";
 import { t } from "@/base/catalog";
+import { hintOf } from "@/base/commands";
 import { isPress, KEYS } from "@/base/keys";
 import { Button } from "@/ui/Button";
 import { openMenu } from "@/ui/Menu";
@@ -55,21 +56,11 @@ function PaneBar({ session: { id }, pane, index }: Props) {
         <ChevronDown />
       </Button>
       {view === "code" && (
-        <Button
-          look="quiet"
-          icon={FolderOpen}
-          label={hintOf(commandById("workspace.open"))}
-          onClick={() => openInPane(id)}
-        />
+        <Button look="quiet" icon={FolderOpen} label={hintOf("workspace.open")} onClick={() => openInPane(id)} />
       )}
       {view === "todo" && send && (
         <>
-          <Button
-            look="quiet"
-            icon={ArrowDownToLine}
-            label={hintOf(commandById("workspace.wait"))}
-            onClick={() => goToWait(id)}
-          />
+          <Button look="quiet" icon={ArrowDownToLine} label={hintOf("workspace.wait")} onClick={() => goToWait(id)} />
           <Button look="quiet" icon={SendHorizontal} title={KEYS.send} onClick={() => send()}>
             {t("workspace.todo.send")}
           </Button>
@@ -91,7 +82,7 @@ function PaneBar({ session: { id }, pane, index }: Props) {
   );
 }
 
-export function PaneFrame(props: Props) {
+export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildren }) {
   const { session, pane, index } = props;
   const { focused, shares } = layoutOf(session.id);
   const inUse = focused === index;
@@ -140,7 +131,7 @@ export function PaneFrame(props: Props) {
       <span ref={porch} class="porch" tabIndex={-1} data-home={inUse || undefined} onFocus={() => actions()?.focus()} />
       <PaneBar {...props} />
       <div class="pane-body">
-        <View key={pane.view} pane={pane} session={session} place={place} register={register} />
+        <View key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
       </div>
     </section>
   );

@@ -1,12 +1,12 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { TabBody } from "@/app/TabBody";
 import { focusNoteBox } from "@/base/focus";
 import type { ViewProps } from "./view";
 
 const LINE_PX = 20;
 const PAGE_SHARE = 0.9;
 
-export function QueueView({ session, place, register }: ViewProps) {
+export function QueueView({ place, register, children }: ViewProps & { children: ComponentChildren }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const list = element.current?.querySelector(".scroller");
@@ -22,7 +22,7 @@ export function QueueView({ session, place, register }: ViewProps) {
   }, []);
   return (
     <div class="page queue-view" ref={element}>
-      <TabBody tab={session.id} />
+      {children}
     </div>
   );
 }

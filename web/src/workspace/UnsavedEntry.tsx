@@ -1,6 +1,7 @@
 import { FilePen } from "lucide-preact";
 import { t } from "@/base/catalog";
 import { attempt } from "@/base/toasts";
+import { SideEntry } from "@/ui/SideEntry";
 import { unsavedFiles } from "./unsavedFiles";
 
 /** In the side list, which stays in sight whatever becomes of the files' sessions. */
@@ -9,16 +10,8 @@ export function UnsavedEntry() {
   if (count === 0) return null;
   const show = () => attempt(import("./code/UnsavedDialog").then(({ showUnsaved }) => showUnsaved()));
   return (
-    <button
-      type="button"
-      class="side-entry unsaved-entry"
-      data-tone="neutral"
-      title={t("unsaved.title")}
-      onClick={show}
-    >
-      <FilePen />
-      <span class="needs-words ellipsis">{t("unsaved.title")}</span>
+    <SideEntry name="unsaved" icon={FilePen} label={t("unsaved.title")} title={t("unsaved.title")} onClick={show}>
       <span class="tab-count">{count}</span>
-    </button>
+    </SideEntry>
   );
 }

@@ -1,9 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { commandById, hintOf } from "@/app/commands";
-import { Header } from "@/sessions/SessionHeader";
-import { tabElementId } from "@/sessions/SessionList";
-import { Button } from "@/ui/Button";
+import { SessionHeader } from "@/sessions/SessionHeader";
+import { tabElementId } from "@/sessions/SessionRow";
+import { CommandButton } from "@/ui/commands/CommandButton";
 import { useWindowEvent } from "@/ui/useWindowEvent";
 import { Divider } from "./Divider";
 import { PaneFrame } from "./PaneFrame";
@@ -12,29 +12,15 @@ import { layoutOf, shownPanes } from "./state";
 /** Panes that would be narrower stand above each other. */
 const LEAST_WIDTH_PX = 280;
 
-function PaneCounts({ count }: { count: number }) {
-  return (
-    <div class="pane-counts">
-      {["one", "two", "three"].map((name, index) => {
-        const command = commandById(`workspace.${name}`);
-        return (
-          <Button
-            local
-            key={name}
-            look="quiet"
-            icon={command?.icon}
-            label={command?.label}
-            title={hintOf(command)}
-            aria-pressed={count === index + 1}
-            onClick={command?.run}
-          />
-        );
-      })}
-    </div>
-  );
+interface Props {
+  session: Session;
+  /** Buttons for the header. */
+  actions: ComponentChildren;
+  /** What the queue's pane shows. */
+  queue: ComponentChildren;
 }
 
-export function Workspace({ session }: { session: Session }) {
+export function Workspace({ session, actions, queue }: Props) {
   const panes = shownPanes(layoutOf(session.id));
   // Known from the start, so that no view is laid out twice.
   const measure = () => document.querySelector("main")?.clientWidth ?? innerWidth;
@@ -45,14 +31,19 @@ export function Workspace({ session }: { session: Session }) {
 
   return (
     <div class="workspace" role="tabpanel" aria-labelledby={tabElementId(session.id)}>
-      <Header session={session}>
-        <PaneCounts count={panes.length} />
-      </Header>
+      <SessionHeader session={session}>
+        <div class="pane-counts">
+          {["one", "two", "three"].map((name, index) => (
+            <CommandButton key={name} id={`workspace.${name}`} aria-pressed={panes.length === index + 1} />
+          ))}
+        </div>
+        {actions}
+      </SessionHeader>
       <div class="panes" data-stacked={stacked} style={{ "--session": session.color }}>
         {panes.flatMap((pane, index) => [
           index > 0 && <Divider key={`divider${index}`} session={session.id} index={index} stacked={stacked} />,
           // A pane that moves is made anew: in the document it would lose its scroll position.
-          <PaneFrame key={`${index}.${pane.id}`} session={session} pane={pane} index={index} />,
+          <PaneFrame key={`${index}.${pane.id}`} session={session} pane={pane} index={index} queue={queue} />,
         ])}
       </div>
     </div>

@@ -4,10 +4,9 @@ import { signal } from "@preact/signals";
 import { focusHome } from "@/base/focus";
 import { online } from "@/base/state";
 import { attempt } from "@/base/toasts";
-import type { ViewName } from "./state";
-import { bringUp, change, layoutOf, shownPanes, showView } from "./state";
-import type { ViewActions } from "./view";
-import { GLOBAL_TODO, PROJECT_TODO } from "./view";
+import { queueWanted } from "@/notes/state";
+import { bringUp, change, layoutOf, shownPanes, showView, type ViewName } from "./state";
+import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";
 
 /** Of the panes on the screen, by their ids. */
 export const registered = signal<Record<number, ViewActions | null>>({});
@@ -74,4 +73,8 @@ export function openBeside(session: string, path: string, line: number): void {
 export function openInPane(session: string): void {
   // As in lazy.tsx, code is loaded only from a server that has proved itself.
   if (online.value) attempt(import("./panePicker").then(({ pickForPane }) => pickForPane(session)));
+}
+
+export function followQueueWanted(): void {
+  queueWanted.subscribe((wanted) => wanted && layoutOf(wanted.tab).open && bringUp(wanted.tab, "queue"));
 }

@@ -6,7 +6,7 @@ export interface Address {
   path: string;
 }
 
-export const codeApi = {
+export const workspaceApi = {
   list: (session: string) => get<FileList>(`sessions/${session}/files`),
   diff: (session: string) => get<Diff>(`sessions/${session}/diff`),
   read: ({ session, path }: Address, known?: string) =>

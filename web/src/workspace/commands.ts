@@ -1,4 +1,5 @@
-// The workspace's rows of the table of commands. The keys are jc's.
+// The keys are jc's.
+
 import {
   ArrowDownToLine,
   ArrowLeft,
@@ -19,10 +20,10 @@ import {
   SendHorizontal,
   Square,
 } from "lucide-preact";
-import type { Command } from "@/app/commands";
-import { shownSession } from "@/attention/state";
-import { type Key, t } from "@/base/catalog";
+import type { Key } from "@/base/catalog";
+import { type Command, command } from "@/base/commands";
 import { ALT_CHORD, CHORD, SHIFTED_CHORD } from "@/base/keys";
+import { shownSession } from "@/sessions/selection";
 import { actionsIn, goToWait, openInPane, refocus, senderIn, stepPane, toggleWorkspace } from "./actions";
 import { inWorkspace, layoutOf, setPaneCount } from "./state";
 
@@ -30,22 +31,10 @@ type Name<K = Key> = K extends `workspace.command.${infer Stem}` ? Stem : never;
 
 const LINES = 3;
 
-/** It is disabled when there is nothing to run. */
-function command(name: Name, icon: LucideIcon, key: string, run: (() => unknown) | false | undefined): Command {
-  const label = t(`workspace.command.${name}`);
-  return { id: `workspace.${name}`, label, icon, keys: [key], run: run || (() => {}), disabled: !run };
-}
+const row = (name: Name, icon: LucideIcon, key: string, run: Command["run"] | false | undefined) =>
+  command(`workspace.${name}`, `workspace.command.${name}`, icon, [key], run);
 
-/** These work on the note page too. */
-export function waysIn(): Command[] {
-  const id = shownSession.value?.report === null ? shownSession.value.id : undefined;
-  return [
-    command("toggle", PanelsTopLeft, `${CHORD}+Backslash`, !!id && (() => toggleWorkspace(id))),
-    command("wait", ArrowDownToLine, `${CHORD}+Period`, !!id && (() => goToWait(id))),
-  ];
-}
-
-export function paneCommands(): Command[] {
+function paneCommands(): Command[] {
   const id = inWorkspace.value ?? "";
   const here = id ? actionsIn(id) : undefined;
   const split = !!id && layoutOf(id).shares.length > 1;
@@ -55,21 +44,31 @@ export function paneCommands(): Command[] {
     refocus();
   };
   const all = [
-    command("one", Square, `${CHORD}+Digit1`, count(1)),
-    command("two", Columns2, `${CHORD}+Digit2`, count(2)),
-    command("three", Columns3, `${CHORD}+Digit3`, count(3)),
-    command("previous", ArrowLeft, `${CHORD}+BracketLeft`, split && (() => stepPane(id, -1))),
-    command("next", ArrowRight, `${CHORD}+BracketRight`, split && (() => stepPane(id, 1))),
-    command("open", FolderOpen, `${CHORD}+o`, () => openInPane(id)),
-    command("outline", ListTree, `${SHIFTED_CHORD}+o`, here?.outline),
-    command("lines", Search, `${CHORD}+f`, here?.searchLines),
-    command("save", Save, `${CHORD}+s`, here?.save),
-    command("reload", RotateCw, `${CHORD}+r`, here?.reload),
-    command("send", SendHorizontal, `${CHORD}+Enter`, !!id && senderIn(id)),
-    command("up", ChevronUp, `${ALT_CHORD}+ArrowUp`, scroll(-LINES, "line")),
-    command("down", ChevronDown, `${ALT_CHORD}+ArrowDown`, scroll(LINES, "line")),
-    command("page_up", ChevronsUp, `${ALT_CHORD}+PageUp`, scroll(-1, "page")),
-    command("page_down", ChevronsDown, `${ALT_CHORD}+PageDown`, scroll(1, "page")),
+    row("one", Square, `${CHORD}+Digit1`, count(1)),
+    row("two", Columns2, `${CHORD}+Digit2`, count(2)),
+    row("three", Columns3, `${CHORD}+Digit3`, count(3)),
+    row("previous", ArrowLeft, `${CHORD}+BracketLeft`, split && (() => stepPane(id, -1))),
+    row("next", ArrowRight, `${CHORD}+BracketRight`, split && (() => stepPane(id, 1))),
+    row("open", FolderOpen, `${CHORD}+o`, () => openInPane(id)),
+    row("outline", ListTree, `${SHIFTED_CHORD}+o`, here?.outline),
+    row("lines", Search, `${CHORD}+f`, here?.searchLines),
+    row("save", Save, `${CHORD}+s`, here?.save),
+    row("reload", RotateCw, `${CHORD}+r`, here?.reload),
+    row("send", SendHorizontal, `${CHORD}+Enter`, !!id && senderIn(id)),
+    row("up", ChevronUp, `${ALT_CHORD}+ArrowUp`, scroll(-LINES, "line")),
+    row("down", ChevronDown, `${ALT_CHORD}+ArrowDown`, scroll(LINES, "line")),
+    row("page_up", ChevronsUp, `${ALT_CHORD}+PageUp`, scroll(-1, "page")),
+    row("page_down", ChevronsDown, `${ALT_CHORD}+PageDown`, scroll(1, "page")),
   ];
   return all.map((each) => ({ ...each, inPanes: true, disabled: each.disabled || !id }));
+}
+
+export function workspaceCommands(): Command[] {
+  const session = shownSession.value;
+  const id = session?.report === null && session.id;
+  return [
+    row("toggle", PanelsTopLeft, `${CHORD}+Backslash`, !!id && (() => toggleWorkspace(id))),
+    row("wait", ArrowDownToLine, `${CHORD}+Period`, !!id && (() => goToWait(id))),
+    ...paneCommands(),
+  ];
 }

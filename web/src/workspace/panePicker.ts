@@ -1,4 +1,4 @@
-import { sessionOf } from "@/base/state";
+import { sessionOf } from "@/sessions/state";
 import { refocus, showFile } from "./actions";
 import { pickFile } from "./files/filePicker";
 import { layoutOf, showView, type ViewName } from "./state";

@@ -1,7 +1,8 @@
 // Each session's panes, and where the user was in them. The note window loads this, but none of the views.
+
 import { computed, signal } from "@preact/signals";
-import { shownSession } from "@/attention/state";
 import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
+import { shownSession } from "@/sessions/selection";
 import type { Place } from "./view";
 
 const MAX_SESSIONS = 100;

@@ -1,4 +1,5 @@
 // Which files have unsaved edits. The note window loads this, but not the edits themselves.
+
 import { computed, signal } from "@preact/signals";
 import type { CodeFile } from "@/api.gen";
 import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";

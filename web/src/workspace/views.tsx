@@ -1,8 +1,8 @@
 // The views that a pane can show.
-
 import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
-import { commandById, hintOf } from "@/app/commands";
+import type { ComponentChildren } from "preact";
 import { t } from "@/base/catalog";
+import { hintOf } from "@/base/commands";
 import { Button } from "@/ui/Button";
 import { lazy } from "@/ui/lazy";
 import { openBeside, openInPane } from "./actions";
@@ -31,8 +31,12 @@ export const VIEW_NAMES = Object.keys(ICONS) as ViewName[];
 
 export const nameOf = (view: ViewName): string => t(`workspace.view.${view}`);
 
-export function View({ pane: { id, view, path }, ...props }: ViewProps & { pane: Pane }) {
-  if (view === "queue") return <QueueView {...props} />;
+export function View({
+  pane: { id, view, path },
+  queue,
+  ...props
+}: ViewProps & { pane: Pane; queue: ComponentChildren }) {
+  if (view === "queue") return <QueueView {...props}>{queue}</QueueView>;
   if (view === "agent" || view === "shell") return <TerminalView kind={view} {...props} />;
   if (view === "diff") return <DiffView {...props} open={(file, line) => openBeside(props.session.id, file, line)} />;
   if (view === "todo") return <TodoView pane={id} {...props} />;
@@ -40,7 +44,7 @@ export function View({ pane: { id, view, path }, ...props }: ViewProps & { pane:
   if (path) return <CodeView key={path} pane={id} path={path} {...props} />;
   return (
     <Placeholder register={props.register} icon={FileCode} text={t("workspace.no_file")}>
-      <Button title={hintOf(commandById("workspace.open"))} onClick={() => openInPane(props.session.id)}>
+      <Button title={hintOf("workspace.open")} onClick={() => openInPane(props.session.id)}>
         {t("workspace.open_file")}
       </Button>
     </Placeholder>

@@ -1,7 +1,7 @@
 import { SquareTerminal } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { openTerminal } from "@/app/sessionMenu";
 import { t } from "@/base/catalog";
+import { openTerminal } from "@/sessions/navigation";
 import { Button } from "@/ui/Button";
 
 export function InTerminal({ session }: { session: Session }) {

@@ -1,13 +1,13 @@
 import type { Session } from "@/api.gen";
+import { baseApi } from "@/base/api";
 import { t } from "@/base/catalog";
 import { online, settings } from "@/base/state";
 import { hasPassed, moment } from "@/base/time";
 import { attempt } from "@/base/toasts";
-import { pageApi } from "@/setup/api";
 import { Switch } from "@/ui/fields";
 
 export function LimitReset({ session: { resets_at: at } }: { session: Session }) {
-  const resume = (on: boolean) => attempt(pageApi.set("resume_after_limit", on));
+  const resume = (on: boolean) => attempt(baseApi.setSetting("resume_after_limit", on));
 
   // Without a time there is nothing to go on after.
   if (!at) return <p class="limit-reset">{t("limit.unknown")}</p>;

@@ -1,16 +1,19 @@
 import { useEffect } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
-import { notesOf, sessionOf } from "@/base/state";
+import { focusWanted } from "@/base/focus";
 import { attempt } from "@/base/toasts";
+import { notesApi } from "@/notes/api";
+import { notesOf } from "@/notes/state";
 import { TextBox } from "@/notes/textBox/TextBox";
+import { sessionOf } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
 import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
 import { FoldedMarkdown } from "@/ui/FoldedMarkdown";
 import { SteadyButton } from "@/ui/SteadyButton";
-import { answerOf, isAnswering, replyWanted, sendAnswer, uploadsOf, writeAnswer } from "../answers";
+import { answerOf, isAnswering, replyBoxId, sendAnswer, uploadsOf, writeAnswer } from "../answers";
+import { attentionApi } from "../api";
 import { InTerminal } from "./InTerminal";
 
 /** A long message is folded, and the sentence that asks stands under it. */
@@ -25,7 +28,7 @@ function Message({ session: { question, question_html: html } }: { session: Sess
 
 function ReplyBox({ session, question }: { session: Session; question: string }) {
   const { text } = answerOf(session);
-  const id = `reply-${session.id}`;
+  const id = replyBoxId(session);
   const uploads = uploadsOf(session);
   const empty = !text.trim() && !uploads.busy.value;
 
@@ -33,14 +36,14 @@ function ReplyBox({ session, question }: { session: Session; question: string })
     if (!(await uploads.arrived())) return;
     // Empty, if another question has been asked meanwhile.
     const whole = answerOf(session).text;
-    if (whole.trim()) sendAnswer(session, () => api.reply(session.id, whole, question));
+    if (whole.trim()) sendAnswer(session, () => attentionApi.reply(session.id, whole, question));
   }
 
   useEffect(() => {
-    if (replyWanted.value !== session.id) return;
-    replyWanted.value = null;
+    if (focusWanted.value !== id) return;
+    focusWanted.value = null;
     document.getElementById(id)?.focus();
-  }, [replyWanted.value]);
+  }, [focusWanted.value]);
 
   function append(line: string) {
     const now = sessionOf(session.id) ?? session;
@@ -73,7 +76,7 @@ function ReplyUnderWay({ note }: { note: Note }) {
   return (
     <div class="answer-bar">
       <p role="status">{note.hold ? t("reply.held", { reason: t(`hold.${note.hold}`) }) : t("reply.on_its_way")}</p>
-      {note.status === "armed" && <Button onClick={() => attempt(api.disarm(note.id))}>{t("send.cancel")}</Button>}
+      {note.status === "armed" && <Button onClick={() => attempt(notesApi.disarm(note.id))}>{t("send.cancel")}</Button>}
     </div>
   );
 }
@@ -83,7 +86,7 @@ export function QuestionCard({ session, place }: { session: Session; place: stri
   const reply = notesOf(session.id).find((note) => note.reply && ["armed", "unconfirmed"].includes(note.status));
   const dismiss = (
     <span title={t("question.dismiss_hint")}>
-      <SteadyButton place={place} onPress={() => attempt(api.notAQuestion(session.id))}>
+      <SteadyButton place={place} onPress={() => attempt(attentionApi.notAQuestion(session.id))}>
         {t("question.dismiss")}
       </SteadyButton>
     </span>

@@ -1,24 +1,24 @@
 import type { Session, Stall } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
-import { IDEABOX } from "@/base/state";
 import { attempt } from "@/base/toasts";
 import { closeTab, moveAllNotes } from "@/notes/actions";
+import { queueWanted } from "@/notes/state";
 import { StartAgain } from "@/projects/launch/StartAgain";
 import { goToTab } from "@/sessions/navigation";
+import { IDEABOX } from "@/sessions/state";
 import { STALLED } from "@/sessions/status";
 import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
 import { ClampedText } from "@/ui/ClampedText";
-import { bringUp, layoutOf } from "@/workspace/state";
+import { attentionApi } from "../api";
 
 const hasFailure = ({ cause }: Stall) => ["refused", "missing", "unresumed", "start_failed"].includes(cause);
 
 function goOn({ id }: Session, { action, since }: Stall): unknown {
-  if (action === "open" && layoutOf(id).open) bringUp(id, "queue");
+  if (action === "open") queueWanted.value = { tab: id };
   if (action === "open") return goToTab(id);
   if (action === "close") return closeTab(id);
-  return action === "shelve" ? moveAllNotes(id, IDEABOX) : attempt(api.goOn(id, since));
+  return action === "shelve" ? moveAllNotes(id, IDEABOX) : attempt(attentionApi.goOn(id, since));
 }
 
 /** The one action that moves a stalled queue, beside the note that waits for it. */

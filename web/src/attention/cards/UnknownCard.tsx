@@ -1,13 +1,13 @@
 import { SquareTerminal } from "lucide-preact";
 import type { Need, Session } from "@/api.gen";
-import { openTerminal } from "@/app/sessionMenu";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
-import { isWaiting, notesOf } from "@/base/state";
 import { attempt } from "@/base/toasts";
+import { isWaiting, notesOf } from "@/notes/state";
+import { openTerminal } from "@/sessions/navigation";
 import { STATES } from "@/sessions/status";
 import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
+import { attentionApi } from "../api";
 
 export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNullable<Need["doubt"]> }) {
   const keepsNote = notesOf(session.id).some(isWaiting);
@@ -15,7 +15,7 @@ export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNu
     <Card {...STATES.unknown} title={t("unknown.title", { agent: session.agent_name })}>
       <div class="answer-bar">
         <p>{t(`unknown.${doubt}`)}</p>
-        {!keepsNote && <Button onClick={() => attempt(api.seen(session.id))}>{t("needs.seen")}</Button>}
+        {!keepsNote && <Button onClick={() => attempt(attentionApi.seen(session.id))}>{t("needs.seen")}</Button>}
         <Button icon={SquareTerminal} onClick={() => openTerminal(session)}>
           {t("session.open_terminal")}
         </Button>

@@ -1,8 +1,8 @@
 import type { Request, Session } from "@/api.gen";
-import { api, type Decision } from "@/base/api";
 import { type Key, t } from "@/base/catalog";
 import { moveToNoteBox } from "@/notes/drafts";
 import { sendAnswer } from "../answers";
+import { attentionApi, type Decision } from "../api";
 
 export interface RequestProps {
   session: Session;
@@ -19,6 +19,6 @@ export async function decide(
   unsent = "",
 ): Promise<void> {
   const text = t(done, { tool: request.tool, tab: session.label });
-  const taken = await sendAnswer(session, () => api.decide(session.id, request.id, decision), { text });
+  const taken = await sendAnswer(session, () => attentionApi.decide(session.id, request.id, decision), { text });
   if (taken && unsent.trim()) moveToNoteBox(unsent, session.id, "toast.answer_unsent");
 }

@@ -1,9 +1,11 @@
 import { AlarmClock, CircleParking, Eraser, FlaskConical, Link2, type LucideIcon, X } from "lucide-preact";
 import type { Note } from "@/api.gen";
-import type { Conditions } from "@/base/api";
 import { t } from "@/base/catalog";
-import { findNote, labelOf, sessionOf } from "@/base/state";
 import { moment } from "@/base/time";
+import { labelOf, sessionOf } from "@/sessions/state";
+import type { Conditions } from "../api";
+import { findNote } from "../state";
+import { firstLine } from "../words";
 import { conditionsOf, isPlain, PLAIN } from "./conditions";
 
 export const ICONS: Record<keyof Conditions, LucideIcon> = {
@@ -14,12 +16,6 @@ export const ICONS: Record<keyof Conditions, LucideIcon> = {
   check: FlaskConical,
 };
 const NAMES = Object.keys(ICONS) as (keyof Conditions)[];
-
-export const firstLine = (text: string): string =>
-  text
-    .trim()
-    .split("\n", 1)[0]
-    ?.replace(/^(.{99}).{2,}/u, "$1…") ?? "";
 
 interface Props {
   conditions: Conditions;

@@ -1,15 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api, type Conditions } from "@/base/api";
 import { t } from "@/base/catalog";
-import { sessionOf, tabOf } from "@/base/state";
 import { showToast } from "@/base/toasts";
+import { sessionOf } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { closeDialog, openDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
 import { Switch } from "@/ui/fields";
 import { useTask } from "@/ui/useTask";
+import { type Conditions, notesApi } from "../api";
+import { tabOf } from "../state";
 import { ICONS } from "./ConditionChips";
 import { conditionsOf, lastCheck, rememberCheck } from "./conditions";
 import { NoteSelect } from "./NoteSelect";
@@ -81,7 +82,7 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
     task.run(async (isShown) => {
       const check = form.check.trim() || null;
       let at = initial.at;
-      if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await api.when(form.at)).at : null;
+      if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await notesApi.when(form.at)).at : null;
       if (!isShown()) return;
       await save({ ...form, at, check });
       if (session && check) rememberCheck(session, check);
@@ -150,7 +151,7 @@ export function openConditions(props: Props): void {
 
 export function changeConditions(note: Note): void {
   async function save(conditions: Conditions) {
-    const saved = await api.setConditions(note.id, conditions);
+    const saved = await notesApi.setConditions(note.id, conditions);
     if (note.status === "armed" && saved.status !== "armed") showToast({ text: t("toast.send_cancelled") });
   }
   openConditions({ tab: tabOf(note), initial: conditionsOf(note), note, save });

@@ -1,8 +1,9 @@
 import type { Note } from "@/api.gen";
 import { t } from "@/base/catalog";
-import { findNote, labelOf, notesOf, tabs } from "@/base/state";
+import { labelOf, tabs } from "@/sessions/state";
 import { Select } from "@/ui/fields";
-import { firstLine } from "./ConditionChips";
+import { findNote, notesOf } from "../state";
+import { firstLine } from "../words";
 
 interface Props {
   id: string;

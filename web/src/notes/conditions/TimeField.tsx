@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { clockLocale, stopwatch } from "@/base/time";
 import { Button } from "@/ui/Button";
+import { notesApi } from "../api";
 
 const TYPING_MS = 250;
 const PRESETS = [
@@ -42,7 +42,7 @@ export function TimeField({ id, text, onChange }: { id: string; text: string; on
     if (!text.trim()) return setPreview(undefined);
     let stale = false;
     const ask = () =>
-      api.when(text).then(
+      notesApi.when(text).then(
         ({ at }) => stale || setPreview({ words: describe(at) }),
         (error: Error) => stale || setPreview({ words: error.message, failed: true }),
       );

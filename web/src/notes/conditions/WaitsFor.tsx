@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
-import { tabOf } from "@/base/state";
 import { attempt } from "@/base/toasts";
-import { holdWords } from "@/delivery/holds";
 import { Button } from "@/ui/Button";
 import { keepSend } from "../actions";
+import { notesApi } from "../api";
+import { tabOf } from "../state";
+import { holdWords } from "../words";
 import { ConditionChips } from "./ConditionChips";
 import { changeConditions } from "./ConditionsDialog";
 import { conditionsOf } from "./conditions";
@@ -46,23 +46,25 @@ function Output({ text }: { text: string }) {
 function FailedCheck({ note }: { note: Note }) {
   return (
     <>
-      <Button onClick={() => attempt(api.sendOutput(note.id))}>{t("stuck.send_output")}</Button>
-      <Button onClick={() => attempt(api.checkAgain(note.id))}>{t("stuck.run_again")}</Button>
-      <Button onClick={() => attempt(api.send(note.id, { force: true, only: "check" }))}>{t("send.anyway")}</Button>
+      <Button onClick={() => attempt(notesApi.sendOutput(note.id))}>{t("stuck.send_output")}</Button>
+      <Button onClick={() => attempt(notesApi.checkAgain(note.id))}>{t("stuck.run_again")}</Button>
+      <Button onClick={() => attempt(notesApi.send(note.id, { force: true, only: "check" }))}>
+        {t("send.anyway")}
+      </Button>
     </>
   );
 }
 
 function LostPredecessor({ note, after }: { note: Note; after: string }) {
   const stopWaiting = () =>
-    attempt(api.setConditions(note.id, { ...conditionsOf(note), after: null }).then(() => keepSend(note)));
+    attempt(notesApi.setConditions(note.id, { ...conditionsOf(note), after: null }).then(() => keepSend(note)));
   return (
     <>
       {note.waits_for === "after_deleted" && (
-        <Button onClick={() => attempt(api.restore(after))}>{t("stuck.restore")}</Button>
+        <Button onClick={() => attempt(notesApi.restore(after))}>{t("stuck.restore")}</Button>
       )}
       {note.waits_for === "after_cut_short" && (
-        <Button onClick={() => attempt(api.resend(after))}>{t("stuck.resend")}</Button>
+        <Button onClick={() => attempt(notesApi.resend(after))}>{t("stuck.resend")}</Button>
       )}
       <Button onClick={() => changeConditions(note)}>{t("stuck.choose")}</Button>
       <Button onClick={stopWaiting}>{t("stuck.stop_waiting")}</Button>

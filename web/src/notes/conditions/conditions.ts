@@ -1,6 +1,6 @@
 import type { Session } from "@/api.gen";
-import type { Conditions } from "@/base/api";
 import { keep, recall } from "@/base/memory";
+import type { Conditions } from "../api";
 
 export const PLAIN: Conditions = { parked: false, at: null, after: null, fresh: false, check: null };
 

@@ -1,7 +1,7 @@
 import type { Session } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { KEYS } from "@/base/keys";
-import { sessions } from "@/base/state";
+import { sessions } from "@/sessions/state";
 import { Phrase } from "@/ui/Phrase";
 
 export function EmptyQueue({ session }: { session?: Session }) {

@@ -13,20 +13,19 @@ import {
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { t } from "@/base/catalog";
-import { findNote, isWaiting } from "@/base/state";
-import { offerFor } from "@/delivery/holds";
-import type { Tone } from "@/sessions/status";
 import { Button } from "@/ui/Button";
+import type { Tone } from "@/ui/Card";
 import { Attempts } from "../Attempts";
-import { canChange, takePlaceOf, toggleSend } from "../actions";
+import { takePlaceOf, toggleSend } from "../actions";
 import { isPlain } from "../conditions/conditions";
 import { isStuck, Stuck, WaitsFor } from "../conditions/WaitsFor";
 import { editedNote, startEdit } from "../editing";
 import { NoteFacts } from "../NoteFacts";
 import { NoteText } from "../NoteText";
+import { canChange, findNote, isWaiting } from "../state";
 import { Doubt } from "../UncertainOutcome";
 import { NoteEditor } from "./NoteEditor";
-import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
+import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 import { dragRow } from "./rowDrag";
 import { rowAction } from "./rowKeys";
 
@@ -48,20 +47,16 @@ interface Props {
   behindSent: boolean;
   current: boolean;
   onVisit: (id: string) => void;
+  extras: RowExtras;
 }
 
-function MainAction({
-  note,
-  canSend,
-  behindSent,
-  tabIndex,
-}: Pick<Props, "note" | "canSend" | "behindSent"> & { tabIndex: number }) {
-  const shared = { look: "quiet", tabIndex } as const;
+function MainAction({ note, canSend, behindSent, current, extras }: Props) {
+  const shared = { look: "quiet", tabIndex: current ? 0 : -1 } as const;
   if (note.status === "armed") {
     return <Button {...shared} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
   }
   if (canSend) {
-    const label = t(behindSent && !note.waits_for ? "send.in_order" : offerFor(note).send);
+    const label = t(behindSent && !note.waits_for ? "send.in_order" : extras.sendLabel(note));
     return <Button {...shared} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
   }
   return (
@@ -78,7 +73,8 @@ function MainAction({
 
 const onButton = (event: Event) => (event.target as Element).closest("button, .check-output") !== null;
 
-export function NoteRow({ note, place, index, canSend, behindSent, current, onVisit }: Props) {
+export function NoteRow(props: Props) {
+  const { note, place, index, canSend, current, onVisit, extras } = props;
   const row = useRef<HTMLLIElement>(null);
   const editing = editedNote.value === note.id;
   const waiting = isWaiting(note);
@@ -95,7 +91,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
   }, [index]);
 
   function onKeyDown(event: KeyboardEvent) {
-    const action = !editing && row.current && rowAction(event, row.current, note, canSend);
+    const action = !editing && row.current && rowAction(event, row.current, props);
     if (!action) return;
     event.preventDefault();
     action();
@@ -109,7 +105,7 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
   function onContextMenu(event: MouseEvent) {
     if (editing || !row.current || getSelection()?.toString()) return;
     event.preventDefault();
-    openNoteMenu(note, row.current);
+    openNoteMenu(note, row.current, extras);
   }
 
   return (
@@ -142,16 +138,14 @@ export function NoteRow({ note, place, index, canSend, behindSent, current, onVi
           </div>
           <div class="note-actions">
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
-            {(waiting || (canChange(note) && !canSend)) && (
-              <MainAction note={note} canSend={canSend} behindSent={behindSent} tabIndex={tabIndex} />
-            )}
+            {(waiting || (canChange(note) && !canSend)) && <MainAction {...props} />}
             <Button
               look="quiet"
               icon={Ellipsis}
               label={t("note.more")}
               aria-haspopup="menu"
               tabIndex={tabIndex}
-              onClick={(event) => openNoteMenu(note, event.currentTarget)}
+              onClick={(event) => openNoteMenu(note, event.currentTarget, extras)}
             />
           </div>
           <Doubt note={note} canSend={canSend} />

@@ -2,9 +2,10 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { noteRows } from "@/base/focus";
-import { isWaiting } from "@/base/state";
 import { justAdded } from "../drafts";
+import { isWaiting } from "../state";
 import { NoteRow } from "./NoteRow";
+import type { RowExtras } from "./noteMenu";
 import { useLeftEdit } from "./useLeftEdit";
 
 /** Each push brings new objects. Keeping the old one of an unchanged note spares its row a render. */
@@ -15,7 +16,7 @@ function useUnchanged(notes: Note[]): Note[] {
   return [...known.current.values()];
 }
 
-export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: boolean }) {
+export function Queue({ notes: pushed, canSend, extras }: { notes: Note[]; canSend: boolean; extras: RowExtras }) {
   const notes = useUnchanged(pushed);
   useLeftEdit(notes);
   const [visited, setVisited] = useState<string>();
@@ -43,6 +44,7 @@ export function Queue({ notes: pushed, canSend }: { notes: Note[]; canSend: bool
           behindSent={firstArmed >= 0 && index > firstArmed}
           current={note === current}
           onVisit={setVisited}
+          extras={extras}
         />
       ))}
     </ol>

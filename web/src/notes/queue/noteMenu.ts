@@ -5,7 +5,6 @@ import {
   Check,
   Copy,
   CornerUpRight,
-  Lightbulb,
   Pencil,
   Play,
   Star,
@@ -14,38 +13,21 @@ import {
   Trash2,
 } from "lucide-preact";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
-import { IDEABOX, isWaiting, sessions, tabOf } from "@/base/state";
-import { takesNotes } from "@/delivery/holds";
-import { openNewSession } from "@/projects/launch/NewSessionDialog";
-import { STATES } from "@/sessions/status";
+import { type Key, t } from "@/base/catalog";
+import { ALT, CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
+import { copyText } from "@/base/toasts";
+import { tabChoices } from "@/sessions/menuItems";
 import { type MenuItem, openMenu } from "@/ui/Menu";
-import {
-  canChange,
-  copyText,
-  deleteNote,
-  finishNote,
-  moveToEnd,
-  moveToTab,
-  neighbour,
-  takePlaceOf,
-  toggleStar,
-} from "../actions";
+import { deleteNote, finishNote, moveToEnd, moveToTab, neighbour, takePlaceOf, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
+import { canChange, isWaiting, tabOf } from "../state";
 
-/** "Alt+", as this keyboard prints it. */
-export const ALT = KEYS.up.replace("↑", "");
-
-/** The ideabox and the live sessions, as the items of a menu. */
-export function tabChoices(choose: (tab: string) => unknown): (MenuItem & { tab: string })[] {
-  const live = sessions.value.filter(takesNotes);
-  const all = [
-    { id: IDEABOX, label: t("ideabox"), icon: Lightbulb },
-    ...live.map((s) => ({ ...s, ...STATES[s.state] })),
-  ];
-  return all.map(({ id, label, icon }) => ({ tab: id, label, icon, run: () => choose(id) }));
+/** What a row offers on behalf of later subjects. */
+export interface RowExtras {
+  /** What Send would do with this note. */
+  sendLabel(note: Note): Key;
+  startSessionWith(note: Note): void;
 }
 
 export function destinations(note: Note): MenuItem[] {
@@ -56,7 +38,7 @@ export function openMoveMenu(note: Note, anchor: HTMLElement): void {
   openMenu({ anchor, label: t("note.move_to"), groups: [destinations(note)] });
 }
 
-export function openNoteMenu(note: Note, anchor: HTMLElement): void {
+export function openNoteMenu(note: Note, anchor: HTMLElement, extras: RowExtras): void {
   const star: MenuItem = {
     label: t(note.starred ? "note.unstar" : "note.star"),
     icon: note.starred ? StarOff : Star,
@@ -121,7 +103,7 @@ export function openNoteMenu(note: Note, anchor: HTMLElement): void {
       },
       moveTo,
     ],
-    note.session ? [] : [{ label: t("launch.with_note"), icon: Play, run: () => openNewSession({ note }) }],
+    note.session ? [] : [{ label: t("launch.with_note"), icon: Play, run: () => extras.startSessionWith(note) }],
     [done, remove],
   ];
   openMenu({ anchor, label, groups });

@@ -1,11 +1,11 @@
 import type { Note } from "@/api.gen";
 import { focusNoteBox, noteRows } from "@/base/focus";
 import { CONDITIONS_KEY, isPress, withCommandKey } from "@/base/keys";
-import { isWaiting } from "@/base/state";
-import { canChange, deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../actions";
+import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
-import { destinations, openMoveMenu, openNoteMenu } from "./noteMenu";
+import { canChange, isWaiting } from "../state";
+import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 
 const PAGE = 10;
 const STEPS: Record<string, number> = {
@@ -33,8 +33,7 @@ function reorder(note: Note, step: number): void {
 export function rowAction(
   event: KeyboardEvent,
   row: HTMLElement,
-  note: Note,
-  canSend: boolean,
+  { note, canSend, extras }: { note: Note; canSend: boolean; extras: RowExtras },
 ): (() => unknown) | null {
   const { key, code, altKey } = event;
   const waiting = isWaiting(note);
@@ -48,7 +47,7 @@ export function rowAction(
     ((row.nextElementSibling ?? row.previousElementSibling) as HTMLElement | null)?.focus();
     how(note);
   };
-  if (key === "ContextMenu" || (key === "F10" && event.shiftKey)) return () => openNoteMenu(note, row);
+  if (key === "ContextMenu" || (key === "F10" && event.shiftKey)) return () => openNoteMenu(note, row, extras);
   // By the key's place, since Option changes its letter. AltGr comes with Ctrl, and is for typing.
   const withAlt = altKey && !withCommandKey(event) ? code : null;
   if (withAlt === "KeyS") return () => toggleStar(note);

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { looking } from "@/attention/state";
+import { looking } from "@/base/focus";
 import { memoryLoaded } from "@/base/memory";
 import { online } from "@/base/state";
 import { editedNote, openLeftEdit } from "../editing";

@@ -1,8 +1,8 @@
 // The quick-note box: one draft, and the tab that it is aimed at.
+
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { keep, memoryLoaded, recall } from "@/base/memory";
-import { IDEABOX, lastUsed, sessionOf, tabs } from "@/base/state";
-import { takesNotes } from "@/delivery/holds";
+import { IDEABOX, lastUsed, sessionOf, tabs, takesNotes } from "@/sessions/state";
 import { Draft } from "../drafts";
 
 const TARGET = "quick-target";

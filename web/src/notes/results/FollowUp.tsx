@@ -2,12 +2,12 @@ import { Reply } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { t } from "@/base/catalog";
-import { labelOf, sessionOf, tabOf } from "@/base/state";
 import { showToast } from "@/base/toasts";
-import { takesNotes } from "@/delivery/holds";
+import { labelOf, sessionOf, takesNotes } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/fields";
 import { Draft, moveToNoteBox } from "../drafts";
+import { tabOf } from "../state";
 import { TextBox } from "../textBox/TextBox";
 
 const drafts = new Map<string, Draft>();

@@ -1,19 +1,19 @@
 import { CircleCheck, CircleDot, CircleStop, FileMinus, FilePen, type LucideIcon, Trash2 } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { api } from "@/base/api";
 import { plural, t } from "@/base/catalog";
-import { online, sessionOf, tabOf } from "@/base/state";
+import { online } from "@/base/state";
 import { moment, stopwatch } from "@/base/time";
 import { attempt } from "@/base/toasts";
-import { takesNotes } from "@/delivery/holds";
-import { statusWords, type Tone } from "@/sessions/status";
-import { Card } from "@/ui/Card";
+import { sessionOf, takesNotes } from "@/sessions/state";
+import { Card, type Tone } from "@/ui/Card";
 import { FoldedMarkdown } from "@/ui/FoldedMarkdown";
 import { Attempts } from "../Attempts";
-import { firstLine } from "../conditions/ConditionChips";
+import { notesApi } from "../api";
 import { NoteOffer } from "../NoteResult";
+import { tabOf } from "../state";
 import { Doubt } from "../UncertainOutcome";
+import { firstLine, statusWords } from "../words";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
 
@@ -62,7 +62,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
 
   useEffect(() => {
     if (!due) return;
-    const markRead = () => void attempt(api.markRead({ notes: [note.id] }));
+    const markRead = () => void attempt(notesApi.markRead({ notes: [note.id] }));
     return readOnLeaving ? markRead : markRead();
   }, [due, readOnLeaving]);
 

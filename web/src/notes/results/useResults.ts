@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
-import { api } from "@/base/api";
-import { notesOf } from "@/base/state";
 import { useFetched } from "@/ui/useFetched";
+import { notesApi } from "../api";
+import { notesOf } from "../state";
 
 const PAGE = 20;
 const MAX_RESULTS = 1000;
@@ -25,7 +25,7 @@ export function useResults(watched: Session[], only?: string): Results {
   const unread = watched.reduce((sum, session) => sum + session.unread, 0);
   const limit = Math.min(Math.max(unread, fresh.size) + pages * PAGE, MAX_RESULTS);
   const [found] = useFetched(
-    async () => ({ notes: await api.results(limit, only), limit }),
+    async () => ({ notes: await notesApi.results(limit, only), limit }),
     [watched.map(versionOf).join(), pages],
   );
   for (const note of found?.notes ?? []) if (note.unread || fresh.has(note.id)) fresh.set(note.id, note);

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { looking } from "@/attention/state";
+import { looking } from "@/base/focus";
 import { dialogIsOpen } from "@/ui/Dialog";
 
 const DWELL_MS = 1000;

@@ -2,14 +2,14 @@ import { X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "@/base/catalog";
 import { withCommandKey } from "@/base/keys";
+import { Button } from "@/ui/Button";
 import { imagesIn, withoutImages } from "./attachments";
 import { dropTargets, filesHover, type Paths } from "./drops";
-import "@/ui/undo";
-import { Button } from "@/ui/Button";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
 import { UploadStatus } from "./UploadStatus";
 import type { Uploads } from "./uploads";
 import { useAttaching } from "./useAttaching";
+import "@/ui/undo";
 
 interface Props {
   id?: string;

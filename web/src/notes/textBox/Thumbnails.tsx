@@ -1,10 +1,10 @@
 import { ImageOff, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { thumbnailUrl } from "@/base/api";
 import { t } from "@/base/catalog";
+import { fileName } from "@/base/paths";
 import { pass } from "@/base/signIn";
 import { Button } from "@/ui/Button";
-import { fileName } from "./attachments";
+import { thumbnailUrl } from "../api";
 
 export function Thumbnail({ path }: { path: string }) {
   // An image takes no headers. One that has loaded keeps its address, and so stays while thenq is away.

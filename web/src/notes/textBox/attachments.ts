@@ -22,5 +22,3 @@ export function withoutImages(text: string, paths: string[]): string {
     .filter((line) => !paths.includes(imageOn(line) ?? ""))
     .join("\n");
 }
-
-export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

@@ -1,11 +1,12 @@
 // Files that are dropped anywhere on the window go to the text box in use.
+
 import { signal } from "@preact/signals";
-import { api } from "@/base/api";
 import { t } from "@/base/catalog";
 import { onNative } from "@/base/native";
-import { labelOf } from "@/base/state";
 import { showToast } from "@/base/toasts";
 import { selectedTab } from "@/sessions/selection";
+import { labelOf } from "@/sessions/state";
+import { notesApi } from "../api";
 import { draftOf } from "../drafts";
 
 /** Quoted paths, as each becomes known. */
@@ -37,7 +38,7 @@ async function* upload(files: File[]): AsyncIterable<string> {
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => Promise.reject(new Error(t("attach.unreadable", { name: file.name }))));
-    yield (await api.saveFile(file)).quoted;
+    yield (await notesApi.saveFile(file)).quoted;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { api, type SavedFile } from "@/base/api";
+import { notesApi, type SavedFile } from "../api";
 import { pastedImages } from "./clipboard";
 import type { Paths } from "./drops";
 import type { Uploads } from "./uploads";
@@ -18,7 +18,7 @@ function insertLine(box: HTMLTextAreaElement, line: string): boolean {
 
 async function freshScreenshot(): Promise<SavedFile | null> {
   // The user asked for a paste, so a failure of this extra is not theirs to read.
-  const { path, quoted } = await api.screenshot().catch(() => ({}) as Partial<SavedFile>);
+  const { path, quoted } = await notesApi.screenshot().catch(() => ({}) as Partial<SavedFile>);
   return path && quoted ? { path, quoted } : null;
 }
 
@@ -50,7 +50,7 @@ export function useAttaching(
 
   async function* pastedPaths(images: Promise<Blob[]>, before?: string): AsyncIterable<string> {
     const found = await images;
-    for (const image of found) yield (await api.saveImage(image)).quoted;
+    for (const image of found) yield (await notesApi.saveImage(image)).quoted;
     if (found.length > 0) return;
     const shot = await freshScreenshot();
     if (!shot) return;

@@ -1,16 +1,16 @@
 import { Plus } from "lucide-preact";
-import { commandById, hintOf, keysOf } from "@/app/commands";
 import { t } from "@/base/catalog";
+import { hintOf, keysOf } from "@/base/commands";
 import { Button } from "@/ui/Button";
 import { Shortcut } from "@/ui/Shortcut";
 import { openNewSession } from "./NewSessionDialog";
 
 export function NewSessionButton({ look }: { look: "quiet" | "primary" }) {
-  const command = commandById("session.new");
+  const id = "session.new";
   return (
-    <Button look={look} icon={Plus} title={hintOf(command)} data-command="session.new" onClick={() => openNewSession()}>
+    <Button look={look} icon={Plus} title={hintOf(id)} data-command={id} onClick={() => openNewSession()}>
       <span class="ellipsis">{t("launch.title")}</span>
-      <Shortcut keys={keysOf(command)} />
+      <Shortcut keys={keysOf(id)} />
     </Button>
   );
 }

@@ -3,17 +3,17 @@ import { useEffect } from "preact/hooks";
 import type { Conversation, Note } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { keep, memoryLoaded, recall } from "@/base/memory";
-import { sessionOf } from "@/base/state";
 import { TextBox } from "@/notes/textBox/TextBox";
 import { Uploads } from "@/notes/textBox/uploads";
 import { selectedTab } from "@/sessions/selection";
+import { sessionOf } from "@/sessions/state";
 import { openDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
 import { Field, Select } from "@/ui/fields";
 import { useFetched } from "@/ui/useFetched";
 import { useLookup } from "@/ui/useLookup";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "../api";
+import { projectsApi } from "../api";
 import { FolderField } from "../FolderField";
 import { isPath } from "../paths";
 import { land } from "../state";
@@ -46,10 +46,10 @@ interface Props {
 
 function NewSessionDialog({ note, conversation }: Props) {
   const task = useTask();
-  const [projects] = useFetched(launchApi.projects, []);
+  const [projects] = useFetched(projectsApi.projects, []);
   const { text } = form.value;
   const path = form.value.path ?? "";
-  const pad = useLookup(isPath(path) ? path : null, () => launchApi.launchpad(path));
+  const pad = useLookup(isPath(path) ? path : null, () => projectsApi.launchpad(path));
   const presets = (pad.value?.presets ?? []).filter(({ agent }) => !conversation || agent === conversation.agent);
   const named = (name?: string) => presets.find((each) => each.name === name);
   const chosen = named(form.value.preset);
@@ -67,7 +67,7 @@ function NewSessionDialog({ note, conversation }: Props) {
       if (!isPath(path)) throw new Error(t("launch.no_project"));
       if (!note && !(await uploads.arrived())) return;
       const sent = form.value;
-      const started = await launchApi.start({
+      const started = await projectsApi.start({
         path,
         preset: (pad.current ? preset : chosen)?.name,
         conversation: conversation?.id,

@@ -3,13 +3,13 @@ import { t } from "@/base/catalog";
 import { closeDialog, openDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "../api";
+import { projectsApi } from "../api";
 
 function QuitDialog({ session }: { session: Session }) {
   const task = useTask();
   const quit = () =>
     task.run(async (isShown) => {
-      await launchApi.quit(session.id);
+      await projectsApi.quit(session.id);
       if (isShown()) closeDialog();
     });
   return (

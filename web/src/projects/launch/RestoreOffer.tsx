@@ -1,29 +1,30 @@
 import { History } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { Session } from "@/api.gen";
 import { plural, t } from "@/base/catalog";
-import { restorable } from "@/base/state";
+import { shortPath } from "@/base/paths";
+import { attempt } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { FieldError, Tick } from "@/ui/fields";
 import { Notice } from "@/ui/Notice";
 import { Progress } from "@/ui/Progress";
 import { useFetched } from "@/ui/useFetched";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "../api";
-import { shortPath } from "../paths";
-import { showRestored } from "../state";
+import { projectsApi } from "../api";
+import { restorable, showRestored } from "../state";
 
 function Offer() {
-  const [offered = [], refresh] = useFetched(launchApi.restorable, [restorable.value]);
+  const [offered = [], refresh] = useFetched(projectsApi.restorable, [restorable.value]);
   const [skipped, setSkipped] = useState<string[]>([]);
   const task = useTask();
   if (offered.length === 0) return null;
   const all = offered.map(({ session }) => session);
   const chosen = all.filter((id) => !skipped.includes(id));
 
-  const decline = () => task.run(() => launchApi.decline(all).finally(refresh));
+  const decline = () => task.run(() => projectsApi.decline(all).finally(refresh));
   const restore = () =>
     task.run(async () => {
-      showRestored(await launchApi.restore(chosen).finally(refresh));
+      showRestored(await projectsApi.restore(chosen).finally(refresh));
       setSkipped([]);
     });
 
@@ -71,3 +72,6 @@ function Offer() {
 export function RestoreOffer() {
   return restorable.value > 0 ? <Offer /> : null;
 }
+
+export const toggleDisabled = ({ id, disabled }: Session): Promise<boolean> =>
+  attempt(projectsApi.disable(id, !disabled), { text: t(disabled ? "restore.enabled" : "restore.disabled") });

@@ -4,7 +4,7 @@ import { t } from "@/base/catalog";
 import { attempt } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { Progress } from "@/ui/Progress";
-import { launchApi } from "../api";
+import { projectsApi } from "../api";
 import { showRestored } from "../state";
 
 const restarting = signal<string[]>([]);
@@ -12,7 +12,7 @@ const restarting = signal<string[]>([]);
 export async function startAgain({ id }: Session): Promise<void> {
   if (restarting.value.includes(id)) return;
   restarting.value = [...restarting.value, id];
-  await attempt(launchApi.restore([id]).then(showRestored));
+  await attempt(projectsApi.restore([id]).then(showRestored));
   restarting.value = restarting.value.filter((other) => other !== id);
 }
 

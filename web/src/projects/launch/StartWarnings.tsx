@@ -4,14 +4,14 @@ import { t } from "@/base/catalog";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { useLookup } from "@/ui/useLookup";
-import { launchApi } from "../api";
+import { projectsApi } from "../api";
 import { besideTrust, setWarnings, startWarnings } from "../state";
 import { TrustWarning } from "../TrustWarning";
 
 export function StartWarnings({ session }: { session: Session }) {
   const { id, cwd, start_failure } = session;
   const warned = startWarnings.value[id];
-  const pad = useLookup(warned?.trust_warning ? cwd : null, () => launchApi.launchpad(cwd));
+  const pad = useLookup(warned?.trust_warning ? cwd : null, () => projectsApi.launchpad(cwd));
   const others = warned ? besideTrust(warned) : [];
   const dismiss = (
     <Button look="quiet" icon={X} label={t("toast.dismiss")} local onClick={() => setWarnings(id, undefined)} />

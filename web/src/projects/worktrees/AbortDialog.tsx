@@ -10,7 +10,7 @@ import { Notice } from "@/ui/Notice";
 import { Phrase } from "@/ui/Phrase";
 import { useLookup } from "@/ui/useLookup";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "../api";
+import { projectsApi } from "../api";
 
 /** A toast would be gone before the command in it has been copied. */
 function KeptDialog({ aborted: { message, losses } }: { aborted: Aborted }) {
@@ -34,11 +34,11 @@ function KeptDialog({ aborted: { message, losses } }: { aborted: Aborted }) {
 }
 
 export function AbortDialog({ path, onDone }: { path: string; onDone: () => void }) {
-  const { value: preview, error } = useLookup(path, () => launchApi.abortPreview(path));
+  const { value: preview, error } = useLookup(path, () => projectsApi.abortPreview(path));
   const task = useTask();
   const abort = () =>
     task.run(async (isShown) => {
-      const aborted = await launchApi.abort(path).finally(onDone);
+      const aborted = await projectsApi.abort(path).finally(onDone);
       if (isShown() && aborted.kept) return openDialog(<KeptDialog aborted={aborted} />);
       showToast({ text: aborted.message });
       if (isShown()) closeDialog();

@@ -2,7 +2,7 @@ import type { Launchpad } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { Field, Select, Tick } from "@/ui/fields";
 import { useLookup } from "@/ui/useLookup";
-import { launchApi, type NewWorktree } from "../api";
+import { type NewWorktree, projectsApi } from "../api";
 import { isPath } from "../paths";
 
 export interface BranchForm {
@@ -29,8 +29,8 @@ interface Props {
 export function BranchFields({ path, launchpad, form, onChange, optional }: Props) {
   const branch = form.branch.trim();
   const asked = isPath(path) && branch !== "";
-  const place = useLookup(asked ? `${path}\n${branch}` : null, () => launchApi.directory(path, branch));
-  const branches = useLookup(asked || !optional ? path : null, () => launchApi.worktrees(path)).value?.branches ?? [];
+  const place = useLookup(asked ? `${path}\n${branch}` : null, () => projectsApi.directory(path, branch));
+  const branches = useLookup(asked || !optional ? path : null, () => projectsApi.worktrees(path)).value?.branches ?? [];
   const noGit = launchpad?.is_git === false;
   const about = place.value ? t("launch.made_in", place.value) : t(noGit ? "launch.no_git" : "launch.branch_help");
   return (

@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Created, Merged, Removal, Worktree } from "@/api.gen";
 import { t } from "@/base/catalog";
+import { shortPath } from "@/base/paths";
 import { showToast } from "@/base/toasts";
 import { closeDialog, openDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
@@ -11,8 +12,7 @@ import { Notice } from "@/ui/Notice";
 import { Phrase } from "@/ui/Phrase";
 import { useLookup } from "@/ui/useLookup";
 import { useTask } from "@/ui/useTask";
-import { launchApi } from "../api";
-import { shortPath } from "../paths";
+import { projectsApi } from "../api";
 import { TrustWarning } from "../TrustWarning";
 import { AbortDialog } from "./AbortDialog";
 import { asWorktree, BranchFields, NO_BRANCH } from "./BranchFields";
@@ -21,11 +21,11 @@ export const nameOf = (worktree: Worktree): string => worktree.branch ?? shortPa
 
 export function CreateDialog({ path, onDone }: { path: string; onDone: (created: Created) => void }) {
   const [form, setForm] = useState(NO_BRANCH);
-  const pad = useLookup(path, () => launchApi.launchpad(path));
+  const pad = useLookup(path, () => projectsApi.launchpad(path));
   const task = useTask();
   const create = () =>
     task.run(async (isShown) => {
-      onDone(await launchApi.createWorktree(path, asWorktree(form)));
+      onDone(await projectsApi.createWorktree(path, asWorktree(form)));
       if (isShown()) closeDialog();
     });
   return (
@@ -58,7 +58,7 @@ export function MergeDialog({ worktree, targets, onDone }: Props & { targets: st
   const [into, setInto] = useState(targets.find((name) => name === worktree.parent) ?? targets[0] ?? "");
   const [how, setHow] = useState("merge");
   const [result, setResult] = useState<Merged>();
-  const pad = useLookup(path, () => launchApi.launchpad(path));
+  const pad = useLookup(path, () => projectsApi.launchpad(path));
   const task = useTask();
   const rebase = how === "rebase";
   const stuck = result !== undefined && result.conflicts.length > 0;
@@ -67,7 +67,7 @@ export function MergeDialog({ worktree, targets, onDone }: Props & { targets: st
   const abort = () => openDialog(<AbortDialog path={path} onDone={onDone} />);
   const submit = () =>
     task.run(async (isShown) => {
-      const answer = await launchApi.merge(path, into, rebase).finally(onDone);
+      const answer = await projectsApi.merge(path, into, rebase).finally(onDone);
       if (isShown() && !answer.merged) return setResult(answer);
       showToast({ text: answer.message, failed: !answer.merged });
       if (isShown()) closeDialog();
@@ -138,7 +138,7 @@ export function RemoveDialog({ worktree, onDone }: Props) {
 
   const remove = () =>
     task.run(async (isShown) => {
-      const answer = await launchApi.remove(worktree.path, withBranch, refusal?.confirmation ?? undefined);
+      const answer = await projectsApi.remove(worktree.path, withBranch, refusal?.confirmation ?? undefined);
       if (!answer.removed) return setRefusal(answer);
       onDone();
       showToast({ text: t("worktree.removed", { branch }) });

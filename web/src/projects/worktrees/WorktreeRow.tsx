@@ -1,13 +1,13 @@
 import { GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
 import type { Worktree } from "@/api.gen";
 import { plural, t } from "@/base/catalog";
-import { sessionOf } from "@/base/state";
+import { shortPath } from "@/base/paths";
 import { goToTab } from "@/sessions/navigation";
+import { sessionOf } from "@/sessions/state";
 import { STATES, stateWords } from "@/sessions/status";
 import { Button } from "@/ui/Button";
 import { openDialog } from "@/ui/Dialog";
 import { openNewSession } from "../launch/NewSessionDialog";
-import { shortPath } from "../paths";
 import { AbortDialog } from "./AbortDialog";
 import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
 

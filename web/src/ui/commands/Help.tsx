@@ -1,14 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { commandById, commands, NUMBERED_TABS } from "@/app/commands";
 import { t } from "@/base/catalog";
-import { CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
-import { inWorkspace } from "@/workspace/state";
+import { commandById, commands, panesAreShown } from "@/base/commands";
+import { KEYS, printKeys } from "@/base/keys";
 import { Dialog, openDialog } from "../Dialog";
 import { ShortcutRow } from "./ShortcutRow";
 
-type Row = [label: string, ...keys: string[]];
+export type KeyRow = [label: string, ...keys: string[]];
 
-function Group({ title, rows, children }: { title: string; rows: Row[]; children?: ComponentChildren }) {
+function Group({ title, rows, children }: { title: string; rows: KeyRow[]; children?: ComponentChildren }) {
   return (
     <div>
       <h3>{title}</h3>
@@ -29,38 +28,16 @@ function Group({ title, rows, children }: { title: string; rows: Row[]; children
   );
 }
 
-function Help() {
+function Help({ fixedKeys }: { fixedKeys: Record<string, KeyRow[]> }) {
   const listed = commands().filter(({ unlisted }) => !unlisted);
   const rowsOf = (workspace: boolean) =>
     listed
       .filter(({ id }) => id.startsWith("workspace.") === workspace)
       .map((command) => <ShortcutRow key={command.id} command={command} />);
   const numbered = (place: number) => printKeys(commandById(`tab.${place}`)?.keys[0] ?? "");
-  const anywhere: Row[] = [
-    [t("command.numbered"), `${numbered(1)} … ${numbered(NUMBERED_TABS)}`],
+  const anywhere: KeyRow[] = [
+    [t("command.numbered"), `${numbered(1)} … ${numbered(9)}`],
     [t("help.escape"), KEYS.escape],
-  ];
-  const noteBox: Row[] = [
-    [t("composer.add"), KEYS.enter],
-    [t("composer.send"), KEYS.send],
-    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
-    [t("help.new_line"), KEYS.newLine],
-    [t("help.paste"), printKeys("$mod+v")],
-    [t("help.into_queue"), "↓"],
-  ];
-  const queue: Row[] = [
-    [t("note.edit"), KEYS.enter],
-    [t("help.send"), KEYS.send],
-    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
-    [t("note.up"), KEYS.up],
-    [t("note.down"), KEYS.down],
-    [t("note.top"), printKeys("Alt+Home")],
-    [t("note.move_to"), printKeys("Alt+m")],
-    [t("note.star"), printKeys("Alt+s")],
-    [t("note.done"), printKeys("Alt+d")],
-    [t("note.more"), printKeys("Shift+F10")],
-    [t("note.delete"), KEYS.remove],
-    [t("toast.undo"), KEYS.undo],
   ];
   const groups = [
     <Group key="anywhere" title={t("help.anywhere")} rows={anywhere}>
@@ -70,14 +47,15 @@ function Help() {
       {rowsOf(true)}
     </Group>,
   ];
-  const [first, last] = inWorkspace.value ? groups.reverse() : groups;
+  const [first, last] = panesAreShown() ? groups.reverse() : groups;
   return (
     <Dialog label={t("help.title")}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
         {first}
-        <Group title={t("help.note_box")} rows={noteBox} />
-        <Group title={t("help.queue")} rows={queue} />
+        {Object.entries(fixedKeys).map(([title, rows]) => (
+          <Group key={title} title={title} rows={rows} />
+        ))}
         {last}
       </section>
       <p class="help-hint">{t("keys.hint")}</p>
@@ -85,6 +63,5 @@ function Help() {
   );
 }
 
-export function openHelp(): void {
-  openDialog(<Help />);
-}
+/** `fixedKeys` are listed under their headings, between the commands. */
+export const openHelp = (fixedKeys: Record<string, KeyRow[]>): void => openDialog(<Help fixedKeys={fixedKeys} />);

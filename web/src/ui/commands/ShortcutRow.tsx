@@ -1,10 +1,10 @@
 import { RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { type Command, commands } from "@/app/commands";
+import { baseApi } from "@/base/api";
 import { isRebound, readPress, settingName, toBinding } from "@/base/bindings";
 import { t } from "@/base/catalog";
+import { type Command, commands } from "@/base/commands";
 import { printKeys } from "@/base/keys";
-import { pageApi } from "@/setup/api";
 import { Button } from "../Button";
 
 const MODIFIERS = ["Control", "Alt", "AltGraph", "Shift", "Meta"];
@@ -22,7 +22,7 @@ export function ShortcutRow({ command }: { command: Command }) {
   }
 
   function save(keys: string | null) {
-    pageApi.set(`shortcuts.${settingName(id)}`, keys).then(stop, (failure: Error) => setError(failure.message));
+    baseApi.setSetting(`shortcuts.${settingName(id)}`, keys).then(stop, (failure: Error) => setError(failure.message));
   }
 
   function record(event: KeyboardEvent) {

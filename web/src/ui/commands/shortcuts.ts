@@ -1,11 +1,9 @@
-import { type Command, commands } from "@/app/commands";
+import { type Command, commandWith } from "@/base/commands";
 import { focusHome, focusHomeIfFree, focusNoteBox, home, NOTE_BOX } from "@/base/focus";
 import { isChord, isPress, isWithin, withCommandKey } from "@/base/keys";
 import { hideWindow } from "@/base/native";
-import { shownPage } from "@/base/pages";
+import { shownPage, showPage } from "@/base/pages";
 import { toast, undoLast } from "@/base/toasts";
-import { showPage } from "@/sessions/selection";
-import { inWorkspace } from "@/workspace/state";
 import { closeDialog, dialogIsOpen } from "../Dialog";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -24,11 +22,7 @@ function matches(event: KeyboardEvent, binding: string): boolean {
 
 const inTerminal = (event: Event) => isWithin(event, ".xterm");
 
-/** In the workspace a pane's command has its keys even with nothing to act on, so that they mean one thing there. */
-function commandFor(event: KeyboardEvent): Command | undefined {
-  const found = commands().filter(({ keys }) => keys.some((binding) => matches(event, binding)));
-  return found.find(({ inPanes }) => inPanes && inWorkspace.value) ?? found.find(({ inPanes }) => !inPanes);
-}
+const commandFor = (event: KeyboardEvent) => commandWith((binding) => matches(event, binding));
 
 function run(command: Command, event: KeyboardEvent): void {
   event.preventDefault();
@@ -57,7 +51,7 @@ function runCommand(event: KeyboardEvent, field: TextField | null): boolean {
 
 /** Each Esc goes one step out: from a page to the tab, from there to its note box, and then the window hides. */
 function stepOut(field: TextField | null): void {
-  if (shownPage()) showPage(null);
+  if (shownPage.value) showPage(null);
   else if (field?.id !== NOTE_BOX && home()) focusHome();
   else hideWindow();
 }

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ViewProps } from "../view";
-import type { EditorHandle } from "./Editor";
-import { Editor } from "./Editor";
+import { Editor, type EditorHandle } from "./Editor";
 import { useWantedLine } from "./useWantedLine";
 
 export function CodeView({ pane, ...props }: ViewProps & { path: string; pane: number }) {

@@ -6,7 +6,7 @@ import type { Diff } from "@/api.gen";
 import { plural, t } from "@/base/catalog";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
-import { codeApi } from "../api";
+import { workspaceApi } from "../api";
 import { Placeholder } from "../Placeholder";
 import { useWatching } from "../usePolling";
 import type { ViewProps } from "../view";
@@ -67,7 +67,7 @@ function WatchedDiff(props: Props) {
   const [diff, setDiff] = useState<Diff>();
   const [error, setError] = useState<string>();
   const look = () =>
-    codeApi.diff(props.session.id).then(
+    workspaceApi.diff(props.session.id).then(
       (found) => {
         setDiff((known) => (JSON.stringify(known) === JSON.stringify(found) ? known : found));
         setError(undefined);

@@ -10,7 +10,7 @@ import { attempt } from "@/base/toasts";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { showFile } from "../actions";
-import { codeApi } from "../api";
+import { workspaceApi } from "../api";
 import { pickFile } from "../files/filePicker";
 import { markRecent } from "../files/recent";
 import { Placeholder } from "../Placeholder";
@@ -71,7 +71,10 @@ function WatchedFile(props: Props) {
       // Unsaved edits stay with the file that they were made in.
       if (!(failure instanceof ElsewhereError)) throw failure;
     }
-    const [file, language] = await Promise.all([codeApi.read(address), languageOf(path === GLOBAL_TODO ? "md" : path)]);
+    const [file, language] = await Promise.all([
+      workspaceApi.read(address),
+      languageOf(path === GLOBAL_TODO ? "md" : path),
+    ]);
     return { buffer: await openBuffer(address, file), language, cited: file.cited };
   }
 

@@ -1,14 +1,15 @@
 // Every file with unsaved edits, and the way back to it.
+
 import { Copy, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { t } from "@/base/catalog";
-import { sessions } from "@/base/state";
 import { attempt } from "@/base/toasts";
 import { goToTab } from "@/sessions/navigation";
+import { sessions } from "@/sessions/state";
 import { Button } from "@/ui/Button";
 import { closeDialog, Dialog, openDialog } from "@/ui/Dialog";
 import { showFile } from "../actions";
-import { codeApi } from "../api";
+import { workspaceApi } from "../api";
 import { change, layoutOf } from "../state";
 import { type UnsavedFile, unsavedFiles } from "../unsavedFiles";
 import { listedBuffer } from "./buffer";
@@ -17,7 +18,7 @@ import { listedBuffer } from "./buffer";
 async function sessionWith({ address: { session, path }, file }: UnsavedFile): Promise<string | undefined> {
   const ids = sessions.value.filter(({ report }) => report === null).map(({ id }) => id);
   for (const id of ids.includes(session) ? new Set([session, ...ids]) : ids) {
-    const found = await codeApi.read({ session: id, path }).catch(() => null);
+    const found = await workspaceApi.read({ session: id, path }).catch(() => null);
     if (found?.id === file.id) return id;
   }
   return undefined;

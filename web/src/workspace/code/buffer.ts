@@ -1,4 +1,5 @@
 // One text for each open file, whichever panes and sessions show it.
+
 import { history, historyField } from "@codemirror/commands";
 import {
   Annotation,
@@ -14,7 +15,7 @@ import { signal } from "@preact/signals";
 import type { CodeFile, FileForm } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { attempt, showToast } from "@/base/toasts";
-import { type Address, codeApi } from "../api";
+import { type Address, workspaceApi } from "../api";
 import { listedAs, listUnsaved, type UnsavedFile } from "../unsavedFiles";
 import { changesBetween, merged, type Side } from "./merge";
 import { gainsMessage } from "./messageLog";
@@ -111,7 +112,7 @@ export class Buffer {
 
   /** For a file that was renamed under its edits. */
   async moveEdits(address: Address): Promise<void> {
-    const target = await openBuffer(address, await codeApi.read(address));
+    const target = await openBuffer(address, await workspaceApi.read(address));
     const { problem, read_only } = target.file.value;
     if (target === this) return;
     if (problem || read_only)
@@ -144,7 +145,7 @@ export class Buffer {
 
   private async look(address: Address): Promise<CodeFile> {
     const known = this.file.value;
-    const file = await codeApi.read(address, known.version);
+    const file = await workspaceApi.read(address, known.version);
     if (file.id !== known.id) throw new ElsewhereError(t("code.elsewhere", { name: known.place }));
     this.form = file.form ?? this.form;
     if (file.version !== known.version || file.read_only !== known.read_only) this.take(file);
@@ -155,7 +156,7 @@ export class Buffer {
     const { version } = this.file.value;
     if (this.conflict.value !== null || (version && !this.dirty.value)) return;
     const text = this.doc.toString();
-    this.file.value = await codeApi.save(address, text, version, this.form);
+    this.file.value = await workspaceApi.save(address, text, version, this.form);
     this.deleted.value = false;
     this.rebase(text);
     this.keep();

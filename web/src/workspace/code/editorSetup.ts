@@ -1,4 +1,5 @@
 // What the editor and the diff share: colours, keys, and a place that is kept.
+
 import { defaultKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorSelection, type Extension } from "@codemirror/state";

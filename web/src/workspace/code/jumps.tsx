@@ -7,8 +7,7 @@ import fuzzysort from "fuzzysort";
 import { t } from "@/base/catalog";
 import { showToast } from "@/base/toasts";
 import { openDialog } from "@/ui/Dialog";
-import type { Found } from "@/ui/Picker";
-import { MAX_SHOWN, Picker } from "@/ui/Picker";
+import { type Found, MAX_SHOWN, Picker } from "@/ui/Picker";
 import { goTo } from "./editorSetup";
 
 export interface Target {

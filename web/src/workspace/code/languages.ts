@@ -1,4 +1,5 @@
 // Each language is fetched when the first file needs it.
+
 import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 

@@ -1,11 +1,10 @@
 // A note that cites a file and its lines.
-
 import type { EditorState } from "@codemirror/state";
 import { useMemo, useState } from "preact/hooks";
-import { api, newNoteId } from "@/base/api";
 import { t } from "@/base/catalog";
 import { keep, recall } from "@/base/memory";
 import { showToast } from "@/base/toasts";
+import { newNoteId, notesApi } from "@/notes/api";
 import { PLAIN } from "@/notes/conditions/conditions";
 import { closeDialog, openDialog } from "@/ui/Dialog";
 import { FormDialog } from "@/ui/FormDialog";
@@ -47,7 +46,7 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
     task.run(async (isShown) => {
       const fence = "`".repeat(Math.max(2, ...(quote.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
       const text = [`${words.trim()}\n`, source, ...(quote.trim() ? [fence, quote, fence] : [])].join("\n");
-      await api.add({ id, text, session, command: false, send: false, conditions: PLAIN });
+      await notesApi.add({ id, text, session, command: false, send: false, conditions: PLAIN });
       keep(keyOf(source), null);
       if (isShown()) closeDialog();
       showToast({ text: t("code.parked") });

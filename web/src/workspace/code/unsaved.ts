@@ -1,4 +1,5 @@
 // Unsaved edits outlive the page, together with the text that they were made from.
+
 import { keep, recall } from "@/base/memory";
 import { type Change, changesBetween } from "./merge";
 

@@ -4,9 +4,8 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { FileList, Session } from "@/api.gen";
 import { t } from "@/base/catalog";
 import { openDialog } from "@/ui/Dialog";
-import type { Found } from "@/ui/Picker";
-import { MAX_SHOWN, Picker } from "@/ui/Picker";
-import { codeApi } from "../api";
+import { type Found, MAX_SHOWN, Picker } from "@/ui/Picker";
+import { workspaceApi } from "../api";
 import { hasUnsaved } from "../unsavedFiles";
 import { indexed, type PathIndex } from "./pathIndex";
 import { type Match, pathSearch, rehearse } from "./pathSearch";
@@ -65,7 +64,7 @@ function FilePicker(props: Props) {
   const [list, setList] = useState<Listed>();
   const [error, setError] = useState<string>();
   useEffect(() => {
-    codeApi
+    workspaceApi
       .list(props.session.id)
       .then(async (listed) => {
         const index = await indexed(listed.paths);

@@ -1,4 +1,5 @@
 // Scoring 100,000 paths takes longer than a key may, so a cheap scan chooses the ones that are worth scoring.
+
 const PER_KIND = 100;
 const SLICE = 4000;
 const NEVER = 0xffff;

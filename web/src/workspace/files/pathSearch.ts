@@ -1,4 +1,5 @@
 // The best paths for what was typed.
+
 import fuzzysort from "fuzzysort";
 import { folded, hasInOrder, type PathIndex, scanner } from "./pathIndex";
 

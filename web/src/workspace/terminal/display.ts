@@ -1,4 +1,5 @@
 // A live terminal: its surface, its link to the backend, and its scrollback.
+
 import { effect, signal } from "@preact/signals";
 import { t } from "@/base/catalog";
 import { isChord } from "@/base/keys";

@@ -1,4 +1,5 @@
 // An xterm.js terminal in the page's font and colours.
+
 import { signal } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";

@@ -1,4 +1,5 @@
 // A session's `### WAIT` in the editor: its mark, and the way to its draft.
+
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 

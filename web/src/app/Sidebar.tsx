@@ -1,0 +1,69 @@
+import { waiting } from "@/attention/state";
+import { plural, t } from "@/base/catalog";
+import { commandById, hintOf } from "@/base/commands";
+import { pageId } from "@/base/pages";
+import { notesOf } from "@/notes/state";
+import { NewSessionButton } from "@/projects/launch/NewSessionButton";
+import { SessionList } from "@/sessions/SessionList";
+import { unreadCount } from "@/sessions/state";
+import type { Tone } from "@/ui/Card";
+import { Count, UnreadCount } from "@/ui/Count";
+import { CommandButton } from "@/ui/commands/CommandButton";
+import { SideEntry } from "@/ui/SideEntry";
+import { UnsavedEntry } from "@/workspace/UnsavedEntry";
+
+const TOOLS = [
+  "session.new",
+  "picker",
+  "page.projects",
+  "page.search",
+  "page.log",
+  "page.checks",
+  "page.settings",
+  "pause",
+  "help",
+];
+/** In the order of `Need.group`. */
+const TONES: Tone[] = ["attention", "danger"];
+
+const noteCount = (tab: string) => notesOf(tab).length;
+const current = (id: string) => (id === `page.${pageId.value}` ? "page" : undefined);
+
+function entry(name: "needs" | "results") {
+  const id = `page.${name}`;
+  const { icon, run } = commandById(id) ?? {};
+  return {
+    name,
+    icon,
+    label: t(`${name}.title`),
+    title: hintOf(id),
+    "aria-current": current(id),
+    onClick: run,
+  } as const;
+}
+
+export function Sidebar() {
+  const [first, count] = [waiting.value[0], waiting.value.length];
+  return (
+    <nav class="side" aria-label={t("tabs.label")}>
+      <div class="side-entries">
+        <SideEntry {...entry("needs")} tone={first && TONES[first.need.group]}>
+          <Count count={count} label={plural("tabs.blocked", count)} />
+        </SideEntry>
+        <SideEntry {...entry("results")}>
+          <UnreadCount count={unreadCount.value} />
+        </SideEntry>
+      </div>
+      <SessionList noteCount={noteCount} />
+      <UnsavedEntry />
+      <div class="side-new">
+        <NewSessionButton look="quiet" />
+      </div>
+      <div class="side-tools">
+        {TOOLS.map((id) => (
+          <CommandButton key={id} id={id} aria-current={current(id)} />
+        ))}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,33 @@
+import { batch, effect } from "@preact/signals";
+import { isNative, type NativeMessage } from "@/base/native";
+import { inUrl, pageId, showPage } from "@/base/pages";
+import { loaded } from "@/base/state";
+import { writeStored } from "@/base/stored";
+import { goToTab } from "@/sessions/navigation";
+import { selectedTab, wantedTab } from "@/sessions/selection";
+import { IDEABOX } from "@/sessions/state";
+import { closeDialog } from "@/ui/Dialog";
+
+export function followUrl(): void {
+  addEventListener("hashchange", () =>
+    batch(() => {
+      wantedTab.value = inUrl("session") ?? IDEABOX;
+      showPage(inUrl("page"));
+    }),
+  );
+  effect(() => {
+    if (!loaded.value) return;
+    if (wantedTab.value !== selectedTab.value) wantedTab.value = IDEABOX;
+    writeStored("tab", selectedTab.value);
+    const parts = [isNative && "native", `session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
+    history.replaceState(null, "", `/#${parts.filter(Boolean).join("&")}`);
+  });
+}
+
+/** The tray or a notification asks for a tab or a page. */
+export function openRequested(message: NativeMessage): void {
+  if (message.type !== "open" || !(message.tab || message.page)) return;
+  closeDialog();
+  if (message.tab) goToTab(message.tab);
+  if (message.page) showPage(message.page);
+}

@@ -1,0 +1,8 @@
+import type { LogEntry } from "@/api.gen";
+import { get, post } from "@/base/request";
+
+export const deliveryApi = {
+  pause: (on: boolean) => post("pause", { on }),
+  setAuto: (session: string, on: boolean) => post(`sessions/${session}/auto`, { on }),
+  log: (limit: number, session: string) => get<LogEntry[]>("log", { limit, session: session || undefined }),
+};

@@ -1,0 +1,57 @@
+import type { Note } from "@/api.gen";
+import { get, post, request } from "@/base/request";
+
+export interface Override {
+  force?: boolean;
+  /** The one hold that `force` is meant for. */
+  only?: Note["hold"];
+  now?: boolean;
+  /** False: it passes no hold at all, as when an earlier Send is put back. */
+  overrides?: boolean;
+}
+
+export type Conditions = Pick<Note, "parked" | "at" | "after" | "fresh" | "check">;
+
+export interface NewNote {
+  /** Made by the page, so that a repeated request adds nothing. */
+  id: string;
+  text: string;
+  session: string | null;
+  command: boolean;
+  send: boolean;
+  conditions?: Conditions;
+}
+
+export interface SavedFile {
+  path: string;
+  quoted: string;
+}
+
+export const thumbnailUrl = (path: string): string => `/api/thumbnail?path=${encodeURIComponent(path)}`;
+
+export const newNoteId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
+
+export const notesApi = {
+  history: (tab: string, limit: number) => get<Note[]>("history", { session: tab, limit }),
+  add: (note: NewNote) => post<Note>("notes", note),
+  change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
+  move: (id: string, to: { session: string } | { position: number } | { steps: number }) =>
+    post(`notes/${id}/move`, to),
+  send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
+  resend: (id: string, override: Override = {}) => post(`notes/${id}/resend`, override),
+  disarm: (id: string) => post(`notes/${id}/disarm`),
+  done: (id: string) => post(`notes/${id}/done`),
+  delete: (id: string) => post(`notes/${id}/delete`),
+  restore: (id: string) => post(`notes/${id}/restore`),
+  setConditions: (id: string, conditions: Conditions) => request<Note>("PUT", `notes/${id}/conditions`, conditions),
+  when: (words: string) => get<{ at: string }>("when", { at: words }),
+  checkAgain: (id: string) => post(`notes/${id}/check`),
+  sendOutput: (id: string) => post(`notes/${id}/send-output`),
+  results: (limit: number, session?: string) => get<Note[]>("results", { limit, session }),
+  markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
+  moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
+  saveImage: (image: Blob) => post<SavedFile>("images", image),
+  saveFile: (file: File) => post<SavedFile>(`files?name=${encodeURIComponent(file.name)}`, file),
+  screenshot: () => get<Partial<SavedFile>>("screenshot"),
+  search: (words: string, limit: number) => get<Note[]>("search", { q: words, limit }),
+};

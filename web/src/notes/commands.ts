@@ -1,0 +1,35 @@
+import { Search } from "lucide-preact";
+import { t } from "@/base/catalog";
+import type { Command } from "@/base/commands";
+import { CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
+import { pageCommand } from "@/base/pages";
+import type { KeyRow } from "@/ui/commands/Help";
+import { SearchPage } from "./SearchPage";
+
+export const noteCommands = (): Command[] => [pageCommand("search", "search.title", Search, ["$mod+f"], SearchPage)];
+
+/** For the help: the keys of the note box and of a row. They are no commands, and cannot be changed. */
+export const noteKeys = (): Record<string, KeyRow[]> => ({
+  [t("help.note_box")]: [
+    [t("composer.add"), KEYS.enter],
+    [t("composer.send"), KEYS.send],
+    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
+    [t("help.new_line"), KEYS.newLine],
+    [t("help.paste"), printKeys("$mod+v")],
+    [t("help.into_queue"), "↓"],
+  ],
+  [t("help.queue")]: [
+    [t("note.edit"), KEYS.enter],
+    [t("help.send"), KEYS.send],
+    [t("conditions.title"), printKeys(CONDITIONS_KEY)],
+    [t("note.up"), KEYS.up],
+    [t("note.down"), KEYS.down],
+    [t("note.top"), printKeys("Alt+Home")],
+    [t("note.move_to"), printKeys("Alt+m")],
+    [t("note.star"), printKeys("Alt+s")],
+    [t("note.done"), printKeys("Alt+d")],
+    [t("note.more"), printKeys("Shift+F10")],
+    [t("note.delete"), KEYS.remove],
+    [t("toast.undo"), KEYS.undo],
+  ],
+});

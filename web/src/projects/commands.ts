@@ -1,0 +1,19 @@
+import { FolderGit2, Plus } from "lucide-preact";
+import { type Command, command } from "@/base/commands";
+import { SHIFTED_CHORD } from "@/base/keys";
+import { pageCommand } from "@/base/pages";
+import { attempt } from "@/base/toasts";
+import { shownSession } from "@/sessions/selection";
+import { openNewSession } from "./launch/NewSessionDialog";
+import { ProjectsPage, showProjectOf } from "./ProjectsPage";
+
+export function projectCommands(): Command[] {
+  const session = shownSession.value;
+  const showProject = session?.report === null && (() => attempt(showProjectOf(session)));
+  return [
+    // A browser keeps Ctrl+N for itself.
+    command("session.new", "launch.title", Plus, ["$mod+o", "$mod+n"], () => openNewSession()),
+    command("session.project", "command.project", FolderGit2, [`${SHIFTED_CHORD}+p`], showProject),
+    pageCommand("projects", "projects.title", FolderGit2, ["$mod+Shift+o"], ProjectsPage),
+  ];
+}

@@ -1,0 +1,9 @@
+import { post } from "@/base/request";
+
+export const sessionsApi = {
+  rename: (session: string, name: string) => post(`sessions/${session}/rename`, { name }),
+  recolor: (session: string, color: string) => post(`sessions/${session}/recolor`, { color }),
+  openTerminal: (session: string) => post(`sessions/${session}/terminal`),
+  closeTab: (session: string) => post(`sessions/${session}/close`),
+  placeTab: (session: string, position: number) => post(`sessions/${session}/position`, { position }),
+};

@@ -1,0 +1,23 @@
+import { computed, signal } from "@preact/signals";
+import type { Session } from "@/api.gen";
+import { t } from "@/base/catalog";
+
+/** A tab is named by its session's id, or by this. */
+export const IDEABOX = "ideabox";
+export const sessions = signal<Session[]>([]);
+export const lastUsed = signal<string | null>(null);
+export const tabs = computed(() => [IDEABOX, ...sessions.value.map((session) => session.id)]);
+export const unreadCount = computed(() => sessions.value.reduce((sum, { unread }) => sum + unread, 0));
+/** Changes when a session comes, goes or changes its state. */
+export const sessionStates = computed(() => sessions.value.map(({ id, state }) => id + state).join());
+export const sessionOf = (tab: string): Session | undefined => sessions.value.find((session) => session.id === tab);
+export const labelOf = (tab: string): string => sessionOf(tab)?.label ?? t("ideabox");
+
+export const takesNotes = (session: Session | undefined): boolean =>
+  session !== undefined && session.state !== "ended" && session.report === null;
+
+/** A session that is new goes to the end. */
+export function updateSession(session: Session): void {
+  const all = sessions.value;
+  sessions.value = sessionOf(session.id) ? all.map((s) => (s.id === session.id ? session : s)) : [...all, session];
+}

@@ -1,0 +1,19 @@
+import { FileText, PlugZap, Settings, SunMoon } from "lucide-preact";
+import { baseApi } from "@/base/api";
+import { type Command, command } from "@/base/commands";
+import { pageCommand } from "@/base/pages";
+import { attempt } from "@/base/toasts";
+import { setupApi } from "./api";
+import { ChecksPage } from "./ChecksPage";
+import { SettingsPage } from "./SettingsPage";
+
+function switchTheme(): void {
+  attempt(baseApi.setSetting("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"));
+}
+
+export const setupCommands = (): Command[] => [
+  pageCommand("checks", "checks.title", PlugZap, [], ChecksPage),
+  pageCommand("settings", "prefs.title", Settings, ["$mod+,"], SettingsPage),
+  command("theme", "command.theme", SunMoon, [], switchTheme),
+  command("queue.file", "command.queue_file", FileText, [], () => attempt(setupApi.open("queue"))),
+];
