@@ -7,11 +7,13 @@ import { hintOf } from "@/base/commands";
 import { isPress, KEYS } from "@/base/keys";
 import { Button } from "@/ui/Button";
 import { openMenu } from "@/ui/Menu";
-import { goToWait, openInPane, refocus, registered } from "./actions";
+import { goToWait, refocus, registered } from "./actions";
+import { openInPane } from "./openInPane";
+import { PaneView } from "./PaneView";
 import { change, closePane, layoutOf, type Pane, placeOf, showView, type ViewName } from "./state";
 import { hasUnsaved } from "./unsavedFiles";
 import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";
-import { ICONS, nameOf, VIEW_NAMES, View } from "./views";
+import { ICONS, nameOf, VIEW_NAMES } from "./viewNames";
 
 interface Props {
   session: Session;
@@ -131,7 +133,7 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
       <span ref={porch} class="porch" tabIndex={-1} data-home={inUse || undefined} onFocus={() => actions()?.focus()} />
       <PaneBar {...props} />
       <div class="pane-body">
-        <View key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
+        <PaneView key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
       </div>
     </section>
   );

@@ -2,8 +2,6 @@
 
 import { signal } from "@preact/signals";
 import { focusHome } from "@/base/focus";
-import { online } from "@/base/state";
-import { attempt } from "@/base/toasts";
 import { queueWanted } from "@/notes/state";
 import { bringUp, change, layoutOf, shownPanes, showView, type ViewName } from "./state";
 import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";
@@ -68,11 +66,6 @@ export function openBeside(session: string, path: string, line: number): void {
   const index = shownPanes(layout).findIndex(({ view }) => view === viewFor(path));
   showFile(session, index < 0 ? (layout.focused + 1) % layout.shares.length : index, path);
   lineWanted.value = { path, line };
-}
-
-export function openInPane(session: string): void {
-  // As in lazy.tsx, code is loaded only from a server that has proved itself.
-  if (online.value) attempt(import("./panePicker").then(({ pickForPane }) => pickForPane(session)));
 }
 
 export function followQueueWanted(): void {

@@ -24,7 +24,8 @@ import type { Key } from "@/base/catalog";
 import { type Command, command } from "@/base/commands";
 import { ALT_CHORD, CHORD, SHIFTED_CHORD } from "@/base/keys";
 import { shownSession } from "@/sessions/selection";
-import { actionsIn, goToWait, openInPane, refocus, senderIn, stepPane, toggleWorkspace } from "./actions";
+import { actionsIn, goToWait, refocus, senderIn, stepPane, toggleWorkspace } from "./actions";
+import { openInPane } from "./openInPane";
 import { inWorkspace, layoutOf, setPaneCount } from "./state";
 
 type Name<K = Key> = K extends `workspace.command.${infer Stem}` ? Stem : never;

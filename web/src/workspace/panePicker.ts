@@ -2,7 +2,7 @@ import { sessionOf } from "@/sessions/state";
 import { refocus, showFile } from "./actions";
 import { pickFile } from "./files/filePicker";
 import { layoutOf, showView, type ViewName } from "./state";
-import { ICONS, nameOf, VIEW_NAMES } from "./views";
+import { ICONS, nameOf, VIEW_NAMES } from "./viewNames";
 
 /** The picker of views and files, for the pane in use. */
 export function pickForPane(id: string): void {

@@ -1,14 +1,14 @@
-// The views that a pane can show.
-import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
+import { FileCode } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { t } from "@/base/catalog";
 import { hintOf } from "@/base/commands";
 import { Button } from "@/ui/Button";
 import { lazy } from "@/ui/lazy";
-import { openBeside, openInPane } from "./actions";
+import { openBeside } from "./actions";
+import { openInPane } from "./openInPane";
 import { Placeholder } from "./Placeholder";
 import { QueueView } from "./QueueView";
-import type { Pane, ViewName } from "./state";
+import type { Pane } from "./state";
 import { GLOBAL_TODO, type ViewProps } from "./view";
 
 const TerminalView = lazy(async () => (await import("./terminal/TerminalView")).TerminalView);
@@ -17,21 +17,7 @@ const CodeView = lazy(async () => (await import("./code/CodeView")).CodeView);
 const DiffView = lazy(async () => (await import("./code/DiffView")).DiffView);
 const TodoView = lazy(async () => (await import("./todo/TodoView")).TodoView);
 
-export const ICONS: Record<ViewName, LucideIcon> = {
-  queue: ListOrdered,
-  agent: Bot,
-  shell: Terminal,
-  code: FileCode,
-  diff: GitCompare,
-  todo: ListTodo,
-  global: Globe,
-};
-
-export const VIEW_NAMES = Object.keys(ICONS) as ViewName[];
-
-export const nameOf = (view: ViewName): string => t(`workspace.view.${view}`);
-
-export function View({
+export function PaneView({
   pane: { id, view, path },
   queue,
   ...props
