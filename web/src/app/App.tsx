@@ -1,10 +1,6 @@
-import { Pause, TriangleAlert, Unplug } from "lucide-preact";
+import { Pause, Unplug } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { onNative } from "@/base/native";
-import { shownPage } from "@/base/pages";
-import { connection, online } from "@/base/state";
-import { attempt } from "@/base/toasts";
+import { attempt, connection, online, onNative, shownPage, t } from "@/base";
 import { deliveryApi } from "@/delivery/api";
 import { paused } from "@/delivery/state";
 import { RestoreOffer } from "@/projects/launch/RestoreOffer";
@@ -12,30 +8,25 @@ import { selectedTab } from "@/sessions/selection";
 import { IDEABOX } from "@/sessions/state";
 import { SetupHelp } from "@/setup/SetupHelp";
 import { problems } from "@/setup/state";
-import { Button } from "@/ui/Button";
-import { DialogLayer } from "@/ui/Dialog";
-import { MenuLayer } from "@/ui/Menu";
-import { Notice } from "@/ui/Notice";
-import { Phrase } from "@/ui/Phrase";
-import { Toasts } from "@/ui/Toasts";
+import { Button, Notice, Overlays, Phrase } from "@/ui";
 import { openRequested } from "./routing";
 import { Sidebar } from "./Sidebar";
 import { TabPage } from "./TabPage";
 
-function Faults() {
+function Banners() {
   const state = connection.value;
   return (
-    <div class="faults">
+    <div class="banners">
       {state !== "online" && (
         <Notice tone="danger" role="alert" icon={Unplug} title={<Phrase text={t(`connection.${state}`)} />} />
       )}
       {paused.value && (
-        <Notice tone="attention" icon={Pause} title={t("pause.banner")}>
+        <Notice icon={Pause} title={t("pause.banner")}>
           <Button onClick={() => attempt(deliveryApi.pause(false))}>{t("pause.resume")}</Button>
         </Notice>
       )}
       {problems.value.map((problem) => (
-        <Notice key={problem} tone="attention" role="alert" icon={TriangleAlert} title={problem} />
+        <Notice key={problem} role="alert" title={problem} />
       ))}
       <RestoreOffer />
     </div>
@@ -49,12 +40,10 @@ export function App() {
     <div class="app" data-offline={!online.value}>
       <Sidebar />
       <main>
-        <Faults />
+        <Banners />
         {Page ? <Page /> : <TabPage key={selectedTab.value} tab={selectedTab.value} />}
         {!Page && selectedTab.value === IDEABOX && <SetupHelp />}
-        <Toasts />
-        <MenuLayer />
-        <DialogLayer />
+        <Overlays />
       </main>
     </div>
   );

@@ -1,10 +1,9 @@
 import { Ellipsis, PanelsTopLeft, SquareTerminal } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { hintOf } from "@/base/commands";
+import { hintOf, t } from "@/base";
 import { openTerminal } from "@/sessions/navigation";
 import { takesNotes } from "@/sessions/state";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui";
 import { toggleWorkspace } from "@/workspace/actions";
 import { layoutOf } from "@/workspace/state";
 import { openSessionMenu, SESSION_MENU } from "./sessionMenu";

@@ -1,7 +1,7 @@
 import { ArchiveRestore, FlaskConical } from "lucide-preact";
 import type { Session } from "@/api.gen";
 import { AnswerCard } from "@/attention/cards/AnswerCard";
-import { plural, t } from "@/base/catalog";
+import { plural, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
 import { notesOf } from "@/notes/state";
 import { StartAgain } from "@/projects/launch/StartAgain";
@@ -9,21 +9,20 @@ import { StartWarnings } from "@/projects/launch/StartWarnings";
 import { selectTab } from "@/sessions/selection";
 import { sessions, takesNotes } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
+import { Button, Notice } from "@/ui";
 
 const waitingIn = (session: Session) => notesOf(session.id).length;
 const inSameFolder = (session: Session) => sessions.value.filter((other) => other.cwd === session.cwd);
 
 function Closed({ session }: { session: Session }) {
   const count = waitingIn(session);
-  const heir = count > 0 && inSameFolder(session).filter(takesNotes).at(-1);
+  const successor = count > 0 && inSameFolder(session).filter(takesNotes).at(-1);
   return (
     <Notice tone="neutral" icon={STATES.ended.icon} title={t(count > 0 ? "closed.with_notes" : "closed.empty")}>
       <StartAgain session={session} />
-      {heir && (
-        <Button onClick={async () => (await moveAllNotes(session.id, heir.id)) && selectTab(heir.id)}>
-          <span class="ellipsis">{t("closed.hand_over", { tab: heir.label })}</span>
+      {successor && (
+        <Button onClick={async () => (await moveAllNotes(session.id, successor.id)) && selectTab(successor.id)}>
+          <span class="ellipsis">{t("closed.hand_over", { tab: successor.label })}</span>
         </Button>
       )}
       <Button onClick={() => closeTab(session.id)}>{t("closed.close")}</Button>
@@ -31,7 +30,7 @@ function Closed({ session }: { session: Session }) {
   );
 }
 
-function Orphans({ session }: { session: Session }) {
+function LeftNotes({ session }: { session: Session }) {
   const closed = inSameFolder(session).filter((other) => other.state === "ended" && waitingIn(other) > 0);
   return (
     <>
@@ -58,7 +57,7 @@ export function SessionNotices({ session }: { session: Session }) {
       ) : (
         <>
           <AnswerCard session={session} />
-          <Orphans session={session} />
+          <LeftNotes session={session} />
           {!session.verified && (
             <Notice tone="neutral" icon={FlaskConical} title={t("agent.not_verified", { agent: session.agent_name })} />
           )}

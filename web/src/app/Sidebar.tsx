@@ -1,15 +1,10 @@
 import { waiting } from "@/attention/state";
-import { plural, t } from "@/base/catalog";
-import { commandById, hintOf } from "@/base/commands";
-import { pageId } from "@/base/pages";
+import { commandById, hintOf, pageId, plural, t } from "@/base";
 import { notesOf } from "@/notes/state";
 import { NewSessionButton } from "@/projects/launch/NewSessionButton";
 import { SessionList } from "@/sessions/SessionList";
 import { unreadCount } from "@/sessions/state";
-import type { Tone } from "@/ui/Card";
-import { Count, UnreadCount } from "@/ui/Count";
-import { CommandButton } from "@/ui/commands/CommandButton";
-import { SideEntry } from "@/ui/SideEntry";
+import { CommandButton, Count, SideEntry, type Tone, UnreadCount } from "@/ui";
 import { UnsavedEntry } from "@/workspace/UnsavedEntry";
 
 const TOOLS = [

@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { focusHomeIfFree } from "@/base/focus";
+import { focusHomeIfFree } from "@/base";
 import { Footer } from "@/delivery/Footer";
 import { HoldLine } from "@/delivery/HoldLine";
 import { offerFor } from "@/delivery/holds";

@@ -1,14 +1,12 @@
 import { X } from "lucide-preact";
 import type { Session } from "@/api.gen";
 import { AnswerCard } from "@/attention/cards/AnswerCard";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { closeTab } from "@/notes/actions";
 import { SessionHeader } from "@/sessions/SessionHeader";
 import { tabElementId } from "@/sessions/SessionRow";
 import { sessionOf } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { lazy } from "@/ui/lazy";
-import { Phrase } from "@/ui/Phrase";
+import { Button, Empty, lazy } from "@/ui";
 import { layoutOf } from "@/workspace/state";
 import { SessionActions } from "./SessionActions";
 import { TabBody } from "./TabBody";
@@ -23,14 +21,11 @@ function ReportBody({ session }: { session: Session }) {
         <AnswerCard session={session} />
       </div>
       <div class="scroller">
-        <div class="empty">
-          <p>
-            <Phrase text={t("report.about")} />
-          </p>
+        <Empty text={t("report.about")}>
           <Button icon={X} onClick={() => closeTab(session.id)}>
             {t("closed.close")}
           </Button>
-        </div>
+        </Empty>
       </div>
     </>
   );

@@ -1,6 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { language } from "@/base/catalog";
-import { settings } from "@/base/state";
+import { language, settings } from "@/base";
 
 export function followAppearance(): void {
   const root = document.documentElement;

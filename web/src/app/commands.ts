@@ -1,13 +1,12 @@
 import { Command as CommandIcon, Keyboard } from "lucide-preact";
 import { attentionCommands } from "@/attention/commands";
-import { type Command, command, registerCommands } from "@/base/commands";
-import { alsoInTerminal } from "@/base/keys";
+import { alsoInTerminal, type Command, command, registerCommands } from "@/base";
 import { deliveryCommands } from "@/delivery/commands";
 import { noteCommands, noteKeys } from "@/notes/commands";
 import { projectCommands } from "@/projects/commands";
 import { sessionCommands } from "@/sessions/commands";
 import { setupCommands } from "@/setup/commands";
-import { openHelp } from "@/ui/commands/Help";
+import { openHelp } from "@/ui";
 import { workspaceCommands } from "@/workspace/commands";
 import { openPicker } from "./picker";
 

@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 import type { Note, Session, State } from "@/api.gen";
-import { loaded, settings } from "@/base/state";
+import { loaded, settings } from "@/base";
 import { paused } from "@/delivery/state";
 import { replaceNotes, updateNotes } from "@/notes/state";
 import { restorable } from "@/projects/state";

@@ -1,16 +1,14 @@
 import { Lightbulb, Search } from "lucide-preact";
 import type { Session } from "@/api.gen";
 import { waiting } from "@/attention/state";
-import { t } from "@/base/catalog";
-import { keysOf } from "@/base/commands";
-import { pageId, showPage } from "@/base/pages";
+import { keysOf, pageId, showPage, t } from "@/base";
 import { searchWords } from "@/notes/SearchPage";
 import { toggleDisabled } from "@/projects/launch/RestoreOffer";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab } from "@/sessions/selection";
 import { labelOf, sessionOf, sessions, tabs } from "@/sessions/state";
 import { STATES, stateWords } from "@/sessions/status";
-import { openCommandPicker, type PickerItem } from "@/ui/commands/CommandPicker";
+import { openCommandPicker, type PickerItem } from "@/ui";
 import { sessionActions } from "./sessionMenu";
 
 const hasMoved = ({ id, moved, state }: Session) => moved && state !== "ended" && id !== selectedTab.value;

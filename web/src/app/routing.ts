@@ -1,12 +1,9 @@
 import { batch, effect } from "@preact/signals";
-import { isNative, type NativeMessage } from "@/base/native";
-import { inUrl, pageId, showPage } from "@/base/pages";
-import { loaded } from "@/base/state";
-import { writeStored } from "@/base/stored";
+import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab, wantedTab } from "@/sessions/selection";
 import { IDEABOX } from "@/sessions/state";
-import { closeDialog } from "@/ui/Dialog";
+import { closeDialog } from "@/ui";
 
 export function followUrl(): void {
   addEventListener("hashchange", () =>

@@ -1,7 +1,6 @@
 import { Ban, Copy, CornerUpRight, History, Palette, Pencil, Power, RotateCw, SquareTerminal, X } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { copyText } from "@/base/toasts";
+import { copyText, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
 import { isWaiting, notesOf } from "@/notes/state";
 import { confirmQuit } from "@/projects/launch/QuitDialog";
@@ -11,7 +10,7 @@ import { colorChoices, tabChoices } from "@/sessions/menuItems";
 import { openTerminal } from "@/sessions/navigation";
 import { startRename } from "@/sessions/SessionName";
 import { takesNotes } from "@/sessions/state";
-import { type MenuItem, openMenu } from "@/ui/Menu";
+import { type MenuItem, openMenu } from "@/ui";
 
 export const SESSION_MENU = "session-menu";
 

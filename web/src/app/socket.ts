@@ -1,8 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
-import { baseApi } from "@/base/api";
-import { catalog } from "@/base/catalog";
-import { openSocket, pass, signIn } from "@/base/signIn";
-import { connection, loaded, settings } from "@/base/state";
+import { baseApi, catalog, connection, loaded, openSocket, pass, settings, signIn } from "@/base";
 import { editedNote } from "@/notes/editing";
 import { applyMessage, type Message } from "./messages";
 

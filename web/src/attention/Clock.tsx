@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { moment, stopwatch } from "@/base/time";
+import { moment, stopwatch, t } from "@/base";
 
 /** The time since a moment, running by the second. */
 export function Clock({ since }: { since: string }) {

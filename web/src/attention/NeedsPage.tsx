@@ -1,19 +1,15 @@
 import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { plural, t } from "@/base/catalog";
-import { keysOf } from "@/base/commands";
-import { focusPageIfFree } from "@/base/focus";
-import { attempt } from "@/base/toasts";
+import { attempt, focusPageIfFree, keysOf, plural, t } from "@/base";
 import { openTerminal } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
 import { sessions } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { ClampedText } from "@/ui/ClampedText";
-import { PageFrame } from "@/ui/PageFrame";
+import { Button, ClampedText, Empty, PageFrame } from "@/ui";
 import { attentionApi } from "./api";
 import { Clock } from "./Clock";
 import { AnswerCard } from "./cards/AnswerCard";
+import { Group } from "./Group";
 import { type Needy, waiting } from "./state";
 
 /** In the order of `Need.group`. */
@@ -46,36 +42,30 @@ function Row({ session }: { session: Needy }) {
   );
 }
 
-function Group({ name, rows }: { name: (typeof GROUPS)[number]; rows: Needy[] }) {
+function NeedGroup({ name, rows }: { name: (typeof GROUPS)[number]; rows: Needy[] }) {
   if (rows.length === 0) return null;
+  const allSeen = name === "finished" && rows.length > 1 && (
+    <Button look="quiet" onClick={() => markSeen(rows)}>
+      {t("needs.all_seen")}
+    </Button>
+  );
   return (
-    <div class="need-group">
-      <header>
-        <h2>{t(`needs.group.${name}`)}</h2>
-        {name === "finished" && rows.length > 1 && (
-          <Button look="quiet" onClick={() => markSeen(rows)}>
-            {t("needs.all_seen")}
-          </Button>
-        )}
-      </header>
+    <Group title={t(`needs.group.${name}`)} action={allSeen}>
       <ol aria-label={t(`needs.group.${name}`)}>
         {rows.map((session) => (
           <Row key={session.id} session={session} />
         ))}
       </ol>
-    </div>
+    </Group>
   );
 }
 
-function Nobody() {
+function NobodyWaits() {
   const working = sessions.value.filter(({ state }) => STATES[state].tone === "working").length;
   return (
-    <div class="empty nobody">
-      <CircleCheck />
-      <h2>{t("needs.empty.title")}</h2>
-      <p>{t("needs.empty.body")}</p>
+    <Empty icon={CircleCheck} title={t("needs.empty.title")} text={t("needs.empty.body")}>
       {working > 0 && <p>{plural("needs.empty.working", working)}</p>}
-    </div>
+    </Empty>
   );
 }
 
@@ -85,9 +75,9 @@ export function NeedsPage() {
   useLayoutEffect(focusPageIfFree);
   return (
     <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf("tab.blocked") })}>
-      {rows.length === 0 && <Nobody />}
+      {rows.length === 0 && <NobodyWaits />}
       {GROUPS.map((name, group) => (
-        <Group key={name} name={name} rows={rows.filter(({ need }) => need.group === group)} />
+        <NeedGroup key={name} name={name} rows={rows.filter(({ need }) => need.group === group)} />
       ))}
     </PageFrame>
   );

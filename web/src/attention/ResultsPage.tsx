@@ -2,10 +2,7 @@ import { CircleCheck, Hand } from "lucide-preact";
 import { Fragment } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { focusPageIfFree } from "@/base/focus";
-import { showPage } from "@/base/pages";
-import { attempt } from "@/base/toasts";
+import { attempt, focusPageIfFree, plural, showPage, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { isStuck } from "@/notes/conditions/WaitsFor";
 import { ResultCard, resultKey } from "@/notes/results/ResultCard";
@@ -14,14 +11,13 @@ import { notesOf, tabOf } from "@/notes/state";
 import { goToTab } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
 import { sessionOf, sessions, unreadCount } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
-import { PageFrame } from "@/ui/PageFrame";
+import { Button, Empty, Notice, PageFrame, ShowOlder } from "@/ui";
+import { Group } from "./Group";
 import { waiting } from "./state";
 
-function Standstill({ title, show }: { title: string; show: () => void }) {
+function UnfinishedNotice({ title, show }: { title: string; show: () => void }) {
   return (
-    <Notice tone="attention" icon={Hand} title={title}>
+    <Notice icon={Hand} title={title}>
       <Button local onClick={show}>
         {t("results.show")}
       </Button>
@@ -30,15 +26,17 @@ function Standstill({ title, show }: { title: string; show: () => void }) {
 }
 
 /** What did not get done is part of the answer too. */
-function Standstills() {
+function Unfinished() {
   const stopped = waiting.value.filter(({ need }) => need.kind !== "finished").length;
   return (
-    <div class="standstills">
-      {stopped > 0 && <Standstill title={plural("tabs.blocked", stopped)} show={() => showPage("needs")} />}
+    <div class="unfinished">
+      {stopped > 0 && <UnfinishedNotice title={plural("tabs.blocked", stopped)} show={() => showPage("needs")} />}
       {sessions.value.map(({ id, label: tab }) => {
         const count = notesOf(id).filter(isStuck).length;
         return (
-          count > 0 && <Standstill key={id} title={plural("results.stuck", count, { tab })} show={() => goToTab(id)} />
+          count > 0 && (
+            <UnfinishedNotice key={id} title={plural("results.stuck", count, { tab })} show={() => goToTab(id)} />
+          )
         );
       })}
     </div>
@@ -56,13 +54,10 @@ function Heading({ tab, label }: { tab: string; label?: string | null }) {
   );
 }
 
-function Group({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
+function ResultGroup({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
   if (notes.length === 0) return null;
   return (
-    <div class="need-group">
-      <header>
-        <h2>{t(`results.group.${name}`)}</h2>
-      </header>
+    <Group title={t(`results.group.${name}`)}>
       {[...new Set(notes.map(tabOf))].map((tab) => {
         const own = notes.filter((note) => tabOf(note) === tab);
         return (
@@ -76,7 +71,7 @@ function Group({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
           </Fragment>
         );
       })}
-    </div>
+    </Group>
   );
 }
 
@@ -90,21 +85,13 @@ export function ResultsPage() {
   );
   return (
     <PageFrame title={t("results.title")} about={t("results.about")} actions={markAll}>
-      <Standstills />
+      <Unfinished />
       {notes?.length === 0 && (
-        <div class="empty nobody">
-          <CircleCheck />
-          <h2>{t("results.empty.title")}</h2>
-          <p>{t("results.empty.body")}</p>
-        </div>
+        <Empty icon={CircleCheck} title={t("results.empty.title")} text={t("results.empty.body")} />
       )}
-      <Group name="new" notes={notes?.filter(isNew) ?? []} />
-      <Group name="earlier" notes={notes?.filter((note) => !isNew(note)) ?? []} />
-      {showOlder && (
-        <Button look="quiet" onClick={showOlder}>
-          {t("results.older")}
-        </Button>
-      )}
+      <ResultGroup name="new" notes={notes?.filter(isNew) ?? []} />
+      <ResultGroup name="earlier" notes={notes?.filter((note) => !isNew(note)) ?? []} />
+      <ShowOlder label="results.older" onClick={showOlder} />
     </PageFrame>
   );
 }

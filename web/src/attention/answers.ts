@@ -2,9 +2,7 @@
 
 import { effect, signal, untracked } from "@preact/signals";
 import type { Session } from "@/api.gen";
-import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
-import { loaded } from "@/base/state";
-import { attempt, type Toast } from "@/base/toasts";
+import { attempt, keep, keptKeys, loaded, memoryLoaded, recall, type Toast } from "@/base";
 import { moveToNoteBox } from "@/notes/drafts";
 import { Uploads } from "@/notes/textBox/uploads";
 import { sessions } from "@/sessions/state";

@@ -1,4 +1,4 @@
-import { post } from "@/base/request";
+import { post } from "@/base";
 
 export interface Decision {
   allow: boolean;

@@ -1,8 +1,5 @@
 import { Hand, Inbox, ListChecks } from "lucide-preact";
-import { type Command, command } from "@/base/commands";
-import { focusWanted } from "@/base/focus";
-import { alsoInTerminal } from "@/base/keys";
-import { pageCommand } from "@/base/pages";
+import { alsoInTerminal, type Command, command, focusWanted, pageCommand } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { shownSession } from "@/sessions/selection";
 import { replyBoxId } from "./answers";

@@ -2,8 +2,7 @@
 
 import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";
-import { looking } from "@/base/focus";
-import { online } from "@/base/state";
+import { looking, online } from "@/base";
 import { shownSession } from "@/sessions/selection";
 import { sessions } from "@/sessions/state";
 import { attentionApi } from "./api";

@@ -1,13 +1,8 @@
 import { Info, SendHorizontal } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { type Key, t } from "@/base/catalog";
-import { online, settings } from "@/base/state";
-import { attempt } from "@/base/toasts";
+import { attempt, type Key, online, settings, t } from "@/base";
 import { toggleSend } from "@/notes/actions";
-import { Button } from "@/ui/Button";
-import { inkOn } from "@/ui/contrast";
-import { Switch } from "@/ui/fields";
-import { Phrase } from "@/ui/Phrase";
+import { Button, Phrase, Switch, textColorOn } from "@/ui";
 import { deliveryApi } from "./api";
 import { nextNote, offerFor } from "./holds";
 
@@ -51,7 +46,7 @@ function caveat(session: Session): Key | null {
 export function Footer({ session, notes }: { session: Session; notes: Note[] }) {
   const key = caveat(session);
   return (
-    <footer class="footer" style={{ "--session": session.color, "--session-ink": inkOn(session.color) }}>
+    <footer class="footer" style={{ "--session": session.color, "--session-ink": textColorOn(session.color) }}>
       {key && (
         <p class="caveat">
           <Info />

@@ -1,10 +1,9 @@
 import { Pause } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { attempt, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { holdWords } from "@/notes/words";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui";
 import { nextNote, offerFor } from "./holds";
 
 /** Why the next note is not going now, and the way past that. */

@@ -1,15 +1,10 @@
 import { Check, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { LogEntry } from "@/api.gen";
-import { catalog, t } from "@/base/catalog";
-import { moment } from "@/base/time";
+import { catalog, moment, t } from "@/base";
 import { queues } from "@/notes/state";
 import { sessionOf, sessions } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import type { Tone } from "@/ui/Card";
-import { Select } from "@/ui/fields";
-import { PageFrame } from "@/ui/PageFrame";
-import { useFetched } from "@/ui/useFetched";
+import { Empty, PageFrame, Select, ShowOlder, type Tone, useFetched } from "@/ui";
 import { deliveryApi } from "./api";
 
 const PAGE = 100;
@@ -59,22 +54,13 @@ export function LogPage() {
   );
   return (
     <PageFrame title={t("decisions.title")} about={t("decisions.about")} actions={filter}>
-      {entries?.length === 0 && (
-        <div class="empty">
-          <h2>{t("decisions.empty.title")}</h2>
-          <p>{t("decisions.empty.body")}</p>
-        </div>
-      )}
+      {entries?.length === 0 && <Empty title={t("decisions.empty.title")} text={t("decisions.empty.body")} />}
       <ol>
         {newestFirst.map((entry) => (
           <Entry key={`${entry.at} ${entry.note} ${entry.kind}`} entry={entry} />
         ))}
       </ol>
-      {newestFirst.length >= limit && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          {t("decisions.older")}
-        </Button>
-      )}
+      <ShowOlder label="decisions.older" onClick={newestFirst.length >= limit && (() => setLimit(limit + PAGE))} />
     </PageFrame>
   );
 }

@@ -1,5 +1,5 @@
 import type { LogEntry } from "@/api.gen";
-import { get, post } from "@/base/request";
+import { get, post } from "@/base";
 
 export const deliveryApi = {
   pause: (on: boolean) => post("pause", { on }),

@@ -1,7 +1,5 @@
 import { Pause, Play, ScrollText } from "lucide-preact";
-import { type Command, command } from "@/base/commands";
-import { pageCommand } from "@/base/pages";
-import { attempt } from "@/base/toasts";
+import { attempt, type Command, command, pageCommand } from "@/base";
 import { deliveryApi } from "./api";
 import { LogPage } from "./LogPage";
 import { paused } from "./state";

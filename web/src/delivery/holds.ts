@@ -1,7 +1,7 @@
 // What Send will do under each hold. The backend decides; this only finds the words for it.
 
 import type { Note } from "@/api.gen";
-import type { Key } from "@/base/catalog";
+import type { Key } from "@/base";
 import type { Override } from "@/notes/api";
 
 type Hold = NonNullable<Note["hold"]>;
@@ -18,22 +18,24 @@ interface Offer {
 const GOES_NOW: Offer = { send: "send.now" };
 const WHEN_SAFE: Offer = { send: "send.when_safe", needsUser: true };
 const anyway = (hint: Key, override: Override) => ({ label: "send.anyway" as const, hint, with: override });
+const FORCE = anyway("send.anyway_hint", { force: true });
+const AFTER_CLEAR: Offer = { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }) };
 const STOPPED: Offer = { send: "send.anyway", override: anyway("send.anyway_hint", {}), needsUser: true };
 
 const OFFERS: Record<Hold, Offer> = {
   no_agent: { send: "send.when_back", needsUser: true },
   no_route: { send: "send.when_reachable", needsUser: true },
-  no_folder: { ...WHEN_SAFE, override: anyway("send.anyway_hint", { force: true }) },
+  no_folder: { ...WHEN_SAFE, override: FORCE },
   dialog: WHEN_SAFE,
   unconfirmed: WHEN_SAFE,
   editing: { send: "send.after_edit" },
-  paused: { send: "send.after_pause", override: anyway("send.anyway_hint", { force: true }) },
+  paused: { send: "send.after_pause", override: FORCE },
   parked: { send: "send.unpark" },
   scheduled: { send: "send.early" },
   after: { send: "send.after_note" },
   check: { send: "send.after_check" },
-  no_clear: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }), needsUser: true },
-  clearing: { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }) },
+  no_clear: { ...AFTER_CLEAR, needsUser: true },
+  clearing: AFTER_CLEAR,
   busy: { send: "send.after_turn", override: { label: "send.steer", hint: "send.steer_hint", with: { now: true } } },
   question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
   limit: STOPPED,
@@ -44,10 +46,10 @@ const OFFERS: Record<Hold, Offer> = {
   exited: STOPPED,
   interrupted: STOPPED,
   unread_turn: STOPPED,
-  background: { send: "send.after_background", override: anyway("send.anyway_hint", { force: true }) },
+  background: { send: "send.after_background", override: FORCE },
   draft: WHEN_SAFE,
   copy_mode: WHEN_SAFE,
-  small_pane: { ...WHEN_SAFE, needsUser: true },
+  small_pane: WHEN_SAFE,
   unknown_screen: WHEN_SAFE,
   auto_off: GOES_NOW,
   budget: { ...GOES_NOW, needsUser: true },

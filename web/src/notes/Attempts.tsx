@@ -1,7 +1,6 @@
 import type { Attempt, Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { moment } from "@/base/time";
-import { ClampedText } from "@/ui/ClampedText";
+import { t } from "@/base";
+import { ClampedText, Time } from "@/ui";
 
 function Line({ attempt: { number, outcome, cause, sent_at, result } }: { attempt: Attempt }) {
   return (
@@ -9,7 +8,7 @@ function Line({ attempt: { number, outcome, cause, sent_at, result } }: { attemp
       <p class="facts">
         <span>{t("attempt.number", { number })}</span>
         <span>{outcome === "unknown" ? t("attempt.unknown") : t(`status.${outcome}`)}</span>
-        {sent_at && <time dateTime={sent_at}>{moment(sent_at)}</time>}
+        {sent_at && <Time at={sent_at} />}
         {cause && <span>{t(`cause.${cause}`)}</span>}
       </p>
       {result && <ClampedText class="note-result" text={result} />}

@@ -1,11 +1,7 @@
 import { Timer } from "lucide-preact";
-import { t } from "@/base/catalog";
-import { focusNoteBox, NOTE_BOX, noteRows } from "@/base/focus";
-import { CONDITIONS_KEY, isPress, KEYS, printKeys, withCommandKey } from "@/base/keys";
+import { CONDITIONS_KEY, focusNoteBox, isPress, KEYS, NOTE_BOX, noteRows, printKeys, t, withCommandKey } from "@/base";
 import { IDEABOX, labelOf } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { FieldError } from "@/ui/fields";
-import { Shortcut } from "@/ui/Shortcut";
+import { Button, FieldError, Shortcut } from "@/ui";
 import type { Conditions } from "./api";
 import { ConditionChips } from "./conditions/ConditionChips";
 import { openConditions } from "./conditions/ConditionsDialog";

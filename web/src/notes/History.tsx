@@ -2,15 +2,12 @@ import { signal } from "@preact/signals";
 import { Check, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { readStored, writeStored } from "@/base/stored";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { Disclosure } from "@/ui/Disclosure";
-import { useFetched } from "@/ui/useFetched";
+import { attempt, readStored, t, writeStored } from "@/base";
+import { Button, ShowOlder, useFetched } from "@/ui";
 import { Attempts } from "./Attempts";
 import { hasRun, queueAgain } from "./actions";
 import { notesApi } from "./api";
+import { FoldingList } from "./FoldingList";
 import { NoteFacts } from "./NoteFacts";
 import { NoteResult } from "./NoteResult";
 import { NoteText } from "./NoteText";
@@ -57,22 +54,16 @@ export function History({ tab, notes }: { tab: string; notes: Note[] }) {
   if (closed.length === 0) return null;
   const more = closed.length > limit;
   return (
-    <section class="history">
-      <Disclosure expanded={expanded.value} onToggle={toggle}>
-        {t("history.title")} <span>{more ? `${limit}+` : closed.length}</span>
-      </Disclosure>
-      {expanded.value && (
-        <ol aria-label={t("history.title")}>
-          {closed.slice(0, limit).map((note) => (
-            <ClosedNote key={note.id} note={note} />
-          ))}
-        </ol>
-      )}
-      {expanded.value && more && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          {t("history.older")}
-        </Button>
-      )}
-    </section>
+    <FoldingList
+      title={t("history.title")}
+      count={<span>{more ? `${limit}+` : closed.length}</span>}
+      expanded={expanded.value}
+      onToggle={toggle}
+      more={<ShowOlder label="history.older" onClick={more && (() => setLimit(limit + PAGE))} />}
+    >
+      {closed.slice(0, limit).map((note) => (
+        <ClosedNote key={note.id} note={note} />
+      ))}
+    </FoldingList>
   );
 }

@@ -1,6 +1,5 @@
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { moment } from "@/base/time";
+import { moment, t } from "@/base";
 import { isWaiting } from "./state";
 import { statusWords } from "./words";
 

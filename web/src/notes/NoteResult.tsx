@@ -1,7 +1,7 @@
 import { Sparkles } from "lucide-preact";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { ClampedText } from "@/ui/ClampedText";
+import { t } from "@/base";
+import { ClampedText } from "@/ui";
 
 export function NoteOffer({ note }: { note: Note }) {
   if (!note.offer) return null;

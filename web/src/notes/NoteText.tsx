@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { ClampedText } from "@/ui/ClampedText";
+import { ClampedText } from "@/ui";
 import { imagesIn, withoutImages } from "./textBox/attachments";
 import { Thumbnails } from "./textBox/Thumbnails";
 

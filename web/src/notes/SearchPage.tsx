@@ -2,16 +2,10 @@ import { signal } from "@preact/signals";
 import { Check, CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { noteRows } from "@/base/focus";
-import { moment } from "@/base/time";
-import { attempt } from "@/base/toasts";
+import { attempt, noteRows, plural, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { IDEABOX, tabs } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { PageFrame } from "@/ui/PageFrame";
-import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
-import { useFetched } from "@/ui/useFetched";
+import { Button, Empty, PageFrame, SearchBox, ShowOlder, stepThroughFound, Time, useFetched } from "@/ui";
 import { notesApi } from "./api";
 import { queues, tabOf } from "./state";
 import { statusWords } from "./words";
@@ -65,7 +59,7 @@ function Result({ note, words }: { note: Note; words: string }) {
             <span>{statusWords(note)}</span>
           </span>
         </span>
-        <time dateTime={note.created_at}>{moment(note.created_at)}</time>
+        <Time at={note.created_at} />
       </button>
       {expanded && !open && (
         <div class="result-whole">
@@ -89,6 +83,7 @@ export function SearchPage() {
   const ask = async () => ({ words: typed, notes: typed ? await notesApi.search(typed, limit + 1) : [] });
   const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
   const more = notes.length > limit;
+  const stage = words ? "none" : "start";
   const box = (
     <SearchBox
       label={t("search.title")}
@@ -105,22 +100,13 @@ export function SearchPage() {
   );
   return (
     <PageFrame title={t("search.title")} about={t("search.about")} top={box}>
-      {notes.length === 0 && (
-        <div class="empty">
-          <h2>{t(words ? "search.none.title" : "search.start.title")}</h2>
-          <p>{t(words ? "search.none.body" : "search.start.body")}</p>
-        </div>
-      )}
+      {notes.length === 0 && <Empty title={t(`search.${stage}.title`)} text={t(`search.${stage}.body`)} />}
       <ol onKeyDown={(event) => stepThroughFound(event, ROWS)}>
         {notes.slice(0, limit).map((note) => (
           <Result key={note.id} note={note} words={words} />
         ))}
       </ol>
-      {more && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          {t("history.older")}
-        </Button>
-      )}
+      <ShowOlder label="history.older" onClick={more && (() => setLimit(limit + PAGE))} />
     </PageFrame>
   );
 }

@@ -1,7 +1,6 @@
 import type { Note } from "@/api.gen";
-import { type Key, t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
+import { attempt, type Key, t } from "@/base";
+import { Button } from "@/ui";
 import { deleteNote, finishNote } from "./actions";
 import { notesApi } from "./api";
 
@@ -15,7 +14,7 @@ function whatHappened(note: Note): Key {
 }
 
 /** thenq never repeats a note by itself, so the user decides about one that may not have been carried out. */
-export function Doubt({ note, canSend }: { note: Note; canSend: boolean }) {
+export function UncertainOutcome({ note, canSend }: { note: Note; canSend: boolean }) {
   if (note.status !== "unconfirmed" && note.status !== "cut_short") return null;
   const last = note.attempts.at(-1);
   const detail = note.status === "cut_short" && (note.missing ?? (last?.cause === "refused" && last.result));

@@ -1,7 +1,6 @@
 // Changes to a note that take more than one request, or that can be undone.
 import type { Note } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { attempt, plural, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { labelOf, sessionOf } from "@/sessions/state";
 import { newNoteId, notesApi } from "./api";

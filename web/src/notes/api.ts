@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { get, post, request } from "@/base/request";
+import { get, post, request } from "@/base";
 
 export interface Override {
   force?: boolean;

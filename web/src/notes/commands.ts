@@ -1,9 +1,6 @@
 import { Search } from "lucide-preact";
-import { t } from "@/base/catalog";
-import type { Command } from "@/base/commands";
-import { CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
-import { pageCommand } from "@/base/pages";
-import type { KeyRow } from "@/ui/commands/Help";
+import { CONDITIONS_KEY, type Command, KEYS, pageCommand, printKeys, t } from "@/base";
+import type { KeyRow } from "@/ui";
 import { SearchPage } from "./SearchPage";
 
 export const noteCommands = (): Command[] => [pageCommand("search", "search.title", Search, ["$mod+f"], SearchPage)];

@@ -1,8 +1,5 @@
 import { effect, signal, untracked } from "@preact/signals";
-import { type Key, t } from "@/base/catalog";
-import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
-import { loaded } from "@/base/state";
-import { showToast } from "@/base/toasts";
+import { type Key, keep, keptKeys, loaded, memoryLoaded, recall, showToast, t } from "@/base";
 import { IDEABOX, labelOf, sessionOf, tabs } from "@/sessions/state";
 import { type Conditions, newNoteId, notesApi } from "./api";
 import { isPlain, PLAIN } from "./conditions/conditions";
@@ -167,9 +164,8 @@ export function rescueDrafts(): void {
       const text = draftOf(tab).text.value;
       if (!text) continue;
       untracked(() => {
-        draftOf(IDEABOX).append(text);
+        moveToNoteBox(text, IDEABOX, "toast.draft_rescued");
         draftOf(tab).write("");
-        showToast({ text: t("toast.draft_rescued") });
       });
     }
   });

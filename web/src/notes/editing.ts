@@ -2,10 +2,7 @@
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { keep, keptKeys, memoryLoaded, recall, recallAnew } from "@/base/memory";
-import { online } from "@/base/state";
-import { attempt, showToast } from "@/base/toasts";
+import { attempt, keep, keptKeys, memoryLoaded, online, recall, recallAnew, showToast, t } from "@/base";
 import { IDEABOX } from "@/sessions/state";
 import { notesApi } from "./api";
 import { moveToNoteBox } from "./drafts";

@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { type Key, t } from "@/base/catalog";
+import { type Key, t } from "@/base";
 
 export const statusWords = ({ status, marked_done }: Note): string =>
   t(marked_done ? "status.marked_done" : `status.${status}`);

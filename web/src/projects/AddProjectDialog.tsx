@@ -1,9 +1,6 @@
 import { useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { closeDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { Field, Tick } from "@/ui/fields";
-import { useTask } from "@/ui/useTask";
+import { t } from "@/base";
+import { Checkbox, Field, FormDialog, useTask } from "@/ui";
 import { projectsApi } from "./api";
 import { FolderField } from "./FolderField";
 
@@ -11,12 +8,7 @@ export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
   const [path, setPath] = useState("");
   const [root, setRoot] = useState(false);
   const task = useTask();
-  const add = () =>
-    task.run(async (isShown) => {
-      await projectsApi.addProject(path, root);
-      onAdded();
-      if (isShown()) closeDialog();
-    });
+  const add = () => task.finish(() => projectsApi.addProject(path, root).then(onAdded));
   return (
     <FormDialog
       title={t("projects.add")}
@@ -30,9 +22,9 @@ export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
         <Field id="project-path" label={t("projects.folder")}>
           <FolderField id="project-path" value={path} onChange={setPath} />
           <p>{t("projects.folder_help")}</p>
-          <Tick on={root} onChange={setRoot}>
+          <Checkbox on={root} onChange={setRoot}>
             {t("projects.root")}
-          </Tick>
+          </Checkbox>
         </Field>
       </div>
     </FormDialog>

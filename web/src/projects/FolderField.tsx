@@ -1,10 +1,8 @@
 import { ChevronDown, Folder, FolderGit2 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Project } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { stepThrough } from "@/base/keys";
-import { shortPath } from "@/base/paths";
-import { useLookup } from "@/ui/useLookup";
+import { shortPath, stepThrough, t } from "@/base";
+import { CodeInput, useLookup } from "@/ui";
 import { projectsApi } from "./api";
 import { findProjects, isPath } from "./paths";
 
@@ -77,21 +75,17 @@ export function FolderField({ id, value, onChange, projects }: Props) {
 
   return (
     <div class="select folder-field">
-      <input
+      <CodeInput
         id={id}
-        class="input"
         role="combobox"
         aria-autocomplete="list"
         aria-expanded={choices.length > 0}
         aria-controls={`${id}-list`}
         aria-activedescendant={activeId}
         placeholder={t(projects?.length ? "launch.project_example" : "launch.path_example")}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
         data-autofocus
         value={value}
-        onInput={(event) => change(event.currentTarget.value, "matches")}
+        onChange={(typed) => change(typed, "matches")}
         onFocus={(event) => event.currentTarget.select()}
         onClick={() => list || showRecent()}
         onBlur={() => setList(null)}

@@ -1,22 +1,24 @@
-import { ArrowLeft, GitBranchPlus, MessageSquare, Plus, TriangleAlert } from "lucide-preact";
+import { ArrowLeft, GitBranchPlus, MessageSquare, Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Created, Project } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { focusPageIfFree } from "@/base/focus";
-import { shortPath } from "@/base/paths";
-import { moment } from "@/base/time";
+import { focusPageIfFree, shortPath, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionStates } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { dialogIsOpen, openDialog } from "@/ui/Dialog";
-import { Notice } from "@/ui/Notice";
-import { PageFrame } from "@/ui/PageFrame";
-import { Progress } from "@/ui/Progress";
-import { useFetched } from "@/ui/useFetched";
-import { useWindowEvent } from "@/ui/useWindowEvent";
+import {
+  Button,
+  dialogIsOpen,
+  Notice,
+  openDialog,
+  PageFrame,
+  Progress,
+  ShowOlder,
+  Time,
+  useFetched,
+  useWindowEvent,
+} from "@/ui";
 import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
-import { besideTrust } from "./state";
+import { otherWarnings } from "./state";
 import { TrustWarning } from "./TrustWarning";
 import { CreateDialog } from "./worktrees/WorktreeDialogs";
 import { WorktreeRow } from "./worktrees/WorktreeRow";
@@ -31,7 +33,7 @@ function WorktreeList({ path }: { path: string }) {
   useEffect(focusPageIfFree, [found]);
 
   function onCreated(created: Created) {
-    setWarnings(besideTrust(created));
+    setWarnings(otherWarnings(created));
     refresh();
   }
 
@@ -50,7 +52,7 @@ function WorktreeList({ path }: { path: string }) {
         </Button>
       </div>
       {warnings.map((warning) => (
-        <Notice key={warning} tone="attention" icon={TriangleAlert} title={<span class="prose">{warning}</span>} />
+        <Notice key={warning} title={<span class="prose">{warning}</span>} />
       ))}
       {found ? (
         <ol class="card" aria-label={t("worktree.title")}>
@@ -75,7 +77,7 @@ function ConversationRow({ conversation }: { conversation: Conversation }) {
           {title}
         </bdi>
         <p class="facts">
-          <time dateTime={modified_at}>{moment(modified_at)}</time>
+          <Time at={modified_at} />
           <bdi class="ellipsis" title={cwd}>
             {shortPath(cwd)}
           </bdi>
@@ -104,11 +106,7 @@ function ConversationList({ path }: { path: string }) {
           ))}
         </ol>
       )}
-      {found.length > limit && (
-        <Button look="quiet" local onClick={() => setLimit(limit * 4)}>
-          {t("projects.older")}
-        </Button>
-      )}
+      <ShowOlder label="projects.older" local onClick={found.length > limit && (() => setLimit(limit * 4))} />
     </div>
   );
 }

@@ -2,18 +2,9 @@ import { signal } from "@preact/signals";
 import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Project, Session } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { focusPage } from "@/base/focus";
-import { showPage } from "@/base/pages";
-import { settings } from "@/base/state";
-import { attempt } from "@/base/toasts";
+import { attempt, focusPage, plural, settings, showPage, t } from "@/base";
 import { sessionStates } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { openDialog } from "@/ui/Dialog";
-import { PageFrame } from "@/ui/PageFrame";
-import { Phrase } from "@/ui/Phrase";
-import { SearchBox, stepThroughFound } from "@/ui/SearchBox";
-import { useFetched } from "@/ui/useFetched";
+import { Button, Empty, openDialog, PageFrame, SearchBox, stepThroughFound, useFetched } from "@/ui";
 import { AddProjectDialog } from "./AddProjectDialog";
 import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
@@ -28,15 +19,18 @@ export async function showProjectOf({ cwd }: Session): Promise<void> {
   showPage("projects");
 }
 
+/** A `root` is a folder whose repositories all count as projects. */
+function forget(path: string, name: string, root: boolean, onChanged?: () => void): void {
+  const undo = () => projectsApi.addProject(path, root).then(onChanged);
+  focusPage();
+  attempt(projectsApi.forget(path).then(onChanged), { text: t("projects.forgotten", { name }), undo });
+}
+
 const moveFocus = (event: KeyboardEvent) => stepThroughFound(event, ".place-open");
 
 function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: () => void; refresh: () => void }) {
   const { path, name, sessions, busy, waiting } = project;
-  function forget() {
-    const undo = () => projectsApi.addProject(path, false).then(refresh);
-    focusPage();
-    attempt(projectsApi.forget(path).then(refresh), { text: t("projects.forgotten", { name }), undo });
-  }
+
   return (
     <li class="place">
       {project.is_git ? <FolderGit2 /> : <Folder />}
@@ -52,7 +46,14 @@ function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: ()
         </span>
       </button>
       <div class="place-actions">
-        {sessions === 0 && <Button look="quiet" icon={X} label={t("projects.forget", { name })} onClick={forget} />}
+        {sessions === 0 && (
+          <Button
+            look="quiet"
+            icon={X}
+            label={t("projects.forget", { name })}
+            onClick={() => forget(path, name, false, refresh)}
+          />
+        )}
         <Button icon={Play} label={t("projects.start_in", { name })} onClick={() => openNewSession({ path })}>
           {t("launch.start")}
         </Button>
@@ -62,13 +63,6 @@ function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: ()
 }
 
 function Roots({ roots }: { roots: string[] }) {
-  function forget(name: string) {
-    focusPage();
-    attempt(projectsApi.forget(name), {
-      text: t("projects.forgotten", { name }),
-      undo: () => projectsApi.addProject(name, true),
-    });
-  }
   return (
     <div class="group roots">
       <h2>{t("projects.roots")}</h2>
@@ -77,7 +71,12 @@ function Roots({ roots }: { roots: string[] }) {
           <li class="place" key={name}>
             <FolderSearch />
             <bdi class="ellipsis">{name}</bdi>
-            <Button look="quiet" icon={X} label={t("projects.forget", { name })} onClick={() => forget(name)} />
+            <Button
+              look="quiet"
+              icon={X}
+              label={t("projects.forget", { name })}
+              onClick={() => forget(name, name, true)}
+            />
           </li>
         ))}
       </ol>
@@ -121,12 +120,10 @@ export function ProjectsPage() {
         </ol>
       )}
       {projects && shown.length === 0 && (
-        <div class="empty">
-          <h2>{t(projects.length > 0 ? "projects.no_match" : "projects.empty")}</h2>
-          <p>
-            <Phrase text={t("projects.empty_help")} />
-          </p>
-        </div>
+        <Empty
+          title={t(projects.length > 0 ? "projects.no_match" : "projects.empty")}
+          text={t("projects.empty_help")}
+        />
       )}
       {roots.length > 0 && !words && <Roots roots={roots} />}
     </PageFrame>

@@ -1,13 +1,10 @@
-import { ShieldAlert, TriangleAlert } from "lucide-preact";
+import { ShieldAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Launchpad } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { Button } from "@/ui/Button";
-import { FieldError } from "@/ui/fields";
-import { Lines } from "@/ui/Lines";
-import { Notice } from "@/ui/Notice";
-import { useTask } from "@/ui/useTask";
+import { t } from "@/base";
+import { Button, FieldError, Notice, useTask } from "@/ui";
 import { projectsApi } from "./api";
+import { LinesNotice } from "./LinesNotice";
 
 interface Props {
   launchpad?: Launchpad;
@@ -30,21 +27,18 @@ export function TrustWarning({ launchpad, refresh, dismiss }: Props) {
     });
   }
 
+  const notice = { icon: ShieldAlert, title: t("trust.warning"), children: dismiss };
   return (
     <>
       {problems.map((problem) => (
-        <Notice key={problem} tone="attention" icon={TriangleAlert} title={problem} />
+        <Notice key={problem} title={problem} />
       ))}
       {untrusted && (
-        <section class="trust" aria-label={t("trust.label")}>
-          <Notice tone="attention" icon={ShieldAlert} title={t("trust.warning")}>
-            {dismiss}
-          </Notice>
-          <Lines lines={untrusted.lines} />
+        <LinesNotice label={t("trust.label")} notice={notice} lines={untrusted.lines}>
           {/* After the commands, so that it never shows without them. */}
           <Button onClick={(event) => trust(untrusted.digest, event.currentTarget)}>{t("trust.accept")}</Button>
-          {task.error && <FieldError>{task.error}</FieldError>}
-        </section>
+          <FieldError>{task.error}</FieldError>
+        </LinesNotice>
       )}
     </>
   );

@@ -12,7 +12,7 @@ import type {
   Started,
   Worktrees,
 } from "@/api.gen";
-import { get, request } from "@/base/request";
+import { get, request } from "@/base";
 
 /** Git, the user's hooks and a container's start can take minutes. */
 const SLOW_MS = 60 * 60_000;

@@ -1,8 +1,5 @@
 import { FolderGit2, Plus } from "lucide-preact";
-import { type Command, command } from "@/base/commands";
-import { SHIFTED_CHORD } from "@/base/keys";
-import { pageCommand } from "@/base/pages";
-import { attempt } from "@/base/toasts";
+import { attempt, type Command, command, pageCommand, SHIFTED_CHORD } from "@/base";
 import { shownSession } from "@/sessions/selection";
 import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectsPage, showProjectOf } from "./ProjectsPage";

@@ -1,17 +1,16 @@
 import { signal } from "@preact/signals";
 import type { Restored, Started } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
+import { plural, showToast, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { labelOf, sessionOf } from "@/sessions/state";
-import { closeDialog } from "@/ui/Dialog";
+import { closeDialog } from "@/ui";
 
 const TAB_WAIT_MS = 5000;
 
 type Warned = Pick<Started, "warnings" | "trust_warning">;
 
 /** The warning about trust is worded for a shell. The page has `TrustWarning` in its place. */
-export const besideTrust = ({ warnings, trust_warning }: Warned): string[] =>
+export const otherWarnings = ({ warnings, trust_warning }: Warned): string[] =>
   warnings.filter((warning) => warning !== trust_warning);
 
 /** How many sessions are offered for restoring. */
@@ -29,7 +28,7 @@ export function showRestored(restored: Restored[]): void {
   for (const { session, warnings, trust_warning, failure } of restored) {
     setWarnings(session, { warnings: warnings.filter((warning) => warning !== failure), trust_warning });
   }
-  const warnings = restored.flatMap(besideTrust);
+  const warnings = restored.flatMap(otherWarnings);
   if (warnings.length > 0) showToast({ text: warnings.join(" "), failed: true });
   else if (restored.some(({ starting }) => starting)) showToast({ text: t("restore.pending") });
   else if (restored.length > 0) showToast({ text: plural("restore.done", restored.length) });
@@ -42,7 +41,7 @@ async function tabAppears(session: string): Promise<void> {
 }
 
 /** Goes to the new tab, unless the user has moved on: what they type must not change its address. */
-export async function land(started: Started, isAwaited: () => boolean): Promise<void> {
+export async function openStarted(started: Started, isAwaited: () => boolean): Promise<void> {
   const { session, warnings } = started;
   setWarnings(session, started);
   await tabAppears(session);

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { shortPath } from "@/base/paths";
+import { shortPath, t } from "@/base";
 import { SessionName } from "./SessionName";
 import { StatePill } from "./StatePill";
 import { StatusChips } from "./StatusChips";
+import { Swatch } from "./Swatch";
 import { takesNotes } from "./state";
 
 /** The children are its buttons. */
@@ -20,7 +20,7 @@ export function SessionHeader({ session, children }: { session?: Session; childr
   return (
     <header class="header">
       <div class="title-row">
-        <span class="swatch" style={{ "--session": session.color }} />
+        <Swatch session={session} />
         <SessionName session={session} />
         <StatePill session={session} />
         <div class="session-actions">{children}</div>

@@ -1,5 +1,4 @@
-import { t } from "@/base/catalog";
-import { stepThrough } from "@/base/keys";
+import { stepThrough, t } from "@/base";
 import { shiftTab } from "./navigation";
 import { SessionRow, tabElementId } from "./SessionRow";
 import { selectedTab, selectTab } from "./selection";

@@ -1,9 +1,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { focusHome } from "@/base/focus";
-import { attempt } from "@/base/toasts";
+import { attempt, focusHome, t } from "@/base";
 import { sessionsApi } from "./api";
 import { takesNotes } from "./state";
 

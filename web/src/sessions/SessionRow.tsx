@@ -1,15 +1,12 @@
 import { Lightbulb } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { pageId } from "@/base/pages";
-import { elapsed } from "@/base/time";
-import { Count, UnreadCount } from "@/ui/Count";
-import { useWindowEvent } from "@/ui/useWindowEvent";
+import { elapsed, pageId, plural, t } from "@/base";
+import { Count, UnreadCount, useWindowEvent } from "@/ui";
 import { goToTab } from "./navigation";
 import { selectedTab } from "./selection";
 import { IDEABOX, tabs } from "./state";
-import { doing, lookOf, whereabouts } from "./status";
+import { activityWords, lookOf, placeWords } from "./status";
 import { dragRole, dragTab } from "./tabGestures";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
@@ -21,7 +18,7 @@ export function SessionRow({ session, noteCount }: { session?: Session; noteCoun
   const selected = selectedTab.value === tab;
   const count = noteCount(tab);
   const label = session?.label ?? t("ideabox");
-  const state = session && doing(session);
+  const state = session && activityWords(session);
   const { icon: Icon, tone } = session ? lookOf(session) : { icon: Lightbulb, tone: "neutral" };
 
   useEffect(() => {
@@ -55,7 +52,7 @@ export function SessionRow({ session, noteCount }: { session?: Session; noteCoun
       <Icon />
       <span class="tab-name">
         <bdi class="tab-label ellipsis">{label}</bdi>
-        {session && <span class="tab-where ellipsis">{whereabouts(session)}</span>}
+        {session && <span class="tab-where ellipsis">{placeWords(session)}</span>}
         <UnreadCount count={session?.unread ?? 0} />
       </span>
       <Count count={count} label={plural("tabs.notes", count)} />

@@ -1,5 +1,5 @@
 import type { Session } from "@/api.gen";
-import { elapsed } from "@/base/time";
+import { elapsed } from "@/base";
 import { lookOf, stateWords } from "./status";
 
 export function StatePill({ session }: { session: Session }) {

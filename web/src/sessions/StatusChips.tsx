@@ -1,8 +1,7 @@
 import { FolderGit2, GitBranch } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { language, t } from "@/base/catalog";
-import { moment } from "@/base/time";
-import { Chip, WARN_AT } from "@/ui/Chip";
+import { language, moment, t } from "@/base";
+import { Chip, WARN_AT } from "@/ui";
 
 const number = (value: number, options?: Intl.NumberFormatOptions) => value.toLocaleString(language(), options);
 const percent = (value: number) => number(value / 100, { style: "percent" });

@@ -1,4 +1,4 @@
-import { post } from "@/base/request";
+import { post } from "@/base";
 
 export const sessionsApi = {
   rename: (session: string, name: string) => post(`sessions/${session}/rename`, { name }),

@@ -1,6 +1,5 @@
 import { ArrowDown, ArrowUp, MoveDown, MoveUp, SkipForward } from "lucide-preact";
-import { type Command, command } from "@/base/commands";
-import { CHORD } from "@/base/keys";
+import { CHORD, type Command, command } from "@/base";
 import { goToTab, shiftTab, stepTab } from "./navigation";
 import { selectedTab } from "./selection";
 import { IDEABOX, sessionOf, tabs, takesNotes } from "./state";

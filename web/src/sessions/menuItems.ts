@@ -1,8 +1,7 @@
 import { Circle, Lightbulb } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { catalog, t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
-import type { MenuItem } from "@/ui/Menu";
+import { attempt, catalog, t } from "@/base";
+import type { MenuItem } from "@/ui";
 import { sessionsApi } from "./api";
 import { IDEABOX, sessions, takesNotes } from "./state";
 import { STATES } from "./status";

@@ -1,6 +1,5 @@
 import type { Session } from "@/api.gen";
-import { focusHome, focusWanted } from "@/base/focus";
-import { attempt } from "@/base/toasts";
+import { attempt, focusHome, focusWanted } from "@/base";
 import { sessionsApi } from "./api";
 import { selectedTab, selectTab } from "./selection";
 import { tabs } from "./state";

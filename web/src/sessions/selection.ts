@@ -1,6 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { inUrl, pageId, showPage } from "@/base/pages";
-import { readStored } from "@/base/stored";
+import { inUrl, pageId, readStored, showPage } from "@/base";
 import { IDEABOX, sessionOf, tabs } from "./state";
 
 export const wantedTab = signal(inUrl("session") ?? readStored("tab", IDEABOX));

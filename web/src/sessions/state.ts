@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 
 /** A tab is named by its session's id, or by this. */
 export const IDEABOX = "ideabox";

@@ -13,8 +13,8 @@ import {
   TriangleAlert,
 } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import type { Tone } from "@/ui/Card";
+import { t } from "@/base";
+import type { Tone } from "@/ui";
 
 /** Each state has a shape of its own, so that colour is never the only sign. */
 export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> = {
@@ -52,7 +52,7 @@ export function stateWords(session: Session): string {
 }
 
 /** What the agent is doing, as closely as that is known. */
-export function doing(session: Session): string {
+export function activityWords(session: Session): string {
   const { activity, tool, request, report } = session;
   if (report !== null) return report;
   if (activity && !request) return tool ? t(`activity.${activity}`, { tool }) : t("activity.thinking");
@@ -60,6 +60,6 @@ export function doing(session: Session): string {
 }
 
 /** The project, unless the name says it already, and the terminal. */
-export function whereabouts({ project, label, tty, state }: Session): string {
+export function placeWords({ project, label, tty, state }: Session): string {
   return [project !== label && project, state !== "ended" && tty].filter(Boolean).join(" · ");
 }

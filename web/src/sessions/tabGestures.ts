@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { followPointer } from "@/ui/drag";
+import { followPointer } from "@/ui";
 import { placeTab, stepTab } from "./navigation";
 import { IDEABOX, tabs } from "./state";
 

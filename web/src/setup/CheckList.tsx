@@ -1,14 +1,8 @@
 import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-preact";
 import type { Check } from "@/api.gen";
-import { catalog, t } from "@/base/catalog";
-import { focusNoteBox, focusPage } from "@/base/focus";
-import { attempt } from "@/base/toasts";
+import { attempt, catalog, focusNoteBox, focusPage, t } from "@/base";
 import { sessions } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { CopyCommand } from "@/ui/CopyCommand";
-import { Phrase } from "@/ui/Phrase";
-import { useFetched } from "@/ui/useFetched";
-import { useWindowEvent } from "@/ui/useWindowEvent";
+import { Button, CopyCommand, Phrase, useFetched, useWindowEvent } from "@/ui";
 import { setupApi } from "./api";
 
 const LOOKS = {

@@ -1,6 +1,5 @@
-import { t } from "@/base/catalog";
-import { Button } from "@/ui/Button";
-import { PageFrame } from "@/ui/PageFrame";
+import { t } from "@/base";
+import { Button, PageFrame } from "@/ui";
 import { CheckList, useChecks } from "./CheckList";
 
 export function ChecksPage() {

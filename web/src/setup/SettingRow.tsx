@@ -1,15 +1,8 @@
 import { RotateCcw } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Setting } from "@/api.gen";
-import { baseApi } from "@/base/api";
-import { t } from "@/base/catalog";
-import { commandById } from "@/base/commands";
-import { online } from "@/base/state";
-import { attempt, showToast } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { CopyCommand } from "@/ui/CopyCommand";
-import { Select, Switch } from "@/ui/fields";
-import { Phrase } from "@/ui/Phrase";
+import { attempt, baseApi, commandById, online, showToast, t } from "@/base";
+import { Button, CopyCommand, Phrase, Select, Switch } from "@/ui";
 import { setupApi } from "./api";
 import { SettingTable } from "./SettingTable";
 

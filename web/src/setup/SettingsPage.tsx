@@ -1,10 +1,6 @@
 import { FilePen } from "lucide-preact";
-import { catalog, t } from "@/base/catalog";
-import { settings } from "@/base/state";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { PageFrame } from "@/ui/PageFrame";
-import { useFetched } from "@/ui/useFetched";
+import { attempt, catalog, settings, t } from "@/base";
+import { Button, PageFrame, useFetched } from "@/ui";
 import { setupApi } from "./api";
 import { SettingRow } from "./SettingRow";
 

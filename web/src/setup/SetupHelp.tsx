@@ -1,7 +1,7 @@
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { NewSessionButton } from "@/projects/launch/NewSessionButton";
 import { sessions } from "@/sessions/state";
-import { Phrase } from "@/ui/Phrase";
+import { Phrase } from "@/ui";
 import { CheckList, useChecks } from "./CheckList";
 
 function FirstSteps() {

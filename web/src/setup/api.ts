@@ -1,5 +1,5 @@
 import type { Check, SettingsPage } from "@/api.gen";
-import { get, post } from "@/base/request";
+import { get, post } from "@/base";
 
 export const setupApi = {
   settings: () => get<SettingsPage>("settings"),

@@ -1,8 +1,5 @@
 import { FileText, PlugZap, Settings, SunMoon } from "lucide-preact";
-import { baseApi } from "@/base/api";
-import { type Command, command } from "@/base/commands";
-import { pageCommand } from "@/base/pages";
-import { attempt } from "@/base/toasts";
+import { attempt, baseApi, type Command, command, pageCommand } from "@/base";
 import { setupApi } from "./api";
 import { ChecksPage } from "./ChecksPage";
 import { SettingsPage } from "./SettingsPage";

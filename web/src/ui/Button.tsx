@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes } from "preact";
-import { online } from "@/base/state";
+import { online } from "@/base";
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
   look?: "primary" | "plain" | "quiet" | "danger";

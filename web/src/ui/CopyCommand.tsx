@@ -1,14 +1,12 @@
 import { Copy } from "lucide-preact";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { copyText, t } from "@/base";
 import { Button } from "./Button";
 
 export function CopyCommand({ command }: { command: string }) {
-  const copy = () => attempt(navigator.clipboard.writeText(command), { text: t("toast.copied") });
   return (
     <span class="copy-command">
       <code class="ellipsis">{command}</code>
-      <Button look="quiet" icon={Copy} label={t("copy.command", { command })} local onClick={copy} />
+      <Button look="quiet" icon={Copy} label={t("copy.command", { command })} local onClick={() => copyText(command)} />
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { plural } from "@/base/catalog";
+import { plural } from "@/base";
 
 /** A number in a pill. Zero is not shown. */
 export function Count({ count, label, ...rest }: { count: number; label: string; class?: string; title?: string }) {

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { Button } from "./Button";
 
 const shown = signal<VNode | null>(null);

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { KEYS, withCommandKey } from "@/base/keys";
+import { KEYS, t, withCommandKey } from "@/base";
 import { Button } from "./Button";
 import { closeDialog, Dialog } from "./Dialog";
 import { Progress } from "./Progress";

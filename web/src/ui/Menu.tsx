@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { Check, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { stepThrough } from "@/base/keys";
+import { stepThrough } from "@/base";
 import { Shortcut } from "./Shortcut";
 
 export interface MenuItem {

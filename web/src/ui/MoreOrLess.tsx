@@ -1,4 +1,4 @@
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 
 export function MoreOrLess({ whole, onChange }: { whole: boolean; onChange: (whole: boolean) => void }) {
   return (

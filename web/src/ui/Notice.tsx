@@ -1,16 +1,24 @@
-import type { LucideIcon } from "lucide-preact";
+import { type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { Tone } from "./Card";
 
-interface Props {
-  tone: "attention" | "danger" | "neutral";
-  icon: LucideIcon;
+export interface NoticeProps {
+  tone?: Tone;
+  icon?: LucideIcon;
   title: ComponentChildren;
   role?: "status" | "alert";
   /** Buttons. */
   children?: ComponentChildren;
 }
 
-export function Notice({ tone, icon: Icon, title, role = "status", children }: Props) {
+/** A warning, unless it is given another tone and icon. */
+export function Notice({
+  tone = "attention",
+  icon: Icon = TriangleAlert,
+  title,
+  role = "status",
+  children,
+}: NoticeProps) {
   return (
     <div class="notice" data-tone={tone} role={role}>
       <Icon />

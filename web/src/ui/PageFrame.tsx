@@ -1,9 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { focusPage } from "@/base/focus";
-import { showPage } from "@/base/pages";
+import { focusPage, showPage, t } from "@/base";
 import { Button } from "./Button";
 
 interface Props {

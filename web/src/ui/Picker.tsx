@@ -3,8 +3,7 @@
 import { type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { isPress, stepThrough } from "@/base/keys";
+import { isPress, stepThrough, t } from "@/base";
 import { closeDialog, Dialog } from "./Dialog";
 
 /** For a list that is too long to show. */

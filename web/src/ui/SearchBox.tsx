@@ -1,6 +1,6 @@
 import { Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { stepThrough } from "@/base/keys";
+import { stepThrough } from "@/base";
 
 interface Props {
   label: string;

@@ -1,8 +1,6 @@
 import { CircleAlert, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { KEYS } from "@/base/keys";
-import { showToast, toast, undoLast } from "@/base/toasts";
+import { KEYS, showToast, t, toast, undoLast } from "@/base";
 import { Button } from "./Button";
 
 const SHOWN_MS = 8000;

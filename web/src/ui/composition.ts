@@ -1,4 +1,4 @@
-import { isWithin } from "@/base/keys";
+import { isWithin } from "@/base";
 
 const IME_KEY_CODE = 229;
 const COMMIT_WINDOW_MS = 500;

@@ -8,7 +8,7 @@ function luminance(color: string): number {
 }
 
 /** Black or white, whichever reads better on this hex colour. One of them always has a contrast above 4.5. */
-export function inkOn(color: string): string {
+export function textColorOn(color: string): string {
   const light = luminance(color) + 0.05;
   return light / 0.05 > 1.05 / light ? "#000000" : "#ffffff";
 }

@@ -11,11 +11,25 @@ export function Field({ id, label, children }: { id: string; label: string; chil
 }
 
 export function FieldError({ children }: { children: ComponentChildren }) {
+  if (!children) return null;
   return (
     <p class="field-error prose" role="alert">
       {children}
     </p>
   );
+}
+
+interface InputProps extends Omit<InputHTMLAttributes<HTMLInputElement>, "onChange"> {
+  onChange: (text: string) => void;
+}
+
+export function Input({ onChange, ...rest }: InputProps) {
+  return <input class="input" onInput={(event) => onChange(event.currentTarget.value)} {...rest} />;
+}
+
+/** For a path, a command or a time, which the browser must not correct. */
+export function CodeInput(props: InputProps) {
+  return <Input autocomplete="off" autocapitalize="off" spellcheck={false} {...props} />;
 }
 
 interface SelectProps extends Omit<SelectHTMLAttributes<HTMLSelectElement>, "onChange"> {
@@ -73,13 +87,13 @@ export function Switch({ on, onChange, ...rest }: SwitchProps) {
   );
 }
 
-interface TickProps {
+interface CheckboxProps {
   on: boolean;
   onChange: (on: boolean) => void;
   children: ComponentChildren;
 }
 
-export function Tick({ on, onChange, children }: TickProps) {
+export function Checkbox({ on, onChange, children }: CheckboxProps) {
   return (
     <label class="check">
       <input type="checkbox" checked={on} onChange={() => onChange(!on)} />

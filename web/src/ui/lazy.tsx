@@ -1,9 +1,7 @@
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { home } from "@/base/focus";
-import { online } from "@/base/state";
+import { home, online, t } from "@/base";
 import { Button } from "./Button";
 
 /** A component whose code is fetched when it is first shown. */

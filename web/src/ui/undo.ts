@@ -1,7 +1,5 @@
 // WebKitGTK keeps an undo history for text boxes but binds no keys to it. This binds them, alike in every browser.
-
-import { withCommandKey } from "@/base/keys";
-import { toast } from "@/base/toasts";
+import { toast, withCommandKey } from "@/base";
 
 function commandOf(event: KeyboardEvent): "undo" | "redo" | null {
   if (!withCommandKey(event) || event.altKey) return null;

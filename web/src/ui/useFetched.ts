@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { online } from "@/base/state";
-import { attempt } from "@/base/toasts";
+import { attempt, online } from "@/base";
 
 /** Asks again whenever a cue changes or the backend comes back. The last answer stays until the next one. */
 export function useFetched<T>(ask: () => Promise<T>, cues: unknown[]): [T | undefined, () => void] {

@@ -10,8 +10,11 @@ export interface Lookup<T> {
   refresh: () => void;
 }
 
-/** Asks about what is being typed, so a refusal is an answer and not a toast. A null question asks nothing. */
-export function useLookup<T>(question: string | null, ask: () => Promise<T>): Lookup<T> {
+/**
+ * Asks about what is being typed, so a refusal is an answer and not a toast. A null question asks nothing.
+ * Without `pauseMs`, the first question is asked at once.
+ */
+export function useLookup<T>(question: string | null, ask: () => Promise<T>, pauseMs?: number): Lookup<T> {
   const [answer, setAnswer] = useState<{ question?: string; value?: T; error?: string }>({});
   const [round, setRound] = useState(0);
   useEffect(() => {
@@ -22,7 +25,7 @@ export function useLookup<T>(question: string | null, ask: () => Promise<T>): Lo
         (value) => stale || setAnswer({ question, value }),
         (error: Error) => stale || setAnswer({ question, error: error.message }),
       );
-    const timer = setTimeout(run, answer.question === undefined ? 0 : TYPING_PAUSE_MS);
+    const timer = setTimeout(run, pauseMs ?? (answer.question === undefined ? 0 : TYPING_PAUSE_MS));
     return () => {
       stale = true;
       clearTimeout(timer);

@@ -1,11 +1,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { showToast } from "@/base/toasts";
+import { showToast } from "@/base";
+import { closeDialog } from "./Dialog";
 
 export interface Task {
   busy: boolean;
   error?: string;
   /** One job at a time. It is told whether its dialog is still there. */
   run: (job: (isShown: () => boolean) => Promise<unknown>) => Promise<void>;
+  /** Closes the dialog when the job has succeeded. */
+  finish: (job: (isShown: () => boolean) => Promise<unknown>) => Promise<void>;
   forgetError: () => void;
 }
 
@@ -31,5 +34,6 @@ export function useTask(): Task {
     setState({ busy: false, error });
     if (error && !now.shown) showToast({ text: error, failed: true });
   };
-  return { ...state, run, forgetError: () => setState({ busy: now.busy }) };
+  const finish: Task["finish"] = (job) => run((isShown) => job(isShown).then(() => isShown() && closeDialog()));
+  return { ...state, run, finish, forgetError: () => setState({ busy: now.busy }) };
 }

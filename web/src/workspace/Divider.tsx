@@ -1,4 +1,4 @@
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { change, layoutOf } from "./state";
 
 const LEAST_PART = 0.15;

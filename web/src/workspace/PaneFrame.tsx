@@ -2,11 +2,8 @@ import { ArrowDownToLine, ChevronDown, FolderOpen, SendHorizontal, X } from "luc
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { hintOf } from "@/base/commands";
-import { isPress, KEYS } from "@/base/keys";
-import { Button } from "@/ui/Button";
-import { openMenu } from "@/ui/Menu";
+import { hintOf, isPress, KEYS, t } from "@/base";
+import { Button, openMenu } from "@/ui";
 import { goToWait, refocus, registered } from "./actions";
 import { openInPane } from "./openInPane";
 import { PaneView } from "./PaneView";
@@ -89,15 +86,15 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
   const { focused, shares } = layoutOf(session.id);
   const inUse = focused === index;
   // It has the focus until the view is ready for it.
-  const porch = useRef<HTMLSpanElement>(null);
+  const focusHolder = useRef<HTMLSpanElement>(null);
   const actions = () => registered.peek()[pane.id];
   const place = useMemo(() => placeOf(session.id, pane), [pane.id, pane.view]);
   const use = () => layoutOf(session.id).focused === index || change(session.id, { focused: index });
 
   function takeFreeFocus() {
-    if (document.activeElement === porch.current) actions()?.focus();
-    else if (document.activeElement === document.body && porch.current?.hasAttribute("data-home"))
-      porch.current.focus();
+    if (document.activeElement === focusHolder.current) actions()?.focus();
+    else if (document.activeElement === document.body && focusHolder.current?.hasAttribute("data-home"))
+      focusHolder.current.focus();
   }
 
   function register(offered: ViewActions | null) {
@@ -108,7 +105,7 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
 
   useLayoutEffect(takeFreeFocus);
   useLayoutEffect(() => {
-    if (inUse) porch.current?.parentElement?.scrollIntoView({ block: "nearest" });
+    if (inUse) focusHolder.current?.parentElement?.scrollIntoView({ block: "nearest" });
   }, [inUse]);
 
   function sendFromEditor(event: KeyboardEvent) {
@@ -130,7 +127,13 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
       onKeyDown={sendFromEditor}
     >
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the focus on */}
-      <span ref={porch} class="porch" tabIndex={-1} data-home={inUse || undefined} onFocus={() => actions()?.focus()} />
+      <span
+        ref={focusHolder}
+        class="focus-holder"
+        tabIndex={-1}
+        data-home={inUse || undefined}
+        onFocus={() => actions()?.focus()}
+      />
       <PaneBar {...props} />
       <div class="pane-body">
         <PaneView key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />

@@ -1,9 +1,7 @@
 import { FileCode } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { t } from "@/base/catalog";
-import { hintOf } from "@/base/commands";
-import { Button } from "@/ui/Button";
-import { lazy } from "@/ui/lazy";
+import { hintOf, t } from "@/base";
+import { Button, lazy } from "@/ui";
 import { openBeside } from "./actions";
 import { openInPane } from "./openInPane";
 import { Placeholder } from "./Placeholder";

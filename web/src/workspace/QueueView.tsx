@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { focusNoteBox } from "@/base/focus";
+import { focusNoteBox } from "@/base";
 import type { ViewProps } from "./view";
 
 const LINE_PX = 20;

@@ -1,7 +1,6 @@
 import { FilePen } from "lucide-preact";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
-import { SideEntry } from "@/ui/SideEntry";
+import { attempt, t } from "@/base";
+import { SideEntry } from "@/ui";
 import { unsavedFiles } from "./unsavedFiles";
 
 /** In the side list, which stays in sight whatever becomes of the files' sessions. */

@@ -1,7 +1,7 @@
 // What the workspace's keys and buttons do.
 
 import { signal } from "@preact/signals";
-import { focusHome } from "@/base/focus";
+import { focusHome } from "@/base";
 import { queueWanted } from "@/notes/state";
 import { bringUp, change, layoutOf, shownPanes, showView, type ViewName } from "./state";
 import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";

@@ -1,5 +1,5 @@
 import type { CodeFile, Diff, FileForm, FileList } from "@/api.gen";
-import { get, request } from "@/base/request";
+import { get, request } from "@/base";
 
 export interface Address {
   session: string;

@@ -20,9 +20,7 @@ import {
   SendHorizontal,
   Square,
 } from "lucide-preact";
-import type { Key } from "@/base/catalog";
-import { type Command, command } from "@/base/commands";
-import { ALT_CHORD, CHORD, SHIFTED_CHORD } from "@/base/keys";
+import { ALT_CHORD, CHORD, type Command, command, type Key, SHIFTED_CHORD } from "@/base";
 import { shownSession } from "@/sessions/selection";
 import { actionsIn, goToWait, refocus, senderIn, stepPane, toggleWorkspace } from "./actions";
 import { openInPane } from "./openInPane";

@@ -1,5 +1,4 @@
-import { online } from "@/base/state";
-import { attempt } from "@/base/toasts";
+import { attempt, online } from "@/base";
 
 /** The picker is fetched when it is first opened. */
 export function openInPane(session: string): void {

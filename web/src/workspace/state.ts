@@ -1,7 +1,7 @@
 // Each session's panes, and where the user was in them. The note window loads this, but none of the views.
 
 import { computed, signal } from "@preact/signals";
-import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
+import { keep, keptKeys, memoryLoaded, recall } from "@/base";
 import { shownSession } from "@/sessions/selection";
 import type { Place } from "./view";
 

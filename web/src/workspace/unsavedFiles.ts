@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { CodeFile } from "@/api.gen";
-import { keep, keptKeys, memoryLoaded, recall } from "@/base/memory";
+import { keep, keptKeys, memoryLoaded, recall } from "@/base";
 import type { Address } from "./api";
 
 const PREFIX = "edited-";

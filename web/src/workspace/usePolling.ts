@@ -1,13 +1,13 @@
 import { useEffect } from "preact/hooks";
-import { online } from "@/base/state";
+import { online } from "@/base";
 
-/** Looks at once and then after each pause, while the page is in sight. `look` must not reject. */
-export function useWatching(look: () => Promise<unknown>, pauseMs: number): void {
+/** Polls at once and then after each pause, while the page is in sight. `poll` must not reject. */
+export function usePolling(poll: () => Promise<unknown>, pauseMs: number): void {
   useEffect(() => {
     let timer: number | undefined;
     let current = true;
     async function round(first = false) {
-      if (online.peek() && (first || !document.hidden)) await look();
+      if (online.peek() && (first || !document.hidden)) await poll();
       if (current) timer = setTimeout(round, pauseMs);
     }
     round(true);

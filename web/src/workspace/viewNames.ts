@@ -1,5 +1,5 @@
 import { Bot, FileCode, GitCompare, Globe, ListOrdered, ListTodo, type LucideIcon, Terminal } from "lucide-preact";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import type { ViewName } from "./state";
 
 export const ICONS: Record<ViewName, LucideIcon> = {

@@ -1,8 +1,7 @@
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { STATES } from "@/sessions/status";
-import { Card } from "@/ui/Card";
-import { ClampedText } from "@/ui/ClampedText";
+import { Card, ClampedText } from "@/ui";
 import { ChoiceCard } from "./ChoiceCard";
 import { InTerminal } from "./InTerminal";
 import { LimitReset } from "./LimitReset";

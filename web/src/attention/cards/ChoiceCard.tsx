@@ -1,8 +1,7 @@
 import { ListChecks } from "lucide-preact";
 import type { Choice } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { Card } from "@/ui/Card";
-import { SteadyButton } from "@/ui/SteadyButton";
+import { t } from "@/base";
+import { Card, Input, SteadyButton } from "@/ui";
 import { type Answer, answerOf, isAnswering, writeAnswer } from "../answers";
 import { decide, type RequestProps } from "./decide";
 import { InTerminal } from "./InTerminal";
@@ -63,14 +62,13 @@ function Question({ session, request, choice, index }: RequestProps & { choice: 
         </label>
       ))}
       {request.answerable && (
-        <input
-          class="input"
+        <Input
           dir="auto"
           aria-label={t("request.own")}
           placeholder={t("request.own")}
           data-unused={!choice.multiple && labels.length > 0}
           value={own[index] ?? ""}
-          onInput={(event) => write(event.currentTarget.value)}
+          onChange={write}
         />
       )}
     </fieldset>

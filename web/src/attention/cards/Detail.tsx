@@ -1,5 +1,5 @@
 import type { Request } from "@/api.gen";
-import { Markdown } from "@/ui/Markdown";
+import { Markdown } from "@/ui";
 
 // More than fit in the folded box, so that what is left out always counts as cut.
 const FOLDED_LINES = 60;

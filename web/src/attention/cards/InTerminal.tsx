@@ -1,8 +1,8 @@
 import { SquareTerminal } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { openTerminal } from "@/sessions/navigation";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui";
 
 export function InTerminal({ session }: { session: Session }) {
   return (

@@ -1,10 +1,6 @@
 import type { Session } from "@/api.gen";
-import { baseApi } from "@/base/api";
-import { t } from "@/base/catalog";
-import { online, settings } from "@/base/state";
-import { hasPassed, moment } from "@/base/time";
-import { attempt } from "@/base/toasts";
-import { Switch } from "@/ui/fields";
+import { attempt, baseApi, hasPassed, moment, online, settings, t } from "@/base";
+import { Switch } from "@/ui";
 
 export function LimitReset({ session: { resets_at: at } }: { session: Session }) {
   const resume = (on: boolean) => attempt(baseApi.setSetting("resume_after_limit", on));

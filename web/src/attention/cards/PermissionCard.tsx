@@ -1,10 +1,7 @@
 import { ChevronsUpDown, Hand } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { Button } from "@/ui/Button";
-import { Card } from "@/ui/Card";
-import { SteadyButton } from "@/ui/SteadyButton";
-import { useCut } from "@/ui/useCut";
+import { t } from "@/base";
+import { Button, Card, Input, SteadyButton, useCut } from "@/ui";
 import { answerOf, isAnswering, writeAnswer } from "../answers";
 import { Detail } from "./Detail";
 import { decide, type RequestProps } from "./decide";
@@ -38,13 +35,12 @@ export function PermissionCard(props: RequestProps) {
       </div>
       {request.answerable ? (
         <div class="answer-bar">
-          <input
-            class="input"
+          <Input
             dir="auto"
             aria-label={t("request.message")}
             placeholder={t("request.message")}
             value={text}
-            onInput={(event) => writeAnswer(session, { text: event.currentTarget.value })}
+            onChange={(typed) => writeAnswer(session, { text: typed })}
             onKeyDown={(event) => event.key === "Enter" && text.trim() && deny()}
           />
           <SteadyButton {...shared} onPress={deny}>

@@ -1,17 +1,12 @@
 import { useEffect } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { focusWanted } from "@/base/focus";
-import { attempt } from "@/base/toasts";
+import { attempt, focusWanted, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { notesOf } from "@/notes/state";
-import { TextBox } from "@/notes/textBox/TextBox";
+import { ReplyField } from "@/notes/textBox/ReplyField";
 import { sessionOf } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { Card } from "@/ui/Card";
-import { FoldedMarkdown } from "@/ui/FoldedMarkdown";
-import { SteadyButton } from "@/ui/SteadyButton";
+import { Button, Card, FoldedMarkdown, SteadyButton } from "@/ui";
 import { answerOf, isAnswering, replyBoxId, sendAnswer, uploadsOf, writeAnswer } from "../answers";
 import { attentionApi } from "../api";
 import { InTerminal } from "./InTerminal";
@@ -51,24 +46,20 @@ function ReplyBox({ session, question }: { session: Session; question: string })
   }
 
   return (
-    <div class="field reply">
-      <div>
-        <TextBox
-          id={id}
-          label={t("reply.label", { tab: session.label })}
-          placeholder={t("reply.placeholder")}
-          rows={1}
-          value={text}
-          uploads={uploads}
-          onChange={(text) => writeAnswer(session, { text })}
-          onAppend={append}
-          onSubmit={send}
-        />
-      </div>
+    <ReplyField
+      id={id}
+      label={t("reply.label", { tab: session.label })}
+      placeholder={t("reply.placeholder")}
+      value={text}
+      uploads={uploads}
+      onChange={(text) => writeAnswer(session, { text })}
+      onAppend={append}
+      onSubmit={send}
+    >
       <Button look="primary" disabled={empty || isAnswering(session)} onClick={send}>
         {t("reply.send")}
       </Button>
-    </div>
+    </ReplyField>
   );
 }
 

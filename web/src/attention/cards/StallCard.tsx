@@ -1,15 +1,12 @@
 import type { Session, Stall } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { attempt, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
 import { queueWanted } from "@/notes/state";
 import { StartAgain } from "@/projects/launch/StartAgain";
 import { goToTab } from "@/sessions/navigation";
 import { IDEABOX } from "@/sessions/state";
 import { STALLED } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { Card } from "@/ui/Card";
-import { ClampedText } from "@/ui/ClampedText";
+import { Button, Card, ClampedText } from "@/ui";
 import { attentionApi } from "../api";
 
 const hasFailure = ({ cause }: Stall) => ["refused", "missing", "unresumed", "start_failed"].includes(cause);

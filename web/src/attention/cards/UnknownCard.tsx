@@ -1,12 +1,10 @@
 import { SquareTerminal } from "lucide-preact";
 import type { Need, Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { attempt, t } from "@/base";
 import { isWaiting, notesOf } from "@/notes/state";
 import { openTerminal } from "@/sessions/navigation";
 import { STATES } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { Card } from "@/ui/Card";
+import { Button, Card } from "@/ui";
 import { attentionApi } from "../api";
 
 export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNullable<Need["doubt"]> }) {

@@ -1,5 +1,5 @@
 import type { Request, Session } from "@/api.gen";
-import { type Key, t } from "@/base/catalog";
+import { type Key, t } from "@/base";
 import { moveToNoteBox } from "@/notes/drafts";
 import { sendAnswer } from "../answers";
 import { attentionApi, type Decision } from "../api";

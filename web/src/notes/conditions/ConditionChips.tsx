@@ -1,7 +1,6 @@
 import { AlarmClock, CircleParking, Eraser, FlaskConical, Link2, type LucideIcon, X } from "lucide-preact";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { moment } from "@/base/time";
+import { moment, t } from "@/base";
 import { labelOf, sessionOf } from "@/sessions/state";
 import type { Conditions } from "../api";
 import { findNote } from "../state";

@@ -1,14 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
+import { showToast, t } from "@/base";
 import { sessionOf } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { closeDialog, openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { Switch } from "@/ui/fields";
-import { useTask } from "@/ui/useTask";
+import { Button, CodeInput, FormDialog, openDialog, Switch, useTask } from "@/ui";
 import { type Conditions, notesApi } from "../api";
 import { tabOf } from "../state";
 import { ICONS } from "./ConditionChips";
@@ -79,14 +74,13 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
   }
 
   const apply = () =>
-    task.run(async (isShown) => {
+    task.finish(async (isShown) => {
       const check = form.check.trim() || null;
       let at = initial.at;
       if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await notesApi.when(form.at)).at : null;
       if (!isShown()) return;
       await save({ ...form, at, check });
       if (session && check) rememberCheck(session, check);
-      if (isShown()) closeDialog();
     });
 
   function takeSuggestion() {
@@ -122,16 +116,13 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
       />
       <Row name="check">
         <div class="condition-control">
-          <input
+          <CodeInput
             id={idOf("check")}
             class="input shell"
             placeholder={t("conditions.check_example")}
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck={false}
             aria-describedby={`${idOf("check")}-help`}
             value={form.check}
-            onInput={(event) => change({ check: event.currentTarget.value })}
+            onChange={(typed) => change({ check: typed })}
           />
           {suggestion && !form.check && (
             <Button local title={suggestion} onClick={takeSuggestion}>

@@ -1,7 +1,7 @@
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 import { labelOf, tabs } from "@/sessions/state";
-import { Select } from "@/ui/fields";
+import { Select } from "@/ui";
 import { findNote, notesOf } from "../state";
 import { firstLine } from "../words";
 

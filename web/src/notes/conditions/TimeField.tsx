@@ -1,7 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { clockLocale, stopwatch } from "@/base/time";
-import { Button } from "@/ui/Button";
+import { clockLocale, stopwatch, t } from "@/base";
+import { Button, CodeInput, useLookup } from "@/ui";
 import { notesApi } from "../api";
 
 const TYPING_MS = 250;
@@ -36,36 +34,19 @@ function describe(at: string): string {
 }
 
 export function TimeField({ id, text, onChange }: { id: string; text: string; onChange: (text: string) => void }) {
-  const [preview, setPreview] = useState<{ words: string; failed?: boolean }>();
-
-  useEffect(() => {
-    if (!text.trim()) return setPreview(undefined);
-    let stale = false;
-    const ask = () =>
-      notesApi.when(text).then(
-        ({ at }) => stale || setPreview({ words: describe(at) }),
-        (error: Error) => stale || setPreview({ words: error.message, failed: true }),
-      );
-    const timer = setTimeout(ask, TYPING_MS);
-    return () => {
-      stale = true;
-      clearTimeout(timer);
-    };
-  }, [text]);
+  const ask = async () => describe((await notesApi.when(text)).at);
+  const { value: preview, error } = useLookup(text.trim() ? text : null, ask, TYPING_MS);
 
   return (
     <>
       <div class="condition-control">
-        <input
+        <CodeInput
           id={id}
-          class="input"
           placeholder={t("conditions.at_example")}
-          autocomplete="off"
-          spellcheck={false}
           aria-describedby={`${id}-help`}
-          aria-invalid={preview?.failed}
+          aria-invalid={error ? true : undefined}
           value={text}
-          onInput={(event) => onChange(event.currentTarget.value)}
+          onChange={onChange}
         />
         {PRESETS.map(([label, value]) => (
           <Button key={value} onClick={() => onChange(value)}>
@@ -73,8 +54,8 @@ export function TimeField({ id, text, onChange }: { id: string; text: string; on
           </Button>
         ))}
       </div>
-      <p id={`${id}-help`} role="status" data-tone={preview && (preview.failed ? "danger" : "good")}>
-        {preview?.words ?? t("conditions.at_help")}
+      <p id={`${id}-help`} role="status" data-tone={error ? "danger" : preview && "good"}>
+        {error ?? preview ?? t("conditions.at_help")}
       </p>
     </>
   );

@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
+import { attempt, t } from "@/base";
+import { Button } from "@/ui";
 import { keepSend } from "../actions";
 import { notesApi } from "../api";
 import { tabOf } from "../state";

@@ -1,5 +1,5 @@
 import type { Session } from "@/api.gen";
-import { keep, recall } from "@/base/memory";
+import { keep, recall } from "@/base";
 import type { Conditions } from "../api";
 
 export const PLAIN: Conditions = { parked: false, at: null, after: null, fresh: false, check: null };

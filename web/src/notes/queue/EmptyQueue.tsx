@@ -1,19 +1,14 @@
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { KEYS } from "@/base/keys";
+import { KEYS, t } from "@/base";
 import { sessions } from "@/sessions/state";
-import { Phrase } from "@/ui/Phrase";
+import { Empty } from "@/ui";
 
 export function EmptyQueue({ session }: { session?: Session }) {
   // With no sessions, SetupHelp teaches the next step.
   if (sessions.value.length === 0 || session?.state === "ended") return null;
   const page = session ? "session" : "ideabox";
   return (
-    <div class="empty">
-      <h2>{t(`empty.${page}.title`)}</h2>
-      <p>
-        <Phrase text={t(`empty.${page}.body`)} />
-      </p>
+    <Empty title={t(`empty.${page}.title`)} text={t(`empty.${page}.body`)}>
       {session && (
         <dl class="keys">
           <dt>
@@ -30,6 +25,6 @@ export function EmptyQueue({ session }: { session?: Session }) {
           <dd>{t("empty.session.queue")}</dd>
         </dl>
       )}
-    </div>
+    </Empty>
   );
 }

@@ -1,9 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { KEYS } from "@/base/keys";
-import { Button } from "@/ui/Button";
-import { Shortcut } from "@/ui/Shortcut";
+import { KEYS, t } from "@/base";
+import { Button, Shortcut } from "@/ui";
 import { cancelEdit, edit, saveEdit } from "../editing";
 import { TextBox } from "../textBox/TextBox";
 
@@ -28,7 +26,6 @@ export function NoteEditor({ note }: { note: Note }) {
       <TextBox
         id={EDITOR}
         label={t("editor.label")}
-        rows={1}
         value={text}
         uploads={current.uploads}
         onChange={(typed) => current.write(typed)}

@@ -12,9 +12,8 @@ import {
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { Button } from "@/ui/Button";
-import type { Tone } from "@/ui/Card";
+import { t } from "@/base";
+import { Button, type Tone } from "@/ui";
 import { Attempts } from "../Attempts";
 import { takePlaceOf, toggleSend } from "../actions";
 import { isPlain } from "../conditions/conditions";
@@ -23,7 +22,7 @@ import { editedNote, startEdit } from "../editing";
 import { NoteFacts } from "../NoteFacts";
 import { NoteText } from "../NoteText";
 import { canChange, findNote, isWaiting } from "../state";
-import { Doubt } from "../UncertainOutcome";
+import { UncertainOutcome } from "../UncertainOutcome";
 import { NoteEditor } from "./NoteEditor";
 import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 import { dragRow } from "./rowDrag";
@@ -148,7 +147,7 @@ export function NoteRow(props: Props) {
               onClick={(event) => openNoteMenu(note, event.currentTarget, extras)}
             />
           </div>
-          <Doubt note={note} canSend={canSend} />
+          <UncertainOutcome note={note} canSend={canSend} />
           <Stuck note={note} canSend={canSend} />
         </>
       )}

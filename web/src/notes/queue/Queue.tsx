@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { noteRows } from "@/base/focus";
+import { noteRows, t } from "@/base";
 import { justAdded } from "../drafts";
 import { isWaiting } from "../state";
 import { NoteRow } from "./NoteRow";

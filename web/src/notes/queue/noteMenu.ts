@@ -5,6 +5,7 @@ import {
   Check,
   Copy,
   CornerUpRight,
+  type LucideIcon,
   Pencil,
   Play,
   Star,
@@ -13,11 +14,9 @@ import {
   Trash2,
 } from "lucide-preact";
 import type { Note } from "@/api.gen";
-import { type Key, t } from "@/base/catalog";
-import { ALT, CONDITIONS_KEY, KEYS, printKeys } from "@/base/keys";
-import { copyText } from "@/base/toasts";
+import { ALT, CONDITIONS_KEY, copyText, KEYS, type Key, printKeys, t } from "@/base";
 import { tabChoices } from "@/sessions/menuItems";
-import { type MenuItem, openMenu } from "@/ui/Menu";
+import { type MenuItem, openMenu } from "@/ui";
 import { deleteNote, finishNote, moveToEnd, moveToTab, neighbour, takePlaceOf, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
@@ -38,73 +37,37 @@ export function openMoveMenu(note: Note, anchor: HTMLElement): void {
   openMenu({ anchor, label: t("note.move_to"), groups: [destinations(note)] });
 }
 
-export function openNoteMenu(note: Note, anchor: HTMLElement, extras: RowExtras): void {
-  const star: MenuItem = {
-    label: t(note.starred ? "note.unstar" : "note.star"),
-    icon: note.starred ? StarOff : Star,
-    keys: `${ALT}S`,
-    run: () => toggleStar(note),
-  };
-  const done: MenuItem = { label: t("note.done"), icon: Check, keys: `${ALT}D`, run: () => finishNote(note) };
-  const copy: MenuItem = { label: t("note.copy"), icon: Copy, run: () => copyText(note.text) };
-  const label = t("note.more");
-  const edit: MenuItem = { label: t("note.edit"), icon: Pencil, keys: KEYS.enter, run: () => startEdit(note) };
-  const moveTo: MenuItem = {
-    label: t("note.move_to"),
-    icon: CornerUpRight,
-    keys: `${ALT}M`,
-    disabled: destinations(note).length === 0,
-    run: () => openMoveMenu(note, anchor),
-  };
-  const remove: MenuItem = {
-    label: t("note.delete"),
-    icon: Trash2,
-    keys: KEYS.remove,
-    danger: true,
-    run: () => deleteNote(note),
-  };
-  if (!isWaiting(note)) {
-    openMenu({
-      anchor,
-      label,
-      groups: canChange(note)
-        ? [
-            [edit, star, copy, moveTo],
-            [done, remove],
-          ]
-        : [[star, copy, done]],
-    });
-    return;
-  }
+function item(label: Key, icon: LucideIcon, keys: string, run: () => unknown, disabled = false): MenuItem {
+  return { label: t(label), icon, keys, run, disabled };
+}
+
+function menuOf(note: Note, anchor: HTMLElement, extras: RowExtras): MenuItem[][] {
+  const { starred } = note;
+  const star = item(starred ? "note.unstar" : "note.star", starred ? StarOff : Star, `${ALT}S`, () => toggleStar(note));
+  const copy = item("note.copy", Copy, "", () => copyText(note.text));
+  const done = item("note.done", Check, `${ALT}D`, () => finishNote(note));
+  if (!canChange(note)) return [[star, copy, done]];
+
+  const edit = item("note.edit", Pencil, KEYS.enter, () => startEdit(note));
+  const nowhere = destinations(note).length === 0;
+  const moveTo = item("note.move_to", CornerUpRight, `${ALT}M`, () => openMoveMenu(note, anchor), nowhere);
+  const closing = [done, { ...item("note.delete", Trash2, KEYS.remove, () => deleteNote(note)), danger: true }];
+  if (!isWaiting(note)) return [[edit, star, copy, moveTo], closing];
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];
-  const groups = [
+  return [
+    [edit, star, copy, item("conditions.open", Timer, printKeys(CONDITIONS_KEY), () => changeConditions(note))],
     [
-      edit,
-      star,
-      copy,
-      { label: t("conditions.open"), icon: Timer, keys: printKeys(CONDITIONS_KEY), run: () => changeConditions(note) },
-    ],
-    [
-      {
-        label: t("note.top"),
-        icon: ArrowUpToLine,
-        keys: `${ALT}Home`,
-        disabled: !above,
-        run: () => moveToEnd(note, "top"),
-      },
-      { label: t("note.up"), icon: ArrowUp, keys: KEYS.up, disabled: !above, run: () => takePlaceOf(note, above) },
-      {
-        label: t("note.down"),
-        icon: ArrowDown,
-        keys: KEYS.down,
-        disabled: !below,
-        run: () => takePlaceOf(note, below),
-      },
+      item("note.top", ArrowUpToLine, `${ALT}Home`, () => moveToEnd(note, "top"), !above),
+      item("note.up", ArrowUp, KEYS.up, () => takePlaceOf(note, above), !above),
+      item("note.down", ArrowDown, KEYS.down, () => takePlaceOf(note, below), !below),
       moveTo,
     ],
-    note.session ? [] : [{ label: t("launch.with_note"), icon: Play, run: () => extras.startSessionWith(note) }],
-    [done, remove],
+    note.session ? [] : [item("launch.with_note", Play, "", () => extras.startSessionWith(note))],
+    closing,
   ];
-  openMenu({ anchor, label, groups });
+}
+
+export function openNoteMenu(note: Note, anchor: HTMLElement, extras: RowExtras): void {
+  openMenu({ anchor, label: t("note.more"), groups: menuOf(note, anchor, extras) });
 }

@@ -1,5 +1,5 @@
 // Reordering the queue with the pointer.
-import { followPointer } from "@/ui/drag";
+import { followPointer } from "@/ui";
 
 const EDGE = 36;
 const SCROLL_STEP = 12;

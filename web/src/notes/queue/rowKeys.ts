@@ -1,6 +1,5 @@
 import type { Note } from "@/api.gen";
-import { focusNoteBox, noteRows } from "@/base/focus";
-import { CONDITIONS_KEY, isPress, withCommandKey } from "@/base/keys";
+import { CONDITIONS_KEY, focusNoteBox, isPress, noteRows, withCommandKey } from "@/base";
 import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";

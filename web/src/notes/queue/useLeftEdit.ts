@@ -1,8 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { looking } from "@/base/focus";
-import { memoryLoaded } from "@/base/memory";
-import { online } from "@/base/state";
+import { looking, memoryLoaded, online } from "@/base";
 import { editedNote, openLeftEdit } from "../editing";
 
 /** Only where the user looks: an edit that opens unseen would hold its note with nothing to say so. */

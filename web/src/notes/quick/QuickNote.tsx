@@ -1,20 +1,23 @@
 import { ChevronDown, Lightbulb, X } from "lucide-preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { focusHomeIfFree, focusNoteBox } from "@/base/focus";
-import { ALT, stepThrough, withCommandKey } from "@/base/keys";
-import { hideWindow, isNative, onNative } from "@/base/native";
-import { connection } from "@/base/state";
-import { showToast } from "@/base/toasts";
+import {
+  ALT,
+  connection,
+  focusHomeIfFree,
+  focusNoteBox,
+  hideWindow,
+  isNative,
+  onNative,
+  showToast,
+  stepThrough,
+  t,
+  withCommandKey,
+} from "@/base";
 import { tabChoices } from "@/sessions/menuItems";
 import { StatePill } from "@/sessions/StatePill";
+import { Swatch } from "@/sessions/Swatch";
 import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { DialogLayer, dialogIsOpen } from "@/ui/Dialog";
-import { FieldError } from "@/ui/fields";
-import { MenuLayer, openMenu } from "@/ui/Menu";
-import { Phrase } from "@/ui/Phrase";
-import { Toasts } from "@/ui/Toasts";
+import { Button, dialogIsOpen, FieldError, Overlays, openMenu, Phrase } from "@/ui";
 import { Composer } from "../Composer";
 import { quickNote } from "./state";
 
@@ -63,7 +66,7 @@ function Target({ quick }: { quick: Quick }) {
   return (
     <header class="quick-target" aria-live="polite">
       <Button look="quiet" local aria-haspopup="menu" label={label} onClick={(event) => open(event.currentTarget)}>
-        {session ? <span class="swatch" style={{ "--session": session.color }} /> : <Lightbulb />}
+        {session ? <Swatch session={session} /> : <Lightbulb />}
         <bdi class="ellipsis">{labelOf(tab)}</bdi>
         <ChevronDown />
       </Button>
@@ -104,9 +107,7 @@ export function QuickNote() {
           <Phrase text={t(`connection.${connection.value}`)} />
         </FieldError>
       )}
-      <Toasts />
-      <MenuLayer />
-      <DialogLayer />
+      <Overlays />
     </main>
   );
 }

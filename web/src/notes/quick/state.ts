@@ -1,7 +1,7 @@
 // The quick-note box: one draft, and the tab that it is aimed at.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { keep, memoryLoaded, recall } from "@/base/memory";
+import { keep, memoryLoaded, recall } from "@/base";
 import { IDEABOX, lastUsed, sessionOf, tabs, takesNotes } from "@/sessions/state";
 import { Draft } from "../drafts";
 

@@ -1,14 +1,12 @@
 import { Reply } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
+import { showToast, t } from "@/base";
 import { labelOf, sessionOf, takesNotes } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { FieldError } from "@/ui/fields";
+import { Button, FieldError } from "@/ui";
 import { Draft, moveToNoteBox } from "../drafts";
 import { tabOf } from "../state";
-import { TextBox } from "../textBox/TextBox";
+import { ReplyField } from "../textBox/ReplyField";
 
 const drafts = new Map<string, Draft>();
 
@@ -60,25 +58,21 @@ export function FollowUp({ note }: { note: Note }) {
     );
   return (
     <div>
-      <div class="field reply">
-        <div>
-          <TextBox
-            id={id}
-            label={t("follow_up.label", { tab: labelOf(tab) })}
-            placeholder={t("follow_up.placeholder")}
-            rows={1}
-            value={text}
-            uploads={draft.uploads}
-            onChange={write}
-            onAppend={(line) => draft.append(line)}
-            onSubmit={send}
-            onKey={onKey}
-          />
-        </div>
+      <ReplyField
+        id={id}
+        label={t("follow_up.label", { tab: labelOf(tab) })}
+        placeholder={t("follow_up.placeholder")}
+        value={text}
+        uploads={draft.uploads}
+        onChange={write}
+        onAppend={(line) => draft.append(line)}
+        onSubmit={send}
+        onKey={onKey}
+      >
         <Button look="primary" disabled={draft.isEmpty} title={t("composer.send_hint")} onClick={send}>
           {t("composer.send")}
         </Button>
-      </div>
+      </ReplyField>
       {draft.error.value && <FieldError>{t("composer.failed", { reason: draft.error.value })}</FieldError>}
     </div>
   );

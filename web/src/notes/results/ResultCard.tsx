@@ -1,18 +1,14 @@
 import { CircleCheck, CircleDot, CircleStop, FileMinus, FilePen, type LucideIcon, Trash2 } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { online } from "@/base/state";
-import { moment, stopwatch } from "@/base/time";
-import { attempt } from "@/base/toasts";
+import { attempt, online, plural, stopwatch, t } from "@/base";
 import { sessionOf, takesNotes } from "@/sessions/state";
-import { Card, type Tone } from "@/ui/Card";
-import { FoldedMarkdown } from "@/ui/FoldedMarkdown";
+import { Card, FoldedMarkdown, Time, type Tone } from "@/ui";
 import { Attempts } from "../Attempts";
 import { notesApi } from "../api";
 import { NoteOffer } from "../NoteResult";
 import { tabOf } from "../state";
-import { Doubt } from "../UncertainOutcome";
+import { UncertainOutcome } from "../UncertainOutcome";
 import { firstLine, statusWords } from "../words";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
@@ -73,7 +69,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
       <Card {...look} title={firstLine(note.text)} actions={badge}>
         <p class="facts">
           <span>{statusWords(note)}</span>
-          {note.ended_at && <time dateTime={note.ended_at}>{moment(note.ended_at)}</time>}
+          {note.ended_at && <Time at={note.ended_at} />}
           {note.duration !== null && (
             <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
           )}
@@ -86,7 +82,7 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
         )}
         <Files note={note} />
         <Attempts note={note} />
-        <Doubt note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
+        <UncertainOutcome note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
         <FollowUp note={note} />
       </Card>
     </li>

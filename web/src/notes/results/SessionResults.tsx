@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { readStored, writeStored } from "@/base/stored";
-import { Button } from "@/ui/Button";
-import { Disclosure } from "@/ui/Disclosure";
+import { readStored, t, writeStored } from "@/base";
+import { ShowOlder } from "@/ui";
+import { FoldingList } from "../FoldingList";
 import { ResultCard, resultKey } from "./ResultCard";
 import { useResults } from "./useResults";
 
@@ -18,28 +17,19 @@ export function SessionResults({ session }: { session: Session }) {
   }
 
   if (!notes?.length) return null;
+  const unread = session.unread > 0 && <span class="unread">{t("results.unread", { count: session.unread })}</span>;
   return (
-    <section class="history results">
-      <Disclosure expanded={expanded} onToggle={toggle}>
-        {t("results.title")}{" "}
-        {session.unread > 0 ? (
-          <span class="unread">{t("results.unread", { count: session.unread })}</span>
-        ) : (
-          <span>{showOlder ? `${notes.length}+` : notes.length}</span>
-        )}
-      </Disclosure>
-      {expanded && (
-        <ol aria-label={t("results.title")}>
-          {notes.map((note) => (
-            <ResultCard key={resultKey(note)} note={note} isNew={isNew(note)} readOnLeaving={ended} />
-          ))}
-        </ol>
-      )}
-      {expanded && showOlder && (
-        <Button look="quiet" onClick={showOlder}>
-          {t("results.older")}
-        </Button>
-      )}
-    </section>
+    <FoldingList
+      class="results"
+      title={t("results.title")}
+      count={unread || <span>{showOlder ? `${notes.length}+` : notes.length}</span>}
+      expanded={expanded}
+      onToggle={toggle}
+      more={<ShowOlder label="results.older" onClick={showOlder} />}
+    >
+      {notes.map((note) => (
+        <ResultCard key={resultKey(note)} note={note} isNew={isNew(note)} readOnLeaving={ended} />
+      ))}
+    </FoldingList>
   );
 }

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
-import { useFetched } from "@/ui/useFetched";
+import { useFetched } from "@/ui";
 import { notesApi } from "../api";
 import { notesOf } from "../state";
 

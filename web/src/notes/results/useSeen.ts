@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { looking } from "@/base/focus";
-import { dialogIsOpen } from "@/ui/Dialog";
+import { looking } from "@/base";
+import { dialogIsOpen } from "@/ui";
 
 const DWELL_MS = 1000;
 /** Of the element, or of the window for one that is too tall for that. */

@@ -1,8 +1,7 @@
 import { X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { withCommandKey } from "@/base/keys";
-import { Button } from "@/ui/Button";
+import { t, withCommandKey } from "@/base";
+import { Button } from "@/ui";
 import { imagesIn, withoutImages } from "./attachments";
 import { dropTargets, filesHover, type Paths } from "./drops";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
@@ -11,11 +10,11 @@ import type { Uploads } from "./uploads";
 import { useAttaching } from "./useAttaching";
 import "@/ui/undo";
 
-interface Props {
+export interface TextBoxProps {
   id?: string;
   label: string;
   placeholder?: string;
-  rows: number;
+  rows?: number;
   value: string;
   /** `onSubmit`, and each button that does the same, must wait for them. */
   uploads: Uploads;
@@ -39,7 +38,8 @@ function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted
 }
 
 /** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
-export function TextBox({ id, label, placeholder, rows, value, uploads, onChange, onAppend, onSubmit, onKey }: Props) {
+export function TextBox(props: TextBoxProps) {
+  const { id, label, placeholder, rows = 1, value, uploads, onChange, onAppend, onSubmit, onKey } = props;
   const element = useRef<HTMLTextAreaElement>(null);
   const { inserting, attach, onPaste, offer, answerOffer } = useAttaching(element, uploads, onAppend);
   const latestAttach = useRef(attach);

@@ -1,9 +1,7 @@
 import { ImageOff, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { fileName } from "@/base/paths";
-import { pass } from "@/base/signIn";
-import { Button } from "@/ui/Button";
+import { fileName, pass, t } from "@/base";
+import { Button } from "@/ui";
 import { thumbnailUrl } from "../api";
 
 export function Thumbnail({ path }: { path: string }) {

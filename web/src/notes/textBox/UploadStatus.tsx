@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { Progress } from "@/ui/Progress";
+import { t } from "@/base";
+import { Progress } from "@/ui";
 import type { Uploads } from "./uploads";
 
 export function UploadStatus({ uploads }: { uploads: Uploads }) {

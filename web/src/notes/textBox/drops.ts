@@ -1,9 +1,7 @@
 // Files that are dropped anywhere on the window go to the text box in use.
 
 import { signal } from "@preact/signals";
-import { t } from "@/base/catalog";
-import { onNative } from "@/base/native";
-import { showToast } from "@/base/toasts";
+import { onNative, showToast, t } from "@/base";
 import { selectedTab } from "@/sessions/selection";
 import { labelOf } from "@/sessions/state";
 import { notesApi } from "../api";

@@ -1,6 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
+import { showToast, t } from "@/base";
 
 /** The files that are on their way into one text. It belongs to the text, since a box goes with a switch of tabs. */
 export class Uploads {

@@ -1,8 +1,6 @@
 import { Plus } from "lucide-preact";
-import { t } from "@/base/catalog";
-import { hintOf, keysOf } from "@/base/commands";
-import { Button } from "@/ui/Button";
-import { Shortcut } from "@/ui/Shortcut";
+import { hintOf, keysOf, t } from "@/base";
+import { Button, Shortcut } from "@/ui";
 import { openNewSession } from "./NewSessionDialog";
 
 export function NewSessionButton({ look }: { look: "quiet" | "primary" }) {

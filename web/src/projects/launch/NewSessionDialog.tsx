@@ -1,22 +1,16 @@
 import { effect, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Conversation, Note } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { keep, memoryLoaded, recall } from "@/base/memory";
+import { keep, memoryLoaded, recall, t } from "@/base";
 import { TextBox } from "@/notes/textBox/TextBox";
 import { Uploads } from "@/notes/textBox/uploads";
 import { selectedTab } from "@/sessions/selection";
 import { sessionOf } from "@/sessions/state";
-import { openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { Field, Select } from "@/ui/fields";
-import { useFetched } from "@/ui/useFetched";
-import { useLookup } from "@/ui/useLookup";
-import { useTask } from "@/ui/useTask";
+import { Field, FormDialog, openDialog, Select, useFetched, useLookup, useTask } from "@/ui";
 import { projectsApi } from "../api";
 import { FolderField } from "../FolderField";
 import { isPath } from "../paths";
-import { land } from "../state";
+import { openStarted } from "../state";
 import { TrustWarning } from "../TrustWarning";
 import { asWorktree, BranchFields, NO_BRANCH } from "../worktrees/BranchFields";
 
@@ -76,7 +70,7 @@ function NewSessionDialog({ note, conversation }: Props) {
       });
       // The dialog may have been opened again, for another session.
       const isSpent = form.value === sent || isShown();
-      await land(started, isShown).finally(() => isSpent && change({ ...BLANK, text: note ? text : "" }));
+      await openStarted(started, isShown).finally(() => isSpent && change({ ...BLANK, text: note ? text : "" }));
     });
 
   const container = pad.value?.has_devcontainer;

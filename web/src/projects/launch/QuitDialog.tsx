@@ -1,17 +1,11 @@
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { closeDialog, openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { useTask } from "@/ui/useTask";
+import { t } from "@/base";
+import { FormDialog, openDialog, useTask } from "@/ui";
 import { projectsApi } from "../api";
 
 function QuitDialog({ session }: { session: Session }) {
   const task = useTask();
-  const quit = () =>
-    task.run(async (isShown) => {
-      await projectsApi.quit(session.id);
-      if (isShown()) closeDialog();
-    });
+  const quit = () => task.finish(() => projectsApi.quit(session.id));
   return (
     <FormDialog
       title={t("quit.title", { tab: session.label })}

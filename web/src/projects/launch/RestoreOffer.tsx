@@ -1,15 +1,8 @@
 import { History } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { shortPath } from "@/base/paths";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { FieldError, Tick } from "@/ui/fields";
-import { Notice } from "@/ui/Notice";
-import { Progress } from "@/ui/Progress";
-import { useFetched } from "@/ui/useFetched";
-import { useTask } from "@/ui/useTask";
+import { attempt, plural, shortPath, t } from "@/base";
+import { Button, Checkbox, FieldError, Notice, Progress, useFetched, useTask } from "@/ui";
 import { projectsApi } from "../api";
 import { restorable, showRestored } from "../state";
 
@@ -47,12 +40,12 @@ function Offer() {
       <ol>
         {offered.map(({ session, label, agent_name, cwd, notes, resumes }) => (
           <li key={session}>
-            <Tick
+            <Checkbox
               on={chosen.includes(session)}
               onChange={(on) => setSkipped(on ? skipped.filter((id) => id !== session) : [...skipped, session])}
             >
               <bdi class="ellipsis">{label}</bdi>
-            </Tick>
+            </Checkbox>
             <p class="facts">
               <bdi class="ellipsis" title={cwd}>
                 {shortPath(cwd)}
@@ -64,7 +57,7 @@ function Offer() {
           </li>
         ))}
       </ol>
-      {task.error && <FieldError>{task.error}</FieldError>}
+      <FieldError>{task.error}</FieldError>
     </section>
   );
 }

@@ -1,9 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { Progress } from "@/ui/Progress";
+import { attempt, t } from "@/base";
+import { Button, Progress } from "@/ui";
 import { projectsApi } from "../api";
 import { showRestored } from "../state";
 

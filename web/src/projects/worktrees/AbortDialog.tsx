@@ -1,16 +1,8 @@
-import { TriangleAlert } from "lucide-preact";
 import type { Aborted } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { closeDialog, Dialog, openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { Lines } from "@/ui/Lines";
-import { Notice } from "@/ui/Notice";
-import { Phrase } from "@/ui/Phrase";
-import { useLookup } from "@/ui/useLookup";
-import { useTask } from "@/ui/useTask";
+import { showToast, t } from "@/base";
+import { Button, closeDialog, Dialog, FormDialog, openDialog, Phrase, useLookup, useTask } from "@/ui";
 import { projectsApi } from "../api";
+import { LinesNotice } from "../LinesNotice";
 
 /** A toast would be gone before the command in it has been copied. */
 function KeptDialog({ aborted: { message, losses } }: { aborted: Aborted }) {
@@ -19,9 +11,7 @@ function KeptDialog({ aborted: { message, losses } }: { aborted: Aborted }) {
     <Dialog label={t("worktree.aborted")}>
       <div class="form">
         <p class="prose ways-on">{hasOnlyOurBackticks ? <Phrase text={message} /> : message}</p>
-        <div class="trust">
-          <Lines lines={losses} />
-        </div>
+        <LinesNotice lines={losses} />
       </div>
       <div class="dialog-bar">
         <p />
@@ -56,10 +46,7 @@ export function AbortDialog({ path, onDone }: { path: string; onDone: () => void
     >
       {preview && <p class="prose">{t("worktree.abort_about", { path: preview.path })}</p>}
       {preview && preview.losses.length > 0 && (
-        <div class="trust">
-          <Notice tone="attention" role="alert" icon={TriangleAlert} title={t("worktree.abort_losses")} />
-          <Lines lines={preview.losses} />
-        </div>
+        <LinesNotice notice={{ role: "alert", title: t("worktree.abort_losses") }} lines={preview.losses} />
       )}
     </FormDialog>
   );

@@ -1,7 +1,6 @@
 import type { Launchpad } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { Field, Select, Tick } from "@/ui/fields";
-import { useLookup } from "@/ui/useLookup";
+import { t } from "@/base";
+import { Checkbox, CodeInput, Field, Select, useLookup } from "@/ui";
 import { type NewWorktree, projectsApi } from "../api";
 import { isPath } from "../paths";
 
@@ -36,19 +35,15 @@ export function BranchFields({ path, launchpad, form, onChange, optional }: Prop
   return (
     <>
       <Field id="launch-branch" label={t("launch.branch")}>
-        <input
+        <CodeInput
           id="launch-branch"
-          class="input"
           placeholder={optional ? t("launch.optional") : undefined}
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
           aria-describedby="launch-place"
           aria-invalid={place.error !== undefined}
           data-autofocus={!optional || undefined}
           disabled={noGit && !form.branch}
           value={form.branch}
-          onInput={(event) => onChange({ branch: event.currentTarget.value })}
+          onChange={(typed) => onChange({ branch: typed })}
         />
         <p id="launch-place" data-tone={place.error && "danger"}>
           {place.error ?? about}
@@ -62,9 +57,9 @@ export function BranchFields({ path, launchpad, form, onChange, optional }: Prop
             options={[["", t("launch.base_default")], ...branches.map((name): [string, string] => [name, name])]}
             onChange={(base) => onChange({ base })}
           />
-          <Tick on={form.copy ?? launchpad?.copy_conversations ?? false} onChange={(copy) => onChange({ copy })}>
+          <Checkbox on={form.copy ?? launchpad?.copy_conversations ?? false} onChange={(copy) => onChange({ copy })}>
             {t("launch.copy")}
-          </Tick>
+          </Checkbox>
         </Field>
       )}
     </>

@@ -1,18 +1,9 @@
-import { TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Created, Merged, Removal, Worktree } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { shortPath } from "@/base/paths";
-import { showToast } from "@/base/toasts";
-import { closeDialog, openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { Field, Select, Tick } from "@/ui/fields";
-import { Lines } from "@/ui/Lines";
-import { Notice } from "@/ui/Notice";
-import { Phrase } from "@/ui/Phrase";
-import { useLookup } from "@/ui/useLookup";
-import { useTask } from "@/ui/useTask";
+import { shortPath, showToast, t } from "@/base";
+import { Checkbox, closeDialog, Field, FormDialog, openDialog, Phrase, Select, useLookup, useTask } from "@/ui";
 import { projectsApi } from "../api";
+import { LinesNotice } from "../LinesNotice";
 import { TrustWarning } from "../TrustWarning";
 import { AbortDialog } from "./AbortDialog";
 import { asWorktree, BranchFields, NO_BRANCH } from "./BranchFields";
@@ -23,11 +14,7 @@ export function CreateDialog({ path, onDone }: { path: string; onDone: (created:
   const [form, setForm] = useState(NO_BRANCH);
   const pad = useLookup(path, () => projectsApi.launchpad(path));
   const task = useTask();
-  const create = () =>
-    task.run(async (isShown) => {
-      onDone(await projectsApi.createWorktree(path, asWorktree(form)));
-      if (isShown()) closeDialog();
-    });
+  const create = () => task.finish(() => projectsApi.createWorktree(path, asWorktree(form)).then(onDone));
   return (
     <FormDialog
       title={t("worktree.new")}
@@ -112,15 +99,10 @@ export function MergeDialog({ worktree, targets, onDone }: Props & { targets: st
       )}
       {result && (
         <>
-          <div class="trust">
-            <Notice
-              tone="attention"
-              role="alert"
-              icon={TriangleAlert}
-              title={t(stuck ? "worktree.conflicts" : "worktree.stopped")}
-            />
-            <Lines lines={result.conflicts} />
-          </div>
+          <LinesNotice
+            notice={{ role: "alert", title: t(stuck ? "worktree.conflicts" : "worktree.stopped") }}
+            lines={result.conflicts}
+          />
           <p class="prose ways-on">
             {[path, into, ...result.conflicts].join().includes("`") ? result.message : <Phrase text={result.message} />}
           </p>
@@ -161,15 +143,12 @@ export function RemoveDialog({ worktree, onDone }: Props) {
     >
       <p class="prose">{t("worktree.remove_about", { path: worktree.path })}</p>
       {worktree.branch && (
-        <Tick on={withBranch} onChange={choose}>
+        <Checkbox on={withBranch} onChange={choose}>
           {t("worktree.delete_branch")}
-        </Tick>
+        </Checkbox>
       )}
       {refusal && (
-        <div class="trust">
-          <Notice tone="danger" role="alert" icon={TriangleAlert} title={t("worktree.losses")} />
-          <Lines lines={refusal.losses} />
-        </div>
+        <LinesNotice notice={{ tone: "danger", role: "alert", title: t("worktree.losses") }} lines={refusal.losses} />
       )}
     </FormDialog>
   );

@@ -1,12 +1,10 @@
 import { GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
 import type { Worktree } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { shortPath } from "@/base/paths";
+import { plural, shortPath, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionOf } from "@/sessions/state";
 import { STATES, stateWords } from "@/sessions/status";
-import { Button } from "@/ui/Button";
-import { openDialog } from "@/ui/Dialog";
+import { Button, openDialog } from "@/ui";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { AbortDialog } from "./AbortDialog";
 import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";

@@ -1,5 +1,5 @@
 import type { AriaAttributes } from "preact";
-import { commandById, hintOf } from "@/base/commands";
+import { commandById, hintOf } from "@/base";
 import { Button } from "../Button";
 
 /** A command as an icon, with its keys in the tooltip. */

@@ -1,6 +1,5 @@
 import fuzzysort from "fuzzysort";
-import { t } from "@/base/catalog";
-import { commands, keysOf } from "@/base/commands";
+import { commands, keysOf, t } from "@/base";
 import { openDialog } from "../Dialog";
 import { type Found, Picker } from "../Picker";
 import { Shortcut } from "../Shortcut";

@@ -1,7 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { t } from "@/base/catalog";
-import { commandById, commands, panesAreShown } from "@/base/commands";
-import { KEYS, printKeys } from "@/base/keys";
+import { commandById, commands, KEYS, panesAreShown, printKeys, t } from "@/base";
 import { Dialog, openDialog } from "../Dialog";
 import { ShortcutRow } from "./ShortcutRow";
 

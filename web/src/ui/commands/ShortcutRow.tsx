@@ -1,10 +1,6 @@
 import { RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { baseApi } from "@/base/api";
-import { isRebound, readPress, settingName, toBinding } from "@/base/bindings";
-import { t } from "@/base/catalog";
-import { type Command, commands } from "@/base/commands";
-import { printKeys } from "@/base/keys";
+import { baseApi, type Command, commands, isRebound, printKeys, readPress, settingName, t, toBinding } from "@/base";
 import { Button } from "../Button";
 
 const MODIFIERS = ["Control", "Alt", "AltGraph", "Shift", "Meta"];

@@ -1,9 +1,21 @@
-import { type Command, commandWith } from "@/base/commands";
-import { focusHome, focusHomeIfFree, focusNoteBox, home, NOTE_BOX } from "@/base/focus";
-import { isChord, isPress, isWithin, withCommandKey } from "@/base/keys";
-import { hideWindow } from "@/base/native";
-import { shownPage, showPage } from "@/base/pages";
-import { toast, undoLast } from "@/base/toasts";
+import {
+  type Command,
+  commandWith,
+  focusHome,
+  focusHomeIfFree,
+  focusNoteBox,
+  hideWindow,
+  home,
+  isChord,
+  isPress,
+  isWithin,
+  NOTE_BOX,
+  shownPage,
+  showPage,
+  toast,
+  undoLast,
+  withCommandKey,
+} from "@/base";
 import { closeDialog, dialogIsOpen } from "../Dialog";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;

@@ -3,20 +3,19 @@ import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { FileInput, FileWarning, GitCompare, ListTree, MessageSquarePlus, Search } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Diff } from "@/api.gen";
-import { plural, t } from "@/base/catalog";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
+import { plural, t } from "@/base";
+import { Button, Notice } from "@/ui";
 import { workspaceApi } from "../api";
 import { Placeholder } from "../Placeholder";
-import { useWatching } from "../usePolling";
+import { usePolling } from "../usePolling";
 import type { ViewProps } from "../view";
 import { isCode, type Row, rowsOf } from "./diffRows";
-import { basics, bound, keptSpot, movesOf } from "./editorSetup";
+import { basics, bound, movesOf, openView } from "./editorSetup";
 import { pickTarget, type Target } from "./jumps";
 import { changesBetween } from "./merge";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
 
-const LOOK_MS = 3000;
+const POLL_MS = 3000;
 
 interface Props extends ViewProps {
   open(path: string, line: number): void;
@@ -66,7 +65,7 @@ export function DiffView(props: Props) {
 function WatchedDiff(props: Props) {
   const [diff, setDiff] = useState<Diff>();
   const [error, setError] = useState<string>();
-  const look = () =>
+  const poll = () =>
     workspaceApi.diff(props.session.id).then(
       (found) => {
         setDiff((known) => (JSON.stringify(known) === JSON.stringify(found) ? known : found));
@@ -74,9 +73,9 @@ function WatchedDiff(props: Props) {
       },
       (failure: Error) => setError(failure.message),
     );
-  useWatching(look, LOOK_MS);
+  usePolling(poll, POLL_MS);
 
-  if (diff?.files.length) return <Changes {...props} diff={diff} error={error} reload={look} />;
+  if (diff?.files.length) return <Changes {...props} diff={diff} error={error} reload={poll} />;
   const message = error ?? (diff && t(diff.in_git ? "diff.none" : "diff.no_git"));
   return message ? <Placeholder register={props.register} icon={GitCompare} text={message} /> : null;
 }
@@ -96,38 +95,24 @@ function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) 
     return true;
   }
   const searchLines = inView((view) => pickTarget(view, t("code.search_lines"), targets(view, isCode)));
-  const outline = inView((view) => {
-    pickTarget(
-      view,
-      t("diff.go_to_file"),
-      targets(view, ({ kind }) => kind === "file"),
-    );
-  });
+  const isFile = ({ kind }: Row) => kind === "file";
+  const outline = inView((view) => pickTarget(view, t("diff.go_to_file"), targets(view, isFile)));
   const note = inView(({ state }) => noteAboutRows(props.session.id, state));
 
   useLayoutEffect(() => {
-    const doc = textOf(rows);
-    const { selection, scrollTo, keeping } = keptSpot(props.place, "/diff", doc.length);
-    const view = new EditorView({
-      parent: host.current ?? undefined,
-      doc,
-      selection,
-      scrollTo,
-      extensions: [
-        keymap.of([bound("Enter", inView(openAt)), bound("Mod-f", searchLines)]),
-        EditorView.domEventHandlers({ dblclick: (_, view) => openAt(view) }),
-        basics(t("diff.label")),
-        EditorState.readOnly.of(true),
-        EditorView.lineWrapping,
-        rowsField.init(() => rows),
-        colouring,
-        lineNumbers({
-          formatNumber: (number, state) => String(numberOf(state.field(rowsField)[number - 1]) ?? ""),
-          domEventHandlers: { click: (view, { from }) => openAt(view, from) },
-        }),
-        keeping,
-      ],
-    });
+    const view = openView(host.current, props.place, "/diff", textOf(rows), [
+      keymap.of([bound("Enter", inView(openAt)), bound("Mod-f", searchLines)]),
+      EditorView.domEventHandlers({ dblclick: (_, view) => openAt(view) }),
+      basics(t("diff.label")),
+      EditorState.readOnly.of(true),
+      EditorView.lineWrapping,
+      rowsField.init(() => rows),
+      colouring,
+      lineNumbers({
+        formatNumber: (number, state) => String(numberOf(state.field(rowsField)[number - 1]) ?? ""),
+        domEventHandlers: { click: (view, { from }) => openAt(view, from) },
+      }),
+    ]);
     shown.current = view;
     props.register({ ...movesOf(view), searchLines, outline, reload: props.reload, send: note });
     return () => {
@@ -146,7 +131,7 @@ function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) 
   return (
     <div class="code-view diff-view">
       {error && <Notice tone="danger" icon={FileWarning} title={error} />}
-      {diff.cut && <Notice tone="attention" icon={FileWarning} title={t("diff.cut")} />}
+      {diff.cut && <Notice icon={FileWarning} title={t("diff.cut")} />}
       <div class="code-text" ref={host} />
       <div class="code-bar">
         <p class="ellipsis" data-tone="neutral">

@@ -4,27 +4,24 @@ import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { FileWarning, GitMerge, ListTree, MessageSquarePlus, Search, Undo2 } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { memoryLoaded } from "@/base/memory";
-import { attempt } from "@/base/toasts";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
+import { attempt, memoryLoaded, t } from "@/base";
+import { Button, Notice } from "@/ui";
 import { showFile } from "../actions";
 import { workspaceApi } from "../api";
 import { pickFile } from "../files/filePicker";
 import { markRecent } from "../files/recent";
 import { Placeholder } from "../Placeholder";
 import { layoutOf } from "../state";
-import { useWatching } from "../usePolling";
+import { usePolling } from "../usePolling";
 import { GLOBAL_TODO, type ViewProps } from "../view";
 import { type Buffer, ElsewhereError, openBuffer } from "./buffer";
-import { basics, bound, goTo, keptSpot, movesOf } from "./editorSetup";
+import { basics, bound, goTo, movesOf, openView } from "./editorSetup";
 import { searchLines, showOutline } from "./jumps";
 import { isProse, languageOf } from "./languages";
 import { conflictStart, type Side } from "./merge";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 const INDENT_SAMPLE = 20_000;
 
 export interface EditorHandle {
@@ -59,7 +56,7 @@ function WatchedFile(props: Props) {
   const opened = useRef<Opened>();
   const [{ error }, setStatus] = useState<{ error?: string; seen?: Opened }>({});
 
-  async function look(): Promise<Opened> {
+  async function poll(): Promise<Opened> {
     const address = { session: session.id, path };
     const known = opened.current;
     try {
@@ -78,15 +75,15 @@ function WatchedFile(props: Props) {
     return { buffer: await openBuffer(address, file), language, cited: file.cited };
   }
 
-  useWatching(async () => {
+  usePolling(async () => {
     try {
-      const seen = await look();
+      const seen = await poll();
       opened.current = seen;
       setStatus((status) => (status.seen === seen ? status : { seen }));
     } catch (failure) {
       setStatus({ error: (failure as Error).message });
     }
-  }, LOOK_MS);
+  }, POLL_MS);
 
   const buffer = opened.current?.buffer;
   const problem = buffer?.file.value.problem;
@@ -135,28 +132,20 @@ function OpenFile(props: Props & Opened & { error?: string }) {
 
   useLayoutEffect(() => {
     const { doc } = buffer;
-    const { selection, scrollTo, keeping } = keptSpot(props.place, path, doc.length);
-    const view = new EditorView({
-      parent: host.current ?? undefined,
-      doc,
-      selection,
-      scrollTo,
-      extensions: [
-        EditorView.updateListener.of((update) => buffer.follow(update)),
-        props.extensions ?? [],
-        keymap.of([bound("Mod-s", save), bound("Mod-f", inView(searchLines)), indentWithTab, ...historyKeymap]),
-        props.language,
-        basics(t("code.editor", { name })),
-        buffer.history(),
-        lineNumbers(),
-        bracketMatching(),
-        indentOnInput(),
-        indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(doc.sliceString(0, INDENT_SAMPLE))?.[0] ?? "  "),
-        isProse(name) ? EditorView.lineWrapping : [],
-        access.of([]),
-        keeping,
-      ],
-    });
+    const view = openView(host.current, props.place, path, doc, [
+      EditorView.updateListener.of((update) => buffer.follow(update)),
+      props.extensions ?? [],
+      keymap.of([bound("Mod-s", save), bound("Mod-f", inView(searchLines)), indentWithTab, ...historyKeymap]),
+      props.language,
+      basics(t("code.editor", { name })),
+      buffer.history(),
+      lineNumbers(),
+      bracketMatching(),
+      indentOnInput(),
+      indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(doc.sliceString(0, INDENT_SAMPLE))?.[0] ?? "  "),
+      isProse(name) ? EditorView.lineWrapping : [],
+      access.of([]),
+    ]);
     shown.current = view;
     buffer.views.add(view);
     if (path !== GLOBAL_TODO) markRecent(session, path);
@@ -183,12 +172,12 @@ function OpenFile(props: Props & Opened & { error?: string }) {
     <div class="code-view">
       {error && <Notice tone="danger" icon={FileWarning} title={error} />}
       {buffer.deleted.value && (
-        <Notice tone="attention" icon={FileWarning} title={t("code.deleted")}>
+        <Notice icon={FileWarning} title={t("code.deleted")}>
           {dirty && <Button onClick={moveEdits}>{t("code.move_edits")}</Button>}
         </Notice>
       )}
       {buffer.conflict.value !== null && (
-        <Notice tone="attention" icon={GitMerge} role="alert" title={t("code.conflict")}>
+        <Notice icon={GitMerge} role="alert" title={t("code.conflict")}>
           <Button local onClick={resolve("mine")}>
             {t("code.keep_mine")}
           </Button>

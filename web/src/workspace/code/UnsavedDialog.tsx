@@ -2,12 +2,10 @@
 
 import { Copy, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { attempt } from "@/base/toasts";
+import { copyText, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessions } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { closeDialog, Dialog, openDialog } from "@/ui/Dialog";
+import { Button, closeDialog, Dialog, openDialog } from "@/ui";
 import { showFile } from "../actions";
 import { workspaceApi } from "../api";
 import { change, layoutOf } from "../state";
@@ -37,8 +35,7 @@ function Row({ entry }: { entry: UnsavedFile }) {
     goToTab(session);
     showFile(session, layoutOf(session).focused, entry.address.path);
   }
-  const copy = () =>
-    attempt(navigator.clipboard.writeText(listedBuffer(entry).doc.toString()), { text: t("toast.copied") });
+  const copy = () => copyText(listedBuffer(entry).doc.toString());
   function discard() {
     // Undo is out of reach behind a dialog.
     closeDialog();

@@ -13,8 +13,7 @@ import {
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { CodeFile, FileForm } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { attempt, showToast } from "@/base/toasts";
+import { attempt, showToast, t } from "@/base";
 import { type Address, workspaceApi } from "../api";
 import { listedAs, listUnsaved, type UnsavedFile } from "../unsavedFiles";
 import { changesBetween, merged, type Side } from "./merge";
@@ -77,16 +76,16 @@ export class Buffer {
   }
 
   refresh(address: Address): Promise<CodeFile> {
-    return this.inTurn(() => this.look(address));
+    return this.inTurn(() => this.read(address));
   }
 
   /** Says whether the text is on disk. */
   async save(address: Address): Promise<boolean> {
     const work = this.inTurn(async () => {
-      await this.look(address);
+      await this.read(address);
       const { version } = this.file.value;
       await this.write(address).catch(async (error) => {
-        await this.look(address);
+        await this.read(address);
         if (this.file.value.version === version) throw error;
         await this.write(address);
       });
@@ -143,7 +142,7 @@ export class Buffer {
     return done;
   }
 
-  private async look(address: Address): Promise<CodeFile> {
+  private async read(address: Address): Promise<CodeFile> {
     const known = this.file.value;
     const file = await workspaceApi.read(address, known.version);
     if (file.id !== known.id) throw new ElsewhereError(t("code.elsewhere", { name: known.place }));

@@ -1,6 +1,6 @@
 // A diff as the lines of one text, each of which knows where it comes from.
 import type { FileDiff } from "@/api.gen";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 
 export interface Row {
   kind: "file" | "hunk" | "added" | "removed" | "same" | "remark";

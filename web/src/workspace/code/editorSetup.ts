@@ -2,7 +2,7 @@
 
 import { defaultKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { EditorSelection, type Extension } from "@codemirror/state";
+import { EditorSelection, type Extension, type Text } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -12,7 +12,7 @@ import {
   keymap,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { withCommandKey } from "@/base/keys";
+import { withCommandKey } from "@/base";
 import type { Place, ViewActions } from "../view";
 import "./code.css";
 
@@ -60,11 +60,11 @@ export const basics = (label: string): Extension => [
 
 type Spot = [name: string, anchor: number, head: number, top: number];
 
-/** The part of a view's setup that brings back its cursor and scroll position, and the extension that keeps them. */
-export function keptSpot(place: Place, name: string, length: number) {
+/** A view that starts with the cursor and scroll position that `place` has under this name, and keeps them there. */
+export function openView(parent: HTMLElement | null, place: Place, name: string, doc: Text | string, own: Extension) {
   const spots = () => place.get<Spot[]>("spots") ?? [];
   const [, ...kept] = spots().find(([other]) => other === name) ?? [name];
-  let [anchor = 0, head = 0, top = 0] = kept.map((position) => Math.min(position, length));
+  let [anchor = 0, head = 0, top = 0] = kept.map((position) => Math.min(position, doc.length));
   const store = () => {
     const others = spots().filter(([other]) => other !== name);
     place.set("spots", [[name, anchor, head, top], ...others].slice(0, MAX_SPOTS));
@@ -85,7 +85,8 @@ export function keptSpot(place: Place, name: string, length: number) {
     }),
   ];
   const scrollTo = top > 0 ? EditorView.scrollIntoView(top, { y: "start", yMargin: 0 }) : undefined;
-  return { selection: EditorSelection.single(anchor, head), scrollTo, keeping };
+  const selection = EditorSelection.single(anchor, head);
+  return new EditorView({ parent: parent ?? undefined, doc, selection, scrollTo, extensions: [own, keeping] });
 }
 
 export function goTo(view: EditorView, position: number): void {

@@ -4,10 +4,8 @@ import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import fuzzysort from "fuzzysort";
-import { t } from "@/base/catalog";
-import { showToast } from "@/base/toasts";
-import { openDialog } from "@/ui/Dialog";
-import { type Found, MAX_SHOWN, Picker } from "@/ui/Picker";
+import { showToast, t } from "@/base";
+import { type Found, MAX_SHOWN, openDialog, Picker } from "@/ui";
 import { goTo } from "./editorSetup";
 
 export interface Target {

@@ -1,6 +1,6 @@
 // Comparing and merging texts by lines.
 import { diff3Merge, diffIndices } from "node-diff3";
-import { t } from "@/base/catalog";
+import { t } from "@/base";
 
 export type Side = "mine" | "theirs" | "both";
 

@@ -1,14 +1,10 @@
 // A note that cites a file and its lines.
 import type { EditorState } from "@codemirror/state";
 import { useMemo, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { keep, recall } from "@/base/memory";
-import { showToast } from "@/base/toasts";
+import { keep, recall, showToast, t } from "@/base";
 import { newNoteId, notesApi } from "@/notes/api";
 import { PLAIN } from "@/notes/conditions/conditions";
-import { closeDialog, openDialog } from "@/ui/Dialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { useTask } from "@/ui/useTask";
+import { FormDialog, openDialog, useTask } from "@/ui";
 
 const MAX_QUOTED_LINES = 20;
 const MAX_QUOTED_WIDTH = 200;
@@ -43,12 +39,12 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
   const task = useTask();
   const quote = quoted(lines);
   const park = () =>
-    task.run(async (isShown) => {
+    task.finish(async () => {
       const fence = "`".repeat(Math.max(2, ...(quote.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
       const text = [`${words.trim()}\n`, source, ...(quote.trim() ? [fence, quote, fence] : [])].join("\n");
       await notesApi.add({ id, text, session, command: false, send: false, conditions: PLAIN });
       keep(keyOf(source), null);
-      if (isShown()) closeDialog();
+
       showToast({ text: t("code.parked") });
     });
   return (

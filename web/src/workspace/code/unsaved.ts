@@ -1,6 +1,6 @@
 // Unsaved edits outlive the page, together with the text that they were made from.
 
-import { keep, recall } from "@/base/memory";
+import { keep, recall } from "@/base";
 import { type Change, changesBetween } from "./merge";
 
 // The memory takes 1 MB a key.

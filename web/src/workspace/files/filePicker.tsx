@@ -2,13 +2,12 @@ import fuzzysort from "fuzzysort";
 import { File, type LucideIcon, PanelsTopLeft } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { FileList, Session } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { openDialog } from "@/ui/Dialog";
-import { type Found, MAX_SHOWN, Picker } from "@/ui/Picker";
+import { t } from "@/base";
+import { type Found, MAX_SHOWN, openDialog, Picker } from "@/ui";
 import { workspaceApi } from "../api";
 import { hasUnsaved } from "../unsavedFiles";
 import { indexed, type PathIndex } from "./pathIndex";
-import { type Match, pathSearch, rehearse } from "./pathSearch";
+import { type Match, pathSearch, warmUp } from "./pathSearch";
 import { recentFiles } from "./recent";
 
 interface Extra {
@@ -68,7 +67,7 @@ function FilePicker(props: Props) {
       .list(props.session.id)
       .then(async (listed) => {
         const index = await indexed(listed.paths);
-        await rehearse(index);
+        await warmUp(index);
         setList({ ...listed, index });
       })
       .catch((failure: Error) => setError(failure.message));

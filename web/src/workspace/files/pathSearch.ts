@@ -7,7 +7,7 @@ const MAX_FAVOURED = 200;
 const FAVOURED_BONUS = 0.1;
 const NAME_BONUS = 0.2;
 // Between them: whole words, loose letters, several words and no match.
-const REHEARSED = ["e", "ion", "ione", "srtn", "srtnl", "e t", "e/t", "qzx"];
+const WARM_UP_QUERIES = ["e", "ion", "ione", "srtn", "srtnl", "e t", "e/t", "qzx"];
 
 export interface Match {
   target: string;
@@ -34,9 +34,9 @@ export function pathSearch(index: PathIndex, favoured: string[], limit: number):
 }
 
 /** A search is several times slower until the browser has compiled it, which should not fall on the first keys. */
-export async function rehearse(index: PathIndex): Promise<void> {
+export async function warmUp(index: PathIndex): Promise<void> {
   const search = pathSearch(index, [], 1);
-  for (const typed of REHEARSED) {
+  for (const typed of WARM_UP_QUERIES) {
     search(typed);
     await new Promise((resolve) => setTimeout(resolve));
   }

@@ -1,5 +1,5 @@
 import type { Session } from "@/api.gen";
-import { keep, recall } from "@/base/memory";
+import { keep, recall } from "@/base";
 
 const KEY = "recent-files";
 const MAX_KEPT = 100;

@@ -9,11 +9,8 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "@/base/catalog";
-import { APPLE } from "@/base/keys";
-import { online } from "@/base/state";
-import { Button } from "@/ui/Button";
-import { openMenu } from "@/ui/Menu";
+import { APPLE, online, t } from "@/base";
+import { Button, openMenu } from "@/ui";
 import { Placeholder } from "../Placeholder";
 import type { ViewProps } from "../view";
 import { Display } from "./display";

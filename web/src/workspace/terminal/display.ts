@@ -1,8 +1,7 @@
 // A live terminal: its surface, its link to the backend, and its scrollback.
 
 import { effect, signal } from "@preact/signals";
-import { t } from "@/base/catalog";
-import { isChord } from "@/base/keys";
+import { isChord, t } from "@/base";
 import type { Place } from "../view";
 import { allowCopying, bytesOf, ignoreQueries, onPaste, ownAction } from "./input";
 import { type Closed, type Fit, type Kind, Link, type Screen } from "./link";

@@ -1,8 +1,6 @@
 // Keys and the clipboard. A terminal gets every key but those held with Cmd, or with Ctrl+Shift outside macOS.
 import type { Terminal } from "@xterm/xterm";
-import { t } from "@/base/catalog";
-import { isChord } from "@/base/keys";
-import { attempt, showToast } from "@/base/toasts";
+import { attempt, isChord, showToast, t } from "@/base";
 import { stepFontSize } from "./surface";
 
 const MAX_PASTE_CHARACTERS = 1_000_000;

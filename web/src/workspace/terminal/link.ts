@@ -1,5 +1,5 @@
 // One terminal's websocket. server/terminal_routes.py is the other end.
-import { openSocket } from "@/base/signIn";
+import { openSocket } from "@/base";
 
 export type Kind = "agent" | "shell";
 

@@ -1,9 +1,7 @@
 // Scrolling shows a copy of tmux's history over the live screen. Copy mode would scroll the user's own terminal too.
 
 import { signal } from "@preact/signals";
-import { t } from "@/base/catalog";
-import { get } from "@/base/request";
-import { attempt } from "@/base/toasts";
+import { attempt, get, t } from "@/base";
 import type { Place } from "../view";
 import { Surface } from "./surface";
 

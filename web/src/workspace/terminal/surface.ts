@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, type ITheme, Terminal } from "@xterm/xterm";
-import { keep, recall } from "@/base/memory";
+import { keep, recall } from "@/base";
 import type { Size } from "./link";
 
 const FONT = { key: "terminal-font", usual: 13, smallest: 8, largest: 32 };

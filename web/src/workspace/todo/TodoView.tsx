@@ -3,28 +3,20 @@
 import { FileWarning, ListPlus, ListTodo, ShieldQuestionMark } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Note, Todo, Unconfirmed } from "@/api.gen";
-import { t } from "@/base/catalog";
-import { KEYS } from "@/base/keys";
-import { get, post } from "@/base/request";
-import { moment } from "@/base/time";
-import { attempt, showToast } from "@/base/toasts";
-import { draftOf } from "@/notes/drafts";
+import { attempt, get, KEYS, moment, post, showToast, t } from "@/base";
+import { moveToNoteBox } from "@/notes/drafts";
 import { holdWords } from "@/notes/words";
-import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
-import { Phrase } from "@/ui/Phrase";
-import { SteadyButton } from "@/ui/SteadyButton";
+import { Button, Notice, Phrase, SteadyButton } from "@/ui";
 import { refocus, waitWanted } from "../actions";
 import { Editor, type EditorHandle } from "../code/Editor";
 import { useWantedLine } from "../code/useWantedLine";
 import { Placeholder } from "../Placeholder";
-import { useWatching } from "../usePolling";
+import { usePolling } from "../usePolling";
 import { PROJECT_TODO, type ViewActions, type ViewProps } from "../view";
 import { goToDraft, markWait, waitMark } from "./draftLine";
 import { TypeAhead } from "./typeAhead";
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 
 function fateOf({ at, status, hold, hold_detail }: Note): string {
   if (at) return t("workspace.todo.scheduled", { time: moment(at) });
@@ -70,17 +62,14 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     setError(undefined);
     return found;
   }
-  const look = () => take(get<Todo>(route));
-  useWatching(() => lastEdit.current.then(look).catch((failure: Error) => setError(failure.message)), LOOK_MS);
+  const poll = () => take(get<Todo>(route));
+  usePolling(() => lastEdit.current.then(poll).catch((failure: Error) => setError(failure.message)), POLL_MS);
 
   function typeOn() {
     const [text, view] = [typeAhead.release(), shown.current?.view];
     if (!text) return;
-    if (view)
-      return view.dispatch(view.state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.type" });
-    const tab = sessionOf(session.id) ? session.id : IDEABOX;
-    draftOf(tab).append(text);
-    showToast({ text: t("workspace.todo.rescued", { tab: labelOf(tab) }) });
+    if (view) view.dispatch(view.state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.type" });
+    else moveToNoteBox(text, session.id, "workspace.todo.rescued");
   }
 
   /** One at a time. The backend edits the file on disk, so what was typed goes there first. */
@@ -103,7 +92,7 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     sending.current = true;
     await onDisk(async () => {
       showToast({ text: fateOf(await post<Note>(`${route}/send`)) });
-      return look();
+      return poll();
     });
     sending.current = false;
   }

@@ -1,0 +1,11 @@
+import { DialogLayer } from "./Dialog";
+import { MenuLayer } from "./Menu";
+import { Toasts } from "./Toasts";
+
+export const Overlays = () => (
+  <>
+    <Toasts />
+    <MenuLayer />
+    <DialogLayer />
+  </>
+);

@@ -1,0 +1,3 @@
+import { moment } from "@/base";
+
+export const Time = ({ at }: { at: string }) => <time dateTime={at}>{moment(at)}</time>;
