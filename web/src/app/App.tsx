@@ -16,7 +16,7 @@ import { TabPage } from "./TabPage";
 function Banners() {
   const state = connection.value;
   return (
-    <div class="banners">
+    <div class="banners notice-stack page-width">
       {state !== "online" && (
         <Notice tone="danger" role="alert" icon={Unplug} title={<Phrase text={t(`connection.${state}`)} />} />
       )}

@@ -50,7 +50,7 @@ function LeftNotes({ session }: { session: Session }) {
 
 export function SessionNotices({ session }: { session: Session }) {
   return (
-    <div class="notices">
+    <div class="notices notice-stack">
       <StartWarnings session={session} />
       {session.state === "ended" ? (
         <Closed session={session} />

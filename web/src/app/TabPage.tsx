@@ -17,7 +17,7 @@ const Workspace = lazy(async () => (await import("@/workspace/Workspace")).Works
 function ReportBody({ session }: { session: Session }) {
   return (
     <>
-      <div class="notices">
+      <div class="notices notice-stack">
         <AnswerCard session={session} />
       </div>
       <div class="scroller">

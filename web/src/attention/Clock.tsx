@@ -9,7 +9,7 @@ export function Clock({ since }: { since: string }) {
     return () => clearInterval(timer);
   }, []);
   return (
-    <time class="clock" dateTime={since} title={t("needs.waited", { time: moment(since) })}>
+    <time class="clock hint" dateTime={since} title={t("needs.waited", { time: moment(since) })}>
       {stopwatch(now - Date.parse(since))}
     </time>
   );

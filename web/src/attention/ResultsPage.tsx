@@ -49,7 +49,7 @@ function Heading({ tab, label }: { tab: string; label?: string | null }) {
   return (
     <div class="session-heading">
       <h3 class="ellipsis">{label}</h3>
-      <span class="where">{t("state.ended")}</span>
+      <span class="where hint">{t("state.ended")}</span>
     </div>
   );
 }

@@ -19,7 +19,7 @@ function AutoSwitch({ session }: { session: Session }) {
         />
         {t("auto.label")}
       </label>
-      <span id="auto-budget" class="ellipsis">
+      <span id="auto-budget" class="ellipsis hint">
         {t(session.auto ? "auto.used" : "auto.off", budget)}
       </span>
     </div>
@@ -48,7 +48,7 @@ export function Footer({ session, notes }: { session: Session; notes: Note[] }) 
   return (
     <footer class="footer" style={{ "--session": session.color, "--session-ink": textColorOn(session.color) }}>
       {key && (
-        <p class="caveat">
+        <p class="caveat hint">
           <Info />
           <span>
             <Phrase text={t(key)} />

@@ -83,7 +83,7 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
               {t("composer.command")}
             </label>
           ) : (
-            !empty && <span class="field-hint">{t("composer.new_line", { keys: KEYS.newLine })}</span>
+            !empty && <span class="field-hint hint">{t("composer.new_line", { keys: KEYS.newLine })}</span>
           )}
           <Button
             look="quiet"

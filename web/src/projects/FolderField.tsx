@@ -93,7 +93,7 @@ export function FolderField({ id, value, onChange, projects }: Props) {
       />
       {Boolean(projects?.length) && <ChevronDown />}
       <div
-        class="picker-options"
+        class="picker-options floating"
         id={`${id}-list`}
         role="listbox"
         tabIndex={-1}

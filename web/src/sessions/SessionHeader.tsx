@@ -12,7 +12,7 @@ export function SessionHeader({ session, children }: { session?: Session; childr
   if (!session) {
     return (
       <header class="header">
-        <h1>{t("ideabox")}</h1>
+        <h1 class="title">{t("ideabox")}</h1>
         <p class="facts">{t("ideabox.about")}</p>
       </header>
     );

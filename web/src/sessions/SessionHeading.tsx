@@ -15,7 +15,7 @@ export function SessionHeading({ session, children }: { session: Session; childr
           <bdi class="ellipsis">{session.label}</bdi>
         </button>
       </h3>
-      <span class="where ellipsis" title={session.cwd}>
+      <span class="where ellipsis hint" title={session.cwd}>
         {placeWords(session)}
       </span>
       {children}

@@ -19,14 +19,14 @@ export function SessionList({ noteCount }: { noteCount: (tab: string) => number 
     <div class="tabs-scroller" onWheel={onTabWheel}>
       <div class="tabs" role="tablist" aria-label={t("tabs.label")} aria-orientation="vertical" onKeyDown={onKeyDown}>
         <SessionRow noteCount={noteCount} />
-        <span class="tabs-heading" aria-hidden="true">
+        <span class="tabs-heading hint" aria-hidden="true">
           {t("tabs.sessions")}
         </span>
         {sessions.value.map((session) => (
           <SessionRow key={session.id} noteCount={noteCount} session={session} />
         ))}
       </div>
-      {sessions.value.length === 0 && <p class="side-empty">{t("tabs.none")}</p>}
+      {sessions.value.length === 0 && <p class="side-empty hint">{t("tabs.none")}</p>}
     </div>
   );
 }

@@ -39,7 +39,7 @@ function NameEditor({ session }: { session: Session }) {
   return (
     <input
       ref={element}
-      class="name-editor"
+      class="name-editor title"
       aria-label={t("session.name")}
       dir="auto"
       spellcheck={false}
@@ -53,7 +53,7 @@ export function SessionName({ session }: { session: Session }) {
   if (renaming.value === session.id) return <NameEditor session={session} />;
   return (
     <h1
-      class="ellipsis"
+      class="ellipsis title"
       dir="auto"
       title={session.label}
       onDblClick={() => takesNotes(session) && startRename(session)}

@@ -61,8 +61,8 @@ export function SessionRow({ session, noteCount }: { session?: Session; noteCoun
           {session.moved && session.state !== "ended" && (
             <span class="tab-moved" role="img" aria-label={t("tabs.moved")} title={t("tabs.moved")} />
           )}
-          <span class="tab-state ellipsis">{state}</span>
-          <span class="tab-time">{elapsed(session.since)}</span>
+          <span class="tab-state ellipsis hint">{state}</span>
+          <span class="tab-time hint">{elapsed(session.since)}</span>
         </>
       )}
     </button>

@@ -30,7 +30,7 @@ export function SetupHelp() {
   if (!firstRun && shown.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
-    <section class="setup" aria-label={t("checks.title")} tabIndex={0}>
+    <section class="setup page-width" aria-label={t("checks.title")} tabIndex={0}>
       {firstRun ? <FirstSteps /> : <h2>{t("checks.title")}</h2>}
       {shown.length > 0 && <CheckList checks={shown} onFixed={refresh} />}
       {firstRun && (

@@ -90,7 +90,7 @@ function Menu({ menu }: { menu: OpenMenu }) {
   const groups = menu.groups.filter((group) => group.length > 0);
   return (
     <div class="menu-backdrop" onPointerDown={closeIfOutside}>
-      <div class="menu" role="menu" aria-label={menu.label} ref={element} onKeyDown={onKeyDown}>
+      <div class="menu floating" role="menu" aria-label={menu.label} ref={element} onKeyDown={onKeyDown}>
         {groups.map((group, index) => [
           index > 0 && <hr />,
           group.map(({ label, icon: Icon, run, keys, disabled, danger, color, checked }) => (

@@ -18,10 +18,10 @@ export function PageFrame({ title, about, actions, top, children }: Props) {
   return (
     <div class="page">
       <header class="page-title">
-        <h1 class="ellipsis">{title}</h1>
+        <h1 class="ellipsis title">{title}</h1>
         {actions}
         <Button look="quiet" icon={X} label={t("dialog.close")} local onClick={() => showPage(null)} />
-        <p>{about}</p>
+        <p class="hint">{about}</p>
       </header>
       {top}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}

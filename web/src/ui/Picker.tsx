@@ -149,7 +149,7 @@ export function Picker({ label, find, loading, remark }: Props) {
             {found.icon && <found.icon />}
             <bdi class="ellipsis">{withHits(found.label, found.hits)}</bdi>
             {found.detail !== undefined && (
-              <bdi class="ellipsis picker-aside">{withHits(found.detail, found.detailHits)}</bdi>
+              <bdi class="ellipsis picker-aside hint">{withHits(found.detail, found.detailHits)}</bdi>
             )}
             {found.marks}
           </button>

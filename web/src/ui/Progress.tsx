@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 
 export function Progress({ children }: { children: ComponentChildren }) {
   return (
-    <span class="progress">
+    <span class="progress hint">
       <LoaderCircle />
       {children}
     </span>

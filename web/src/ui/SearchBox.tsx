@@ -23,7 +23,7 @@ export function stepThroughFound(event: KeyboardEvent, rows: string, key = event
 export function SearchBox({ label, placeholder = label, value, onChange, onKeyDown, children }: Props) {
   return (
     <div class="search-box">
-      <label class="field">
+      <label class="field hint">
         <Search />
         <input
           type="search"

@@ -18,7 +18,7 @@ export function Toasts() {
   return (
     <div class="toasts" aria-live="polite" ref={region}>
       {current && (
-        <div class="toast" role={current.failed ? "alert" : undefined}>
+        <div class="toast floating" role={current.failed ? "alert" : undefined}>
           {current.failed && <CircleAlert />}
           <p>{current.text}</p>
           {current.undo && (

@@ -117,7 +117,7 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
 
   return (
     <section
-      class="pane"
+      class="pane column"
       aria-label={t("workspace.pane", { number: index + 1, view: nameOf(pane.view) })}
       data-view={pane.view}
       data-in-use={inUse}
@@ -135,7 +135,7 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
         onFocus={() => actions()?.focus()}
       />
       <PaneBar {...props} />
-      <div class="pane-body">
+      <div class="pane-body column">
         <PaneView key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
       </div>
     </section>

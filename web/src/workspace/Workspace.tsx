@@ -29,7 +29,7 @@ export function Workspace({ session, actions, queue }: Props) {
   useWindowEvent("resize", () => setWidth(measure()));
 
   return (
-    <div class="workspace" role="tabpanel" aria-labelledby={tabElementId(session.id)}>
+    <div class="workspace column" role="tabpanel" aria-labelledby={tabElementId(session.id)}>
       <SessionHeader session={session}>
         <div class="pane-counts">
           {["one", "two", "three"].map((name, index) => (

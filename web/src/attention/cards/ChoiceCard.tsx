@@ -46,7 +46,7 @@ function Question({ session, request, choice, index }: RequestProps & { choice: 
     <fieldset class="choice" disabled={!request.answerable}>
       <legend class="prose" dir="auto">
         {choice.question}
-        {choice.multiple && <small>{t("request.several")}</small>}
+        {choice.multiple && <small class="hint">{t("request.several")}</small>}
       </legend>
       {choice.options.map(({ label, description }) => (
         <label key={label}>
@@ -57,7 +57,7 @@ function Question({ session, request, choice, index }: RequestProps & { choice: 
             onChange={(event) => tick(label, event.currentTarget.checked)}
           />
           <span dir="auto">
-            {label} {description && <small>{description}</small>}
+            {label} {description && <small class="hint">{description}</small>}
           </span>
         </label>
       ))}

@@ -22,7 +22,7 @@ export function WaitsFor({ note }: { note: Note }) {
   const running = note.hold_detail === "check_running" ? note.hold_detail : null;
   const reason = isUntimed ? "scheduled_ideabox" : (note.waits_for ?? running);
   return (
-    <div class="waits-for">
+    <div class="waits-for hint">
       <ConditionChips conditions={note} tab={tabOf(note)} awaited={note.awaited} />
       {reason && !isStuck(note) && <p>{holdWords(reason)}</p>}
     </div>

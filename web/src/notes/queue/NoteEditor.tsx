@@ -34,7 +34,7 @@ export function NoteEditor({ note }: { note: Note }) {
         onKey={cancelOnEscape}
       />
       <div class="field-bar">
-        {note.session && <span class="field-hint">{t("editor.held")}</span>}
+        {note.session && <span class="field-hint hint">{t("editor.held")}</span>}
         <Button look="quiet" local onClick={cancelEdit}>
           {t("editor.cancel")}
           <Shortcut keys={KEYS.escape} />

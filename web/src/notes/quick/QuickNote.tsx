@@ -74,7 +74,7 @@ function Target({ quick }: { quick: Quick }) {
       <span class="quick-hint">
         {quick.targets.value.length > 1 && (
           <>
-            <kbd>{ALT}↑↓</kbd> {t("quick.switch")}
+            <span class="shortcut">{ALT}↑↓</span> {t("quick.switch")}
           </>
         )}
       </span>

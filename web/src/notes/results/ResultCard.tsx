@@ -26,7 +26,7 @@ function Files({ note: { files, file_count: count } }: { note: Note }) {
   const shown = all ? files : files.slice(0, FIRST_FILES);
   const more = t("results.more_files", { count: count - shown.length });
   return (
-    <ul class="chips result-files" aria-label={plural("results.files", count)}>
+    <ul class="chips result-files hint" aria-label={plural("results.files", count)}>
       {shown.map(({ path, deleted }) => (
         <li key={path} class="chip" data-tone="neutral" title={path}>
           {deleted ? <FileMinus role="img" aria-label={t("status.deleted")} /> : <FilePen />}
@@ -36,7 +36,7 @@ function Files({ note: { files, file_count: count } }: { note: Note }) {
       {all && count > shown.length && <li>{more}</li>}
       {files.length > FIRST_FILES && (
         <li>
-          <button type="button" class="link" aria-expanded={all} onClick={() => setAll(!all)}>
+          <button type="button" class="link hint" aria-expanded={all} onClick={() => setAll(!all)}>
             {all ? t("text.less") : more}
           </button>
         </li>

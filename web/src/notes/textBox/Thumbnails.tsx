@@ -11,7 +11,7 @@ export function Thumbnail({ path }: { path: string }) {
   const source = loadedFrom ?? (pass.value && `${thumbnailUrl(path)}&token=${pass.value}`);
   if (!source || source === failedAt) {
     return (
-      <span class="thumbnail missing" title={path}>
+      <span class="thumbnail missing hint" title={path}>
         <ImageOff />
         <bdi class="ellipsis">{fileName(path)}</bdi>
       </span>

@@ -10,14 +10,14 @@ export function UploadStatus({ uploads }: { uploads: Uploads }) {
   }, [uploads]);
   if (uploads.waiting.value) {
     return (
-      <p class="upload-status" role="status">
+      <p class="upload-status hint" role="status">
         <Progress>{t("attach.waiting")}</Progress>
       </p>
     );
   }
   if (!uploads.problem) return null;
   return (
-    <p class="upload-status prose" role="alert">
+    <p class="upload-status prose hint" role="alert">
       {uploads.problem}
     </p>
   );

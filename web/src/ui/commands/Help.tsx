@@ -8,7 +8,7 @@ export type KeyRow = [label: string, ...keys: string[]];
 function Group({ title, rows, children }: { title: string; rows: KeyRow[]; children?: ComponentChildren }) {
   return (
     <div>
-      <h3>{title}</h3>
+      <h3 class="hint">{title}</h3>
       <dl>
         {children}
         {rows.map(([label, ...keys]) => (
@@ -56,7 +56,7 @@ function Help({ fixedKeys }: { fixedKeys: Record<string, KeyRow[]> }) {
         ))}
         {last}
       </section>
-      <p class="help-hint">{t("keys.hint")}</p>
+      <p class="help-hint hint">{t("keys.hint")}</p>
     </Dialog>
   );
 }

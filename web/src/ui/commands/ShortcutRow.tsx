@@ -48,7 +48,7 @@ export function ShortcutRow({ command }: { command: Command }) {
         <button
           type="button"
           id={`keys-${id}`}
-          class="keys-button"
+          class="keys-button hint"
           aria-labelledby={`command-${id} keys-${id}`}
           aria-pressed={recording}
           onClick={(event) => {

@@ -129,7 +129,7 @@ function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) 
 
   const count = (wanted: Row["kind"]) => rows.filter(({ kind }) => kind === wanted).length;
   return (
-    <div class="code-view diff-view">
+    <div class="code-view diff-view column">
       {error && <Notice tone="danger" icon={FileWarning} title={error} />}
       {diff.cut && <Notice icon={FileWarning} title={t("diff.cut")} />}
       <div class="code-text" ref={host} />

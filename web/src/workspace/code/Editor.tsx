@@ -169,7 +169,7 @@ function OpenFile(props: Props & Opened & { error?: string }) {
   const dirty = buffer.dirty.value;
   const state = dirty ? t("code.unsaved") : read_only ? t("code.read_only") : version ? "" : t("code.new");
   return (
-    <div class="code-view">
+    <div class="code-view column">
       {error && <Notice tone="danger" icon={FileWarning} title={error} />}
       {buffer.deleted.value && (
         <Notice icon={FileWarning} title={t("code.deleted")}>

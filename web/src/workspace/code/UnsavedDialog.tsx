@@ -46,7 +46,7 @@ function Row({ entry }: { entry: UnsavedFile }) {
     <li>
       <div title={place}>
         <bdi class="ellipsis">{place.slice(nameAt)}</bdi>
-        <span class="ellipsis pane-title unsaved-folder">
+        <span class="ellipsis pane-title hint">
           <bdi>{place.slice(0, nameAt - 1)}</bdi>
         </span>
       </div>

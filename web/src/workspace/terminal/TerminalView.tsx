@@ -78,7 +78,7 @@ function Attached({ session, kind, place, register }: Props) {
   }
 
   return (
-    <div class="terminal-view" data-kind={kind}>
+    <div class="terminal-view column" data-kind={kind}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: each item of the menu has a key */}
       <div
         class="terminal-stage"
@@ -97,7 +97,7 @@ function Attached({ session, kind, place, register }: Props) {
         </div>
       )}
       {screen?.shared && !closed && (
-        <div class="terminal-shared">
+        <div class="terminal-shared hint">
           <span class="ellipsis">
             {t(display?.insist.value ? "terminal.fitted" : "terminal.shared", {
               size: `${screen.columns}×${screen.rows}`,

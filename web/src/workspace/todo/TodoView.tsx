@@ -146,7 +146,7 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     );
   }
   return (
-    <div class="todo-view">
+    <div class="todo-view column">
       {todo.unconfirmed.map((item, index) => (
         <Doubt key={item.id} item={item} place={index} onConfirm={() => confirm(item.id)} />
       ))}
