@@ -12,6 +12,7 @@ import { Button, Notice, Overlays, Phrase } from "@/ui";
 import { openRequested } from "./routing";
 import { Sidebar } from "./Sidebar";
 import { TabPage } from "./TabPage";
+import "./App.css";
 
 function Banners() {
   const state = connection.value;

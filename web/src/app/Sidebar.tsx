@@ -6,6 +6,7 @@ import { SessionList } from "@/sessions/SessionList";
 import { unreadCount } from "@/sessions/state";
 import { CommandButton, Count, SideEntry, type Tone, UnreadCount } from "@/ui";
 import { UnsavedEntry } from "@/workspace/UnsavedEntry";
+import "./Sidebar.css";
 
 const TOOLS = [
   "session.new",

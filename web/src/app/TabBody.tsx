@@ -14,6 +14,7 @@ import { notesOf } from "@/notes/state";
 import { openNewSession } from "@/projects/launch/NewSessionDialog";
 import { sessionOf, takesNotes } from "@/sessions/state";
 import { SessionNotices } from "./SessionNotices";
+import "./TabBody.css";
 
 const EXTRAS: RowExtras = {
   sendLabel: (note) => offerFor(note).send,

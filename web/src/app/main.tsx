@@ -12,7 +12,6 @@ import { followAppearance } from "./appearance";
 import { registerAllCommands } from "./commands";
 import { followUrl } from "./routing";
 import { stayConnected } from "./socket";
-import "@/styles/index.css";
 
 function Root() {
   if (catalog.value && loaded.value) return isQuick ? <QuickNote /> : <App />;

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { moment, stopwatch, t } from "@/base";
+import "./Clock.css";
 
 /** The time since a moment, running by the second. */
 export function Clock({ since }: { since: string }) {

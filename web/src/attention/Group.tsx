@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import "./Group.css";
 
 interface Props {
   title: string;

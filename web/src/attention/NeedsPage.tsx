@@ -11,6 +11,7 @@ import { Clock } from "./Clock";
 import { AnswerCard } from "./cards/AnswerCard";
 import { Group } from "./Group";
 import { type Needy, waiting } from "./state";
+import "./NeedsPage.css";
 
 /** In the order of `Need.group`. */
 const GROUPS = ["blocked", "stopped", "finished"] as const;

@@ -14,6 +14,7 @@ import { sessionOf, sessions, unreadCount } from "@/sessions/state";
 import { Button, Empty, Notice, PageFrame, ShowOlder } from "@/ui";
 import { Group } from "./Group";
 import { waiting } from "./state";
+import "./ResultsPage.css";
 
 function UnfinishedNotice({ title, show }: { title: string; show: () => void }) {
   return (

@@ -5,6 +5,7 @@ import { toggleSend } from "@/notes/actions";
 import { Button, Phrase, Switch, textColorOn } from "@/ui";
 import { deliveryApi } from "./api";
 import { nextNote, offerFor } from "./holds";
+import "./Footer.css";
 
 function AutoSwitch({ session }: { session: Session }) {
   const budget = { used: session.auto_used, max: Number(settings.value.max_auto_advance) };

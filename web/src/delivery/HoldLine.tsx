@@ -5,6 +5,7 @@ import { notesApi } from "@/notes/api";
 import { holdWords } from "@/notes/words";
 import { Button } from "@/ui";
 import { nextNote, offerFor } from "./holds";
+import "./HoldLine.css";
 
 /** Why the next note is not going now, and the way past that. */
 export function HoldLine({ session, notes }: { session: Session; notes: Note[] }) {

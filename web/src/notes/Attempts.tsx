@@ -1,6 +1,7 @@
 import type { Attempt, Note } from "@/api.gen";
 import { t } from "@/base";
 import { ClampedText, Time } from "@/ui";
+import "./Attempts.css";
 
 function Line({ attempt: { number, outcome, cause, sent_at, result } }: { attempt: Attempt }) {
   return (

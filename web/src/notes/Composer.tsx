@@ -7,6 +7,7 @@ import { ConditionChips } from "./conditions/ConditionChips";
 import { openConditions } from "./conditions/ConditionsDialog";
 import type { Draft } from "./drafts";
 import { TextBox } from "./textBox/TextBox";
+import "./Composer.css";
 
 function stepIntoQueue(event: KeyboardEvent, box: HTMLTextAreaElement): void {
   if (event.key !== "ArrowDown" || event.shiftKey || event.altKey || box.selectionStart < box.value.length) return;

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import "./FoldingList.css";
 
 interface Props {
   title: string;

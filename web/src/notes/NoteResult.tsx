@@ -2,6 +2,7 @@ import { Sparkles } from "lucide-preact";
 import type { Note } from "@/api.gen";
 import { t } from "@/base";
 import { ClampedText } from "@/ui";
+import "./NoteResult.css";
 
 export function NoteOffer({ note }: { note: Note }) {
   if (!note.offer) return null;

@@ -2,6 +2,7 @@ import type { Note } from "@/api.gen";
 import { ClampedText } from "@/ui";
 import { imagesIn, withoutImages } from "./textBox/attachments";
 import { Thumbnails } from "./textBox/Thumbnails";
+import "./NoteText.css";
 
 /** A note's words, with its images as pictures in place of their paths. */
 export function NoteText({ note }: { note: Note }) {

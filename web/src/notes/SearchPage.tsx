@@ -9,6 +9,7 @@ import { Button, Empty, PageFrame, SearchBox, ShowOlder, stepThroughFound, Time,
 import { notesApi } from "./api";
 import { queues, tabOf } from "./state";
 import { statusWords } from "./words";
+import "./SearchPage.css";
 
 const PAGE = 50;
 const LEAD_CHARACTERS = 60;

@@ -3,6 +3,7 @@ import { attempt, type Key, t } from "@/base";
 import { Button } from "@/ui";
 import { deleteNote, finishNote } from "./actions";
 import { notesApi } from "./api";
+import "./UncertainOutcome.css";
 
 function whatHappened(note: Note): Key {
   const last = note.attempts.at(-1);

@@ -3,6 +3,7 @@ import { t } from "@/base";
 import { Checkbox, Field, FormDialog, useTask } from "@/ui";
 import { projectsApi } from "./api";
 import { FolderField } from "./FolderField";
+import "./AddProjectDialog.css";
 
 export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
   const [path, setPath] = useState("");

@@ -5,6 +5,7 @@ import { shortPath, stepThrough, t } from "@/base";
 import { CodeInput, useLookup } from "@/ui";
 import { projectsApi } from "./api";
 import { findProjects, isPath } from "./paths";
+import "./FolderField.css";
 
 type Choice = Pick<Project, "path" | "name"> & Partial<Project>;
 const MOST_SHOWN = 50;

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Notice, type NoticeProps } from "@/ui";
+import "./LinesNotice.css";
 
 interface Props {
   label?: string;

@@ -10,6 +10,7 @@ import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectPage } from "./ProjectPage";
 import { findProjects } from "./paths";
+import "./ProjectsPage.css";
 
 /** The root of a project that is to be opened, once the list is here. */
 const wanted = signal<string | null>(null);

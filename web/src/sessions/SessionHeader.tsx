@@ -6,6 +6,7 @@ import { StatePill } from "./StatePill";
 import { StatusChips } from "./StatusChips";
 import { Swatch } from "./Swatch";
 import { takesNotes } from "./state";
+import "./SessionHeader.css";
 
 /** The children are its buttons. */
 export function SessionHeader({ session, children }: { session?: Session; children?: ComponentChildren }) {

@@ -4,6 +4,7 @@ import { t } from "@/base";
 import { goToTab } from "./navigation";
 import { Swatch } from "./Swatch";
 import { placeWords } from "./status";
+import "./SessionHeading.css";
 
 /** Names a session in a list of several, and leads to its tab. */
 export function SessionHeading({ session, children }: { session: Session; children?: ComponentChildren }) {

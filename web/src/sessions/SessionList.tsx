@@ -4,6 +4,7 @@ import { SessionRow, tabElementId } from "./SessionRow";
 import { selectedTab, selectTab } from "./selection";
 import { sessions, tabs } from "./state";
 import { onTabWheel } from "./tabGestures";
+import "./SessionList.css";
 
 function onKeyDown(event: KeyboardEvent) {
   const next = stepThrough(tabs.value, selectedTab.value, event.key);

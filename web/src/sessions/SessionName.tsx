@@ -4,9 +4,10 @@ import type { Session } from "@/api.gen";
 import { attempt, focusHome, t } from "@/base";
 import { sessionsApi } from "./api";
 import { takesNotes } from "./state";
+import "./SessionName.css";
 
 /** The session whose name is being edited. */
-export const renaming = signal<string | null>(null);
+const renaming = signal<string | null>(null);
 
 export function startRename(session: Session): void {
   renaming.value = session.id;

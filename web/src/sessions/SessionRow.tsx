@@ -8,6 +8,7 @@ import { selectedTab } from "./selection";
 import { IDEABOX, tabs } from "./state";
 import { activityWords, lookOf, placeWords } from "./status";
 import { dragRole, dragTab } from "./tabGestures";
+import "./SessionRow.css";
 
 export const tabElementId = (tab: string) => `tab-${tab}`;
 

@@ -1,6 +1,7 @@
 import type { Session } from "@/api.gen";
 import { elapsed } from "@/base";
 import { lookOf, stateWords } from "./status";
+import "./StatePill.css";
 
 export function StatePill({ session }: { session: Session }) {
   const { icon: Icon, tone } = lookOf(session);

@@ -4,6 +4,7 @@ import { attempt, catalog, focusNoteBox, focusPage, t } from "@/base";
 import { sessions } from "@/sessions/state";
 import { Button, CopyCommand, Phrase, useFetched, useWindowEvent } from "@/ui";
 import { setupApi } from "./api";
+import "./CheckList.css";
 
 const LOOKS = {
   ok: { icon: CircleCheck, tone: "good" },

@@ -5,6 +5,7 @@ import { attempt, baseApi, commandById, online, showToast, t } from "@/base";
 import { Button, CopyCommand, Phrase, Select, Switch } from "@/ui";
 import { setupApi } from "./api";
 import { SettingTable } from "./SettingTable";
+import "./SettingRow.css";
 
 interface ControlProps {
   setting: Setting;

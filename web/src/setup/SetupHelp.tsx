@@ -3,6 +3,7 @@ import { NewSessionButton } from "@/projects/launch/NewSessionButton";
 import { sessions } from "@/sessions/state";
 import { Phrase } from "@/ui";
 import { CheckList, useChecks } from "./CheckList";
+import "./SetupHelp.css";
 
 function FirstSteps() {
   return (

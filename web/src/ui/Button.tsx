@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes } from "preact";
 import { online } from "@/base";
+import "./Button.css";
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
   look?: "primary" | "plain" | "quiet" | "danger";

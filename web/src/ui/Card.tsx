@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import "./Card.css";
 
 export type Tone = "working" | "good" | "attention" | "danger" | "neutral";
 

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import "./Chip.css";
 
 interface Props {
   /** What the value is. */

@@ -1,6 +1,7 @@
 import { Copy } from "lucide-preact";
 import { copyText, t } from "@/base";
 import { Button } from "./Button";
+import "./CopyCommand.css";
 
 export function CopyCommand({ command }: { command: string }) {
   return (

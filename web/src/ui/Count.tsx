@@ -1,4 +1,5 @@
 import { plural } from "@/base";
+import "./Count.css";
 
 /** A number in a pill. Zero is not shown. */
 export function Count({ count, label, ...rest }: { count: number; label: string; class?: string; title?: string }) {

@@ -4,6 +4,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "@/base";
 import { Button } from "./Button";
+import "./Dialog.css";
 
 const shown = signal<VNode | null>(null);
 const element = () => document.querySelector("dialog");

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { Phrase } from "./Phrase";
+import "./Empty.css";
 
 interface Props {
   icon?: LucideIcon;

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { Markdown } from "./Markdown";
 import { MoreOrLess } from "./MoreOrLess";
 import { useCut } from "./useCut";
+import "./FoldedMarkdown.css";
 
 /** An agent's message, folded if it is long. The children stand in for its end while that is folded away. */
 export function FoldedMarkdown({ html, children }: { html: string; children: ComponentChildren }) {

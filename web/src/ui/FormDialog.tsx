@@ -6,6 +6,7 @@ import { closeDialog, Dialog } from "./Dialog";
 import { Progress } from "./Progress";
 import { Shortcut } from "./Shortcut";
 import type { Task } from "./useTask";
+import "./FormDialog.css";
 
 interface Props {
   title: string;

@@ -1,3 +1,5 @@
+import "./Markdown.css";
+
 /** `html` must come from the backend's renderer, which escapes all of an agent's own markup, quotes included. */
 export function Markdown({ html }: { html: string }) {
   const adapted = html

@@ -3,6 +3,7 @@ import { Check, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { stepThrough } from "@/base";
 import { Shortcut } from "./Shortcut";
+import "./Menu.css";
 
 export interface MenuItem {
   label: string;

@@ -1,6 +1,7 @@
 import { type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Tone } from "./Card";
+import "./Notice.css";
 
 export interface NoticeProps {
   tone?: Tone;

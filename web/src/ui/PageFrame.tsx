@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { focusPage, showPage, t } from "@/base";
 import { Button } from "./Button";
+import "./PageFrame.css";
 
 interface Props {
   title: string;

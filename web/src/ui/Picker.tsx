@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { isPress, stepThrough, t } from "@/base";
 import { closeDialog, Dialog } from "./Dialog";
+import "./Picker.css";
 
 /** For a list that is too long to show. */
 export const MAX_SHOWN = 30;

@@ -1,6 +1,7 @@
 import { Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { stepThrough } from "@/base";
+import "./SearchBox.css";
 
 interface Props {
   label: string;

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import type { Tone } from "./Card";
+import "./SideEntry.css";
 
 interface Props extends Pick<ButtonHTMLAttributes, "title" | "aria-current"> {
   name: string;

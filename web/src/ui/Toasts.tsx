@@ -2,6 +2,7 @@ import { CircleAlert, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { KEYS, showToast, t, toast, undoLast } from "@/base";
 import { Button } from "./Button";
+import "./Toasts.css";
 
 const SHOWN_MS = 8000;
 

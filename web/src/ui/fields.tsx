@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide-preact";
 import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes } from "preact";
+import "./fields.css";
 
 export function Field({ id, label, children }: { id: string; label: string; children: ComponentChildren }) {
   return (

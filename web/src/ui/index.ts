@@ -1,4 +1,7 @@
 // Parts that know no subject. Their style sheets come before any subject's, so a subject can override them.
+import "./tokens.css";
+import "./base.css";
+
 export * from "./Button";
 export * from "./Card";
 export * from "./Chip";

@@ -1,5 +1,6 @@
 import { t } from "@/base";
 import { change, layoutOf } from "./state";
+import "./Divider.css";
 
 const LEAST_PART = 0.15;
 const KEY_STEP = 0.05;

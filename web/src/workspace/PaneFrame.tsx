@@ -11,6 +11,7 @@ import { change, closePane, layoutOf, type Pane, placeOf, showView, type ViewNam
 import { hasUnsaved } from "./unsavedFiles";
 import { GLOBAL_TODO, PROJECT_TODO, type ViewActions } from "./view";
 import { ICONS, nameOf, VIEW_NAMES } from "./viewNames";
+import "./PaneFrame.css";
 
 interface Props {
   session: Session;

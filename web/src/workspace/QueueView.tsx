@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { focusNoteBox } from "@/base";
 import type { ViewProps } from "./view";
+import "./QueueView.css";
 
 const LINE_PX = 20;
 const PAGE_SHARE = 0.9;

@@ -2,6 +2,7 @@ import { FilePen } from "lucide-preact";
 import { attempt, t } from "@/base";
 import { SideEntry } from "@/ui";
 import { unsavedFiles } from "./unsavedFiles";
+import "./UnsavedEntry.css";
 
 /** In the side list, which stays in sight whatever becomes of the files' sessions. */
 export function UnsavedEntry() {

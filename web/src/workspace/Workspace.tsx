@@ -7,6 +7,7 @@ import { CommandButton, useWindowEvent } from "@/ui";
 import { Divider } from "./Divider";
 import { PaneFrame } from "./PaneFrame";
 import { layoutOf, shownPanes } from "./state";
+import "./Workspace.css";
 
 /** Panes that would be narrower stand above each other. */
 const LEAST_WIDTH_PX = 280;

@@ -9,6 +9,7 @@ import { PermissionCard } from "./PermissionCard";
 import { QuestionCard } from "./QuestionCard";
 import { GoOn, StallCard } from "./StallCard";
 import { UnknownCard } from "./UnknownCard";
+import "./AnswerCard.css";
 
 /** For any other stall, the tab has the cause and the way on beside the note. */
 const CARDS_ON_TAB = ["budget", "refused", "refused_in_box", "missing", "unresumed", "no_folder"];

@@ -5,6 +5,7 @@ import { Card, Input, SteadyButton } from "@/ui";
 import { type Answer, answerOf, isAnswering, writeAnswer } from "../answers";
 import { decide, type RequestProps } from "./decide";
 import { InTerminal } from "./InTerminal";
+import "./ChoiceCard.css";
 
 function pickOf({ options, multiple }: Choice, index: number, { ticked, own }: Answer): string {
   const labels = options.map(({ label }) => label).filter((label) => ticked[index]?.includes(label));

@@ -1,6 +1,7 @@
 import type { Session } from "@/api.gen";
 import { attempt, baseApi, hasPassed, moment, online, settings, t } from "@/base";
 import { Switch } from "@/ui";
+import "./LimitReset.css";
 
 export function LimitReset({ session: { resets_at: at } }: { session: Session }) {
   const resume = (on: boolean) => attempt(baseApi.setSetting("resume_after_limit", on));

@@ -6,6 +6,7 @@ import { answerOf, isAnswering, writeAnswer } from "../answers";
 import { Detail } from "./Detail";
 import { decide, type RequestProps } from "./decide";
 import { InTerminal } from "./InTerminal";
+import "./PermissionCard.css";
 
 export function PermissionCard(props: RequestProps) {
   const { session, request, place } = props;

@@ -10,6 +10,7 @@ import { Button, Card, FoldedMarkdown, SteadyButton } from "@/ui";
 import { answerOf, isAnswering, replyBoxId, sendAnswer, uploadsOf, writeAnswer } from "../answers";
 import { attentionApi } from "../api";
 import { InTerminal } from "./InTerminal";
+import "./QuestionCard.css";
 
 /** A long message is folded, and the sentence that asks stands under it. */
 function Message({ session: { question, question_html: html } }: { session: Session }) {

@@ -6,6 +6,7 @@ import type { Conditions } from "../api";
 import { findNote } from "../state";
 import { firstLine } from "../words";
 import { conditionsOf, isPlain, PLAIN } from "./conditions";
+import "./ConditionChips.css";
 
 export const ICONS: Record<keyof Conditions, LucideIcon> = {
   parked: CircleParking,

@@ -10,6 +10,7 @@ import { ICONS } from "./ConditionChips";
 import { conditionsOf, lastCheck, rememberCheck } from "./conditions";
 import { NoteSelect } from "./NoteSelect";
 import { asTyped, TimeField } from "./TimeField";
+import "./ConditionsDialog.css";
 
 const idOf = (name: keyof Conditions) => `condition-${name}`;
 

@@ -9,6 +9,7 @@ import { holdWords } from "../words";
 import { ConditionChips } from "./ConditionChips";
 import { changeConditions } from "./ConditionsDialog";
 import { conditionsOf } from "./conditions";
+import "./WaitsFor.css";
 
 const isOrphaned = (note: Note) => note.waits_for?.startsWith("after_") ?? false;
 const hasFailed = (note: Note) => note.waits_for === "check_failed";

@@ -2,6 +2,7 @@ import type { Session } from "@/api.gen";
 import { KEYS, t } from "@/base";
 import { sessions } from "@/sessions/state";
 import { Empty } from "@/ui";
+import "./EmptyQueue.css";
 
 export function EmptyQueue({ session }: { session?: Session }) {
   // With no sessions, SetupHelp teaches the next step.

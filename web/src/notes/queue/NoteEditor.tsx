@@ -4,6 +4,7 @@ import { KEYS, t } from "@/base";
 import { Button, Shortcut } from "@/ui";
 import { cancelEdit, edit, saveEdit } from "../editing";
 import { TextBox } from "../textBox/TextBox";
+import "./NoteEditor.css";
 
 const EDITOR = "note-editor";
 

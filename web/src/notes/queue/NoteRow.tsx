@@ -27,6 +27,7 @@ import { NoteEditor } from "./NoteEditor";
 import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 import { dragRow } from "./rowDrag";
 import { rowAction } from "./rowKeys";
+import "./NoteRow.css";
 
 const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon?: LucideIcon }>> = {
   armed: { tone: "good" },

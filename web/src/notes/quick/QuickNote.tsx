@@ -20,6 +20,7 @@ import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
 import { Button, dialogIsOpen, FieldError, Overlays, openMenu, Phrase } from "@/ui";
 import { Composer } from "../Composer";
 import { quickNote } from "./state";
+import "./QuickNote.css";
 
 type Quick = ReturnType<typeof quickNote>;
 

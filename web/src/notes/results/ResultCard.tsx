@@ -12,6 +12,7 @@ import { UncertainOutcome } from "../UncertainOutcome";
 import { firstLine, statusWords } from "../words";
 import { FollowUp } from "./FollowUp";
 import { useSeen } from "./useSeen";
+import "./ResultCard.css";
 
 const FIRST_FILES = 5;
 const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon: LucideIcon }>> = {

@@ -9,6 +9,7 @@ import { UploadStatus } from "./UploadStatus";
 import type { Uploads } from "./uploads";
 import { useAttaching } from "./useAttaching";
 import "@/ui/undo";
+import "./TextBox.css";
 
 export interface TextBoxProps {
   id?: string;

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { fileName, pass, t } from "@/base";
 import { Button } from "@/ui";
 import { thumbnailUrl } from "../api";
+import "./Thumbnails.css";
 
 export function Thumbnail({ path }: { path: string }) {
   // An image takes no headers. One that has loaded keeps its address, and so stays while thenq is away.

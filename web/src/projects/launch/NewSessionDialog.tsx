@@ -13,6 +13,7 @@ import { isPath } from "../paths";
 import { openStarted } from "../state";
 import { TrustWarning } from "../TrustWarning";
 import { asWorktree, BranchFields, NO_BRANCH } from "../worktrees/BranchFields";
+import "./NewSessionDialog.css";
 
 const BLANK = { ...NO_BRANCH, path: null as string | null, preset: "", text: "" };
 

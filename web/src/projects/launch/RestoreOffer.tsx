@@ -5,6 +5,7 @@ import { attempt, plural, shortPath, t } from "@/base";
 import { Button, Checkbox, FieldError, Notice, Progress, useFetched, useTask } from "@/ui";
 import { projectsApi } from "../api";
 import { restorable, showRestored } from "../state";
+import "./RestoreOffer.css";
 
 function Offer() {
   const [offered = [], refresh] = useFetched(projectsApi.restorable, [restorable.value]);

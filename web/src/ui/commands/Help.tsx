@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { commandById, commands, KEYS, panesAreShown, printKeys, t } from "@/base";
 import { Dialog, openDialog } from "../Dialog";
 import { ShortcutRow } from "./ShortcutRow";
+import "./Help.css";
 
 export type KeyRow = [label: string, ...keys: string[]];
 

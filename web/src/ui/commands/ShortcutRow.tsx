@@ -2,6 +2,7 @@ import { RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { baseApi, type Command, commands, isRebound, printKeys, readPress, settingName, t, toBinding } from "@/base";
 import { Button } from "../Button";
+import "./ShortcutRow.css";
 
 const MODIFIERS = ["Control", "Alt", "AltGraph", "Shift", "Meta"];
 

@@ -14,6 +14,7 @@ import { basics, bound, movesOf, openView } from "./editorSetup";
 import { pickTarget, type Target } from "./jumps";
 import { changesBetween } from "./merge";
 import { noteAbout, selectedLines, sourceOf } from "./selectionNote";
+import "./DiffView.css";
 
 const POLL_MS = 3000;
 

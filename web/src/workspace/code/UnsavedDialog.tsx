@@ -11,6 +11,7 @@ import { workspaceApi } from "../api";
 import { change, layoutOf } from "../state";
 import { type UnsavedFile, unsavedFiles } from "../unsavedFiles";
 import { listedBuffer } from "./buffer";
+import "./UnsavedDialog.css";
 
 /** Its own session may be gone, or have moved to another checkout. */
 async function sessionWith({ address: { session, path }, file }: UnsavedFile): Promise<string | undefined> {

@@ -14,7 +14,7 @@ import {
 import { tags } from "@lezer/highlight";
 import { withCommandKey } from "@/base";
 import type { Place, ViewActions } from "../view";
-import "./code.css";
+import "./editorSetup.css";
 
 const MAX_SPOTS = 30;
 const PAGE_SHARE = 0.9;

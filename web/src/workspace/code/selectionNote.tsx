@@ -5,6 +5,7 @@ import { keep, recall, showToast, t } from "@/base";
 import { newNoteId, notesApi } from "@/notes/api";
 import { PLAIN } from "@/notes/conditions/conditions";
 import { FormDialog, openDialog, useTask } from "@/ui";
+import "./selectionNote.css";
 
 const MAX_QUOTED_LINES = 20;
 const MAX_QUOTED_WIDTH = 200;

@@ -9,6 +9,7 @@ import { hasUnsaved } from "../unsavedFiles";
 import { indexed, type PathIndex } from "./pathIndex";
 import { type Match, pathSearch, warmUp } from "./pathSearch";
 import { recentFiles } from "./recent";
+import "./filePicker.css";
 
 interface Extra {
   label: string;

@@ -18,7 +18,7 @@ import { copySelection, pasteClipboard } from "./input";
 import type { Closed, Kind } from "./link";
 import { stepFontSize } from "./surface";
 import "@xterm/xterm/css/xterm.css";
-import "./terminal.css";
+import "./TerminalView.css";
 
 type Props = ViewProps & { kind: Kind };
 

@@ -15,6 +15,7 @@ import { usePolling } from "../usePolling";
 import { PROJECT_TODO, type ViewActions, type ViewProps } from "../view";
 import { goToDraft, markWait, waitMark } from "./draftLine";
 import { TypeAhead } from "./typeAhead";
+import "./TodoView.css";
 
 const POLL_MS = 1000;
 
