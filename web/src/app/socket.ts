@@ -47,7 +47,7 @@ function tellEdits(socket: WebSocket): void {
 function followEdits(): void {
   const [socket, note] = [open.peek(), editedNote.value];
   const connected = socket?.readyState === WebSocket.OPEN;
-  // A drop that was taken back must not be told: the note would go at that moment.
+  // An edit that was closed and opened again offline is not reported as closed, or its note would go.
   const earlier = edits.filter((each, index) => note === null || (each ?? edits[index - 1]) !== note);
   edits = connected ? [note] : [...earlier, note];
   if (connected) tellEdits(socket);

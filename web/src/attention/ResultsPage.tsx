@@ -26,7 +26,7 @@ function UnfinishedNotice({ title, show }: { title: string; show: () => void }) 
   );
 }
 
-/** What did not get done is part of the answer too. */
+/** The sessions and notes that are stuck, above the results. */
 function Unfinished() {
   const stopped = waiting.value.filter(({ need }) => need.kind !== "finished").length;
   return (

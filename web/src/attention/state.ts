@@ -1,4 +1,4 @@
-// Who needs the user, and what the user has looked at.
+// Which sessions need the user, and which the user has seen.
 
 import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";

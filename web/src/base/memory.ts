@@ -1,4 +1,4 @@
-// What must survive a crash. The backend keeps it on disk; localStorage holds only what has not reached the backend yet.
+// Values that must survive a crash. The backend keeps them on disk; localStorage has those that it has not got yet.
 
 import { effect, signal } from "@preact/signals";
 import { baseApi } from "./api";

@@ -2,6 +2,12 @@ import { computed, signal } from "@preact/signals";
 import { asTag, language, t } from "./catalog";
 
 const TICK_MS = 15_000;
+const UNITS = [
+  ["time.days", 86_400],
+  ["time.hours", 3600],
+  ["time.minutes", 60],
+  ["time.seconds", 1],
+] as const;
 const now = signal(Date.now());
 
 export function startClock(): void {
@@ -16,19 +22,10 @@ export const hasPassed = (at: string): boolean => Date.parse(at) <= now.value;
 
 /** How long ago, in the largest whole unit: "4m". */
 export function elapsed(since: string): string {
-  const minutes = Math.floor((now.value - Date.parse(since)) / 60_000);
-  if (minutes < 1) return t("time.now");
-  if (minutes < 60) return t("time.minutes", { count: minutes });
-  if (minutes < 24 * 60) return t("time.hours", { count: Math.floor(minutes / 60) });
-  return t("time.days", { count: Math.floor(minutes / (24 * 60)) });
+  const seconds = (now.value - Date.parse(since)) / 1000;
+  const [key, size] = UNITS.find(([, size]) => seconds >= size) ?? UNITS[3];
+  return size === 1 ? t("time.now") : t(key, { count: Math.floor(seconds / size) });
 }
-
-const UNITS = [
-  ["time.days", 86_400],
-  ["time.hours", 3600],
-  ["time.minutes", 60],
-  ["time.seconds", 1],
-] as const;
 
 /** A duration in its two largest units: "4m 7s". `short` leaves out a second one that is zero. */
 export function stopwatch(milliseconds: number, { short = false } = {}): string {

@@ -21,7 +21,7 @@ const KINDS: Record<string, [LucideIcon, Tone]> = {
 function Entry({ entry }: { entry: LogEntry }) {
   const [Icon, tone] = KINDS[entry.kind] ?? [Dot, "neutral"];
   return (
-    <li class="entry" data-tone={tone}>
+    <li class="entry list-row" data-tone={tone}>
       <Icon />
       <div>
         <p class="prose">{entry.message}</p>

@@ -17,7 +17,7 @@ function Line({ attempt: { number, outcome, cause, sent_at, result } }: { attemp
   );
 }
 
-/** The hand-overs of which the note's status does not tell. */
+/** The note's hand-overs, without the last if its status already tells of that one. */
 export function Attempts({ note }: { note: Note }) {
   const last = note.attempts.at(-1);
   const isTold = last?.outcome === note.status || (last?.outcome === "unknown" && note.status === "cut_short");

@@ -46,7 +46,7 @@ function Result({ note, words }: { note: Note; words: string }) {
     <li class="result">
       <button
         type="button"
-        class="entry"
+        class="entry list-row"
         data-tone="neutral"
         data-result
         aria-expanded={open ? undefined : expanded}

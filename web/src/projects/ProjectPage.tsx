@@ -70,7 +70,7 @@ function WorktreeList({ path }: { path: string }) {
 function ConversationRow({ conversation }: { conversation: Conversation }) {
   const { title, cwd, modified_at, session } = conversation;
   return (
-    <li class="place">
+    <li class="place list-row">
       <MessageSquare />
       <div>
         <bdi class="place-name ellipsis" title={title}>

@@ -33,7 +33,7 @@ function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: ()
   const { path, name, sessions, busy, waiting } = project;
 
   return (
-    <li class="place">
+    <li class="place list-row">
       {project.is_git ? <FolderGit2 /> : <Folder />}
       <button type="button" class="place-open" onClick={onOpen} onKeyDown={moveFocus}>
         <bdi class="place-name ellipsis">{name}</bdi>
@@ -69,7 +69,7 @@ function Roots({ roots }: { roots: string[] }) {
       <h2>{t("projects.roots")}</h2>
       <ol class="card">
         {roots.map((name) => (
-          <li class="place" key={name}>
+          <li class="place list-row" key={name}>
             <FolderSearch />
             <bdi class="ellipsis">{name}</bdi>
             <Button

@@ -23,7 +23,7 @@ export function setWarnings(session: string, warned: Warned | undefined): void {
   startWarnings.value = { ...startWarnings.value, [session]: warned };
 }
 
-/** Success is told only of agents that are back, in their conversations. The tab has its own notice of a failure. */
+/** The toast reports success only once the agents have resumed. A failure has its own notice on the tab. */
 export function showRestored(restored: Restored[]): void {
   for (const { session, warnings, trust_warning, failure } of restored) {
     setWarnings(session, { warnings: warnings.filter((warning) => warning !== failure), trust_warning });
@@ -34,13 +34,13 @@ export function showRestored(restored: Restored[]): void {
   else if (restored.length > 0) showToast({ text: plural("restore.done", restored.length) });
 }
 
-/** The answer to a start can overtake the socket's news of the tab. */
+/** The reply to a start can arrive before the socket has pushed the new session. */
 async function tabAppears(session: string): Promise<void> {
   const deadline = Date.now() + TAB_WAIT_MS;
   while (!sessionOf(session) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
 }
 
-/** Goes to the new tab, unless the user has moved on: what they type must not change its address. */
+/** Goes to the new tab, unless the user has moved on: what they type must not go to another tab. */
 export async function openStarted(started: Started, isAwaited: () => boolean): Promise<void> {
   const { session, warnings } = started;
   setWarnings(session, started);

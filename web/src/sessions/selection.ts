@@ -4,7 +4,7 @@ import { IDEABOX, sessionOf, tabs } from "./state";
 
 export const wantedTab = signal(inUrl("session") ?? readStored("tab", IDEABOX));
 
-/** Never another session than the one asked for: what is typed next must not go to the wrong agent. */
+/** Falls back to the ideabox, never to another session: what is typed next must not go to the wrong agent. */
 export const selectedTab = computed(() => (tabs.value.includes(wantedTab.value) ? wantedTab.value : IDEABOX));
 
 export function selectTab(tab: string): void {

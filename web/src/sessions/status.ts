@@ -32,7 +32,7 @@ export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> 
 
 export const STALLED = { icon: OctagonPause, tone: "attention" } as const;
 
-/** An agent that is free says nothing of a queue that does not move. */
+/** A stopped queue is shown in place of "idle", which would hide it. */
 function shownState({ state, need }: Session): Session["state"] | "stalled" {
   if (need?.kind === "stalled" && state !== "ended" && state !== "interrupted") return "stalled";
   return need?.doubt && state === "idle" ? "unknown" : state;

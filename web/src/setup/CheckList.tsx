@@ -41,7 +41,7 @@ function CheckRow({ check, onFixed }: { check: Check; onFixed: () => void }) {
     onFixed();
   }
   return (
-    <li class="check-row" data-tone={tone}>
+    <li class="check-row list-row" data-tone={tone}>
       <Icon role="img" aria-label={t(`checks.${check.status}`)} />
       <span class="check-name ellipsis">{check.label ?? NAMES[check.name]?.() ?? check.name}</span>
       <div>

@@ -86,7 +86,7 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
   const { session, pane, index } = props;
   const { focused, shares } = layoutOf(session.id);
   const inUse = focused === index;
-  // It has the focus until the view is ready for it.
+  // Holds the focus until the view has loaded.
   const focusHolder = useRef<HTMLSpanElement>(null);
   const actions = () => registered.peek()[pane.id];
   const place = useMemo(() => placeOf(session.id, pane), [pane.id, pane.view]);

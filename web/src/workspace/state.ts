@@ -1,4 +1,4 @@
-// Each session's panes, and where the user was in them. The note window loads this, but none of the views.
+// Each session's panes, and where the user was in them. This is in the first bundle; the views are not.
 
 import { computed, signal } from "@preact/signals";
 import { keep, keptKeys, memoryLoaded, recall } from "@/base";

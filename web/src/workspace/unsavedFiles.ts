@@ -1,4 +1,4 @@
-// Which files have unsaved edits. The note window loads this, but not the edits themselves.
+// Which files have unsaved edits. This is in the first bundle; the edits are not.
 
 import { computed, signal } from "@preact/signals";
 import type { CodeFile } from "@/api.gen";

@@ -8,7 +8,7 @@ export function usePolling(poll: () => Promise<unknown>, pauseMs: number): void 
     let current = true;
     async function round(first = false) {
       if (online.peek() && (first || !document.hidden)) await poll();
-      if (current) timer = setTimeout(round, pauseMs);
+      if (current) timer = window.setTimeout(round, pauseMs);
     }
     round(true);
     return () => {

@@ -11,7 +11,7 @@ import { GoOn, StallCard } from "./StallCard";
 import { UnknownCard } from "./UnknownCard";
 import "./AnswerCard.css";
 
-/** For any other stall, the tab has the cause and the way on beside the note. */
+/** Stalls that get a card on the session's own tab. Any other is shown there beside its note. */
 const CARDS_ON_TAB = ["budget", "refused", "refused_in_box", "missing", "unresumed", "no_folder"];
 
 /** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */

@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { noteRows, t } from "@/base";
+import { looking, memoryLoaded, noteRows, online, t } from "@/base";
 import { justAdded } from "../drafts";
+import { editedNote, openLeftEdit } from "../editing";
 import { isWaiting } from "../state";
 import { NoteRow } from "./NoteRow";
 import type { RowExtras } from "./noteMenu";
-import { useLeftEdit } from "./useLeftEdit";
 
 /** Each push brings new objects. Keeping the old one of an unchanged note spares its row a render. */
 function useUnchanged(notes: Note[]): Note[] {
@@ -13,6 +13,15 @@ function useUnchanged(notes: Note[]): Note[] {
   const keyed = notes.map((note) => [JSON.stringify(note), note] as const);
   known.current = new Map(keyed.map(([key, note]) => [key, known.current.get(key) ?? note]));
   return [...known.current.values()];
+}
+
+/** Only where the user looks: an edit that opens unseen would hold its note with nothing to say so. */
+function useLeftEdit(notes: Note[]): void {
+  const ready = looking.value && online.value && memoryLoaded.value;
+  const left = notes.flatMap((note) => (note.edit_left ? note.id : [])).join();
+  useEffect(() => {
+    if (ready) openLeftEdit(notes);
+  }, [ready, left, editedNote.value]);
 }
 
 export function Queue({ notes: pushed, canSend, extras }: { notes: Note[]; canSend: boolean; extras: RowExtras }) {

@@ -1,11 +1,10 @@
 import { X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t, withCommandKey } from "@/base";
-import { Button } from "@/ui";
+import { Button, Progress } from "@/ui";
 import { imagesIn, withoutImages } from "./attachments";
 import { dropTargets, filesHover, type Paths } from "./drops";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
-import { UploadStatus } from "./UploadStatus";
 import type { Uploads } from "./uploads";
 import { useAttaching } from "./useAttaching";
 import "@/ui/undo";
@@ -35,6 +34,26 @@ function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted
       <Button onClick={() => onAnswer(true)}>{t("attach.accept")}</Button>
       <Button look="quiet" icon={X} local label={t("toast.dismiss")} onClick={() => onAnswer(false)} />
     </div>
+  );
+}
+
+function UploadStatus({ uploads }: { uploads: Uploads }) {
+  useLayoutEffect(() => {
+    uploads.boxes++;
+    return () => void uploads.boxes--;
+  }, [uploads]);
+  if (uploads.waiting.value) {
+    return (
+      <p class="upload-status hint" role="status">
+        <Progress>{t("attach.waiting")}</Progress>
+      </p>
+    );
+  }
+  if (!uploads.problem) return null;
+  return (
+    <p class="upload-status prose hint" role="alert">
+      {uploads.problem}
+    </p>
   );
 }
 

@@ -52,7 +52,7 @@ export function WorktreeRow({ worktree, branches, onDone }: Props & { branches: 
   const names = { branch: nameOf(worktree) };
   const targets = branches.filter((other) => other !== branch);
   return (
-    <li class="place">
+    <li class="place list-row">
       <GitBranch />
       <div>
         <bdi class="place-name ellipsis">{branch ?? t("worktree.detached")}</bdi>

@@ -231,7 +231,7 @@ export class Buffer {
   private changed(): void {
     this.dirty.value = !this.doc.eq(this.base);
     this.list(this.address);
-    this.keepTimer ??= setTimeout(() => this.keep(), KEEP_MS);
+    this.keepTimer ??= window.setTimeout(() => this.keep(), KEEP_MS);
   }
 }
 

@@ -1,9 +1,9 @@
 import fuzzysort from "fuzzysort";
 import { File, type LucideIcon, PanelsTopLeft } from "lucide-preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { FileList, Session } from "@/api.gen";
 import { t } from "@/base";
-import { type Found, MAX_SHOWN, openDialog, Picker } from "@/ui";
+import { type Found, MAX_SHOWN, openDialog, Picker, useLookup } from "@/ui";
 import { workspaceApi } from "../api";
 import { hasUnsaved } from "../unsavedFiles";
 import { indexed, type PathIndex } from "./pathIndex";
@@ -61,18 +61,12 @@ function finding({ session, extra, open }: Props, list?: Listed): (typed: string
 }
 
 function FilePicker(props: Props) {
-  const [list, setList] = useState<Listed>();
-  const [error, setError] = useState<string>();
-  useEffect(() => {
-    workspaceApi
-      .list(props.session.id)
-      .then(async (listed) => {
-        const index = await indexed(listed.paths);
-        await warmUp(index);
-        setList({ ...listed, index });
-      })
-      .catch((failure: Error) => setError(failure.message));
-  }, []);
+  const { value: list, error } = useLookup(props.session.id, async () => {
+    const listed = await workspaceApi.list(props.session.id);
+    const index = await indexed(listed.paths);
+    await warmUp(index);
+    return { ...listed, index };
+  });
   const find = useMemo(() => finding(props, list), [list]);
   const cut = list?.cut ? t("code.list_cut", { count: list.paths.length }) : undefined;
   return (
