@@ -1,0 +1,38 @@
+import { deepEqual, equal } from "node:assert/strict";
+import { test } from "node:test";
+import type { Note, Session } from "@/api.gen";
+import { notesOf } from "@/notes/state";
+import { selectedTab, selectTab } from "@/sessions/selection";
+import { IDEABOX, tabs } from "@/sessions/state";
+import { applyMessage, type Message } from "./messages";
+
+const note = (id: string, session: string | null, text = id) => ({ id, session, text }) as Note;
+const session = (id: string) => ({ id }) as Session;
+const texts = (tab: string) => notesOf(tab).map(({ text }) => text);
+
+function start() {
+  const notes = [note("a", "one"), note("idea", null), note("b", "one"), note("c", "one")];
+  applyMessage({ type: "state", sessions: [session("one")], notes } as Message);
+}
+
+test("the whole state sorts the notes into their tabs", () => {
+  start();
+  deepEqual(tabs.value.map(texts), [["idea"], ["a", "b", "c"]]);
+});
+
+test("a changed note keeps its place, and a new order drops the notes that it leaves out", () => {
+  start();
+  applyMessage({ type: "tab", session: session("one"), notes: [note("b", "one", "B")], order: null });
+  deepEqual(texts("one"), ["a", "B", "c"]);
+  applyMessage({ type: "tab", session: session("one"), notes: [note("d", "one")], order: ["d", "b"] });
+  deepEqual(tabs.value.map(texts), [["idea"], ["d", "B"]]);
+});
+
+test("a new session is added, and when the selected one goes, no other takes its place", () => {
+  start();
+  applyMessage({ type: "tab", session: session("two"), notes: [], order: null });
+  selectTab("two");
+  deepEqual([tabs.value, selectedTab.value], [[IDEABOX, "one", "two"], "two"]);
+  start();
+  equal(selectedTab.value, IDEABOX);
+});
