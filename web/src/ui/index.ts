@@ -20,7 +20,6 @@ export * from "./Empty";
 export * from "./FoldedMarkdown";
 export * from "./FormDialog";
 export * from "./fields";
-export * from "./lazy";
 export * from "./Markdown";
 export * from "./Menu";
 export * from "./Notice";

@@ -1,8 +1,9 @@
 import { FileCode } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { hintOf, t } from "@/base";
-import { Button, lazy } from "@/ui";
+import { Button } from "@/ui";
 import { openBeside } from "./actions";
+import { lazy } from "./lazy";
 import { openInPane } from "./openInPane";
 import { Placeholder } from "./Placeholder";
 import { QueueView } from "./QueueView";

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { home, online, t } from "@/base";
-import { Button } from "./Button";
+import { Button } from "@/ui";
 import "./lazy.css";
 
 /** A component whose code is fetched when it is first shown. */
