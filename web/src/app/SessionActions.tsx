@@ -32,7 +32,6 @@ export function SessionActions({ session }: { session: Session }) {
       )}
       <Button
         id={SESSION_MENU}
-        look="quiet"
         icon={Ellipsis}
         label={t("session.menu")}
         aria-haspopup="menu"

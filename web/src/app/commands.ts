@@ -12,7 +12,7 @@ import { openPicker } from "./picker";
 
 const appCommands = (): Command[] => [
   command("picker", "command.picker", CommandIcon, ["$mod+p", "$mod+k", ...alsoInTerminal("p")], openPicker),
-  command("help", "help.title", Keyboard, ["?", "F1", "$mod+Shift+Slash"], () => openHelp(noteKeys())),
+  command("help", "help.title", Keyboard, ["?", "F1", "$mod+Shift+Slash"], () => openHelp(noteKeys)),
 ];
 
 const PAGES = ["needs", "results", "projects", "search", "log", "checks", "settings"].map((id) => `page.${id}`);

@@ -21,7 +21,7 @@ export function followUrl(): void {
   });
 }
 
-/** The tray or a notification asks for a tab or a page. */
+/** The native window asks for a tab or a page. */
 export function openRequested(message: NativeMessage): void {
   if (message.type !== "open" || !(message.tab || message.page)) return;
   closeDialog();

@@ -10,7 +10,7 @@ import { colorChoices, tabChoices } from "@/sessions/menuItems";
 import { openTerminal } from "@/sessions/navigation";
 import { startRename } from "@/sessions/SessionName";
 import { takesNotes } from "@/sessions/state";
-import { type MenuItem, openMenu } from "@/ui";
+import { type MenuItem, menuItem, openMenu } from "@/ui";
 
 export const SESSION_MENU = "session-menu";
 
@@ -20,38 +20,28 @@ function openUnderButton(label: string, items: MenuItem[]): void {
 
 /** What can be done with the session whose page is open. */
 export function sessionActions(session: Session): MenuItem[] {
-  const others = tabChoices((tab) => moveAllNotes(session.id, tab)).filter(({ tab }) => tab !== session.id);
-  const always: MenuItem[] = [
-    { label: t("session.copy_folder"), icon: Copy, run: () => copyText(session.cwd) },
-    {
-      label: t("session.notes_to"),
-      icon: CornerUpRight,
-      disabled: !notesOf(session.id).some(isWaiting),
-      run: () => openUnderButton(t("session.notes_to"), others),
-    },
+  const { id, disabled } = session;
+  const others = tabChoices((tab) => moveAllNotes(id, tab)).filter(({ tab }) => tab !== id);
+  const chooseTab = () => openUnderButton(t("session.notes_to"), others);
+  const always = [
+    menuItem("session.copy_folder", Copy, "", () => copyText(session.cwd)),
+    menuItem("session.notes_to", CornerUpRight, "", chooseTab, !notesOf(id).some(isWaiting)),
   ];
-  const { disabled } = session;
-  const offer: MenuItem = {
-    label: t(disabled ? "restore.enable" : "restore.disable"),
-    icon: disabled ? History : Ban,
-    run: () => toggleDisabled(session),
-  };
-  const close: MenuItem = { label: t("closed.close"), icon: X, run: () => closeTab(session.id) };
+  const close = menuItem("closed.close", X, "", () => closeTab(id));
   if (session.report !== null) return [...always, close];
-  if (!takesNotes(session)) {
-    return [{ label: t("restore.again"), icon: RotateCw, run: () => startAgain(session) }, ...always, offer, close];
-  }
+
+  const toggle = () => toggleDisabled(session);
+  always.push(
+    disabled ? menuItem("restore.enable", History, "", toggle) : menuItem("restore.disable", Ban, "", toggle),
+  );
+  if (!takesNotes(session))
+    return [menuItem("restore.again", RotateCw, "", () => startAgain(session)), ...always, close];
   return [
-    { label: t("session.open_terminal"), icon: SquareTerminal, run: () => openTerminal(session) },
-    { label: t("session.rename"), icon: Pencil, run: () => startRename(session) },
-    {
-      label: t("session.recolor"),
-      icon: Palette,
-      run: () => openUnderButton(t("session.recolor"), colorChoices(session)),
-    },
+    menuItem("session.open_terminal", SquareTerminal, "", () => openTerminal(session)),
+    menuItem("session.rename", Pencil, "", () => startRename(session)),
+    menuItem("session.recolor", Palette, "", () => openUnderButton(t("session.recolor"), colorChoices(session))),
     ...always,
-    offer,
-    { label: t("quit.menu"), icon: Power, danger: true, disabled: !session.pane, run: () => confirmQuit(session) },
+    { ...menuItem("quit.menu", Power, "", () => confirmQuit(session), !session.pane), danger: true },
   ];
 }
 

@@ -28,14 +28,9 @@ function Row({ session }: { session: Needy }) {
       <SessionHeading session={session}>
         <Clock since={need.since} />
         {session.report === null && session.state !== "ended" && (
-          <Button
-            look="quiet"
-            icon={SquareTerminal}
-            label={t("session.open_terminal")}
-            onClick={() => openTerminal(session)}
-          />
+          <Button icon={SquareTerminal} label={t("session.open_terminal")} onClick={() => openTerminal(session)} />
         )}
-        {finished && <Button look="quiet" icon={Check} label={t("needs.seen")} onClick={() => markSeen([session])} />}
+        {finished && <Button icon={Check} label={t("needs.seen")} onClick={() => markSeen([session])} />}
       </SessionHeading>
       {!finished && <AnswerCard session={session} place={place} />}
       {finished && need.words && <ClampedText class="last-words" text={need.words} />}

@@ -87,7 +87,6 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
             !empty && <span class="field-hint hint">{t("composer.new_line", { keys: KEYS.newLine })}</span>
           )}
           <Button
-            look="quiet"
             icon={Timer}
             label={t("conditions.open")}
             title={`${t("conditions.open")} · ${printKeys(CONDITIONS_KEY)}`}

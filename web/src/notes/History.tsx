@@ -35,7 +35,6 @@ function ClosedNote({ note }: { note: Note }) {
       </div>
       <div class="note-actions">
         <Button
-          look="quiet"
           icon={RotateCcw}
           label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
           onClick={() => (hasRun(note) ? queueAgain(note) : attempt(notesApi.restore(note.id)))}

@@ -1,12 +1,12 @@
 import { Search } from "lucide-preact";
 import { CONDITIONS_KEY, type Command, KEYS, pageCommand, printKeys, t } from "@/base";
-import type { KeyRow } from "@/ui";
+import type { FixedKeys } from "@/ui";
 import { SearchPage } from "./SearchPage";
 
 export const noteCommands = (): Command[] => [pageCommand("search", "search.title", Search, ["$mod+f"], SearchPage)];
 
-/** For the help: the keys of the note box and of a row. They are no commands, and cannot be changed. */
-export const noteKeys = (): Record<string, KeyRow[]> => ({
+/** For the help: the keys of the note box and of a row. */
+export const noteKeys: FixedKeys = () => ({
   [t("help.note_box")]: [
     [t("composer.add"), KEYS.enter],
     [t("composer.send"), KEYS.send],

@@ -48,12 +48,7 @@ function ProjectRow({ project, onOpen, refresh }: { project: Project; onOpen: ()
       </button>
       <div class="place-actions">
         {sessions === 0 && (
-          <Button
-            look="quiet"
-            icon={X}
-            label={t("projects.forget", { name })}
-            onClick={() => forget(path, name, false, refresh)}
-          />
+          <Button icon={X} label={t("projects.forget", { name })} onClick={() => forget(path, name, false, refresh)} />
         )}
         <Button icon={Play} label={t("projects.start_in", { name })} onClick={() => openNewSession({ path })}>
           {t("launch.start")}
@@ -72,12 +67,7 @@ function Roots({ roots }: { roots: string[] }) {
           <li class="place list-row" key={name}>
             <FolderSearch />
             <bdi class="ellipsis">{name}</bdi>
-            <Button
-              look="quiet"
-              icon={X}
-              label={t("projects.forget", { name })}
-              onClick={() => forget(name, name, true)}
-            />
+            <Button icon={X} label={t("projects.forget", { name })} onClick={() => forget(name, name, true)} />
           </li>
         ))}
       </ol>

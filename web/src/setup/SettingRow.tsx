@@ -90,9 +90,7 @@ export function SettingRow({ setting, onSaved }: { setting: Setting; onSaved: ()
         </p>
       </div>
       <div class="setting-control">
-        {changed && (
-          <Button look="quiet" icon={RotateCcw} label={t("prefs.reset", { name: setting.label })} onClick={reset} />
-        )}
+        {changed && <Button icon={RotateCcw} label={t("prefs.reset", { name: setting.label })} onClick={reset} />}
         <Control setting={setting} save={save} shared={shared} />
       </div>
       {setting.kind === "table" && <SettingTable setting={setting} />}

@@ -4,6 +4,7 @@ import { online } from "@/base";
 import "./Button.css";
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "class" | "disabled"> {
+  /** By default plain, or quiet for a button that shows only its icon. */
   look?: "primary" | "plain" | "quiet" | "danger";
   icon?: LucideIcon;
   /** The name of a button that shows only its icon. */
@@ -13,11 +14,11 @@ interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "
   local?: boolean;
 }
 
-export function Button({ look = "plain", icon: Icon, label, disabled, local, children, onClick, ...rest }: Props) {
+export function Button({ look, icon: Icon, label, disabled, local, children, onClick, ...rest }: Props) {
   return (
     <button
       type="button"
-      class={`button ${look} ${children ? "" : "icon-only"}`}
+      class={children ? `button ${look ?? "plain"}` : `button ${look ?? "quiet"} icon-only`}
       aria-label={label}
       title={label}
       disabled={disabled || !(local || online.value)}

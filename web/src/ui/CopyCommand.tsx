@@ -7,7 +7,7 @@ export function CopyCommand({ command }: { command: string }) {
   return (
     <span class="copy-command">
       <code class="ellipsis">{command}</code>
-      <Button look="quiet" icon={Copy} label={t("copy.command", { command })} local onClick={() => copyText(command)} />
+      <Button icon={Copy} label={t("copy.command", { command })} local onClick={() => copyText(command)} />
     </span>
   );
 }

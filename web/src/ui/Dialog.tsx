@@ -56,7 +56,7 @@ export function Dialog({ label, bare, children }: Props) {
       {!bare && (
         <div class="dialog-title">
           <h2 class="ellipsis">{label}</h2>
-          <Button look="quiet" icon={X} label={t("dialog.close")} local onClick={closeDialog} />
+          <Button icon={X} label={t("dialog.close")} local onClick={closeDialog} />
         </div>
       )}
       {children}

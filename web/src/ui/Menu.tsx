@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { Check, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { stepThrough } from "@/base";
+import { type Key, stepThrough, t } from "@/base";
 import { Shortcut } from "./Shortcut";
 import "./Menu.css";
 
@@ -16,6 +16,11 @@ export interface MenuItem {
   color?: string;
   /** Given for the items of a choice. */
   checked?: boolean;
+}
+
+/** `keys` are only shown. */
+export function menuItem(label: Key, icon: LucideIcon, keys: string, run: () => unknown, disabled = false): MenuItem {
+  return { label: t(label), icon, keys, run, disabled };
 }
 
 interface OpenMenu {

@@ -21,7 +21,7 @@ export function PageFrame({ title, about, actions, top, children }: Props) {
       <header class="page-title">
         <h1 class="ellipsis title">{title}</h1>
         {actions}
-        <Button look="quiet" icon={X} label={t("dialog.close")} local onClick={() => showPage(null)} />
+        <Button icon={X} label={t("dialog.close")} local onClick={() => showPage(null)} />
         <p class="hint">{about}</p>
       </header>
       {top}

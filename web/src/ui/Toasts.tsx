@@ -27,7 +27,7 @@ export function Toasts() {
               {t("toast.undo")}
             </Button>
           )}
-          <Button look="quiet" icon={X} label={t("toast.dismiss")} local onClick={() => showToast(null)} />
+          <Button icon={X} label={t("toast.dismiss")} local onClick={() => showToast(null)} />
         </div>
       )}
     </div>

@@ -55,12 +55,10 @@ function PaneBar({ session: { id }, pane, index }: Props) {
         {hasUnsaved(id, files[view]) && <span class="unsaved-dot" role="img" aria-label={t("code.unsaved")} />}
         <ChevronDown />
       </Button>
-      {view === "code" && (
-        <Button look="quiet" icon={FolderOpen} label={hintOf("workspace.open")} onClick={() => openInPane(id)} />
-      )}
+      {view === "code" && <Button icon={FolderOpen} label={hintOf("workspace.open")} onClick={() => openInPane(id)} />}
       {view === "todo" && send && (
         <>
-          <Button look="quiet" icon={ArrowDownToLine} label={hintOf("workspace.wait")} onClick={() => goToWait(id)} />
+          <Button icon={ArrowDownToLine} label={hintOf("workspace.wait")} onClick={() => goToWait(id)} />
           <Button look="quiet" icon={SendHorizontal} title={KEYS.send} onClick={() => send()}>
             {t("workspace.todo.send")}
           </Button>
@@ -69,7 +67,6 @@ function PaneBar({ session: { id }, pane, index }: Props) {
       {layoutOf(id).shares.length > 1 && (
         <Button
           local
-          look="quiet"
           icon={X}
           label={t("workspace.close_pane")}
           onClick={() => {

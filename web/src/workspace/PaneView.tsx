@@ -16,11 +16,8 @@ const CodeView = lazy(async () => (await import("./code/CodeView")).CodeView);
 const DiffView = lazy(async () => (await import("./code/DiffView")).DiffView);
 const TodoView = lazy(async () => (await import("./todo/TodoView")).TodoView);
 
-export function PaneView({
-  pane: { id, view, path },
-  queue,
-  ...props
-}: ViewProps & { pane: Pane; queue: ComponentChildren }) {
+export function PaneView({ pane, queue, ...props }: ViewProps & { pane: Pane; queue: ComponentChildren }) {
+  const { id, view, path } = pane;
   if (view === "queue") return <QueueView {...props}>{queue}</QueueView>;
   if (view === "agent" || view === "shell") return <TerminalView kind={view} {...props} />;
   if (view === "diff") return <DiffView {...props} open={(file, line) => openBeside(props.session.id, file, line)} />;

@@ -1,5 +1,3 @@
-// The keys are jc's.
-
 import {
   ArrowDownToLine,
   ArrowLeft,
@@ -33,6 +31,7 @@ const LINES = 3;
 const row = (name: Name, icon: LucideIcon, key: string, run: Command["run"] | false | undefined) =>
   command(`workspace.${name}`, `workspace.command.${name}`, icon, [key], run);
 
+/** The keys are jc's. */
 function paneCommands(): Command[] {
   const id = inWorkspace.value ?? "";
   const here = id ? actionsIn(id) : undefined;

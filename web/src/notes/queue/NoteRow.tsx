@@ -51,17 +51,17 @@ interface Props {
 }
 
 function MainAction({ note, canSend, behindSent, current, extras }: Props) {
-  const shared = { look: "quiet", tabIndex: current ? 0 : -1 } as const;
+  const tabIndex = current ? 0 : -1;
   if (note.status === "armed") {
-    return <Button {...shared} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
+    return <Button tabIndex={tabIndex} icon={Undo2} label={t("send.cancel")} onClick={() => toggleSend(note)} />;
   }
   if (canSend) {
     const label = t(behindSent && !note.waits_for ? "send.in_order" : extras.sendLabel(note));
-    return <Button {...shared} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
+    return <Button tabIndex={tabIndex} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
   }
   return (
     <Button
-      {...shared}
+      tabIndex={tabIndex}
       icon={CornerUpRight}
       label={t("note.move_to")}
       aria-haspopup="menu"
@@ -140,7 +140,6 @@ export function NoteRow(props: Props) {
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
             {(waiting || (canChange(note) && !canSend)) && <MainAction {...props} />}
             <Button
-              look="quiet"
               icon={Ellipsis}
               label={t("note.more")}
               aria-haspopup="menu"

@@ -5,7 +5,6 @@ import {
   Check,
   Copy,
   CornerUpRight,
-  type LucideIcon,
   Pencil,
   Play,
   Star,
@@ -16,7 +15,7 @@ import {
 import type { Note } from "@/api.gen";
 import { ALT, CONDITIONS_KEY, copyText, KEYS, type Key, printKeys, t } from "@/base";
 import { tabChoices } from "@/sessions/menuItems";
-import { type MenuItem, openMenu } from "@/ui";
+import { type MenuItem, menuItem, openMenu } from "@/ui";
 import { deleteNote, finishNote, moveToEnd, moveToTab, neighbour, takePlaceOf, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
@@ -37,33 +36,31 @@ export function openMoveMenu(note: Note, anchor: HTMLElement): void {
   openMenu({ anchor, label: t("note.move_to"), groups: [destinations(note)] });
 }
 
-function item(label: Key, icon: LucideIcon, keys: string, run: () => unknown, disabled = false): MenuItem {
-  return { label: t(label), icon, keys, run, disabled };
-}
-
 function menuOf(note: Note, anchor: HTMLElement, extras: RowExtras): MenuItem[][] {
   const { starred } = note;
-  const star = item(starred ? "note.unstar" : "note.star", starred ? StarOff : Star, `${ALT}S`, () => toggleStar(note));
-  const copy = item("note.copy", Copy, "", () => copyText(note.text));
-  const done = item("note.done", Check, `${ALT}D`, () => finishNote(note));
+  const star = menuItem(starred ? "note.unstar" : "note.star", starred ? StarOff : Star, `${ALT}S`, () =>
+    toggleStar(note),
+  );
+  const copy = menuItem("note.copy", Copy, "", () => copyText(note.text));
+  const done = menuItem("note.done", Check, `${ALT}D`, () => finishNote(note));
   if (!canChange(note)) return [[star, copy, done]];
 
-  const edit = item("note.edit", Pencil, KEYS.enter, () => startEdit(note));
+  const edit = menuItem("note.edit", Pencil, KEYS.enter, () => startEdit(note));
   const nowhere = destinations(note).length === 0;
-  const moveTo = item("note.move_to", CornerUpRight, `${ALT}M`, () => openMoveMenu(note, anchor), nowhere);
-  const closing = [done, { ...item("note.delete", Trash2, KEYS.remove, () => deleteNote(note)), danger: true }];
+  const moveTo = menuItem("note.move_to", CornerUpRight, `${ALT}M`, () => openMoveMenu(note, anchor), nowhere);
+  const closing = [done, { ...menuItem("note.delete", Trash2, KEYS.remove, () => deleteNote(note)), danger: true }];
   if (!isWaiting(note)) return [[edit, star, copy, moveTo], closing];
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];
   return [
-    [edit, star, copy, item("conditions.open", Timer, printKeys(CONDITIONS_KEY), () => changeConditions(note))],
+    [edit, star, copy, menuItem("conditions.open", Timer, printKeys(CONDITIONS_KEY), () => changeConditions(note))],
     [
-      item("note.top", ArrowUpToLine, `${ALT}Home`, () => moveToEnd(note, "top"), !above),
-      item("note.up", ArrowUp, KEYS.up, () => takePlaceOf(note, above), !above),
-      item("note.down", ArrowDown, KEYS.down, () => takePlaceOf(note, below), !below),
+      menuItem("note.top", ArrowUpToLine, `${ALT}Home`, () => moveToEnd(note, "top"), !above),
+      menuItem("note.up", ArrowUp, KEYS.up, () => takePlaceOf(note, above), !above),
+      menuItem("note.down", ArrowDown, KEYS.down, () => takePlaceOf(note, below), !below),
       moveTo,
     ],
-    note.session ? [] : [item("launch.with_note", Play, "", () => extras.startSessionWith(note))],
+    note.session ? [] : [menuItem("launch.with_note", Play, "", () => extras.startSessionWith(note))],
     closing,
   ];
 }

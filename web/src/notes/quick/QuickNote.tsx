@@ -79,7 +79,7 @@ function Target({ quick }: { quick: Quick }) {
           </>
         )}
       </span>
-      {isNative && <Button look="quiet" icon={X} local label={t("quick.close")} onClick={hideWindow} />}
+      {isNative && <Button icon={X} local label={t("quick.close")} onClick={hideWindow} />}
     </header>
   );
 }

@@ -32,7 +32,7 @@ function ScreenshotOffer({ path, onAnswer }: { path: string; onAnswer: (accepted
       <Thumbnail key={path} path={path} />
       <p>{t("attach.screenshot")}</p>
       <Button onClick={() => onAnswer(true)}>{t("attach.accept")}</Button>
-      <Button look="quiet" icon={X} local label={t("toast.dismiss")} onClick={() => onAnswer(false)} />
+      <Button icon={X} local label={t("toast.dismiss")} onClick={() => onAnswer(false)} />
     </div>
   );
 }

@@ -41,6 +41,7 @@ export function Thumbnails({ paths, onRemove }: { paths: string[]; onRemove?: (p
           <Thumbnail path={path} />
           {onRemove && (
             <Button
+              look="plain"
               icon={X}
               local
               label={t("attach.remove", { name: fileName(path) })}

@@ -11,9 +11,7 @@ export function StartWarnings({ session }: { session: Session }) {
   const warned = startWarnings.value[id];
   const pad = useLookup(warned?.trust_warning ? cwd : null, () => projectsApi.launchpad(cwd));
   const others = warned ? otherWarnings(warned) : [];
-  const dismiss = (
-    <Button look="quiet" icon={X} label={t("toast.dismiss")} local onClick={() => setWarnings(id, undefined)} />
-  );
+  const dismiss = <Button icon={X} label={t("toast.dismiss")} local onClick={() => setWarnings(id, undefined)} />;
   return (
     <>
       {start_failure && session.state === "ended" && (

@@ -84,7 +84,6 @@ export function WorktreeRow({ worktree, branches, onDone }: Props & { branches: 
               <span class="wide-only">{t("worktree.merge")}</span>
             </Button>
             <Button
-              look="quiet"
               icon={Trash2}
               label={t("worktree.remove_title", names)}
               onClick={() => openDialog(<RemoveDialog worktree={worktree} onDone={onDone} />)}

@@ -8,16 +8,5 @@ export function CommandButton({
   ...state
 }: { id: string } & Pick<AriaAttributes, "aria-current" | "aria-pressed">) {
   const { icon, label, run } = commandById(id) ?? {};
-  return (
-    <Button
-      look="quiet"
-      local
-      icon={icon}
-      label={label}
-      title={hintOf(id)}
-      data-command={id}
-      onClick={run}
-      {...state}
-    />
-  );
+  return <Button local icon={icon} label={label} title={hintOf(id)} data-command={id} onClick={run} {...state} />;
 }

@@ -4,9 +4,11 @@ import { Dialog, openDialog } from "../Dialog";
 import { ShortcutRow } from "./ShortcutRow";
 import "./Help.css";
 
-export type KeyRow = [label: string, ...keys: string[]];
+type Row = [label: string, ...keys: string[]];
+/** Keys that are no commands, by their headings. */
+export type FixedKeys = () => Record<string, Row[]>;
 
-function Group({ title, rows, children }: { title: string; rows: KeyRow[]; children?: ComponentChildren }) {
+function Group({ title, rows, children }: { title: string; rows: Row[]; children?: ComponentChildren }) {
   return (
     <div>
       <h3 class="hint">{title}</h3>
@@ -27,14 +29,14 @@ function Group({ title, rows, children }: { title: string; rows: KeyRow[]; child
   );
 }
 
-function Help({ fixedKeys }: { fixedKeys: Record<string, KeyRow[]> }) {
+function Help({ fixedKeys }: { fixedKeys: FixedKeys }) {
   const listed = commands().filter(({ unlisted }) => !unlisted);
   const rowsOf = (workspace: boolean) =>
     listed
       .filter(({ id }) => id.startsWith("workspace.") === workspace)
       .map((command) => <ShortcutRow key={command.id} command={command} />);
   const numbered = (place: number) => printKeys(commandById(`tab.${place}`)?.keys[0] ?? "");
-  const anywhere: KeyRow[] = [
+  const anywhere: Row[] = [
     [t("command.numbered"), `${numbered(1)} … ${numbered(9)}`],
     [t("help.escape"), KEYS.escape],
   ];
@@ -52,7 +54,7 @@ function Help({ fixedKeys }: { fixedKeys: Record<string, KeyRow[]> }) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="help" aria-label={t("help.title")} tabIndex={0} data-autofocus>
         {first}
-        {Object.entries(fixedKeys).map(([title, rows]) => (
+        {Object.entries(fixedKeys()).map(([title, rows]) => (
           <Group key={title} title={title} rows={rows} />
         ))}
         {last}
@@ -62,5 +64,4 @@ function Help({ fixedKeys }: { fixedKeys: Record<string, KeyRow[]> }) {
   );
 }
 
-/** `fixedKeys` are listed under their headings, between the commands. */
-export const openHelp = (fixedKeys: Record<string, KeyRow[]>): void => openDialog(<Help fixedKeys={fixedKeys} />);
+export const openHelp = (fixedKeys: FixedKeys): void => openDialog(<Help fixedKeys={fixedKeys} />);

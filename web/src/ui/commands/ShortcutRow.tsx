@@ -45,7 +45,7 @@ export function ShortcutRow({ command }: { command: Command }) {
     <div data-shortcut={settingName(id)}>
       <dt id={`command-${id}`}>{name}</dt>
       <dd>
-        {isRebound(id) && <Button look="quiet" icon={RotateCcw} label={t("prefs.reset", { name })} onClick={reset} />}
+        {isRebound(id) && <Button icon={RotateCcw} label={t("prefs.reset", { name })} onClick={reset} />}
         <button
           type="button"
           id={`keys-${id}`}

@@ -139,10 +139,10 @@ function Changes(props: Props & { diff: Diff; error?: string; reload(): void }) 
           {plural("diff.files", diff.files.length)} <span data-tone="good">+{count("added")}</span>{" "}
           <span data-tone="danger">−{count("removed")}</span>
         </p>
-        <Button look="quiet" icon={FileInput} label={t("diff.open")} onClick={inView(openAt)} />
-        <Button look="quiet" local icon={Search} label={t("code.search_lines")} onClick={searchLines} />
-        <Button look="quiet" local icon={ListTree} label={t("diff.go_to_file")} onClick={outline} />
-        <Button look="quiet" icon={MessageSquarePlus} label={t("code.note")} onClick={note} />
+        <Button icon={FileInput} label={t("diff.open")} onClick={inView(openAt)} />
+        <Button local icon={Search} label={t("code.search_lines")} onClick={searchLines} />
+        <Button local icon={ListTree} label={t("diff.go_to_file")} onClick={outline} />
+        <Button icon={MessageSquarePlus} label={t("code.note")} onClick={note} />
       </div>
     </div>
   );

@@ -199,10 +199,10 @@ function OpenFile(props: Props & Opened & { error?: string }) {
             {t("code.save")}
           </Button>
         )}
-        {dirty && <Button look="quiet" local icon={Undo2} label={t("code.discard")} onClick={discard} />}
-        <Button look="quiet" local icon={Search} label={t("code.search_lines")} onClick={inView(searchLines)} />
-        <Button look="quiet" local icon={ListTree} label={t("code.outline")} onClick={inView(showOutline)} />
-        <Button look="quiet" icon={MessageSquarePlus} label={t("code.note")} onClick={note} />
+        {dirty && <Button local icon={Undo2} label={t("code.discard")} onClick={discard} />}
+        <Button local icon={Search} label={t("code.search_lines")} onClick={inView(searchLines)} />
+        <Button local icon={ListTree} label={t("code.outline")} onClick={inView(showOutline)} />
+        <Button icon={MessageSquarePlus} label={t("code.note")} onClick={note} />
       </div>
     </div>
   );

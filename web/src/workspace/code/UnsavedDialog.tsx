@@ -51,8 +51,8 @@ function Row({ entry }: { entry: UnsavedFile }) {
           <bdi>{place.slice(0, nameAt - 1)}</bdi>
         </span>
       </div>
-      <Button look="quiet" local icon={Copy} label={t("note.copy")} onClick={copy} />
-      <Button look="quiet" local icon={Undo2} label={t("code.discard")} onClick={discard} />
+      <Button local icon={Copy} label={t("note.copy")} onClick={copy} />
+      <Button local icon={Undo2} label={t("code.discard")} onClick={discard} />
       <Button data-autofocus onClick={open}>
         {t("unsaved.open")}
       </Button>

@@ -10,7 +10,7 @@ import {
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { APPLE, online, t } from "@/base";
-import { Button, openMenu } from "@/ui";
+import { Button, menuItem, openMenu } from "@/ui";
 import { Placeholder } from "../Placeholder";
 import type { ViewProps } from "../view";
 import { Display } from "./display";
@@ -125,21 +125,20 @@ function showMenu(event: MouseEvent, { front, live }: Display): void {
   event.preventDefault();
   // The click belongs to a program that has asked for the mouse.
   if (!front.textarea || (front.modes.mouseTrackingMode !== "none" && !event.shiftKey)) return;
-  const copy = { label: t("terminal.copy"), icon: Copy, keys: `${HELD}C`, disabled: !front.hasSelection() };
-  const paste = { label: t("terminal.paste"), icon: ClipboardPaste, keys: `${HELD}V` };
+
   openMenu({
     // xterm.js has just moved it under the pointer.
     anchor: front.textarea,
     label: t("terminal.menu"),
     groups: [
       [
-        { ...copy, run: () => copySelection(front) },
-        { ...paste, run: () => pasteClipboard(live.terminal) },
+        menuItem("terminal.copy", Copy, `${HELD}C`, () => copySelection(front), !front.hasSelection()),
+        menuItem("terminal.paste", ClipboardPaste, `${HELD}V`, () => pasteClipboard(live.terminal)),
       ],
       [
-        { label: t("terminal.font_larger"), icon: AArrowUp, keys: `${HELD}=`, run: () => stepFontSize(1) },
-        { label: t("terminal.font_smaller"), icon: AArrowDown, keys: `${HELD}-`, run: () => stepFontSize(-1) },
-        { label: t("terminal.font_usual"), icon: ALargeSmall, keys: `${HELD}0`, run: () => stepFontSize(0) },
+        menuItem("terminal.font_larger", AArrowUp, `${HELD}=`, () => stepFontSize(1)),
+        menuItem("terminal.font_smaller", AArrowDown, `${HELD}-`, () => stepFontSize(-1)),
+        menuItem("terminal.font_usual", ALargeSmall, `${HELD}0`, () => stepFontSize(0)),
       ],
     ],
   });
