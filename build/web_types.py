@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, inspect
 
+from thenq.core import holds
 from thenq.services.projects import project_views
 from thenq.services.setup import setup_views
 from thenq.services.views import log_views, note_views, session_views, state_view
@@ -62,7 +63,9 @@ def source() -> str:
         for item in vars(module).values()
         if isinstance(item, type) and item.__module__ == module.__name__
     ]
-    return "\n".join([HEADER, *(interface(item) for item in classes if issubclass(item, Struct))])
+    overrides = {hold: by for hold in holds.PRECEDENCE if (by := holds.overridden_by(hold))}
+    table = f"export const OVERRIDDEN_BY: Partial<Record<string, string>> = {json.dumps(overrides)};\n"
+    return "\n".join([HEADER, *(interface(item) for item in classes if issubclass(item, Struct)), table])
 
 
 def main() -> None:

@@ -49,6 +49,7 @@ check lint-imports
 check shellcheck_all
 check lint_workflows
 check npm --prefix web run --silent check
+check sh tests/isolate.sh npm --prefix web test --silent
 check python build/web_types.py --check
 check python build/reference.py --check
 check sh tests/isolate.sh pytest -n 3 --dist worksteal "$@"

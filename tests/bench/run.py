@@ -1,4 +1,6 @@
-"""Every benchmark, as the table of docs/speed.md. Run: sh tests/isolate.sh python tests/bench/run.py [NAME...]
+"""Every benchmark, as the table of docs/internals/benchmarks.md.
+
+Run: sh tests/isolate.sh python tests/bench/run.py [NAME...]
 
 A benchmark is a module of this folder whose `rows()` yields `figures.Row`. Exit status 1: a target was not met.
 """

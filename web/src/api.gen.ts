@@ -386,3 +386,5 @@ export interface Diff {
   files: Array<FileDiff>;
   cut: boolean;
 }
+
+export const OVERRIDDEN_BY: Partial<Record<string, string>> = {"no_folder": "force", "paused": "force", "parked": "send", "scheduled": "force", "after": "force", "check": "force", "no_clear": "force", "clearing": "force", "busy": "now", "question": "force", "limit": "send", "error": "send", "refused": "send", "missing": "send", "unresumed": "send", "interrupted": "send", "exited": "send", "unread_turn": "send", "background": "force"};

@@ -18,7 +18,7 @@ _NEEDS_SEND = ("auto_off", "interrupted", "exited", "unread_turn", "error")
 
 
 class User:
-    """Keeps the queues filled, and does what docs/troubleshooting.md says about a note that is held up."""
+    """Keeps the queues filled, and does what docs/guide/troubleshooting.md says about a note that is held up."""
 
     def __init__(self, stage):
         self.stage, self.score, self.world = stage, stage.score, stage.world

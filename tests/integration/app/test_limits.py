@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md, at and past them, under a cap on memory and processor time."""
+"""The limits of docs/reference/limits.md, at and past them, under a cap on memory and processor time."""
 
 import faulthandler
 import io

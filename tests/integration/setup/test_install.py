@@ -45,7 +45,7 @@ def test_install_then_install_again_then_remove_the_clone(world, clone):
         desktop.tray_icon()
 
         # A failed build leaves the earlier install running.
-        (clone / "web/src/main.tsx").write_text("not a program")
+        (clone / "web/src/app/main.tsx").write_text("not a program")
         failed = run(["sh", "build/install.sh"], env, clone)
         assert failed.returncode == 1 and "nothing was changed" in failed.stdout
         assert desktop.windows()

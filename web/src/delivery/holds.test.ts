@@ -16,3 +16,8 @@ test("Send names what comes before the note", () => {
     ["send.now", "send.after_turn", "send.after_check", "send.clear_first"],
   );
 });
+
+test("a hold with no words of its own offers what overrides it, or nothing", () => {
+  const offered = (hold: Note["hold"]) => offerFor({ hold } as Note).override?.with;
+  deepEqual([offered("limit"), offered("no_folder"), offered("draft")], [{}, { force: true }, undefined]);
+});

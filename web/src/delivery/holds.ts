@@ -1,6 +1,6 @@
 // What Send will do under each hold. The backend decides; this only finds the words for it.
 
-import type { Note } from "@/api.gen";
+import { type Note, OVERRIDDEN_BY } from "@/api.gen";
 import type { Key } from "@/base";
 import type { Override } from "@/notes/api";
 
@@ -22,44 +22,35 @@ const FORCE = anyway("send.anyway_hint", { force: true });
 const AFTER_CLEAR: Offer = { send: "send.after_clear", override: anyway("send.uncleared_hint", { force: true }) };
 const STOPPED: Offer = { send: "send.anyway", override: anyway("send.anyway_hint", {}), needsUser: true };
 
-const OFFERS: Record<Hold, Offer> = {
+const USUAL: Record<string, Offer> = { send: STOPPED, force: { ...WHEN_SAFE, override: FORCE } };
+const UNPARK: Offer = { send: "send.unpark" };
+const EARLY: Offer = { send: "send.early" };
+const AFTER_NOTE: Offer = { send: "send.after_note" };
+
+/** The holds that have words of their own. Any other gets the usual ones for what overrides it. */
+const OFFERS: Partial<Record<Hold, Offer>> = {
   no_agent: { send: "send.when_back", needsUser: true },
   no_route: { send: "send.when_reachable", needsUser: true },
-  no_folder: { ...WHEN_SAFE, override: FORCE },
-  dialog: WHEN_SAFE,
-  unconfirmed: WHEN_SAFE,
   editing: { send: "send.after_edit" },
   paused: { send: "send.after_pause", override: FORCE },
-  parked: { send: "send.unpark" },
-  scheduled: { send: "send.early" },
-  after: { send: "send.after_note" },
+  parked: UNPARK,
+  scheduled: EARLY,
+  after: AFTER_NOTE,
   check: { send: "send.after_check" },
   no_clear: { ...AFTER_CLEAR, needsUser: true },
   clearing: AFTER_CLEAR,
   busy: { send: "send.after_turn", override: { label: "send.steer", hint: "send.steer_hint", with: { now: true } } },
   question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
-  limit: STOPPED,
-  error: STOPPED,
-  refused: STOPPED,
-  missing: STOPPED,
-  unresumed: STOPPED,
-  exited: STOPPED,
-  interrupted: STOPPED,
-  unread_turn: STOPPED,
   background: { send: "send.after_background", override: FORCE },
-  draft: WHEN_SAFE,
-  copy_mode: WHEN_SAFE,
-  small_pane: WHEN_SAFE,
-  unknown_screen: WHEN_SAFE,
   auto_off: GOES_NOW,
   budget: { ...GOES_NOW, needsUser: true },
 };
 
 export function offerFor(note: Note): Offer {
-  if (note.waits_for && note.at) return OFFERS.scheduled;
-  if (note.waits_for && note.awaited && note.awaited.status !== "done") return OFFERS.after;
-  const offer = note.hold ? OFFERS[note.hold] : GOES_NOW;
-  const atOnce = offer.send === "send.now" || offer === OFFERS.parked;
+  if (note.waits_for && note.at) return EARLY;
+  if (note.waits_for && note.awaited && note.awaited.status !== "done") return AFTER_NOTE;
+  const offer = note.hold ? (OFFERS[note.hold] ?? USUAL[OVERRIDDEN_BY[note.hold] ?? ""] ?? WHEN_SAFE) : GOES_NOW;
+  const atOnce = offer.send === "send.now" || offer === UNPARK;
   if (atOnce && note.check) return { ...offer, send: "send.after_check" };
   return atOnce && note.fresh ? { ...offer, send: "send.clear_first" } : offer;
 }

@@ -1,4 +1,4 @@
-"""Does the message that ended a turn wait for the user? docs/questions.md explains the rules."""
+"""Does the message that ended a turn wait for the user? docs/internals/questions.md explains the rules."""
 
 from thenq.core.sessions.questions.patterns import Language, Patterns
 from thenq.core.sessions.questions.rules import Verdict, decide

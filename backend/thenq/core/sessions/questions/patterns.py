@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
 
-# docs/questions.md says what each is for. A pattern file may leave any out, so one is never renamed or removed.
+# See docs/internals/questions.md. A pattern file may leave any out, so one is never renamed or removed.
 Cue = Literal[
     "request",
     "closing_request",
