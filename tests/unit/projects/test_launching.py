@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from thenq.agents import registry
-from thenq.agents.claude import last_turn, launching, project_folder, status_file
+from thenq.agents.claude import conversations, last_turn, launching, status_file
 from thenq.services.projects import preset_commands
 from thenq.system.tmux import Capture
 
@@ -83,7 +83,7 @@ def test_the_last_turn(above, expected):
 def test_long_directories_that_begin_alike_keep_their_conversations_apart(tmp_path):
     ids = {f"/{'x' * 200}/{digit}": f"{digit * 8}-0000-0000-0000-{'0' * 12}" for digit in "12"}
     for directory, conversation in ids.items():
-        (folder := project_folder.of(tmp_path, directory)).mkdir(parents=True)
+        (folder := conversations.of(tmp_path, directory)).mkdir(parents=True)
         (folder / f"{conversation}.jsonl").write_text('{"type": "user", "message": {"content": "hi"}}\n')
     for directory, conversation in ids.items():
         (found,) = launching.past_conversations(tmp_path, directory)

@@ -11,12 +11,12 @@ import msgspec
 from thenq.agents.base import Agent, HookCall, NotDeliveredError, PastConversation, Report
 from thenq.agents.claude import (
     conversation_copy,
+    hooks,
     install,
     last_turn,
     launching,
     ownership,
     paste,
-    payloads,
     screen,
     status_file,
     theme,
@@ -126,7 +126,7 @@ class Claude(Agent):
         return session.conversation.transcript is None or transcript.has_attached(session.conversation.transcript, path)
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
-        return payloads.parse(name, payload, now)
+        return hooks.parse(name, payload, now)
 
     def setup(self, home: Path) -> Setup:
         return install.setup(home)
@@ -159,7 +159,7 @@ class Claude(Agent):
         return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": transcript.NOTE_HEADING + text}}
 
     def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
-        return payloads.request_reply(payload, request, answer)
+        return hooks.request_reply(payload, request, answer)
 
     def verifier(self, instructions: str) -> list[str]:
         # The user's settings may hold the login. Safe mode leaves out their hooks, plugins and CLAUDE.md.
@@ -187,7 +187,7 @@ class Claude(Agent):
                 connection.sendall(msgspec.json.encode(message) + b"\n")
 
     def parked_text(self, payload: bytes) -> str:
-        return payloads.parked_text(payload)
+        return hooks.parked_text(payload)
 
     def refusal(self, message: str) -> object:
         return install.refusal(message)

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from thenq.agents.claude import status_line
-from thenq.agents.claude.payloads import TOOL_PHASES
+from thenq.agents.claude.hooks import TOOL_PHASES
 from thenq.agents.shared import hook_groups
 from thenq.agents.shared.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
 from thenq.system import paths

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from thenq.agents.base import PastConversation
-from thenq.agents.claude import project_folder, transcript
+from thenq.agents.claude import conversations, transcript
 from thenq.core.sessions.events import Prompted, Titled
 from thenq.core.text import one_line
 from thenq.system import files
@@ -39,7 +39,7 @@ def arguments(given: list[str], conversation: str | None) -> list[str]:
 
 def past_conversations(home: Path, directory: str) -> list[PastConversation]:
     dated, found = [], []
-    for path in project_folder.of(home, directory).glob("*.jsonl"):
+    for path in conversations.of(home, directory).glob("*.jsonl"):
         with contextlib.suppress(OSError):
             if _CONVERSATION_ID.fullmatch(path.stem):
                 dated.append((path.stat().st_mtime, path))
@@ -51,7 +51,7 @@ def past_conversations(home: Path, directory: str) -> list[PastConversation]:
 
 
 def has_conversation(home: Path, directory: str, conversation: str) -> bool:
-    path = project_folder.of(home, directory) / f"{conversation}.jsonl"
+    path = conversations.of(home, directory) / f"{conversation}.jsonl"
     with contextlib.suppress(OSError):
         return _CONVERSATION_ID.fullmatch(conversation) is not None and _title(path) is not None
     return False

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from thenq.agents.base import Report
-from thenq.agents.claude import project_folder
+from thenq.agents.claude import conversations
 from thenq.core.malformed import MALFORMED
 from thenq.core.sessions.events import Polled
 from thenq.core.sessions.session import AgentStatus, Session
@@ -83,7 +83,7 @@ def report(session: Session) -> Report | None:
 
 
 def transcript_path(home: str, cwd: str, conversation: str) -> str:
-    return f"{project_folder.of(home, cwd)}/{conversation}.jsonl"
+    return f"{conversations.of(home, cwd)}/{conversation}.jsonl"
 
 
 def _live(home: str, but: Container[int] = ()) -> Iterator[StatusFile]:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents.claude.payloads import pause_for_code, prompted
+from thenq.agents.claude.hooks import pause_for_code, prompted
 from thenq.agents.shared import json_lines
 from thenq.core.malformed import MALFORMED
 from thenq.core.sessions.events import Colored, CutShort, Event, Prompted, Stopped, Titled

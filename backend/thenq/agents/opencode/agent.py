@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from thenq.agents.base import Agent, HookCall
-from thenq.agents.opencode import mini_screen, plugin, screen
+from thenq.agents.opencode import hooks, mini_screen, screen
 from thenq.agents.shared.setup import Setup
 from thenq.core.notes.attempt import RouteName
 from thenq.core.notes.note import MAX_CHARS
@@ -54,10 +54,10 @@ class OpenCode(Agent):
         return MAX_CHARS if route == "inbox" else super().max_chars(route)
 
     def setup(self, home: Path) -> Setup:
-        return Setup(own=lambda: {home / "plugins/thenq.js": plugin.source()})
+        return Setup(own=lambda: {home / "plugins/thenq.js": hooks.source()})
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
-        return plugin.parse(name, payload, now)
+        return hooks.parse(name, payload, now)
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
-        plugin.post(session, text, steer=steer)
+        hooks.post(session, text, steer=steer)
