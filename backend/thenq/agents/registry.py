@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 
 from thenq.agents.base import Agent
-from thenq.agents.claude.agent import Claude
-from thenq.agents.cline.agent import Cline
-from thenq.agents.codex.agent import Codex
-from thenq.agents.copilot.agent import Copilot
-from thenq.agents.cursor.agent import Cursor
-from thenq.agents.described.agent import Described
-from thenq.agents.gemini.agent import Gemini
-from thenq.agents.kimi.agent import Kimi
-from thenq.agents.minimax.agent import MiniMax
-from thenq.agents.opencode.agent import OpenCode
+from thenq.agents.claude import Claude
+from thenq.agents.cline import Cline
+from thenq.agents.codex import Codex
+from thenq.agents.copilot import Copilot
+from thenq.agents.cursor import Cursor
+from thenq.agents.described import Described
+from thenq.agents.gemini import Gemini
+from thenq.agents.kimi import Kimi
+from thenq.agents.minimax import MiniMax
+from thenq.agents.opencode import OpenCode
 from thenq.core.errors import NotFoundError
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.session import Session

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harness.mutations import FIXTURES, processor_seconds, spliced
 from thenq.agents import registry
-from thenq.agents.described.agent import Described
+from thenq.agents.described import Described
 from thenq.agents.shared import styled
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.events import Prompted

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from thenq.agents.claude.agent import Claude
+from thenq.agents.claude import Claude
 from thenq.agents.claude.status_file import transcript_path
 from thenq.system import files
 from thenq.system.files import json_file
