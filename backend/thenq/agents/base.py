@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from thenq.agents.shared import pasting, styled
+from thenq.agents.shared.inbox import NotDeliveredError as NotDeliveredError
 from thenq.agents.shared.pasting import PasteStep
 from thenq.agents.shared.setup import Setup
 from thenq.core.errors import ThenqError
@@ -65,67 +66,37 @@ class PastConversation(Struct, frozen=True):
     modified_at: float
 
 
-class NotDeliveredError(ThenqError):
-    """It is certain that nothing reached the agent."""
-
-
 class Agent(ABC):
+    """Only the first section is required. With nothing more, thenq follows the agent by its screen and types in tmux.
+
+    Each later section adds one ability. A function of another file stands in for a method as `staticmethod(function)`.
+    """
+
+    # --- Required ---
+
     id: str
     name: str
     # The command that starts it.
     program: str
-    # What CCManager's `detectionStrategy` calls it, where that is not its id.
-    ccmanager_name: str | None = None
-    # The version that its tests have run. None: it was built from its documentation.
-    verified_version: str | None = None
-
     # Matches the path of its executable, or of the script that an interpreter runs.
     process_pattern: re.Pattern[str]
+
+    @abstractmethod
+    def read_screen(self, capture: Capture) -> Screen:
+        """Anything that is not positively recognised is `unknown`."""
+
+    # --- Optional: its processes and folders ---
+
+    # The version that its tests have run. None: it was built from its documentation.
+    verified_version: str | None = None
     # With one of these flags, or one of these as its first argument, it is no session.
     one_off_flags: Set[str] = frozenset({"-h", "--help", "-v", "--version"})
     subcommands: Set[str] = frozenset()
     # It starts a second process of its own. The first one stands for both.
     has_launcher = False
-
     # Its settings folder, below the user's home, and the environment variable that moves it.
     home_folder = ""
     home_variable = ""
-    # For hooks that are installed and never heard from: the catalog's key for the step to take.
-    hook_advice = "advice.start"
-
-    # Its state comes from its screen, because it publishes no status.
-    is_watched = True
-    # Its hooks or its transcript tell of every Esc and error. Else its screen may end a reported turn with one.
-    reports_cuts = True
-    # `own_events` knows whose each record is. Else its files count for nothing while two sessions share them.
-    tells_processes_apart = False
-    # Seconds for which it takes an Enter after a paste as part of the paste.
-    enter_gap = 0.0
-    # What its input box shows in place of a long paste.
-    collapsed_paste: re.Pattern[str] | None = None
-    # A pasted path makes it attach the image. Else the model gets the path.
-    attaches_images = False
-    # In characters. A longer note goes as a file.
-    longest_paste = SAFE_CHARS
-    # In columns and rows. In a smaller pane, a note could not be checked between its paste and its Enter.
-    smallest_pane = (0, 0)
-    # How many times in a row thenq may continue a turn from the Stop hook.
-    max_continuations = 0
-    # Its transcript shows the text of a Stop hook's reply.
-    records_stop_reply = False
-    # Its own commands. A name or a colour is added to the first two.
-    rename_command: str | None = None
-    color_command: str | None = None
-    # Only if a hook, its report or an empty conversation on its screen confirms it.
-    clear_command: str | None = None
-    # It then runs tools without asking.
-    skip_permissions_flag: str | None = None
-    # With these tools it asks for the user's opinion, such as on a plan, and not for leave to act.
-    consulting_tools: Set[str] = frozenset()
-
-    @abstractmethod
-    def read_screen(self, capture: Capture) -> Screen:
-        """Anything that is not positively recognised is `unknown`."""
 
     def recognises(self, argv: list[str]) -> bool:
         """Whether this command line is the agent's."""
@@ -140,34 +111,30 @@ class Agent(ABC):
         flags = (argument.partition("=")[0] for argument in arguments)
         return self.one_off_flags.isdisjoint(flags) and self.subcommands.isdisjoint(arguments[:1])
 
-    def is_shared_server(self, process: Details) -> bool:
-        """Whether the process runs hooks for several sessions. Its pane and ancestors then say nothing."""
-        return False
-
-    def is_source(self, capture: Capture, event: Event | None) -> bool | None:
-        """Whether a shared server's call comes from the session on this screen. None: it may."""
-        match event:
-            case Prompted(text=str(words)) | Stopped(message=str(words)):
-                ending = essence(words)[-40:]
-                return (bool(ending) and ending in essence(styled.plain(capture.text))) or None
-        return None
-
     def home(self, environment: Mapping[str, str]) -> Path:
         """The agent's settings folder, for a process with this environment."""
         default = Path(environment.get("HOME") or Path.home()) / self.home_folder
         return Path(environment.get(self.home_variable) or default)
 
+    def was_killed(self, session: Session) -> bool:
+        """Whether its process, which is gone, is known to have had no time to tidy up."""
+        return False
+
+    # --- Optional: starting and resuming it ---
+
+    # The arguments that open the conversation `{}` again.
+    resume_option: str | None = None
+    # With this flag it runs tools without asking.
+    skip_permissions_flag: str | None = None
+    # What CCManager's `detectionStrategy` calls it, where that is not its id.
+    ccmanager_name: str | None = None
+
     def find_program(self) -> str | None:
-        """Without running it."""
+        """Its path, found without running it."""
         return shutil.which(self.program)
 
     def resume_arguments(self, conversation: str) -> list[str] | None:
-        """What makes `program` open this conversation again."""
-        return None
-
-    def copy_conversations(self, home: Path, source: str, target: str) -> None:
-        """Let a session in the directory `target` resume the conversations of `source`."""
-        return
+        return [word.format(conversation) for word in self.resume_option.split()] if self.resume_option else None
 
     def launch_arguments(self, arguments: list[str], conversation: str | None) -> list[str]:
         """A preset's arguments as thenq starts the agent with them, to resume this conversation if one is given."""
@@ -182,43 +149,66 @@ class Agent(ABC):
         return []
 
     def has_conversation(self, home: Path, directory: str, conversation: str) -> bool:
-        """Also one that is too old for `past_conversations`."""
+        """Whether it can be resumed, even if it is too old for `past_conversations`."""
         return False
 
-    def watch_screen(self, capture: Capture) -> Screen:
-        """`read_screen`, with all that it takes to follow the agent by its screen alone."""
-        return self.read_screen(capture)
+    def copy_conversations(self, home: Path, source: str, target: str) -> None:
+        """Let a session in the directory `target` resume the conversations of `source`."""
+        return
 
-    def was_killed(self, session: Session) -> bool:
-        """Whether its process, which is gone, is known to have had no time to tidy up."""
-        return False
+    # --- Optional: typing a note ---
+
+    # Seconds for which it takes an Enter after a paste as part of the paste.
+    enter_gap = 0.0
+    # What its input box shows in place of a long paste.
+    collapsed_paste: re.Pattern[str] | None = None
+    # A pasted path makes it attach the image. Else the model gets the path.
+    attaches_images = False
+    # In characters. A longer note goes as a file.
+    longest_paste = SAFE_CHARS
+    # A pasted note that begins with `!` would run in a shell.
+    bang_runs_command = True
+    # Its own commands. A name or a colour is added to the first two.
+    rename_command: str | None = None
+    color_command: str | None = None
+    # Only if a hook, its report or an empty conversation on its screen confirms it.
+    clear_command: str | None = None
 
     def defuse(self, text: str) -> str:
         """The text, changed as little as it takes for the input box to treat it as a prompt."""
-        if not _ACTS_AS_COMMAND.match(as_read(text)):
+        is_harmless = not self.bang_runs_command and text.lstrip().startswith("!")
+        if is_harmless or not _ACTS_AS_COMMAND.match(as_read(text)):
             return text
         # A path is an image only on a line of its own.
         return f"Note:\n{text}" if is_image_line(text.partition("\n")[0]) else f"Note: {text}"
 
-    def keystrokes(self, text: str) -> str:
-        """The bytes that put the text in the input box without submitting it."""
-        # The closing space keeps Enter from completing a final `@word`, or from following a backslash.
-        return pasting.bracketed(f"{text} ")
-
     def paste_steps(self, text: str) -> list[PasteStep]:
-        """`keystrokes`, cut after each image that the agent takes time to attach."""
-        return list(pasting.steps(text)) if self.attaches_images else [PasteStep(self.keystrokes(text), text)]
+        """The keys that put the text in the input box without submitting it, cut after each image to attach."""
+        # The closing space keeps Enter from completing a final `@word`, or from following a backslash.
+        return list(pasting.steps(text)) if self.attaches_images else [PasteStep(pasting.bracketed(f"{text} "), text)]
 
     def has_finished(self, step: PasteStep, draft: str, earlier_draft: str) -> bool:
         """Whether the next step may follow this one, before which the input box held the `earlier_draft`."""
         return pasting.has_shown(step, draft, earlier_draft) and self.box_holds(draft, step.typed)
 
+    def box_holds(self, draft: str, text: str) -> bool:
+        """Whether the input box, which was empty before the paste, holds this text and nothing else."""
+        if (collapsed := self.collapsed_paste) is None:
+            return shows(draft, text)
+        is_whole = shows(draft, text) or collapsed.fullmatch(draft.strip()) is not None
+        return is_whole or pasting.shows_collapsed(draft, text, collapsed)
+
+    def missing_images(self, prompt: str, sent: str) -> list[str]:
+        """The lines of `sent` whose image is not in the prompt that the agent has reported."""
+        return pasting.missing_images(prompt, sent) if self.attaches_images else []
+
     def has_room(self, capture: Capture, text: str) -> bool:
-        return capture.columns >= self.smallest_pane[0] and capture.rows >= self.smallest_pane[1]
+        """Whether the pane is large enough for this text to be pasted and checked."""
+        return True
 
     def max_chars(self, route: RouteName) -> int:
-        """Of a note that reaches the model whole by this route."""
-        return self.longest_paste if route == "tmux" else SAFE_CHARS
+        """The length of the longest note that reaches the model whole by this route."""
+        return {"tmux": self.longest_paste, "inbox": self.longest_post}.get(route, SAFE_CHARS)
 
     def rewrites(self, text: str) -> bool:
         """Whether its input box would change the text, as by putting spaces for a tab."""
@@ -236,30 +226,72 @@ class Agent(ABC):
         """False only if its records show that a `mention` of this file was not followed."""
         return True
 
-    def missing_images(self, prompt: str, sent: str) -> list[str]:
-        """The lines of `sent` whose image is not in the prompt that the agent has reported."""
-        return pasting.missing_images(prompt, sent) if self.attaches_images else []
+    # --- Optional: hooks. `setup` and `parse_hook` go together ---
 
-    def box_holds(self, draft: str, text: str) -> bool:
-        """Whether the input box, which was empty before the paste, holds this text and nothing else."""
-        if (collapsed := self.collapsed_paste) is None:
-            return shows(draft, text)
-        is_whole = shows(draft, text) or collapsed.fullmatch(draft.strip()) is not None
-        return is_whole or pasting.shows_collapsed(draft, text, collapsed)
+    # For hooks that are installed and never heard from: the catalog's key for the step to take.
+    hook_advice = "advice.start"
+    # Its hooks or its transcript tell of every Esc and error. Else its screen may end a reported turn with one.
+    reports_cuts = True
+    # How many times in a row thenq may continue a turn from the Stop hook.
+    max_continuations = 0
+    # Its transcript shows the text of a Stop hook's reply.
+    records_stop_reply = False
+    # With these tools it asks for the user's opinion, such as on a plan, and not for leave to act.
+    consulting_tools: Set[str] = frozenset()
 
     def setup(self, home: Path) -> Setup:
         """What `install-hooks` puts in this settings folder."""
         return Setup()
 
     def parse_hook(self, name: str, payload: bytes, now: float) -> HookCall:
-        """Raises one of `MALFORMED` for such a payload."""
+        """Raises one of `MALFORMED` for a payload that it cannot read."""
         return HookCall(event=None)
+
+    def is_shared_server(self, process: Details) -> bool:
+        """Whether the process runs hooks for several sessions. Its pane and ancestors then say nothing."""
+        return False
+
+    def is_source(self, capture: Capture, event: Event | None) -> bool | None:
+        """Whether a shared server's call comes from the session on this screen. None: it may."""
+        match event:
+            case Prompted(text=str(words)) | Stopped(message=str(words)):
+                ending = essence(words)[-40:]
+                return (bool(ending) and ending in essence(styled.plain(capture.text))) or None
+        return None
+
+    def stop_reply(self, text: str) -> object:
+        """The Stop hook's answer that continues the turn with this text."""
+        raise NotDeliveredError(f"{self.name} takes no text from a hook.")
+
+    def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
+        """What the hook that reported an answerable request prints to answer it."""
+        raise NotDeliveredError(f"{self.name} takes no answer from a hook.")
+
+    def parked_text(self, payload: bytes) -> str:
+        """What the user typed after `/queue`."""
+        raise ThenqError(f"{self.name} has no /queue command.")
+
+    def refusal(self, message: str) -> object:
+        """The hook's answer that shows a message to the user and keeps the prompt from the model."""
+        raise ThenqError(f"{self.name} has no /queue command.")
+
+    # --- Optional: what its own files say ---
+
+    # Its state comes from its screen. False: from its `report`.
+    is_watched = True
+    # `own_events` knows whose each record is. Else its files count for nothing while two sessions share them.
+    tells_processes_apart = False
+
+    def watch_screen(self, capture: Capture) -> Screen:
+        """`read_screen`, with all that it takes to follow the agent by its screen alone."""
+        return self.read_screen(capture)
 
     def announced(self, home: str, known: Container[int]) -> Iterable[int]:
         """The pids of the sessions that the agent lists in its folder, but for the `known` ones."""
         return ()
 
     def report(self, session: Session) -> Report | None:
+        """Called on each poll, unless `report_files` are unchanged."""
         return None
 
     def report_files(self, session: Session) -> list[str] | None:
@@ -281,40 +313,25 @@ class Agent(ABC):
         """Of those from its transcript, the ones that have happened in this session's process."""
         return events
 
-    def theme_color(self, session: Session) -> str | None:
-        return None
-
     def began_at(self, path: str) -> float | None:
         """When the conversation's first message was written."""
         return None
 
-    def stop_reply(self, text: str) -> object:
-        """The Stop hook's answer that continues the turn with this text."""
-        raise NotDeliveredError(f"{self.name} takes no text from a hook.")
+    def theme_color(self, session: Session) -> str | None:
+        return None
 
-    def request_reply(self, payload: bytes, request: Request, answer: Answer) -> object:
-        """What the hook that reported an answerable request prints to answer it."""
-        raise NotDeliveredError(f"{self.name} takes no answer from a hook.")
+    # --- Optional: an inbox, for notes outside tmux ---
 
-    def verifier(self, instructions: str) -> list[str]:
-        """The command in which a small model, with no tools, answers its standard input."""
-        raise ThenqError(f"{self.name} cannot judge a request. Set auto_approve_command.")
+    # In characters. A longer note goes as a file.
+    longest_post = SAFE_CHARS
 
     def for_inbox(self, text: str, attempt: str) -> str:
         """The text as `post` needs it. `attempt` is unique to this hand-over."""
         return text
 
     def post(self, session: Session, text: str, *, steer: bool) -> None:
-        """Hand the text to the agent's own inbox. Where it is not known whether it arrived, raise nothing."""
+        """Hand the text to the agent's own inbox. Raise `NotDeliveredError` only if it surely did not arrive."""
         raise NotDeliveredError(f"{self.name} has no inbox.")
-
-    def parked_text(self, payload: bytes) -> str:
-        """What the user typed after `/queue`."""
-        raise ThenqError(f"{self.name} has no /queue command.")
-
-    def refusal(self, message: str) -> object:
-        """The hook's answer that shows a message to the user and keeps the prompt from the model."""
-        raise ThenqError(f"{self.name} has no /queue command.")
 
 
 def _without_interpreter(argv: list[str]) -> list[str]:

@@ -17,8 +17,9 @@ from thenq.core.errors import NotFoundError
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.session import Session
 
+DEFAULT = Claude()
 BUILT_IN: tuple[Agent, ...] = (
-    Claude(),
+    DEFAULT,
     Codex(),
     Gemini(),
     OpenCode(),
@@ -28,7 +29,7 @@ BUILT_IN: tuple[Agent, ...] = (
     Kimi(),
     MiniMax(),
 )
-DEFAULT = BUILT_IN[0]
+WITH_HOOKS = tuple(agent for agent in BUILT_IN if type(agent).setup is not Agent.setup)
 _BUILT_IN_BY_ID = {agent.id: agent for agent in BUILT_IN}
 _NEVER = "(?!)"
 _FORGOTTEN = Description(process="\0", input=_NEVER, busy=_NEVER, dialog=_NEVER)

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from thenq.agents import registry
-from thenq.agents.claude import conversations, last_turn, launching, status_file
+from thenq.agents.claude import conversations, launching, screen, status_file
 from thenq.services.projects import preset_commands
 from thenq.system.tmux import Capture
 
@@ -24,7 +24,7 @@ BANNER = " ▐▛███▛█   Claude Code v2.1.358\n"
     ],
 )
 def test_arguments(given, conversation, expected):
-    assert launching.arguments(given, conversation) == expected
+    assert launching.command_arguments(given, conversation) == expected
 
 
 @pytest.mark.parametrize(
@@ -76,18 +76,16 @@ def test_a_conversations_id_stays_text_in_a_script():
 )
 def test_the_last_turn(above, expected):
     text = f"{above}\n{' ' * 60}◐ medium\n{'─' * 80}\n❯\xa0\n{'─' * 80}\n"
-    seen = last_turn.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
+    seen = screen.watch(Capture(text=text, cursor_row=above.count("\n") + 3))
     assert (seen.prompt, seen.reply, seen.pause, seen.busy) == expected
 
 
 def test_long_directories_that_begin_alike_keep_their_conversations_apart(tmp_path):
     ids = {f"/{'x' * 200}/{digit}": f"{digit * 8}-0000-0000-0000-{'0' * 12}" for digit in "12"}
     for directory, conversation in ids.items():
-        (folder := conversations.of(tmp_path, directory)).mkdir(parents=True)
+        (folder := conversations.folder(tmp_path, directory)).mkdir(parents=True)
         (folder / f"{conversation}.jsonl").write_text('{"type": "user", "message": {"content": "hi"}}\n')
     for directory, conversation in ids.items():
-        (found,) = launching.past_conversations(tmp_path, directory)
+        (found,) = conversations.past(tmp_path, directory)
         assert found.transcript == status_file.transcript_path(str(tmp_path), directory, conversation)
-        assert [each for each in ids.values() if launching.has_conversation(tmp_path, directory, each)] == [
-            conversation
-        ]
+        assert [each for each in ids.values() if conversations.exists(tmp_path, directory, each)] == [conversation]

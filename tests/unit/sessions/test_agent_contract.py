@@ -27,7 +27,7 @@ NO_AGENT = [
 ]
 # tests/e2e/delivery/test_every_agent.py shows this with the real clients.
 PASTED_BANG_IS_TEXT = {"opencode", "cline"}
-pytestmark = pytest.mark.parametrize("agent", registry.BUILT_IN, ids=lambda agent: agent.id)
+every_agent = pytest.mark.parametrize("agent", registry.BUILT_IN, ids=lambda agent: agent.id)
 
 
 def listed(agent, name):
@@ -44,9 +44,18 @@ def is_session(agent, argv):
     return agent.recognises(argv) and agent.is_interactive(process)
 
 
+def test_every_agent_with_fixtures_is_registered():
+    def with_file(name):
+        return {path.parent.name for path in FIXTURES.glob(f"*/{name}.json")}
+
+    assert with_file("screens") == {agent.id for agent in registry.BUILT_IN}
+    assert with_file("payloads") == {agent.id for agent in registry.WITH_HOOKS}
+
+
+@every_agent
 def test_screens(agent):
     screens = listed(agent, "screens")
-    assert {"idle", "busy", "draft", "approval"} <= screens.keys()
+    assert {"fresh", "idle", "busy", "draft", "approval"} <= screens.keys()
     assert screens.keys() == {path.stem for path in (FIXTURES / agent.id / "screens").iterdir()}
     for name, facts in screens.items():
         screen = agent.read_screen(capture_of(agent, name, facts))
@@ -56,6 +65,7 @@ def test_screens(agent):
             assert expected in (read or "") if is_part else read == expected, f"{key} of {name}: {screen}"
 
 
+@every_agent
 def test_a_screen_without_the_agent_is_no_input(agent):
     # A title outlives the program that set it.
     for title in {"", *(facts.get("title", "") for facts in listed(agent, "screens").values())}:
@@ -64,6 +74,7 @@ def test_a_screen_without_the_agent_is_no_input(agent):
                 assert agent.read_screen(Capture(text=text, cursor_row=row, title=title)).kind != "input", (title, text)
 
 
+@every_agent
 def test_a_torn_screen_never_raises(agent):
     chance = random.Random(agent.id)
     captures = [capture_of(agent, *each) for each in listed(agent, "screens").items()]
@@ -80,6 +91,7 @@ def test_a_torn_screen_never_raises(agent):
         assert screen.kind in ("input", "dialog", "unknown") and "\x1b[0m" not in screen.draft
 
 
+@pytest.mark.parametrize("agent", registry.WITH_HOOKS, ids=lambda agent: agent.id)
 def test_payloads(agent):
     payloads = listed(agent, "payloads")
     assert "Stopped" in {facts["event"] for facts in payloads.values()}
@@ -92,6 +104,7 @@ def test_payloads(agent):
                 agent.parse_hook(facts["hook"], malformed, 1.0)
 
 
+@every_agent
 def test_processes(agent):
     processes = listed(agent, "processes")
     assert processes["sessions"] and processes["others"]
@@ -102,6 +115,7 @@ def test_processes(agent):
         assert not is_session(agent, argv), argv
 
 
+@every_agent
 def test_a_note_never_acts_as_a_command(agent):
     for text in ("/clear", "exit", *([] if agent.id in PASTED_BANG_IS_TEXT else ["!touch x"])):
         defused = agent.defuse(text)

@@ -63,7 +63,7 @@ def for_damaged(samples, check):
     at_random()
 
 
-@pytest.mark.parametrize("agent", registry.BUILT_IN, ids=lambda agent: agent.id)
+@pytest.mark.parametrize("agent", registry.WITH_HOOKS, ids=lambda agent: agent.id)
 def test_a_payload_is_a_call_or_malformed(agent):
     hooks = {facts["hook"] for facts in json.loads((FIXTURES / agent.id / "payloads.json").read_text()).values()}
 

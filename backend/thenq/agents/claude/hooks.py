@@ -1,13 +1,17 @@
-"""Claude Code's hook payloads as events."""
+"""Claude Code's hooks: the entries in its settings, their payloads as events, and the replies."""
 
-import re
+import json
+import shlex
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from thenq.agents.base import HookCall
-from thenq.agents.claude import requests, status_line
-from thenq.agents.shared.setup import Json
+from thenq.agents.claude import launching, requests, status_line
+from thenq.agents.claude.transcript import pause_for_code, prompted
+from thenq.agents.shared import hook_groups
+from thenq.agents.shared.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
 from thenq.core.ids import SessionId
 from thenq.core.sessions.events import (
     Commanded,
@@ -17,20 +21,29 @@ from thenq.core.sessions.events import (
     Exited,
     Measured,
     Opened,
-    Prompted,
     Stopped,
     ToolUsed,
 )
 from thenq.core.sessions.request import Answer, Request
-from thenq.core.sessions.session import Activity, Pause, ToolPhase
+from thenq.core.sessions.session import Activity, ToolPhase
 from thenq.core.text import one_line
+from thenq.system import paths
+from thenq.system.process import versions
 
-# The client reports what other programs tell the model as prompts too.
-_MACHINE_PROMPT = re.compile(
-    r"\s*<(task-notification|system-reminder|cross-session-message|teammate-message|channel)\b"
-)
-_LIMIT = re.compile(r"limit|quota|billing|credit")
-TOOL_PHASES: dict[str, ToolPhase] = {"PreToolUse": "running", "PostToolUse": "finished", "PostToolUseFailure": "failed"}
+TESTED_VERSION = (2, 1, 358)
+_PHASES: dict[str, ToolPhase] = {"PreToolUse": "running", "PostToolUse": "finished", "PostToolUseFailure": "failed"}
+# An event that the client does not know opens a blocking dialog at every start.
+_LONG_ESTABLISHED = ("SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "Notification")
+# From the client's changelog. What that does not date counts from the first version in which it was seen.
+_FIRST_VERSIONS = {
+    "PermissionRequest": (2, 0, 45),
+    "StopFailure": (2, 1, 78),
+    # They are older, but until hooks could run in the background each would have delayed its tool.
+    **dict.fromkeys(_PHASES, (2, 1, 114)),
+    "UserPromptExpansion": (2, 1, 116),
+    "Interrupt": (2, 1, 358),
+}
+_DIALOG_SECONDS = 7 * 24 * 3600
 
 
 class _Task(Struct):
@@ -58,68 +71,109 @@ class _Payload(Struct):
     background_tasks: list[_Task] = []
 
 
-def parse(name: str, data: bytes, now: float) -> HookCall:
+def setup(home: Path) -> Setup:
+    settings = SharedFile(home / "settings.json", lambda content: _add(content, home), _remove)
+    return Setup(shared=[settings], own=lambda: _own_files(home))
+
+
+def parse(name: str, payload: bytes, now: float) -> HookCall:
     if name in (status_line.WRAPPED, status_line.ALONE):
-        return HookCall(event=Measured(status_line.gauges(data), at=now), prints_line=name == status_line.ALONE)
-    payload = msgspec.json.decode(data, type=_Payload)
-    if name == "SessionEnd" and payload.reason in ("clear", "resume"):
+        return HookCall(event=Measured(status_line.gauges(payload), at=now), prints_line=name == status_line.ALONE)
+    call = msgspec.json.decode(payload, type=_Payload)
+    if name == "SessionEnd" and call.reason in ("clear", "resume"):
         # It names the conversation that is being left, and may arrive after the next one's SessionStart.
         return HookCall(event=Commanded(at=now))
     return HookCall(
-        event=_event(name, payload, now),
-        conversation=payload.session_id,
-        transcript=payload.transcript_path,
-        title=payload.session_title,
+        event=_event(name, call, now),
+        conversation=call.session_id,
+        transcript=call.transcript_path,
+        title=call.session_title,
     )
 
 
-def prompted(text: str, at: float, turn: str | None, *, typed: bool = True) -> Prompted:
-    return Prompted(text, "user" if typed and not _MACHINE_PROMPT.match(text) else "machine", at=at, turn=turn)
+def refusal(message: str) -> Json:
+    return {"decision": "block", "reason": message}
 
 
-def pause_for_code(error: str) -> Pause:
-    return "limited" if _LIMIT.search(error) else "error"
+def parked_text(payload: bytes) -> str:
+    return msgspec.json.decode(payload, type=_Payload).prompt.strip().removeprefix("/queue").strip()
 
 
-def parked_text(data: bytes) -> str:
-    return msgspec.json.decode(data, type=_Payload).prompt.strip().removeprefix("/queue").strip()
+def request_reply(payload: bytes, request: Request, answer: Answer) -> Json:
+    return requests.reply(_arguments(msgspec.json.decode(payload, type=_Payload)), request, answer)
 
 
-def request_reply(data: bytes, request: Request, answer: Answer) -> Json:
-    return requests.reply(_arguments(msgspec.json.decode(data, type=_Payload)), request, answer)
+def _arguments(call: _Payload) -> Json:
+    return msgspec.json.decode(call.tool_input, type=Json)
 
 
-def _arguments(payload: _Payload) -> Json:
-    return msgspec.json.decode(payload.tool_input, type=Json)
-
-
-def _event(name: str, payload: _Payload, now: float) -> Event | None:
-    turn = payload.prompt_id
+def _event(name: str, call: _Payload, now: float) -> Event | None:
+    turn = call.prompt_id
     match name:
         case "PermissionRequest":
-            return DialogOpened(requests.describe(payload.tool_name, _arguments(payload), payload.agent_id), at=now)
-        case "Notification" if payload.notification_type == "permission_prompt":
+            return DialogOpened(requests.describe(call.tool_name, _arguments(call), call.agent_id), at=now)
+        case "Notification" if call.notification_type == "permission_prompt":
             return DialogOpened(at=now)
-        case _ if payload.agent_id:
+        case _ if call.agent_id:
             return None
-        case _ if name in TOOL_PHASES:
-            activity = Activity(TOOL_PHASES[name], one_line(payload.tool_name, 80), payload.tool_use_id)
+        case _ if name in _PHASES:
+            activity = Activity(_PHASES[name], one_line(call.tool_name, 80), call.tool_use_id)
             return ToolUsed(activity, at=now, turn=turn)
-        case "SessionStart" if payload.source != "compact":
-            return Opened(payload.source == "resume", at=now)
+        case "SessionStart" if call.source != "compact":
+            return Opened(call.source == "resume", at=now)
         case "SessionEnd":
             # `other` is a signal: a closed pane, or a machine that shuts down.
-            return Exited("unclear" if payload.reason in ("other", "") else "quit", at=now)
+            return Exited("unclear" if call.reason in ("other", "") else "quit", at=now)
         # Where /queue is taken at this event, it starts no turn.
-        case "UserPromptSubmit" if payload.prompt.split(maxsplit=1)[:1] != ["/queue"]:
-            return prompted(payload.prompt, now, turn)
+        case "UserPromptSubmit" if call.prompt.split(maxsplit=1)[:1] != ["/queue"]:
+            return prompted(call.prompt, now, turn)
         case "Stop":
             # A background shell may be a server that never ends, so only agents count.
-            agents = sum("agent" in task.type and task.status == "running" for task in payload.background_tasks)
-            message = payload.last_assistant_message
-            return Stopped(message, subagents=agents, continued=payload.stop_hook_active, at=now, turn=turn)
+            agents = sum("agent" in task.type and task.status == "running" for task in call.background_tasks)
+            message = call.last_assistant_message
+            return Stopped(message, subagents=agents, continued=call.stop_hook_active, at=now, turn=turn)
         case "StopFailure":
-            return CutShort(pause_for_code(payload.error), payload.last_assistant_message, at=now, turn=turn)
+            return CutShort(pause_for_code(call.error), call.last_assistant_message, at=now, turn=turn)
         case "Interrupt":
             return CutShort("interrupted", at=now, turn=turn)
     return None
+
+
+def _add(settings: Json, home: Path) -> None:
+    version = versions.asked(launching.find_program() or "claude")
+    known = [*_LONG_ESTABLISHED, *(event for event, first in _FIRST_VERSIONS.items() if version >= first)]
+    groups = {event: [_reporting(event)] for event in known if event != "UserPromptExpansion"}
+    command = home / "commands/queue.md"
+    if not command.exists() or (command.is_file() and MARK.encode() in command.read_bytes()):
+        if "UserPromptExpansion" in known:
+            # Even with thenq deleted, the text must not go on to the model.
+            refuse = shlex.join(["echo", json.dumps(refusal("thenq is not installed, so nothing was parked."))])
+            groups["UserPromptExpansion"] = [
+                {"matcher": "queue", **_group(hook_line("queue.sh", "claude", otherwise=refuse))}
+            ]
+        else:
+            groups["UserPromptSubmit"].append(_group(hook_line("queue.sh", "claude")))
+    hook_groups.add(settings, groups)
+    status_line.wrap(settings)
+
+
+def _reporting(event: str) -> Json:
+    if event == "PermissionRequest":
+        return _group(hook_line("ask.sh", "claude", event), {"timeout": _DIALOG_SECONDS})
+    return _group(hook_line("forward.sh", "claude", event), {"async": True} if event in _PHASES else None)
+
+
+def _remove(settings: Json) -> None:
+    hook_groups.remove(settings)
+    status_line.unwrap(settings)
+
+
+def _group(line: str, options: Json | None = None) -> Json:
+    return {"hooks": [{"type": "command", "command": line, "timeout": 5, **(options or {})}]}
+
+
+def _own_files(home: Path) -> dict[Path, str]:
+    launcher = shlex.quote(str(script_path("thenq")))
+    templates = {home / "commands" / path.name: path for path in (paths.shipped("hooks") / "claude").glob("*.md")}
+    templates[home / "skills/thenq/SKILL.md"] = paths.shipped("hooks") / "skill/SKILL.md"
+    return {place: path.read_text("utf-8").replace("@THENQ@", launcher) for place, path in templates.items()}

@@ -18,12 +18,14 @@ _PROMPT_SKEW_SECONDS = 0.01
 _END_SKEW_SECONDS = 0.25
 
 
-def own_events(session: Session, events: list[Event], status: Polled) -> list[Event]:
+def own_events(session: Session, events: list[Event], polled: Polled | None) -> list[Event]:
+    if polled is None:
+        return events
     own = []
     for event in _with_turns(session, events):
         if not isinstance(event, Prompted | Stopped | CutShort):
             own.append(event)
-        elif _is_own(session, event, status):
+        elif _is_own(session, event, polled):
             own.append(event)
             session = turns.apply(turns.ended_unseen(session, event) or session, event, event.at)
     return own
@@ -42,32 +44,31 @@ def _with_turns(session: Session, events: list[Event]) -> list[Event]:
     return [replace(event, turn=turn_at.get(event.at)) if lacks_turn(event) else event for event in events]
 
 
-def _was_resting(session: Session, event: Event, status: Polled) -> bool:
+def _was_resting(session: Session, event: Event, polled: Polled) -> bool:
     """A turn may be over before the status has said busy. All that it leaves there then is the time of its prompt."""
     is_prompt = isinstance(event, Prompted)
+    is_from_machine = isinstance(event, Prompted) and event.origin == "machine"
     # And a message to its inbox leaves not even that.
-    may_be_note = (
-        isinstance(event, Prompted) and event.origin == "machine" and not (session.place.pane or session.place.hooked)
-    )
-    is_answered = session.turn.heard_at >= status.prompted_at and session.turn.phase != "open"
-    if status.status != "idle" or (may_be_note and event.turn) or (status.at < status.prompted_at and not is_answered):
+    may_be_note = is_from_machine and not (session.place.pane or session.place.hooked)
+    is_answered = session.turn.heard_at >= polled.prompted_at and session.turn.phase != "open"
+    if polled.status != "idle" or (may_be_note and event.turn) or (polled.at < polled.prompted_at and not is_answered):
         return False
-    return 0 < max(status.at, status.prompted_at) < event.at - (0 if is_prompt else _END_SKEW_SECONDS)
+    return 0 < max(polled.at, polled.prompted_at) < event.at - (0 if is_prompt else _END_SKEW_SECONDS)
 
 
-def _is_own(session: Session, event: Prompted | Stopped | CutShort, status: Polled) -> bool:
+def _is_own(session: Session, event: Prompted | Stopped | CutShort, polled: Polled) -> bool:
     if isinstance(event, Stopped) and event.turn is None:
         return True
     if session.turn.is_open and event.turn is not None and event.turn == session.turn.id:
         return True
-    if _was_resting(session, event, status):
+    if _was_resting(session, event, polled):
         return False
     if isinstance(event, CutShort) and event.pause == "refused":
         # The process that has refused a prompt comes to rest at once.
-        return status.status == "idle" or status.prompted_at > event.at or session.turn.subagents > 0
+        return polled.status == "idle" or polled.prompted_at > event.at or session.turn.subagents > 0
     if event.turn in (None, session.turn.id, *session.turn.earlier):
         return True
-    if session.turn.heard_at < status.prompted_at <= event.at + _PROMPT_SKEW_SECONDS:
+    if session.turn.heard_at < polled.prompted_at <= event.at + _PROMPT_SKEW_SECONDS:
         return True
     if session.turn.phase == "open":
         # It cannot be in two turns at once. If it has not told us of the open one, this may be that.
@@ -75,4 +76,4 @@ def _is_own(session: Session, event: Prompted | Stopped | CutShort, status: Poll
     # These leave the time of its last prompt as it is: a notice, and a prompt from its own queue.
     follows_end = event.at - session.turn.heard_at < DEQUEUE_SECONDS
     is_unprompted = isinstance(event, Prompted) and (event.origin == "machine" or follows_end)
-    return is_unprompted or not status.prompted_at or event.at < status.prompted_at + turns.GRACE_SECONDS
+    return is_unprompted or not polled.prompted_at or event.at < polled.prompted_at + turns.GRACE_SECONDS

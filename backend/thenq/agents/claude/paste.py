@@ -45,17 +45,17 @@ def defuse(text: str) -> str:
     return f" {text}" if as_read(text).startswith("!") else text
 
 
-def steps(text: str) -> Iterator[PasteStep]:
+def steps(text: str) -> list[PasteStep]:
     """It attaches a path that is a paste of its own, but only once it has scaled the image. Text would overtake it."""
-    keys, typed = "", ""
+    found, keys, typed = [], "", ""
     # The closing space keeps Enter from completing a final `@word` or `:emoji`, or from following a backslash.
     for line in re.split(r"(?<=\n)", text + " "):
         typed += line
         if images.is_named_by(line):
-            yield PasteStep(keys + bracketed(line.strip()), typed)
+            found.append(PasteStep(keys + bracketed(line.strip()), typed))
             keys, line = "", line[len(line.rstrip()) :]
         keys += "".join(map(bracketed, _pieces(line)))
-    yield PasteStep(keys, typed)
+    return [*found, PasteStep(keys, typed)]
 
 
 def has_finished(step: PasteStep, draft: str, earlier_draft: str) -> bool:

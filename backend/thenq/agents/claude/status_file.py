@@ -49,13 +49,16 @@ def announced(home: str, known: Container[int]) -> Iterator[int]:
 
 def sources(session: Session) -> list[str] | None:
     """A conversation in the background has a file of its own, and a new one has yet to be told its transcript."""
-    if (
-        session.place.process is None
-        or session.place.detached
-        or (session.turn.polled and session.conversation.transcript is None)
-    ):
+    place = session.place
+    if place.process is None or place.detached or (session.turn.polled and session.conversation.transcript is None):
         return None
-    return [f"{session.place.agent_home}/sessions/{session.place.process.pid}.json"]
+    return [f"{place.agent_home}/sessions/{place.process.pid}.json"]
+
+
+def was_left_behind(session: Session) -> bool:
+    """The client deletes the file as it exits, unless it is killed."""
+    home, process = session.place.agent_home, session.place.process
+    return session.turn.polled and bool(home and process and read(home, process.pid))
 
 
 def report(session: Session) -> Report | None:
@@ -83,7 +86,7 @@ def report(session: Session) -> Report | None:
 
 
 def transcript_path(home: str, cwd: str, conversation: str) -> str:
-    return f"{conversations.of(home, cwd)}/{conversation}.jsonl"
+    return f"{conversations.folder(home, cwd)}/{conversation}.jsonl"
 
 
 def _live(home: str, but: Container[int] = ()) -> Iterator[StatusFile]:

@@ -7,21 +7,23 @@ from pathlib import Path
 from thenq.agents.shared.setup import Json
 from thenq.core.errors import ThenqError
 from thenq.core.sessions import colors
+from thenq.core.sessions.session import Session
 from thenq.system.files import json_file
 
 
-def accent(home: str, cwd: str) -> str | None:
+def accent(session: Session) -> str | None:
+    if not (home := session.place.agent_home):
+        return None
     # Most layers do not exist, and this runs every second or two.
-    layers = [path for path in _layers(home, cwd) if os.access(path, os.F_OK)]
+    layers = [path for path in _layers(home, session.cwd) if os.access(path, os.F_OK)]
     choice = next(filter(None, (_read(path).get("theme") for path in layers)), None)
     if not isinstance(choice, str) or not choice.startswith("custom:"):
         return None
     overrides = _read(f"{home}/themes/{Path(choice.removeprefix('custom:')).name}.json").get("overrides")
     if not isinstance(overrides, dict):
         return None
-    return next(
-        filter(None, (colors.parse(str(overrides.get(key))) for key in ("claude", "promptBorder", "planMode"))), None
-    )
+    accents = (colors.parse(str(overrides.get(key))) for key in ("claude", "promptBorder", "planMode"))
+    return next(filter(None, accents), None)
 
 
 @lru_cache(maxsize=256)

@@ -1,20 +1,24 @@
 """Claude Code's transcript as events: the second source for all that hooks report, and the only one for names."""
 
 import re
-from datetime import datetime
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thenq.agents.claude.hooks import pause_for_code, prompted
 from thenq.agents.shared import json_lines
 from thenq.core.malformed import MALFORMED
 from thenq.core.sessions.events import Colored, CutShort, Event, Prompted, Stopped, Titled
+from thenq.core.sessions.session import Pause, Session
 from thenq.core.text import one_line
 from thenq.system import files
 
 NOTE_HEADING = "The user's next task:\n"
+# The client reports what other programs tell the model as prompts too.
+_MACHINE_PROMPT = re.compile(
+    r"\s*<(task-notification|system-reminder|cross-session-message|teammate-message|channel)\b"
+)
+_LIMIT = re.compile(r"limit|quota|billing|credit")
 _TITLE_SOURCES = ("custom-title", "agent-name", "ai-title")
 # Output of the client's own commands, which is filed under the user's name.
 _LOCAL = re.compile(r"<(command-name|local-command|bash-std)")
@@ -59,11 +63,10 @@ class _PromptEnding(Struct):
     ending: _Ending = field(default_factory=_Ending)
 
 
-class _Record(Struct, rename="camel"):
+class _Record(json_lines.MaybeDated, kw_only=True, rename="camel"):
     type: str
     uuid: str = ""
     parent_uuid: str | None = None
-    timestamp: datetime | None = None
     prompt_id: str | None = None
     message: _Message = field(default_factory=_Message)
     origin: _Origin = field(default_factory=_Origin)
@@ -83,9 +86,6 @@ class _Record(Struct, rename="camel"):
     prompt_submit_ending: _PromptEnding = field(default_factory=_PromptEnding)
     pending_background_agent_count: int = 0
 
-    def __post_init__(self) -> None:
-        json_lines.check_year(self.timestamp)
-
 
 def events(lines: list[bytes]) -> list[Event]:
     """An answer names no turn, but the record that it follows. Two processes may write theirs in any order."""
@@ -103,25 +103,31 @@ def events(lines: list[bytes]) -> list[Event]:
     return found
 
 
+def prompted(text: str, at: float, turn: str | None, *, typed: bool = True) -> Prompted:
+    return Prompted(text, "user" if typed and not _MACHINE_PROMPT.match(text) else "machine", at=at, turn=turn)
+
+
+def pause_for_code(error: str) -> Pause:
+    return "limited" if _LIMIT.search(error) else "error"
+
+
 def began_at(path: str) -> float | None:
-    try:
-        head = files.read(path, 1 << 18)
-    except OSError:
-        return None
-    records = json_lines.records(head.split(b"\n"), _Record)
+    records = json_lines.records(json_lines.head(path, 0, 1 << 18), _Record)
     return next((record.timestamp.timestamp() for record in records if record.timestamp), None)
 
 
-def has_attached(path: str, file: str) -> bool:
+def has_attached(session: Session, path: str) -> bool:
     """A client that keeps no transcript gives no reason for doubt."""
+    transcript = session.conversation.transcript
     try:
-        return files.contains(path, b'"filename":' + msgspec.json.encode(file))
+        return transcript is None or files.contains(transcript, b'"filename":' + msgspec.json.encode(path))
     except (OSError, ValueError):
         return True
 
 
 def _event(record: _Record) -> Event | None:
     at = record.timestamp.timestamp() if record.timestamp else 0
+    attachment = record.attachment
     match record.type:
         case _ if record.is_sidechain:
             return None
@@ -136,14 +142,10 @@ def _event(record: _Record) -> Event | None:
             return CutShort(pause_for_code(bytes(record.error).decode()), _text(record.message.content), at=at)
         case "assistant" if record.message.stop_reason == "end_turn" and (text := _text(record.message.content)):
             return Stopped(text, at=at)
-        case "attachment" if record.attachment.type == "queued_command":
-            return Prompted(_text(record.attachment.prompt), "machine", at=at)
-        case "attachment" if (record.attachment.type, record.attachment.hook_event) == (
-            "hook_additional_context",
-            "Stop",
-        ):
-            content = record.attachment.content
-            texts = [content] if isinstance(content, str) else content
+        case "attachment" if attachment.type == "queued_command":
+            return Prompted(_text(attachment.prompt), "machine", at=at)
+        case "attachment" if attachment.type == "hook_additional_context" and attachment.hook_event == "Stop":
+            texts = [attachment.content] if isinstance(attachment.content, str) else attachment.content
             notes = [text.removeprefix(NOTE_HEADING) for text in texts if text.startswith(NOTE_HEADING)]
             return Prompted("".join(notes or texts), "machine", at=at)
     return None

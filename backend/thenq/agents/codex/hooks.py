@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thenq.agents.base import HookCall
 from thenq.agents.shared import hook_groups
-from thenq.agents.shared.setup import Json, Setup, SharedFile, for_any_shell, hook_line
+from thenq.agents.shared.setup import Json, Setup, for_any_shell, hook_line
 from thenq.core.ids import SessionId
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.request import Request
@@ -38,40 +38,36 @@ class _Payload(Struct):
 
 
 def setup(home: Path) -> Setup:
-    return Setup(shared=[SharedFile(home / "hooks.json", _add, hook_groups.remove)])
+    return hook_groups.setup(home / "hooks.json", {event: [_group(event)] for event in _MATCHERS})
 
 
-def parse(name: str, data: bytes, now: float) -> HookCall:
-    payload = msgspec.json.decode(data, type=_Payload)
-    if payload.agent_id:
+def parse(name: str, payload: bytes, now: float) -> HookCall:
+    call = msgspec.json.decode(payload, type=_Payload)
+    if call.agent_id:
         return HookCall(event=None)
-    return HookCall(event=_event(name, payload, now), conversation=payload.session_id, cwd=payload.cwd)
+    return HookCall(event=_event(name, call, now), conversation=call.session_id, cwd=call.cwd)
 
 
-def _add(settings: Json) -> None:
-    hook_groups.add(settings, {event: [_group(event, matcher)] for event, matcher in _MATCHERS.items()})
-
-
-def _group(event: str, matcher: str | None) -> Json:
+def _group(event: str) -> Json:
     hook = {"type": "command", "command": for_any_shell(hook_line("forward.sh", "codex", event)), "timeout": 3}
-    return ({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}
+    return ({"matcher": _MATCHERS[event]} if _MATCHERS[event] else {}) | {"hooks": [hook]}
 
 
-def _event(name: str, payload: _Payload, now: float) -> Event | None:
-    turn = payload.turn_id
-    match name, payload.tool_input:
-        case "SessionStart", _ if payload.source == "resume":
+def _event(name: str, call: _Payload, now: float) -> Event | None:
+    turn = call.turn_id
+    match name, call.tool_input:
+        case "SessionStart", _ if call.source == "resume":
             return Opened(True, at=now)
         case "UserPromptSubmit", _:
-            return Prompted(payload.prompt, at=now, turn=turn)
+            return Prompted(call.prompt, at=now, turn=turn)
         case "PreToolUse", {"questions": [{"question": str(question)}, *_]}:
-            return DialogOpened(Request(tool=payload.tool_name, subject=question[:2000]), at=now)
+            return DialogOpened(Request(tool=call.tool_name, subject=question[:2000]), at=now)
         case "PermissionRequest", {"command": str(command)}:
-            return DialogOpened(Request(tool=payload.tool_name, subject=command[:2000]), at=now)
+            return DialogOpened(Request(tool=call.tool_name, subject=command[:2000]), at=now)
         case "PermissionRequest", _:
             return DialogOpened(at=now)
         case "Stop", _:
-            return Stopped(payload.last_assistant_message, at=now, turn=turn)
+            return Stopped(call.last_assistant_message, at=now, turn=turn)
         case "Interrupt", _:
             return CutShort("interrupted", at=now, turn=turn)
     return None

@@ -3,7 +3,7 @@
 import contextlib
 import subprocess
 
-from thenq.agents.base import NotDeliveredError
+from thenq.agents.shared.inbox import NotDeliveredError
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.system.process import processes
@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 20
 _USAGE_ERROR = 2
 
 
-def post(session: Session, text: str) -> None:
+def post(session: Session, text: str, *, steer: bool = False) -> None:
     """The command also succeeds for a closed conversation, which would run the text whenever it is resumed."""
     owner = _owner(session)
     if owner is None:

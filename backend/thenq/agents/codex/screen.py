@@ -65,9 +65,8 @@ def read(capture: Capture) -> Screen:
     is_new = prompt is None and any(">_ OpenAI Codex" in line for line in view.conversation)
     if starting and (is_new or not busy):
         return Screen("unknown")
-    screen = Screen(
-        "input", view.draft, busy, view.special_mode, prompt=" ".join((prompt or "").split())[:_PROMPT_CHARS]
-    )
+    beginning = " ".join((prompt or "").split())[:_PROMPT_CHARS]
+    screen = Screen("input", view.draft, busy, view.special_mode, prompt=beginning)
     if busy or is_new:
         return screen if busy else replace(screen, reply="")
     if prompt is None and (raw := _RAW_REST.search("\n".join(rest).strip())):

@@ -1,4 +1,4 @@
-"""Cursor Agent. It needs an account, so this follows its documentation and users' reports, and has never met it."""
+"""Cursor Agent. It needs an account, so this follows its documentation and users' reports, and is not verified."""
 
 import re
 from itertools import takewhile
@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from thenq.agents.base import Agent, HookCall
-from thenq.agents.shared import styled
-from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line, is_ours
+from thenq.agents.shared import hook_groups, styled
+from thenq.agents.shared.setup import Json, Setup, SharedFile, hook_line
 from thenq.core.sessions.events import CutShort, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.screen import Screen
 from thenq.system.process.processes import Details
@@ -48,6 +48,7 @@ class Cursor(Agent):
         | {"whoami", "worker", "worker-server"}
     )
     home_folder = ".cursor"
+    resume_option = "--resume {}"
     hook_advice = "advice.cursor"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[Pasted text #\d[^\]\n]*\]")
@@ -61,9 +62,6 @@ class Cursor(Agent):
     def opens_session(self, arguments: list[str]) -> bool:
         script = next((index for index, each in enumerate(arguments[:2]) if each.endswith("/index.js")), -1)
         return super().opens_session(arguments[script + 1 :])
-
-    def resume_arguments(self, conversation: str) -> list[str]:
-        return ["--resume", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
         """Nothing on its screen tells a prompt from a reply, so only a hook has the closing message."""
@@ -114,21 +112,13 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
 
 def _add(settings: Json) -> None:
     settings.setdefault("version", 1)
-    events = settings.setdefault("hooks", {})
-    if not isinstance(events, dict) or not all(isinstance(events.get(name, []), list) for name in _EVENTS):
-        raise ValueError('"hooks" must map each event to a list')
-    for name in _EVENTS:
-        ours, present = {"command": hook_line("forward.sh", "cursor", name), "timeout": 5}, events.get(name, [])
-        if [*filter(is_ours, present)] != [ours]:
-            events[name] = [*(hook for hook in present if not is_ours(hook)), ours]
+    groups = {name: [{"command": hook_line("forward.sh", "cursor", name), "timeout": 5}] for name in _EVENTS}
+    hook_groups.add(settings, groups)
 
 
 def _remove(settings: Json) -> None:
-    events = settings.get("hooks", {})
-    for name, present in list(events.items()) if isinstance(events, dict) else ():
-        if isinstance(present, list) and any(map(is_ours, present)):
-            events[name] = [hook for hook in present if not is_ours(hook)]
-            if not events[name]:
-                del events[name]
+    # Not `hook_groups.remove`: beside other settings, an empty "hooks" stays.
+    if isinstance(settings.get("hooks"), dict):
+        hook_groups.add(settings, {})
     if settings in ({"version": 1, "hooks": {}}, {"version": 1}):
         settings.clear()

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from thenq.agents.base import Agent
 from thenq.agents.shared import styled
+from thenq.agents.shared.pasting import PasteStep
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
@@ -32,9 +33,10 @@ class Described(Agent):
         is_script = len(argv) > 1 and _SCRIPT_RUNNER.fullmatch(argv[0])
         return super().recognises(argv[1:] if is_script else argv)
 
-    def keystrokes(self, text: str) -> str:
+    def paste_steps(self, text: str) -> list[PasteStep]:
         # Without bracketed paste, a line break would be an Enter, and the next line could answer a dialog.
-        return super().keystrokes(text) if self.description.multiline else " ".join(text.split()) + " "
+        one_line = " ".join(text.split())
+        return super().paste_steps(text) if self.description.multiline else [PasteStep(f"{one_line} ", text)]
 
     def read_screen(self, capture: Capture) -> Screen:
         styled_lines = capture.text.removesuffix("\n").split("\n")

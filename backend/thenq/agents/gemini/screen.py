@@ -9,8 +9,9 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from thenq.agents.gemini import last_turn
+from thenq.agents.gemini.transcript import API_ERROR, BLOCKED, CANCELLED, STOPPED
 from thenq.agents.shared import chat_view, styled
+from thenq.agents.shared.failures import pause_for
 from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
 
@@ -28,6 +29,7 @@ _AT_WORK = re.compile(r"^ ?[⠀-⣿] |^  Queued \(press ↑ to edit\):$")
 _APPROVAL = re.compile(r"Allow once|Answer Questions")
 _CHOICE = re.compile(r"│ +● |│.*Enter to (select|submit)")
 _SHELL_HAS_KEYS = "to unfocus)"
+_TOAST = re.compile(r" [^\s>]|  Executing Hook")
 
 # For a screen reader there are no margins or frames, and the sign is put into words.
 _SPOKEN_SIGN = re.compile(r"(?P<sign>>|Accepting edits|Plan mode|YOLO mode|Shell mode) ")
@@ -44,7 +46,7 @@ def read(capture: Capture) -> Screen:
     return screen or _dialog(rows, capture.title)
 
 
-def _with_turn(screen: Screen, title: str, *, busy: bool = False, is_at_rest: bool = False) -> Screen:
+def _with_status(screen: Screen, title: str, *, busy: bool = False, is_at_rest: bool = False) -> Screen:
     """Settings can turn off the title, and the spinner."""
     busy = busy or title.startswith(("✦", "⏲"))
     return replace(screen, busy=busy, hides_turn=not (busy or is_at_rest or title.startswith("◇")))
@@ -77,10 +79,10 @@ def _drawn_box(capture: Capture, rows: list[str]) -> Screen | None:
     busy = "(esc to" in status or any(map(_AT_WORK.match, [*history[-3:], status]))
     # Without a spinner, and cut off by a narrow pane, any words there may be the sign of work.
     is_at_rest = has_cursor and is_status_seen and status.strip() in ("", *_HINTS)
-    screen = _with_turn(screen, capture.title, busy=busy, is_at_rest=is_at_rest)
+    screen = _with_status(screen, capture.title, busy=busy, is_at_rest=is_at_rest)
     if not screen.busy and _may_be_starting(capture, history, rows):
         return replace(screen, hides_turn=True)
-    return last_turn.added(screen, history)
+    return _with_last_turn(screen, history)
 
 
 def _indented(rows: list[str]) -> list[str]:
@@ -102,7 +104,7 @@ def _end_of_tall_draft(capture: Capture, rows: list[str]) -> Screen | None:
     below, draft = rows[len(inner) :], "\n".join(inner).strip()
     has_cursor = capture.cursor_row < len(inner) and capture.cursor_column >= len(_INDENT)
     is_box = draft and has_cursor and below and _is_footer(below)
-    return _with_turn(Screen("input", draft), capture.title) if is_box else None
+    return _with_status(Screen("input", draft), capture.title) if is_box else None
 
 
 def _spoken_box(capture: Capture, rows: list[str]) -> Screen | None:
@@ -115,7 +117,7 @@ def _spoken_box(capture: Capture, rows: list[str]) -> Screen | None:
         return None
     screen = _typed_in("\n".join([rows[top][sign.end() :], *rows[top + 1 :]]), is_prompt=sign["sign"] != "Shell mode")
     busy = any(row.startswith("responding ") for row in rows[max(top - _MAX_MODE_ROWS, 0) : top])
-    return _with_turn(screen, capture.title, busy=busy)
+    return _with_status(screen, capture.title, busy=busy)
 
 
 def _typed_in(text: str, *, is_prompt: bool) -> Screen:
@@ -141,3 +143,40 @@ def _dialog(rows: list[str], title: str) -> Screen:
     in_turn = title.startswith("✋") or any(map(_APPROVAL.search, frame))
     asking = [number for number, row in enumerate(frame) if row.startswith("? ")]
     return Screen("dialog", busy=in_turn, reply=chat_view.asked(frame[max(asking, default=0) :]).removeprefix("? "))
+
+
+def _with_last_turn(screen: Screen, rows: list[str]) -> Screen:
+    """`rows` are those above the status row."""
+    # A prompt has a margin only where it has a shade.
+    rows = [row[1:] if row.startswith(" > ") else row for row in rows if not row.startswith("▄")]
+    while rows and (not rows[-1] or _TOAST.match(rows[-1])):
+        rows.pop()
+    shown = chat_view.blocks(rows, margin=0)
+    prompts = [block.text for block in shown if block.mark == ">"]
+    starts = [index for index, block in enumerate(shown) if block.mark in (">", "▀")]
+    if starts:
+        screen, shown = replace(screen, prompt=prompts[-1] if prompts else ""), shown[starts[-1] + 1 :]
+    elif any("Gemini CLI v" in row for row in rows) and not any(block.mark == "✦" for block in shown):
+        return replace(screen, reply="")
+    return _with_ending(screen, shown)
+
+
+def _with_ending(screen: Screen, turn: list[chat_view.Block]) -> Screen:
+    for index, (mark, text) in reversed(list(enumerate(turn))):
+        if mark == "✕" and text.startswith(API_ERROR):
+            return replace(screen, reply=text, pause=pause_for(text))
+        if mark == "ℹ" and text.startswith(CANCELLED):
+            return replace(screen, pause="interrupted")
+        if mark in ("⚠", "ℹ") and text.startswith((BLOCKED, STOPPED)) and all(each.mark != "✦" for each in turn):
+            return replace(screen, reply=text.partition(": ")[2], pause="refused")
+        if mark == "╰" and _follows_cancel(turn[:index]):
+            return replace(screen, pause="interrupted")
+        if mark in ("✦", "", "╰"):
+            return replace(screen, reply=text.lstrip("─╯\n ") or None)
+    return screen
+
+
+def _follows_cancel(before: list[chat_view.Block]) -> bool:
+    """The frame of a tool that Esc has stopped is drawn below the notice of that."""
+    notice = next((block for block in reversed(before) if block.mark not in ("╭", "│", "╰")), None)
+    return notice is not None and notice.mark == "ℹ" and notice.text.startswith(CANCELLED)

@@ -1,10 +1,13 @@
 """Gemini's record of a conversation. It has the endings that fire no hook, and those whose call was missed."""
 
+import os
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from msgspec import field
 
+from thenq.agents.base import Report
 from thenq.agents.shared import json_lines
 from thenq.agents.shared.failures import pause_for
 from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
@@ -90,7 +93,23 @@ def _ending(known: list[Step]) -> list[Event]:
     return found
 
 
-def turn_runs(session: Session, last: Step) -> bool:
+def report(session: Session) -> Report | None:
+    if (path := session.conversation.transcript) is None:
+        return None
+    try:
+        last = _last_step(path, os.stat(path).st_size)  # noqa: PTH116 (on every poll)
+    except (OSError, ValueError):
+        return None
+    return Report(turn_runs=last is not None and _turn_runs(session, last))
+
+
+@lru_cache(maxsize=64)
+def _last_step(path: str, size: int) -> Step | None:
+    """The size is there to tell one state of the file from the next."""
+    return next(reversed(steps(json_lines.tail(path))), None)
+
+
+def _turn_runs(session: Session, last: Step) -> bool:
     if last.at < max(session.created_at, session.turn.heard_at, session.turn.ended_at):
         return False
     # A hook that blocks an answer sends the model back to work.

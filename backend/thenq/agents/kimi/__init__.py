@@ -1,4 +1,4 @@
-"""Kimi Code. This follows its documentation, its source and users' reports, and has never met it."""
+"""Kimi Code. This follows its documentation, its source and users' reports, and is not verified."""
 
 import re
 from pathlib import Path
@@ -52,12 +52,10 @@ class Kimi(Agent):
     )
     home_folder = ".kimi-code"
     home_variable = "KIMI_CODE_HOME"
+    resume_option = "--session {}"
     hook_advice = "advice.kimi"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[paste #\d[^\]\n]*\]")
-
-    def resume_arguments(self, conversation: str) -> list[str]:
-        return ["--session", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
         text = "\n".join(styled.rows(capture.text)).rstrip()

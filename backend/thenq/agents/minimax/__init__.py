@@ -1,4 +1,4 @@
-"""MiniMax Code. It needs an account, so this follows its source and users' reports, and has never met it."""
+"""MiniMax Code. It needs an account, so this follows its source and users' reports, and is not verified."""
 
 import re
 from pathlib import Path
@@ -47,12 +47,10 @@ class MiniMax(Agent):
     subcommands = frozenset({"acp", "exec", "login", "logout", "plugin", "update"})
     home_folder = ".minimax"
     home_variable = "MINIMAX_DATA_DIR"
+    resume_option = "--session {}"
     hook_advice = "advice.minimax"
     enter_gap = 0.3
     collapsed_paste = re.compile(r"\[paste #\d[^\]\n]*\]")
-
-    def resume_arguments(self, conversation: str) -> list[str]:
-        return ["--session", conversation]
 
     def read_screen(self, capture: Capture) -> Screen:
         """Only a hook has the closing message."""

@@ -1,20 +1,19 @@
-"""thenq's end of the plugin in hooks/opencode: its text, its reports and its inbox."""
+"""OpenCode has plugins in place of hooks. This installs the one in hooks/opencode, and reads its reports as events."""
 
 import json
-import socket
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from thenq.agents.base import HookCall, NotDeliveredError
+from thenq.agents.base import HookCall
 from thenq.agents.shared.failures import pause_for
+from thenq.agents.shared.setup import Setup
 from thenq.core.sessions.events import CutShort, DialogOpened, Event, Opened, Prompted, Stopped
 from thenq.core.sessions.request import Choice, Option, Request
-from thenq.core.sessions.session import Session
 from thenq.system import paths
 
 _TOO_MANY_REQUESTS = 429
-_INBOX_SECONDS = 3
 
 
 class _Question(Struct):
@@ -35,7 +34,11 @@ class _Report(Struct):
     questions: tuple[_Question, ...] = ()
 
 
-def source() -> str:
+def setup(home: Path) -> Setup:
+    return Setup(own=lambda: {home / "plugins/thenq.js": _plugin()})
+
+
+def _plugin() -> str:
     text = (paths.shipped("hooks") / "opencode/thenq.js").read_text(encoding="utf-8")
     return text.replace('"RUN_FOLDER"', json.dumps(str(paths.data_dir() / "run")))
 
@@ -44,24 +47,6 @@ def parse(name: str, payload: bytes, now: float) -> HookCall:
     report = msgspec.json.decode(payload, type=_Report)
     event = _event(name, report, now)
     return HookCall(event=event, conversation=report.conversation, inbox=report.inbox, title=report.title)
-
-
-def post(session: Session, text: str, *, steer: bool) -> None:
-    with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(_INBOX_SECONDS)
-        try:
-            connection.connect(session.place.inbox or "")
-        except OSError as error:
-            raise NotDeliveredError(f"The inbox of OpenCode is closed: {error}.") from None
-        try:
-            note = {"conversation": session.conversation.id, "text": text, "steer": steer}
-            connection.sendall(msgspec.json.encode(note) + b"\n")
-            answer = connection.recv(64)
-        except OSError:
-            # It may have arrived, so the note stays unconfirmed until its prompt is reported.
-            return
-    if answer == b"refused\n":
-        raise NotDeliveredError("OpenCode is busy, or in another conversation.")
 
 
 def _event(name: str, report: _Report, now: float) -> Event | None:

@@ -21,7 +21,7 @@ _BOX_END = re.compile(r" *╹▀{10,}")
 _SIDE_BAR_END = re.compile(r"^(.{60,})• OpenCode \d", re.M)
 _AGENT_ROW = re.compile(r"\S.* · \S|Shell$")
 _LOGO = "█▀▀█ █▀▀█"
-PLACEHOLDER = re.compile(r'(Ask anything|Run a command)(…|\.\.\.)\s+"[^"]*"')
+_PLACEHOLDER = re.compile(r'(Ask anything|Run a command)(…|\.\.\.)\s+"[^"]*"')
 _BUSY = re.compile(r"^ *([⬝■]{3}|\[⋯\])|\besc (again to )?interrupt", re.MULTILINE)
 _DIALOG_KEYS = re.compile(r"\benter\s+(confirm|submit|toggle)|\besc\s+dismiss|Allow once")
 # The line below every turn: agent, model, and how long it took if it came to its end.
@@ -30,6 +30,12 @@ _DURATION = re.compile(r"· (\d[\d.]*(ms|s|m|h|d) ?)+$")
 _SIDE_BAR = re.compile(r"(?<=.{60}) {20}\S.{0,40}$")
 _TOAST = re.compile(r"^(.{6}[^┃]*+)┃.*┃ *$")
 _COLOR_OR_MARK = re.compile(r"\x1b\[(?:([34])8;([\d;]+)|(3\d|9\d))m|([┃▣\n])")
+
+# For `opencode --mini`.
+_MINI_FOOTER = re.compile(r" (?P<mode>[A-Z][A-Z -]*?)  .*(ctrl\+p cmd|esc (normal|interrupt|again))")
+# Typed text is never bold, and has no coloured mark.
+_NOT_TYPED = re.compile(r"(\x1b\[[\d;]*m)*?(\x1b\[1m|\x1b\[(38;[\d;]+|3[0-7]|9\d)m(▣ |› |▀▀▀▀))")
+_MINI_DIALOG_KEYS = re.compile(r"\benter (confirm|submit|toggle)|Allow once")
 
 
 class _Line(NamedTuple):
@@ -49,6 +55,11 @@ class _Block(NamedTuple):
 
 
 def read(capture: Capture) -> Screen:
+    screen = _read_full(capture)
+    return _read_mini(capture) if screen.kind == "unknown" else screen
+
+
+def _read_full(capture: Capture) -> Screen:
     rows = styled.plain(capture.text).split("\n")
     column = rows[capture.cursor_row].find(_BAR) if capture.cursor_row < len(rows) else -1
     # Menus are drawn over the screen and take the cursor.
@@ -72,7 +83,7 @@ def read(capture: Capture) -> Screen:
     is_start = _is_start(rows[:top])
     screen = Screen(
         "input",
-        draft="" if PLACEHOLDER.fullmatch(draft) else draft,
+        draft="" if _PLACEHOLDER.fullmatch(draft) else draft,
         busy=_BUSY.search("\n".join(rows[end + 1 :])) is not None,
         special_mode=box[-1] == "Shell",
     )
@@ -82,6 +93,28 @@ def read(capture: Capture) -> Screen:
     lines = [_Line(_TOAST.sub(r"\1", row).rstrip(), color) for row, color in zip(rows[:top], colors, strict=False)]
     agents = {colors[top], *(line.color for line in lines if _TURN_END.match(line.text))}
     return _with_last_turn(screen, lines, agents, page)
+
+
+def _read_mini(capture: Capture) -> Screen:
+    """With `--mini`, the input box is bare text between the conversation and the footer.
+
+    Only the plugin can tell of a turn there. The footer's spinner may go on for ever after a refused approval.
+    """
+    rows, coloured = styled.rows(capture.text.rstrip("\n")), capture.text.split("\n")
+    last = max((number for number, row in enumerate(rows) if row), default=0)
+    footer = _MINI_FOOTER.match(rows[last])
+    if footer is None:
+        return Screen("dialog", busy=True) if _MINI_DIALOG_KEYS.search(rows[last]) else Screen("unknown")
+    top = max((number + 1 for number in range(last) if _NOT_TYPED.match(coloured[number])), default=0)
+    if not capture.cursor_shown or not top < capture.cursor_row < last - 1:
+        return Screen("unknown")
+    draft = "\n".join(rows[top:last]).strip()
+    return Screen(
+        "input",
+        draft="" if _PLACEHOLDER.fullmatch(draft) else draft,
+        special_mode=footer["mode"] == "SHELL",
+        hides_turn=True,
+    )
 
 
 def _is_start(rows: list[str]) -> bool:

@@ -1,8 +1,13 @@
-"""Editing settings of the shape `{"hooks": {EVENT: [{"hooks": [HOOK]}]}}`."""
+"""Editing settings of the shape `{"hooks": {EVENT: [GROUP]}}`. A group is `{"hooks": [HOOK]}`, or one bare hook."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from thenq.agents.shared.setup import Json, is_ours
+from thenq.agents.shared.setup import Json, Setup, SharedFile, is_ours
+
+
+def setup(path: Path, groups: dict[str, list[Json]], *, allows_comments: bool = False) -> Setup:
+    return Setup(shared=[SharedFile(path, lambda settings: add(settings, groups), remove, allows_comments)])
 
 
 def add(settings: Json, groups: dict[str, list[Json]]) -> None:
@@ -40,7 +45,11 @@ def _objects(items: object) -> list[Json]:
 
 
 def _holds_ours(group: object) -> bool:
-    return isinstance(group, dict) and isinstance(group.get("hooks"), list) and any(map(is_ours, group["hooks"]))
+    return isinstance(group, dict) and any(map(is_ours, _hooks_of(group)))
+
+
+def _hooks_of(group: Json) -> list[object]:
+    return hooks if isinstance(hooks := group.get("hooks"), list) else [group]
 
 
 def _without_ours(groups: list[Json]) -> list[Json]:
@@ -48,6 +57,6 @@ def _without_ours(groups: list[Json]) -> list[Json]:
     for group in groups:
         if not _holds_ours(group):
             kept.append(group)
-        elif theirs := [hook for hook in group["hooks"] if not is_ours(hook)]:
+        elif theirs := [hook for hook in _hooks_of(group) if not is_ours(hook)]:
             kept.append({**group, "hooks": theirs})
     return kept

@@ -14,17 +14,17 @@ _TAIL_BYTES = 1 << 20
 Record = TypeVar("Record")
 
 
-class Dated(Struct):
-    timestamp: datetime
+class MaybeDated(Struct):
+    timestamp: datetime | None = None
 
     def __post_init__(self) -> None:
-        check_year(self.timestamp)
+        # Near the ends of the calendar, a time cannot be converted or shown.
+        if self.timestamp is not None and not 1970 <= self.timestamp.year < 3000:
+            raise ValueError("no such time")
 
 
-def check_year(timestamp: datetime | None) -> None:
-    """Near the ends of the calendar, a time cannot be converted or shown."""
-    if timestamp is not None and not 1970 <= timestamp.year < 3000:
-        raise ValueError("no such time")
+class Dated(MaybeDated):
+    timestamp: datetime
 
 
 def tail(path: str) -> list[bytes]:

@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from thenq.agents.claude.install import TESTED_VERSION
+from thenq.agents.claude import Claude
 from thenq.system import files
 from thenq.system.process import launch
 
@@ -51,7 +51,6 @@ def command(role: Role) -> list[str]:
 
 def replace_agent(folder: Path) -> None:
     """With this folder first on the PATH, the demo cannot start the real agent."""
-    version = ".".join(map(str, TESTED_VERSION))
     stand_in = shlex.join([*launch.own_command(), "stand-in", "new (scripted)"])
-    script = f'#!/bin/sh\n[ "$1" != --version ] || exec echo {version}\nexec {stand_in}\n'
+    script = f'#!/bin/sh\n[ "$1" != --version ] || exec echo {Claude.verified_version}\nexec {stand_in}\n'
     files.write_whole(folder / "claude", script.encode(), mode=0o700)

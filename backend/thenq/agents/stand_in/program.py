@@ -85,15 +85,8 @@ class StandIn:
 
     def _ask_permission(self, tool: str, arguments: dict[str, object]) -> bool:
         self._traces.status("waiting")
-        self._terminal.draw(
-            dialog=[
-                f" {tool}",
-                f" {arguments.get('command', '')}"[:70],
-                " Do you want to proceed?",
-                " ❯ 1. Yes",
-                " esc to cancel",
-            ]
-        )
+        command = f" {arguments.get('command', '')}"[:70]
+        self._terminal.draw(dialog=[f" {tool}", command, " Do you want to proceed?", " ❯ 1. Yes", " esc to cancel"])
         calls = self._traces.start_hook("PermissionRequest", tool_name=tool, tool_input=arguments)
         while (key := self._terminal.key(0.05 if calls else 60)) not in (_ENTER, _ESCAPE):
             if calls and calls[0].poll() is not None and (reply := calls.pop(0).communicate()[0]):

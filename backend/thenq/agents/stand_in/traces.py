@@ -18,8 +18,8 @@ from thenq.system.files import json_file
 
 class Traces:
     def __init__(self, name: str, resumed: str | None = None, inbox: str | None = None) -> None:
-        self._inbox = inbox
-        self._name, self._home, self._started_at = name, Claude().home(os.environ), time.time()
+        self._name, self._inbox = name, inbox
+        self._home, self._started_at = Claude().home(os.environ), time.time()
         self._status_file = self._home / f"sessions/{os.getpid()}.json"
         self._prompted_at = 0.0
         self.turn: str | None = None
@@ -27,7 +27,7 @@ class Traces:
 
     def begin_conversation(self, source: str, resumed: str | None = None) -> None:
         self.conversation = resumed or str(uuid.uuid4())
-        self._transcript = Path(transcript_path(str(self._home), str(Path.cwd()), self.conversation) or os.devnull)
+        self._transcript = Path(transcript_path(str(self._home), str(Path.cwd()), self.conversation))
         self._transcript.parent.mkdir(parents=True, exist_ok=True)
         self.write("custom-title", customTitle=self._name)
         self.status("idle")
@@ -46,10 +46,8 @@ class Traces:
     def status(self, status: str) -> None:
         times = {"startedAt": self._started_at, "statusUpdatedAt": time.time(), "promptedAt": self._prompted_at}
         content = {"pid": os.getpid(), "sessionId": self.conversation, "cwd": str(Path.cwd()), "status": status}
-        content["messagingSocketPath"] = self._inbox
-        files.write_whole(
-            self._status_file, json.dumps(content | {key: at * 1000 for key, at in times.items()}).encode()
-        )
+        content |= {"messagingSocketPath": self._inbox} | {key: at * 1000 for key, at in times.items()}
+        files.write_whole(self._status_file, json.dumps(content).encode())
 
     def write(self, kind: str, **fields: Any) -> None:
         with self._transcript.open("a") as file:
