@@ -16,7 +16,7 @@ from pathlib import Path
 import thenq.server.backend  # noqa: F401 (imported once, so that a restart is only a fork)
 from bench.faults.ledger import Ledger
 from thenq import cli
-from thenq.agents.claude.agent import Claude
+from thenq.agents import registry
 from thenq.core.notes import outcomes
 from thenq.services.delivery import claims, screen_check
 from thenq.services.sessions import transitions
@@ -45,8 +45,8 @@ class Life:
         self.looks = threading.local()
         self.wrap(screen_check, "before_typing", "the look")
         self.wrap(claims, "claim", "the claim")
-        self.wrap(Claude, "post", "the inbox")
-        self.wrap(Claude, "stop_reply", "the Stop reply")
+        self.wrap(registry.DEFAULT, "post", "the inbox")
+        self.wrap(registry.DEFAULT, "stop_reply", "the Stop reply")
         self.wrap(transitions, "confirm", "the receipt")
         self.wrap(outcomes, "_after_last_word", "the closing")
         self.real_capture, tmux.capture = tmux.capture, self.capture

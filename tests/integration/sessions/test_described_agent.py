@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from thenq.agents.described.agent import Described
+from thenq.agents.described import Described
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.screen import Screen
 from thenq.system.tmux import Capture
@@ -46,7 +46,8 @@ def test_reading_its_screen(text, row, expected):
 def test_its_description():
     assert all(map(AGENT.recognises, [[SCRIPT.name], ["python3", str(SCRIPT)], ["/bin/bash", str(SCRIPT)]]))
     assert not AGENT.recognises(["vim", str(SCRIPT)])
-    assert Described("lines", Description(**BARE, multiline=True)).keystrokes("a\nb") == "\x1b[200~a\nb \x1b[201~"
+    (step,) = Described("lines", Description(**BARE, multiline=True)).paste_steps("a\nb")
+    assert step.keys == "\x1b[200~a\nb \x1b[201~"
     for pattern, cause in [("(", "not a regular"), ("a{99999999999}", "not a regular"), (".*", "empty line")]:
         with pytest.raises(ValueError, match=cause):
             Description(**BARE | {"input": pattern})

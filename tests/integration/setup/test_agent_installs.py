@@ -22,7 +22,7 @@ THEIR_HOOK = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'
 THEIR_TOML = f'# Mine\nmodel = "k3"  # fast\n\n{THEIR_HOOK}\n[provider]\nkey = "made-up-key"\n\n{THEIR_HOOK}# End'
 THEIR_GROUPS = {"theme": "dark", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
 THEIRS = {"kimi": THEIR_TOML, "cursor": json.dumps({"version": 1, "hooks": {"stop": [{"command": "say done"}]}})}
-every_agent = pytest.mark.parametrize("agent", registry.BUILT_IN, ids=lambda agent: agent.id)
+every_agent = pytest.mark.parametrize("agent", registry.WITH_HOOKS, ids=lambda agent: agent.id)
 
 
 @pytest.fixture
@@ -182,7 +182,7 @@ def test_doctor_names_a_file_of_the_users_that_costs_a_hook(home):
     def check(agent):
         return next(each for each in doctor.checks(App()) if each.name == agent.id)
 
-    for agent in (each for each in registry.BUILT_IN if not setup_of(each).shared):
+    for agent in (each for each in registry.WITH_HOOKS if not setup_of(each).shared):
         theirs = put(next(iter(setup_of(agent).own())), b"my own")
         assert "hooks are missing" in "".join(hooks.install(agent)) and theirs.read_bytes() == b"my own"
         assert str(theirs) in check(agent).detail and (check(agent).status, check(agent).fixable) == ("warning", False)

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thenq.agents.claude import paste
-from thenq.agents.claude.agent import Claude
 from thenq.core.text import echoes, lost_lines, printable, shows
 
 NASTY = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\x1b[201~\r\n\t!/@\\ ")))
@@ -14,7 +13,7 @@ NASTY = st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("\x1b[20
 
 @given(NASTY)
 def test_no_key_escapes_its_paste(text):
-    keys = Claude().keystrokes(paste.defuse(printable(text)))
+    keys = "".join(step.keys for step in paste.steps(paste.defuse(printable(text))))
     assert re.fullmatch("(\x1b\\[200~[^\x00-\x08\x0b-\x1f\x7f-\x9f]*\x1b\\[201~)+", keys)
 
 
