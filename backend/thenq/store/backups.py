@@ -12,10 +12,9 @@ from typing import Literal, NamedTuple, get_args
 
 from thenq.core.errors import StorageError
 from thenq.core.notes.note import Note
-from thenq.store import connections, documents, formats, journal
+from thenq.store import connections, documents, journal, migrations
 from thenq.store.journal import Mark
 from thenq.system import files, paths
-from thenq.system.files import disk
 
 Reason = Literal["start", "changes", "before-migration", "before-restore", "after-restore"]
 KEPT_LATEST = 10
@@ -87,7 +86,7 @@ def damage(path: Path) -> str | None:
                 documents.decode_one(document, Note)
             for (document,) in connection.execute("SELECT document FROM sessions"):
                 documents.decode_session(document)
-    except formats.NewerFormatError:
+    except migrations.NewerFormatError:
         return "it is from a newer thenq"
     except StorageError:
         return "it holds a record that cannot be read"
@@ -100,15 +99,15 @@ def damage(path: Path) -> str | None:
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
     """A copy that nothing writes to, in today's format. The file is not changed."""
     with closing(connections.connect(path, "immutable=1")) as file:
-        version = formats.checked(file, path)
+        version = migrations.checked(file, path)
         if not version:
             raise sqlite3.DatabaseError("it is empty")
-        if version == formats.latest():
+        if version == migrations.latest():
             yield file
             return
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as migrated:
             file.backup(migrated)
-            formats.migrate(migrated)
+            migrations.migrate(migrated)
             yield migrated
 
 
@@ -145,9 +144,9 @@ def _copied(source: Path, reason: Reason) -> Iterator[tuple[Path, Path]]:
 
 
 def _publish(partial: Path, path: Path) -> None:
-    disk.sync(partial)
+    files.sync(partial)
     partial.replace(path)
-    disk.sync(path.parent)
+    files.sync(path.parent)
 
 
 def _described(path: Path, moment: str, reason: str) -> Backup:

@@ -12,11 +12,10 @@ from msgspec import Struct
 
 from thenq.core.errors import StorageError, ThenqError
 from thenq.core.ids import SessionId
-from thenq.store import connections, formats, journal, set_aside
+from thenq.store import connections, journal, migrations, set_aside
 from thenq.store.connections import explained
 from thenq.store.journal import Entry, Mark
-from thenq.system import paths
-from thenq.system.files import disk
+from thenq.system import files, paths
 
 _NAMED_TABS = 20
 
@@ -189,7 +188,7 @@ class Database:
         self._writer.execute("COMMIT")
         if (opened.durable or opened.recorded) and not syncs_itself:
             # SQLite cannot be told so in the middle of a transaction.
-            disk.sync(set_aside.write_ahead_log(self._path.resolve()))
+            files.sync(set_aside.write_ahead_log(self._path.resolve()))
         if number is not None:
             journal.note_commit(number)
         if is_full and not (self._backup and self._backup.is_alive()):
@@ -221,11 +220,11 @@ class Database:
     def _prepare(self) -> None:
         # Where a plain fsync leaves the data in the drive's cache, a power cut could forget that a note was sent.
         self.query("PRAGMA fullfsync = ON")
-        version = formats.checked(self._writer, self._path)
+        version = migrations.checked(self._writer, self._path)
         if version and not self._current_mark().store:
             # Before the migration, so that its backup has a place in the journal.
             self.advance_journal()
-        if version != formats.latest():
+        if version != migrations.latest():
             self._migrate()
         self._use_write_ahead_log()
 
@@ -234,12 +233,12 @@ class Database:
 
         with self.transaction():
             # Another process may have been quicker.
-            version = formats.checked(self._writer, self._path)
-            if version == formats.latest():
+            version = migrations.checked(self._writer, self._path)
+            if version == migrations.latest():
                 return
             copy = backups.add("before-migration", self._path) if version else None
             try:
-                formats.migrate(self._writer)
+                migrations.migrate(self._writer)
             except sqlite3.Error:
                 # Or every command would leave one more.
                 if copy is not None:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from thenq.store import backups, formats, journal
+from thenq.store import backups, journal, migrations
 from thenq.store.journal import Entry, Mark, Row
 
 
@@ -70,7 +70,7 @@ def gather(snapshots: list[Snapshot], entries: list[Entry], *, end: int | None) 
         # A choice that a later copy of the same store lacks was taken back. A note that it lacks was lost.
         for table in journal.KEYS if snapshot is latest_of[snapshot.mark.store] else ("notes", "sessions"):
             for key, row in snapshot.rows[table].items():
-                hear(table, key, Word(row, snapshot.mark.number, formats.latest()))
+                hear(table, key, Word(row, snapshot.mark.number, migrations.latest()))
     for table, of_table in words.items():
         _upgrade(table, of_table)
     numbers = {entry.number for entry in entries}
@@ -91,13 +91,13 @@ def _upgrade(table: str, words: dict[str, Word]) -> None:
     """Rows of an earlier format go through the migrations, in a database of their own."""
     by_format = defaultdict(list)
     for word in words.values():
-        if word.row is not None and word.format < formats.latest():
+        if word.row is not None and word.format < migrations.latest():
             by_format[word.format].append(word.row)
     for version, rows in by_format.items():
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-            formats.migrate(connection, version)
+            migrations.migrate(connection, version)
             insert(connection, table, rows)
-            formats.migrate(connection)
+            migrations.migrate(connection)
             migrated = journal.rows_of(connection, table)
         for key, *_ in rows:
-            words[key] = Word(migrated.get(key), words[key].number, formats.latest())
+            words[key] = Word(migrated.get(key), words[key].number, migrations.latest())

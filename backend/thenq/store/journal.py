@@ -19,7 +19,6 @@ from msgspec import Struct
 from thenq.core.ids import SessionId
 from thenq.store import documents
 from thenq.system import files, paths
-from thenq.system.files import disk
 
 PART_BYTES = 4 << 20
 KEPT_PARTS = 8
@@ -81,7 +80,7 @@ def append(entry: Entry) -> bool:
         file.write(b"\n%08x %s" % (crc32(content), content))
         size = file.tell()
     for path in (part, part.parent, paths.data_dir()) if is_new else (part,):
-        disk.sync(path)
+        files.sync(path)
     return size >= PART_BYTES
 
 

@@ -3,6 +3,12 @@
 Sessions and notes are JSON documents; a field has a column of its own only when a query needs it.
 """
 
+import sqlite3
+from pathlib import Path
+
+from thenq.core.errors import StorageError
+from thenq.store import journal
+
 _OPEN_STATUS = "coalesce(json_extract(document, '$.closed_from'), status)"
 
 STEPS: list[list[str]] = [
@@ -66,3 +72,30 @@ STEPS: list[list[str]] = [
             ))""",
     ],
 ]
+
+
+class NewerFormatError(StorageError):
+    def __init__(self, path: Path, version: int) -> None:
+        super().__init__(
+            f"The database {path} is from a newer thenq (format {version}; this one reads up to {latest()}). "
+            "Update thenq. The file was not changed."
+        )
+
+
+def latest() -> int:
+    return len(STEPS)
+
+
+def checked(connection: sqlite3.Connection, path: Path) -> int:
+    version = journal.format_of(connection)
+    if version > latest():
+        raise NewerFormatError(path, version)
+    return version
+
+
+def migrate(connection: sqlite3.Connection, version: int | None = None) -> None:
+    """To that version, or else to the latest."""
+    for step in STEPS[journal.format_of(connection) : version]:
+        for statement in step:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {version or latest()}")

@@ -12,7 +12,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.projects.project import Line, Preset, ProjectSettings, Words
 from thenq.store.settings import keys
 from thenq.system import files, paths
-from thenq.system.files import json_file, toml_text
+from thenq.system.files import json_file, toml_file
 
 OWN_NAME, CCMANAGER_NAME = ".thenq.toml", ".ccmanager.json"
 
@@ -96,7 +96,7 @@ def _content(path: Path) -> dict[str, Any]:
             raise ValueError("it is neither a file nor a link to one")
         if path.suffix == ".json":
             return json_file.read(path)
-        return toml_text.parse(files.read_text(path, toml_text.MAX_BYTES))
+        return toml_file.parse(files.read_text(path, toml_file.MAX_BYTES))
     except (OSError, ValueError) as error:
         raise ThenqError(f"{path} is not in use: {error}.") from None
 

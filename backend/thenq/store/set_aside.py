@@ -30,14 +30,14 @@ def keep(*originals: Path) -> Path:
     import shutil
     import tempfile
 
-    from thenq.system.files import disk
+    from thenq.system import files
 
     folder = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=paths.folder("set-aside")))
     try:
         for original in filter(Path.exists, originals):
-            disk.sync(Path(shutil.copyfile(original, folder / original.name)))
-        disk.sync(folder)
-        disk.sync(folder.parent)
+            files.sync(Path(shutil.copyfile(original, folder / original.name)))
+        files.sync(folder)
+        files.sync(folder.parent)
     except OSError:
         shutil.rmtree(folder)
         raise

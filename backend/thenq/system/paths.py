@@ -80,3 +80,13 @@ def shipped(name: str) -> Path:
 def spooled() -> list[Path]:
     """The `/queue` calls that are not notes yet."""
     return list((data_dir() / "spool").glob("[!.]*.*.*"))
+
+
+def completion_files() -> dict[str, Path]:
+    """Where each shell looks for them. zsh has no folder for a user, so this one must be added to fpath."""
+    data, config = xdg_data_home(), xdg_config_home()
+    return {
+        "bash": data / "bash-completion/completions/thenq",
+        "zsh": data / "zsh/site-functions/_thenq",
+        "fish": config / "fish/completions/thenq.fish",
+    }

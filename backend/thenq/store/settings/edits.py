@@ -5,13 +5,13 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from thenq.system.files import toml_text
+from thenq.system.files import toml_file
 
 
 def changed(text: str, changes: dict[tuple[str, ...], object]) -> str:
     """None removes a key. The `ValueError` gives the cause."""
     try:
-        wanted = toml_text.parse(text)
+        wanted = toml_file.parse(text)
         document = tomlkit.parse(text)
         for root in (wanted, document):
             for key, value in changes.items():
@@ -20,7 +20,7 @@ def changed(text: str, changes: dict[tuple[str, ...], object]) -> str:
     except (TypeError, AttributeError, RecursionError, TOMLKitError) as error:
         raise ValueError(str(error)) from None
     # tomlkit can put a new table where it swallows the keys that follow.
-    if _filled(toml_text.parse(result)) != _filled(wanted):
+    if _filled(toml_file.parse(result)) != _filled(wanted):
         raise ValueError("thenq cannot edit this layout without changing other values, so edit the file")
     return result
 

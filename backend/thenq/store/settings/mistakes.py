@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from thenq.store.settings.schema import SAFE_SIDES, Settings, as_spelt
-from thenq.system.files import toml_lines, toml_text
+from thenq.system.files import toml_file, toml_lines
 from thenq.system.files.toml_lines import Key
 
 Table = dict[str, Any]
@@ -38,7 +38,7 @@ class Fault(NamedTuple):
 def sift(text: str, last_good: Table) -> tuple[Table, list[Fault]]:
     """The file's table with `last_good` in place of what is bad. A `ValueError` if it is past a limit."""
     try:
-        table, faults = toml_text.parse(text), list[Fault]()
+        table, faults = toml_file.parse(text), list[Fault]()
     except tomllib.TOMLDecodeError:
         if len(text) > MAX_SEARCHED_CHARS:
             raise
@@ -78,7 +78,7 @@ def _entry_by_entry(text: str) -> tuple[Table, list[Fault]]:
             inner.setdefault(key[-1], value)
     if not faults:
         # Such as a heading that stands twice.
-        toml_text.parse(text)
+        toml_file.parse(text)
     for fault in faults:
         *tables, name = _unit(fault.key)
         (_table_at(table, tuple(tables)) or {}).pop(name, None)

@@ -122,10 +122,10 @@ class SettingsFile:
 
     def _editable(self, names: str) -> str:
         """With its BOM."""
-        from thenq.system.files import toml_text
+        from thenq.system.files import toml_file
 
         try:
-            toml_text.parse(line_ends.plain(text := self._read()))
+            toml_file.parse(line_ends.plain(text := self._read()))
         except ValueError as error:
             raise ThenqError(f"{names} was not set, because {self.path} cannot be read: {error}.") from None
         return "\ufeff" + text if self.path.exists() and files.read(self.path, 3) == "\ufeff".encode() else text

@@ -9,7 +9,7 @@ from msgspec import inspect
 from thenq.core.errors import ThenqError
 from thenq.store.settings import keys
 from thenq.store.settings.schema import Settings
-from thenq.system.files import toml_text
+from thenq.system.files import toml_file
 
 _SWITCHES = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(("false", "off", "no", "0"), False)
 _GROUPED = r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ’])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[,.](?P<part>\d+))?"
@@ -29,7 +29,7 @@ def read(key: str, text: str) -> object:
         case inspect.IntType() | inspect.FloatType():
             return _number(key, text, kind)
     try:
-        return toml_text.parse(f"value = {text}")["value"]
+        return toml_file.parse(f"value = {text}")["value"]
     except ValueError:
         return text
 

@@ -1,4 +1,4 @@
-"""TOML files that people edit, in which thenq changes only lists of tables."""
+"""TOML that people write: parsing it within limits, and changing the lists of tables in a file."""
 
 import re
 import tomllib
@@ -8,17 +8,34 @@ from typing import Any
 from thenq.core import line_ends
 from thenq.core.errors import ThenqError
 from thenq.system import files
-from thenq.system.files import toml_text
-from thenq.system.files.toml_text import MAX_BYTES
+from thenq.system.files.json_file import TOO_DEEP, check_depth
 
 Table = dict[str, Any]
+MAX_BYTES = 1 << 20
+# tomllib's time and memory grow with the square of a dotted key's length.
+MAX_KEY_PARTS = 20
+_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = rf"\.(?:{_PART}\.){{{MAX_KEY_PARTS - 1}}}"
+
+
+def parse(text: str) -> dict[str, Any]:
+    """The `ValueError` gives the cause."""
+    if text.count(".") >= MAX_KEY_PARTS and (found := re.search(_LONG_KEY, text)):
+        line = text.count("\n", 0, found.start()) + 1
+        raise ValueError(f"line {line} has a name of more than {MAX_KEY_PARTS} dotted parts")
+    try:
+        content = tomllib.loads(text)
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None
+    check_depth(content)
+    return content
 
 
 def read(path: Path) -> Table:
     """A missing file is an empty table."""
     try:
         text = files.read_text(path, MAX_BYTES)
-        return toml_text.parse(text)
+        return parse(text)
     except tomllib.TOMLDecodeError as error:
         line = found[1] if (found := re.search(r"at line (\d+)", str(error))) else len(text.splitlines())
         cause = str(error).partition(" (at ")[0]

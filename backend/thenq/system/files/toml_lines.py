@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from thenq.system.files import toml_text
+from thenq.system.files import toml_file
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
 _PART = rf"(?:[\w-]++|{_STRING})"
@@ -34,7 +34,7 @@ def entries(text: str) -> Iterator[Entry]:
     starts = list(_starts(text))
     head = text[: starts[0].start()] if starts else text
     try:
-        toml_text.parse(head)
+        toml_file.parse(head)
     except ValueError as error:
         raise ValueError(_cause(error, head, 1)) from None
     table: Key = ()
@@ -43,7 +43,7 @@ def entries(text: str) -> Iterator[Entry]:
     for start, (begin, end) in zip(starts, pairwise(ends), strict=True):
         source = text[begin:end]
         try:
-            key = _only_key(toml_text.parse(source if start["table"] else f"{start['key']} = 0"))
+            key = _only_key(toml_file.parse(source if start["table"] else f"{start['key']} = 0"))
         except ValueError as error:
             raise ValueError(_cause(error, source, line)) from None
         if start["table"]:
@@ -64,7 +64,7 @@ def _starts(text: str) -> Iterator[re.Match[str]]:
 
 def _entry(source: str, line: int, table: Key, key: Key) -> Entry:
     try:
-        value: Any = toml_text.parse(source)
+        value: Any = toml_file.parse(source)
     except tomllib.TOMLDecodeError as error:
         # A further line is a part of this value only within brackets. Else it may be any key that has lost its `=`.
         if re.search(r"\n[ \t]*[A-Za-z_]" if "[" in source.partition("\n")[0] else r"\n[ \t]*[^\s#]", source):

@@ -14,7 +14,6 @@ from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
 from thenq.system.process import launch
-from thenq.system.tmux import text as tmux_text
 
 HISTORY_LINES = 50_000
 # A server that starts reads the user's tmux.conf first, plugins included.
@@ -141,7 +140,7 @@ def _source(socket: str, commands: list[list[str]], directory: Path | str, varia
 
     The directory goes as the client's own, because tmux expands formats in `-c`.
     """
-    script = " ; ".join(" ".join([name, *map(tmux_text.quoted, words)]) for name, *words in commands)
+    script = " ; ".join(" ".join([name, *map(tmux.quoted, words)]) for name, *words in commands)
     try:
         done = subprocess.run(
             # The PATH that the pane is to get may lead to a tmux of another version, which the server would refuse.

@@ -4,7 +4,7 @@ import os
 
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
-from thenq.system.tmux import sessions, text
+from thenq.system.tmux import sessions
 
 _SERVER = "thenq-shells"
 _SETTINGS = {"history-limit": str(sessions.HISTORY_LINES), "escape-time": "10", "focus-events": "on"}
@@ -25,7 +25,7 @@ def panes(server: str, name: str) -> list[Pane]:
 
 def start(server: str, name: str, directory: str) -> Pane:
     settings = [word for pair in _SETTINGS.items() for word in ("set-option", "-g", *pair, ";")]
-    session = ("new-session", "-d", "-s", name, "-c", text.literal(directory))
+    session = ("new-session", "-d", "-s", name, "-c", tmux.literal(directory))
     # Without the user's tmux.conf, whose plugins would save and restore sessions here.
     command = ("-f", os.devnull, *settings, *session, "-P", "-F", "#D")
     try:

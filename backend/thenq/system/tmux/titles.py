@@ -6,7 +6,6 @@ import re
 
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
-from thenq.system.tmux import text as tmux_text
 
 # Kept on the window itself, so that it moves and dies with it: who named it, how, and what it had before.
 _MARK = "@thenq-title"
@@ -62,7 +61,7 @@ def _formatted(socket: str, *command: str) -> str:
 
 
 def _rename(socket: str, window: str, name: str) -> None:
-    tmux.run(socket, "rename-window", "-t", window, "--", tmux_text.literal(name))
+    tmux.run(socket, "rename-window", "-t", window, "--", tmux.literal(name))
 
 
 def _write(tty: str, sequence: str) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Pane
-from thenq.system import tmux
-from thenq.system.threads import waiting
+from thenq.system import threads, tmux
 
 _SECONDS = 5
 _END = "<end>"
@@ -25,10 +24,10 @@ def received(keys: str) -> bytes:
         try:
             reader = ("new-session", "-dP", "-F", "#D", "--", "/bin/sh", "-c", _READER, str(file))
             pane = Pane(socket, tmux.run(socket, "-f", os.devnull, *reader, variables=_NO_BUS).strip())
-            if not waiting.until(lambda: "ready" in tmux.capture(pane).text, _SECONDS):
+            if not threads.until(lambda: "ready" in tmux.capture(pane).text, _SECONDS):
                 raise tmux.TmuxError("tmux did not start the reader.")
             tmux.write(pane, keys + _END, tmux.capture(pane).glance)
-            waiting.until(lambda: file.read_bytes().endswith(_END.encode()), _SECONDS)
+            threads.until(lambda: file.read_bytes().endswith(_END.encode()), _SECONDS)
             return file.read_bytes().removesuffix(_END.encode())
         finally:
             with contextlib.suppress(ThenqError):

@@ -1,14 +1,47 @@
-"""Keeping a tmux server that hangs from delaying the sessions of the others."""
+"""Waiting for a condition, and running jobs side by side so that a tmux server that hangs delays no other."""
 
+import queue
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 Job = Callable[[], object]
 # A job's lane, and what is set once it has run.
 Ticket = tuple[str, threading.Event]
 # A job that takes longer has met a server that does not answer.
 STALL_SECONDS = 2.0
+T = TypeVar("T")
+
+
+def until(probe: Callable[[], T], seconds: float, pause: float = 0.03) -> T:
+    """The probe's first true value, or its last one when the time is up."""
+    deadline = time.monotonic() + seconds
+    while not (value := probe()) and time.monotonic() < deadline:
+        time.sleep(pause)
+    return value
+
+
+def matching(candidates: Sequence[T], matches: Callable[[T], object], linger: float = 0) -> list[T]:
+    """Those that match. After the first, the answers of the rest are awaited for `linger` seconds each."""
+    answers = queue.SimpleQueue[list[T]]()
+
+    def ask(candidate: T) -> None:
+        answer = []
+        try:
+            answer = [candidate] if matches(candidate) else []
+        finally:
+            answers.put(answer)
+
+    for candidate in candidates:
+        threading.Thread(target=ask, args=(candidate,), daemon=True).start()
+    found: list[T] = []
+    for _ in candidates:
+        try:
+            found += answers.get(timeout=linger if found else None)
+        except queue.Empty:
+            break
+    return found
 
 
 class Lanes:

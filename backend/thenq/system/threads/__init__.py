@@ -1,1 +1,0 @@
-"""Waiting, locking and running jobs side by side."""
