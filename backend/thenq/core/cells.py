@@ -1,10 +1,12 @@
-"""Text measured in terminal cells: a Chinese character takes two, and a combining accent none."""
-
-import unicodedata
+"""Text measured in terminal cells. wcwidth takes long to load, so ASCII text does without it."""
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    if text.isascii():
+        return len(text)
+    import wcwidth
+
+    return wcwidth.width(text)
 
 
 def pad(text: str, columns: int) -> str:
@@ -13,14 +15,8 @@ def pad(text: str, columns: int) -> str:
 
 def cut(text: str, columns: int) -> str:
     """What lies in the first `columns` cells."""
-    for index, character in enumerate(text):
-        columns -= _cells(character)
-        if columns < 0:
-            return text[:index]
-    return text
+    if text.isascii():
+        return text[:columns]
+    import wcwidth
 
-
-def _cells(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    return wcwidth.clip(text, 0, columns, fillchar="")

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from thenq.core.errors import ThenqError
-from thenq.system.process import logs
 
 _ANSWER_SECONDS = 5
 _CALLS_THENQ = re.compile(rb"^[^#\n]*\bthenq\W+run\b", re.IGNORECASE | re.MULTILINE)
@@ -91,6 +90,9 @@ def start_for_user(command: Sequence[str], environment: Mapping[str, str]) -> su
 
 def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> subprocess.Popen[bytes]:
     """Run thenq in a session of its own, with its output in the log."""
+    # Not at the top: most commands need no logging.
+    from thenq.system.process import logs
+
     with logs.open_current() as log:
         return subprocess.Popen(
             [*own_command(), *arguments],

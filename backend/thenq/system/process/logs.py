@@ -3,10 +3,13 @@
 import atexit
 import contextlib
 import faulthandler
+import logging
 import os
 import sys
 import threading
 from functools import partial
+from io import TextIOWrapper
+from logging.handlers import RotatingFileHandler
 from typing import BinaryIO
 
 from thenq.system import paths
@@ -16,6 +19,8 @@ OLD_FILES = 2
 _LINE_BYTES = 64 << 10
 _END = b"\0thenq: end of output\n"
 _DRAIN_SECONDS = 2
+# One character is one byte in this encoding, so any output passes unchanged and is counted right.
+_ANY_BYTES = "latin-1"
 
 
 def open_current() -> BinaryIO:
@@ -52,40 +57,33 @@ def _copy(reader: int, log: "_Log", secret: bytes) -> None:
     log.write(line.removesuffix(_END).replace(secret, b"[hidden]"))
 
 
-class _Log:
+class _Log(RotatingFileHandler):
     """A full disk or a closed terminal costs lines, and never holds up whoever prints."""
 
+    terminator = ""
+
     def __init__(self, echo: int) -> None:
+        super().__init__(paths.log_file(), maxBytes=MAX_BYTES, backupCount=OLD_FILES, delay=True)
         self._echo: int | None = echo
-        self._file: BinaryIO | None = None
         with contextlib.suppress(OSError):
-            if os.path.sameopenfile(self._open().fileno(), echo):
+            self.stream = self._open()
+            if os.path.sameopenfile(self.stream.fileno(), echo):
                 self._echo = None
 
     def write(self, line: bytes) -> None:
         with contextlib.suppress(OSError):
-            self._with_room(len(line)).write(line)
+            # The user may have deleted the file.
+            if self.stream and not os.fstat(self.stream.fileno()).st_nlink:
+                self.stream = self._open()
+        self.handle(logging.makeLogRecord({"msg": line.decode(_ANY_BYTES)}))
         with contextlib.suppress(OSError):
             if self._echo is not None:
                 os.write(self._echo, line)
 
-    def _with_room(self, size: int) -> BinaryIO:
-        # The user may have deleted it.
-        if self._file is None or not (found := os.fstat(self._file.fileno())).st_nlink:
-            return self._open()
-        if found.st_size + size <= MAX_BYTES:
-            return self._file
-        path = paths.log_file()
-        names = [path, *(path.with_name(f"{path.name}.{number}") for number in range(1, OLD_FILES + 1))]
-        for number in reversed(range(OLD_FILES)):
-            with contextlib.suppress(FileNotFoundError):
-                names[number].replace(names[number + 1])
-        return self._open()
+    def handleError(self, record: logging.LogRecord) -> None:
+        """The default prints to standard error, which leads back to this log."""
 
-    def _open(self) -> BinaryIO:
-        old, self._file = self._file, open_current()
+    def _open(self) -> TextIOWrapper:
         # A crash in a C library leaves no time for the pipe.
-        faulthandler.enable(self._file)
-        if old is not None:
-            old.close()
-        return self._file
+        faulthandler.enable(open_current())
+        return TextIOWrapper(open_current(), _ANY_BYTES)
