@@ -1,6 +1,7 @@
 """Facts about single processes. Nothing here lists all processes."""
 
 import contextlib
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -11,12 +12,10 @@ import psutil
 from msgspec import Struct
 
 from thenq.core.sessions.session import Process
-from thenq.system import files
 from thenq.system.process import mac_processes
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
 _MAX_ANCESTORS = 32
-_READ_BYTES = 2048
 # On macOS, psutil 7.2.2 raises SystemError for a process that is going away.
 _GONE = (OSError, SystemError, psutil.Error)
 
@@ -105,8 +104,8 @@ def in_foreground(process: Process) -> bool:
 def children(pid: int) -> list[int]:
     try:
         if sys.platform == "linux":
-            lists = (_read(f"/proc/{pid}/task/{task}/children") for task in files.names_in(f"/proc/{pid}/task"))
-            return [int(child) for listed in lists for child in listed.split()]
+            lists = Path(f"/proc/{pid}/task").glob("*/children")
+            return [int(child) for listed in lists for child in listed.read_bytes().split()]
         return mac_processes.children(pid)
     except _GONE:
         return []
@@ -132,16 +131,9 @@ def lineage(pid: int) -> Iterator[Process]:
 def beyond_shells(pid: int) -> Process | None:
     """The program behind a hook call: agents run their hooks through one shell or several."""
     try:
-        return next((found for found in lineage(pid) if _name(found.pid) not in _SHELLS), None)
+        return next((found for found in lineage(pid) if psutil.Process(found.pid).name() not in _SHELLS), None)
     except _GONE:
         return None
-
-
-def _name(pid: int) -> str:
-    # psutil reads more, while an agent waits.
-    if sys.platform == "linux":
-        return os.fsdecode(_read(f"/proc/{pid}/comm")).removesuffix("\n")
-    return psutil.Process(pid).name()
 
 
 def _environment(process: psutil.Process) -> dict[str, str]:
@@ -170,19 +162,8 @@ def _controlling_tty(pid: int) -> str | None:
 
 def _stat(pid: int) -> list[str]:
     """The fields after its name, up to the start time."""
-    return _read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split(None, 20)
-
-
-def _read(path: str) -> bytes:
-    """`open` would double the cost, on every poll."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        data = b""
-        while len(part := os.read(descriptor, _READ_BYTES)) == _READ_BYTES:
-            data += part
-        return data + part
-    finally:
-        os.close(descriptor)
+    with io.FileIO(f"/proc/{pid}/stat") as file:
+        return file.read(4096).rpartition(b")")[2].decode().split(None, 20)
 
 
 @cache
