@@ -3,10 +3,10 @@
 import os
 import shutil
 import sys
-import threading
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 
 from thenq.core.errors import ThenqError
 from thenq.system.desktop import wsl
@@ -17,9 +17,6 @@ _SYSTEM_PACKAGE_FOLDERS = [
     f"/usr/lib64/{_PYTHON}/site-packages",
     f"/usr/lib/{_PYTHON}/site-packages",
 ]
-
-# The tray and a request for the window both load `gi`, and neither may see it half loaded.
-_loading = threading.Lock()
 
 # build/install.sh names the same packages.
 INSTALL_COMMANDS = {
@@ -47,22 +44,23 @@ def keep_access() -> None:
         os.environ.setdefault("XAUTHORITY", str(authority))
 
 
-def load_gi() -> None:
-    """Make `import gi` work. PyGObject has no wheels, so a virtual environment borrows the system's, and only that."""
-    with _loading:
-        if "gi" not in sys.modules:
-            _borrow_gi()
+class _SystemFinder:
+    """PyGObject has no wheels, so a virtual environment imports the system's, and no other system package."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, _SYSTEM_PACKAGE_FOLDERS) if name == "gi" else None
 
 
-def _borrow_gi() -> None:
-    spec = find_spec("gi") or PathFinder.find_spec("gi", _SYSTEM_PACKAGE_FOLDERS)
-    if spec is None or spec.loader is None:
-        raise ThenqError(f"PyGObject is not installed for {_PYTHON}. {_how_to_install()}")
-    sys.modules["gi"] = module = module_from_spec(spec)
+def load_gi() -> ModuleType:
+    """Makes `import gi` work. Python's import lock keeps a second thread from seeing it half loaded."""
+    if _SystemFinder not in sys.meta_path:
+        sys.meta_path.append(_SystemFinder)
     try:
-        spec.loader.exec_module(module)
+        return import_module("gi")
     except ImportError as error:
-        del sys.modules["gi"]
+        if isinstance(error, ModuleNotFoundError) and error.name == "gi":
+            raise ThenqError(f"PyGObject is not installed for {_PYTHON}. {_how_to_install()}") from None
         raise ThenqError(
             f"PyGObject does not load in {_PYTHON}. Install thenq on the system's Python: sh build/install.sh"
         ) from error
@@ -70,9 +68,7 @@ def _borrow_gi() -> None:
 
 def has_library(name: str, version: str) -> bool:
     """Whether `gi` can find this library. It is not loaded."""
-    load_gi()
-    import gi
-
+    gi = load_gi()
     try:
         gi.require_version(name, version)
     except ValueError:

@@ -6,7 +6,6 @@ import os
 import sys
 import threading
 from concurrent.futures import Future, wait
-from pathlib import Path
 from typing import Literal
 
 from thenq.system.desktop import display, mac_preferences
@@ -54,7 +53,7 @@ def notice_sender() -> str:
 
 def _mac_notices() -> NoticeState:
     sender = "app.thenq" if launch.is_bundled() else "com.apple.ScriptEditor2"
-    apps = mac_preferences.read(Path.home(), "com.apple.ncprefs").get("apps")
+    apps = mac_preferences.read("com.apple.ncprefs").get("apps")
     for app in apps if isinstance(apps, list) else ():
         if isinstance(app, dict) and app.get("bundle-id") == sender and isinstance(app.get("flags"), int):
             return "ready" if app["flags"] & _MAC_ALLOWED else "refused"

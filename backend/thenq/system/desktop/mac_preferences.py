@@ -6,9 +6,9 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 
 
-def read(home: Path, domain: str) -> dict[str, Any]:
+def read(domain: str) -> dict[str, Any]:
     """Empty if they are missing or damaged."""
     try:
-        return dict(plistlib.loads((home / f"Library/Preferences/{domain}.plist").read_bytes()))
+        return dict(plistlib.loads((Path.home() / f"Library/Preferences/{domain}.plist").read_bytes()))
     except (OSError, ValueError, TypeError, ExpatError):
         return {}

@@ -24,7 +24,7 @@ def _usual_folders() -> list[Path]:
     pictures = platformdirs.user_pictures_path()
     # GNOME and KDE name their subfolder in the desktop's language.
     folders = [pictures, *pictures.glob("*/"), platformdirs.user_desktop_path()]
-    if location := mac_preferences.read(Path.home(), "com.apple.screencapture").get("location"):
+    if location := mac_preferences.read("com.apple.screencapture").get("location"):
         folders.append(paths.from_user(location))
     return folders
 
