@@ -17,7 +17,7 @@ _IMAGE_LINE = re.compile(rf"""(['"]?)(?:/|~/).*\.(?:{IMAGE_TYPES})\1""", re.IGNO
 IMAGE_TAG = re.compile(rf"\[(?:Image\s+#?\s*\d+|(?:📷|image:)\s[^\]]{{1,300}}\.(?i:{IMAGE_TYPES}))\]")
 _AGENT_MARKUP = re.compile(rf"{IMAGE_TAG.pattern}|</?pasted_content[^>\n]{{0,40}}>")
 # Shorter text turns up inside other prompts by chance.
-_DISTINCTIVE_LENGTH = 16
+DISTINCTIVE_LENGTH = 16
 # Begins a draft whose first rows are out of sight.
 SCROLLED = "\0"
 
@@ -64,7 +64,7 @@ def essence(text: str) -> str:
 def echoes(prompt: str, sent: str) -> bool:
     """Whether a prompt that the agent reports is, or contains, the text that was sent."""
     reported, expected = essence(prompt), essence(sent)
-    return reported == expected or (len(expected) >= _DISTINCTIVE_LENGTH and expected in reported)
+    return reported == expected or (len(expected) >= DISTINCTIVE_LENGTH and expected in reported)
 
 
 def lost_lines(prompt: str, sent: str) -> str | None:
@@ -72,12 +72,12 @@ def lost_lines(prompt: str, sent: str) -> str | None:
     reported, lines = essence(prompt), sent.split("\n")
     letters = [essence(line) for line in lines]
     expected = "".join(letters)
-    head = _alike_for(reported, expected)
+    head = common_length(reported, expected)
     # A line that is lost may begin like the one after it.
     line_start = max(end for end in accumulate(map(len, letters), initial=0) if end <= head)
     head = line_start if expected.endswith(reported[line_start:]) else head
-    tail = _alike_for(reported[head:][::-1], expected[head:][::-1])
-    is_part = max(_DISTINCTIVE_LENGTH, len(reported) / 2) <= head + tail < len(expected)
+    tail = common_length(reported[head:][::-1], expected[head:][::-1])
+    is_part = max(DISTINCTIVE_LENGTH, len(reported) / 2) <= head + tail < len(expected)
     if not is_part or expected in reported:
         return None
     spans = zip(lines, letters, accumulate(map(len, letters)), strict=True)
@@ -103,7 +103,7 @@ def shows(box: str, sent: str) -> bool:
         # Only tags for images, or blank rows.
         return bool(box.strip()) and (not _marks(_without_images(sent)) or _ends_in_image(box, sent))
     # A few letters on one line have not scrolled: they are the user's, even if the note ends in them.
-    may_be_cut = len(rest) >= _DISTINCTIVE_LENGTH or "\n" in box.strip() or box.startswith(SCROLLED)
+    may_be_cut = len(rest) >= DISTINCTIVE_LENGTH or "\n" in box.strip() or box.startswith(SCROLLED)
     for line in reversed(_AGENT_MARKUP.sub("", sent).split("\n")):
         own = reduced(line)
         if may_be_cut and own.endswith(rest):
@@ -116,7 +116,8 @@ def shows(box: str, sent: str) -> bool:
     return not rest
 
 
-def _alike_for(one: str, other: str) -> int:
+def common_length(one: str, other: str) -> int:
+    """How many characters the two share at their start."""
     differences = (place for place, (own, others) in enumerate(zip(one, other, strict=False)) if own != others)
     return next(differences, min(len(one), len(other)))
 

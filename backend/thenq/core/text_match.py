@@ -1,27 +1,23 @@
 """Whether a prompt that is not a note's very text can still stem from it."""
 
 import re
-from itertools import takewhile
-from operator import eq
 
-from thenq.core.text import essence, is_image_line
+from thenq.core.text import DISTINCTIVE_LENGTH, common_length, essence, is_image_line
 
 # What a screen shows in place of a long paste or an image.
 _PLACEHOLDER = re.compile(r"\[[^\[\]]{1,300}\]")
-# Shorter text turns up in other prompts by chance.
-_DISTINCTIVE_LENGTH = 16
 
 
 def may_show(shown: str, sent: str) -> bool:
     """For a prompt on a screen, which may be cut at either end. One that shows nothing may be any."""
     expected = essence(sent)
     forms = essence(shown), essence(_PLACEHOLDER.sub("", shown))
-    return any(form[:_DISTINCTIVE_LENGTH] in expected or form[-_DISTINCTIVE_LENGTH:] in expected for form in forms)
+    return any(form[:DISTINCTIVE_LENGTH] in expected or form[-DISTINCTIVE_LENGTH:] in expected for form in forms)
 
 
 def is_shown_in(shown: str, sent: str) -> bool:
     """`may_show`, for enough of it to be no chance."""
-    return len(essence(_PLACEHOLDER.sub("", shown))) >= _DISTINCTIVE_LENGTH and may_show(shown, sent)
+    return len(essence(_PLACEHOLDER.sub("", shown))) >= DISTINCTIVE_LENGTH and may_show(shown, sent)
 
 
 def is_edit_of(prompt: str, sent: str) -> bool:
@@ -33,11 +29,11 @@ def is_edit_of(prompt: str, sent: str) -> bool:
     if own in (words[: len(own)], words[-len(own) :]):
         return True
     lines = [*filter(None, map(essence, sent.split("\n")))]
-    if any(line == reported or (len(line) >= _DISTINCTIVE_LENGTH and line in reported) for line in lines):
+    if any(line == reported or (len(line) >= DISTINCTIVE_LENGTH and line in reported) for line in lines):
         return True
-    head = sum(takewhile(bool, map(eq, reported, expected)))
-    tail = sum(takewhile(bool, map(eq, reversed(reported[head:]), reversed(expected[head:]))))
-    return head + tail >= max(_DISTINCTIVE_LENGTH, len(expected) / 2)
+    head = common_length(reported, expected)
+    tail = common_length(reported[head:][::-1], expected[head:][::-1])
+    return head + tail >= max(DISTINCTIVE_LENGTH, len(expected) / 2)
 
 
 def _words(text: str) -> list[str]:

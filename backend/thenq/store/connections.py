@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from thenq.core.errors import StorageError
-from thenq.system import paths
+from thenq.system import files, paths
 
 CURE = "Quit thenq, and run `thenq backup restore`."
 DAMAGED = f"The file is corrupt and was left as it is. {CURE}"
@@ -38,13 +38,8 @@ def explained(path: Path) -> Iterator[None]:
 
 def lock_store(*, alone: bool) -> int:
     """Each process that has the store open shares this lock. A restore takes it alone, or gets a `BlockingIOError`."""
-    descriptor = os.open(paths.data_dir() / "thenq.lock", os.O_RDONLY | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
-    except OSError:
-        os.close(descriptor)
-        raise
-    return descriptor
+    operation = fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH
+    return files.lock(paths.data_dir() / "thenq.lock", operation, os.O_CREAT)
 
 
 class Readers:

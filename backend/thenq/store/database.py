@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -67,7 +68,7 @@ class Database:
 
     def stream(self, sql: str) -> Iterator[Any]:
         """Until the last row, this and the thread's other queries see the database as it was at the first."""
-        with self._still() as connection, explained(self._path):
+        with self.held_still() as connection, explained(self._path):
             yield from connection.execute(sql)
 
     def repeat(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
@@ -104,10 +105,22 @@ class Database:
         return self.transaction(durable=not self._is_writing())
 
     @contextmanager
-    def held_still(self) -> Iterator[None]:
+    def held_still(self) -> Iterator[sqlite3.Connection]:
         """This thread's reads agree: they see no write that comes after the first of them."""
-        with self._still():
-            yield
+        if (connection := self._own_connection()) is not None:
+            yield connection
+            return
+        thread = threading.get_ident()
+        with explained(self._path):
+            connection = self._readers.take()
+            connection.execute("BEGIN")
+        self._held[thread] = connection
+        try:
+            yield connection
+        finally:
+            del self._held[thread]
+            connection.rollback()
+            self._readers.give_back(connection)
 
     def define(self, name: str, function: Callable[..., Any]) -> None:
         self._writer.create_function(name, -1, function, deterministic=True)
@@ -130,7 +143,7 @@ class Database:
             self._open.recorded.setdefault("memory", set())
 
     def mark(self) -> Mark:
-        with self._still() as connection, explained(self._path):
+        with self.held_still() as connection, explained(self._path):
             return journal.mark_of(connection)
 
     def outside_version(self) -> int:
@@ -165,23 +178,6 @@ class Database:
 
     def _own_connection(self) -> sqlite3.Connection | None:
         return self._writer if self._is_writing() else self._held.get(threading.get_ident())
-
-    @contextmanager
-    def _still(self) -> Iterator[sqlite3.Connection]:
-        if (connection := self._own_connection()) is not None:
-            yield connection
-            return
-        thread = threading.get_ident()
-        with explained(self._path):
-            connection = self._readers.take()
-            connection.execute("BEGIN")
-        self._held[thread] = connection
-        try:
-            yield connection
-        finally:
-            del self._held[thread]
-            connection.rollback()
-            self._readers.give_back(connection)
 
     def _commit(self, opened: _Transaction, *, syncs_itself: bool) -> None:
         number, is_full = self._write_entry(opened) if opened.recorded else (None, False)
@@ -255,7 +251,7 @@ class Database:
             except StorageError:
                 if not attempts_left:
                     raise
-                threading.Event().wait(0.02)
+                time.sleep(0.02)
 
 
 def _back_up() -> None:

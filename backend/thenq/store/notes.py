@@ -31,9 +31,7 @@ class Notes:
 
     def open(self, tab: SessionId | None = None) -> list[Note]:
         """In queue order."""
-        if tab is None:
-            return self._select("closed_at IS NULL ORDER BY tab, position")
-        return self._select("closed_at IS NULL AND tab = ? ORDER BY position", tab)
+        return self._of_tab(tab, "closed_at IS NULL ORDER BY tab, position")
 
     def with_status(self, tab: SessionId, *statuses: Status) -> list[Note]:
         marks = ", ".join("?" * len(statuses))
@@ -62,15 +60,13 @@ class Notes:
 
     def results(self, limit: int, tab: SessionId | None = None) -> list[Note]:
         """Those whose turn has ended. Newest first."""
-        if tab is None:
-            return self._select("ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?", limit)
-        return self._select("ended_at IS NOT NULL AND tab = ? ORDER BY ended_at DESC LIMIT ?", tab, limit)
+        return self._of_tab(tab, "ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?", limit)
 
     def unread(self, tab: SessionId | None = None) -> list[Note]:
-        return self._select("unread") if tab is None else self._select("unread AND tab = ?", tab)
+        return self._of_tab(tab, "unread")
 
     def with_files_due(self, tab: SessionId | None = None) -> list[Note]:
-        return self._select("files_due") if tab is None else self._select("files_due AND tab = ?", tab)
+        return self._of_tab(tab, "files_due")
 
     def result_counts(self, tab: SessionId) -> tuple[int, int, float | None]:
         """How many results are unread, how many lack their files, and when the last one came."""
@@ -84,9 +80,7 @@ class Notes:
 
     def closed(self, limit: int, tab: SessionId | None = None) -> list[Note]:
         """Newest first."""
-        if tab is None:
-            return self._select("closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?", limit)
-        return self._select("closed_at IS NOT NULL AND tab = ? ORDER BY closed_at DESC LIMIT ?", tab, limit)
+        return self._of_tab(tab, "closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?", limit)
 
     def matching(self, words: list[str], limit: int) -> list[Note]:
         """Those whose text or result holds all these case-folded words. Open ones first, then the newest."""
@@ -145,10 +139,15 @@ class Notes:
             # Or a restore would take an earlier turn of that session for the note's.
             self._database.put_on_record("sessions", note.session)
 
+    def _of_tab(self, tab: SessionId | None, condition: str, *parameters: object) -> list[Note]:
+        """None means every tab."""
+        if tab is None:
+            return self._select(condition, *parameters)
+        return self._select(f"tab = ? AND {condition}", tab, *parameters)
+
     def _select(self, condition: str, *parameters: object) -> list[Note]:
-        return documents.decode(
-            self._database.query(f"SELECT document FROM notes WHERE {condition}", *parameters), Note
-        )
+        rows = self._database.query(f"SELECT document FROM notes WHERE {condition}", *parameters)
+        return documents.decode(rows, Note)
 
 
 def row_of(note: Note) -> tuple[object, ...]:

@@ -30,8 +30,6 @@ def keep(*originals: Path) -> Path:
     import shutil
     import tempfile
 
-    from thenq.system import files
-
     folder = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=paths.folder("set-aside")))
     try:
         for original in filter(Path.exists, originals):

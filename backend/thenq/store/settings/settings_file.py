@@ -2,8 +2,9 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -12,9 +13,6 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings.schema import SAFE_SIDES, Settings, as_spelt
 from thenq.system import files
 from thenq.system.files import read_text, user_files
-
-if TYPE_CHECKING:
-    from thenq.store.settings.mistakes import Fault
 
 MAX_BYTES = 1 << 20
 _NAMED_FAULTS = 5
@@ -69,7 +67,7 @@ class SettingsFile:
         self.values = msgspec.convert(table | _safe_values(spoilt), Settings)
         self.written, self._spoilt = table, spoilt
 
-    def _describe(self, faults: "list[Fault]") -> str:
+    def _describe(self, faults: Sequence[object]) -> str:
         named = [f"{fault}." for fault in faults[:_NAMED_FAULTS]]
         named += [f"And {len(faults) - _NAMED_FAULTS:,} more."] if len(faults) > _NAMED_FAULTS else []
         safe = [f"{name} = {msgspec.json.encode(value).decode()}" for name, value in _safe_values(self._spoilt).items()]

@@ -16,7 +16,7 @@ def open_text(path: Path) -> None:
     command = _command(path)
     if not command:
         raise ThenqError(f"No text editor was found. The file is {path}.")
-    launch.start_for_user(command, launch.child_environment())
+    launch.start_for_user(command)
 
 
 def _command(path: Path) -> list[str]:

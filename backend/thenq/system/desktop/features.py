@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import Future, wait
 from typing import Literal
 
-from thenq.system.desktop import display, mac_preferences
+from thenq.system.desktop import display, mac_preferences, other_windows
 from thenq.system.process import launch
 
 NoticeState = Literal["ready", "no_bus", "no_service", "refused", "unasked"]
@@ -69,21 +69,11 @@ def _has_x11_tray() -> bool:
     found: Future[bool] = Future()
     # It prints a warning about an empty .Xauthority, which would spoil `doctor --json`.
     with contextlib.redirect_stdout(sys.stderr):
-        threading.Thread(target=lambda: found.set_result(_ask_for_x11_tray()), name="tray-probe", daemon=True).start()
+        threading.Thread(
+            target=lambda: found.set_result(other_windows.has_tray()), name="tray-probe", daemon=True
+        ).start()
         wait([found], _ANSWER_SECONDS)
     return found.done() and found.result()
-
-
-def _ask_for_x11_tray() -> bool:
-    from Xlib import X, error
-    from Xlib.display import Display
-
-    try:
-        with contextlib.closing(Display()) as server:
-            tray = server.intern_atom(f"_NET_SYSTEM_TRAY_S{server.get_default_screen()}")
-            return bool(server.get_selection_owner(tray) != X.NONE)
-    except (error.DisplayError, error.ConnectionClosedError, OSError):
-        return False
 
 
 def _names_on_bus(*listings: str) -> set[str] | None:

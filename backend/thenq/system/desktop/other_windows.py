@@ -50,6 +50,13 @@ def activate(window: Window) -> bool:
     return False
 
 
+def has_tray() -> bool:
+    """Whether a window offers the X11 system tray."""
+    with _without_x11_errors(), _x11() as server:
+        return bool(server.get_selection_owner(server.intern_atom(f"_NET_SYSTEM_TRAY_S{server.get_default_screen()}")))
+    return False
+
+
 def _from_gnome() -> list[Window]:
     try:
         # gdbus prints a tuple of one string, quoted as Python would.

@@ -1,15 +1,16 @@
 """Finding the terminal window that a process runs in, and opening a new one."""
 
 import contextlib
+import os
 import shlex
 import shutil
 import subprocess
 import sys
-import time
 
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.system import threads
 from thenq.system.desktop import mac_terminals, other_windows, wsl
 from thenq.system.desktop.other_windows import Window
 from thenq.system.process import launch, processes
@@ -59,9 +60,7 @@ def is_ambiguous(seat: Seat) -> bool:
 
 
 def await_title(seat: Seat) -> None:
-    deadline = time.monotonic() + _SETTLE_SECONDS
-    while is_ambiguous(seat) and time.monotonic() < deadline:
-        time.sleep(0.05)
+    threads.until(lambda: not is_ambiguous(seat), _SETTLE_SECONDS, pause=0.05)
 
 
 def open_new(template: str, shell_command: str) -> None:
@@ -72,10 +71,8 @@ def open_new(template: str, shell_command: str) -> None:
         raise ThenqError(f"terminal_command cannot be read: {error}.") from None
     if not words:
         raise ThenqError(f"No terminal program was found. Set terminal_command, or run: {shell_command}")
-    environment = launch.child_environment()
     # tmux refuses to attach from inside tmux.
-    for name in ("TMUX", "TMUX_PANE"):
-        environment.pop(name, None)
+    environment = {name: value for name, value in os.environ.items() if name not in ("TMUX", "TMUX_PANE")}
     try:
         child = launch.start_for_user([word.replace("{cmd}", shell_command) for word in words], environment)
     except OSError as error:

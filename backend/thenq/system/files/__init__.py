@@ -1,4 +1,4 @@
-"""Reading files within limits, writing them whole, and following those that only grow."""
+"""Reading files within limits, writing them whole, locking them, and following those that only grow."""
 
 import contextlib
 import errno
@@ -94,10 +94,7 @@ def staged(path: Path, data: bytes, mode: int) -> Iterator[Path]:
     # The whole name may leave no room for more.
     partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        append(partial, data, mode, os.O_EXCL)
         yield partial
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
@@ -106,8 +103,9 @@ def staged(path: Path, data: bytes, mode: int) -> Iterator[Path]:
             partial.unlink()
 
 
-def append(path: Path, data: bytes) -> None:
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as file:
+def append(path: Path, data: bytes, mode: int = 0o600, flags: int = 0) -> None:
+    """The data is on the disk when this returns. A missing file is made with `mode`."""
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | flags, mode), "ab") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -123,12 +121,22 @@ def is_read_only(path: Path) -> bool:
     return path.exists() and not (path.stat().st_mode & 0o200 and os.access(path, os.W_OK))
 
 
+def lock(path: Path, operation: int, flags: int = 0) -> int:
+    """Returns the descriptor that holds the lock. `operation` is for `flock`, and `flags` are for `open`."""
+    descriptor = os.open(path, os.O_RDONLY | flags, 0o600)
+    try:
+        fcntl.flock(descriptor, operation)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
+
+
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """One process at a time."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptor = lock(folder, fcntl.LOCK_EX)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
         os.close(descriptor)
@@ -166,11 +174,14 @@ def is_gone(folder: str) -> bool:
 
 
 def sync(path: Path) -> None:
-    """A file, or the names in a folder. Never a database that is open: closing it would drop SQLite's locks."""
+    """Makes a file, or the names in a folder, outlast a power cut.
+
+    Never call it on a database that is open: closing the file would drop SQLite's locks.
+    """
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
-        # There a plain fsync leaves the data in the drive's cache. Network disks refuse this one.
+        # On macOS a plain fsync leaves the data in the drive's cache. Network disks refuse this one.
         if (full := getattr(fcntl, "F_FULLFSYNC", None)) is not None:
             with contextlib.suppress(OSError):
                 fcntl.fcntl(descriptor, full)

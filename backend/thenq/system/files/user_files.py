@@ -61,10 +61,7 @@ def _write_in_place(target: Path, data: bytes) -> None:
     """What it grows by comes first, so that a full disk leaves the old text. A crash leaves the staged copy."""
     size = target.stat().st_size
     try:
-        with target.open("ab") as file:
-            file.write(data[size:])
-            file.flush()
-            os.fsync(file.fileno())
+        files.append(target, data[size:])
     except OSError:
         os.truncate(target, size)
         raise

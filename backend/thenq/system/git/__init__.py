@@ -5,11 +5,11 @@ import subprocess
 import threading
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
-from thenq.system.process.launch import child_environment
 
 # For whatever reads or writes a whole checkout, and may run the user's git hooks.
 SLOW_SECONDS = 600
@@ -58,29 +58,14 @@ def run(
     return os.fsdecode(done.stdout) if is_exact else done.stdout.decode(errors="replace")
 
 
-def names(
-    directory: Path | str,
-    command: str,
-    *arguments: str,
-    timeout: float = SLOW_SECONDS,
-    env: dict[str, str] | None = None,
-) -> list[str]:
-    """The output of a command that lists files."""
-    return run(directory, command, "-z", *arguments, timeout=timeout, env=env).split("\0")[:-1]
+def names(directory: Path | str, command: str, *arguments: str, timeout: float = SLOW_SECONDS, **how: Any) -> list[str]:
+    """The output of a command that lists files. `how` is passed to `run`."""
+    return run(directory, command, "-z", *arguments, timeout=timeout, **how).split("\0")[:-1]
 
 
-def exact_names(
-    directory: Path,
-    command: str,
-    *arguments: str,
-    stdin: str = "",
-    env: dict[str, str] | None = None,
-    fine: tuple[int, ...] = (0,),
-) -> list[str]:
+def exact_names(directory: Path, command: str, *arguments: str, **how: Any) -> list[str]:
     """Like `names`, but one that is not UTF-8 still finds its file. Only `shown` makes such a name fit to print."""
-    options = ("-z", *arguments)
-    listing = run(directory, command, *options, stdin=stdin, timeout=SLOW_SECONDS, env=env, fine=fine, is_exact=True)
-    return listing.split("\0")[:-1]
+    return names(directory, command, *arguments, is_exact=True, **how)
 
 
 def shown(name: str) -> str:
@@ -118,7 +103,7 @@ def _command(directory: Path | str, arguments: tuple[str, ...], settings: tuple[
 
 
 def _environment() -> dict[str, str]:
-    return {name: value for name, value in child_environment().items() if name not in _OF_A_REPOSITORY}
+    return {name: value for name, value in os.environ.items() if name not in _OF_A_REPOSITORY}
 
 
 def checkout_of(directory: Path | str) -> Checkout | None:

@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from thenq.system import git
-
-_SUBMODULE_MODE = "160000"
+from thenq.system.git.index import SUBMODULE_MODE
 
 
 def tracked(root: Path) -> tuple[list[str], set[str]]:
     """Every path in the index, and those of them that are submodules."""
     entries = git.names(root, "ls-files", "--stage", timeout=15)
-    submodules = {entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE)}
+    submodules = {entry.partition("\t")[2] for entry in entries if entry.startswith(SUBMODULE_MODE)}
     return [entry.partition("\t")[2] for entry in entries], submodules
 
 

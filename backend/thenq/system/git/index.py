@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -29,10 +30,8 @@ class Entry(Struct, frozen=True):
 
 
 def entries(root: Path) -> list[Entry]:
-    lines = (line.partition("\t") for line in git.exact_names(root, "ls-files", "--stage", "-v"))
-    return [
-        Entry(tag, mode, blob, stage, name) for facts, _, name in lines for tag, mode, blob, stage in [facts.split()]
-    ]
+    # Spaces part the fields, and a tab comes before the name.
+    return [Entry(*re.split("[ \t]", line, maxsplit=4)) for line in git.exact_names(root, "ls-files", "--stage", "-v")]
 
 
 def hidden_edits(root: Path) -> list[str]:

@@ -1,10 +1,13 @@
 """One backend per data folder. The lock is on the folder itself, so there is no lock file to delete under it."""
 
+import contextlib
 import fcntl
 import os
 import time
 
-from thenq.system import paths
+from thenq.system import files, paths
+
+_AT_ONCE = fcntl.LOCK_EX | fcntl.LOCK_NB
 
 
 def acquire() -> bool:
@@ -12,26 +15,17 @@ def acquire() -> bool:
     paths.folder("run")
     # `is_held` takes it for a moment too.
     for _ in range(3):
-        if _lock() is not None:
+        with contextlib.suppress(BlockingIOError):
+            files.lock(paths.data_dir(), _AT_ONCE)
             return True
         time.sleep(0.01)
     return False
 
 
 def is_held() -> bool:
-    if not paths.data_dir().exists():
-        return False
-    descriptor = _lock()
-    if descriptor is not None:
-        os.close(descriptor)
-    return descriptor is None
-
-
-def _lock() -> int | None:
-    descriptor = os.open(paths.data_dir(), os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if paths.data_dir().exists():
+            os.close(files.lock(paths.data_dir(), _AT_ONCE))
     except BlockingIOError:
-        os.close(descriptor)
-        return None
-    return descriptor
+        return True
+    return False

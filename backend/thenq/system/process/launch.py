@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from typing import NamedTuple, NoReturn
 
 from thenq.core.errors import ThenqError
@@ -38,16 +39,10 @@ def own_command() -> list[str]:
     return [sys.executable, "-P", "-m", "thenq"]
 
 
-def child_environment() -> dict[str, str]:
-    """The user's environment, for any program that is not thenq."""
-    return dict(os.environ)
-
-
 def output_of(*command: str, timeout: float = _ANSWER_SECONDS) -> str | None:
     """None if the program is missing, fails or hangs."""
-    quiet = subprocess.DEVNULL
     try:
-        output = subprocess.check_output(command, stdin=quiet, stderr=quiet, timeout=timeout, env=child_environment())
+        output = subprocess.check_output(command, stdin=DEVNULL, stderr=DEVNULL, timeout=timeout)
     except (OSError, subprocess.SubprocessError):
         return None
     return output.decode(errors="replace").strip()
@@ -58,16 +53,15 @@ def run_unattended(
     seconds: float,
     *,
     cwd: str | None = None,
-    variables: Mapping[str, str] | None = None,
+    variables: Mapping[str, str] = {},
     max_bytes: int = -1,
 ) -> Finished:
     """It has no terminal to ask on. After `seconds` it is ended, with all that it has started."""
-    environment = {**child_environment(), **(variables or {})}
+    environment = {**os.environ, **variables}
     # Files, because a daemon that it leaves behind would hold a pipe open.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(
-            command, stdin=quiet, stdout=output, stderr=errors, cwd=cwd, env=environment, start_new_session=True
+        child = Popen(
+            command, stdin=DEVNULL, stdout=output, stderr=errors, cwd=cwd, env=environment, start_new_session=True
         )
         try:
             code = child.wait(seconds)
@@ -82,27 +76,19 @@ def run_unattended(
         return Finished(code, output.read(max_bytes), errors.read(max_bytes))
 
 
-def start_for_user(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+def start_for_user(command: Sequence[str], environment: Mapping[str, str] = os.environ) -> Popen[bytes]:
     """A program with a window of its own, which outlives thenq."""
-    quiet = subprocess.DEVNULL
-    return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True)
+    return Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=environment, start_new_session=True)
 
 
-def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> subprocess.Popen[bytes]:
+def start_detached(*arguments: str, env: dict[bytes, bytes] | None = None) -> Popen[bytes]:
     """Run thenq in a session of its own, with its output in the log."""
     # Not at the top: most commands need no logging.
     from thenq.system.process import logs
 
     with logs.open_current() as log:
-        return subprocess.Popen(
-            [*own_command(), *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            cwd="/",
-            env=env,
-            start_new_session=True,
-        )
+        command = [*own_command(), *arguments]
+        return Popen(command, stdin=DEVNULL, stdout=log, stderr=log, cwd="/", env=env, start_new_session=True)
 
 
 def find_unwrapped(name: str, last_resort: str | None) -> str | None:

@@ -13,7 +13,6 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
-from thenq.system.process import launch
 
 _KEPT_BYTES = 8000
 _QUOTED_CHARS = 300
@@ -42,7 +41,7 @@ def capture(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=cwd,
-            env={**launch.child_environment(), **(variables or {})},
+            env={**os.environ, **(variables or {})},
             start_new_session=True,
         )
     except OSError as error:

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Pane
-from thenq.system.process.launch import child_environment
 
 _TIMEOUT_SECONDS = 3
 # Begins the name of each session through which the workspace looks at a pane.
@@ -88,7 +87,7 @@ def run(socket: str, *arguments: str, stdin: str = "", variables: Mapping[str, s
             input=stdin.encode(),
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
-            env={**child_environment(), **variables},
+            env={**os.environ, **variables},
         )
     except subprocess.TimeoutExpired:
         raise TmuxTimeoutError(f"The tmux server at {socket} does not answer.") from None

@@ -13,7 +13,6 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
-from thenq.system.process import launch
 
 HISTORY_LINES = 50_000
 # A server that starts reads the user's tmux.conf first, plugins included.
@@ -57,7 +56,7 @@ def start(
     directory: Path | str,
     name: str,
     *,
-    environment: Mapping[str, str] | None = None,
+    environment: Mapping[str, str] = os.environ,
     socket: str | None = None,
     size: tuple[int, int] = (120, 40),
     options: Mapping[str, str] | None = None,
@@ -69,7 +68,6 @@ def start(
     The program gets `environment` (by default thenq's own), also on a server that was started with another.
     Its exit status is written to `exit_file`, unless tmux goes first. With `keep_pane`, its last screen stays.
     """
-    environment = launch.child_environment() if environment is None else environment
     variables = {key: value for key, value in environment.items() if key and not _OF_THE_TERMINAL.fullmatch(key)}
     socket = socket or socket_for(environment)
     settings = {"history-limit": str(HISTORY_LINES), "destroy-unattached": "off", **(options or {})}

@@ -13,7 +13,6 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Pane
 from thenq.system import tmux
-from thenq.system.process import launch
 from thenq.system.process.pseudo_terminal import PseudoTerminal, Size
 
 _OPTIONS = {
@@ -74,7 +73,7 @@ class View:
         self._name = tmux.VIEW_PREFIX + os.urandom(4).hex()
         self._pid, self._has_say = 0, False
         self._first = self.sight = self._look()
-        environment = launch.child_environment() | {"TERM": "xterm-256color"}
+        environment = os.environ | {"TERM": "xterm-256color"}
         environment.pop("TMUX", None)
         self.terminal = PseudoTerminal(self._command(), environment, self.sight.size if self.sight.shared else wanted)
         self._pid = self.terminal.pid
