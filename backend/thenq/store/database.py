@@ -37,9 +37,9 @@ class Database:
         self._lock = threading.RLock()
         self._open: _Transaction | None = None
         self._readers = connections.Readers(self._path)
-        # By thread: the reader with which it holds the database still.
+        # By thread: the connection of its open read transaction.
         self._held: dict[int, sqlite3.Connection] = {}
-        # For the app: the outside version and the journal's number at its last look.
+        # Only in the app: `outside_version` and the journal's number at the last call of `changed_outside`.
         self._seen: tuple[int, int] | None = None
         self._backup: threading.Thread | None = None
         with explained(self._path):
@@ -137,7 +137,7 @@ class Database:
         self._open.recorded.setdefault(table, set()).add(key)
 
     def advance_journal(self) -> None:
-        """By an entry with no rows."""
+        """Adds a journal entry with no rows."""
         with self.transaction():
             assert self._open is not None
             self._open.recorded.setdefault("memory", set())

@@ -1,4 +1,4 @@
-"""What the backups, the journal and the store in use tell together: the last word on each row, and how sure it is."""
+"""The backups, the journal and the store in use, combined: the latest version of each row, and how sure it is."""
 
 import sqlite3
 from collections import defaultdict
@@ -22,7 +22,9 @@ class Snapshot(NamedTuple):
         return cls(mark, {table: {} for table in journal.KEYS}, [])
 
 
-class Word(NamedTuple):
+class RowVersion(NamedTuple):
+    """A row as one snapshot or journal entry has it."""
+
     # None: it was deleted.
     row: Row | None
     # The journal's number up to which this is known to be right.
@@ -31,16 +33,16 @@ class Word(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    words: dict[str, dict[str, Word]]
+    versions: dict[str, dict[str, RowVersion]]
     log: list[Row]
     last_number: int
-    # The last number whose entry is missing. Whatever was told before it may have changed unseen.
+    # The last number whose entry is missing. A row that is known only from before it may have changed since.
     gap: int | None
-    # There is no gap, or a snapshot after it tells of every note and session.
+    # There is no gap, or a snapshot after it holds every note and session.
     is_complete: bool
 
-    def is_sure(self, word: Word) -> bool:
-        return self.gap is None or word.number >= self.gap
+    def is_sure(self, version: RowVersion) -> bool:
+        return self.gap is None or version.number >= self.gap
 
 
 def snapshot_of(path: Path) -> Snapshot:
@@ -55,31 +57,31 @@ def gather(snapshots: list[Snapshot], entries: list[Entry], *, end: int | None) 
     snapshots = sorted(snapshots, key=lambda each: each.mark.number)
     start = snapshots[0].mark.number
     entries = [entry for entry in entries if entry.number > start]
-    words: dict[str, dict[str, Word]] = {table: {} for table in journal.KEYS}
+    versions: dict[str, dict[str, RowVersion]] = {table: {} for table in journal.KEYS}
 
-    def hear(table: str, key: str, word: Word) -> None:
-        if key not in words[table] or words[table][key].number <= word.number:
-            words[table][key] = word
+    def keep_if_latest(table: str, key: str, version: RowVersion) -> None:
+        if key not in versions[table] or versions[table][key].number <= version.number:
+            versions[table][key] = version
 
     for entry in entries:
         for table, rows in entry.rows.items():
             for key, row in rows.items():
-                hear(table, key, Word(row, entry.number, entry.format))
+                keep_if_latest(table, key, RowVersion(row, entry.number, entry.format))
     latest_of = {snapshot.mark.store: snapshot for snapshot in snapshots}
     for snapshot in snapshots:
         # A choice that a later copy of the same store lacks was taken back. A note that it lacks was lost.
         for table in journal.KEYS if snapshot is latest_of[snapshot.mark.store] else ("notes", "sessions"):
             for key, row in snapshot.rows[table].items():
-                hear(table, key, Word(row, snapshot.mark.number, migrations.latest()))
-    for table, of_table in words.items():
+                keep_if_latest(table, key, RowVersion(row, snapshot.mark.number, migrations.latest()))
+    for table, of_table in versions.items():
         _upgrade(table, of_table)
     numbers = {entry.number for entry in entries}
     last = max([start, *numbers, *(each.mark.number for each in snapshots)])
     last = last + 1 if end is None else max(last, end)
     log = sorted(dict.fromkeys(row for each in snapshots for row in each.log), key=lambda row: row[0])
     gap = next((number for number in range(last, start, -1) if number not in numbers), None)
-    told_at = (word.number for table in ("notes", "sessions") for word in words[table].values())
-    return Evidence(words, log, last, gap, gap is None or min([snapshots[-1].mark.number, *told_at]) >= gap)
+    known_at = (version.number for table in ("notes", "sessions") for version in versions[table].values())
+    return Evidence(versions, log, last, gap, gap is None or min([snapshots[-1].mark.number, *known_at]) >= gap)
 
 
 def insert(connection: sqlite3.Connection, table: str, rows: list[Row]) -> None:
@@ -87,17 +89,17 @@ def insert(connection: sqlite3.Connection, table: str, rows: list[Row]) -> None:
         connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
-def _upgrade(table: str, words: dict[str, Word]) -> None:
+def _upgrade(table: str, versions: dict[str, RowVersion]) -> None:
     """Rows of an earlier format go through the migrations, in a database of their own."""
     by_format = defaultdict(list)
-    for word in words.values():
-        if word.row is not None and word.format < migrations.latest():
-            by_format[word.format].append(word.row)
-    for version, rows in by_format.items():
+    for version in versions.values():
+        if version.row is not None and version.format < migrations.latest():
+            by_format[version.format].append(version.row)
+    for old_format, rows in by_format.items():
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-            migrations.migrate(connection, version)
+            migrations.migrate(connection, old_format)
             insert(connection, table, rows)
             migrations.migrate(connection)
             migrated = journal.rows_of(connection, table)
         for key, *_ in rows:
-            words[key] = Word(migrated.get(key), words[key].number, migrations.latest())
+            versions[key] = RowVersion(migrated.get(key), versions[key].number, migrations.latest())

@@ -45,7 +45,7 @@ def matching(candidates: Sequence[T], matches: Callable[[T], object], linger: fl
 
 
 class Lanes:
-    """A lane runs its jobs one after the other, on a thread that it has only meanwhile. Jobs catch their own errors."""
+    """A lane runs its jobs in order, on a thread that ends when none is left. Jobs catch their own errors."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -66,13 +66,13 @@ class Lanes:
         return lane, done
 
     def wait(self, tickets: Iterable[Ticket]) -> None:
-        """For these jobs, but not for those in a lane that has stalled."""
+        """Waits for these jobs, except for those in a lane that has stalled."""
         for lane, done in tickets:
             with self._changed:
-                while not done.is_set() and (patience := self._patience(lane)) > 0:
-                    self._changed.wait(patience)
+                while not done.is_set() and (seconds := self._seconds_to_stall(lane)) > 0:
+                    self._changed.wait(seconds)
 
-    def _patience(self, lane: str) -> float:
+    def _seconds_to_stall(self, lane: str) -> float:
         return 0 if lane in self._stalled else self._began[lane] + STALL_SECONDS - time.monotonic()
 
     def _serve(self, lane: str) -> None:

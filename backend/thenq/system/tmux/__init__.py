@@ -59,7 +59,7 @@ class PaneInfo(Struct, frozen=True):
 
 
 class Glance(Struct, frozen=True):
-    """What `write` needs from a capture."""
+    """The pane's state at a capture, which `write` has tmux compare before it pastes."""
 
     facts: str = ""
     escapes_pastes: bool = False

@@ -38,8 +38,8 @@ class PaneGoneError(ThenqError):
     """The pane has closed, or the user has ended the last session that held it."""
 
 
-class Sight(Struct, frozen=True, kw_only=True):
-    """The pane and its surroundings, at one moment."""
+class PaneState(Struct, frozen=True, kw_only=True):
+    """The pane, its window and the server's clients, at one moment."""
 
     window: str
     size: Size
@@ -49,9 +49,9 @@ class Sight(Struct, frozen=True, kw_only=True):
     home: str
     # A terminal of the user's is attached to such a session.
     shared: bool
-    # Some other client on the server has a say in sizes, so tmux overlooks those that have waived theirs.
+    # Another client's size counts, so tmux ignores every client that has `ignore-size` set.
     outranked: bool
-    # What has strayed into the view's session, because tmux takes the one last used when none is named.
+    # What has landed in the view's session by mistake, because tmux takes the one last used when none is named.
     stray_windows: list[str]
     stray_clients: list[str]
     # The view's own client, once it has attached.
@@ -71,35 +71,35 @@ class View:
     def __init__(self, pane: Pane, tty: str | None, wanted: Size) -> None:
         self._pane, self._tty = pane, tty
         self._name = tmux.VIEW_PREFIX + os.urandom(4).hex()
-        self._pid, self._has_say = 0, False
-        self._first = self.sight = self._look()
+        self._pid, self._size_counts = 0, False
+        self._first = self.state = self._read_state()
         environment = os.environ | {"TERM": "xterm-256color"}
         environment.pop("TMUX", None)
-        self.terminal = PseudoTerminal(self._command(), environment, self.sight.size if self.sight.shared else wanted)
+        self.terminal = PseudoTerminal(self._command(), environment, self.state.size if self.state.shared else wanted)
         self._pid = self.terminal.pid
 
     def follow(self, wanted: Size, *, insist: bool) -> bool:
         """Take the size wanted, unless the window is the user's too. Returns False if a new view is needed."""
-        self.sight = sight = self._look()
-        self._send_strays_home()
-        leads = insist or not sight.shared
+        self.state = state = self._read_state()
+        self._move_strays_back()
+        leads = insist or not state.shared
         if not leads:
-            self._set_say(False)
-        self.terminal.resize(wanted if leads else sight.size)
-        self._set_say(leads and sight.outranked)
-        return sight.window == self._first.window and sight.split <= self._first.split
+            self._let_size_count(False)
+        self.terminal.resize(wanted if leads else state.size)
+        self._let_size_count(leads and state.outranked)
+        return state.window == self._first.window and state.split <= self._first.split
 
     def type(self, keys: bytes) -> None:
         """Where tmux gives a client no active pane of its own, keys go to the window's. So that has to be this one."""
-        if self.sight.split and not self.sight.has_own_pane and not _UNTYPED.fullmatch(keys):
+        if self.state.split and not self.state.has_own_pane and not _UNTYPED.fullmatch(keys):
             select = f"select-pane -Z -t {self._pane.id}"
             tmux.run(self._pane.socket, "if-shell", "-F", "-t", self._pane.id, "#{?pane_active,0,1}", select)
         self.terminal.write(keys)
 
     def leave(self) -> None:
         with contextlib.suppress(ThenqError):
-            self.sight = self._look()
-            self._send_strays_home()
+            self.state = self._read_state()
+            self._move_strays_back()
         self.terminal.end_program()
 
     def _command(self) -> list[str]:
@@ -107,9 +107,9 @@ class View:
         commands = [
             ["new-session", "-E", "-f", "ignore-size,active-pane", "-s", self._name, "--", "sleep", "30"],
             *(["set-option", "-t", target, *pair] for pair in _OPTIONS.items()),
-            ["link-window", "-k", "-s", self.sight.window, "-t", f"{target}^"],
+            ["link-window", "-k", "-s", self.state.window, "-t", f"{target}^"],
         ]
-        if self.sight.split:
+        if self.state.split:
             # The client has an active pane of its own only once it has changed pane.
             change = " ; ".join(f"select-pane -Z -t '{target}.{pane}'" for pane in ("+", self._pane.id))
             commands.append(["if-shell", "-F", "#{m:*active-pane*,#{client_flags}}", change])
@@ -117,7 +117,7 @@ class View:
         # -N: a server that has just gone is not started again.
         return ["tmux", "-u", "-N", "-T", "256,RGB", "-S", self._pane.socket, *words]
 
-    def _look(self) -> Sight:
+    def _read_state(self) -> PaneState:
         if not tmux.is_listening(self._pane.socket):
             raise PaneGoneError("Its tmux server has gone.")
         listing = ("list-panes", "-a", "-F", _PANE_FACTS, ";", "list-clients", "-F", _CLIENT_FACTS)
@@ -135,7 +135,7 @@ class View:
         users_windows = {row[2] for row in panes if not tmux.is_view(row[8])}
         others = [row for row in clients if row[0] != str(self._pid)]
         strays = [name for _, session, _, name in others if own and session == own[0][7]]
-        return Sight(
+        return PaneState(
             window=window,
             size=Size(int(columns), int(rows)),
             split=count != "1",
@@ -150,16 +150,16 @@ class View:
             has_own_pane=any(pid == str(self._pid) and "active-pane" in flags for pid, _, flags, _ in clients),
         )
 
-    def _set_say(self, on: bool) -> None:
-        if on != self._has_say and self.sight.client is not None:
-            tmux.run(self._pane.socket, "refresh-client", "-t", self.sight.client, "-f", "!" * on + "ignore-size")
-            self._has_say = on
+    def _let_size_count(self, on: bool) -> None:
+        if on != self._size_counts and self.state.client is not None:
+            tmux.run(self._pane.socket, "refresh-client", "-t", self.state.client, "-f", "!" * on + "ignore-size")
+            self._size_counts = on
 
-    def _send_strays_home(self) -> None:
-        for window in self.sight.stray_windows:
-            tmux.run(self._pane.socket, "move-window", "-d", "-s", window, "-t", f"{self.sight.home}:")
-        for client in self.sight.stray_clients:
-            tmux.run(self._pane.socket, "switch-client", "-c", client, "-t", self.sight.home)
+    def _move_strays_back(self) -> None:
+        for window in self.state.stray_windows:
+            tmux.run(self._pane.socket, "move-window", "-d", "-s", window, "-t", f"{self.state.home}:")
+        for client in self.state.stray_clients:
+            tmux.run(self._pane.socket, "switch-client", "-c", client, "-t", self.state.home)
 
 
 def history(pane: Pane, lines: int) -> History:
