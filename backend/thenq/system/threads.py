@@ -1,6 +1,5 @@
 """Waiting for a condition, and running jobs side by side so that a tmux server that hangs delays no other."""
 
-import queue
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -24,6 +23,9 @@ def until(probe: Callable[[], T], seconds: float, pause: float = 0.03) -> T:
 
 def matching(candidates: Sequence[T], matches: Callable[[T], object], linger: float = 0) -> list[T]:
     """Those that match. After the first, the answers of the rest are awaited for `linger` seconds each."""
+    # Not at the top: every command imports this module.
+    import queue
+
     answers = queue.SimpleQueue[list[T]]()
 
     def ask(candidate: T) -> None:
