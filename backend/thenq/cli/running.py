@@ -150,9 +150,8 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         return False
     from thenq.server.backend import Backend
     from thenq.services.app import App
-    from thenq.system.process import logs, memory
+    from thenq.system.process import logs
 
-    memory.use_one_heap()
     # The app must not keep the directory that it was started in from being removed.
     os.chdir("/")
     logging.basicConfig(format="%(asctime)s thenq: %(message)s")

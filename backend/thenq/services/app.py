@@ -18,7 +18,7 @@ from thenq.store.settings.schema import Settings
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
-from thenq.system.threads.lanes import Lanes
+from thenq.system.threads import Lanes
 
 if TYPE_CHECKING:
     from thenq.agents.registry import Registry

@@ -12,7 +12,7 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.store import notes
-from thenq.system.files import disk
+from thenq.system import files
 
 
 @pytest.fixture
@@ -78,8 +78,8 @@ def test_a_revision_never_counts_a_write_that_cannot_be_read_yet(app):
 
 
 def test_what_must_last_is_on_disk_though_the_outer_transaction_is_not_durable(app, monkeypatch):
-    session, synced, sync = app.sessions.save(tabs.new_tab(app, "claude", "Claude", "/a")), [], disk.sync
-    monkeypatch.setattr(disk, "sync", lambda path: (sync(path), synced.append(path.suffix)))
+    session, synced, sync = app.sessions.save(tabs.new_tab(app, "claude", "Claude", "/a")), [], files.sync
+    monkeypatch.setattr(files, "sync", lambda path: (sync(path), synced.append(path.suffix)))
 
     def synced_by(write):
         synced.clear()

@@ -16,7 +16,7 @@ from thenq.core.errors import StorageError
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.setup.backups import rolling
-from thenq.store import backups, formats, journal
+from thenq.store import backups, journal, migrations
 
 RELEASE = Path(__file__).parents[2] / "fixtures/release-0.1.0/thenq.db"
 
@@ -162,7 +162,7 @@ def test_a_release_is_backed_up_before_its_migration_and_that_backup_restores(wo
     before = {(note["id"], note["text"], note["status"]) for note in world.json("list") + world.json("history", 99)}
     [backup] = world.json("backup", "list")
     with contextlib.closing(sqlite3.connect(f"file:{backup['path']}?immutable=1", uri=True)) as copy:
-        assert journal.format_of(copy) < formats.latest()
+        assert journal.format_of(copy) < migrations.latest()
     assert (backup["reason"], backup["sound"], backup["notes"]) == ("before-migration", True, len(before) - 1)
     scribble(world.data / "thenq.db")
     assert world.json("backup", "restore")["complete"]

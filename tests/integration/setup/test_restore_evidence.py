@@ -21,7 +21,7 @@ from thenq.services.delivery.routes.tmux import Tmux
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.services.setup.backups import restore as restoring
-from thenq.store import backups, formats, journal
+from thenq.store import backups, journal, migrations
 from thenq.store.todo_links import Link, Schedule
 from thenq.system import paths
 from thenq.system.process import instance
@@ -259,7 +259,7 @@ def test_an_entry_of_an_earlier_format_is_migrated_and_one_of_a_later_is_refused
     store.restore()
     assert [attempt.outcome for attempt in store.app.notes.get("n").history] == ["cut_short"]
 
-    journal.append(journal.Entry(store.app.database.mark().number + 1, formats.latest() + 1, {}))
+    journal.append(journal.Entry(store.app.database.mark().number + 1, migrations.latest() + 1, {}))
     with pytest.raises(StorageError, match="newer thenq"):
         store.restore()
 

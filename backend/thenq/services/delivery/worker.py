@@ -11,7 +11,7 @@ from thenq.services.app import App
 from thenq.services.delivery.deliver import deliver_next
 from thenq.services.jobs import survived
 from thenq.services.sessions import poll
-from thenq.system.threads import waiting
+from thenq.system import threads
 
 # Nothing tells when a draft is gone or a failure has passed, so those are tried again after this long.
 RETRY_SECONDS = 0.5
@@ -33,7 +33,7 @@ class DeliveryWorker:
         """Lets a paste in progress get its Enter."""
         for changed in self._changed.copy().values():
             changed.set()
-        waiting.until(lambda: not self._changed, 5)
+        threads.until(lambda: not self._changed, 5)
 
     def _wake(self, tab: SessionId | None) -> None:
         if tab is None:

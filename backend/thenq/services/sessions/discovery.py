@@ -11,7 +11,7 @@ from thenq.services.sessions import locations, poll, startup, tabs
 from thenq.system import files, tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
-from thenq.system.threads.lanes import Job, Ticket
+from thenq.system.threads import Job, Ticket
 
 
 def search(app: App) -> None:

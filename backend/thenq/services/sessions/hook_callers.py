@@ -4,9 +4,9 @@ from thenq.agents.base import Agent, HookCall
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.sessions import locations, screen_watch, tabs
+from thenq.system import threads
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
-from thenq.system.threads import parallel
 
 # For the other screens, once one has shown a call's words. The hook gives up after a second.
 _LINGER_SECONDS = 0.5
@@ -47,5 +47,5 @@ def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
         if named and screen_watch.is_source(agent, session, call.event) is not False:
             return session
     nearby = [each for each in live if each.cwd == call.cwd]
-    shown = parallel.matching(nearby, lambda each: screen_watch.is_source(agent, each, call.event), _LINGER_SECONDS)
+    shown = threads.matching(nearby, lambda each: screen_watch.is_source(agent, each, call.event), _LINGER_SECONDS)
     return shown[0] if len(shown) == 1 else None

@@ -11,10 +11,9 @@ from thenq.core.errors import ThenqError
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.store import hook_installs
-from thenq.system import tmux
+from thenq.system import threads, tmux
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
-from thenq.system.threads import parallel
 
 
 def sockets(shown: list[Session]) -> list[str]:
@@ -57,7 +56,7 @@ def _server_of(process: Details, shown: list[Session]) -> str | None:
 
     programs = (processes.command_line(each.pid)[:1] for each in processes.lineage(process.process.pid))
     is_under_tmux = process.tty is not None and any("tmux" in "".join(program) for program in programs)
-    return next(iter(parallel.matching(sockets(shown), has_it)), None) if is_under_tmux else None
+    return next(iter(threads.matching(sockets(shown), has_it)), None) if is_under_tmux else None
 
 
 @lru_cache(maxsize=64)

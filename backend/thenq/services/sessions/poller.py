@@ -12,7 +12,7 @@ from thenq.services.runtime import LastPoll
 from thenq.services.sessions import checkout_info, poll, screen_watch
 from thenq.system import files
 from thenq.system.process import processes
-from thenq.system.threads.lanes import Ticket
+from thenq.system.threads import Ticket
 
 # Longer than the grace that a poll gives an event, and than the span in which two writes may get the same file time.
 SETTLE_SECONDS = 2 * turns.GRACE_SECONDS

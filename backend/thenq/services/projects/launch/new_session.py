@@ -1,5 +1,6 @@
 """A new session in one step: preset, worktree, first note. Or a past conversation, taken up again."""
 
+import os
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -19,7 +20,6 @@ from thenq.services.projects.worktrees.listing import Repository
 from thenq.services.sessions import discovery, restorable, tabs
 from thenq.services.workspace.todo import launch as todo_launch
 from thenq.services.workspace.todo.launch import Past
-from thenq.system.process import launch
 
 # By its folder: a worktree that was made for a session whose container did not come up.
 _UNUSED = "unused-worktree:"
@@ -42,7 +42,7 @@ class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Started:
     directory = asked_for = str(projects.directory_of(wish.path))
     _validate(app, wish)
-    environment = wish.environment or launch.child_environment()
+    environment = wish.environment or dict(os.environ)
     resolved = project_settings.of(app, directory)
     name, preset = presets.chosen(app, resolved, wish.preset)
     app.settings_file.require("presets", name)
@@ -102,7 +102,7 @@ def start(app: App, wish: Wish, extra_arguments: tuple[str, ...] = ()) -> Starte
 
 def conversations(app: App, path: str) -> list[Conversation]:
     directory = str(projects.directory_of(path))
-    found = sorted(_known(app, directory, launch.child_environment()), key=lambda each: -each.modified_at)
+    found = sorted(_known(app, directory, dict(os.environ)), key=lambda each: -each.modified_at)
     return [
         Conversation(each.id, each.agent, each.title, each.cwd, iso(each.modified_at), live.id if live else None)
         for each in found

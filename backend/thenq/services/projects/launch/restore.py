@@ -19,8 +19,8 @@ from thenq.services.sessions import discovery, exits, naming, resume_check
 from thenq.services.sessions import restorable as offers
 from thenq.services.workspace.todo import launch as todo_launch
 from thenq.services.workspace.todo import sync as todo_sync
-from thenq.system.process import launch, processes
-from thenq.system.threads import waiting
+from thenq.system import threads
+from thenq.system.process import processes
 from thenq.system.tmux import sessions as tmux_sessions
 
 # An agent reports its end a moment before its process is gone.
@@ -51,8 +51,8 @@ def restore(app: App, ids: list[SessionId] | None, environment: Mapping[str, str
         wanted = offered if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
         if any(session.report is not None for session in wanted):
             raise ThenqError("This row is a script's report, which has no agent to start.")
-        begun = [_bring_back(app, each, environment or launch.child_environment()) for each in wanted if each.ended]
-    waiting.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in begun), _START_SECONDS)
+        begun = [_bring_back(app, each, environment or dict(os.environ)) for each in wanted if each.ended]
+    threads.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in begun), _START_SECONDS)
     return [each if each.failure else _outcome(app, each) for each in begun]
 
 
@@ -174,5 +174,5 @@ def _plan(
 
 def _await_exit(session: Session) -> None:
     process = session.place.process
-    if process is not None and not waiting.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
+    if process is not None and not threads.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
         raise ThenqError(f"Its agent is still running, as process {process.pid}.")

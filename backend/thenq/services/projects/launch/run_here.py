@@ -13,7 +13,7 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings.schema import MAX_HISTORY_LINES, Settings
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths, tmux
-from thenq.system.process import launch, programs
+from thenq.system.process import launch
 from thenq.system.tmux import foreground as tmux_foreground
 from thenq.system.tmux.foreground import Outcome, Scroll
 
@@ -26,16 +26,16 @@ def run(words: list[str], warn: Warn) -> Outcome:
     """Where tmux is not used, the agent replaces this process."""
     settings = SettingsFile(paths.settings_file()).values
     agent, arguments = _split(Registry(lambda: settings.agents), words)
-    program = programs.find_unwrapped(agent.program, agent.find_program())
+    program = launch.find_unwrapped(agent.program, agent.find_program())
     if program is None:
         raise NotFoundError(f"{agent.name} is not installed: there is no `{agent.program}` of its own on PATH.")
-    environment = _one_deeper(launch.child_environment(), program)
+    environment = _one_deeper(dict(os.environ), program)
     if not (agent.opens_session(arguments) and os.isatty(0) and os.isatty(1)):
-        programs.become([program, *arguments], environment)
+        launch.become([program, *arguments], environment)
 
     argv = [program, *agent.launch_arguments(arguments, None)]
     if environment.get("TMUX"):
-        programs.become(argv, environment)
+        launch.become(argv, environment)
     try:
         if not shutil.which("tmux"):
             raise tmux.TmuxError("tmux is not installed.")
@@ -43,7 +43,7 @@ def run(words: list[str], warn: Warn) -> Outcome:
         return tmux_foreground.run(argv, f"{agent.id}-{Path.cwd().name}", environment, scroll, history)
     except tmux.TmuxError as error:
         warn(f"{error} {agent.name} starts without tmux, so thenq cannot type into it.")
-    return programs.become([program, *arguments], environment)
+    return launch.become([program, *arguments], environment)
 
 
 def _split(agents: Registry, words: list[str]) -> tuple[Agent, list[str]]:
