@@ -8,26 +8,26 @@ import sys
 
 import click
 
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
 from thenq.core.errors import ThenqError
 
 _TOPICS = {
-    "running": ("serve", "start", "url", "show", "toggle", "quick", "quit", "demo", "window", "stand-in"),
-    "notes": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
-    "reading": ("list", "get", "history", "results", "log"),
-    "sending": ("send", "resend", "peek", "next", "send-output", "pause", "resume"),
-    "answering": ("waiting", "go-on", "reply", "approve", "deny", "report"),
-    "launching": ("new", "presets", "conversations", "restore-sessions"),
+    "app": ("serve", "start", "url", "show", "toggle", "quick", "quit", "demo", "window", "stand-in"),
+    "notes.queue": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
+    "notes.listing": ("list", "get", "history", "results", "log"),
+    "delivery": ("send", "resend", "peek", "next", "send-output", "pause", "resume"),
+    "attention": ("waiting", "go-on", "reply", "approve", "deny", "report"),
+    "projects.launch": ("new", "presets", "conversations", "restore-sessions"),
     "sessions": ("sessions", "targets", "auto"),
-    "run_here": ("run",),
-    "todo": ("todo",),
-    "worktrees": ("worktree",),
-    "projects": ("project", "trust"),
-    "transfer": ("import", "export"),
-    "backups": ("backup",),
-    "updates": ("version", "update", "trial"),
-    "installing": ("install-desktop", "autostart", "completion", "uninstall"),
-    "setup": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
+    "projects.run_here": ("run",),
+    "workspace": ("todo",),
+    "projects.worktrees": ("worktree",),
+    "projects.registry": ("project", "trust"),
+    "setup.ccdo": ("import", "export"),
+    "setup.backups": ("backup",),
+    "setup.updates": ("version", "update", "trial"),
+    "setup.install": ("install-desktop", "autostart", "completion", "uninstall"),
+    "setup.settings": ("install-hooks", "uninstall-hooks", "doctor", "diag", "path", "config", "classify"),
 }
 
 
@@ -41,7 +41,7 @@ class _Commands(click.Group):
             # A misspelt command stays wrong usage. What reads as a path gets the error for a path.
             if "/" not in cmd_name and not os.path.isdir(cmd_name):  # noqa: PTH112 (pathlib is slow to import)
                 return None
-            from thenq.cli.projects import adding
+            from thenq.cli.projects.registry import adding
 
             return adding(cmd_name)
         group: click.Group = importlib.import_module(f"thenq.cli.{topic}").commands
@@ -49,7 +49,7 @@ class _Commands(click.Group):
         # click would cut it off with an ellipsis.
         command.short_help = command.get_short_help_str(limit=200)
         if ctx.resilient_parsing:
-            importlib.import_module("thenq.cli.completing").teach(command)
+            importlib.import_module("thenq.cli.completion").teach(command)
         return command
 
 
@@ -67,7 +67,7 @@ def thenq(context: click.Context) -> None:
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 held, 4 unconfirmed.
     """
     if context.invoked_subcommand is None:
-        importlib.import_module("thenq.cli.running").run_or_raise()
+        importlib.import_module("thenq.cli.app").run_or_raise()
 
 
 def main() -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 import msgspec
 
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
 from thenq.core.errors import ThenqError
-from thenq.system import paths, threads
+from thenq.system import paths
 from thenq.system.process import instance, private_socket
+from thenq.system.threads import waiting
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
@@ -82,6 +83,6 @@ def start(*arguments: str, environment: dict[bytes, bytes] | None = None) -> Non
     from thenq.system.process import launch
 
     child = launch.start_detached(*arguments, env=environment)
-    threads.until(lambda: is_running() or child.poll(), _START_SECONDS)
+    waiting.until(lambda: is_running() or child.poll(), _START_SECONDS)
     if not is_running():
         raise ThenqError(f"The app did not start. See {paths.log_file()}.")

@@ -3,7 +3,7 @@
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, session_id_of, table
+from thenq.cli.store import as_json, emit, open_app, session_id_of, table
 from thenq.core.errors import NotFoundError
 from thenq.core.sessions.targets import is_path
 from thenq.services.app import App

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request, send_from_directory
 from msgspec import Meta, Struct
 
 from thenq.core.text import quoted_path
-from thenq.server.plumbing import answer, query, the_app
+from thenq.server.site import answer, query, the_app
 from thenq.services.notes import attachments
 from thenq.system import paths
 

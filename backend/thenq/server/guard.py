@@ -11,7 +11,7 @@ import secrets
 
 from flask import Flask, Response, abort, request
 
-from thenq.server.plumbing import answer, the_app
+from thenq.server.site import answer, the_app
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "

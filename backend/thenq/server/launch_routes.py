@@ -6,8 +6,8 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core.ids import SessionId
-from thenq.server.plumbing import answer, body, query, the_app
-from thenq.server.session_routes import Switch
+from thenq.server.routes.sessions import Switch
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.projects import presets, projects
 from thenq.services.projects.launch import new_session, restore
 from thenq.services.sessions import discovery

@@ -4,7 +4,7 @@ import msgspec
 from flask import Blueprint, Response, request, send_from_directory
 
 from thenq.core.errors import ThenqError
-from thenq.server.plumbing import answer, body, the_app
+from thenq.server.site import answer, body, the_app
 from thenq.services.views import state_view
 from thenq.system import paths
 

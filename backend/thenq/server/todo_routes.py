@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.core.ids import SessionId
-from thenq.server.plumbing import answer, body, the_app
+from thenq.server.site import answer, body, the_app
 from thenq.services.delivery import send
 from thenq.services.views import note_views
 from thenq.services.workspace.todo import drafts as todo_drafts

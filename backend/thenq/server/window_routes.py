@@ -6,8 +6,8 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.windows import WindowName, Windows
-from thenq.server.plumbing import answer, body, the_app
-from thenq.system import threads
+from thenq.server.site import answer, body, the_app
+from thenq.system.threads import waiting
 
 routes = Blueprint("window", __name__, url_prefix="/api/window")
 control_routes = Blueprint("window_control", __name__, url_prefix="/control")
@@ -51,7 +51,7 @@ def quick() -> Response:
 def _windows() -> Windows:
     app = the_app()
     # The desktop comes up a moment after the socket.
-    windows = threads.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
+    windows = waiting.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
     if windows is None:
         raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
     return windows

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.projects.project import Line
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.projects.worktrees import abort as worktree_abort
 from thenq.services.projects.worktrees import creation as worktrees
 from thenq.services.projects.worktrees import listing as worktree_listing

@@ -27,7 +27,7 @@ UPGRADE = {
     "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
 }
 LIST_ROUTES = """
-from thenq.server.backend import page_site
+from thenq.server.app import page_site
 from thenq.services.app import App
 for rule in page_site(App(), "token", 1).url_map.iter_rules():
     for method in rule.methods:

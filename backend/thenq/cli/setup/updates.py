@@ -9,8 +9,9 @@ import msgspec
 from packaging.version import Version
 
 from thenq import __version__
-from thenq.cli import client, running
-from thenq.cli.common import as_json, emit
+from thenq.cli import app as running
+from thenq.cli import client
+from thenq.cli.store import as_json, emit
 from thenq.core.errors import ThenqError
 from thenq.core.setup import releases
 from thenq.services.app import App
@@ -78,7 +79,7 @@ def update(pinned: str | None, apply: bool, yes: bool) -> None:
 @click.argument("expected")
 def trial(expected: str) -> None:
     """Other releases call this after they have installed this one, so its name and argument must stay."""
-    importlib.import_module("thenq.server.backend")
+    importlib.import_module("thenq.server.app")
     paths.shipped("web/dist/index.html").stat()
     if Version(expected) != Version(__version__):
         raise ThenqError(f"It calls itself {__version__}.")

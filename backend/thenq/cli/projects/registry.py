@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from thenq.cli.common import as_json, emit, open_app, table
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app, table
 from thenq.services.app import App
 from thenq.services.projects import project_settings, projects
 from thenq.services.projects.project_views import Project

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
 from thenq.core.text import printable
 from thenq.services.projects.launch import run_here
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, table
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app, table
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App

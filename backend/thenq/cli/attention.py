@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.delivery import report_outcome
 from thenq.cli.free_text import FreeText
-from thenq.cli.sending import report_outcome
+from thenq.cli.store import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.core.attention.needs import need_of, words_of
 from thenq.core.notes.note import summary_of
 from thenq.core.sessions.session import Session

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app
+from thenq.cli.store import as_json, emit, open_app
 from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.notes.note import Note
 from thenq.core.text import printable

@@ -8,8 +8,8 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
 from thenq.services.setup import import_ccdo

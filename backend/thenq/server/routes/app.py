@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services import ingest
 from thenq.services.notes import queue_command
 from thenq.services.sessions import discovery

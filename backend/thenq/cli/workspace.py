@@ -7,8 +7,8 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, session_id_of
-from thenq.cli.sending import report_outcome
+from thenq.cli.delivery import report_outcome
+from thenq.cli.store import as_json, emit, open_app, session_id_of
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, SessionId
 from thenq.services.app import App

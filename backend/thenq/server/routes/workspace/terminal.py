@@ -14,7 +14,7 @@ from simple_websocket import ConnectionClosed
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.malformed import MALFORMED
-from thenq.server.plumbing import answer, the_app
+from thenq.server.site import answer, the_app
 from thenq.server.sockets import hang_up, keep_frames_in_order
 from thenq.services.workspace import terminal_views
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
@@ -101,7 +101,7 @@ class Relay:
         raise UnavailableError("detached")
 
     def _tell_screen(self) -> None:
-        sight = self._view.tmux.state
+        sight = self._view.tmux.sight
         screen = {**self._terminal.size._asdict(), "shared": sight.shared, "full_screen": sight.full_screen}
         screen["smallest"] = self._view.smallest._asdict()
         if screen != self._told:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from thenq.core import times
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.time_format import iso
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.delivery import checks, send
 from thenq.services.notes import queue, results
 from thenq.services.notes.conditions import Wanted

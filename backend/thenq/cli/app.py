@@ -9,8 +9,8 @@ import time
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, tab_of
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app, tab_of
 from thenq.core.errors import ThenqError
 from thenq.system.install import own_process
 from thenq.system.process import instance
@@ -148,10 +148,11 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
     """Returns False at once if another instance runs, and else when this one has stopped."""
     if not instance.acquire():
         return False
-    from thenq.server.backend import Backend
+    from thenq.server.app import Backend
     from thenq.services.app import App
-    from thenq.system.process import logs
+    from thenq.system.process import logs, memory
 
+    memory.use_one_heap()
     # The app must not keep the directory that it was started in from being removed.
     os.chdir("/")
     logging.basicConfig(format="%(asctime)s thenq: %(message)s")

@@ -7,9 +7,9 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, run_each, standard_input, table
 from thenq.cli.free_text import FreeText
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, run_each, standard_input, table
 from thenq.core.errors import ThenqError
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths

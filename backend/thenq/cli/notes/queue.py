@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, tab_of, text_from
 from thenq.cli.free_text import FreeText
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app, tab_of, text_from
 from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.notes.note import Note, Status, session_of
 from thenq.core.time_format import in_full

@@ -6,7 +6,7 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.projects import project_settings, projects
 from thenq.system.files import folders
 

@@ -9,7 +9,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.note import Note, session_of
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.delivery import send
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted

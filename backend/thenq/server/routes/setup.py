@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from thenq.server.plumbing import answer, body, the_app
+from thenq.server.site import answer, body, the_app
 from thenq.services.setup import doctor, settings_page
 from thenq.services.setup.hooks import install as hooks
 from thenq.system import files, paths

@@ -10,25 +10,25 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from thenq.server import (
     access,
-    answer_routes,
     attachment_routes,
-    condition_routes,
-    file_routes,
     guard,
     launch_routes,
     live,
-    note_routes,
     page_routes,
-    private_routes,
-    project_routes,
-    session_routes,
-    setup_routes,
-    terminal_routes,
     todo_routes,
     window_routes,
     worktree_routes,
 )
-from thenq.server.plumbing import new_flask
+from thenq.server.routes import app as private_routes
+from thenq.server.routes import attention as answer_routes
+from thenq.server.routes import delivery as condition_routes
+from thenq.server.routes import notes as note_routes
+from thenq.server.routes import projects as project_routes
+from thenq.server.routes import sessions as session_routes
+from thenq.server.routes import setup as setup_routes
+from thenq.server.routes.workspace import files as file_routes
+from thenq.server.routes.workspace import terminal as terminal_routes
+from thenq.server.site import new_flask
 from thenq.services.app import App
 from thenq.services.jobs import survived
 from thenq.services.notes import editing

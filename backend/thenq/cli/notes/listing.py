@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from thenq.cli.common import as_json, emit, open_app, session_id_of, tab_of, table
+from thenq.cli.store import as_json, emit, open_app, session_id_of, tab_of, table
 from thenq.core import cells
 from thenq.core.ids import NoteId
 from thenq.core.notes.note import summary_of

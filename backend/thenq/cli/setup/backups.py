@@ -5,8 +5,8 @@ from datetime import datetime
 
 import click
 
-from thenq.cli.common import as_json, emit, table
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, table
 from thenq.core import time_format
 from thenq.services.setup.backups import restore as restoring
 from thenq.store import backups

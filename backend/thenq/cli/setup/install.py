@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import click
 
-from thenq.cli.common import as_json, emit, run_each
-from thenq.system import paths
+from thenq.cli.store import as_json, emit, run_each
 from thenq.system.files import own_files
+from thenq.system.install import completion_files
 
 commands = click.Group()
 _ICON_PIXELS = 512
@@ -20,12 +20,12 @@ _ICON_PIXELS = 512
 @click.option("--no-launcher", is_flag=True, help="Only the completions, for a machine without a desktop.")
 def install_desktop(no_launcher: bool) -> None:
     """Add thenq to the desktop's applications, and Tab completion to bash, zsh and fish."""
-    shells = filter(shutil.which, paths.completion_files())
+    shells = filter(shutil.which, completion_files.places())
     run_each([*([] if no_launcher else [_add_launcher()]), *map(_add_completion, shells)])
 
 
 @commands.command()
-@click.argument("shell", type=click.Choice(list(paths.completion_files())))
+@click.argument("shell", type=click.Choice(list(completion_files.places())))
 def completion(shell: str) -> None:
     """Print a shell's completion script."""
     click.echo(_script(shell))
@@ -52,7 +52,7 @@ def autostart(switch: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def uninstall(purge: bool, yes: bool) -> None:
     """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
-    from thenq.cli.running import quit_app
+    from thenq.cli.app import quit_app
     from thenq.services.setup import uninstall
     from thenq.system.install import removal
 
@@ -79,7 +79,7 @@ def _add_launcher() -> Iterator[str]:
 
 
 def _add_completion(shell: str) -> Iterator[str]:
-    path = paths.completion_files()[shell]
+    path = completion_files.places()[shell]
     if not own_files.place(path, _script(shell).encode()):
         yield f"Kept your own {path}."
     elif shell == "zsh":

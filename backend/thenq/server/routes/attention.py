@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.ids import SessionId
 from thenq.core.sessions.request import Answer
-from thenq.server.plumbing import answer, body, the_app
+from thenq.server.site import answer, body, the_app
 from thenq.services.attention import answers
 from thenq.services.delivery import send
 from thenq.services.sessions import transitions

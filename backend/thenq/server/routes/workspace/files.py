@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from thenq.core.ids import SessionId
-from thenq.server.plumbing import answer, body, query, the_app
+from thenq.server.site import answer, body, query, the_app
 from thenq.services.workspace import code_diff, code_files
 from thenq.services.workspace.todo import saves as todo_saves
 from thenq.services.workspace.workspace_views import FileForm

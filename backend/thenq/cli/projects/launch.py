@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.common import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.cli.free_text import FreeText
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
+from thenq.cli.store import as_json, emit, open_app, session_id_of, table, text_from
 from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId, SessionId
 from thenq.services.app import App

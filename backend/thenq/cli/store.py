@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.warning import warn
+from thenq.cli.output import warn
 from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.notes.note import MAX_CHARS

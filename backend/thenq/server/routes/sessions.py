@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.ids import SessionId
 from thenq.core.notes.note import session_of
-from thenq.server.plumbing import answer, body, the_app
+from thenq.server.site import answer, body, the_app
 from thenq.services.attention import stall_action, terminal
 from thenq.services.delivery import agent_commands
 from thenq.services.notes import queue

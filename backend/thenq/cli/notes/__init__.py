@@ -1,0 +1,1 @@
+"""Commands that change and show notes. They work while the app is stopped."""

@@ -1,0 +1,1 @@
+"""Commands for projects and worktrees, and for starting agents in them."""

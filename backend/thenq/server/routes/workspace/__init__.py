@@ -1,0 +1,1 @@
+"""Routes for what the page shows beside an agent."""
