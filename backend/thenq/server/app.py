@@ -8,32 +8,15 @@ import threading
 from flask import Flask
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from thenq.server import (
-    access,
-    attachment_routes,
-    guard,
-    launch_routes,
-    live,
-    page_routes,
-    todo_routes,
-    window_routes,
-    worktree_routes,
-)
-from thenq.server.routes import app as private_routes
-from thenq.server.routes import attention as answer_routes
-from thenq.server.routes import delivery as condition_routes
-from thenq.server.routes import notes as note_routes
-from thenq.server.routes import projects as project_routes
-from thenq.server.routes import sessions as session_routes
-from thenq.server.routes import setup as setup_routes
-from thenq.server.routes.workspace import files as file_routes
-from thenq.server.routes.workspace import terminal as terminal_routes
-from thenq.server.site import new_flask
+from thenq.server import access, guard, terminal
+from thenq.server.routes import attention, delivery, notes, projects, sessions, setup, workspace
+from thenq.server.routes.app import page_routes, private_routes
+from thenq.server.site import new_site
 from thenq.services.app import App
 from thenq.services.jobs import survived
 from thenq.services.notes import editing
 from thenq.services.sessions.questions import classify
-from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import install
 from thenq.services.workers import Workers
 from thenq.store import hook_installs
 from thenq.system.process import private_socket
@@ -42,26 +25,15 @@ from thenq.system.process import private_socket
 BACKLOG = 1024
 _ANSWER_BYTES = 64 << 10
 # The page and the command line both call these.
-_SHARED_ROUTES = (
-    note_routes,
-    todo_routes,
-    session_routes,
-    answer_routes,
-    condition_routes,
-    project_routes,
-    worktree_routes,
-    launch_routes,
-)
+_SHARED_ROUTES = tuple(each.routes for each in (sessions, notes, delivery, workspace, projects, attention))
 
 
 def page_site(app: App, token: str, port: int) -> Flask:
-    flask = new_flask(app)
-    guard.protect(flask, token, port)
-    own = (page_routes, attachment_routes, file_routes, terminal_routes, setup_routes, window_routes)
-    for module in (*_SHARED_ROUTES, *own):
-        flask.register_blueprint(module.routes)
-    live.serve(flask, app)
-    return flask
+    site = new_site(app, [*_SHARED_ROUTES, page_routes, notes.page_routes, workspace.page_routes, setup.page_routes])
+    # All open pages share these.
+    site.extensions.update(editors=editing.Editors(app), free_views=threading.BoundedSemaphore(terminal.MAX_VIEWS))
+    guard.protect(site, app, token, port)
+    return site
 
 
 class Backend:
@@ -70,17 +42,13 @@ class Backend:
     def __init__(self, app: App, *, with_desktop: bool) -> None:
         self._app = app
         self._workers = Workers(app, self._keep_socket)
-        listener, token = access.claim(app, BACKLOG)
+        listener, self.token = access.claim(app, BACKLOG)
         port = listener.getsockname()[1]
-        self.token = token
-        self.url = f"http://127.0.0.1:{port}/?token={token}"
+        self.url = f"http://127.0.0.1:{port}/?token={self.token}"
         with listener:
-            self._port_server = _server("127.0.0.1", port, page_site(app, token, port), listener)
-        self._private_site = new_flask(app)
+            self._port_server = _server("127.0.0.1", port, page_site(app, self.token, port), listener)
+        self._private_site = new_site(app, [*_SHARED_ROUTES, private_routes])
         self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
-        for module in (*_SHARED_ROUTES, private_routes):
-            self._private_site.register_blueprint(module.routes)
-        self._private_site.register_blueprint(window_routes.control_routes)
         self._private_server: BaseWSGIServer | None = None
         self._socket_path, self._socket_inode = private_socket.path(), 0
 
@@ -89,7 +57,7 @@ class Backend:
         with survived(self._app, "start"):
             editing.leave_all(self._app)
             if hook_installs.load():
-                hooks.write_scripts()
+                install.write_scripts()
         # Loads the patterns now, and not inside the first Stop hook.
         classify("Ready?", self._app.settings.question_patterns)
         self._workers.start()
@@ -135,13 +103,10 @@ class _Handler(WSGIRequestHandler):
         return True
 
     def finish(self) -> None:
-        # What a caller has hung up on is still in the buffer, and closing tries it again.
+        # If the caller has hung up, the answer is still in the buffer, and closing tries to send it again.
         with contextlib.suppress(ConnectionError):
             self.wfile.close()
         super().finish()
-
-    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-        """Werkzeug words a line before each answer, even when its logger will drop it."""
 
 
 def _server(host: str, port: int, site: Flask, listener: socket.socket) -> BaseWSGIServer:

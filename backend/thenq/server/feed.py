@@ -3,14 +3,13 @@
 import contextlib
 import threading
 import time
-from typing import Any
 
 import msgspec
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, SessionId
-from thenq.server.sockets import hang_up
+from thenq.server.sockets import WebSocket
 from thenq.services.app import App
 from thenq.services.views import note_views, session_views, state_view
 
@@ -22,7 +21,7 @@ _PAUSE_SECONDS_PER_NOTE = 0.0001
 class Feed:
     """Sends on a thread of its own, so that a slow page holds up nothing else. Changes pile up as a set of tabs."""
 
-    def __init__(self, app: App, connection: Any) -> None:
+    def __init__(self, app: App, connection: WebSocket) -> None:
         self._app, self._connection = app, connection
         self._changed = threading.Condition()
         self._tabs: set[SessionId | None] = set()
@@ -50,7 +49,7 @@ class Feed:
                     return
                 if None in tabs or not all(self._send_tab(tab) for tab in tabs if tab):
                     self._send_state()
-        hang_up(self._connection)
+        self._connection.close()
 
     def _next_tabs(self) -> set[SessionId | None]:
         with self._changed:

@@ -11,7 +11,8 @@ import secrets
 
 from flask import Flask, Response, abort, request
 
-from thenq.server.site import answer, the_app
+from thenq.server.site import answer
+from thenq.services.app import App
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -27,7 +28,7 @@ _SIGNED_OUT_PAGE = """<!doctype html>
 """
 
 
-def protect(flask: Flask, token: str, port: int) -> None:
+def protect(site: Flask, app: App, token: str, port: int) -> None:
     def signed(words: str) -> str:
         return hmac.new(token.encode(), words.encode(), "sha256").hexdigest()
 
@@ -38,7 +39,7 @@ def protect(flask: Flask, token: str, port: int) -> None:
     run = secrets.token_hex(16)
     page_pass = signed(f"page {run}")
 
-    @flask.before_request
+    @site.before_request
     def check() -> Response | None:
         host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
         if host not in hosts or origin not in (None, f"http://{hosts[host]}"):
@@ -46,19 +47,19 @@ def protect(flask: Flask, token: str, port: int) -> None:
         in_query, bearer = request.args.get("token"), request.headers.get("Authorization", "").removeprefix("Bearer ")
         # The page keeps what stands in its address, so a link with anything else would sign the browser out.
         if request.endpoint == "page.asset" and in_query is not None:
-            return None if _is(in_query, token) else _signed_out_page()
+            return None if _is(in_query, token) else _signed_out_page(app)
         if any(_is(offered, key) for offered in (in_query, bearer) for key in (token, page_pass)):
             return None
         if request.endpoint in _WITHOUT_DATA and _is(request.cookies.get(cookie), cookie_value):
             return None
-        return _signed_out_page() if request.path == "/" else answer({"error": _SIGNED_OUT}, 401)
+        return _signed_out_page(app) if request.path == "/" else answer({"error": _SIGNED_OUT}, 401)
 
-    @flask.get("/hello")
+    @site.get("/hello")
     def hello() -> Response:
         proof = signed(f"server {run} {request.args.get('challenge', '')}")
-        return answer({"run": run, "proof": proof, "signed_out": the_app().text("connection.signed_out")})
+        return answer({"run": run, "proof": proof, "signed_out": app.text("connection.signed_out")})
 
-    @flask.after_request
+    @site.after_request
     def harden(response: Response) -> Response:
         host, held = request.headers.get("Host", ""), request.cookies.get(cookie)
         if host in hosts and request.path == "/" and _is(request.args.get("token"), token):
@@ -77,8 +78,7 @@ def _is(offered: str | None, secret: str) -> bool:
     return offered is not None and hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
-def _signed_out_page() -> Response:
-    strings = the_app().catalog
-    parts = html.escape(strings["connection.signed_out"]).split("`")
+def _signed_out_page(app: App) -> Response:
+    parts = html.escape(app.text("connection.signed_out")).split("`")
     sentence = "".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts))
-    return Response(_SIGNED_OUT_PAGE.format(language=html.escape(strings["language.code"]), sentence=sentence), 401)
+    return Response(_SIGNED_OUT_PAGE.format(language=html.escape(app.text("language.code")), sentence=sentence), 401)

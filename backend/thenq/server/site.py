@@ -1,49 +1,81 @@
-"""What the port and the private socket share: JSON in and out, and errors as sentences."""
+"""How a function becomes a route of the port or the private socket: JSON in and out, and errors as sentences."""
 
-from typing import TypeVar, cast
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any
 
 import msgspec
-from flask import Flask, Response, current_app, request
+from flask import Blueprint, Flask, Response, current_app, request
+from simple_websocket import ConnectionClosed
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from thenq.core.errors import NotFoundError, StaleError, StorageError, ThenqError
 from thenq.core.malformed import MALFORMED
+from thenq.server.sockets import WebSocket
 from thenq.services.app import App
 
-T = TypeVar("T")
+View = Callable[..., object]
 MAX_BODY_BYTES = 32 << 20
 _STATUSES = {NotFoundError: 404, StaleError: 409, StorageError: 507, OSError: 507}
 
 
-def new_flask(app: App) -> Flask:
-    flask = Flask("thenq", static_folder=None)
-    flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    flask.extensions["thenq"] = app
+class Routes:
+    """A route's function gets the parts of its path by name, and these if it has a parameter for them:
+
+    `app`; `body` and `query`, decoded as their annotations say; and `connection`, which makes it a websocket.
+    Its result is sent as JSON, unless it is a `Response`.
+    """
+
+    def __init__(self, name: str, prefix: str = "/api") -> None:
+        self.blueprint = Blueprint(name, __name__, url_prefix=prefix)
+        self.get, self.post = partial(self._route, "GET"), partial(self._route, "POST")
+        self.put, self.patch = partial(self._route, "PUT"), partial(self._route, "PATCH")
+
+    def _route(self, method: str, rule: str) -> Callable[[View], View]:
+        def add(view: View) -> View:
+            options = {"methods": [method], "websocket": "connection" in view.__annotations__}
+            self.blueprint.route(rule, endpoint=view.__name__, **options)(lambda **parts: _call(view, parts))
+            return view
+
+        return add
+
+
+def new_site(app: App, served: Iterable[Routes]) -> Flask:
+    site = Flask("thenq", static_folder=None)
+    site.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    site.extensions["thenq"] = app
     for kind in (ThenqError, OSError, HTTPException):
-        flask.register_error_handler(kind, _failure)
-    return flask
+        site.register_error_handler(kind, _failure)
+    for routes in served:
+        site.register_blueprint(routes.blueprint)
+    return site
 
 
-def the_app() -> App:
-    return cast(App, current_app.extensions["thenq"])
-
-
-def body(kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(request.get_data() or b"{}", type=kind)
-    except MALFORMED as error:
-        raise ThenqError(f"The request is malformed: {error}.") from None
-
-
-def query(kind: type[T]) -> T:
-    try:
-        return msgspec.convert(request.args.to_dict(), kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise ThenqError(f"The query is malformed: {error}.") from None
-
-
-def answer(value: object = None, status: int = 200) -> Response:
+def answer(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode({} if value is None else value), status, mimetype="application/json")
+
+
+def _call(view: View, arguments: dict[str, Any]) -> Response:
+    wanted = view.__annotations__
+    if "app" in wanted:
+        arguments["app"] = current_app.extensions["thenq"]
+    if "body" in wanted:
+        try:
+            arguments["body"] = msgspec.json.decode(request.get_data() or b"{}", type=wanted["body"])
+        except MALFORMED as error:
+            raise ThenqError(f"The request is malformed: {error}.") from None
+    if "query" in wanted:
+        try:
+            arguments["query"] = msgspec.convert(request.args.to_dict(), wanted["query"], strict=False)
+        except msgspec.ValidationError as error:
+            raise ThenqError(f"The query is malformed: {error}.") from None
+    if "connection" in wanted:
+        with closing(WebSocket(request.environ)) as connection, suppress(ConnectionClosed):
+            view(connection=connection, **arguments)
+        return Response()
+    result = view(**arguments)
+    return result if isinstance(result, Response) else answer(result)
 
 
 def _failure(error: Exception) -> Response:

@@ -1,32 +1,57 @@
-"""Ending a websocket so that nothing follows its close frame, which browsers report as an error."""
+"""A websocket on which nothing follows the close frame, which browsers would report as an error."""
 
 import contextlib
 import socket
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from simple_websocket import ConnectionClosed
+from simple_websocket import ConnectionClosed, Server
 
-
-def keep_frames_in_order(connection: Any) -> None:
-    """The library encodes and writes a frame with no lock, while its own thread answers the page's close."""
-    lock = threading.Lock()
-
-    def locked(method: Callable[..., object]) -> Callable[..., object]:
-        def call(*arguments: object, **options: object) -> object:
-            with lock:
-                return method(*arguments, **options)
-
-        return call
-
-    for name in ("send", "close", "_handle_events"):
-        setattr(connection, name, locked(getattr(connection, name)))
+MAX_MESSAGE_BYTES = 4096
 
 
-def hang_up(connection: Any) -> None:
-    # Werkzeug would write an HTTP status line after the close frame.
-    with contextlib.suppress(ConnectionClosed, OSError):
-        connection.close()
-    with contextlib.suppress(OSError):
-        connection.sock.shutdown(socket.SHUT_RDWR)
+class WebSocket:
+    """The library writes frames with no lock, also from its reading thread, which answers the page's close.
+
+    So that thread holds our lock at all times, except while it waits for data.
+    """
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        self._socket, self._lock = environ["werkzeug.socket"], threading.Lock()
+        environ = {**environ, "werkzeug.socket": _Wire(self._socket, self._lock)}
+        self._server = Server(environ, max_message_size=MAX_MESSAGE_BYTES, thread_class=cast(type, self._reader))
+        self.receive = self._server.receive
+
+    def send(self, data: str | bytes) -> None:
+        with self._lock:
+            self._server.send(data)
+
+    def close(self) -> None:
+        with self._lock, contextlib.suppress(ConnectionClosed, OSError):
+            self._server.close()
+        # Werkzeug would write an HTTP status line after the close frame.
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def _reader(self, target: Callable[[], None]) -> threading.Thread:
+        def read() -> None:
+            with self._lock:
+                target()
+
+        return threading.Thread(target=read)
+
+
+class _Wire:
+    """The socket as the library sees it."""
+
+    def __init__(self, real: socket.socket, lock: threading.Lock) -> None:
+        self._real, self._lock = real, lock
+        self.sendall, self.close = real.sendall, real.close
+
+    def recv(self, size: int) -> bytes:
+        self._lock.release()
+        try:
+            return self._real.recv(size)
+        finally:
+            self._lock.acquire()

@@ -4,9 +4,9 @@ import socket
 import threading
 
 import pytest
-from simple_websocket import Server
+from simple_websocket import ConnectionClosed
 
-from thenq.server.sockets import hang_up, keep_frames_in_order
+from thenq.server.sockets import WebSocket
 
 DATA, CLOSE = 0x82, 0x88
 # Masked with zeros, and with no reason.
@@ -41,11 +41,21 @@ class SlowToWrite(socket.socket):
 def test_no_data_follows_the_close(closer):
     page, ours = socket.socketpair()
     with page, SlowToWrite(ours.detach()) as wire:
-        connection = Server({"werkzeug.socket": wire, **HANDSHAKE})
-        keep_frames_in_order(connection)
+        connection = WebSocket({"werkzeug.socket": wire, **HANDSHAKE})
         (sender := threading.Thread(target=connection.send, args=(b"output",))).start()
         assert wire.encoded.wait(30)
-        page.sendall(PAGE_CLOSES) if closer == "page" else hang_up(connection)
+        page.sendall(PAGE_CLOSES) if closer == "page" else connection.close()
         sender.join()
-        connection.thread.join()
+        assert wire.close_written.wait(30)
         assert wire.frames == [DATA, CLOSE]
+
+
+def test_the_pages_close_is_answered_before_the_server_hangs_up():
+    page, ours = socket.socketpair()
+    with page, ours, page.makefile("rb") as received:
+        connection = WebSocket({"werkzeug.socket": ours, **HANDSHAKE})
+        page.sendall(PAGE_CLOSES)
+        with pytest.raises(ConnectionClosed):
+            connection.receive()
+        connection.close()
+        assert received.read().partition(b"\r\n\r\n")[2] == bytes([CLOSE, 0])

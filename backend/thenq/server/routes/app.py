@@ -1,26 +1,49 @@
-"""Routes of the private socket alone: hook calls, and the CLI's control of the app."""
+"""Routes of the app itself: the page's files and state, and the private socket's hook calls and control."""
 
+import contextlib
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack
 from functools import partial
 from typing import Annotated
 
-from flask import Blueprint, Response, current_app, request
+import msgspec
+from flask import Response, current_app, request, send_from_directory
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.ids import SessionId
-from thenq.server.site import answer, body, query, the_app
+from thenq.core.ids import NoteId, SessionId
+from thenq.core.malformed import MALFORMED
+from thenq.core.windows import WindowName, Windows
+from thenq.server.feed import Feed
+from thenq.server.site import Routes, answer
+from thenq.server.sockets import WebSocket
 from thenq.services import ingest
+from thenq.services.app import App
 from thenq.services.notes import queue_command
+from thenq.services.notes.editing import Editors
 from thenq.services.sessions import discovery
+from thenq.services.views import state_view
+from thenq.system import paths
 from thenq.system.install import installation
 from thenq.system.process import private_socket
+from thenq.system.threads import waiting
 
-routes = Blueprint("private", __name__)
+page_routes, private_routes = Routes("page", ""), Routes("private", "")
 logger = logging.getLogger(__name__)
+MAX_MEMORY_BYTES = 1 << 20
+_MEMORY = "page."
+_DESKTOP_SECONDS = 10
+
+
+class Editing(Struct, tag="editing"):
+    """None drops the edit that this page had open. Another note leaves it, as a closed socket does."""
+
+    note: NoteId | None
+
+
+class Window(Struct):
+    window: WindowName
 
 
 class Caller(Struct):
@@ -32,27 +55,86 @@ class Changed(Struct):
     tabs: list[SessionId | None]
 
 
-@routes.post("/hook/<agent>/<event>")
-def hook(agent: str, event: str) -> Response:
+class Tab(Struct):
+    tab: SessionId | None = None
+
+
+@page_routes.blueprint.get("/", defaults={"name": "index.html"})
+@page_routes.blueprint.get("/assets/<path:name>")
+def asset(name: str) -> Response:
+    return send_from_directory(paths.shipped("web/dist"), name)
+
+
+@page_routes.get("/api/state")
+def state(app: App) -> object:
+    return state_view.of(app)
+
+
+@page_routes.get("/ws")
+def live(app: App, connection: WebSocket) -> None:
+    """The page gets the tabs that change, and says which note it is editing."""
+    editors: Editors = current_app.extensions["editors"]
+    editing: NoteId | None = None
+    feed = Feed(app, connection)
+    try:
+        with app.changes.subscribed(feed.mark), contextlib.suppress(ThenqError, *MALFORMED):
+            feed.mark(None)
+            while True:
+                before, editing = editing, msgspec.json.decode(connection.receive() or "", type=Editing).note
+                if editing is not None:
+                    editors.open(editing)
+                if before is not None:
+                    editors.close(before, dropped=editing is None)
+    finally:
+        feed.close()
+        if editing is not None:
+            editors.close(editing, dropped=False)
+
+
+@page_routes.get("/api/catalog")
+def catalog(app: App) -> object:
+    return app.catalog
+
+
+@page_routes.get("/api/memory")
+def recall(app: App) -> object:
+    return {key: msgspec.Raw(value) for key, value in app.choices.recall_all(_MEMORY).items()}
+
+
+@page_routes.put("/api/memory/<key>")
+def remember(app: App, key: str, body: object) -> None:
+    if len(request.get_data()) + len(key) > MAX_MEMORY_BYTES:
+        raise ThenqError("This is too large to keep: the limit is 1 MB.")
+    app.choices.remember(_MEMORY + key, None if body is None else msgspec.json.encode(body).decode())
+
+
+@page_routes.post("/api/window/hide")
+def hide(app: App, body: Window) -> None:
+    """A page may only hide a window. Raising one takes the private socket."""
+    if (windows := app.window) is not None:
+        windows.hide(body.window)
+
+
+@private_routes.post("/hook/<agent>/<event>")
+def hook(app: App, agent: str, event: str, query: Caller) -> Response:
     payload = request.get_data()
     caller_left = partial(private_socket.caller_left, request.environ["werkzeug.socket"])
-    # A call that has waited out its deadline is old news, and a note in the answer would reach nobody.
+    # A call that has timed out is stale, and a note in the answer would reach nobody.
     if caller_left():
         return Response()
     try:
-        caller = query(Caller)
-        # The agent waits for this answer, and the threads that a change wakes would get in before it.
-        with ExitStack() as news:
-            if not caller.wait:
-                news.enter_context(the_app().changes.postponed())
-            output = ingest.hook_call(the_app(), agent, event, caller.pid, payload, caller_left, waits=caller.wait)
-            return Response(output) if caller.wait else _followed_by(b"".join(output), news.pop_all())
+        # The agent waits for this answer, so the threads that a change wakes are told only after it is sent.
+        with contextlib.ExitStack() as changes:
+            if not query.wait:
+                changes.enter_context(app.changes.postponed())
+            output = ingest.hook_call(app, agent, event, query.pid, payload, caller_left, waits=query.wait)
+            return Response(output) if query.wait else _followed_by(b"".join(output), changes.pop_all())
     except ThenqError as error:
         logger.warning("%s", error)
         raise
 
 
-def _followed_by(output: bytes, ending: ExitStack) -> Response:
+def _followed_by(output: bytes, ending: contextlib.ExitStack) -> Response:
     """Werkzeug skips `call_on_close` when the caller has hung up, but a generator's end always runs."""
 
     def parts() -> Iterator[bytes]:
@@ -62,38 +144,58 @@ def _followed_by(output: bytes, ending: ExitStack) -> Response:
     return Response(parts(), headers={"Content-Length": str(len(output))})
 
 
-@routes.post("/spool/<name>")
-def parked(name: str) -> Response:
-    return answer(queue_command.answer(the_app(), name))
+@private_routes.post("/spool/<name>")
+def spooled(app: App, name: str) -> object:
+    return queue_command.answer(app, name)
 
 
-@routes.post("/control/changed")
-def changed() -> Response:
-    app = the_app()
+@private_routes.post("/control/changed")
+def changed(app: App, body: Changed) -> None:
     app.reload_settings()
-    for tab in body(Changed).tabs:
+    for tab in body.tabs:
         app.changes.publish(tab)
-    return answer()
 
 
-@routes.post("/control/refresh")
-def refresh() -> Response:
-    discovery.catch_up(the_app())
-    return answer()
+@private_routes.post("/control/refresh")
+def refresh(app: App) -> None:
+    discovery.catch_up(app)
 
 
-@routes.post("/control/url")
-def url() -> Response:
-    return answer({"url": current_app.config["SIGN_IN_URL"]})
+@private_routes.post("/control/url")
+def url() -> object:
+    return {"url": current_app.config["SIGN_IN_URL"]}
 
 
-@routes.post("/control/started")
-def started() -> Response:
-    return answer(installation.Started(current_app.config["WITH_DESKTOP"], dict(os.environb)))
+@private_routes.post("/control/started")
+def started() -> object:
+    return installation.Started(current_app.config["WITH_DESKTOP"], dict(os.environb))
 
 
-@routes.post("/control/quit")
-def quit_app() -> Response:
-    response = answer()
-    response.call_on_close(the_app().stopping.set)
+@private_routes.post("/control/quit")
+def quit_app(app: App) -> Response:
+    response = answer(None)
+    response.call_on_close(app.stopping.set)
     return response
+
+
+@private_routes.post("/control/show")
+def show(app: App, body: Tab) -> None:
+    _windows(app).show(body.tab)
+
+
+@private_routes.post("/control/toggle")
+def toggle(app: App) -> None:
+    _windows(app).toggle()
+
+
+@private_routes.post("/control/quick")
+def quick(app: App, body: Tab) -> None:
+    _windows(app).quick(body.tab)
+
+
+def _windows(app: App) -> Windows:
+    # The desktop comes up a moment after the socket.
+    windows = waiting.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
+    if windows is None:
+        raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
+    return windows

@@ -1,19 +1,19 @@
 """Routes for the sessions that need the user, and for answering them."""
 
+from datetime import datetime
 from typing import Annotated
 
-from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core.ids import SessionId
 from thenq.core.sessions.request import Answer
-from thenq.server.site import answer, body, the_app
-from thenq.services.attention import answers
-from thenq.services.delivery import send
-from thenq.services.sessions import transitions
-from thenq.services.views import note_views, session_views
+from thenq.server.routes.delivery import armed_view
+from thenq.server.site import Routes
+from thenq.services.app import App
+from thenq.services.attention import answers, stall_action, terminal
+from thenq.services.views import session_views
 
-routes = Blueprint("answers", __name__, url_prefix="/api")
+routes = Routes("attention")
 Words = Annotated[str, Meta(max_length=20_000)]
 
 
@@ -29,26 +29,32 @@ class Decision(Struct):
     picks: tuple[Words, ...] = ()
 
 
+class ShownStall(Struct):
+    since: datetime | None = None
+
+
 @routes.get("/waiting")
-def waiting() -> Response:
-    return answer(session_views.waiting(the_app()))
-
-
-@routes.post("/sessions/<session_id>/seen")
-def seen(session_id: SessionId) -> Response:
-    transitions.mark_seen(the_app(), session_id)
-    return answer()
+def waiting(app: App) -> object:
+    return session_views.waiting(app)
 
 
 @routes.post("/sessions/<session_id>/reply")
-def reply(session_id: SessionId) -> Response:
-    app, given = the_app(), body(Reply)
-    note = answers.reply(app, session_id, given.text, given.question)
-    return answer(send.outcome(app, note.id, note_views.of) if given.wait else note_views.of(app, note))
+def reply(app: App, session_id: SessionId, body: Reply) -> object:
+    return armed_view(app, answers.reply(app, session_id, body.text, body.question), wait=body.wait)
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")
-def decide(session_id: SessionId, request_id: str) -> Response:
-    given = body(Decision)
-    decision = Answer(allow=given.allow, message=given.message, picks=given.picks)
-    return answer(session_views.request(answers.decide(the_app(), session_id, request_id, decision)))
+def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> object:
+    decision = Answer(allow=body.allow, message=body.message, picks=body.picks)
+    return session_views.request(answers.decide(app, session_id, request_id, decision))
+
+
+@routes.post("/sessions/<session_id>/go-on")
+def go_on(app: App, session_id: SessionId, body: ShownStall) -> object:
+    stall = stall_action.go_on(app, session_id, body.since.timestamp() if body.since else None)
+    return {"cause": stall.cause, "action": stall.action, "note": stall.note}
+
+
+@routes.post("/sessions/<session_id>/terminal")
+def open_terminal(app: App, session_id: SessionId) -> None:
+    terminal.open_terminal(app, session_id)

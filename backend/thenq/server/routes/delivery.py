@@ -1,81 +1,69 @@
-"""Routes for a queue that runs unattended: conditions, results and the pause."""
+"""Routes that send notes, switch Auto and the pause, and show what was decided."""
 
-import time
-from typing import Annotated
+from msgspec import Struct
 
-from flask import Blueprint, Response
-from msgspec import Meta, Struct
-
-from thenq.core import times
+from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
-from thenq.core.time_format import iso
-from thenq.server.site import answer, body, query, the_app
+from thenq.core.notes.note import Note
+from thenq.server.routes.notes import Listing
+from thenq.server.site import Routes
+from thenq.services.app import App
 from thenq.services.delivery import checks, send
-from thenq.services.notes import queue, results
-from thenq.services.notes.conditions import Wanted
-from thenq.services.views import note_views
+from thenq.services.notes import queue
+from thenq.services.views import log_views, note_views
 
-routes = Blueprint("conditions", __name__, url_prefix="/api")
-
-
-class When(Struct):
-    at: str
+routes = Routes("delivery")
 
 
-class Listing(Struct):
-    session: SessionId | None = None
-    unread: bool = False
-    limit: Annotated[int, Meta(ge=0, le=1000)] = 50
+class Sending(Struct, forbid_unknown_fields=True):
+    force: bool = False
+    only: Hold | None = None
+    now: bool = False
+    wait: bool = False
+    overrides: bool = True
 
 
-class Read(Struct):
-    notes: Annotated[list[NoteId], Meta(max_length=10_000)] = []
-    # All of this session's, or with "*" of every session's.
-    session: SessionId | None = None
-
-
-class Pause(Struct):
+class Switch(Struct):
     on: bool
 
 
-@routes.put("/notes/<note_id>/conditions")
-def set_conditions(note_id: NoteId) -> Response:
-    app = the_app()
-    return answer(note_views.of(app, queue.set_conditions(app, note_id, body(Wanted).read())))
+@routes.post("/notes/<note_id>/<any(send, resend):action>")
+def arm(app: App, note_id: NoteId, action: str, body: Sending) -> object:
+    again = action == "resend"
+    note = send.arm(app, note_id, force=body.force, now=body.now, only=body.only, again=again, overrides=body.overrides)
+    return armed_view(app, note, wait=body.wait)
 
 
-@routes.get("/when")
-def when() -> Response:
-    return answer({"at": iso(times.parse(query(When).at, time.time()))})
+@routes.post("/notes/<note_id>/disarm")
+def disarm(app: App, note_id: NoteId) -> object:
+    return note_views.of(app, queue.disarm(app, note_id))
 
 
 @routes.post("/notes/<note_id>/check")
-def check_again(note_id: NoteId) -> Response:
-    app = the_app()
-    return answer(note_views.of(app, checks.run_again(app, note_id)))
+def check_again(app: App, note_id: NoteId) -> object:
+    return note_views.of(app, checks.run_again(app, note_id))
 
 
 @routes.post("/notes/<note_id>/send-output")
-def send_output(note_id: NoteId) -> Response:
-    app = the_app()
-    return answer(note_views.of(app, send.arm(app, checks.report_failure(app, note_id).id)))
+def send_output(app: App, note_id: NoteId) -> object:
+    return note_views.of(app, send.arm(app, checks.report_failure(app, note_id).id))
 
 
-@routes.get("/results")
-def list_results() -> Response:
-    app, asked = the_app(), query(Listing)
-    return answer(note_views.results(app, results.latest(app, asked.limit, asked.session, only_unread=asked.unread)))
-
-
-@routes.post("/results/read")
-def mark_read() -> Response:
-    app, read = the_app(), body(Read)
-    whole = app.notes.unread(None if read.session == "*" else read.session) if read.session else []
-    results.mark_read(app, [*read.notes, *(note.id for note in whole)])
-    return answer()
+@routes.post("/sessions/<session_id>/auto")
+def auto(app: App, session_id: SessionId, body: Switch) -> None:
+    app.choices.set_auto(app.sessions.get(session_id).first_cwd, body.on)
 
 
 @routes.post("/pause")
-def pause() -> Response:
-    the_app().choices.set_paused(body(Pause).on)
-    return answer()
+def pause(app: App, body: Switch) -> None:
+    app.choices.set_paused(body.on)
+
+
+@routes.get("/log")
+def log(app: App, query: Listing) -> object:
+    return log_views.latest(app, query.limit, query.session)
+
+
+def armed_view(app: App, note: Note, *, wait: bool) -> note_views.NoteView:
+    """With `wait`, the note as it is once it has gone or is held."""
+    return send.outcome(app, note.id, note_views.of) if wait else note_views.of(app, note)

@@ -1,21 +1,27 @@
-"""Routes for notes."""
+"""Routes for notes, their conditions and results, and the files that they name."""
 
+import time
+from pathlib import Path
 from typing import Annotated
 
-from flask import Blueprint, Response
+from flask import Response, request, send_from_directory
 from msgspec import Meta, Struct
 
+from thenq.core import times
 from thenq.core.errors import ThenqError
-from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
-from thenq.core.notes.note import Note, session_of
-from thenq.server.site import answer, body, query, the_app
+from thenq.core.notes.note import session_of
+from thenq.core.text import quoted_path
+from thenq.core.time_format import iso
+from thenq.server.site import Routes
+from thenq.services.app import App
 from thenq.services.delivery import send
-from thenq.services.notes import queue
+from thenq.services.notes import attachments, queue, results
 from thenq.services.notes.conditions import Wanted
-from thenq.services.views import log_views, note_views
+from thenq.services.views import note_views
+from thenq.system import paths
 
-routes = Blueprint("notes", __name__, url_prefix="/api")
+routes, page_routes = Routes("notes"), Routes("attachments")
 
 
 class NewNote(Struct, forbid_unknown_fields=True):
@@ -38,12 +44,12 @@ class Move(Struct, forbid_unknown_fields=True):
     steps: int | None = None
 
 
-class Sending(Struct, forbid_unknown_fields=True):
-    force: bool = False
-    only: Hold | None = None
-    now: bool = False
-    wait: bool = False
-    overrides: bool = True
+class Destination(Struct):
+    session: SessionId
+
+
+class When(Struct):
+    at: str
 
 
 class Listing(Struct):
@@ -52,73 +58,127 @@ class Listing(Struct):
     limit: Annotated[int, Meta(ge=0, le=10_000)] = 50
 
 
+class ResultListing(Struct):
+    session: SessionId | None = None
+    unread: bool = False
+    limit: Annotated[int, Meta(ge=0, le=1000)] = 50
+
+
+class Read(Struct):
+    notes: Annotated[list[NoteId], Meta(max_length=10_000)] = []
+    # Also all unread results of this session, or with "*" of every session.
+    session: SessionId | None = None
+
+
+class FileName(Struct):
+    name: str = ""
+
+
+class FilePath(Struct):
+    path: Annotated[str, Meta(max_length=4096)]
+
+
 @routes.post("/notes")
-def add() -> Response:
-    app, new = the_app(), body(NewNote)
-    conditions = new.conditions.read() if new.conditions else None
-    note = queue.add(app, new.text, session_of(new.session), command=new.command, note_id=new.id, conditions=conditions)
+def add(app: App, body: NewNote) -> object:
+    session, conditions = session_of(body.session), body.conditions.read() if body.conditions else None
+    note = queue.add(app, body.text, session, command=body.command, note_id=body.id, conditions=conditions)
     app.choices.use_tab(note.tab)
-    return _shown(send.arm(app, note.id) if new.send and note.session else note)
+    return note_views.of(app, send.arm(app, note.id) if body.send and note.session else note)
 
 
 @routes.patch("/notes/<note_id>")
-def edit(note_id: NoteId) -> Response:
-    change = body(Edit)
-    return _shown(queue.edit(the_app(), note_id, text=change.text, starred=change.starred))
+def edit(app: App, note_id: NoteId, body: Edit) -> object:
+    return note_views.of(app, queue.edit(app, note_id, text=body.text, starred=body.starred))
+
+
+@routes.put("/notes/<note_id>/conditions")
+def set_conditions(app: App, note_id: NoteId, body: Wanted) -> object:
+    return note_views.of(app, queue.set_conditions(app, note_id, body.read()))
+
+
+@routes.get("/when")
+def when(query: When) -> object:
+    return {"at": iso(times.parse(query.at, time.time()))}
 
 
 @routes.post("/notes/<note_id>/move")
-def move(note_id: NoteId) -> Response:
-    to = body(Move)
-    if [to.session, to.position, to.steps].count(None) != 2:
+def move(app: App, note_id: NoteId, body: Move) -> object:
+    if [body.session, body.position, body.steps].count(None) != 2:
         raise ThenqError("Give either a session, a position or steps.")
-    if to.steps is not None:
-        return _shown(queue.step(the_app(), note_id, to.steps))
-    if to.position is not None:
-        return _shown(queue.reorder(the_app(), note_id, to.position))
-    return _shown(queue.move(the_app(), note_id, session_of(to.session)))
-
-
-@routes.post("/notes/<note_id>/<any(send, resend):action>")
-def arm(note_id: NoteId, action: str) -> Response:
-    app, how = the_app(), body(Sending)
-    again = action == "resend"
-    note = send.arm(app, note_id, force=how.force, now=how.now, only=how.only, again=again, overrides=how.overrides)
-    return answer(send.outcome(app, note_id, note_views.of)) if how.wait else _shown(note)
-
-
-@routes.post("/notes/<note_id>/disarm")
-def disarm(note_id: NoteId) -> Response:
-    return _shown(queue.disarm(the_app(), note_id))
+    if body.steps is not None:
+        return note_views.of(app, queue.step(app, note_id, body.steps))
+    if body.position is not None:
+        return note_views.of(app, queue.reorder(app, note_id, body.position))
+    return note_views.of(app, queue.move(app, note_id, session_of(body.session)))
 
 
 @routes.post("/notes/<note_id>/<any(done, delete):action>")
-def close(note_id: NoteId, action: str) -> Response:
-    return _shown(queue.close(the_app(), note_id, deleted=action == "delete"))
+def close(app: App, note_id: NoteId, action: str) -> object:
+    return note_views.of(app, queue.close(app, note_id, deleted=action == "delete"))
 
 
 @routes.post("/notes/<note_id>/restore")
-def restore(note_id: NoteId) -> Response:
-    return _shown(queue.restore(the_app(), note_id))
+def restore(app: App, note_id: NoteId) -> object:
+    return note_views.of(app, queue.restore(app, note_id))
+
+
+@routes.post("/sessions/<session_id>/move-notes")
+def move_all(app: App, session_id: SessionId, body: Destination) -> None:
+    queue.move_all(app, app.sessions.get(session_id).id, session_of(body.session))
+
+
+@routes.post("/sessions/<session_id>/close")
+def close_tab(app: App, session_id: SessionId) -> None:
+    queue.close_tab(app, session_id)
 
 
 @routes.get("/history")
-def history() -> Response:
-    listing = query(Listing)
-    return answer(note_views.history(the_app(), listing.limit, listing.session))
+def history(app: App, query: Listing) -> object:
+    return note_views.history(app, query.limit, query.session)
 
 
 @routes.get("/search")
-def search() -> Response:
-    listing = query(Listing)
-    return answer(note_views.search(the_app(), listing.q, listing.limit))
+def search(app: App, query: Listing) -> object:
+    return note_views.search(app, query.q, query.limit)
 
 
-@routes.get("/log")
-def log() -> Response:
-    listing = query(Listing)
-    return answer(log_views.latest(the_app(), listing.limit, listing.session))
+@routes.get("/results")
+def list_results(app: App, query: ResultListing) -> object:
+    return note_views.results(app, results.latest(app, query.limit, query.session, only_unread=query.unread))
 
 
-def _shown(note: Note) -> Response:
-    return answer(note_views.of(the_app(), note))
+@routes.post("/results/read")
+def mark_read(app: App, body: Read) -> None:
+    unread = app.notes.unread(None if body.session == "*" else body.session) if body.session else []
+    results.mark_read(app, [*body.notes, *(note.id for note in unread)])
+
+
+@page_routes.post("/images")
+def save_image() -> object:
+    return _attachment(attachments.save_image(request.get_data()))
+
+
+@page_routes.get("/images/<name>")
+def image(name: str) -> Response:
+    return send_from_directory(attachments.image_folder(), name)
+
+
+@page_routes.post("/files")
+def save_file(query: FileName) -> object:
+    return _attachment(attachments.save_file(query.name, request.get_data()))
+
+
+@page_routes.get("/thumbnail")
+def thumbnail(query: FilePath) -> Response:
+    png = attachments.thumbnail(paths.from_user(query.path))
+    return Response(png, mimetype="image/png", headers={"Cache-Control": "private, max-age=300"})
+
+
+@page_routes.get("/screenshot")
+def screenshot(app: App) -> object:
+    found = attachments.recent_screenshot(app.settings)
+    return found and _attachment(found)
+
+
+def _attachment(path: Path) -> dict[str, str]:
+    return {"path": str(path), "quoted": quoted_path(str(path))}

@@ -1,16 +1,24 @@
-"""Routes for projects, and trust in their files."""
+"""Routes for projects and their worktrees, and for starting and restoring sessions in them."""
 
+from pathlib import Path
 from typing import Annotated
 
-from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.server.site import answer, body, query, the_app
-from thenq.services.projects import project_settings, projects
+from thenq.core.ids import SessionId
+from thenq.core.projects.project import Line
+from thenq.server.routes.delivery import Switch
+from thenq.server.site import Routes
+from thenq.services.app import App
+from thenq.services.projects import presets, project_settings, projects
+from thenq.services.projects.launch import new_session, restore
+from thenq.services.projects.worktrees import abort, creation, listing, merge, removal
+from thenq.services.sessions import discovery
+from thenq.system import paths
 from thenq.system.files import folders
 
-routes = Blueprint("project", __name__, url_prefix="/api")
+routes = Routes("projects")
 Text = Annotated[str, Meta(max_length=4096)]
 
 
@@ -18,11 +26,11 @@ class Search(Struct):
     search: Text = ""
 
 
-class Typed(Struct):
+class TypedPath(Struct):
     path: Text = ""
 
 
-class Place(Struct):
+class Project(Struct):
     path: Text
 
     def __post_init__(self) -> None:
@@ -31,38 +39,148 @@ class Place(Struct):
             raise ThenqError(f"A path must begin with / or ~, and {self.path!r} does not.")
 
 
-class Addition(Place):
+class NewProject(Project):
     root: bool = False
 
 
-class Approval(Place):
+class Approval(Project):
     digest: str
 
 
+class Directory(Struct):
+    path: str
+
+
+class Restoring(Struct):
+    sessions: Annotated[list[SessionId], Meta(max_length=1000)] | None = None
+    environment: dict[str, str] | None = None
+
+
+class Checkout(Struct):
+    path: Line
+
+    @property
+    def folder(self) -> Path:
+        folder = paths.from_user(self.path)
+        if not folder.is_absolute():
+            raise ThenqError(f"The path {self.path!r} is not absolute.")
+        return folder
+
+
+class NewWorktree(Checkout):
+    branch: Line
+    base: Line | None = None
+    copy_conversations: bool | None = None
+
+
+class Merge(Checkout):
+    into: Line | None = None
+    rebase: bool = False
+    abort: bool = False
+
+
+class Removal(Checkout):
+    delete_branch: bool = False
+    confirmation: str | None = None
+
+
 @routes.get("/projects")
-def listed() -> Response:
-    return answer(projects.listed(the_app(), query(Search).search))
+def list_projects(app: App, query: Search) -> object:
+    return projects.listed(app, query.search)
 
 
 @routes.post("/projects")
-def add() -> Response:
-    app, given = the_app(), body(Addition)
-    (projects.add_root if given.root else projects.add)(app, projects.directory_of(given.path))
-    return answer(projects.listed(app))
+def add(app: App, body: NewProject) -> object:
+    (projects.add_root if body.root else projects.add)(app, projects.directory_of(body.path))
+    return projects.listed(app)
 
 
 @routes.post("/projects/forget")
-def forget() -> Response:
-    projects.forget(the_app(), body(Place).path)
-    return answer(projects.listed(the_app()))
+def forget(app: App, body: Project) -> object:
+    projects.forget(app, body.path)
+    return projects.listed(app)
 
 
 @routes.get("/folders")
-def complete() -> Response:
-    return answer(folders.completions(query(Typed).path))
+def complete(query: TypedPath) -> object:
+    return folders.completions(query.path)
 
 
 @routes.post("/trust")
-def trust() -> Response:
-    given = body(Approval)
-    return answer({"lines": project_settings.trust(the_app(), projects.directory_of(given.path), given.digest)})
+def trust(app: App, body: Approval) -> object:
+    return {"lines": project_settings.trust(app, projects.directory_of(body.path), body.digest)}
+
+
+@routes.get("/launchpad")
+def launchpad(app: App, query: Directory) -> object:
+    return presets.launchpad(app, projects.directory_of(query.path))
+
+
+@routes.get("/conversations")
+def conversations(app: App, query: Directory) -> object:
+    return new_session.conversations(app, query.path)
+
+
+@routes.post("/sessions")
+def start(app: App, body: new_session.Wish) -> object:
+    return new_session.start(app, body)
+
+
+@routes.get("/restorable")
+def restorable(app: App) -> object:
+    discovery.catch_up(app)
+    return restore.restorable(app)
+
+
+@routes.post("/restore")
+def restore_sessions(app: App, body: Restoring) -> object:
+    return restore.restore(app, body.sessions, body.environment)
+
+
+@routes.post("/restore/decline")
+def decline(app: App, body: Restoring) -> None:
+    restore.decline(app, body.sessions)
+
+
+@routes.post("/sessions/<session_id>/disable")
+def disable(app: App, session_id: SessionId, body: Switch) -> None:
+    restore.disable(app, session_id, body.on)
+
+
+@routes.post("/sessions/<session_id>/quit")
+def quit_agent(app: App, session_id: SessionId) -> None:
+    restore.quit_agent(app, session_id)
+
+
+@routes.get("/worktrees")
+def list_worktrees(app: App, query: Checkout) -> object:
+    return listing.listing(app, query.folder)
+
+
+@routes.get("/worktrees/directory")
+def worktree_directory(app: App, query: NewWorktree) -> object:
+    return {"path": str(creation.directory_for(app, query.folder, query.branch))}
+
+
+@routes.post("/worktrees")
+def add_worktree(app: App, body: NewWorktree) -> object:
+    return creation.create(app, body.folder, body.branch, base=body.base, copy_conversations=body.copy_conversations)
+
+
+@routes.post("/worktrees/merge")
+def merge_worktree(app: App, body: Merge) -> object:
+    if body.abort:
+        return abort.abort(app, body.folder, app.text)
+    return merge.merge(app, body.folder, into=body.into, rebase=body.rebase, text=app.text)
+
+
+@routes.get("/worktrees/abort")
+def preview_abort(app: App, query: Checkout) -> object:
+    return abort.preview(app, query.folder, app.text)
+
+
+@routes.post("/worktrees/remove")
+def remove_worktree(app: App, body: Removal) -> object:
+    return removal.remove(
+        app, body.folder, delete_branch=body.delete_branch, confirmation=body.confirmation, text=app.text
+    )

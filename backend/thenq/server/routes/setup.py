@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from flask import Blueprint, Response
 from msgspec import Struct
 
-from thenq.server.site import answer, body, the_app
+from thenq.server.site import Routes
+from thenq.services.app import App
 from thenq.services.setup import doctor, settings_page
-from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import install
 from thenq.system import files, paths
 from thenq.system.desktop import editor
 
-routes = Blueprint("setup", __name__, url_prefix="/api")
+page_routes = Routes("setup")
 
 
 class Change(Struct):
@@ -19,32 +19,29 @@ class Change(Struct):
     value: Any
 
 
-@routes.get("/settings")
-def settings() -> Response:
-    return answer(settings_page.page(the_app()))
+@page_routes.get("/settings")
+def settings(app: App) -> object:
+    return settings_page.page(app)
 
 
-@routes.patch("/settings")
-def change() -> Response:
-    asked = body(Change)
-    settings_page.change(the_app(), asked.key, asked.value)
-    return answer()
+@page_routes.patch("/settings")
+def change(app: App, body: Change) -> None:
+    settings_page.change(app, body.key, body.value)
 
 
-@routes.post("/open/<any(settings, queue):name>")
-def open_file(name: str) -> Response:
+@page_routes.post("/open/<any(settings, queue):name>")
+def open_file(name: str) -> None:
     path = paths.settings_file() if name == "settings" else paths.data_dir() / "QUEUE.md"
     if not path.exists():
         files.write_whole(path, b"")
     editor.open_text(path)
-    return answer()
 
 
-@routes.get("/checks")
-def checks() -> Response:
-    return answer(doctor.checks(the_app(), the_app().text))
+@page_routes.get("/checks")
+def checks(app: App) -> object:
+    return doctor.checks(app, app.text)
 
 
-@routes.post("/checks/<name>/fix")
-def fix(name: str) -> Response:
-    return answer({"lines": list(hooks.install(the_app().agents.named(name)))})
+@page_routes.post("/checks/<name>/fix")
+def fix(app: App, name: str) -> object:
+    return {"lines": list(install.install(app.agents.named(name)))}

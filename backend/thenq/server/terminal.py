@@ -1,4 +1,4 @@
-"""A websocket for each terminal on the page. Binary messages are keys and output, and text messages are JSON."""
+"""One terminal's websocket. Binary messages are keys and output, and text messages are JSON."""
 
 import contextlib
 import threading
@@ -6,35 +6,30 @@ import time
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, Response
-from flask_sock import Sock
 from msgspec import Meta, Struct
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.malformed import MALFORMED
-from thenq.server.site import answer, the_app
-from thenq.server.sockets import hang_up, keep_frames_in_order
-from thenq.services.workspace import terminal_views
+from thenq.server.sockets import WebSocket
+from thenq.services.app import App
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
 from thenq.system.process.pseudo_terminal import Size
 from thenq.system.tmux import TmuxError, TmuxTimeoutError
 
-routes = Blueprint("terminal", __name__)
 MAX_VIEWS = 24
 # Output that the page has not drawn yet. Past this nothing is read, and tmux skips ahead to the latest screen.
 MAX_UNDRAWN_BYTES = 64 << 10
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _FIRST_MESSAGE_SECONDS = 30
 _ATTACH_SECONDS = 5
-_free_views = threading.BoundedSemaphore(MAX_VIEWS)
 
 Cells = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class Fit(Struct, tag="fit"):
-    """The room that the page has. It is the first message."""
+    """The size that the page has room for. It is the first message."""
 
     columns: Cells
     rows: Cells
@@ -53,7 +48,7 @@ class Drawn(Struct, tag="drawn"):
 class Relay:
     """The request's thread takes keys and follows tmux. A second thread passes the output on."""
 
-    def __init__(self, connection: Any, view: TerminalView, fit: Fit) -> None:
+    def __init__(self, connection: WebSocket, view: TerminalView, fit: Fit) -> None:
         self._connection, self._view, self._fit = connection, view, fit
         self._terminal = view.tmux.terminal
         self._room = threading.Condition()
@@ -78,9 +73,9 @@ class Relay:
             self._terminal.close()
 
     def _take_input(self) -> None:
-        look_at = 0.0
+        poll_at = 0.0
         while self._flowing:
-            message = self._connection.receive(max(0, look_at - time.monotonic()))
+            message = self._connection.receive(max(0, poll_at - time.monotonic()))
             if isinstance(message, bytes):
                 # tmux discards what was typed before it took the terminal over.
                 self._attached.wait(_ATTACH_SECONDS)
@@ -91,11 +86,11 @@ class Relay:
                     self._undrawn = max(0, self._undrawn - said.bytes)
                     self._room.notify()
             elif message is not None:
-                self._fit, look_at = said, 0
-            if time.monotonic() >= look_at:
+                self._fit, poll_at = said, 0
+            if time.monotonic() >= poll_at:
                 self._view.follow(self._fit.size, insist=self._fit.insist)
                 self._tell_screen()
-                look_at = time.monotonic() + _LOOK_SECONDS
+                poll_at = time.monotonic() + _POLL_SECONDS
         # Raises the reason, if the pane has gone. Otherwise someone has detached the client.
         self._view.follow(self._fit.size, insist=False)
         raise UnavailableError("detached")
@@ -110,7 +105,7 @@ class Relay:
 
     def _pass_output(self) -> None:
         with contextlib.suppress(ConnectionClosed, OSError):
-            while self._await_room() and (data := self._terminal.read(_LOOK_SECONDS)) is not None:
+            while self._await_room() and (data := self._terminal.read(_POLL_SECONDS)) is not None:
                 if data:
                     self._attached.set()
                     with self._room:
@@ -124,34 +119,21 @@ class Relay:
         return self._flowing
 
 
-def stream(connection: Any, session_id: SessionId, kind: Kind) -> None:
-    keep_frames_in_order(connection)
-    with contextlib.suppress(ConnectionClosed, OSError):
+def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind, free_views: threading.Semaphore) -> None:
+    """Runs until either end goes. If the terminal goes first, the page is told why."""
+    with contextlib.suppress(OSError):
         try:
-            _serve(connection, session_id, kind)
+            fit = _decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
+            if not free_views.acquire(blocking=False):
+                raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
+            try:
+                Relay(connection, TerminalView(app, session_id, kind, fit.size), fit).run()
+            finally:
+                free_views.release()
         except UnavailableError as error:
             _say(connection, type="closed", reason=error.reason)
         except (ThenqError, OSError) as error:
             _say(connection, type="closed", reason="failed", cause=str(error))
-    hang_up(connection)
-
-
-Sock().route("/ws/sessions/<session_id>/<any(agent, shell):kind>", bp=routes)(stream)
-
-
-@routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")
-def scrollback(session_id: SessionId, kind: Kind) -> Response:
-    return answer(terminal_views.history(the_app(), session_id, kind))
-
-
-def _serve(connection: Any, session_id: SessionId, kind: Kind) -> None:
-    fit = _decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
-    if not _free_views.acquire(blocking=False):
-        raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
-    try:
-        Relay(connection, TerminalView(the_app(), session_id, kind, fit.size), fit).run()
-    finally:
-        _free_views.release()
 
 
 def _decode(message: str | bytes, kind: Any) -> Any:
@@ -161,5 +143,5 @@ def _decode(message: str | bytes, kind: Any) -> Any:
         raise ThenqError(f"The message is malformed: {error}.") from None
 
 
-def _say(connection: Any, **message: object) -> None:
+def _say(connection: WebSocket, **message: object) -> None:
     connection.send(msgspec.json.encode(message).decode())

@@ -1,0 +1,93 @@
+"""Routes for what the user sees beside an agent: its files, its terminals and its TODO.md."""
+
+from flask import current_app
+from msgspec import Struct
+
+from thenq.core.ids import SessionId
+from thenq.server import terminal
+from thenq.server.routes.delivery import armed_view
+from thenq.server.site import Routes
+from thenq.server.sockets import WebSocket
+from thenq.services.app import App
+from thenq.services.workspace import code_diff, code_files, terminal_views
+from thenq.services.workspace.terminal_views import Kind
+from thenq.services.workspace.todo import drafts, saves, sync, trust
+from thenq.services.workspace.workspace_views import FileForm
+
+routes, page_routes = Routes("todo", "/api/sessions/<session_id>/todo"), Routes("workspace", "")
+
+
+class Reading(Struct):
+    path: str
+    known: str | None = None
+
+
+class Saving(Struct):
+    path: str
+    text: str
+    version: str
+    form: FileForm | None = None
+
+
+class Sending(Struct):
+    wait: bool = False
+
+
+class Confirming(Struct):
+    id: str
+
+
+@page_routes.get("/api/sessions/<session_id>/files")
+def list_files(app: App, session_id: SessionId) -> object:
+    return code_files.listing(app.sessions.get(session_id))
+
+
+@page_routes.get("/api/sessions/<session_id>/file")
+def read(app: App, session_id: SessionId, query: Reading) -> object:
+    return code_files.read(app, app.sessions.get(session_id), query.path, query.known)
+
+
+@page_routes.put("/api/sessions/<session_id>/file")
+def save(app: App, session_id: SessionId, body: Saving) -> object:
+    return saves.save(app, app.sessions.get(session_id), body.path, body.text, body.version, body.form)
+
+
+@page_routes.get("/api/sessions/<session_id>/diff")
+def diff(app: App, session_id: SessionId) -> object:
+    return code_diff.diff(app.sessions.get(session_id))
+
+
+@page_routes.get("/ws/sessions/<session_id>/<any(agent, shell):kind>")
+def stream(app: App, session_id: SessionId, kind: Kind, connection: WebSocket) -> None:
+    terminal.stream(app, connection, session_id, kind, current_app.extensions["free_views"])
+
+
+@page_routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")
+def scrollback(app: App, session_id: SessionId, kind: Kind) -> object:
+    return terminal_views.history(app, session_id, kind)
+
+
+@routes.get("")
+def show_draft(app: App, session_id: SessionId) -> object:
+    sync.try_sync(app, app.sessions.get(session_id).id)
+    return drafts.view(app, session_id)
+
+
+@routes.post("/wait")
+def make_room(app: App, session_id: SessionId) -> object:
+    drafts.make_room(app, session_id)
+    return drafts.view(app, session_id)
+
+
+@routes.post("/send")
+def send_draft(app: App, session_id: SessionId, body: Sending) -> object:
+    view = armed_view(app, drafts.send(app, session_id), wait=body.wait)
+    # Or the file would change again just after the caller has gone back to it.
+    sync.try_sync(app, session_id)
+    return view
+
+
+@routes.post("/confirm")
+def confirm(app: App, session_id: SessionId, body: Confirming) -> object:
+    trust.confirm(app, session_id, body.id)
+    return drafts.view(app, session_id)

@@ -1,1 +1,0 @@
-"""Routes for what the page shows beside an agent."""
