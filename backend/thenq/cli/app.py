@@ -4,24 +4,45 @@ import gc
 import logging
 import os
 import signal
-import time
 
 import click
 
 from thenq.cli import client
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app, tab_of
+from thenq.cli.command import Group
+from thenq.cli.output import emit, warn
+from thenq.cli.store import open_app, tab_of
 from thenq.core.errors import ThenqError
-from thenq.system.install import own_process
-from thenq.system.process import instance
+from thenq.services.app import App
+from thenq.system.install import login_shell, own_process
+from thenq.system.process import instance, logs
 
-commands = click.Group()
-_QUIT_SECONDS = 15
-login_option = click.option("--login", is_flag=True, help="Take the shell's environment, as a desktop's start must.")
+commands = Group()
+
+
+def adopt_shell() -> None:
+    """For an app that the desktop is about to start. One that runs has its environment already."""
+    if client.is_running():
+        return
+    try:
+        login_shell.adopt()
+    except ThenqError as problem:
+        warn(line := f"The variables that your shell sets, such as PATH and keys, are missing. {problem}")
+        # Nobody reads the output of a start at login.
+        with logs.open_current() as log:
+            log.write(os.fsencode(f"thenq: {line}\n"))
+
+
+login_option = click.option(
+    "--login",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _option, given: adopt_shell() if given and not context.resilient_parsing else None,
+    help="Take the shell's environment, as a desktop's start must.",
+)
 
 
 def run_or_raise() -> None:
-    # An instance that holds the lock may be on its way out.
+    # An instance that holds the lock may be stopping.
     while not _run(desktop=True, show=True):
         if client.settles_running():
             client.post("/control/show")
@@ -38,10 +59,8 @@ def serve() -> None:
 @commands.command()
 @click.option("--here", is_flag=True, help="Stay in the foreground, as a service manager wants.")
 @login_option
-def start(here: bool, login: bool) -> None:
+def start(here: bool) -> None:
     """Start the app in the background, with its tray icon but no window."""
-    if login:
-        adopt_shell()
     if here:
         _run(desktop=True)
     else:
@@ -49,7 +68,6 @@ def start(here: bool, login: bool) -> None:
 
 
 @commands.command()
-@as_json
 def url(as_json: bool) -> None:
     """Print the address that signs a browser in."""
     if not client.settles_running():
@@ -60,20 +78,16 @@ def url(as_json: bool) -> None:
 
 @commands.command()
 @login_option
-def show(login: bool) -> None:
+def show() -> None:
     """Show the window."""
-    if login:
-        adopt_shell()
     client.ensure_running()
     client.post("/control/show")
 
 
 @commands.command()
 @login_option
-def toggle(login: bool) -> None:
+def toggle() -> None:
     """Show the window, or hide it."""
-    if login:
-        adopt_shell()
     client.ensure_running()
     client.post("/control/toggle")
 
@@ -81,10 +95,8 @@ def toggle(login: bool) -> None:
 @commands.command()
 @click.argument("target", metavar="[T]", required=False)
 @login_option
-def quick(target: str | None, login: bool) -> None:
+def quick(target: str | None) -> None:
     """Open the quick-note box, aimed at T or at the session used last."""
-    if login:
-        adopt_shell()
     client.ensure_running()
     client.post("/control/quick", {"tab": None if target is None else tab_of(open_app(), target)})
 
@@ -92,13 +104,7 @@ def quick(target: str | None, login: bool) -> None:
 @commands.command("quit")
 def quit_app() -> None:
     """Stop the app. Agents keep running."""
-    if client.settles_running():
-        client.post("/control/quit")
-        deadline = time.monotonic() + _QUIT_SECONDS
-        while instance.is_held():
-            if time.monotonic() > deadline:
-                raise ThenqError("The app has not stopped.")
-            time.sleep(0.03)
+    client.stop()
 
 
 @commands.command()
@@ -128,31 +134,12 @@ def stand_in(name: str, script: tuple[str, ...], resume: str | None) -> None:
     StandIn(name, list(script), resume).run()
 
 
-def adopt_shell() -> None:
-    """For an app that the desktop is about to start. One that runs has its environment already."""
-    if client.is_running():
-        return
-    from thenq.system.install import login_shell
-    from thenq.system.process import logs
-
-    try:
-        login_shell.adopt()
-    except ThenqError as problem:
-        warn(line := f"The variables that your shell sets, such as PATH and keys, are missing. {problem}")
-        # Nobody reads the output of a start at login.
-        with logs.open_current() as log:
-            log.write(os.fsencode(f"thenq: {line}\n"))
-
-
 def _run(*, desktop: bool, show: bool = False) -> bool:
     """Returns False at once if another instance runs, and else when this one has stopped."""
     if not instance.acquire():
         return False
     from thenq.server.app import Backend
-    from thenq.services.app import App
-    from thenq.system.process import logs, memory
 
-    memory.use_one_heap()
     # The app must not keep the directory that it was started in from being removed.
     os.chdir("/")
     logging.basicConfig(format="%(asctime)s thenq: %(message)s")
@@ -163,11 +150,10 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
     logs.capture_output(secret=backend.token)
     own_process.allow_open_files()
     backend.start()
-    # What is loaded stays, so a collection need not pause a hook call to search it. Garbage is looked for often again.
+    # What is loaded by now stays, so no collection need search it. The threshold goes back to Python's own.
     gc.freeze()
     gc.set_threshold(700)
-    for problem in app.problems:
-        click.echo(f"thenq: {problem}", err=True)
+    warn(*app.problems)
     try:
         if desktop:
             from thenq.desktop import shell

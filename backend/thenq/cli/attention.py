@@ -1,16 +1,16 @@
 """Commands for the sessions that need the user."""
 
 import time
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 from thenq.cli import client
+from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.delivery import report_outcome
-from thenq.cli.free_text import FreeText
-from thenq.cli.store import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.output import emit, table
+from thenq.cli.store import session_id_of
 from thenq.core.attention.needs import need_of, words_of
 from thenq.core.notes.note import summary_of
 from thenq.core.sessions.session import Session
@@ -18,11 +18,10 @@ from thenq.core.text import one_line, printable
 from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.attention import answers
-from thenq.services.sessions import reports
 from thenq.services.views import session_views
 from thenq.store import catalog
 
-commands = click.Group()
+commands = Group()
 target_argument = click.argument("target", metavar="T")
 request_option = click.option(
     "--request", "request_id", metavar="ID", help="Only this request, as `waiting --json` names it."
@@ -30,38 +29,19 @@ request_option = click.option(
 
 
 @commands.command()
-@as_json
-def waiting(as_json: bool) -> None:
+def waiting(app: App, as_json: bool) -> None:
     """List the sessions that need you, most urgent first."""
-    app = _refreshed_app()
+    client.ensure_running()
+    client.refresh()
     views = session_views.waiting(app)
-
-    def rows() -> Iterator[tuple[str, ...]]:
-        for view in views:
-            if need := need_of(app.sessions.get(view.id)):
-                only_there = " (answer in its terminal)" if view.request and not view.request.answerable else ""
-                words = words_of(need, catalog.english)
-                words = words if need.doubt else one_line(words, 300) if need.kind == "stalled" else summary_of(words)
-                if need.stall is not None:
-                    words += f" [thenq go-on {view.id}: {catalog.english(f'go_on.{need.stall.action}')}]"
-                yield (
-                    view.id,
-                    view.label,
-                    need.kind,
-                    span(time.time() - need.since),
-                    words + only_there,
-                )
-
-    emit(views, as_json, lambda: table(rows()))
+    emit(views, as_json, lambda: table(_waiting_rows(app, views)))
 
 
 @commands.command("go-on")
 @target_argument
-@as_json
-def go_on(target: str, as_json: bool) -> None:
+def go_on(app: App, target: str, as_json: bool) -> None:
     """Move a stalled queue, by the action that `waiting` names."""
-    app = _refreshed_app()
-    done = client.post(f"/api/sessions/{session_id_of(app, target)}/go-on", {})
+    done = client.post(f"/api/sessions/{_session(app, target).id}/go-on")
     emit(done, as_json, lambda: [catalog.english(f"go_on.{done['action']}")])
 
 
@@ -69,11 +49,9 @@ def go_on(target: str, as_json: bool) -> None:
 @target_argument
 @click.argument("text", nargs=-1, required=True)
 @request_option
-@as_json
-def reply(target: str, text: tuple[str, ...], request_id: str | None, as_json: bool) -> None:
+def reply(app: App, target: str, text: tuple[str, ...], request_id: str | None, as_json: bool) -> None:
     """Answer a question. For a multiple-choice one, give a label, a number or other words: one argument a question."""
-    app = _refreshed_app()
-    session = app.sessions.get(session_id_of(app, target))
+    session = _session(app, target)
     if request_id is not None or (session.request is not None and session.request.choices):
         request = answers.open_request(session, request_id)
         picks = answers.picks_from(request.choices, [text_from(text)] if text == ("-",) else text)
@@ -88,43 +66,37 @@ def reply(target: str, text: tuple[str, ...], request_id: str | None, as_json: b
 @commands.command()
 @target_argument
 @request_option
-@as_json
-def approve(target: str, request_id: str | None, as_json: bool) -> None:
+def approve(app: App, target: str, request_id: str | None, as_json: bool) -> None:
     """Allow what a session asks permission for, and print what that was."""
-    app = _refreshed_app()
-    _decide(app.sessions.get(session_id_of(app, target)), request_id, "approved", as_json, allow=True)
+    _decide(_session(app, target), request_id, "approved", as_json, allow=True)
 
 
 @commands.command(cls=FreeText)
 @target_argument
 @request_option
 @click.option("--message", metavar="TEXT", default="", help="What to tell the agent instead.")
-@as_json
-def deny(target: str, request_id: str | None, message: str, as_json: bool) -> None:
+def deny(app: App, target: str, request_id: str | None, message: str, as_json: bool) -> None:
     """Refuse it. The agent's turn goes on."""
-    app = _refreshed_app()
-    _decide(app.sessions.get(session_id_of(app, target)), request_id, "denied", as_json, allow=False, message=message)
+    _decide(_session(app, target), request_id, "denied", as_json, allow=False, message=message)
 
 
-@commands.command(cls=FreeText)
-@click.argument("key", metavar="AGENT/ID")
-@click.argument("status", nargs=-1, required=True)
-@as_json
-def report(key: str, status: tuple[str, ...], as_json: bool) -> None:
-    """Give a script a row and a light. STATUS is free text; a first word such as idle, waiting or error sets the state.
-
-    `ended` takes the row away.
-    """
-    app = open_app()
-    session = reports.report(app, key, " ".join(status), str(Path.cwd()))
-    emit(session_views.of(app, session), as_json, list)
-
-
-def _refreshed_app() -> App:
-    app = open_app()
+def _session(app: App, target: str) -> Session:
+    """As it is now, since an answer is for what is on its screen."""
     client.ensure_running()
     client.refresh()
-    return app
+    return app.sessions.get(session_id_of(app, target))
+
+
+def _waiting_rows(app: App, views: Iterable[session_views.SessionView]) -> Iterator[tuple[str, ...]]:
+    for view in views:
+        if need := need_of(app.sessions.get(view.id)):
+            words = words_of(need, catalog.english)
+            words = words if need.doubt else one_line(words, 300) if need.kind == "stalled" else summary_of(words)
+            if need.stall is not None:
+                words += f" [thenq go-on {view.id}: {catalog.english(f'go_on.{need.stall.action}')}]"
+            if view.request and not view.request.answerable:
+                words += " (answer in its terminal)"
+            yield view.id, view.label, need.kind, span(time.time() - need.since), words
 
 
 def _decide(session: Session, request_id: str | None, verb: str, as_json: bool, **answer: Any) -> None:

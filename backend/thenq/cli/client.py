@@ -8,12 +8,14 @@ import msgspec
 
 from thenq.cli.output import warn
 from thenq.core.errors import ThenqError
+from thenq.services.app import App
 from thenq.system import paths
 from thenq.system.process import instance, private_socket
 from thenq.system.threads import waiting
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
+_QUIT_SECONDS = 15
 
 
 class NotRunningError(ThenqError):
@@ -70,8 +72,6 @@ def refresh() -> bool:
 def ensure_running() -> None:
     if settles_running():
         return
-    from thenq.services.app import App
-
     # A database that cannot be opened is reported here, and not just in the log.
     App().database.close()
     warn("starting the app in the background.")
@@ -86,3 +86,11 @@ def start(*arguments: str, environment: dict[bytes, bytes] | None = None) -> Non
     waiting.until(lambda: is_running() or child.poll(), _START_SECONDS)
     if not is_running():
         raise ThenqError(f"The app did not start. See {paths.log_file()}.")
+
+
+def stop() -> None:
+    """Waits until it has stopped."""
+    if settles_running():
+        post("/control/quit")
+        if not waiting.until(lambda: not instance.is_held(), _QUIT_SECONDS):
+            raise ThenqError("The app has not stopped.")

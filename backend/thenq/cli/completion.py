@@ -1,4 +1,4 @@
-"""What the Tab key offers for a command's arguments. They are told apart by how the help writes them."""
+"""What the Tab key offers for a command's arguments. An argument's kind is known by its name or its metavar."""
 
 import contextlib
 import re
@@ -33,9 +33,11 @@ class _Offering(click.types.StringParamType):
         return []
 
 
-def teach(command: click.Command) -> None:
+def add_to(command: click.Command) -> None:
+    # click would cut the description off with an ellipsis.
+    command.short_help = command.get_short_help_str(limit=200)
     for inner in command.commands.values() if isinstance(command, click.Group) else ():
-        teach(inner)
+        add_to(inner)
     for parameter in command.params:
         if parameter.type is click.STRING and (offer := _offer_for(parameter)):
             parameter.type = _Offering(offer)

@@ -1,19 +1,23 @@
-"""Commands that hand notes over."""
+"""Commands that send notes, switch Auto and the pause, and show what was decided."""
 
 from typing import Any
 
 import click
 
 from thenq.cli import client
-from thenq.cli.store import as_json, emit, open_app
+from thenq.cli.command import Group
+from thenq.cli.output import COUNT, clock, emit, table
+from thenq.cli.store import session_id_of
+from thenq.core import cells
+from thenq.core.errors import NotFoundError
 from thenq.core.ids import IDEABOX, NoteId
-from thenq.core.notes.note import Note
+from thenq.core.sessions.targets import is_path
 from thenq.core.text import printable
 from thenq.services.app import App
-from thenq.services.delivery import next_command, send
-from thenq.services.views import note_views
+from thenq.services.sessions import naming
+from thenq.services.views import log_views, note_views
 
-commands = click.Group()
+commands = Group()
 force = click.option("--force", is_flag=True, help="Also past a condition, the pause, a question or running subagents.")
 now = click.option("--now", is_flag=True, help="Steer the running turn instead of waiting for its end.")
 HELD, UNCONFIRMED = 3, 4
@@ -23,38 +27,30 @@ HELD, UNCONFIRMED = 3, 4
 @click.argument("note_id", metavar="[ID]", required=False)
 @force
 @now
-@as_json
-def send_note(note_id: NoteId | None, force: bool, now: bool, as_json: bool) -> None:
+def send_note(app: App, note_id: NoteId | None, as_json: bool, **how: bool) -> None:
     """Arm a note, so that it goes at the first safe moment. Exit 3: it is held. Exit 4: no receipt."""
-    app = open_app()
-    if note_id is None:
+    if not note_id:
+        from thenq.services.delivery import send
+
         client.ensure_running()
-    _arm(
-        app,
-        app.notes.get(note_id) if note_id else send.next_of_only_session(app),
-        "send",
-        as_json,
-        force=force,
-        now=now,
-    )
+        note_id = send.next_of_only_session(app).id
+    _arm(app, note_id, "send", as_json, **how)
 
 
 @commands.command()
 @click.argument("note_id", metavar="ID")
 @force
 @now
-@as_json
-def resend(note_id: NoteId, force: bool, now: bool, as_json: bool) -> None:
+def resend(app: App, note_id: NoteId, as_json: bool, **how: bool) -> None:
     """Hand a note over a second time."""
-    app = open_app()
-    _arm(app, app.notes.get(note_id), "resend", as_json, force=force, now=now)
+    _arm(app, note_id, "resend", as_json, **how)
 
 
 @commands.command()
-@as_json
-def peek(as_json: bool) -> None:
+def peek(app: App, as_json: bool) -> None:
     """Print the next note without taking it: the calling session's, or else the first there is."""
-    app = open_app()
+    from thenq.services.delivery import next_command
+
     caller = next_command.calling_tab(app)
     note = next_command.peek(app, caller, anywhere=caller == IDEABOX)
     emit(note and note_views.of(app, note), as_json, lambda: [note.text] if note else [])
@@ -62,10 +58,10 @@ def peek(as_json: bool) -> None:
 
 @commands.command("next")
 @click.option("--any", "anywhere", is_flag=True, help="If there is none, take another session's.")
-@as_json
-def next_note(anywhere: bool, as_json: bool) -> None:
+def next_note(app: App, anywhere: bool, as_json: bool) -> None:
     """Print and take the calling session's next note, or the ideabox's when no session calls."""
-    app = open_app()
+    from thenq.services.delivery import next_command
+
     if next_command.calling_tab(app) == IDEABOX:
         client.refresh()
     note = next_command.take(app, next_command.calling_tab(app), anywhere=anywhere)
@@ -74,33 +70,67 @@ def next_note(anywhere: bool, as_json: bool) -> None:
 
 @commands.command("send-output")
 @click.argument("note_id", metavar="ID")
-@as_json
-def send_output(note_id: NoteId, as_json: bool) -> None:
+def send_output(app: App, note_id: NoteId, as_json: bool) -> None:
     """Send the agent the output of this note's failed check."""
-    app = open_app()
     client.ensure_running()
     report = client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output")
-    _arm(app, app.notes.get(report["id"]), "send", as_json)
+    _arm(app, report["id"], "send", as_json)
 
 
 @commands.command()
-def pause() -> None:
+def pause(app: App) -> None:
     """Hold every note in every session, until `resume`. Replies and /next still work."""
-    open_app().choices.set_paused(True)
+    app.choices.set_paused(True)
     click.echo("paused")
 
 
 @commands.command()
-def resume() -> None:
+def resume(app: App) -> None:
     """End the pause."""
-    open_app().choices.set_paused(False)
+    app.choices.set_paused(False)
     click.echo("resumed")
 
 
-def _arm(app: App, note: Note, action: str, as_json: bool, *, force: bool = False, now: bool = False) -> None:
+@commands.command()
+@click.argument("target", metavar="T")
+@click.argument("switch", type=click.Choice(["on", "off"]))
+def auto(app: App, target: str, switch: str, as_json: bool) -> None:
+    """Switch auto for a session's directory, or for any directory. Subdirectories inherit it."""
+    directory = _directory_of(app, target)
+    app.choices.set_auto(directory, switch == "on")
+    emit({"directory": directory, "auto": switch == "on"}, as_json, lambda: [f"auto {switch}: {directory}"])
+
+
+@commands.command()
+@click.argument("count", metavar="[N]", required=False)
+@click.argument("target", metavar="[T]", required=False)
+def log(app: App, count: str | None, target: str | None, as_json: bool) -> None:
+    """Show the last N delivery decisions: what went, what was held, and why."""
+    # A session's id may be all digits.
+    if target is None and count is not None and not (count.isdecimal() and len(count) < 8):
+        count, target = None, count
+    entries = log_views.latest(app, COUNT(count or 30), session_id_of(app, target) if target else None)
+    rows = ((clock(each.at), each.label or "", cells.cut(each.summary or "", 40), each.message) for each in entries)
+    emit(entries, as_json, lambda: table(rows))
+
+
+def _directory_of(app: App, target: str) -> str:
+    """A bare word is a session's name before it is a folder's."""
+    directory = naming.as_directory(target)
+    if directory is not None and is_path(target):
+        return directory
+    try:
+        return app.sessions.get(session_id_of(app, target)).cwd
+    except NotFoundError:
+        if directory is None:
+            raise
+        return directory
+
+
+def _arm(app: App, note_id: NoteId, action: str, as_json: bool, **how: bool) -> None:
+    note = app.notes.get(note_id)
     client.ensure_running()
-    view = client.post(f"/api/notes/{note.id}/{action}", {"force": force, "now": now, "wait": True})
-    report_outcome(app, view, as_json)
+    report_outcome(app, client.post(f"/api/notes/{note.id}/{action}", {**how, "wait": True}), as_json)
 
 
 def report_outcome(app: App, note: dict[str, Any], as_json: bool) -> None:

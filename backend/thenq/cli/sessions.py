@@ -1,23 +1,26 @@
-"""Commands about sessions."""
+"""Commands that list sessions, and tell their states."""
+
+import re
+from pathlib import Path
 
 import click
+import msgspec
 
 from thenq.cli import client
-from thenq.cli.store import as_json, emit, open_app, session_id_of, table
-from thenq.core.errors import NotFoundError
-from thenq.core.sessions.targets import is_path
+from thenq.cli.command import FreeText, Group, standard_input
+from thenq.cli.output import emit, table
+from thenq.cli.store import open_settings
+from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.sessions import naming
 from thenq.services.views import session_views
 
-commands = click.Group()
+commands = Group()
+_MAX_LINE_CHARS = 16 << 20
 
 
 @commands.command()
-@as_json
-def sessions(as_json: bool) -> None:
+def sessions(app: App, as_json: bool) -> None:
     """List the sessions and their states."""
-    app = open_app()
     client.ensure_running()
     client.refresh()
     views = session_views.shown(app)
@@ -26,12 +29,10 @@ def sessions(as_json: bool) -> None:
 
 
 @commands.command()
-@as_json
-def targets(as_json: bool) -> None:
+def targets(app: App, as_json: bool) -> None:
     """List the tmux panes that thenq can see, and the session in each."""
     from thenq.services.sessions import discovery
 
-    app = open_app()
     client.refresh()
     owners = {session.place.pane: session.id for session in app.sessions.live()}
     panes = [
@@ -47,26 +48,39 @@ def targets(as_json: bool) -> None:
     emit(panes, as_json, lambda: table([value or "-" for value in pane.values()] for pane in panes))
 
 
+@commands.command(cls=FreeText)
+@click.argument("key", metavar="AGENT/ID")
+@click.argument("status", nargs=-1, required=True)
+def report(app: App, key: str, status: tuple[str, ...], as_json: bool) -> None:
+    """Give a script a row and a light. STATUS is free text; a first word such as idle, waiting or error sets the state.
+
+    `ended` takes the row away.
+    """
+    from thenq.services.sessions import reports
+
+    session = reports.report(app, key, " ".join(status), str(Path.cwd()))
+    emit(session_views.of(app, session), as_json)
+
+
+class _Message(msgspec.Struct):
+    text: str
+
+
 @commands.command()
-@click.argument("target", metavar="T")
-@click.argument("switch", type=click.Choice(["on", "off"]))
-@as_json
-def auto(target: str, switch: str, as_json: bool) -> None:
-    """Switch auto for a session's directory, or for any directory. Subdirectories inherit it."""
-    app = open_app()
-    directory = _directory_of(app, target)
-    app.choices.set_auto(directory, switch == "on")
-    emit({"directory": directory, "auto": switch == "on"}, as_json, lambda: [f"auto {switch}: {directory}"])
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+def classify() -> None:
+    """Say of each JSON line's `text` whether it asks, offers or is done."""
+    from thenq.services.sessions import questions
 
-
-def _directory_of(app: App, target: str) -> str:
-    """A bare word is a session's name before it is a folder's."""
-    directory = naming.as_directory(target)
-    if directory is not None and is_path(target):
-        return directory
-    try:
-        return app.sessions.get(session_id_of(app, target)).cwd
-    except NotFoundError:
-        if directory is None:
-            raise
-        return directory
+    patterns = open_settings().values.question_patterns
+    stream = standard_input()
+    for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
+        if not line.strip():
+            continue
+        if re.search("[\0\udc80-\udcff]", line):
+            raise ThenqError(f"Line {number} is not UTF-8 text.")
+        try:
+            verdict = questions.classify(msgspec.json.decode(line, type=_Message).text, patterns)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ThenqError(f'Line {number} is not a JSON object with a "text", of up to 16 MB: {error}.') from None
+        click.echo(msgspec.json.encode({"verdict": verdict.verdict, "sentence": verdict.sentence}))

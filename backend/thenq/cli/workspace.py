@@ -7,16 +7,18 @@ import click
 import msgspec
 
 from thenq.cli import client
+from thenq.cli.command import Group
 from thenq.cli.delivery import report_outcome
-from thenq.cli.store import as_json, emit, open_app, session_id_of
+from thenq.cli.output import emit
+from thenq.cli.store import session_id_of
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, SessionId
 from thenq.services.app import App
 from thenq.services.delivery import next_command
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import drafts as todo_drafts
+from thenq.services.workspace.todo import drafts
 
-commands = click.Group()
+commands = Group()
 target = click.argument("target", metavar="[T]", required=False)
 
 
@@ -27,20 +29,16 @@ def todo() -> None:
 
 @todo.command()
 @target
-@as_json
-def send(target: str | None, as_json: bool) -> None:
+def send(app: App, target: str | None, as_json: bool) -> None:
     """File the draft under `### WAIT` as the next message, and arm it. Exit 3: it is held or scheduled."""
-    app = open_app()
     client.ensure_running()
     report_outcome(app, client.post(f"/api/sessions/{_session(app, target)}/todo/send", {"wait": True}), as_json)
 
 
 @todo.command()
 @target
-@as_json
-def start(target: str | None, as_json: bool) -> None:
+def start(app: App, target: str | None, as_json: bool) -> None:
     """Add the file, the session's section and its `### WAIT`, as far as they are missing."""
-    app = open_app()
     client.ensure_running()
     session_id = _session(app, target)
     _show(app, session_id, client.post(f"/api/sessions/{session_id}/todo/wait"), as_json)
@@ -48,23 +46,19 @@ def start(target: str | None, as_json: bool) -> None:
 
 @todo.command()
 @target
-@as_json
-def show(target: str | None, as_json: bool) -> None:
+def show(app: App, target: str | None, as_json: bool) -> None:
     """Print the draft, and what waits for you to confirm it."""
-    app = open_app()
     session_id = _session(app, target)
-    _show(app, session_id, msgspec.to_builtins(todo_drafts.view(app, session_id)), as_json)
+    _show(app, session_id, msgspec.to_builtins(drafts.view(app, session_id)), as_json)
 
 
 @todo.command()
 @click.argument("item", metavar="ID")
 @target
-@as_json
-def confirm(item: str, target: str | None, as_json: bool) -> None:
+def confirm(app: App, item: str, target: str | None, as_json: bool) -> None:
     """Confirm a schedule, a flag or the end of a draft, exactly as `todo show` printed it under this ID."""
-    app = open_app()
+    # First, or an agent that thenq has not found yet would pass for the user.
     client.ensure_running()
-    # First, or an agent that thenq has not met yet would pass for the user.
     client.refresh()
     if next_command.calling_tab(app) != IDEABOX:
         raise ThenqError("This is for the user to confirm, so it cannot be run from inside an agent's session.")
@@ -77,7 +71,7 @@ def _session(app: App, target: str | None) -> SessionId:
         return session_id_of(app, target)
     client.refresh()
     caller = next_command.calling_tab(app)
-    return todo_drafts.meant_in(app, str(Path.cwd())).id if caller == IDEABOX else caller
+    return drafts.meant_in(app, str(Path.cwd())).id if caller == IDEABOX else caller
 
 
 def _show(app: App, session_id: SessionId, view: dict[str, Any], as_json: bool) -> None:

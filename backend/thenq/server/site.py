@@ -56,15 +56,19 @@ def answer(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode({} if value is None else value), status, mimetype="application/json")
 
 
+def decode(data: str | bytes, kind: Any, noun: str = "message") -> Any:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except MALFORMED as error:
+        raise ThenqError(f"The {noun} is malformed: {error}.") from None
+
+
 def _call(view: View, arguments: dict[str, Any]) -> Response:
     wanted = view.__annotations__
     if "app" in wanted:
         arguments["app"] = current_app.extensions["thenq"]
     if "body" in wanted:
-        try:
-            arguments["body"] = msgspec.json.decode(request.get_data() or b"{}", type=wanted["body"])
-        except MALFORMED as error:
-            raise ThenqError(f"The request is malformed: {error}.") from None
+        arguments["body"] = decode(request.get_data() or b"{}", wanted["body"], "request")
     if "query" in wanted:
         try:
             arguments["query"] = msgspec.convert(request.args.to_dict(), wanted["query"], strict=False)

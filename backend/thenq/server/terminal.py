@@ -3,15 +3,16 @@
 import contextlib
 import threading
 import time
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
+from flask import current_app
 from msgspec import Meta, Struct
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.core.malformed import MALFORMED
+from thenq.server.site import decode
 from thenq.server.sockets import WebSocket
 from thenq.services.app import App
 from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
@@ -81,7 +82,7 @@ class Relay:
                 self._attached.wait(_ATTACH_SECONDS)
                 with contextlib.suppress(OSError, TmuxError, TmuxTimeoutError):
                     self._view.tmux.type(message)
-            elif message is not None and isinstance(said := _decode(message, Fit | Drawn), Drawn):
+            elif message is not None and isinstance(said := decode(message, Fit | Drawn), Drawn):
                 with self._room:
                     self._undrawn = max(0, self._undrawn - said.bytes)
                     self._room.notify()
@@ -119,11 +120,12 @@ class Relay:
         return self._flowing
 
 
-def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind, free_views: threading.Semaphore) -> None:
+def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind) -> None:
     """Runs until either end goes. If the terminal goes first, the page is told why."""
+    free_views: threading.Semaphore = current_app.extensions["free_views"]
     with contextlib.suppress(OSError):
         try:
-            fit = _decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
+            fit = decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
             if not free_views.acquire(blocking=False):
                 raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
             try:
@@ -134,13 +136,6 @@ def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind, f
             _say(connection, type="closed", reason=error.reason)
         except (ThenqError, OSError) as error:
             _say(connection, type="closed", reason="failed", cause=str(error))
-
-
-def _decode(message: str | bytes, kind: Any) -> Any:
-    try:
-        return msgspec.json.decode(message, type=kind)
-    except MALFORMED as error:
-        raise ThenqError(f"The message is malformed: {error}.") from None
 
 
 def _say(connection: WebSocket, **message: object) -> None:

@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.free_text import FreeText
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app, session_id_of, table, text_from
+from thenq.cli.command import FreeText, Group, text_from
+from thenq.cli.output import emit, table, warn
+from thenq.cli.store import open_app, session_id_of
 from thenq.core.errors import ThenqError
-from thenq.core.ids import NoteId, SessionId
+from thenq.core.ids import SessionId
 from thenq.services.app import App
 
-commands = click.Group()
+commands = Group()
 # Hooks and a container's build come before the answer.
 _START_SECONDS = 3600
 # An agent that cannot start usually says so within this long.
@@ -31,28 +31,25 @@ _WATCH_SECONDS = 5
 @click.option("--note", metavar="TEXT", help="The first note, sent once the agent is ready. `-` reads standard input.")
 @click.option("--idea", metavar="ID", help="Take the first note from the ideabox.")
 @click.option("--resume", metavar="ID", help="Go on with a past conversation: see `thenq conversations`.")
-@as_json
 def new(
-    directory: str, note: NoteId | None, idea: str | None, resume: str | None, as_json: bool, **options: Any
+    app: App, directory: str, note: str | None, idea: str | None, resume: str | None, as_json: bool, **options: Any
 ) -> None:
     """Start an agent in tmux, without attaching, and print its session's id."""
-    app = open_app()
     wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": _environment()}
     text = None if note is None else text_from([note])
     client.ensure_running()
     started = client.post("/api/sessions", {**wish, **options, "text": text}, timeout=_START_SECONDS)
     emit(started, as_json, lambda: [started["session"]])
-    _report(app, [started], seconds=_WATCH_SECONDS)
+    _watch_start(app, [started], seconds=_WATCH_SECONDS)
 
 
 @commands.command()
 @click.argument("directory", metavar="[DIR]", default=".")
-@as_json
-def conversations(directory: str, as_json: bool) -> None:
+def conversations(app: App, directory: str, as_json: bool) -> None:
     """List a directory's past conversations, newest first."""
     from thenq.services.projects.launch import new_session
 
-    found = new_session.conversations(open_app(), _absolute(directory))
+    found = new_session.conversations(app, _absolute(directory))
     rows = (
         (each.id, each.modified_at[:16].replace("T", " "), "open" if each.session else "", each.title) for each in found
     )
@@ -61,18 +58,16 @@ def conversations(directory: str, as_json: bool) -> None:
 
 @commands.command()
 @click.argument("directory", metavar="[DIR]", default=".")
-@as_json
-def presets(directory: str, as_json: bool) -> None:
+def presets(app: App, directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
     from thenq.services.projects import project_settings, projects
     from thenq.services.projects.presets import launchpad
 
-    app, path = open_app(), projects.directory_of(directory)
+    path = projects.directory_of(directory)
     pad = launchpad(app, path)
     rows = (("*" if each.name == pad.default_preset else "", each.name, each.command) for each in pad.presets)
     emit(pad.presets, as_json, lambda: table(rows))
-    for warning in project_settings.of(app, path).warnings:
-        warn(warning)
+    warn(*project_settings.of(app, path).warnings)
 
 
 @commands.command("restore-sessions")
@@ -80,7 +75,6 @@ def presets(directory: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Restore without asking.")
 @click.option("--decline", is_flag=True, help="Do not offer them again. Their tabs and notes stay.")
 @click.option("--disable/--enable", "disable", default=None, help="Never offer the sessions T, or offer them again.")
-@as_json
 def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable: bool | None, as_json: bool) -> None:
     """Bring back the sessions that were lost in a crash or a reboot, or the ended sessions T.
 
@@ -96,29 +90,22 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
             client.post(f"/api/sessions/{session_id}/disable", {"on": disable})
     elif decline:
         client.post("/api/restore/decline", {"sessions": ids})
-    elif yes or ids or (ids := _agreed(app, as_json)):
+    elif yes or ids or (ids := _ask_to_restore(app, as_json)):
         started = client.post("/api/restore", {"sessions": ids, "environment": _environment()}, timeout=_START_SECONDS)
         emit(started, as_json, lambda: [each["session"] for each in started])
         if not started:
             warn("There is no session to restore.")
-        _report(app, started, seconds=0)
+        _watch_start(app, started, seconds=0)
 
 
-def _agreed(app: App, as_json: bool) -> list[SessionId]:
+def _ask_to_restore(app: App, as_json: bool) -> list[SessionId]:
     from thenq.services.projects.launch import restore
 
     client.refresh()
     offered = restore.restorable(app)
     rows = (
-        (
-            each.session,
-            each.label,
-            each.agent_name,
-            f"notes: {each.notes}",
-            each.cwd,
-            "" if each.resumes else "starts afresh",
-        )
-        for each in offered
+        (one.session, one.label, one.agent_name, f"notes: {one.notes}", one.cwd, "" if one.resumes else "starts afresh")
+        for one in offered
     )
     emit(offered, as_json, lambda: table(rows))
     if not offered:
@@ -132,15 +119,13 @@ def _agreed(app: App, as_json: bool) -> list[SessionId]:
     return []
 
 
-def _report(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
-    """Stays that long, so that an agent that fails at once, or waits in a dialog, is not left unmentioned."""
+def _watch_start(app: App, started: list[dict[str, Any]], *, seconds: float) -> None:
+    """Waits up to that long, to report an agent that fails at once or opens a dialog."""
     from thenq.services.sessions import resume_check
 
     deadline, failures = time.monotonic() + seconds, []
     for each in started:
-        for warning in each["warnings"]:
-            if warning != each.get("failure"):
-                warn(warning)
+        warn(*(warning for warning in each["warnings"] if warning != each.get("failure")))
         while (session := app.sessions.get(each["session"])).starting and session.turn.status != "waiting":
             if time.monotonic() > deadline:
                 break

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app, table
+from thenq.cli.command import Group
+from thenq.cli.output import emit, table, warn
 from thenq.services.app import App
 from thenq.services.projects import project_settings, projects
 from thenq.services.projects.project_views import Project
 
-commands = click.Group()
+commands = Group()
 
 
 @commands.group()
@@ -21,48 +21,43 @@ def project() -> None:
 @project.command("add")
 @click.argument("directory", default=".", metavar="[DIR]")
 @click.option("--root", is_flag=True, help="List the repositories under it, now and later.")
-@as_json
-def project_add(directory: str, root: bool, as_json: bool) -> None:
+def project_add(app: App, directory: str, root: bool, as_json: bool) -> None:
     """Register the project that DIR lies in."""
-    app, path = open_app(), projects.directory_of(directory)
+    path = projects.directory_of(directory)
     if root:
         projects.add_root(app, path)
         found = [each for each in _listed(app, "") if Path(each.path).is_relative_to(path)]
         emit(found, as_json, lambda: [f"Projects under {path}: {len(found)}", *_rows(found)])
         return
     path = projects.add(app, path)
-    for warning in project_settings.of(app, path).warnings:
-        warn(warning)
+    warn(*project_settings.of(app, path).warnings)
     added = next(each for each in projects.listed(app) if each.path == str(path)) if as_json else None
     emit(added, as_json, lambda: [f"registered: {path}"])
 
 
 @project.command("list")
 @click.argument("words", nargs=-1)
-@as_json
-def project_list(words: tuple[str, ...], as_json: bool) -> None:
+def project_list(app: App, words: tuple[str, ...], as_json: bool) -> None:
     """List the projects whose path has all the WORDS, recent first, with their sessions."""
-    found = _listed(open_app(), " ".join(words))
+    found = _listed(app, " ".join(words))
     advice = "No project matches." if words else "No projects yet. Run `thenq .` in one."
     emit(found, as_json, lambda: _rows(found) or [advice])
 
 
 @project.command("remove")
 @click.argument("directory", metavar="DIR")
-@as_json
-def project_remove(directory: str, as_json: bool) -> None:
+def project_remove(app: App, directory: str, as_json: bool) -> None:
     """Take a project or a root off the list. Its files stay."""
-    path = projects.forget(open_app(), directory)
+    path = projects.forget(app, directory)
     emit({"path": str(path)}, as_json, lambda: [f"removed from the list: {path}"])
 
 
 @commands.command()
 @click.argument("directory", default=".", metavar="[DIR]")
 @click.option("--revoke", is_flag=True, help="Take the trust back.")
-@as_json
-def trust(directory: str, revoke: bool, as_json: bool) -> None:
+def trust(app: App, directory: str, revoke: bool, as_json: bool) -> None:
     """Let the commands in a repository's settings run, for as long as they stay as they are printed."""
-    app, root = open_app(), project_settings.root_of(projects.directory_of(directory))
+    root = project_settings.root_of(projects.directory_of(directory))
     if revoke:
         project_settings.distrust(app, root)
         lines, title = [], f"Nothing in {root} is trusted now."
@@ -72,21 +67,10 @@ def trust(directory: str, revoke: bool, as_json: bool) -> None:
     emit({"path": str(root), "lines": lines}, as_json, lambda: [title, *(f"  {line}" for line in lines)])
 
 
-def adding(directory: str) -> click.Command:
-    """What `thenq DIR` runs."""
-    return click.Command(
-        directory,
-        callback=lambda as_json: click.get_current_context().invoke(project_add, directory=directory, as_json=as_json),
-        params=[each for each in project_add.params if each.name == "as_json"],
-        help="Register this directory's project.",
-    )
-
-
 def _listed(app: App, search: str) -> list[Project]:
     warnings: list[str] = []
     found = projects.listed(app, search, warnings)
-    for warning in warnings:
-        warn(warning)
+    warn(*warnings)
     return found
 
 

@@ -6,20 +6,17 @@ from pathlib import Path
 import click
 
 from thenq.cli import client
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app, table
+from thenq.cli.command import Group
+from thenq.cli.output import emit, table, warn
+from thenq.cli.store import open_app
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.projects.project_views import Worktree
-from thenq.services.projects.worktrees import abort as worktree_abort
-from thenq.services.projects.worktrees import creation as worktrees
-from thenq.services.projects.worktrees import listing as worktree_listing
-from thenq.services.projects.worktrees import merge as worktree_merge
-from thenq.services.projects.worktrees import removal as worktree_removal
+from thenq.services.projects.worktrees import abort, creation, listing, merge, removal
 from thenq.services.sessions import discovery
 
-commands = click.Group()
+commands = Group()
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 in_project = click.option(
     "--project", "-C", metavar="DIR", type=_FOLDER, default=".", help="The repository. Default: the one you are in."
@@ -33,10 +30,9 @@ def worktree() -> None:
 
 @worktree.command("list")
 @in_project
-@as_json
 def list_worktrees(project: Path, as_json: bool) -> None:
     """List the worktrees, each with its lines changed and its commits ahead of and behind its parent."""
-    found = worktree_listing.listing(_with_sessions(), project).worktrees
+    found = listing.listing(_with_sessions(), project).worktrees
     emit(found, as_json, lambda: table(map(_row, found)))
 
 
@@ -47,33 +43,34 @@ def list_worktrees(project: Path, as_json: bool) -> None:
     "--copy-conversations/--no-copy-conversations", default=None, help="Let it resume this checkout's conversations."
 )
 @in_project
-@as_json
-def add(branch: str, base: str | None, copy_conversations: bool | None, project: Path, as_json: bool) -> None:
+def add(app: App, branch: str, base: str | None, copy_conversations: bool | None, project: Path, as_json: bool) -> None:
     """Make a worktree for a new, local or remote branch, and print its folder."""
-    made = worktrees.create(open_app(), project, branch, base=base, copy_conversations=copy_conversations)
-    for warning in made.warnings:
-        warn(warning)
+    made = creation.create(app, project, branch, base=base, copy_conversations=copy_conversations)
+    warn(*made.warnings)
     emit(made, as_json, lambda: [made.path])
 
 
-@worktree.command()
+@worktree.command("merge")
 @click.argument("name", metavar="[WORKTREE]", required=False)
 @click.option("--into", metavar="BRANCH", help="Default: its parent branch.")
 @click.option("--rebase", is_flag=True, help="Replay its commits on that branch, in place of a merge commit.")
-@click.option("--abort", is_flag=True, help="Undo a merge or rebase that has stopped, and keep the work done since.")
+@click.option(
+    "--abort", "undo", is_flag=True, help="Undo a merge or rebase that has stopped, and keep the work done since."
+)
 @in_project
-@as_json
-def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project: Path, as_json: bool) -> None:
+def merge_into(
+    app: App, name: str | None, into: str | None, rebase: bool, undo: bool, project: Path, as_json: bool
+) -> None:
     """Merge a worktree's branch into its parent. WORKTREE is a branch or a folder, by default this one."""
-    app, path = open_app(), worktree_listing.folder_named(project, name)
-    if abort and not as_json and (found := worktree_abort.preview(app, path)).losses:
+    path = listing.folder_named(project, name)
+    if undo and not as_json and (found := abort.preview(app, path)).losses:
         heading = f"Aborting the {found.operation} takes this out of {found.path}, and keeps a copy:"
         click.echo(printable("\n  ".join([heading, *found.losses])), err=True)
         if sys.stdin.isatty():
             click.confirm("Abort it?", abort=True, err=True)
-    result = worktree_abort.abort(app, path) if abort else worktree_merge.merge(app, path, into=into, rebase=rebase)
+    result = abort.abort(app, path) if undo else merge.merge(app, path, into=into, rebase=rebase)
     emit(result, as_json, result.message.splitlines)
-    if not (result.merged or abort):
+    if not (result.merged or undo):
         sys.exit(1)
 
 
@@ -82,20 +79,19 @@ def merge(name: str | None, into: str | None, rebase: bool, abort: bool, project
 @click.option("--delete-branch", is_flag=True, help="Delete its branch too.")
 @click.option("--confirm", metavar="CODE", help="Discard what an earlier call named along with this code.")
 @in_project
-@as_json
 def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, as_json: bool) -> None:
     """Remove a worktree. If anything would be lost, name it and ask first."""
-    app, path = _with_sessions(), worktree_listing.folder_named(project, name)
+    app, path = _with_sessions(), listing.folder_named(project, name)
     # So that a folder that is gone can be traced to its repository.
     if not path.exists():
-        worktree_listing.listing(app, project)
-    result = worktree_removal.remove(app, path, delete_branch=delete_branch, confirmation=confirm)
+        listing.listing(app, project)
+    result = removal.remove(app, path, delete_branch=delete_branch, confirmation=confirm)
     while not result.removed and not as_json:
         click.echo(printable("\n  ".join([f"Removing {path} would discard:", *result.losses])), err=True)
         if not sys.stdin.isatty():
             raise ThenqError(f"Nothing was removed. To discard exactly this, add: --confirm {result.confirmation}")
         click.confirm("Discard this?", abort=True, err=True)
-        result = worktree_removal.remove(app, path, delete_branch=delete_branch, confirmation=result.confirmation)
+        result = removal.remove(app, path, delete_branch=delete_branch, confirmation=result.confirmation)
     emit(result, as_json, lambda: [f"removed: {path}"])
     if not result.removed:
         sys.exit(1)

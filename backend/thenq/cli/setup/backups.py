@@ -5,13 +5,13 @@ from datetime import datetime
 
 import click
 
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, table
+from thenq.cli.command import Group
+from thenq.cli.output import emit, table, warn
 from thenq.core import time_format
-from thenq.services.setup.backups import restore as restoring
+from thenq.services.setup.backups.restore import Restored, restore
 from thenq.store import backups
 
-commands = click.Group()
+commands = Group()
 
 
 @commands.group()
@@ -20,7 +20,6 @@ def backup() -> None:
 
 
 @backup.command("list")
-@as_json
 def list_backups(as_json: bool) -> None:
     """List the backups, newest first, and check each."""
     found = [(each, backups.damage(each.path)) for each in backups.listing()]
@@ -40,18 +39,17 @@ def list_backups(as_json: bool) -> None:
     emit(described, as_json, lambda: table(rows) or ["There is no backup yet. The app makes one at each start."])
 
 
-@backup.command()
+@backup.command("restore")
 @click.argument("name", required=False)
-@as_json
-def restore(name: str | None, as_json: bool) -> None:
+def restore_backup(name: str | None, as_json: bool) -> None:
     """Restore that backup, or the newest sound one, with all that has happened since. The old files are kept."""
-    restored = restoring.restore(name)
+    restored = restore(name)
     emit(restored, as_json, lambda: _summary(restored))
-    for warning in () if as_json else restored.warnings:
-        warn(warning)
+    if not as_json:
+        warn(*restored.warnings)
 
 
-def _summary(restored: restoring.Restored) -> Iterator[str]:
+def _summary(restored: Restored) -> Iterator[str]:
     source = f"the backup {restored.backup}" if restored.backup else "the journal alone, as no backup is sound"
     yield f"Restored {_notes(restored.notes)} from {source}."
     yield f"The earlier files are kept in {restored.kept}."

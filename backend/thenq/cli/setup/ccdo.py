@@ -1,6 +1,5 @@
-"""Commands that bring notes in from another tool, and take them out."""
+"""`thenq import ccdo`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,14 +7,14 @@ import click
 import msgspec
 
 from thenq.cli import client
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app
+from thenq.cli.command import Group
+from thenq.cli.output import emit, warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
+from thenq.services.app import App
 from thenq.services.setup import import_ccdo
-from thenq.services.views import note_views
 
-commands = click.Group()
+commands = Group()
 _SHOWN_LINES = 50
 
 
@@ -33,12 +32,10 @@ def import_from() -> None:
     help="ccdo's config.json, if it is neither in DIR nor in its usual place.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
-@as_json
-def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool) -> None:
+def ccdo(app: App, folder: Path | None, config: Path | None, dry_run: bool, as_json: bool) -> None:
     """Import ccdo's queue, history, auto choices and settings. It sends nothing. An unreadable task exits with 1."""
     from thenq.services.sessions import discovery
 
-    app = open_app()
     try:
         # A note can join only a session that thenq knows of.
         if not (client.settles_running() and client.refresh()):
@@ -47,17 +44,9 @@ def ccdo(folder: Path | None, config: Path | None, dry_run: bool, as_json: bool)
     except (ThenqError, OSError) as error:
         raise ThenqError(f"Nothing was imported. {error}") from None
     emit(report, as_json, lambda: _summary(report))
-    for line in () if as_json else (*_cut("not imported", report.problems), *_cut("warning", report.warnings)):
-        warn(line)
+    if not as_json:
+        warn(*_cut("not imported", report.problems), *_cut("warning", report.warnings))
     click.get_current_context().exit(int(bool(report.problems)))
-
-
-@commands.command()
-@click.option("--json", is_flag=True, hidden=True, expose_value=False)
-def export() -> None:
-    """Print every note as a line of JSON: the open ones in queue order, then the closed ones, oldest first."""
-    sys.stdout.buffer.writelines(msgspec.json.encode(note) + b"\n" for note in note_views.every_note(open_app()))
-    sys.stdout.buffer.flush()
 
 
 def _summary(report: import_ccdo.Report) -> Iterator[str]:

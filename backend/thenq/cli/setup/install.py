@@ -1,19 +1,48 @@
-"""Commands that give thenq its place on the desktop and in the shell, and that take it away."""
+"""Commands that add thenq to the agents, the desktop and the shell, and remove it again."""
 
 import shlex
 import shutil
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import click
+from click.shell_completion import get_completion_class
 
-from thenq.cli.store import as_json, emit, run_each
+from thenq.cli import client
+from thenq.cli.command import Group
+from thenq.cli.output import emit, warn
+from thenq.core.errors import ThenqError
 from thenq.system.files import own_files
 from thenq.system.install import completion_files
 
-commands = click.Group()
+commands = Group()
+agent_option = click.option("--agent", "agent_id", metavar="NAME", help="Only for this agent.")
 _ICON_PIXELS = 512
+
+
+@commands.command("install-hooks")
+@click.option("--dry-run", is_flag=True, help="Show what would be written.")
+@agent_option
+def install_hooks(dry_run: bool, agent_id: str | None) -> None:
+    """Add thenq's hooks and commands to the settings of each agent that is found."""
+    from thenq.agents import registry
+    from thenq.services.setup.hooks import install
+
+    agents = [registry.Registry().named(agent_id)] if agent_id else install.found_agents()
+    _run_each(install.install(agent, dry_run=dry_run) for agent in agents)
+
+
+@commands.command("uninstall-hooks")
+@agent_option
+def uninstall_hooks(agent_id: str | None) -> None:
+    """Take them out again."""
+    from thenq.agents import registry
+    from thenq.services.setup.hooks import removal
+
+    agents = [registry.Registry().named(agent_id)] if agent_id else registry.BUILT_IN
+    if not _run_each(map(removal.uninstall, agents)):
+        click.echo("No hooks were installed.")
 
 
 @commands.command("install-desktop")
@@ -21,7 +50,7 @@ _ICON_PIXELS = 512
 def install_desktop(no_launcher: bool) -> None:
     """Add thenq to the desktop's applications, and Tab completion to bash, zsh and fish."""
     shells = filter(shutil.which, completion_files.places())
-    run_each([*([] if no_launcher else [_add_launcher()]), *map(_add_completion, shells)])
+    _run_each([*([] if no_launcher else [_add_launcher()]), *map(_add_completion, shells)])
 
 
 @commands.command()
@@ -33,7 +62,6 @@ def completion(shell: str) -> None:
 
 @commands.command()
 @click.argument("switch", type=click.Choice(["on", "off", "status"]), default="status")
-@as_json
 def autostart(switch: str, as_json: bool) -> None:
     """Start thenq at login, or stop doing so. With no argument, say which it is."""
     from thenq.system.install import autostart
@@ -52,15 +80,14 @@ def autostart(switch: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def uninstall(purge: bool, yes: bool) -> None:
     """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
-    from thenq.cli.app import quit_app
     from thenq.services.setup import uninstall
     from thenq.system.install import removal
 
     if purge and not yes and sys.stdin.isatty():
         click.confirm("Delete all of thenq's notes, history and settings for good?", abort=True)
-    click.get_current_context().invoke(quit_app)
+    client.stop()
     # After a failure the program and its backups stay, for another try.
-    run_each(uninstall.jobs())
+    _run_each(uninstall.jobs())
     # This may be running in one of the shells that are about to end, so nothing is printed until all is done.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     lines = list(uninstall.end_shells())
@@ -69,6 +96,22 @@ def uninstall(purge: bool, yes: bool) -> None:
     else:
         lines += (f"Kept your data in {folder}." for folder in removal.data_folders())
     click.echo("\n".join([*lines, removal.remove_program()]))
+
+
+def _run_each(jobs: Iterable[Iterable[str]]) -> bool:
+    """Print their lines, and say whether there were any. One that fails does not stop the others."""
+    printed = failed = False
+    for job in jobs:
+        try:
+            for line in job:
+                click.echo(line)
+                printed = True
+        except (ThenqError, OSError) as error:
+            warn(error)
+            failed = True
+    if failed:
+        click.get_current_context().exit(1)
+    return printed
 
 
 def _add_launcher() -> Iterator[str]:
@@ -89,8 +132,6 @@ def _add_completion(shell: str) -> Iterator[str]:
 
 
 def _script(shell: str) -> str:
-    from click.shell_completion import get_completion_class
-
     kind = get_completion_class(shell)
     assert kind is not None
     completer = kind(click.get_current_context().find_root().command, {}, "thenq", "_THENQ_COMPLETE")

@@ -9,9 +9,9 @@ import msgspec
 from packaging.version import Version
 
 from thenq import __version__
-from thenq.cli import app as running
 from thenq.cli import client
-from thenq.cli.store import as_json, emit
+from thenq.cli.command import Group
+from thenq.cli.output import emit
 from thenq.core.errors import ThenqError
 from thenq.core.setup import releases
 from thenq.services.app import App
@@ -19,7 +19,7 @@ from thenq.services.setup import updates
 from thenq.system import files, paths
 from thenq.system.install import installation, source
 
-commands = click.Group()
+commands = Group()
 _NO_SOURCE = (
     "No git repository is known as the source of this install, so nothing was contacted. "
     "To update, get a newer copy the way you got this one."
@@ -29,7 +29,6 @@ _LISTED_RELEASES = 10
 
 @commands.command()
 @click.option("--check", is_flag=True, help="Ask the repository that thenq was installed from for a newer release.")
-@as_json
 def version(check: bool, as_json: bool) -> None:
     """Print the version."""
     url = source.find()
@@ -110,7 +109,7 @@ def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> N
         try:
             with installation.undone_on_failure(change.parts):
                 if started:
-                    click.get_current_context().invoke(running.quit_app)
+                    client.stop()
                 click.echo("Installing...", err=True)
                 updates.install(change.command)
                 updates.try_out(wanted)

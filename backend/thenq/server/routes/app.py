@@ -13,10 +13,9 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId, SessionId
-from thenq.core.malformed import MALFORMED
 from thenq.core.windows import WindowName, Windows
 from thenq.server.feed import Feed
-from thenq.server.site import Routes, answer
+from thenq.server.site import Routes, answer, decode
 from thenq.server.sockets import WebSocket
 from thenq.services import ingest
 from thenq.services.app import App
@@ -77,10 +76,10 @@ def live(app: App, connection: WebSocket) -> None:
     editing: NoteId | None = None
     feed = Feed(app, connection)
     try:
-        with app.changes.subscribed(feed.mark), contextlib.suppress(ThenqError, *MALFORMED):
+        with app.changes.subscribed(feed.mark), contextlib.suppress(ThenqError):
             feed.mark(None)
             while True:
-                before, editing = editing, msgspec.json.decode(connection.receive() or "", type=Editing).note
+                before, editing = editing, decode(connection.receive() or "", Editing).note
                 if editing is not None:
                     editors.open(editing)
                 if before is not None:

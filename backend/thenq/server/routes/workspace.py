@@ -1,13 +1,11 @@
 """Routes for what the user sees beside an agent: its files, its terminals and its TODO.md."""
 
-from flask import current_app
 from msgspec import Struct
 
 from thenq.core.ids import SessionId
 from thenq.server import terminal
 from thenq.server.routes.delivery import armed_view
 from thenq.server.site import Routes
-from thenq.server.sockets import WebSocket
 from thenq.services.app import App
 from thenq.services.workspace import code_diff, code_files, terminal_views
 from thenq.services.workspace.terminal_views import Kind
@@ -15,6 +13,7 @@ from thenq.services.workspace.todo import drafts, saves, sync, trust
 from thenq.services.workspace.workspace_views import FileForm
 
 routes, page_routes = Routes("todo", "/api/sessions/<session_id>/todo"), Routes("workspace", "")
+page_routes.get("/ws/sessions/<session_id>/<any(agent, shell):kind>")(terminal.stream)
 
 
 class Reading(Struct):
@@ -55,11 +54,6 @@ def save(app: App, session_id: SessionId, body: Saving) -> object:
 @page_routes.get("/api/sessions/<session_id>/diff")
 def diff(app: App, session_id: SessionId) -> object:
     return code_diff.diff(app.sessions.get(session_id))
-
-
-@page_routes.get("/ws/sessions/<session_id>/<any(agent, shell):kind>")
-def stream(app: App, session_id: SessionId, kind: Kind, connection: WebSocket) -> None:
-    terminal.stream(app, connection, session_id, kind, current_app.extensions["free_views"])
 
 
 @page_routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")

@@ -1,15 +1,35 @@
-"""Commands that take the user's own words, which may begin with a dash."""
+"""How a function becomes a command, and how it takes the user's own words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TextIO
 
 import click
+
+from thenq.cli.store import open_app
+from thenq.core.errors import ThenqError
+from thenq.core.notes.note import MAX_CHARS
 
 # Editors and chat apps turn two hyphens into a dash.
 _FLAG = re.compile(r"(?P<dashes>--?|[–—])(?P<name>[A-Za-z][\w-]*)(?:=.*)?", re.DOTALL)
 
 
-class FreeText(click.Command):
+class Command(click.Command):
+    """A function with a parameter `app` gets the opened store, and one with `as_json` gets the flag --json."""
+
+    def __init__(self, name: str, callback: Callable[..., None], **attributes: Any) -> None:
+        super().__init__(name, callback=callback, **attributes)
+        if "app" in callback.__annotations__:
+            self.callback = lambda **arguments: callback(open_app(), **arguments)
+        if "as_json" in callback.__annotations__:
+            self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+
+
+class Group(click.Group):
+    command_class, group_class = Command, type
+
+
+class FreeText(Command):
     """A word that is shaped like a flag is one, wherever it stands. Any other, such as `- first point`, is text."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -35,6 +55,23 @@ class FreeText(click.Command):
             else:
                 text.append(word)
         return super().parse_args(ctx, [*flags, "--", *text])
+
+
+def text_from(words: Sequence[str]) -> str:
+    """The words, or standard input for `-`."""
+    if list(words) != ["-"]:
+        return " ".join(words)
+    with standard_input() as stream:
+        text = stream.read(MAX_CHARS + 1)
+    # UTF-16 with no BOM passes for UTF-8.
+    if "\0" in text[:2]:
+        raise ThenqError("Standard input is not UTF-8 text.")
+    return text
+
+
+def standard_input() -> TextIO:
+    """As UTF-8 whatever the locale, without a BOM, and with plain line ends."""
+    return open(0, encoding="utf-8-sig", errors="surrogateescape", closefd=False)
 
 
 def _is_meant_as_flag(word: str, known: dict[str, click.Option]) -> bool:

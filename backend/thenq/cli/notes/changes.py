@@ -1,4 +1,4 @@
-"""Commands that change notes. They work while the app is stopped."""
+"""Commands that change notes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from thenq.cli import client
-from thenq.cli.free_text import FreeText
-from thenq.cli.output import warn
-from thenq.cli.store import as_json, emit, open_app, tab_of, text_from
+from thenq.cli.command import FreeText, Group, text_from
+from thenq.cli.output import emit, warn
+from thenq.cli.store import open_app, tab_of
 from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.notes.note import Note, Status, session_of
 from thenq.core.time_format import in_full
@@ -17,7 +17,7 @@ from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
 from thenq.services.views import note_views
 
-commands = click.Group()
+commands = Group()
 note_argument = click.argument("note_id", metavar="ID")
 _CONDITIONS = (
     click.option("--park", "parked", is_flag=True, help="Auto never sends it."),
@@ -40,10 +40,10 @@ def condition_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--project", metavar="NAME", help="A label to file the note under.")
 @click.option("--command", is_flag=True, help="The text is an agent command, such as /compact or !make.")
 @condition_options
-@as_json
-def add(text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool, **wanted: Any) -> None:
+def add(
+    app: App, text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool, **wanted: Any
+) -> None:
     """Park a note and print its id. `-` reads standard input, and all that follows `--` is text."""
-    app = open_app()
     session = None if target == IDEABOX else tab_of(app, target)
     note = queue.add(
         app, text_from(text), session, project=project, command=command, conditions=Wanted(**wanted).read()
@@ -55,13 +55,11 @@ def add(text: tuple[str, ...], target: str, project: str | None, command: bool, 
 @commands.command()
 @note_argument
 @condition_options
-@as_json
-def conditions(note_id: NoteId, as_json: bool, **wanted: Any) -> None:
+def conditions(app: App, note_id: NoteId, as_json: bool, **wanted: Any) -> None:
     """Replace a note's conditions. With none given, it becomes a plain note."""
-    app = open_app()
     before = app.notes.get(note_id).status
     note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
-    _tell_if_called_back(before, note)
+    _tell_if_disarmed(before, note)
     _tell_time(note)
     _report(app, note, as_json, f"conditions set: {note_id}")
 
@@ -69,10 +67,8 @@ def conditions(note_id: NoteId, as_json: bool, **wanted: Any) -> None:
 @commands.command(cls=FreeText)
 @note_argument
 @click.argument("text", nargs=-1, required=True)
-@as_json
-def edit(note_id: NoteId, text: tuple[str, ...], as_json: bool) -> None:
+def edit(app: App, note_id: NoteId, text: tuple[str, ...], as_json: bool) -> None:
     """Replace a note's text. `-` reads standard input."""
-    app = open_app()
     _report(app, queue.edit(app, note_id, text=text_from(text)), as_json, f"edited: {note_id}")
 
 
@@ -80,7 +76,6 @@ def edit(note_id: NoteId, text: tuple[str, ...], as_json: bool) -> None:
 @note_argument
 @click.argument("target", metavar="[T]", required=False)
 @click.option("--position", type=click.IntRange(min=1), metavar="N", help="Its new place in its queue, from 1.")
-@as_json
 def move(note_id: NoteId, target: str | None, position: int | None, as_json: bool) -> None:
     """Move a note to another session, or to another place in its queue."""
     if (target is None) == (position is None):
@@ -91,47 +86,41 @@ def move(note_id: NoteId, target: str | None, position: int | None, as_json: boo
     else:
         before = app.notes.get(note_id).status
         note = queue.move(app, note_id, session_of(tab_of(app, target or "")))
-        _tell_if_called_back(before, note)
+        _tell_if_disarmed(before, note)
         _tell_time(note)
     _report(app, note, as_json, f"moved: {note_id}")
 
 
 @commands.command()
 @note_argument
-@as_json
-def done(note_id: NoteId, as_json: bool) -> None:
+def done(app: App, note_id: NoteId, as_json: bool) -> None:
     """Mark a note done, which releases the notes that wait for it."""
-    app = open_app()
     _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
 
 
 @commands.command()
 @note_argument
-@as_json
-def delete(note_id: NoteId, as_json: bool) -> None:
+def delete(app: App, note_id: NoteId, as_json: bool) -> None:
     """Delete a note. It stays in the history."""
-    app = open_app()
     _report(app, queue.close(app, note_id, deleted=True), as_json, f"deleted: {note_id}")
 
 
 @commands.command()
 @note_argument
-@as_json
-def restore(note_id: NoteId, as_json: bool) -> None:
+def restore(app: App, note_id: NoteId, as_json: bool) -> None:
     """Bring a note back from the history. One that was sent before goes again only by `resend`.
 
     One that ran to its end stays done, and comes back as a parked copy.
     """
-    app = open_app()
     before = app.notes.get(note_id).closed_from
     note = queue.restore(app, note_id)
-    _tell_if_called_back(before, note)
+    _tell_if_disarmed(before, note)
     if note.id != note_id:
         warn(f"{note_id} ran to its end and stays done. {note.id} is a parked copy of it.")
     _report(app, note, as_json, f"restored: {note.id}")
 
 
-def _tell_if_called_back(before: Status | None, note: Note) -> None:
+def _tell_if_disarmed(before: Status | None, note: Note) -> None:
     if before == "armed" != note.status:
         warn(f"your Send is cancelled, and the note is {note.status.replace('_', ' ')}.")
 
@@ -148,6 +137,6 @@ def _tell_time(note: Note) -> None:
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
-        emit(note_views.of(app, note), as_json, list)
+        emit(note_views.of(app, note), as_json)
     else:
         click.echo(line)
