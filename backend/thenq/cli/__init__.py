@@ -66,8 +66,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        group: click.Group = importlib.import_module(f"thenq.cli.{_MODULES[cmd_name]}").commands
-        command = group.commands[cmd_name]
+        command: click.Command = importlib.import_module(f"thenq.cli.{_MODULES[cmd_name]}").commands.commands[cmd_name]
         if ctx.resilient_parsing:
             importlib.import_module("thenq.cli.completion").add_to(command)
         return command

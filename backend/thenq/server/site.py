@@ -75,7 +75,7 @@ def _call(view: View, arguments: dict[str, Any]) -> Response:
         except msgspec.ValidationError as error:
             raise ThenqError(f"The query is malformed: {error}.") from None
     if "connection" in wanted:
-        with closing(WebSocket(request.environ)) as connection, suppress(ConnectionClosed):
+        with closing(WebSocket(request.environ)) as connection, suppress(ConnectionClosed, OSError):
             view(connection=connection, **arguments)
         return Response()
     result = view(**arguments)

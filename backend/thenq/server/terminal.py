@@ -123,19 +123,18 @@ class Relay:
 def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind) -> None:
     """Runs until either end goes. If the terminal goes first, the page is told why."""
     free_views: threading.Semaphore = current_app.extensions["free_views"]
-    with contextlib.suppress(OSError):
+    try:
+        fit = decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
+        if not free_views.acquire(blocking=False):
+            raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
         try:
-            fit = decode(connection.receive(_FIRST_MESSAGE_SECONDS) or "", Fit)
-            if not free_views.acquire(blocking=False):
-                raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
-            try:
-                Relay(connection, TerminalView(app, session_id, kind, fit.size), fit).run()
-            finally:
-                free_views.release()
-        except UnavailableError as error:
-            _say(connection, type="closed", reason=error.reason)
-        except (ThenqError, OSError) as error:
-            _say(connection, type="closed", reason="failed", cause=str(error))
+            Relay(connection, TerminalView(app, session_id, kind, fit.size), fit).run()
+        finally:
+            free_views.release()
+    except UnavailableError as error:
+        _say(connection, type="closed", reason=error.reason)
+    except (ThenqError, OSError) as error:
+        _say(connection, type="closed", reason="failed", cause=str(error))
 
 
 def _say(connection: WebSocket, **message: object) -> None:

@@ -12,6 +12,7 @@ from thenq.cli.output import emit, warn
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
 from thenq.services.app import App
+from thenq.services.sessions import discovery
 from thenq.services.setup import import_ccdo
 
 commands = Group()
@@ -34,8 +35,6 @@ def import_from() -> None:
 @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
 def ccdo(app: App, folder: Path | None, config: Path | None, dry_run: bool, as_json: bool) -> None:
     """Import ccdo's queue, history, auto choices and settings. It sends nothing. An unreadable task exits with 1."""
-    from thenq.services.sessions import discovery
-
     try:
         # A note can join only a session that thenq knows of.
         if not (client.settles_running() and client.refresh()):
