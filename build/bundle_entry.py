@@ -9,9 +9,9 @@ from thenq.system.install import own_process
 own_process.restore_environment()
 # Only the app itself is worth a login shell, and a start from a terminal has the user's variables already.
 if not sys.argv[1:] and not os.isatty(0):
-    from thenq.cli import running
+    from thenq.cli import app
 
-    running.adopt_shell()
+    app.adopt_shell()
 elif sys.argv[1:] in (["serve"], ["start", "--here"]) and not os.isatty(0):
     own_process.add_login_path()
 main()

@@ -13,7 +13,7 @@ SESSIONS, MEGABYTES = 10, 60
 EVENTS, WARM_UP, EVENTS_A_TURN = 100_000, 10_000, 250
 # A leak of 12 bytes an event would exceed it.
 FLAT_MEGABYTES = 1
-LIBRARIES = ("flask", "flask_sock", "click", "msgspec", "psutil", "sqlite3", "markdown_it", "PIL.ImageDraw")
+LIBRARIES = ("flask", "simple_websocket", "click", "msgspec", "psutil", "sqlite3", "markdown_it", "PIL.ImageDraw")
 
 
 def tool_event(world, session, number):

@@ -13,7 +13,7 @@ import threading
 import time
 from pathlib import Path
 
-import thenq.server.backend  # noqa: F401 (imported once, so that a restart is only a fork)
+import thenq.server.app  # noqa: F401 (imported once, so that a restart is only a fork)
 from bench.faults.ledger import Ledger
 from thenq import cli
 from thenq.agents import registry

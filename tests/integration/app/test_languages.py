@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from thenq.cli.common import table
+from thenq.cli.output import table
 from thenq.store import catalog
 from thenq.system import paths
 

@@ -17,7 +17,7 @@ from harness.terminal import Terminal
 from harness.waiting import wait_for
 from harness.world import World
 from thenq.core.sessions.session import Pane
-from thenq.server.terminal_routes import MAX_UNDRAWN_BYTES
+from thenq.server.terminal import MAX_UNDRAWN_BYTES
 from thenq.system import tmux
 from thenq.system.tmux import clients as tmux_clients
 from thenq.system.tmux import sessions as tmux_sessions
