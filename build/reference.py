@@ -39,14 +39,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[st
         yield f"| {' | '.join([f'`{name}`', *cells])} |"
 
 
-def command_groups() -> dict[str, tuple[str, ...]]:
-    return {topic.replace("_", " ").capitalize(): names for topic, names in cli._TOPICS.items()}
-
-
 def commands() -> Iterator[str]:
     yield f"{_help(cli.thenq)}\n"
     context = click.Context(cli.thenq, info_name="thenq")
-    for title, names in command_groups().items():
+    for title, names in cli.GROUPS.items():
         yield f"## {title}\n"
         yield from _commands(cli.thenq, names, context)
 

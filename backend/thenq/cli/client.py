@@ -9,9 +9,8 @@ import msgspec
 from thenq.cli.output import warn
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.system import paths
+from thenq.system import paths, threads
 from thenq.system.process import instance, private_socket
-from thenq.system.threads import waiting
 
 _ANSWER_SECONDS = 30
 _START_SECONDS = 30
@@ -83,7 +82,7 @@ def start(*arguments: str, environment: dict[bytes, bytes] | None = None) -> Non
     from thenq.system.process import launch
 
     child = launch.start_detached(*arguments, env=environment)
-    waiting.until(lambda: is_running() or child.poll(), _START_SECONDS)
+    threads.until(lambda: is_running() or child.poll(), _START_SECONDS)
     if not is_running():
         raise ThenqError(f"The app did not start. See {paths.log_file()}.")
 
@@ -92,5 +91,5 @@ def stop() -> None:
     """Waits until it has stopped."""
     if settles_running():
         post("/control/quit")
-        if not waiting.until(lambda: not instance.is_held(), _QUIT_SECONDS):
+        if not threads.until(lambda: not instance.is_held(), _QUIT_SECONDS):
             raise ThenqError("The app has not stopped.")

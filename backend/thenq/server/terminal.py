@@ -97,7 +97,7 @@ class Relay:
         raise UnavailableError("detached")
 
     def _tell_screen(self) -> None:
-        sight = self._view.tmux.sight
+        sight = self._view.tmux.state
         screen = {**self._terminal.size._asdict(), "shared": sight.shared, "full_screen": sight.full_screen}
         screen["smallest"] = self._view.smallest._asdict()
         if screen != self._told:

@@ -13,8 +13,8 @@ from thenq.cli import client
 from thenq.cli.command import Group
 from thenq.cli.output import emit, warn
 from thenq.core.errors import ThenqError
+from thenq.system import paths
 from thenq.system.files import own_files
-from thenq.system.install import completion_files
 
 commands = Group()
 agent_option = click.option("--agent", "agent_id", metavar="NAME", help="Only for this agent.")
@@ -49,12 +49,12 @@ def uninstall_hooks(agent_id: str | None) -> None:
 @click.option("--no-launcher", is_flag=True, help="Only the completions, for a machine without a desktop.")
 def install_desktop(no_launcher: bool) -> None:
     """Add thenq to the desktop's applications, and Tab completion to bash, zsh and fish."""
-    shells = filter(shutil.which, completion_files.places())
+    shells = filter(shutil.which, paths.completion_files())
     _run_each([*([] if no_launcher else [_add_launcher()]), *map(_add_completion, shells)])
 
 
 @commands.command()
-@click.argument("shell", type=click.Choice(list(completion_files.places())))
+@click.argument("shell", type=click.Choice(list(paths.completion_files())))
 def completion(shell: str) -> None:
     """Print a shell's completion script."""
     click.echo(_script(shell))
@@ -122,7 +122,7 @@ def _add_launcher() -> Iterator[str]:
 
 
 def _add_completion(shell: str) -> Iterator[str]:
-    path = completion_files.places()[shell]
+    path = paths.completion_files()[shell]
     if not own_files.place(path, _script(shell).encode()):
         yield f"Kept your own {path}."
     elif shell == "zsh":

@@ -23,10 +23,9 @@ from thenq.services.notes import queue_command
 from thenq.services.notes.editing import Editors
 from thenq.services.sessions import discovery
 from thenq.services.views import state_view
-from thenq.system import paths
+from thenq.system import paths, threads
 from thenq.system.install import installation
 from thenq.system.process import private_socket
-from thenq.system.threads import waiting
 
 page_routes, private_routes = Routes("page", ""), Routes("private", "")
 logger = logging.getLogger(__name__)
@@ -194,7 +193,7 @@ def quick(app: App, body: Tab) -> None:
 
 def _windows(app: App) -> Windows:
     # The desktop comes up a moment after the socket.
-    windows = waiting.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
+    windows = threads.until(lambda: app.window, _DESKTOP_SECONDS if current_app.config["WITH_DESKTOP"] else 0)
     if windows is None:
         raise ThenqError("This thenq runs without a window. Open the address that `thenq url` prints.")
     return windows
