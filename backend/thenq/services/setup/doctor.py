@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.setup import delivery_checks, desktop_checks
+from thenq.services.setup import desktop_checks
 from thenq.services.setup.backups import health
-from thenq.services.setup.hooks import ccdo as ccdo_hooks
+from thenq.services.setup.ccdo import ccdo_hooks
+from thenq.services.setup.diagnostics import delivery_checks
 from thenq.services.setup.hooks import install as hooks
 from thenq.services.setup.setup_views import Check
 from thenq.store import catalog

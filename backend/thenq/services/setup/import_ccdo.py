@@ -13,8 +13,7 @@ from thenq.core.ids import SessionId, new_note_id
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
-from thenq.services.setup import import_choices
-from thenq.services.setup.hooks import ccdo as ccdo_hooks
+from thenq.services.setup.ccdo import ccdo_choices, ccdo_hooks
 from thenq.store.ccdo import folders, preferences
 from thenq.store.ccdo.tasks import Found, Tasks
 from thenq.system import files
@@ -61,7 +60,7 @@ def run(app: App, folder: Path | None, config: Path | None, *, dry_run: bool) ->
     report = Report(str(folder), dry_run, problems=tasks.problems, warnings=list(ccdo_hooks.warnings()))
     with contextlib.suppress(_DryRun), contextlib.ExitStack() as undo:
         with app.database.transaction():
-            changes = import_choices.settle(app, settings, switches)
+            changes = ccdo_choices.settle(app, settings, switches)
             notes = _placed(app, _unknown(app, tasks.found, report), report.notes)
             if dry_run:
                 raise _DryRun

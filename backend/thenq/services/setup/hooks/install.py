@@ -12,7 +12,7 @@ from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.agents.shared.setup import Json, Setup, SharedFile
 from thenq.core.errors import ThenqError
-from thenq.services.setup.hooks.files import format_of, is_ours, is_theirs
+from thenq.services.setup.hooks.hook_files import format_of, is_ours, is_theirs
 from thenq.store import hook_installs
 from thenq.store.hook_installs import Install
 from thenq.system import files, paths

@@ -9,7 +9,7 @@ from pathlib import Path
 from thenq.agents.base import Agent
 from thenq.agents.shared.setup import MARK, Json, SharedFile
 from thenq.core.errors import ThenqError
-from thenq.services.setup.hooks.files import format_of, is_ours
+from thenq.services.setup.hooks.hook_files import format_of, is_ours
 from thenq.store import hook_installs
 from thenq.store.hook_installs import Install
 from thenq.system import files, paths

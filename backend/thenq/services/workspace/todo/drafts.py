@@ -15,7 +15,7 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import draft_bounds, log, sync, todo_file, trust
+from thenq.services.workspace.todo import draft_bounds, message_log, sync, todo_file, trust
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Todo
 from thenq.store.todo_links import Filing
@@ -67,7 +67,7 @@ def send(app: App, session_id: SessionId) -> Note:
         filed = next(each for each in todo.sections(text) if each.uuid == uuid)
         filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
         if old := todo_edits.outdated(filed):
-            log.keep_trimmed(file.path, text, old)
+            message_log.keep_trimmed(file.path, text, old)
         link = app.todo_links.of(session_id)
         app.todo_links.save(session_id, replace(link, filing=filing))
         try:

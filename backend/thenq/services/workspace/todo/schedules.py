@@ -11,7 +11,7 @@ from thenq.core.workspace import todo_edits
 from thenq.core.workspace.todo import Message, Section
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.workspace.todo import log
+from thenq.services.workspace.todo import message_log
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store.todo_links import Filed, Schedule
 
@@ -97,7 +97,7 @@ def _set_time(app: App, note: Note, at: float | None) -> None:
 def _end(app: App, session: Session, schedule: Schedule) -> None:
     with app.database.transaction():
         _forget(app, session, schedule)
-        log.follow_from_now(app, session, Filed(schedule.number, schedule.note, schedule.body))
+        message_log.follow_from_now(app, session, Filed(schedule.number, schedule.note, schedule.body))
 
 
 def _forget(app: App, session: Session, schedule: Schedule) -> None:

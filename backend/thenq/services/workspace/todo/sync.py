@@ -13,7 +13,7 @@ from thenq.services.delivery import schedule as delivery_schedule
 from thenq.services.delivery import send
 from thenq.services.jobs import survived
 from thenq.services.notes import queue
-from thenq.services.workspace.todo import draft_bounds, log, schedules, todo_file
+from thenq.services.workspace.todo import draft_bounds, message_log, schedules, todo_file
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.store.todo_links import Filed, Filing, Schedule
 
@@ -35,7 +35,7 @@ def sync(app: App, session_id: SessionId) -> None:
         _follow_disabled(app, session_id, file, section)
         uuid = claim(app, session, file, file.section(section.uuid))
         schedules.follow_notes(app, session, file, uuid)
-        log.follow_notes(app, session, file, uuid)
+        message_log.follow_notes(app, session, file, uuid)
 
 
 def try_sync(app: App, session_id: SessionId) -> None:
@@ -78,7 +78,7 @@ def finish(app: App, session: Session, filing: Filing) -> Note:
             )
             schedules.keep(app, session, schedule)
             return note
-        log.follow_from_now(app, session, Filed(filing.number, note.id, filing.body))
+        message_log.follow_from_now(app, session, Filed(filing.number, note.id, filing.body))
         # A Send does not outlast its session, so one that has ended takes none.
         return note if session.ended else send.mark_armed(app, note)
 

@@ -1,0 +1,1 @@
+"""Taking over from ccdo: its notes and choices, and a warning about its hooks."""
