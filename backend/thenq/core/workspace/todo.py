@@ -19,7 +19,7 @@ _BLANK_START = re.compile(r"\A\s*\n")
 _FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,})")
 # In a message, a line that would read as structure stands behind one more backslash.
 _STRUCTURE = r"(?=\\*(?:##? |### Message [0-9]|### WAIT))"
-_OF_A_SESSION = re.compile(
+_SESSION_LINE = re.compile(
     r"## \[(?:D|DELETED)\]|> (?:uuid|last|cira) *=|> dangerous\s*$|### WAIT\s*$|### Message [0-9]"
 )
 # In the heading of a message that the agent has not got, and that is not on its way.
@@ -65,7 +65,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def sections(text: str) -> list[Section]:
-    """Without those that jc ignores."""
+    """Leaves out those that jc ignores."""
     lines, found, inside = lines_of(text), [], False
     headings = [index for index, line in enumerate(lines) if line.startswith(("# ", "## "))]
     for start, end in zip(headings, [*headings[1:], len(lines)], strict=False):
@@ -77,7 +77,7 @@ def sections(text: str) -> list[Section]:
 
 
 def named(found: Sequence[Section], uuids: Iterable[str]) -> Section | None:
-    """The section of the first of these that has one."""
+    """The section of the first of these uuids that has one."""
     return next((section for uuid in uuids for section in found if section.uuid == uuid), None)
 
 
@@ -121,11 +121,11 @@ def closing_heading(text: str, section: Section) -> str | None:
     # A second `# Claude` is judged by what it leads to.
     skipped = rest[0].rstrip() == TOP and len(starts) > 2
     below = rest[starts[skipped] : starts[skipped + 1]]
-    return None if below[0].startswith("## ") and any(map(_OF_A_SESSION.match, below)) else rest[0].rstrip()
+    return None if below[0].startswith("## ") and any(map(_SESSION_LINE.match, below)) else rest[0].rstrip()
 
 
 def near_miss(text: str, wanted: str, start: int = 0, end: int | None = None) -> int | None:
-    """Where none of these lines is this heading: the first that is, but for case, spaces, level or what follows."""
+    """If none of these lines is the heading: the first that differs from it only in case, spaces, level or end."""
     pattern, lines = re.compile(rf"\s*#+\s*{wanted.lstrip('# ')}\b", re.I), lines_of(text)[start:end]
     if any(line.rstrip() == wanted for line in lines):
         return None

@@ -30,7 +30,7 @@ def with_wait(text: str, section: Section) -> str:
     """With a line to type in below it."""
     lines = lines_of(text)
     if section.wait is None:
-        at = _end_of_words(lines, section.line, section.end)
+        at = _end_of_text(lines, section.line, section.end)
         return _with_lines(text, at, at, [WAIT, ""] if at == section.end < len(lines) else [WAIT])
     if section.wait + 1 < section.end:
         return text
@@ -56,7 +56,7 @@ def with_draft_filed(text: str, section: Section, number: int, marker: str | Non
     """WAIT moves below the draft. With a `marker`, the time that the draft begins with goes."""
     assert section.wait is not None
     lines = lines_of(text)
-    end = _end_of_words(lines, section.wait, section.end)
+    end = _end_of_text(lines, section.wait, section.end)
     draft = lines[section.wait + 1 : end]
     if marker is not None:
         first = next(index for index, line in enumerate(draft) if line.strip())
@@ -90,7 +90,7 @@ def with_remark(text: str, message: Message, remark: Remark | None) -> str:
 
 
 def with_body(text: str, message: Message, body: str) -> str:
-    end = _end_of_words(lines_of(text), message.line, message.end)
+    end = _end_of_text(lines_of(text), message.line, message.end)
     return _with_lines(text, message.line + 1, end, todo.escaped(body).split("\n"))
 
 
@@ -98,7 +98,7 @@ def _marked(marker: str | None) -> str:
     return "" if marker is None else f" @jc({marker})"
 
 
-def _end_of_words(lines: list[str], heading: int, end: int) -> int:
+def _end_of_text(lines: list[str], heading: int, end: int) -> int:
     return next(index + 1 for index in reversed(range(heading, end)) if lines[index].strip())
 
 

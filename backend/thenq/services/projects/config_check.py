@@ -1,4 +1,4 @@
-"""What is wrong with the settings that hold in a directory, and what in them has no effect."""
+"""`thenq config check`: the errors in the settings that apply in a directory, and the keys that have no effect."""
 
 import contextlib
 import os
@@ -35,7 +35,7 @@ def findings(app: App, directory: Path) -> list[Finding]:
     found += [Finding("warning", str(resolved.root), each) for each in replace(resolved, problems=[]).warnings]
     default = resolved.values.default_preset
     known = [*(resolved.values.presets or {}), *(agent.id for agent in registry.BUILT_IN)]
-    if default and presets.spelled(default, known) is None:
+    if default and presets.find_name(default, known) is None:
         found.append(Finding("warning", str(resolved.root), f"default_preset is {default!r}, which is no preset."))
     return found
 
@@ -66,7 +66,7 @@ def _of_file(path: Path) -> Iterator[Finding]:
 
 def _ignored(path: Path, keys: list[str]) -> Iterator[Finding]:
     if keys:
-        # A key from a repository's JSON may be half a character.
+        # A key from a repository's JSON may hold a lone surrogate.
         message = f"{path} has keys that thenq ignores: {', '.join(keys)}.".encode(errors="replace").decode()
         if any(key.endswith(_APPROVAL_KEYS) for key in keys):
             message += " Only auto_approve, at the top of thenq's own settings, switches auto approval on."

@@ -45,7 +45,7 @@ def needs_arguments(program: list[str], arguments: list[str], agent: Agent) -> b
 
 
 def _script_index(words: list[str], agent: Agent) -> int | None:
-    """As in `bash -lc SCRIPT`."""
+    """The place of SCRIPT in a command such as `bash -lc SCRIPT`."""
     shell = next((index for index, word in enumerate(words) if _SHELL.fullmatch(word)), len(words))
     for index, word in enumerate(words[:-1]):
         if agent.recognises([word]):
@@ -71,9 +71,8 @@ def _resuming(script: str, agent: Agent, conversation: str | None) -> str | None
             continue
         wrapper = next((word for word in words[:own] if not _BEFORE_PROGRAM.fullmatch(word)), "")
         if wrapper not in _NO_WRAPPERS and words[:2] != ["command", "-v"]:
-            wanted = (
-                word if word in given else shlex.quote(word) for word in agent.launch_arguments(given, conversation)
-            )
+            arguments = agent.launch_arguments(given, conversation)
+            wanted = (word if word in given else shlex.quote(word) for word in arguments)
             changed = f"{changed[: command[own].end()]} {' '.join(wanted)}{changed[command[-1].end() :]}"
     return None if changed == script else changed
 

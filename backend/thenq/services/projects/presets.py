@@ -16,26 +16,25 @@ from thenq.system import git, paths
 
 def launchpad(app: App, directory: Path | str) -> project_views.Launchpad:
     resolved = project_settings.of(app, directory)
-    values, offered = resolved.values, resolved.untrusted
+    values = resolved.values
     presets = available(app, values)
     return project_views.Launchpad(
         root=str(resolved.root),
         is_git=git.checkout_of(directory) is not None,
         presets=[
-            project_views.Preset(name, shlex.join([*program(preset), *preset.args]), agent.id if agent else None)
+            project_views.Preset(name, shlex.join([*program(preset), *preset.args]), _agent_id(app, preset))
             for name, preset in presets.items()
-            for agent in [_known_agent(app, preset)]
         ],
         default_preset=_default(values, presets),
         copy_conversations=bool(values.copy_conversations),
         has_devcontainer=bool(values.devcontainer_exec),
-        untrusted=project_views.Untrusted(offered.lines, offered.digest) if offered else None,
+        untrusted=resolved.untrusted,
         problems=resolved.problems,
     )
 
 
 def available(app: App, values: ProjectSettings) -> dict[str, Preset]:
-    """The user's own, then one for each agent that is installed. What a container has installed cannot be told."""
+    """The user's own, then one for each installed agent. In a devcontainer, every agent counts as installed."""
     presets = dict(values.presets or {})
     for agent in app.agents.by_id.values():
         if agent.id not in presets and (values.devcontainer_exec or agent.find_program()):
@@ -46,7 +45,7 @@ def available(app: App, values: ProjectSettings) -> dict[str, Preset]:
 def chosen(app: App, resolved: Resolved, name: str | None) -> tuple[str, Preset]:
     presets = available(app, resolved.values)
     name = name or _default(resolved.values, presets) or registry.DEFAULT.id
-    if (known := spelled(name, presets)) is not None:
+    if (known := find_name(name, presets)) is not None:
         return known, presets[known]
     if name in app.agents.by_id:
         return name, _built_in(app.agents.by_id[name])
@@ -54,27 +53,25 @@ def chosen(app: App, resolved: Resolved, name: str | None) -> tuple[str, Preset]
     raise NotFoundError("\n".join([listing, *resolved.warnings]))
 
 
-def spelled(name: str, among: Collection[str]) -> str | None:
-    """As its preset has it, whatever the letter case."""
+def find_name(name: str, among: Collection[str]) -> str | None:
+    """Returns the name as it is spelled there. Letter case is ignored."""
     return name if name in among else next((known for known in among if known.casefold() == name.casefold()), None)
 
 
 def for_agent(app: App, resolved: Resolved, agent: Agent, name: str | None) -> tuple[str, Preset]:
-    """For going on with a conversation: the named preset if it is still there, else the one named after the agent."""
+    """For resuming a conversation: the named preset if it is still there, else the one named after the agent."""
     presets = available(app, resolved.values)
     for each in (name, agent.id):
-        if each in presets and (_known_agent(app, presets[each]) in (agent, None)):
+        if each in presets and _agent_id(app, presets[each]) in (agent.id, None):
             return each, presets[each]
     return agent.id, _built_in(agent)
 
 
 def agent_of(app: App, preset: Preset) -> Agent:
-    agent = _known_agent(app, preset)
-    if agent is None and preset.agent is not None:
-        raise NotFoundError(
-            f"A preset names the agent {preset.agent[:100]!r}. The agents are: {', '.join(app.agents.by_id)}."
-        )
-    return agent or registry.DEFAULT
+    agent_id, known = _agent_id(app, preset), app.agents.by_id
+    if agent_id is None and preset.agent is not None:
+        raise NotFoundError(f"A preset names the agent {preset.agent[:100]!r}. The agents are: {', '.join(known)}.")
+    return registry.DEFAULT if agent_id is None else known[agent_id]
 
 
 def program(preset: Preset) -> list[str]:
@@ -92,16 +89,16 @@ def words(command: str) -> list[str]:
 
 
 def _default(values: ProjectSettings, presets: dict[str, Preset]) -> str:
-    return spelled(values.default_preset or "", presets) or next(iter(presets), "")
+    return find_name(values.default_preset or "", presets) or next(iter(presets), "")
 
 
 def _built_in(agent: Agent) -> Preset:
     return Preset(command=shlex.quote(agent.program), agent=agent.id)
 
 
-def _known_agent(app: App, preset: Preset) -> Agent | None:
+def _agent_id(app: App, preset: Preset) -> str | None:
     agents = app.agents.by_id.values()
     if preset.agent is not None:
-        return next((agent for agent in agents if preset.agent in (agent.id, agent.ccmanager_name)), None)
+        return next((agent.id for agent in agents if preset.agent in (agent.id, agent.ccmanager_name)), None)
     names = [word.rpartition("/")[2] for word in [*preset.command.split(), *preset.args]]
-    return next((agent for name in names for agent in agents if agent.program == name), None)
+    return next((agent.id for name in names for agent in agents if agent.program == name), None)

@@ -1,4 +1,4 @@
-"""The settings that hold in a directory, and trust in those that its repository brings."""
+"""The settings that apply in a directory, and the user's trust in those that come with its repository."""
 
 import contextlib
 import hashlib
@@ -14,25 +14,19 @@ from msgspec.structs import replace
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.projects.project import ProjectSettings
 from thenq.services.app import App
+from thenq.services.projects.project_views import Untrusted
 from thenq.store import project_files
 from thenq.system import files, git, paths
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import worktrees
 
 _TRUSTED = "trusted:"
-
-
-class Offered(Struct, frozen=True):
-    """What a repository's files would have thenq run."""
-
-    lines: list[str]
-    digest: str
 
 
 class Resolved(Struct, frozen=True):
     root: Path
     values: ProjectSettings
-    # What was skipped for want of trust.
-    untrusted: Offered | None
+    # What was skipped, since the user has not trusted it.
+    untrusted: Untrusted | None
     # Files that could not be read.
     problems: list[str]
 
@@ -59,38 +53,38 @@ def root_of(directory: Path | str) -> Path:
     if checkout.common_dir.name == ".git":
         return checkout.common_dir.parent
     with contextlib.suppress(ThenqError):
-        if (trees := git_worktrees.trees(checkout.root))[0].is_bare:
-            return git_worktrees.main_checkout(trees).path
+        if (trees := worktrees.trees(checkout.root))[0].is_bare:
+            return worktrees.main_checkout(trees).path
     return checkout.root
 
 
 def of(app: App, directory: Path | str) -> Resolved:
-    """From the lowest: CCManager's global file, thenq's settings, the repository's files, the `projects` setting."""
+    """Later sources win: CCManager's global file, thenq's settings, the repository's files, the `projects` setting."""
     root, problems = root_of(directory), list[str]()
     values = _read([project_files.ccmanager_global_file()], problems).under(_global(app))
-    own = _of_repository(root, problems)
-    offered = _offered(own, root)
-    trusted = offered is None or app.choices.recall(f"{_TRUSTED}{root}") == offered.digest
+    own = _read(_repository_files(root), problems)
+    risky = _needing_trust(own, root)
+    trusted = risky is None or app.choices.recall(f"{_TRUSTED}{root}") == risky.digest
     values = values.under(own if trusted else _harmless(own, root))
-    for chosen in _chosen_for(app, root):
-        values = values.under(chosen)
-    return Resolved(root, values, None if trusted else offered, problems)
+    for entry in _project_entries(app, root):
+        values = values.under(entry)
+    return Resolved(root, values, None if trusted else risky, problems)
 
 
-def has_its_own(app: App, root: Path) -> bool:
-    return bool(_chosen_for(app, root)) or any(map(os.path.lexists, files_of(root)[1:]))
+def has_own_settings(app: App, root: Path) -> bool:
+    return bool(_project_entries(app, root)) or any(map(os.path.lexists, _repository_files(root)))
 
 
 def trust(app: App, directory: Path | str, digest: str | None = None) -> list[str]:
     """Returns what is trusted. With a `digest`, only if that is still what the files say."""
     root, problems = root_of(directory), list[str]()
-    offered = _offered(_of_repository(root, problems), root)
+    risky = _needing_trust(_read(_repository_files(root), problems), root)
     if problems:
         raise ThenqError(problems[0])
-    if digest is not None and (offered is None or offered.digest != digest):
+    if digest is not None and (risky is None or risky.digest != digest):
         raise StaleError("The repository's files have changed since they were shown, so nothing was trusted.")
-    app.choices.remember(f"{_TRUSTED}{root}", offered.digest if offered else None)
-    return offered.lines if offered else []
+    app.choices.remember(f"{_TRUSTED}{root}", risky.digest if risky else None)
+    return risky.lines if risky else []
 
 
 def distrust(app: App, directory: Path | str) -> None:
@@ -98,18 +92,18 @@ def distrust(app: App, directory: Path | str) -> None:
 
 
 def files_of(root: Path) -> list[Path]:
-    return [project_files.ccmanager_global_file(), root / project_files.CCMANAGER_NAME, root / project_files.OWN_NAME]
+    return [project_files.ccmanager_global_file(), *_repository_files(root)]
 
 
 def stamp(app: App, root: Path) -> object:
-    """Differs once `of` may say something else. It opens no file and runs no git."""
+    """Changes whenever the result of `of` may have. It opens no file and runs no git."""
     return app.settings, app.choices.recall(f"{_TRUSTED}{root}"), list(map(files.stamp, files_of(root)))
 
 
-def _chosen_for(app: App, root: Path) -> list[ProjectSettings]:
+def _project_entries(app: App, root: Path) -> list[ProjectSettings]:
     return [
-        chosen
-        for key, chosen in app.settings.projects.items()
+        entry
+        for key, entry in app.settings.projects.items()
         if key.startswith(("/", "~")) and "\0" not in key and Path(os.path.realpath(paths.from_user(key))) == root
     ]
 
@@ -120,8 +114,8 @@ def _global(app: App) -> ProjectSettings:
     return ProjectSettings(**{name: getattr(app.settings, name) for name in names & app.settings_file.written.keys()})
 
 
-def _of_repository(root: Path, problems: list[str]) -> ProjectSettings:
-    return _read([root / project_files.CCMANAGER_NAME, root / project_files.OWN_NAME], problems)
+def _repository_files(root: Path) -> list[Path]:
+    return [root / project_files.CCMANAGER_NAME, root / project_files.OWN_NAME]
 
 
 def _read(sources: list[Path], problems: list[str]) -> ProjectSettings:
@@ -135,17 +129,17 @@ def _read(sources: list[Path], problems: list[str]) -> ProjectSettings:
 
 
 def _harmless(own: ProjectSettings, root: Path) -> ProjectSettings:
-    """A link in the repository could lead a folder that seems to be inside it anywhere."""
+    """The part that needs no trust. A link in the repository could lead the folder of the worktrees anywhere."""
     harmless = own.harmless()
     parent = (root / (harmless.worktree_directory or "any")).parent
     is_linked = os.path.realpath(parent) != os.path.normpath(parent)
     return replace(harmless, worktree_directory=None) if is_linked else harmless
 
 
-def _offered(own: ProjectSettings, root: Path) -> Offered | None:
+def _needing_trust(own: ProjectSettings, root: Path) -> Untrusted | None:
     fields, harmless = msgspec.to_builtins(own), msgspec.to_builtins(_harmless(own, root))
     fields |= {f"preset {name!a}": preset for name, preset in fields.pop("presets", {}).items()}
     fields |= {f"status hook {state}": command for state, command in fields.pop("status_hooks", {}).items()}
     # As ASCII JSON, so that no character can hide a part of a command from the one who reads it.
     lines = [f"{name}: {json.dumps(value)}" for name, value in fields.items() if name not in harmless]
-    return Offered(lines, hashlib.sha256("\n".join(lines).encode()).hexdigest()) if lines else None
+    return Untrusted(lines, hashlib.sha256("\n".join(lines).encode()).hexdigest()) if lines else None

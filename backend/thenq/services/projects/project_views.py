@@ -28,6 +28,8 @@ class Preset(Struct):
 
 
 class Untrusted(Struct):
+    """What a repository's files would have thenq run."""
+
     lines: list[str]
     digest: str
 
@@ -60,7 +62,7 @@ class Started(Struct):
     cwd: str
     note: NoteId | None
     warnings: list[str]
-    # The one among them that says what was skipped for want of trust.
+    # The warning that lists what was skipped as untrusted.
     trust_warning: str | None
 
 
@@ -81,7 +83,7 @@ class Restorable(Struct):
     resumes: bool
 
 
-class Worktree(Struct):
+class Worktree(Struct, kw_only=True):
     path: str
     # None when no branch is checked out.
     branch: str | None
@@ -89,12 +91,12 @@ class Worktree(Struct):
     # Its folder is gone.
     missing: bool
     parent: str | None
-    ahead: int | None
-    behind: int | None
-    lines_added: int
-    lines_removed: int
+    ahead: int | None = None
+    behind: int | None = None
+    lines_added: int = 0
+    lines_removed: int = 0
     # The number of files that are changed or untracked.
-    uncommitted: int
+    uncommitted: int = 0
     in_progress: Literal["merge", "rebase"] | None
     # The ids of the live sessions in it.
     sessions: list[str]
@@ -110,7 +112,7 @@ class Created(Struct):
     path: str
     branch: str
     warnings: list[str]
-    # The one among them that says what was skipped for want of trust.
+    # The warning that lists what was skipped as untrusted.
     trust_warning: str | None
 
 

@@ -1,8 +1,10 @@
 """The list of projects: those that were registered, used, found under a root, or have a session."""
 
+import functools
 import os
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from thenq.core.errors import NotFoundError, ThenqError
@@ -14,12 +16,13 @@ from thenq.services.projects.project_views import Project
 from thenq.system import paths
 from thenq.system.files import folders
 
-_STANDING, _USED = "project:", "project_used:"
+# By path: whether the user has registered or forgotten it, and when it was last used.
+_STATUS, _USED = "project:", "project_used:"
 _REGISTERED, _FORGOTTEN = "registered", "forgotten"
 
 
 def directory_of(text: str) -> Path:
-    """A directory that exists, as the user has typed it."""
+    """Resolves a path that the user has typed. It must be a directory."""
     path = paths.from_user(text)
     if not text or not os.path.isdir(path):  # noqa: PTH112 (pathlib raises for a name that is too long)
         raise NotFoundError(f"There is no directory {text[:500]!r}.")
@@ -30,7 +33,7 @@ def add(app: App, directory: Path) -> Path:
     """Returns the project, which is the repository that the directory lies in."""
     root = project_settings.root_of(directory)
     with app.database.transaction():
-        app.choices.remember(f"{_STANDING}{root}", _REGISTERED)
+        app.choices.remember(f"{_STATUS}{root}", _REGISTERED)
         app.choices.remember(f"{_USED}{root}", str(time.time()))
     return root
 
@@ -42,7 +45,7 @@ def add_root(app: App, root: Path) -> None:
 
 
 def forget(app: App, text: str) -> Path:
-    """A root, or a project, whose folder may be gone. No file is touched."""
+    """Takes a root or a project off the list, also if its folder is gone. No file is touched."""
     path = _resolved(text)
     others = [each for each in app.settings.project_roots if _resolved(each) != path]
     if others != app.settings.project_roots:
@@ -54,7 +57,7 @@ def forget(app: App, text: str) -> Path:
     if str(project) not in known:
         raise NotFoundError(f"{path} is neither a project nor one of project_roots.")
     with app.database.transaction():
-        app.choices.remember(f"{_STANDING}{project}", _FORGOTTEN)
+        app.choices.remember(f"{_STATUS}{project}", _FORGOTTEN)
         app.choices.remember(f"{_USED}{project}", None)
     return project
 
@@ -70,39 +73,36 @@ def roots(app: App) -> list[Path]:
 
 def listed(app: App, search: str = "", warnings: list[str] | None = None) -> list[Project]:
     """Recent first, then by name. Each word of `search` must be in the path."""
-    standing, sessions = app.choices.recall_all(_STANDING), _sessions_by_project(app)
+    status, sessions = app.choices.recall_all(_STATUS), _sessions_by_project(app)
     used = {path: float(moment) for path, moment in app.choices.recall_all(_USED).items()}
-    for path, its_own in sessions.items():
-        used[path] = max(used.get(path, 0), *(max(each.created_at, each.turn.prompted_at) for each in its_own))
-    found = {path for path in _discovered(app, [] if warnings is None else warnings) if path not in standing}
+    for path, own in sessions.items():
+        used[path] = max(used.get(path, 0), *(max(each.created_at, each.turn.prompted_at) for each in own))
+    found = {path for path in _discovered(app, [] if warnings is None else warnings) if path not in status}
     words = search.casefold().split()
     matching = (path for path in found | used.keys() if all(word in path.casefold() for word in words))
     present = filter(os.path.isdir, matching)
     return [
-        _view(path, standing.get(path) == _REGISTERED, used.get(path), sessions.get(path, []))
+        _view(path, status.get(path) == _REGISTERED, used.get(path), sessions.get(path, []))
         for path in sorted(present, key=lambda path: (-used.get(path, 0), Path(path).name.casefold(), path))
     ]
 
 
-def _discovered(app: App, warnings: list[str]) -> list[str]:
-    found: list[Path] = []
+def _discovered(app: App, warnings: list[str]) -> Iterator[str]:
     for root in roots(app):
-        under = folders.repositories_under(root)
-        found += under.repositories
-        if under.cut_short:
+        found = folders.repositories_under(root)
+        yield from map(str, found.repositories)
+        if found.cut_short:
             warnings.append(
                 f"The search under {root} stopped at a limit: {folders.MAX_REPOSITORIES} repositories, "
                 f"{folders.MAX_FOLDERS} folders or {folders.MAX_SECONDS} s. Name a narrower root."
             )
-    return list(map(str, found))
 
 
 def _sessions_by_project(app: App) -> dict[str, list[Session]]:
-    live = [each for each in app.sessions.live() if each.cwd]
-    project_of = {cwd: str(project_settings.root_of(cwd)) for cwd in {each.cwd for each in live}}
-    sessions = defaultdict(list)
-    for each in live:
-        sessions[project_of[each.cwd]].append(each)
+    sessions, root_of = defaultdict(list), functools.cache(project_settings.root_of)
+    for each in app.sessions.live():
+        if each.cwd:
+            sessions[str(root_of(each.cwd))].append(each)
     return sessions
 
 

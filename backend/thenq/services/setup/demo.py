@@ -19,9 +19,11 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.setup.hooks import install as hooks
-from thenq.system import threads, tmux
+from thenq.system import tmux
 from thenq.system.desktop import display
 from thenq.system.process import launch, private_socket
+from thenq.system.threads import waiting
+from thenq.system.tmux import text as tmux_text
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -68,7 +70,7 @@ def _stage(app: App, socket: str, home: Path) -> None:
     queue.add(app, "Try a dark theme for the docs site", None)
     for role in cast.ROLES:
         (cwd := home / role.folder).mkdir()
-        session = ("new-session", "-d", "-s", role.folder, "-c", tmux.literal(str(cwd)))
+        session = ("new-session", "-d", "-s", role.folder, "-c", tmux_text.literal(str(cwd)))
         tmux.run(socket, "-f", os.devnull, *session, *cast.command(role))
     for role in cast.ROLES:
         _begin(app, role, str(home / role.folder))
@@ -88,7 +90,7 @@ def _begin(app: App, role: cast.Role, cwd: str) -> None:
 
 
 def _wait(probe: Callable[[], T | None]) -> T:
-    if not (value := threads.until(probe, _START_SECONDS)):
+    if not (value := waiting.until(probe, _START_SECONDS)):
         raise ThenqError("The demo did not start.")
     return value
 

@@ -13,7 +13,7 @@ from thenq.services.sessions import startup
 from thenq.services.setup.hooks import removal as hook_removal
 from thenq.system import paths, tmux
 from thenq.system.files import own_files
-from thenq.system.install import app_launcher, autostart
+from thenq.system.install import app_launcher, autostart, completion_files
 from thenq.system.process import processes
 from thenq.system.tmux import shells as tmux_shells
 
@@ -64,6 +64,6 @@ def _launcher() -> Iterator[str]:
 
 
 def _completions() -> Iterator[str]:
-    for path in filter(own_files.is_ours, paths.completion_files().values()):
+    for path in filter(own_files.is_ours, completion_files.places().values()):
         own_files.remove(path)
         yield f"Removed {path}."

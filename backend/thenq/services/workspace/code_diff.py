@@ -16,7 +16,7 @@ MAX_FILES = 500
 
 
 def diff(session: Session) -> Diff:
-    root = code_files.root_of(session)
+    root = code_files.existing_root(session.cwd)
     if not code_files.is_checkout(root):
         return Diff(in_git=False, files=[], cut=False)
     patch = git_changes.patch(root, MAX_BYTES, MAX_FILE_BYTES)

@@ -6,14 +6,13 @@ import itertools
 import os
 import stat
 from pathlib import Path
-from typing import Literal
 
 from thenq.agents import registry
 from thenq.core import line_ends
 from thenq.core.errors import NotFoundError, StaleError, ThenqError
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.workspace.workspace_views import CodeFile, FileForm, FileList
+from thenq.services.workspace.workspace_views import CodeFile, FileForm, FileList, FileProblem
 from thenq.system import files, git
 from thenq.system.files import user_files
 from thenq.system.git import changed_files
@@ -22,25 +21,21 @@ from thenq.system.git import changes as git_changes
 GLOBAL_TODO, PROJECT_TODO = "~global", "TODO.md"
 MAX_FILE_BYTES = 2 << 20
 MAX_LISTED = 200_000
-Problem = Literal["binary", "encoding", "huge"]
 
 
-def root_of(session: Session) -> Path:
-    """The root of its checkout, or its folder outside git."""
-    return _present_root(session.cwd)
-
-
-def todo_root_of(session: Session) -> Path:
-    """Its TODO.md stays the one where it began, also when the agent has entered a worktree."""
-    return _present_root(session.first_cwd)
+def existing_root(directory: str) -> Path:
+    if not directory or not Path(directory).is_dir():
+        raise NotFoundError(f"The session's folder {directory} is gone.")
+    return root_at(directory)
 
 
 def cited(session: Session, path: Path) -> str:
-    """As the agent would name it, which may run in a subfolder."""
+    """The path from the agent's folder, which may be below the root."""
     return _as_text(os.path.relpath(path, os.path.realpath(session.cwd)))
 
 
 def root_at(directory: str) -> Path:
+    """The root of its checkout. Outside git, the directory itself."""
     folder = Path(os.path.realpath(directory))
     checkout = git.checkout_of(folder)
     # `core.worktree` can name any folder as the root.
@@ -53,7 +48,7 @@ def is_checkout(root: Path) -> bool:
 
 
 def inside(root: Path, path: str) -> Path:
-    """Where a path of the project really leads."""
+    """Resolves a path of the project, and refuses one that leads out of it or into `.git`."""
     asked = Path(path)
     if not path or "\0" in path or asked.is_absolute() or ".." in asked.parts:
         raise ThenqError(f"{path!r} is not a path inside the project.")
@@ -69,7 +64,7 @@ def inside(root: Path, path: str) -> Path:
 
 def listing(session: Session) -> FileList:
     """Shortest first, which is the order that the picker searches in."""
-    root = root_of(session)
+    root = existing_root(session.cwd)
     modified = []
     if is_checkout(root):
         statuses = git_changes.statuses(root)
@@ -81,18 +76,17 @@ def listing(session: Session) -> FileList:
         limit = MAX_LISTED
     else:
         limit = changed_files.MAX_WALKED
-        paths = sorted(itertools.islice(changed_files.walked(str(root)), limit + 1))
-        paths = [os.fsencode(path).decode(errors="replace") for path in paths]
+        paths = list(map(_as_text, sorted(itertools.islice(changed_files.walked(str(root)), limit + 1))))
     return FileList(sorted(paths[:limit], key=len), modified[:limit], cut=len(paths) > limit)
 
 
 def read(app: App, session: Session, path: str, known: str | None = None) -> CodeFile:
     target = _located(app, session, path)
-    return _shown(session, target, path, content_of(target, path), known)
+    return _view(session, target, path, content_of(target, path), known)
 
 
 def save(app: App, session: Session, path: str, text: str, version: str, form: FileForm | None = None) -> CodeFile:
-    """Only over the version that the edit was made from. A file that is not there is made in `form`."""
+    """Refuses if the file has changed since `version`. A file that is not there is made in `form`."""
     target = _located(app, session, path)
     # Its own folder is made only once the save is sure to happen.
     with files.locked(next(filter(os.path.isdir, target.parents))):
@@ -103,14 +97,14 @@ def save(app: App, session: Session, path: str, text: str, version: str, form: F
             raise ThenqError(f"{target.name} is not a text file that can be edited here.")
         if files.is_read_only(target):
             raise ThenqError(f"{target.name} is read-only.")
-        model = _sample_of(form) if before is None else before.decode()
-        after = line_ends.restored(model, text).encode()
+        blank = ("\ufeff" if form.bom else "") + form.line_end if form else ""
+        after = line_ends.restored(blank if before is None else before.decode(), text).encode()
         if problem := problem_of(after):
             cause = f"the limit is {MAX_FILE_BYTES >> 20} MB" if problem == "huge" else "it has a NUL character"
             raise ThenqError(f"{target.name} was not saved: {cause}.")
         if after != before:
             user_files.write(target, after, over=before, mode=(form.mode & 0o777) | 0o600 if form else 0o666)
-    return _shown(session, target, path, after, _version(after))
+    return _view(session, target, path, after, _version(after))
 
 
 def content_of(target: Path, path: str) -> bytes | None:
@@ -127,7 +121,7 @@ def content_of(target: Path, path: str) -> bytes | None:
         raise ThenqError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def problem_of(content: bytes) -> Problem | None:
+def problem_of(content: bytes) -> FileProblem | None:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "encoding"
     if b"\0" in content:
@@ -141,15 +135,10 @@ def problem_of(content: bytes) -> Problem | None:
     return None
 
 
-def _present_root(directory: str) -> Path:
-    if not directory or not Path(directory).is_dir():
-        raise NotFoundError(f"The session's folder {directory} is gone.")
-    return root_at(directory)
-
-
 def _located(app: App, session: Session, path: str) -> Path:
     if path != GLOBAL_TODO:
-        return inside(todo_root_of(session) if path == PROJECT_TODO else root_of(session), path)
+        # A session keeps its first TODO.md, also after its agent has entered a worktree.
+        return inside(existing_root(session.first_cwd if path == PROJECT_TODO else session.cwd), path)
     agent = app.agents.of(session)
     home = session.place.agent_home or (agent if agent.home_folder else registry.DEFAULT).home(os.environ)
     # This one may be a link to anywhere, as into a repository of dotfiles.
@@ -160,7 +149,7 @@ def _version(content: bytes | None) -> str:
     return "" if content is None else hashlib.sha256(content).hexdigest()[:32]
 
 
-def _shown(session: Session, target: Path, path: str, content: bytes | None, known: str | None) -> CodeFile:
+def _view(session: Session, target: Path, path: str, content: bytes | None, known: str | None) -> CodeFile:
     version, problem, place = _version(content), problem_of(content or b""), _as_text(str(target))
     stored = None if problem or version == known else (content or b"").decode()
     return CodeFile(
@@ -182,10 +171,6 @@ def _form_of(target: Path, content: bytes) -> FileForm | None:
     except FileNotFoundError:
         return None
     return FileForm(mode, content.startswith(codecs.BOM_UTF8), line_ends.usual_end(content.decode()))
-
-
-def _sample_of(form: FileForm | None) -> str:
-    return "" if form is None else ("\ufeff" if form.bom else "") + form.line_end
 
 
 def _as_text(path: str) -> str:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+FileProblem = Literal["binary", "encoding", "huge"]
+
 
 class Unconfirmed(Struct):
     id: str
@@ -38,10 +40,10 @@ class CodeFile(Struct):
     # With plain line ends and no BOM. None when the asker has this version, or there is a problem.
     text: str | None
     read_only: bool
-    problem: Literal["binary", "encoding", "huge"] | None
+    problem: FileProblem | None
     # The global TODO.md's whole path, and otherwise the path that was asked for.
     name: str
-    # Where it really is.
+    # Its absolute path, with links resolved.
     place: str
     # Its path from the agent's folder.
     cited: str

@@ -1,4 +1,4 @@
-"""A new session's first note, which a start that fails keeps and the next try takes up."""
+"""A new session's first note. If the start fails, the note is kept, and the next try uses it again."""
 
 from thenq.core import holds
 from thenq.core.errors import ThenqError
@@ -13,37 +13,55 @@ from thenq.services.notes import queue
 _KEPT = "first-note:"
 
 
-def require_idea(app: App, note_id: NoteId) -> None:
-    note = app.notes.get(note_id)
-    if note.status not in WAITING or (note.session is not None and not _never_started(app.sessions.get(note.session))):
-        raise ThenqError(f"The note {note.id} is not waiting in the ideabox.")
+class FirstNote:
+    """It is given as `text`, as an `idea` from the ideabox, or not at all. `id` is set once it is armed."""
 
+    def __init__(self, app: App, directory: str, text: str | None, idea: NoteId | None) -> None:
+        self._app, self._directory, self._text, self._idea = app, directory, text, idea
+        self._stored_text = None if text is None else checked_text(text)
+        self._require_idea()
+        self.id: NoteId | None = None
 
-def keep(app: App, text: str, directory: str, worktree: str | None) -> Note:
-    """For a start that has failed before there was a tab."""
-    with app.database.transaction():
-        note = _kept(app, text, directory, failed_tabs(app, worktree or directory))
-        note = queue.add(app, text, None) if note is None else queue.move(app, note.id, None)
-        app.choices.remember(_KEPT + directory, note.id)
-        return note
+    def arm_in(self, session: Session) -> None:
+        """Inside a transaction. The tab of an earlier try is closed, unless other notes are in it."""
+        app, earlier, note = self._app, failed_tabs(self._app, session.cwd), None
+        if self._idea is not None:
+            self._require_idea()
+            note = queue.move(app, self._idea, session.id)
+        elif self._text is not None and (kept := self._kept(earlier)):
+            note = queue.move(app, kept.id, session.id)
+            app.choices.remember(_KEPT + self._directory, None)
+        elif self._text is not None:
+            note = queue.add(app, self._text, session.id)
+        for tab in earlier:
+            if not app.notes.open(tab.id):
+                queue.close_tab(app, tab.id)
+        if note is not None:
+            self.id = send.mark_armed(app, note, holds.overridable(force=False, now=False)).id
 
+    def failure(self, cause: str, worktree: str | None) -> ThenqError:
+        """The error for a start that has failed before there was a tab. The text goes to the ideabox."""
+        if self._text is None:
+            return ThenqError(cause)
+        app = self._app
+        with app.database.transaction():
+            note = self._kept(failed_tabs(app, worktree or self._directory))
+            note = queue.add(app, self._text, None) if note is None else queue.move(app, note.id, None)
+            app.choices.remember(_KEPT + self._directory, note.id)
+        return ThenqError(f"{cause} The note is kept in the ideabox as {note.id}.")
 
-def give(app: App, session: Session, directory: str, *, text: str | None, idea: NoteId | None) -> Note | None:
-    """Inside a transaction. The tab of an earlier try goes, unless other notes are in it."""
-    earlier = failed_tabs(app, session.cwd)
-    note = None
-    if idea is not None:
-        require_idea(app, idea)
-        note = queue.move(app, idea, session.id)
-    elif text is not None and (kept := _kept(app, text, directory, earlier)):
-        note = queue.move(app, kept.id, session.id)
-        app.choices.remember(_KEPT + directory, None)
-    elif text is not None:
-        note = queue.add(app, text, session.id)
-    for tab in earlier:
-        if not app.notes.open(tab.id):
-            queue.close_tab(app, tab.id)
-    return note and send.mark_armed(app, note, holds.overridable(force=False, now=False))
+    def _require_idea(self) -> None:
+        if self._idea is not None:
+            app, note = self._app, self._app.notes.get(self._idea)
+            if note.status not in WAITING or (note.session and not _never_started(app.sessions.get(note.session))):
+                raise ThenqError(f"The note {note.id} is not waiting in the ideabox.")
+
+    def _kept(self, tabs: list[Session]) -> Note | None:
+        """The note that an earlier try in this directory has left with the same text."""
+        idea = self._app.notes.find(NoteId(self._app.choices.recall(_KEPT + self._directory) or ""))
+        notes = [idea] if idea is not None and idea.session is None else []
+        notes += [note for tab in tabs for note in self._app.notes.open(tab.id)]
+        return next((note for note in notes if note.status in WAITING and note.text == self._stored_text), None)
 
 
 def failed_tabs(app: App, directory: str) -> list[Session]:
@@ -51,13 +69,6 @@ def failed_tabs(app: App, directory: str) -> list[Session]:
 
 
 def _never_started(tab: Session) -> bool:
-    is_new = tab.place.launch is not None and not tab.place.launch.restores and not tab.has_had_a_turn
+    launch = tab.place.launch
+    is_new = launch is not None and not launch.restores and not tab.has_had_a_turn
     return is_new and tab.ended and tab.exit.start_failure is not None
-
-
-def _kept(app: App, text: str, directory: str, tabs: list[Session]) -> Note | None:
-    """The same words for another directory are another note."""
-    idea = app.notes.find(NoteId(app.choices.recall(_KEPT + directory) or ""))
-    notes = [idea] if idea is not None and idea.session is None else []
-    notes += [note for tab in tabs for note in app.notes.open(tab.id)]
-    return next((note for note in notes if note.status in WAITING and note.text == checked_text(text)), None)

@@ -1,8 +1,8 @@
-"""Putting an agent into tmux, in a tab that exists before the agent does."""
+"""Starts an agent in tmux. Its tab is made first, so that the agent's first hook call finds it."""
 
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,28 +14,35 @@ from thenq.core.projects.project import Preset, ProjectSettings
 from thenq.core.sessions.session import Launch, Session
 from thenq.services.app import App
 from thenq.services.projects import preset_commands, presets
+from thenq.services.projects.launch.first_note import FirstNote
 from thenq.services.sessions import exits, restorable, resume_check, screen_watch, startup, tabs
+from thenq.services.workspace.todo import launch as todo_launch
 from thenq.system.process import user_command
 from thenq.system.tmux import sessions as tmux_sessions
 
 # It may have to build an image.
-UP_SECONDS = 1800
+_CONTAINER_SECONDS = 1800
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class LaunchPlan(Struct, frozen=True):
     settings: ProjectSettings
     preset_name: str
     preset: Preset
     agent: Agent
     environment: Mapping[str, str]
-    extra_arguments: tuple[str, ...] = ()
     # For this start only: a restore does not repeat them.
-    passing_arguments: tuple[str, ...] = ()
+    one_off_arguments: tuple[str, ...] = ()
     conversation: str | None = None
 
 
-def check(plan: Plan, directory: str) -> None:
-    """What is bound to fail is refused before anything is made."""
+def resuming(app: App, plan: LaunchPlan, tab: Session, conversation: str | None, warnings: list[str]) -> LaunchPlan:
+    """The plan for a tab that has run before, whose section of the TODO.md may ask for a flag."""
+    flags = todo_launch.permission_arguments(app, tab, plan.agent, warnings)
+    return replace(plan, one_off_arguments=flags, conversation=conversation)
+
+
+def check(plan: LaunchPlan, directory: str) -> None:
+    """Refuses a start that is bound to fail, before anything is made."""
     if plan.settings.devcontainer_up and not plan.settings.devcontainer_exec:
         raise ThenqError("devcontainer_up is set without devcontainer_exec, so there is no way into the container.")
     for program in ("tmux", _command(plan, plan.preset.args)[0]):
@@ -43,19 +50,18 @@ def check(plan: Plan, directory: str) -> None:
             raise ThenqError(f"{program} is not installed, or not on the PATH.")
 
 
-def bring_up(plan: Plan, directory: str) -> None:
-    if plan.settings.devcontainer_up:
-        user_command.run("devcontainer_up", plan.settings.devcontainer_up, plan.environment, directory, UP_SECONDS)
+def start_container(plan: LaunchPlan, directory: str) -> None:
+    if command := plan.settings.devcontainer_up:
+        user_command.run("devcontainer_up", command, plan.environment, directory, _CONTAINER_SECONDS)
 
 
 def launch(
-    app: App, plan: Plan, tab: Session, *, restores: bool = False, furnish: Callable[[Session], object] = bool
+    app: App, plan: LaunchPlan, tab: Session, *, restores: bool = False, note: FirstNote | None = None
 ) -> Session:
-    """`tab` is a new one or has ended. `furnish` runs in the transaction that opens it."""
+    """`tab` is a new one or has ended. The `note` is armed in the transaction that opens it."""
     command, fallback = _command(plan, plan.preset.args), _fallback(plan)
     started = Launch(
         preset=plan.preset_name,
-        extra_arguments=plan.extra_arguments,
         in_container=bool(plan.settings.devcontainer_exec),
         exit_name=os.urandom(8).hex(),
         fallback=None if fallback in (None, command) else tuple(fallback or ()),
@@ -65,22 +71,25 @@ def launch(
     )
     vacant = tabs.blank_tab(app, plan.agent, tab.cwd)
     vacant = replace(vacant, life="starting").with_place(launch=started, wrapped=started.in_container)
+    # An agent may be the one that calls thenq, and the new agent must not inherit its session.
+    nested = {key for agent in app.agents.by_id.values() for key in plan.environment if agent.is_session_variable(key)}
+    environment = {key: value for key, value in plan.environment.items() if key not in nested}
     with tabs.launching(app, tab.id):
         with app.database.transaction():
             stored = app.sessions.find(tab.id)
             if (stored is not None and not stored.ended) or restorable.holder(app, plan.conversation):
                 raise ThenqError("That conversation is open already.")
-            session = app.sessions.save(
-                _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
-            )
-            furnish(session)
+            session = _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
+            session = app.sessions.save(session)
+            if note is not None:
+                note.arm_in(session)
         screen_watch.forget(app, session)
         try:
             pane = tmux_sessions.start(
                 command,
                 session.cwd,
                 f"{plan.agent.id}-{Path(session.cwd).name}",
-                environment=_unnested(app, plan.environment),
+                environment=environment,
                 exit_file=exits.exit_file(started),
                 keep_pane=True,
             )
@@ -91,7 +100,7 @@ def launch(
 
 
 def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
-    """The next note was meant to follow in the same conversation. Else it waits for the user."""
+    """If a conversation that had turns cannot be resumed, the queue is held: its notes were meant to follow it."""
     if conversation is None and tab.has_had_a_turn and not tab.conversation.blank:
         return resume_check.held(tab, None, resume_check.not_saved(app, tab))
     if conversation is None:
@@ -99,18 +108,15 @@ def _in_conversation(app: App, tab: Session, conversation: str | None) -> Sessio
     return tab.with_conversation(id=conversation)
 
 
-def _fallback(plan: Plan) -> list[str] | None:
-    preset = plan.preset
-    if not preset.fallback_args and preset_commands.needs_arguments(
-        presets.program(preset), [*preset.args], plan.agent
-    ):
+def _fallback(plan: LaunchPlan) -> list[str] | None:
+    preset, program = plan.preset, presets.program(plan.preset)
+    if not preset.fallback_args and preset_commands.needs_arguments(program, [*preset.args], plan.agent):
         return None
     return _command(plan, preset.fallback_args)
 
 
-def _command(plan: Plan, arguments: tuple[str, ...]) -> list[str]:
-    given = [*arguments, *plan.extra_arguments]
-    given += [each for each in plan.passing_arguments if each not in given]
+def _command(plan: LaunchPlan, arguments: tuple[str, ...]) -> list[str]:
+    given = [*arguments, *(each for each in plan.one_off_arguments if each not in arguments)]
     command = preset_commands.for_agent(presets.program(plan.preset), given, plan.agent, plan.conversation)
     if plan.settings.devcontainer_exec:
         return [*presets.words(plan.settings.devcontainer_exec), *command]
@@ -120,13 +126,5 @@ def _command(plan: Plan, arguments: tuple[str, ...]) -> list[str]:
     return command
 
 
-def _find(program: str, plan: Plan) -> str | None:
+def _find(program: str, plan: LaunchPlan) -> str | None:
     return shutil.which(program, path=plan.environment.get("PATH"))
-
-
-def _unnested(app: App, environment: Mapping[str, str]) -> dict[str, str]:
-    """An agent may be the one that calls thenq."""
-    agents = app.agents.by_id.values()
-    return {
-        key: value for key, value in environment.items() if not any(each.is_session_variable(key) for each in agents)
-    }

@@ -1,4 +1,4 @@
-"""Bringing back the sessions that were lost, and saying which are not to come back."""
+"""Restores lost sessions, declines their restore, and quits an agent so that it is not offered for one."""
 
 import contextlib
 import os
@@ -16,11 +16,10 @@ from thenq.services.projects import presets, project_settings
 from thenq.services.projects.launch import launcher
 from thenq.services.projects.project_views import Restorable, Restored
 from thenq.services.sessions import discovery, exits, naming, resume_check
-from thenq.services.sessions import restorable as offers
-from thenq.services.workspace.todo import launch as todo_launch
+from thenq.services.sessions.restorable import conversation_of, offered
 from thenq.services.workspace.todo import sync as todo_sync
-from thenq.system import threads
-from thenq.system.process import processes
+from thenq.system.process import launch, processes
+from thenq.system.threads import waiting
 from thenq.system.tmux import sessions as tmux_sessions
 
 # An agent reports its end a moment before its process is gone.
@@ -30,35 +29,30 @@ _START_SECONDS = 30
 
 
 def restorable(app: App) -> list[Restorable]:
-    _settle(app)
-    return [
-        Restorable(
-            each.id,
-            naming.label(app, each),
-            each.agent_name,
-            each.cwd,
-            len(app.notes.open(each.id)),
-            offers.conversation_of(app, each) is not None,
-        )
-        for each in offers.offered(app)
-    ]
+    return [_view(app, session) for session in _lost_sessions(app)]
 
 
 def restore(app: App, ids: list[SessionId] | None, environment: Mapping[str, str] | None = None) -> list[Restored]:
     """One that is running is left alone. One that cannot be started says why, and the others still come back."""
     with app.restore_lock:
-        offered = _current_offers(app)
-        wanted = offered if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
+        discovery.catch_up(app)
+        lost = _lost_sessions(app)
+        wanted = lost if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
         if any(session.report is not None for session in wanted):
             raise ThenqError("This row is a script's report, which has no agent to start.")
-        begun = [_bring_back(app, each, environment or dict(os.environ)) for each in wanted if each.ended]
-    threads.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in begun), _START_SECONDS)
-    return [each if each.failure else _outcome(app, each) for each in begun]
+        results = [_start(app, each, environment or launch.child_environment()) for each in wanted if each.ended]
+    waiting.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in results), _START_SECONDS)
+    for result in results:
+        if not result.failure:
+            _record_outcome(app, result)
+    return results
 
 
 def decline(app: App, ids: list[SessionId] | None) -> None:
     """Their tabs and notes stay."""
-    ids = [session.id for session in _current_offers(app)] if ids is None else ids
+    if ids is None:
+        discovery.catch_up(app)
+        ids = [session.id for session in _lost_sessions(app)]
     with app.database.transaction():
         for session in map(app.sessions.get, ids):
             if session.ended:
@@ -77,102 +71,89 @@ def quit_agent(app: App, session_id: SessionId) -> None:
         if session.ended or session.place.pane is None:
             raise ThenqError("Only an agent that is running in tmux can be quit from here.")
         app.sessions.save(session.with_exit(kind="quit"))
-    if session.place.launch and session.place.launch.leader and processes.current(session.place.launch.leader):
+    leader, process = session.place.launch and session.place.launch.leader, session.place.process
+    if leader and processes.current(leader):
         tmux_sessions.close(session.place.pane)
-    elif session.place.process and processes.current(session.place.process):
+    elif process and processes.current(process):
         with contextlib.suppress(ProcessLookupError):
-            os.kill(session.place.process.pid, signal.SIGTERM)
-            # A suspended one would not hear it.
-            os.kill(session.place.process.pid, signal.SIGCONT)
+            os.kill(process.pid, signal.SIGTERM)
+            # A suspended process handles the signal only once it continues.
+            os.kill(process.pid, signal.SIGCONT)
 
 
-def _current_offers(app: App) -> list[Session]:
-    discovery.catch_up(app)
-    _settle(app)
-    return offers.offered(app)
+def _view(app: App, session: Session) -> Restorable:
+    notes, resumes = len(app.notes.open(session.id)), conversation_of(app, session) is not None
+    return Restorable(session.id, naming.label(app, session), session.agent_name, session.cwd, notes, resumes)
 
 
-def _settle(app: App) -> None:
+def _lost_sessions(app: App) -> list[Session]:
+    """Unclear exits are decided first, and each TODO.md is read, since `[D]` takes a session off the list."""
     for session in app.sessions.exited("unclear"):
         exits.settle(app, session)
     for session in app.sessions.exited("lost"):
         todo_sync.try_sync(app, session.id)
+    return offered(app)
 
 
-def _bring_back(app: App, session: Session, environment: Mapping[str, str]) -> Restored:
-    warnings: list[str] = []
-    trust_warning = None
+def _start(app: App, session: Session, environment: Mapping[str, str]) -> Restored:
+    result, process = Restored(session.id, session.cwd, None, [], None), session.place.process
     try:
-        if not Path(session.cwd).is_dir():
-            raise ThenqError(f"Its directory {session.cwd} is gone.")
-        resolved = project_settings.of(app, session.cwd)
-        plan = _plan(app, session, resolved, environment, warnings)
-        app.settings_file.require("presets", session.place.launch.preset if session.place.launch else plan.preset_name)
-        app.settings_file.require("projects")
-        trust_warning = resolved.trust_warning if resolved.trust_warning in warnings else None
+        plan = _plan(app, session, environment, result)
         launcher.check(plan, session.cwd)
-        _await_exit(session)
-        launcher.bring_up(plan, session.cwd)
+        if process is not None and not waiting.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
+            raise ThenqError(f"Its agent is still running, as process {process.pid}.")
+        launcher.start_container(plan, session.cwd)
         launched = launcher.launch(app, plan, session, restores=True)
+        if plan.conversation is None and launched.outcome.failure == resume_check.not_saved(app, launched):
+            result.warnings.append(f"{naming.label(app, launched)}: {launched.outcome.failure}")
     except ThenqError as error:
-        return _failed(app, Restored(session.id, session.cwd, None, warnings, trust_warning), str(error))
-    if plan.conversation is None and launched.outcome.failure == resume_check.not_saved(app, launched):
-        warnings.append(f"{naming.label(app, launched)}: {launched.outcome.failure}")
-    return Restored(session.id, session.cwd, None, warnings, trust_warning)
+        _record_failure(app, result, str(error))
+    return result
 
 
 def _has_settled(session: Session) -> bool:
     return not session.starting or session.turn.status == "waiting"
 
 
-def _outcome(app: App, begun: Restored) -> Restored:
-    session = app.sessions.get(begun.session)
+def _record_outcome(app: App, result: Restored) -> None:
+    session = app.sessions.get(result.session)
     if session.ended:
-        return _failed(app, begun, session.exit.start_failure or app.text("launch.gone"))
-    if cause := resume_check.failure_of(session):
-        return _with_failure(begun, f"{naming.label(app, session)}: {cause}")
-    return replace(begun, starting=session.starting)
+        _record_failure(app, result, session.exit.start_failure or app.text("launch.gone"))
+    elif cause := resume_check.failure_of(session):
+        result.failure = f"{naming.label(app, session)}: {cause}"
+        result.warnings.append(result.failure)
+    else:
+        result.starting = session.starting
 
 
-def _failed(app: App, begun: Restored, cause: str) -> Restored:
+def _record_failure(app: App, result: Restored, cause: str) -> None:
     with app.database.transaction():
-        if (stored := app.sessions.get(begun.session)).ended:
+        if (stored := app.sessions.get(result.session)).ended:
             app.sessions.save(stored.with_exit(start_failure=cause))
-    return _with_failure(begun, app.text("restore.failed", tab=naming.label(app, stored), cause=cause))
+    result.failure = app.text("restore.failed", tab=naming.label(app, stored), cause=cause)
+    result.warnings.append(result.failure)
 
 
-def _with_failure(begun: Restored, failure: str) -> Restored:
-    return replace(begun, failure=failure, warnings=[*begun.warnings, failure])
-
-
-def _plan(
-    app: App, session: Session, resolved: project_settings.Resolved, environment: Mapping[str, str], warnings: list[str]
-) -> launcher.Plan:
+def _plan(app: App, session: Session, environment: Mapping[str, str], result: Restored) -> launcher.LaunchPlan:
     """The command line of an agent that thenq did not start is never replayed: it may hold a prompt."""
-    agent, before = app.agents.named(session.agent), session.place.launch
+    if not Path(session.cwd).is_dir():
+        raise ThenqError(f"Its directory {session.cwd} is gone.")
+    resolved = project_settings.of(app, session.cwd)
+    agent, before, home = app.agents.named(session.agent), session.place.launch, session.place.agent_home
     settings = resolved.values
     if before is None or not before.in_container:
         settings = replace(settings, devcontainer_up=None, devcontainer_exec=None)
-    name, preset = presets.for_agent(app, resolved, agent, before.preset if before else None)
-    if before is not None and before.in_container and not settings.devcontainer_exec:
+    elif not settings.devcontainer_exec:
         raise ThenqError("It ran in a devcontainer, and the project's devcontainer_exec is gone or no longer trusted.")
+    name, preset = presets.for_agent(app, resolved, agent, before.preset if before else None)
     if before is not None and name != before.preset:
-        warnings += [f"The preset {before.preset!r} is not there any more, so {name!r} is used.", *resolved.warnings]
-    if agent.home_variable and session.place.agent_home not in (None, str(agent.home(environment))):
-        environment = {**environment, agent.home_variable: str(session.place.agent_home)}
-    return launcher.Plan(
-        settings=settings,
-        preset_name=name,
-        preset=preset,
-        agent=agent,
-        environment=environment,
-        extra_arguments=before.extra_arguments if before else (),
-        passing_arguments=todo_launch.permission_arguments(app, session, agent, warnings),
-        conversation=offers.conversation_of(app, session),
-    )
-
-
-def _await_exit(session: Session) -> None:
-    process = session.place.process
-    if process is not None and not threads.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
-        raise ThenqError(f"Its agent is still running, as process {process.pid}.")
+        result.warnings.append(f"The preset {before.preset!r} is not there any more, so {name!r} is used.")
+        result.warnings += resolved.warnings
+    if agent.home_variable and home not in (None, str(agent.home(environment))):
+        environment = {**environment, agent.home_variable: str(home)}
+    plan = launcher.LaunchPlan(settings, name, preset, agent, environment)
+    plan = launcher.resuming(app, plan, session, conversation_of(app, session), result.warnings)
+    app.settings_file.require("presets", before.preset if before else name)
+    app.settings_file.require("projects")
+    result.trust_warning = resolved.trust_warning if resolved.trust_warning in result.warnings else None
+    return plan

@@ -13,8 +13,8 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings.schema import MAX_HISTORY_LINES, Settings
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths, tmux
-from thenq.system.process import launch
-from thenq.system.tmux import foreground as tmux_foreground
+from thenq.system.process import launch, programs
+from thenq.system.tmux import foreground
 from thenq.system.tmux.foreground import Outcome, Scroll
 
 Warn = Callable[[str], None]
@@ -26,24 +26,28 @@ def run(words: list[str], warn: Warn) -> Outcome:
     """Where tmux is not used, the agent replaces this process."""
     settings = SettingsFile(paths.settings_file()).values
     agent, arguments = _split(Registry(lambda: settings.agents), words)
-    program = launch.find_unwrapped(agent.program, agent.find_program())
+    program = programs.find_unwrapped(agent.program, agent.find_program())
     if program is None:
         raise NotFoundError(f"{agent.name} is not installed: there is no `{agent.program}` of its own on PATH.")
-    environment = _one_deeper(dict(os.environ), program)
+    environment = launch.child_environment()
+    depth = environment.get(_DEPTH, "")
+    if len(depth) >= _MAX_DEPTH:
+        raise ThenqError(f"{program} keeps calling `thenq run`. Put the agent's own program before it on PATH.")
+    environment |= {_DEPTH: depth + "+"}
     if not (agent.opens_session(arguments) and os.isatty(0) and os.isatty(1)):
-        launch.become([program, *arguments], environment)
+        programs.become([program, *arguments], environment)
 
     argv = [program, *agent.launch_arguments(arguments, None)]
     if environment.get("TMUX"):
-        launch.become(argv, environment)
+        programs.become(argv, environment)
     try:
         if not shutil.which("tmux"):
             raise tmux.TmuxError("tmux is not installed.")
         scroll, history = _scroll(settings, environment, warn), _history(settings, environment, warn)
-        return tmux_foreground.run(argv, f"{agent.id}-{Path.cwd().name}", environment, scroll, history)
+        return foreground.run(argv, f"{agent.id}-{Path.cwd().name}", environment, scroll, history)
     except tmux.TmuxError as error:
         warn(f"{error} {agent.name} starts without tmux, so thenq cannot type into it.")
-    return launch.become([program, *arguments], environment)
+    return programs.become([program, *arguments], environment)
 
 
 def _split(agents: Registry, words: list[str]) -> tuple[Agent, list[str]]:
@@ -51,13 +55,6 @@ def _split(agents: Registry, words: list[str]) -> tuple[Agent, list[str]]:
         return registry.DEFAULT, words
     by_program = (agent for agent in agents.by_id.values() if agent.program == words[0])
     return next(by_program, None) or agents.named(words[0]), words[1:]
-
-
-def _one_deeper(environment: dict[str, str], program: str) -> dict[str, str]:
-    depth = environment.get(_DEPTH, "")
-    if len(depth) >= _MAX_DEPTH:
-        raise ThenqError(f"{program} keeps calling `thenq run`. Put the agent's own program before it on PATH.")
-    return environment | {_DEPTH: depth + "+"}
 
 
 def _scroll(settings: Settings, environment: Mapping[str, str], warn: Warn) -> Scroll:

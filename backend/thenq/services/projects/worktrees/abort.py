@@ -2,96 +2,84 @@
 
 import shlex
 from pathlib import Path
-from typing import Literal
-
-from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.projects.project_views import Abort, Aborted
-from thenq.services.projects.worktrees import file_lists
-from thenq.services.projects.worktrees import listing as worktree_listing
-from thenq.store import catalog
-from thenq.store.catalog import Text
+from thenq.services.projects.worktrees import file_lists, listing
+from thenq.store.catalog import Text, english
 from thenq.system import git
-from thenq.system.git import SLOW_SECONDS
-from thenq.system.git import index as git_index
-from thenq.system.git import overwrites as git_overwrites
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import SLOW_SECONDS, index, overwrites, worktrees
 from thenq.system.git.worktrees import Tree
 
 _KEPT = "refs/thenq/aborted/"
-# The user may have told git no name.
+# The user's git may have no name configured.
 _AUTHOR = {f"GIT_{role}_{part}": "thenq" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 # `git merge --abort` leaves a file alone that is changed and not staged.
 _UNSTAGED = (" M", " D", " T")
 
 
-class _Stopped(Struct, frozen=True):
-    path: Path
-    operation: Literal["merge", "rebase"]
-    losses: list[str]
-    # The trees of the index and of the files.
+class _Stopped(Abort):
+    # The git trees of the index and of the files.
     staged: str
     working: str
 
 
-def preview(app: App, path: Path | str, text: Text = catalog.english) -> Abort:
+def preview(app: App, path: Path | str, text: Text = english) -> Abort:
     stopped = _stopped(app, path, text)
-    return Abort(str(stopped.path), stopped.operation, stopped.losses)
+    return Abort(stopped.path, stopped.operation, stopped.losses)
 
 
-def abort(app: App, path: Path | str, text: Text = catalog.english) -> Aborted:
-    """What has stopped in this worktree, or the merge of it that has stopped in another."""
+def abort(app: App, path: Path | str, text: Text = english) -> Aborted:
+    """Aborts what has stopped in this worktree, or the merge of its branch that has stopped in another."""
     stopped = _stopped(app, path, text)
     kept = _keep(stopped) if stopped.losses else None
-    command = [stopped.operation, "--abort"]
+    folder, command = Path(stopped.path), [stopped.operation, "--abort"]
     if stopped.operation == "merge":
         # git gives up on a merged file that was edited since, unless the edit is staged.
-        edited = (each for each in git_worktrees.changes(stopped.path) if each.code in ("MM", "AM", "MT", "AT", " A"))
-        git_index.stage(stopped.path, {each.name for each in edited if not (stopped.path / each.name).is_dir()})
-        if git_worktrees.commit_of(stopped.path, "MERGE_HEAD") is None:
+        edited = (each for each in worktrees.changes(folder) if each.code in ("MM", "AM", "MT", "AT", " A"))
+        index.stage(folder, {each.name for each in edited if not (folder / each.name).is_dir()})
+        if worktrees.commit_of(folder, "MERGE_HEAD") is None:
             command = ["reset", "--merge"]
     git.run(stopped.path, *command, timeout=SLOW_SECONDS, settings=("submodule.recurse=false",))
     message = text("merge.aborted", operation=stopped.operation, path=stopped.path)
     if kept is not None:
-        way_back = shlex.join(["git", "-C", str(stopped.path), "restore", "--source", kept, "--", "FILE"])
+        way_back = shlex.join(["git", "-C", stopped.path, "restore", "--source", kept, "--", "FILE"])
         message += "\n" + text("merge.kept", ref=kept, command=way_back)
     return Aborted(False, message, [], stopped.losses, kept)
 
 
 def _stopped(app: App, path: Path | str, text: Text) -> _Stopped:
-    repository, asked = worktree_listing.at(app, path)
-    tree = (
-        asked if asked.in_progress else next((each for each in repository.trees if each.is_merging(asked.head)), None)
-    )
+    repository, asked = listing.at(app, path)
+    merging = (each for each in repository.trees if each.is_merging(asked.head))
+    tree = asked if asked.in_progress else next(merging, None)
     if tree is None or (operation := tree.in_progress) is None:
         raise ThenqError(f"No merge or rebase of {asked.branch or asked.path} is under way.")
     before = _rebase_record(tree, "orig-head") if operation == "rebase" else "HEAD"
-    if in_the_way := git_overwrites.in_the_way(tree.path, git_overwrites.of_reset(tree.path, before)):
-        raise ThenqError(text("merge.abort_blocked", path=tree.path, files=file_lists.in_a_line(in_the_way, text)))
-    changes = [change for change in git_worktrees.changes(tree.path) if change.is_tracked]
+    in_the_way = overwrites.in_the_way(tree.path, overwrites.of_reset(tree.path, before))
+    file_lists.refuse(in_the_way, text, "merge.abort_blocked", path=tree.path)
+    changes = [change for change in worktrees.changes(tree.path) if change.is_tracked]
     wiped = {change.name for change in changes if operation == "rebase" or change.code not in _UNSTAGED}
-    wiped.update(git_index.hidden_edits(tree.path) if operation == "rebase" else ())
-    staged, working = git_index.snapshot(tree.path, wiped)
+    wiped.update(index.hidden_edits(tree.path) if operation == "rebase" else ())
+    staged, working = index.snapshot(tree.path, wiped)
     kinds = {
         "removal.uncommitted": sorted(wiped & (_since_the_stop(tree, staged) | _since_the_stop(tree, working))),
         "removal.unmerged": _new_commits(tree, before) if operation == "rebase" else [],
     }
-    return _Stopped(tree.path, operation, file_lists.by_kind(kinds, text), staged, working)
+    return _Stopped(str(tree.path), operation, file_lists.by_kind(kinds, text), staged, working)
 
 
 def _since_the_stop(tree: Tree, snapshot: str) -> set[str]:
-    """What the merge itself has written is nobody's work. Where git has no record of that, every change counts."""
+    """The files that differ from what the merge wrote. If git has no record of that, all changed files."""
     as_stopped = git.run(tree.path, "rev-parse", "--verify", "--quiet", "AUTO_MERGE", fine=(0, 1)).strip() or "HEAD"
     return set(git.exact_names(tree.path, "diff-tree", "-r", "--name-only", as_stopped, snapshot, "--"))
 
 
 def _new_commits(tree: Tree, before: str) -> list[str]:
-    """Those of the rebase that are more than a copy of one that the branch has."""
+    """The commits of the rebase that are not copies of the branch's own."""
     revisions = (f"{before}...HEAD", f"^{_rebase_record(tree, 'onto')}", "--")
-    listing = git.run(tree.path, "rev-list", "--oneline", "--cherry-pick", "--right-only", *revisions, timeout=60)
-    return listing.split("\n")[:-1]
+    commits = git.run(tree.path, "rev-list", "--oneline", "--cherry-pick", "--right-only", *revisions, timeout=60)
+    return commits.split("\n")[:-1]
 
 
 def _rebase_record(tree: Tree, name: str) -> str:

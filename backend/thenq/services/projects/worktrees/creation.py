@@ -11,9 +11,7 @@ from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Created
 from thenq.services.projects.worktrees.listing import Repository
 from thenq.system import files, git, paths
-from thenq.system.git import SLOW_SECONDS, worktree_include
-from thenq.system.git import exclude as git_exclude
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import SLOW_SECONDS, exclude, worktree_include, worktrees
 from thenq.system.git.worktrees import LOCAL, REMOTE
 from thenq.system.process import user_command
 
@@ -21,12 +19,12 @@ from thenq.system.process import user_command
 def directory_for(app: App, directory: Path | str, branch: str) -> Path:
     """Where `create` would put it."""
     repository = Repository(directory)
-    branch, _ = _named(repository, branch)
+    branch, _ = _local_and_remote(repository, branch)
     return _free_folder(repository, _settings(app, repository, directory).values.worktree_directory, branch)
 
 
 def create(
-    app: App, directory: Path | str, branch: str, *, base: str | None = None, copy_conversations: bool | None = None
+    app: App, directory: Path | str, asked: str, *, base: str | None = None, copy_conversations: bool | None = None
 ) -> Created:
     """For a local or remote branch of that name, or else for a new one from `base` or the directory's own commit."""
     app.settings_file.require("pre_creation")
@@ -37,9 +35,8 @@ def create(
     # Two at once could choose the same folder.
     with files.locked(root):
         repository = Repository(directory)
-        asked = branch
-        branch, remote = _named(repository, asked)
-        start = _start(repository, base)
+        branch, remote = _local_and_remote(repository, asked)
+        start = _start_commit(repository, base)
         parent = base or repository.here.branch
         path = _free_folder(repository, values.worktree_directory, branch)
         variables = _variables(root, path, branch, parent)
@@ -48,7 +45,7 @@ def create(
             user_command.run(name, values.pre_creation, variables, str(repository.home.path), SLOW_SECONDS)
             # It may have fetched or made the branch.
             repository = Repository(directory)
-            branch, remote = _named(repository, asked)
+            branch, remote = _local_and_remote(repository, asked)
         if repository.is_local(branch):
             arguments = ["--", str(path), branch]
         elif remote:
@@ -56,18 +53,22 @@ def create(
         else:
             arguments = ["--no-track", "-b", branch, "--", str(path), start]
         warnings += _add(root, path, branch, arguments)
-        if around := git_worktrees.holding([tree for tree in repository.trees if tree.git_dir], path):
-            warnings += git_exclude.add(around.path, path)
+        if around := worktrees.holding(repository.present, path):
+            warnings += exclude.add(around.path, path)
         existed = bool(remote) or repository.is_local(branch)
         if existed and base:
             warnings.append(f"The branch {branch} exists, so it goes on from where it was, and not from {base}.")
         if parent in repository.branches and parent and (base or branch not in repository.parents):
-            git_worktrees.set_parent(root, branch, parent)
+            worktrees.set_parent(root, branch, parent)
 
     origins = (repository.tree_of(parent) if parent else None) or repository.here, repository.home
     warnings += worktree_include.copy([*dict.fromkeys(tree.path for tree in origins if tree.git_dir)], path)
     if values.copy_conversations if copy_conversations is None else copy_conversations:
-        warnings += _copy_conversations(app, repository.here.path, path)
+        for agent in app.agents.by_id.values():
+            try:
+                agent.copy_conversations(agent.home(os.environ), str(repository.here.path), str(path))
+            except OSError as error:
+                warnings.append(f"The conversations of {agent.name} were not all copied: {error}.")
     if values.post_creation:
         try:
             user_command.run("The post_creation command", values.post_creation, variables, str(path), SLOW_SECONDS)
@@ -77,12 +78,12 @@ def create(
 
 
 def _settings(app: App, repository: Repository, directory: Path | str) -> project_settings.Resolved:
-    """The folder around a bare repository goes by the main checkout's, unless it has some of its own."""
-    is_plain = git.checkout_of(directory) is None and not project_settings.has_its_own(app, Path(directory).resolve())
-    return project_settings.of(app, repository.home.path if is_plain else directory)
+    """The folder around a bare repository uses the main checkout's settings, unless it has its own."""
+    has_own = git.checkout_of(directory) or project_settings.has_own_settings(app, Path(directory).resolve())
+    return project_settings.of(app, directory if has_own else repository.home.path)
 
 
-def _named(repository: Repository, asked: str) -> tuple[str, str | None]:
+def _local_and_remote(repository: Repository, asked: str) -> tuple[str, str | None]:
     """The local name, and the remote branch that it is to be made from. `origin/x` stands for `x`."""
     remotes = {name: ref for name, ref in repository.branches.items() if ref.startswith(REMOTE)}
     branch = asked.partition("/")[2] if asked in remotes else asked
@@ -98,11 +99,11 @@ def _named(repository: Repository, asked: str) -> tuple[str, str | None]:
     return branch, remotes[matches[0]] if matches else None
 
 
-def _start(repository: Repository, base: str | None) -> str:
+def _start_commit(repository: Repository, base: str | None) -> str:
     if not repository.branches and not repository.here.head:
         raise ThenqError(f"{repository.root} has no commits yet, and a worktree needs one to start from.")
     revision = repository.branches.get(base, base) if base else repository.here.head or "HEAD"
-    commit = git_worktrees.commit_of(repository.root, revision)
+    commit = worktrees.commit_of(repository.root, revision)
     if commit is None:
         raise NotFoundError(f"There is no branch or commit {base or 'HEAD'!r} to start from.")
     return commit
@@ -124,26 +125,14 @@ def _variables(root: Path, path: Path, branch: str, base: str | None) -> dict[st
 
 def _add(root: Path, path: Path, branch: str, arguments: list[str]) -> list[str]:
     # Asked of git, since on some file systems `Main` is `main`.
-    existed = git_worktrees.commit_of(root, LOCAL + branch) is not None
+    existed = worktrees.commit_of(root, LOCAL + branch) is not None
     try:
         git.run(root, "worktree", "add", "--quiet", *arguments, timeout=SLOW_SECONDS)
     except git.GitError as error:
         # A post-checkout hook fails after the worktree is complete, and git unlocks it before that hook.
-        if any(tree.path == path and not tree.is_locked for tree in git_worktrees.trees(root)):
+        if any(tree.path == path and not tree.is_locked for tree in worktrees.trees(root)):
             return [f"The worktree was made, but git's post-checkout hook failed. {error}"]
-        if not existed and git_worktrees.commit_of(root, LOCAL + branch) == git_worktrees.commit_of(
-            root, arguments[-1]
-        ):
+        if not existed and worktrees.commit_of(root, LOCAL + branch) == worktrees.commit_of(root, arguments[-1]):
             git.run(root, "branch", "-D", "--", branch, fine=(0, 1))
         raise
     return []
-
-
-def _copy_conversations(app: App, source: Path, target: Path) -> list[str]:
-    problems = []
-    for agent in app.agents.by_id.values():
-        try:
-            agent.copy_conversations(agent.home(os.environ), str(source), str(target))
-        except OSError as error:
-            problems.append(f"The conversations of {agent.name} were not all copied: {error}.")
-    return problems

@@ -1,5 +1,6 @@
-"""Naming files and commits to the user, up to a limit."""
+"""Lists of files and commits for messages, cut at a limit."""
 
+from thenq.core.errors import ThenqError
 from thenq.store.catalog import Text
 from thenq.system import git
 
@@ -7,12 +8,18 @@ _IN_A_LINE = 10
 _PER_KIND = 50
 
 
-def in_a_line(names: list[str], text: Text) -> str:
+def joined(names: list[str], text: Text) -> str:
     return " ".join([", ".join(map(git.shown, names[:_IN_A_LINE])), *_rest(names, _IN_A_LINE, text)])
 
 
+def refuse(names: list[str], text: Text, key: str, **values: object) -> None:
+    """If there are any, raises the catalog's message of this key with them as its `files`."""
+    if names:
+        raise ThenqError(text(key, files=joined(names, text), **values))
+
+
 def by_kind(kinds: dict[str, list[str]], text: Text) -> list[str]:
-    """A line each. A kind is the key of its string."""
+    """A line for each name. A kind is the catalog key of its line."""
     return [
         text(kind, name=git.shown(name))
         for kind, names in kinds.items()

@@ -1,4 +1,4 @@
-"""A repository's worktrees, and how each stands to its parent branch."""
+"""A repository's worktrees, each compared with its parent branch."""
 
 import contextlib
 from pathlib import Path
@@ -7,26 +7,28 @@ from thenq.core.errors import NotFoundError
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.projects.project_views import Worktree, Worktrees
+from thenq.services.sessions import tabs
 from thenq.system import git
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import worktrees
 from thenq.system.git.worktrees import LOCAL, Tree
-from thenq.system.process import processes
 
+# By the path of a worktree whose folder is gone: its repository, which is needed to remove it.
 _LOST = "lost-worktree:"
 
 
 class Repository:
-    """As it was when this was made."""
+    """A snapshot of a repository's worktrees and branches."""
 
     def __init__(self, directory: Path | str) -> None:
-        self.trees = git_worktrees.trees(directory)
-        self.main = self.trees[0]
-        self.root = self.main.path
-        # The same as `main`, unless that is bare.
-        self.home = git_worktrees.main_checkout(self.trees)
-        self.here = git_worktrees.holding([tree for tree in self.trees if not tree.is_bare], directory) or self.home
-        self.branches = git_worktrees.branches(self.root)
-        self.parents = git_worktrees.parents(self.root)
+        self.trees = worktrees.trees(directory)
+        self.root = self.trees[0].path
+        # Those whose folder exists.
+        self.present = [tree for tree in self.trees if tree.git_dir]
+        # The main checkout. A bare repository has none, so one of its worktrees stands in.
+        self.home = worktrees.main_checkout(self.trees)
+        self.here = worktrees.holding([tree for tree in self.trees if not tree.is_bare], directory) or self.home
+        self.branches = worktrees.branches(self.root)
+        self.parents = worktrees.parents(self.root)
 
     def is_local(self, branch: str) -> bool:
         return self.branches.get(branch, "").startswith(LOCAL)
@@ -40,23 +42,20 @@ class Repository:
         return next((name for name in names if name in self.branches and name != tree.branch), None)
 
     def sessions_in(self, app: App, tree: Tree) -> list[Session]:
-        # While the app is stopped, nobody notes that a session has ended.
-        running = (each for each in app.sessions.live() if each.place.process and processes.current(each.place.process))
-        return [each for each in running if git_worktrees.holding(self.trees, each.cwd) == tree]
+        return [each for each in tabs.running(app) if worktrees.holding(self.trees, each.cwd) == tree]
 
 
 def listing(app: App, directory: Path | str) -> Worktrees:
     repository = Repository(directory)
     views = [_view(app, repository, tree) for tree in repository.trees if not tree.is_bare]
     for view in views:
-        # A folder that is gone cannot tell its repository when it is to be removed.
         if view.missing and app.choices.recall(_LOST + view.path) != str(repository.root):
             app.choices.remember(_LOST + view.path, str(repository.root))
     return Worktrees(views, list(repository.branches))
 
 
 def at(app: App, path: Path | str) -> tuple[Repository, Tree]:
-    """The worktree whose own folder this is, or was."""
+    """The worktree at exactly this path. Its folder may be gone."""
     repository = Repository(app.choices.recall(f"{_LOST}{path}") or path if git.checkout_of(path) is None else path)
     tree = next((tree for tree in repository.trees if tree.path == Path(path).resolve()), None)
     if tree is None:
@@ -70,7 +69,7 @@ def folder_named(project: Path, name: str | None) -> Path:
         return Path(name).resolve()
     repository = Repository(project)
     if name is None:
-        return (git_worktrees.holding(repository.trees, project) or repository.main).path
+        return (worktrees.holding(repository.trees, project) or repository.trees[0]).path
     by_folder = (tree for tree in repository.trees if Path(name).resolve() == tree.path or name == tree.path.name)
     tree = repository.tree_of(name) or next(by_folder, None)
     if tree is None:
@@ -86,11 +85,6 @@ def _view(app: App, repository: Repository, tree: Tree) -> Worktree:
         is_main=tree.is_main,
         missing=tree.git_dir is None,
         parent=parent,
-        ahead=None,
-        behind=None,
-        lines_added=0,
-        lines_removed=0,
-        uncommitted=0,
         in_progress=tree.in_progress,
         sessions=[session.id for session in repository.sessions_in(app, tree)],
     )
@@ -99,10 +93,10 @@ def _view(app: App, repository: Repository, tree: Tree) -> Worktree:
         fork = tree.head
         if parent and tree.head:
             ref = repository.branches[parent]
-            view.ahead, view.behind = git_worktrees.ahead_and_behind(repository.root, tree.head, ref)
+            view.ahead, view.behind = worktrees.ahead_and_behind(repository.root, tree.head, ref)
             fork = git.run(repository.root, "merge-base", tree.head, ref, fine=(0, 1)).strip() or fork
         if not view.missing:
-            view.uncommitted = len(git_worktrees.changes(tree.path))
+            view.uncommitted = len(worktrees.changes(tree.path))
             if fork:
-                view.lines_added, view.lines_removed = git_worktrees.lines_changed(tree.path, fork)
+                view.lines_added, view.lines_removed = worktrees.lines_changed(tree.path, fork)
     return view

@@ -9,22 +9,16 @@ from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Merged
 from thenq.services.projects.worktrees import file_lists, listing
 from thenq.services.projects.worktrees.listing import Repository
-from thenq.store import catalog
-from thenq.store.catalog import Text
+from thenq.store.catalog import Text, english
 from thenq.system import git
-from thenq.system.git import SLOW_SECONDS
-from thenq.system.git import index as git_index
-from thenq.system.git import overwrites as git_overwrites
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import SLOW_SECONDS, index, overwrites, worktrees
 from thenq.system.git.worktrees import LOCAL, Tree
 
 # The user's settings must not have a stash take work away, or a rebase move other branches.
 _SETTINGS = ("merge.autoStash=false", "rebase.autoStash=false", "rebase.updateRefs=false")
 
 
-def merge(
-    app: App, path: Path | str, *, into: str | None = None, rebase: bool = False, text: Text = catalog.english
-) -> Merged:
+def merge(app: App, path: Path | str, *, into: str | None = None, rebase: bool = False, text: Text = english) -> Merged:
     """A rebase replays the branch on the target, and then moves the target up to it."""
     repository, source = listing.at(app, path)
     if source.branch is None:
@@ -34,13 +28,13 @@ def merge(
     for tree in filter(None, (source, target)):
         if tree.in_progress:
             under_way = text("merge.under_way", operation=tree.in_progress, path=tree.path)
-            raise ThenqError(f"{under_way} {_ways_on(tree, text)}")
-    ahead, behind = git_worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)
+            raise ThenqError(f"{under_way} {_next_steps(tree, text)}")
+    ahead, behind = worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)
     if not ahead and not (rebase and behind):
         return Merged(True, text("merge.nothing_new", branch=branch, into=name) + _left_behind(source, text), [])
     if target:
         _require_clean(target, text)
-        _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
+        _require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
     elif behind and not rebase:
         raise ThenqError(text("merge.moved_on", into=name))
 
@@ -48,19 +42,19 @@ def merge(
     skipped = "".join(f"\n{warning}" for warning in settings.warnings)
     if rebase:
         _require_clean(source, text)
-        _require_room(source, name, git_overwrites.of_rebase(source.path, LOCAL + name), text)
-        if stopped := _attempt(source, text, "rebase", *(settings.values.rebase_args or ()), LOCAL + name):
+        _require_room(source, name, overwrites.of_rebase(source.path, LOCAL + name), text)
+        if stopped := _run(source, text, "rebase", *(settings.values.rebase_args or ()), LOCAL + name):
             return stopped
         if target:
-            # The branch is another now, and an agent may have worked in the target meanwhile.
-            _require_room(target, branch, git_overwrites.of_merge(target.path, LOCAL + branch), text)
+            # The rebase has changed the branch, and an agent may have worked in the target meanwhile.
+            _require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
     options = ("--ff-only",) if rebase else ("-m", f"Merge branch '{branch}'", *(settings.values.merge_args or ()))
     if target is None:
         nothing_else = ("--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head")
         git.run(repository.root, "fetch", "--quiet", *nothing_else, ".", f"{LOCAL}{branch}:{LOCAL}{name}")
-    elif stopped := _attempt(target, text, "merge", *options, LOCAL + branch):
+    elif stopped := _run(target, text, "merge", *options, LOCAL + branch):
         return stopped
-    elif git_worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)[0]:
+    elif worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)[0]:
         return Merged(True, text("merge.staged", branch=branch, path=target.path), [])
     done = text("merge.rebased" if rebase else "merge.merged", branch=branch, into=name)
     return Merged(True, done + _left_behind(source, text) + skipped, [])
@@ -83,23 +77,20 @@ def _require_clean(tree: Tree, text: Text) -> None:
     """An abort could not tell uncommitted changes from those that the merge has made."""
     if tree.git_dir is None:
         raise ThenqError(text("merge.folder_gone", branch=tree.branch, path=tree.path))
-    if changed := [change.name for change in git_worktrees.changes(tree.path) if change.is_tracked]:
-        raise ThenqError(text("merge.uncommitted", path=tree.path, files=file_lists.in_a_line(changed, text)))
+    changed = [change.name for change in worktrees.changes(tree.path) if change.is_tracked]
+    file_lists.refuse(changed, text, "merge.uncommitted", path=tree.path)
 
 
-def _require_room(tree: Tree, incoming: str, writes: git_overwrites.Writes, text: Text) -> None:
-    if in_the_way := git_overwrites.in_the_way(tree.path, writes):
-        raise ThenqError(
-            text("merge.in_the_way", branch=incoming, path=tree.path, files=file_lists.in_a_line(in_the_way, text))
-        )
-    if hidden := [name for name in git_index.hidden_edits(tree.path) if writes.touches(name)]:
-        raise ThenqError(
-            text("merge.hidden_edits", branch=incoming, path=tree.path, files=file_lists.in_a_line(hidden, text))
-        )
+def _require_room(tree: Tree, incoming: str, writes: overwrites.Writes, text: Text) -> None:
+    """git would overwrite ignored files, and edits that it was told not to see, without asking."""
+    in_the_way = overwrites.in_the_way(tree.path, writes)
+    file_lists.refuse(in_the_way, text, "merge.in_the_way", branch=incoming, path=tree.path)
+    hidden = [name for name in index.hidden_edits(tree.path) if writes.touches(name)]
+    file_lists.refuse(hidden, text, "merge.hidden_edits", branch=incoming, path=tree.path)
 
 
-def _attempt(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged | None:
-    """None if it went through."""
+def _run(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged | None:
+    """Returns the report of a merge or rebase that has stopped, or None if it went through."""
     try:
         git.run(tree.path, operation, *arguments, timeout=SLOW_SECONDS, settings=_SETTINGS)
     except git.GitError as error:
@@ -107,18 +98,16 @@ def _attempt(tree: Tree, text: Text, operation: str, *arguments: str) -> Merged 
         if not tree.in_progress:
             raise
         key = "merge.conflicts" if conflicts else "merge.stopped"
-        stopped = text(
-            key, operation=operation, path=tree.path, files=file_lists.in_a_line(conflicts, text), cause=error
-        )
-        return Merged(False, f"{stopped}\n{_ways_on(tree, text)}", conflicts)
+        stopped = text(key, operation=operation, path=tree.path, files=file_lists.joined(conflicts, text), cause=error)
+        return Merged(False, f"{stopped}\n{_next_steps(tree, text)}", conflicts)
     return None
 
 
-def _ways_on(tree: Tree, text: Text) -> str:
+def _next_steps(tree: Tree, text: Text) -> str:
     undo = f"thenq worktree merge --abort {shlex.quote(str(tree.path))}"
     return text("merge.finish_rebase" if tree.in_progress == "rebase" else "merge.finish_merge", undo=undo)
 
 
 def _left_behind(source: Tree, text: Text) -> str:
-    names = [change.name for change in git_worktrees.changes(source.path)] if source.git_dir else []
-    return " " + text("merge.left_behind", files=file_lists.in_a_line(names, text)) if names else ""
+    names = [change.name for change in worktrees.changes(source.path)] if source.git_dir else []
+    return " " + text("merge.left_behind", files=file_lists.joined(names, text)) if names else ""

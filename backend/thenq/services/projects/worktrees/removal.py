@@ -13,34 +13,24 @@ from thenq.services.app import App
 from thenq.services.projects.project_views import Removal
 from thenq.services.projects.worktrees import file_lists, listing
 from thenq.services.projects.worktrees.listing import Repository
-from thenq.store import catalog
-from thenq.store.catalog import Text
+from thenq.store.catalog import Text, english
 from thenq.system import files, git
-from thenq.system.git import SLOW_SECONDS
-from thenq.system.git import exclude as git_exclude
-from thenq.system.git import index as git_index
-from thenq.system.git import overwrites as git_overwrites
-from thenq.system.git import worktrees as git_worktrees
+from thenq.system.git import SLOW_SECONDS, exclude, index, overwrites, worktrees
 from thenq.system.git.worktrees import LOCAL, Tree
 
 
 def remove(
-    app: App,
-    path: Path | str,
-    *,
-    delete_branch: bool = False,
-    confirmation: str | None = None,
-    text: Text = catalog.english,
+    app: App, path: Path | str, *, delete_branch: bool = False, confirmation: str | None = None, text: Text = english
 ) -> Removal:
     repository, tree = listing.at(app, path)
     _require_removable(repository, tree, text)
-    data = git_worktrees.data_folder(repository.root, tree)
-    index = git_index.entries(tree.path) if tree.git_dir else []
+    data = worktrees.data_folder(repository.root, tree)
+    entries = index.entries(tree.path) if tree.git_dir else []
     uncommitted, ignored = _unsaved(repository, tree) if tree.git_dir else ([], [])
-    inner = _inner_repositories(tree, index)
+    inner = _inner_repositories(tree, entries)
     modules = sorted(data.glob("modules/*")) if data else []
     kinds: dict[str, list[str]] = {
-        "removal.uncommitted": uncommitted + _set_aside(repository, data),
+        "removal.uncommitted": uncommitted + _autostashed(repository, data),
         "removal.ignored": ignored,
         "removal.unmerged": _unmerged(repository, tree, data, delete_branch),
         "removal.unfinished": [tree.in_progress] if tree.in_progress else [],
@@ -49,13 +39,13 @@ def remove(
     }
     losses = file_lists.by_kind(kinds, text)
     contents = [*(tree.path / name for name in uncommitted + ignored + inner), *modules]
-    expected = _code((tree.path, tree.head, delete_branch, kinds, index), contents)
+    expected = _confirmation((tree.path, tree.head, delete_branch, kinds, entries), contents)
     if losses and confirmation != expected:
         return Removal(False, losses, expected)
     force = ["--force"] if losses else []
     git.run(repository.root, "worktree", "remove", *force, "--", str(tree.path), timeout=SLOW_SECONDS)
-    if around := git_worktrees.holding([each for each in repository.trees if each.git_dir], tree.path.parent):
-        git_exclude.remove(around.path, tree.path)
+    if around := worktrees.holding(repository.present, tree.path.parent):
+        exclude.remove(around.path, tree.path)
     if delete_branch and tree.branch and tree.head:
         git.run(repository.root, "branch", "-D", "--", tree.branch)
     return Removal(True, losses, None)
@@ -66,71 +56,69 @@ def _require_removable(repository: Repository, tree: Tree, text: Text) -> None:
         raise ThenqError(f"{tree.path} is the main checkout, which cannot be removed.")
     if tree.is_locked:
         raise ThenqError(text("removal.locked", path=tree.path))
-    for other in repository.trees:
-        if other != tree and other.git_dir and other.path.is_relative_to(tree.path):
+    for other in repository.present:
+        if other != tree and other.path.is_relative_to(tree.path):
             raise ThenqError(text("removal.nested", path=other.path))
 
 
 def _unsaved(repository: Repository, tree: Tree) -> tuple[list[str], list[str]]:
     """The files that git reports, and those that it has been told not to see."""
-    changes = git_worktrees.changes(tree.path, ignored=True)
-    ignored = [change.name for change in changes if change.code == "!!"] + git_index.hidden_edits(tree.path)
-    # It would go by sizes and times for files that it has compared before.
+    changes = worktrees.changes(tree.path, ignored=True)
+    ignored = [change.name for change in changes if change.code == "!!"] + index.hidden_edits(tree.path)
+    # filecmp remembers earlier results by size and time.
     filecmp.clear_cache()
     unique = [name for name in ignored if not _is_copy(tree.path / name, repository.home.path / name, tree.path)]
     return [change.name for change in changes if change.code != "!!"], unique
 
 
-def _is_copy(path: Path, original: Path, doomed: Path) -> bool:
+def _is_copy(path: Path, original: Path, worktree: Path) -> bool:
     """Whether the main checkout has all that this holds."""
     try:
         # A link into the worktree would be left dangling.
-        if original.parent.resolve().is_relative_to(doomed):
+        if original.parent.resolve().is_relative_to(worktree):
             return False
         if path.is_symlink():
             return path.readlink() == original.readlink() or path.readlink() == original.resolve()
-        if original.resolve().is_relative_to(doomed):
+        if original.resolve().is_relative_to(worktree):
             return False
         if path.is_dir():
-            return all(_is_copy(child, original / child.name, doomed) for child in path.iterdir())
+            return all(_is_copy(child, original / child.name, worktree) for child in path.iterdir())
         return filecmp.cmp(path, original, shallow=False)
     except (OSError, RuntimeError):
         return False
 
 
-def _inner_repositories(tree: Tree, index: list[git_index.Entry]) -> list[str]:
+def _inner_repositories(tree: Tree, entries: list[index.Entry]) -> list[str]:
     """`git status` looks neither into the folder of a submodule that is not set up, nor at a `.git` among its files."""
-    folders = {str(folder) for entry in index for folder in PurePosixPath(entry.name).parents[:-1]}
+    folders = {str(folder) for entry in entries for folder in PurePosixPath(entry.name).parents[:-1]}
     found = [f"{folder}/.git" for folder in folders if os.path.lexists(tree.path / folder / ".git")]
-    return sorted(found + [each.name for each in index if each.is_submodule and files.names_in(tree.path / each.name)])
+    found += [each.name for each in entries if each.is_submodule and files.names_in(tree.path / each.name)]
+    return sorted(found)
 
 
-def _set_aside(repository: Repository, data: Path | None) -> list[str]:
+def _autostashed(repository: Repository, data: Path | None) -> list[str]:
     """What an autostash holds. Until its merge or rebase ends, it is on no stash list."""
     records = [*data.glob("rebase-*/autostash"), *data.glob("MERGE_AUTOSTASH")] if data else []
     stashes = (record.read_text("ascii").strip() for record in records)
-    options = ("-r", "--name-only")
-    return [
-        name for each in stashes for name in git.exact_names(repository.root, "diff-tree", *options, f"{each}^", each)
-    ]
+    command = ("diff-tree", "-r", "--name-only")
+    return [name for each in stashes for name in git.exact_names(repository.root, *command, f"{each}^", each)]
 
 
 def _unmerged(repository: Repository, tree: Tree, data: Path | None, delete_branch: bool) -> list[str]:
     """The commits that only this worktree leads to: neither its parent nor a local branch that stays has them."""
-    parent, doomed = repository.parent_of(tree), tree.branch if delete_branch else None
-    kept = [
-        ref for name, ref in repository.branches.items() if name == parent or (ref.startswith(LOCAL) and name != doomed)
-    ]
+    parent, deleted = repository.parent_of(tree), tree.branch if delete_branch else None
+    branches = repository.branches
+    kept = [ref for name, ref in branches.items() if name == parent or (ref.startswith(LOCAL) and name != deleted)]
     # During a rebase, the branch and the checkout are at different commits.
-    found = _commits(repository, [tree.head, repository.branches.get(doomed or "", "")], kept)
+    found = _commits(repository, [tree.head, branches.get(deleted or "", "")], kept)
     if data is not None and tree.head:
         refs = git.run(repository.root, "for-each-ref", "--format=%(objectname)").split()
-        found += _commits(repository, _left_behind(data), refs)
+        found += _commits(repository, _private_tips(data), refs)
     return list(dict.fromkeys(found))
 
 
-def _left_behind(data: Path) -> list[str]:
-    """Its own refs, and the detached heads that were left for something else. Its reflog goes with it."""
+def _private_tips(data: Path) -> list[str]:
+    """The worktree's own refs, and the detached heads in its reflog. Both are deleted with it."""
     env = {"GIT_DIR": str(data)}
     moves = git.run(data, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--", env=env, timeout=60)
     own = git.run(data, "for-each-ref", "--format=%(objectname)", "refs/worktree/", env=env).split()
@@ -145,16 +133,14 @@ def _commits(repository: Repository, tips: list[str], kept: list[str]) -> list[s
     return git.run(repository.root, "rev-list", *options, stdin=revisions, timeout=60).split("\n")[:-1]
 
 
-def _code(facts: object, contents: Iterable[Path]) -> str:
-    """A file that is written after it was shown is not the one that the user gave up.
+def _confirmation(facts: object, contents: Iterable[Path]) -> str:
+    """A code that changes if a file is written after the user has seen the losses.
 
-    Its change time tells, which no program can set back, so that gigabytes of build output need not be read.
+    It goes by the change time, which no program can set back, so that gigabytes of build output need not be read.
     """
     digest = hashlib.sha256(ascii(facts).encode())
-    for file in (file for path in contents for file in git_overwrites.files_at(path)):
+    for file in (file for path in contents for file in overwrites.files_at(path)):
         with contextlib.suppress(OSError):
-            found = file.lstat()
-            digest.update(
-                ascii((str(file), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)).encode()
-            )
+            stat = file.lstat()
+            digest.update(ascii((str(file), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode())
     return digest.hexdigest()[:12]

@@ -60,7 +60,7 @@ def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> C
 
 
 def _told(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]]:
-    for key, word in evidence.versions[table].items():
+    for key, word in evidence.words[table].items():
         if word.row is not None:
             yield key, word.row, evidence.is_sure(word), word.number
 

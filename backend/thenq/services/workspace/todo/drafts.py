@@ -15,7 +15,7 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import draft_bounds, message_log, sync, todo_file, trust
+from thenq.services.workspace.todo import message_log, sync, todo_file, trust
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Todo
 from thenq.store.todo_links import Filing
@@ -24,8 +24,7 @@ from thenq.store.todo_links import Filing
 def view(app: App, session_id: SessionId) -> Todo:
     session = queue.taker(app, session_id)
     with app.todo_lock:
-        file = todo_file.of(session)
-        section = todo_file.fitting_section(app, session, file)
+        file, section = todo_file.load(app, session)
         return Todo(
             exists=file.exists,
             path=todo_file.NAME,
@@ -36,11 +35,10 @@ def view(app: App, session_id: SessionId) -> Todo:
 
 
 def make_room(app: App, session_id: SessionId) -> None:
-    """The file, the session's section and its WAIT, as far as they are missing."""
+    """Adds the file, the session's section and its WAIT, as far as they are missing."""
     with app.todo_lock:
         session = queue.taker(app, session_id)
-        file = todo_file.of(session)
-        section = todo_file.fitting_section(app, session, file)
+        file, section = todo_file.load(app, session)
         is_new = section is None or section.wait is None
         if section is None:
             uuid = todo_file.uuid_for(app, session)
@@ -49,39 +47,37 @@ def make_room(app: App, session_id: SessionId) -> None:
         uuid = sync.claim(app, session, file, section)
         file.write(todo_edits.with_wait(file.text, file.section(uuid)))
         if is_new:
-            # What stands below was there before any draft.
-            draft_bounds.accept(app, file, file.section(uuid))
+            # The heading below is older than the WAIT, so it is no part of a draft.
+            trust.accept_draft_end(app, file, file.section(uuid))
 
 
 def send(app: App, session_id: SessionId) -> Note:
-    """The intent is stored, then the file written, then the note made. `todo_sync` finishes it after a crash."""
+    """Stores the intent, writes the file, then makes the note. After a crash, `sync` finishes these steps."""
     with app.todo_lock:
         queue.taker(app, session_id)
         sync.sync(app, session_id)
         session = app.sessions.get(session_id)
-        file = todo_file.of(session)
-        section = _with_draft(app, session, file)
+        file, section = _load_draft(app, session)
         filing = _filing(app, session, section)
         uuid = sync.claim(app, session, file, section)
         text = todo_edits.with_draft_filed(file.text, file.section(uuid), filing.number, filing.marker)
         filed = next(each for each in todo.sections(text) if each.uuid == uuid)
         filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
         if old := todo_edits.outdated(filed):
-            message_log.keep_trimmed(file.path, text, old)
-        link = app.todo_links.of(session_id)
-        app.todo_links.save(session_id, replace(link, filing=filing))
+            message_log.archive(file.path, text, old)
+        app.todo_links.update(session_id, filing=filing)
         try:
             file.write(trimmed, backed_up=bool(old))
         except (ThenqError, OSError):
-            app.todo_links.save(session_id, link)
+            app.todo_links.update(session_id, filing=None)
             raise
-        return sync.finish(app, session, filing)
+        return sync.finish_send(app, session, filing)
 
 
 def meant_in(app: App, directory: str) -> Session:
     """For a user who names no session: this project's, or the only one. Of several, the one with a draft."""
     live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(directory)
-    # Standing beside one TODO.md, nobody means another.
+    # If this project has a TODO.md, another project's session is not meant.
     found = todo_file.sessions_in(root, live) or ([] if (root / todo_file.NAME).exists() else live)
     if not found:
         raise ThenqError(f"No session is running in {root}.")
@@ -92,8 +88,8 @@ def meant_in(app: App, directory: str) -> Session:
     raise ThenqError(f"Several sessions could be meant. Name one of:{listing}")
 
 
-def _with_draft(app: App, session: Session, file: TodoFile) -> Section:
-    section = todo_file.fitting_section(app, session, file)
+def _load_draft(app: App, session: Session) -> tuple[TodoFile, Section]:
+    file, section = todo_file.load(app, session)
     if section is None:
         _refuse_near_miss(file, todo.TOP)
         lack = f"{file.path} has no section for this session." if file.exists else f"There is no {file.path}."
@@ -109,7 +105,7 @@ def _with_draft(app: App, session: Session, file: TodoFile) -> Section:
     for number, line in enumerate(todo.lines_of(file.text)[section.wait : section.end], section.wait + 1):
         if line != todo_file.shown(line):
             raise ThenqError(f"Line {number} of {file.path} is not UTF-8 text. Save the file as UTF-8.")
-    return section
+    return file, section
 
 
 def _refuse_near_miss(file: TodoFile, wanted: str, start: int = 0, end: int | None = None) -> None:

@@ -1,9 +1,7 @@
-"""Keeping a section's log true: which messages the agent has not got, with what text the others went, and when."""
+"""The messages of a section, updated to show which the agent has not received, and the text and time of the rest."""
 
 import time
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from thenq.core import times
 from thenq.core.notes.note import Note
@@ -16,35 +14,33 @@ from thenq.store.todo_links import Filed
 from thenq.system import files, paths
 
 
-def follow_from_now(app: App, session: Session, filed: Filed) -> None:
-    link = app.todo_links.of(session.id)
-    others = (each for each in link.filed if each.number != filed.number)
-    app.todo_links.save(session.id, replace(link, filed=(*others, filed)))
+def follow(app: App, session: Session, filed: Filed) -> None:
+    app.todo_links.update(session.id, filed=(*_others(app, session, filed), filed))
 
 
-def follow_notes(app: App, session: Session, file: TodoFile, uuid: str) -> None:
+def update_file(app: App, session: Session, file: TodoFile, uuid: str) -> None:
     """A message is followed until the agent has it, or it has left the file. A deleted note can be restored."""
     for filed in app.todo_links.of(session.id).filed:
         note, section = app.notes.find(filed.note), file.section(uuid)
         message = next((each for each in section.messages if each.number == filed.number), None)
         if note is not None and message is not None and message.marker is None:
-            if not _has_arrived(note, session):
+            has_arrived = note.session == session.id and note.received and note.cause != "refused"
+            if not has_arrived:
                 file.write(todo_edits.with_remark(file.text, message, _remark(note, session)))
                 continue
             file.write(_as_sent(file.text, section, message, note, filed))
-        link = app.todo_links.of(session.id)
-        app.todo_links.save(session.id, replace(link, filed=tuple(each for each in link.filed if each != filed)))
+        app.todo_links.update(session.id, filed=_others(app, session, filed))
 
 
-def keep_trimmed(path: Path, text: str, messages: tuple[Message, ...]) -> None:
-    """People and agents write among the messages too, and that is in no history."""
+def archive(path: Path, text: str, messages: tuple[Message, ...]) -> None:
+    """Saves the messages that are about to be trimmed. They may hold text of people or agents that is in no history."""
     lines = lines_of(text)[messages[0].line : messages[-1].end]
     entry = f"## {path}, {times.as_marker(time.time())}\n{''.join(lines)}\n"
     files.append(paths.data_dir() / "TRIMMED.md", entry.encode(errors="surrogateescape"))
 
 
-def _has_arrived(note: Note, session: Session) -> bool:
-    return note.session == session.id and note.received and note.cause != "refused"
+def _others(app: App, session: Session, filed: Filed) -> tuple[Filed, ...]:
+    return tuple(each for each in app.todo_links.of(session.id).filed if each.number != filed.number)
 
 
 def _remark(note: Note, session: Session) -> Remark | None:
@@ -58,7 +54,7 @@ def _remark(note: Note, session: Session) -> Remark | None:
 
 def _as_sent(text: str, section: Section, message: Message, note: Note, filed: Filed) -> str:
     """From the bottom up, so that the lines above stay where they are."""
-    # What has been written into the message since is not ours to replace.
+    # A message that someone has edited since keeps its text.
     if message.body == filed.body != note.text:
         text = todo_edits.with_body(text, message, note.text)
     text = todo_edits.with_remark(text, message, None)

@@ -1,4 +1,4 @@
-"""A project's TODO.md on disk, and which of its sections is whose."""
+"""A project's TODO.md on disk, and which section belongs to which session."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Section
 from thenq.services.app import App
 from thenq.services.sessions import naming
-from thenq.services.workspace.code_files import PROJECT_TODO, root_at, todo_root_of
+from thenq.services.workspace.code_files import PROJECT_TODO, existing_root, root_at
 from thenq.system import files
 from thenq.system.files import user_files
 
@@ -39,7 +39,7 @@ class TodoFile:
         self._data, self.exists, self.text, self.sections = data, True, text, todo.sections(text)
 
     def section(self, uuid: str | None) -> Section:
-        """One that is known to be there."""
+        """The caller knows that it exists."""
         return next(section for section in self.sections if section.uuid == uuid)
 
     def _read(self) -> bytes | None:
@@ -64,15 +64,12 @@ class TodoFile:
 
 
 def shown(text: str) -> str:
+    """With `?` for each byte that is not UTF-8."""
     return text.encode(errors="replace").decode()
 
 
-def of(session: Session) -> TodoFile:
-    return TodoFile(todo_root_of(session))
-
-
 def readable(directory: str) -> TodoFile | None:
-    """For work that nobody has asked for, which a project's odd TODO.md must not stop."""
+    """For background work, which a TODO.md that cannot be used must not stop."""
     try:
         return TodoFile(root_at(directory)) if directory else None
     except (ThenqError, OSError):
@@ -90,20 +87,23 @@ def own_section(app: App, session: Session, found: list[Section]) -> Section | N
         return current
     present = {section.uuid for section in found}
     earlier = [app.todo_links.of(session.id).uuid, *reversed(session.conversation.earlier), session.id]
-    return todo.named(found, (id_ for id_ in earlier if id_ and id_ in present and not _is_taken(app, id_, session)))
+    named = (uuid for uuid in earlier if uuid and uuid in present)
+    free = (uuid for uuid in named if all(tab.id == session.id for tab in app.sessions.of_conversation(uuid)))
+    return todo.named(found, free)
 
 
-def fitting_section(app: App, session: Session, file: TodoFile) -> Section | None:
-    """Its own, or else a hand-written one that can be meant for no other session."""
+def load(app: App, session: Session) -> tuple[TodoFile, Section | None]:
+    """The file with the session's own section, or else a hand-written one that can be meant for no other session."""
+    file = TodoFile(existing_root(session.first_cwd))
     own = own_section(app, session, file.sections)
     if own is not None or session.ended or all(section.uuid for section in file.sections):
-        return own
+        return file, own
     rivals = [
         naming.label(app, other)
         for other in sessions_in(file.root, app.sessions.live())
         if other.id != session.id and own_section(app, other, file.sections) is None
     ]
-    return todo.unclaimed(file.sections, naming.label(app, session), rivals)
+    return file, todo.unclaimed(file.sections, naming.label(app, session), rivals)
 
 
 def sessions_in(root: Path, sessions: list[Session]) -> list[Session]:
@@ -115,5 +115,5 @@ def danger_key(section: Section) -> str:
     return section.uuid or f"## {section.label}"
 
 
-def _is_taken(app: App, conversation: str, session: Session) -> bool:
-    return any(other.id != session.id for other in app.sessions.of_conversation(conversation))
+def allows_danger(app: App, file: TodoFile, section: Section) -> bool:
+    return section.dangerous and app.todo_links.allows_danger(file.root, danger_key(section))

@@ -1,4 +1,4 @@
-"""What in a TODO.md waits for the user's word, and confirming it."""
+"""The parts of a TODO.md that count only once the user confirms them: schedules, `> dangerous`, a draft's end."""
 
 import hashlib
 
@@ -9,7 +9,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Message, Section
 from thenq.services.app import App
-from thenq.services.workspace.todo import draft_bounds, schedules, sync, todo_file
+from thenq.services.workspace.todo import schedules, sync, todo_file
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Unconfirmed
 
@@ -17,36 +17,45 @@ from thenq.services.workspace.workspace_views import Unconfirmed
 def unconfirmed(app: App, session: Session, file: TodoFile, section: Section) -> list[Unconfirmed]:
     """An id is a digest of the content, so it confirms nothing that has changed since it was shown."""
     found = []
-    for message in strange_schedules(app, session, section):
+    for message in unconfirmed_schedules(app, session, section):
         words = app.text("todo_file.schedule", number=message.number, time=message.marker, text=message.body)
         found.append(Unconfirmed(_schedule_id(session, message), "schedule", todo_file.shown(words)))
-    if section.dangerous and not app.todo_links.allows_danger(file.root, todo_file.danger_key(section)):
+    if section.dangerous and not todo_file.allows_danger(app, file, section):
         words = app.text("todo_file.dangerous", agent=session.agent_name)
         found.append(Unconfirmed(_digest(session.id, "dangerous"), "dangerous", words))
-    # In a code block it can only be the draft's, and a send says so.
+    # A heading inside a code block cannot be confirmed. A send reports it as an error.
     if section.draft and not todo.is_cut_off(file.text, section) and (end := draft_end(app, session, file, section)):
         found.append(end)
     return found
 
 
 def draft_end(app: App, session: Session, file: TodoFile, section: Section) -> Unconfirmed | None:
-    if (heading := draft_bounds.doubtful(app, file, section)) is None:
+    """The heading below the draft may begin the next part of the file, or belong to the draft."""
+    if section.wait is None or (heading := todo.closing_heading(file.text, section)) is None:
+        return None
+    # If the same heading occurs again further down, this one was typed after the confirmation.
+    is_unique = all(line.rstrip() != heading for line in todo.lines_of(file.text)[section.end + 1 :])
+    if is_unique and heading in app.todo_links.draft_ends(file.root):
         return None
     words = app.text("todo_file.draft_end", line=section.end + 1, heading=summary_of(todo_file.shown(heading)))
     return Unconfirmed(_digest(session.id, "draft_end", heading), "draft_end", words)
+
+
+def accept_draft_end(app: App, file: TodoFile, section: Section) -> None:
+    if (heading := todo.closing_heading(file.text, section)) is not None:
+        app.todo_links.save_draft_ends(file.root, {heading, *app.todo_links.draft_ends(file.root)})
 
 
 def confirm(app: App, session_id: SessionId, item: str) -> None:
     with app.todo_lock:
         sync.sync(app, session_id)
         session = app.sessions.get(session_id)
-        file = todo_file.of(session)
-        section = todo_file.fitting_section(app, session, file)
+        file, section = todo_file.load(app, session)
         kinds = {each.id: each.kind for each in unconfirmed(app, session, file, section)} if section else {}
         if section is None or item not in kinds:
             raise StaleError(f"That is not in {todo_file.NAME} any more, or has changed. Look at it again.")
         if kinds[item] == "draft_end":
-            draft_bounds.accept(app, file, section)
+            accept_draft_end(app, file, section)
             return
         uuid = sync.claim(app, session, file, section)
         message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
@@ -56,11 +65,7 @@ def confirm(app: App, session_id: SessionId, item: str) -> None:
             schedules.accept(app, session, message)
 
 
-def is_dangerous(app: App, file: TodoFile, section: Section) -> bool:
-    return section.dangerous and app.todo_links.allows_danger(file.root, todo_file.danger_key(section))
-
-
-def strange_schedules(app: App, session: Session, section: Section) -> list[Message]:
+def unconfirmed_schedules(app: App, session: Session, section: Section) -> list[Message]:
     known = app.todo_links.of(session.id).schedules
     return [
         message

@@ -1,8 +1,7 @@
-"""Noticing changes of a TODO.md. A session with no section in one is looked at only when it changes itself."""
+"""Syncs a session when its TODO.md changes. The file is polled only while the session has a section in it."""
 
-from functools import lru_cache
+from functools import partial
 
-from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.jobs import ChangeListener
@@ -10,39 +9,36 @@ from thenq.services.workspace import code_files
 from thenq.services.workspace.todo import sync, todo_file
 from thenq.system import files
 
-# A schedule is checked once more when it is due, and the flags when they are used.
+# A schedule is checked once more when it is due, and a flag when it is used.
 SCHEDULE_SECONDS, FLAG_SECONDS = 1.0, 5.0
-_root_at = lru_cache(maxsize=512)(code_files.root_at)
 
 
-class TodoWatch:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._seen: dict[SessionId, object] = {}
+def listen(app: App) -> None:
+    """Before it returns, it finishes interrupted sends and holds the schedules that the file has changed."""
+    for session_id, link in app.todo_links.all().items():
+        if link.filing or link.schedules:
+            sync.try_sync(app, session_id)
+    ChangeListener(app, "todo", partial(_sync_if_changed, app)).start(each.id for each in app.sessions.exited("lost"))
 
-    def start(self) -> None:
-        """Finishes interrupted sends, and holds what has changed meanwhile, before it returns."""
-        owing = [id_ for id_, link in self._app.todo_links.all().items() if link.filing or link.schedules]
-        for session_id in owing:
-            sync.try_sync(self._app, session_id)
-        ChangeListener(self._app, "todo", self._look).start(each.id for each in self._app.sessions.exited("lost"))
 
-    def _look(self, session: Session) -> float | None:
-        if session.report is not None:
-            return None
-        stamp, link = files.stamp(_root_at(session.first_cwd) / todo_file.NAME), self._app.todo_links.of(session.id)
-        if stamp is None and not link.schedules and link.filing is None:
-            self._seen.pop(session.id, None)
-            return None
-        notes = [self._app.notes.find(each.note) for each in link.schedules]
-        notes += [self._app.notes.find(each.note) for each in link.filed]
-        state = (stamp, link, notes, session.conversation.id, session.disabled, session.ended)
-        if self._seen.get(session.id) != state:
-            self._seen[session.id] = state
-            sync.try_sync(self._app, session.id)
-            link = self._app.todo_links.of(session.id)
-        if session.ended and not link.schedules and link.filing is None:
-            del self._seen[session.id]
-        if session.ended or link.uuid is None:
-            return None
-        return SCHEDULE_SECONDS if link.schedules else FLAG_SECONDS
+def _sync_if_changed(app: App, session: Session) -> float | None:
+    """Returns the seconds until the next poll, if one is needed."""
+    if session.report is not None:
+        return None
+    runtime, link = app.runtimes.of(session.id), app.todo_links.of(session.id)
+    # Finding the root runs git, which is too slow for every poll.
+    if runtime.todo_path is None or runtime.todo_path[0] != session.first_cwd:
+        runtime.todo_path = session.first_cwd, code_files.root_at(session.first_cwd) / todo_file.NAME
+    stamp = files.stamp(runtime.todo_path[1])
+    if stamp is None and not link.schedules and link.filing is None:
+        runtime.todo_synced = None
+        return None
+    notes = [app.notes.find(each.note) for messages in (link.schedules, link.filed) for each in messages]
+    state = (stamp, link, notes, session.conversation.id, session.disabled, session.ended)
+    if runtime.todo_synced != state:
+        runtime.todo_synced = state
+        sync.try_sync(app, session.id)
+        link = app.todo_links.of(session.id)
+    if session.ended or link.uuid is None:
+        return None
+    return SCHEDULE_SECONDS if link.schedules else FLAG_SECONDS
