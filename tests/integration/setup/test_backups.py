@@ -174,7 +174,7 @@ def test_a_backup_is_made_at_the_start_and_hourly_while_notes_change(app, monkey
 
     def reasons_after(minutes):
         monkeypatch.setattr(time, "time", lambda: began + minutes * 60)
-        job.look()
+        job.make_if_due()
         return [each.reason for each in backups.listing()]
 
     assert reasons_after(0) == reasons_after(61) == ["start"]

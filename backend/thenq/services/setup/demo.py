@@ -15,15 +15,14 @@ from typing import TypeVar
 from thenq.agents import registry
 from thenq.agents.stand_in import cast
 from thenq.core.errors import ThenqError
-from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import install
 from thenq.system import tmux
 from thenq.system.desktop import display
 from thenq.system.process import launch, private_socket
 from thenq.system.threads import waiting
-from thenq.system.tmux import text as tmux_text
+from thenq.system.tmux.text import literal
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -41,7 +40,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
         folder = tempfile.TemporaryDirectory(prefix="thenq-demo-", ignore_cleanup_errors=True)
         home = Path(cleanup.enter_context(folder)).resolve()
         _move_into(home)
-        list(hooks.install(registry.DEFAULT))
+        list(install.install(registry.DEFAULT))
         arguments = [] if window and display.can_show_page() else ["serve"]
         backend = subprocess.Popen([*launch.own_command(), *arguments])
         cleanup.callback(backend.wait)
@@ -49,7 +48,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
         _wait(private_socket.path().exists)
         socket = str(home / "tmux")
         cleanup.callback(_end_server, socket)
-        _stage(App(), socket, home)
+        _populate(App(), socket, home)
         url = subprocess.check_output([*launch.own_command(), "url"], text=True).strip()
         say("This is thenq on throwaway data. The agents are scripted stand-ins: there is no model behind them.")
         say(f"In a browser:    {url}")
@@ -66,27 +65,23 @@ def _move_into(home: Path) -> None:
     cast.replace_agent(home / "bin")
 
 
-def _stage(app: App, socket: str, home: Path) -> None:
+def _populate(app: App, socket: str, home: Path) -> None:
     queue.add(app, "Try a dark theme for the docs site", None)
     for role in cast.ROLES:
         (cwd := home / role.folder).mkdir()
-        session = ("new-session", "-d", "-s", role.folder, "-c", tmux_text.literal(str(cwd)))
+        session = ("new-session", "-d", "-s", role.folder, "-c", literal(str(cwd)))
         tmux.run(socket, "-f", os.devnull, *session, *cast.command(role))
     for role in cast.ROLES:
-        _begin(app, role, str(home / role.folder))
+        _give_notes(app, role, str(home / role.folder))
 
 
-def _begin(app: App, role: cast.Role, cwd: str) -> None:
-    def found(state: str) -> Session | None:
-        return next((each for each in app.sessions.live() if (each.cwd, each.state) == (cwd, state)), None)
-
-    session = _wait(lambda: found("idle"))
+def _give_notes(app: App, role: cast.Role, cwd: str) -> None:
+    session = _wait(lambda: [each for each in app.sessions.live() if (each.cwd, each.state) == (cwd, "idle")])[0]
     first = queue.add(app, role.first_prompt, session.id)
     subprocess.run([*launch.own_command(), "send", first.id], stdout=subprocess.DEVNULL)
     for text in role.notes:
         queue.add(app, text, session.id)
-    switch = "on" if role.auto else "off"
-    subprocess.run([*launch.own_command(), "auto", session.id, switch], stdout=subprocess.DEVNULL)
+    subprocess.run([*launch.own_command(), "auto", session.id, "on" if role.auto else "off"], stdout=subprocess.DEVNULL)
 
 
 def _wait(probe: Callable[[], T | None]) -> T:

@@ -1,4 +1,4 @@
-"""Whether the tray, the hotkey and notifications can work. Notes move without them, so none is an error."""
+"""Whether the tray, the hotkey and notifications can work. Delivery needs none of them, so a fault is a warning."""
 
 import os
 import shlex
@@ -11,8 +11,7 @@ from thenq.core.sessions.session import Process
 from thenq.services.app import App
 from thenq.services.setup.setup_views import Check
 from thenq.store.catalog import Text
-from thenq.system.desktop import display
-from thenq.system.desktop import features as desktop_services
+from thenq.system.desktop import display, features
 from thenq.system.install import desktop_entry
 from thenq.system.process import processes
 
@@ -35,7 +34,7 @@ def checks(app: App, text: Text) -> list[Check]:
 
 def tray(text: Text) -> Check:
     try:
-        works = desktop_services.has_tray()
+        works = features.has_tray()
     except ThenqError as error:
         return _check("tray", text, text("doctor.tray_no_library", cause=error), works=False)
     return _check("tray", text, text("doctor.tray_ready" if works else "doctor.tray_no_host"), works=works)
@@ -43,7 +42,7 @@ def tray(text: Text) -> Check:
 
 def hotkey(app: App, text: Text) -> Check:
     keys = app.settings.hotkey
-    if not desktop_services.grants_hotkeys():
+    if not features.grants_hotkeys():
         # The desktop runs it, with neither the shell's PATH nor its other variables.
         command = shlex.join(desktop_entry.command("quick", "--login"))
         return _check("hotkey", text, text("doctor.hotkey_by_desktop", command=command), works=not keys)
@@ -58,8 +57,8 @@ def hotkey(app: App, text: Text) -> Check:
 def notifications(app: App, text: Text) -> Check:
     if not app.settings.notify:
         return _check("notifications", text, text("doctor.notices_off"), works=True)
-    state = desktop_services.notices()
-    detail = text(f"doctor.notices_{state}", sender=desktop_services.notice_sender())
+    state = features.notices()
+    detail = text(f"doctor.notices_{state}", sender=features.notice_sender())
     return _check("notifications", text, detail, works=state == "ready")
 
 

@@ -1,7 +1,8 @@
-"""What is connected, what is not, and the step that fixes it."""
+"""`thenq doctor`: what works, what does not, and the step that fixes it."""
 
 import shutil
 from collections.abc import Iterator
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -9,12 +10,12 @@ from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.setup import desktop_checks
-from thenq.services.setup.backups import health
+from thenq.services.setup.backups.rolling import has_lost_its_notes
 from thenq.services.setup.ccdo import ccdo_hooks
 from thenq.services.setup.diagnostics import delivery_checks
-from thenq.services.setup.hooks import install as hooks
+from thenq.services.setup.hooks import install
 from thenq.services.setup.setup_views import Check
-from thenq.store import catalog
+from thenq.store import backups, catalog
 from thenq.store.catalog import Text
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths
@@ -28,17 +29,15 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
         _curl(text),
         *delivery_checks.tmux_checks(text),
         _settings(SettingsFile(paths.settings_file()), text),
-        *_refused(text),
-        *_window(),
-        *_catalogs(),
-        *(Check("ccdo", "warning", warning) for warning in ccdo_hooks.warnings(text)),
+        *_other_faults(text),
     ]
     try:
         app = app or App()
-        agents = [*_agents(app, text), *delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
-        return [*results, _database(app, text), *health.checks(app, text), *agents, *desktop_checks.checks(app, text)]
+        agents = [replace(_hooks(app, agent, text), label=agent.name) for agent in install.found_agents()]
+        agents += [*delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
+        return [*results, _database(app, text), *_backups(app, text), *agents, *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
-        return [*results, Check("database", "error", str(error)), *health.checks(None, text)]
+        return [*results, Check("database", "error", str(error)), *_backups(None, text)]
 
 
 def _running(text: Text) -> Check:
@@ -63,22 +62,29 @@ def _database(app: App, text: Text) -> Check:
     return Check("database", "ok", str(paths.database_file()))
 
 
-def _window() -> Iterator[Check]:
+def _backups(app: App | None, text: Text) -> Iterator[Check]:
+    """There is no backup before the app's first start."""
+    if app is not None and has_lost_its_notes(app):
+        yield Check("backups", "warning", text("backup.earlier_store"))
+    elif found := backups.listing():
+        sound = next((each for each in found if backups.damage(each.path) is None), None)
+        if sound is None:
+            yield Check("backups", "warning", text("doctor.backups_damaged", path=paths.backups_dir()))
+        else:
+            yield Check("backups", "ok", text("doctor.backups_sound", time=f"{datetime.fromtimestamp(sound.at):%F %R}"))
+
+
+def _other_faults(text: Text) -> Iterator[Check]:
+    """These have no line while all is well."""
+    if any((refused := paths.data_dir() / "refused").glob("*")):
+        yield Check("queue", "warning", text("doctor.refused", path=refused))
     try:
         if display.has_display():
             display.require_webview()
     except ThenqError as error:
         yield Check("window", "warning", str(error))
-
-
-def _catalogs() -> Iterator[Check]:
-    return (Check("language", "warning", fault) for fault in catalog.faults())
-
-
-def _refused(text: Text) -> Iterator[Check]:
-    folder = paths.data_dir() / "refused"
-    if any(folder.glob("*")):
-        yield Check("queue", "warning", text("doctor.refused", path=folder))
+    yield from (Check("language", "warning", fault) for fault in catalog.faults())
+    yield from (Check("ccdo", "warning", warning) for warning in ccdo_hooks.warnings(text))
 
 
 def _settings(file: SettingsFile, text: Text) -> Check:
@@ -90,14 +96,10 @@ def _settings(file: SettingsFile, text: Text) -> Check:
     return Check("settings", "ok", str(file.path))
 
 
-def _agents(app: App, text: Text) -> Iterator[Check]:
-    return (replace(_hooks(app, agent, text), label=agent.name) for agent in hooks.found_agents())
-
-
 def _hooks(app: App, agent: Agent, text: Text) -> Check:
     try:
-        current, displaced = hooks.is_current(agent), hooks.displaced(agent)
-        installed = hooks.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
+        current, displaced = install.is_current(agent), install.displaced(agent)
+        installed = install.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
     except (ThenqError, OSError) as error:
         return Check(agent.id, "error", str(error))
     if displaced and current:

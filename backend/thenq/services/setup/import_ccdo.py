@@ -1,4 +1,4 @@
-"""Bringing over what ccdo holds, in one transaction that sends nothing."""
+"""`thenq import ccdo`: copies ccdo's notes and choices in one transaction, and sends nothing."""
 
 import contextlib
 import re
@@ -13,11 +13,11 @@ from thenq.core.ids import SessionId, new_note_id
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
+from thenq.services.sessions import tabs
 from thenq.services.setup.ccdo import ccdo_choices, ccdo_hooks
 from thenq.store.ccdo import folders, preferences
 from thenq.store.ccdo.tasks import Found, Tasks
 from thenq.system import files
-from thenq.system.process import processes
 
 # Any other id might read as an option, or not fit a URL.
 _PLAIN_ID = re.compile(r"[0-9a-f]{8}")
@@ -60,8 +60,8 @@ def run(app: App, folder: Path | None, config: Path | None, *, dry_run: bool) ->
     report = Report(str(folder), dry_run, problems=tasks.problems, warnings=list(ccdo_hooks.warnings()))
     with contextlib.suppress(_DryRun), contextlib.ExitStack() as undo:
         with app.database.transaction():
-            changes = ccdo_choices.settle(app, settings, switches)
-            notes = _placed(app, _unknown(app, tasks.found, report), report.notes)
+            changes = ccdo_choices.apply(app, settings, switches)
+            notes = _placed(app, _not_yet_imported(app, tasks.found, report), report.notes)
             if dry_run:
                 raise _DryRun
             app.notes.add_all(notes)
@@ -73,15 +73,13 @@ def run(app: App, folder: Path | None, config: Path | None, *, dry_run: bool) ->
     return report
 
 
-def _unknown(app: App, found: list[Found], report: Report) -> list[Found]:
+def _not_yet_imported(app: App, found: list[Found], report: Report) -> list[Found]:
     """A note is never removed from the store, so its origin outlasts whatever the user does with it."""
-    known = app.notes.origins()
+    known, warnings = app.notes.origins(), report.warnings
     for note, _ in found:
         twin, status = known.get(note.origin or "", (None, None))
         if status in WAITING and note.closed_at:
-            report.warnings.append(
-                f"ccdo has sent or closed the note {twin} since it was imported. It still waits here."
-            )
+            warnings.append(f"ccdo has sent or closed the note {twin} since it was imported. It still waits here.")
     new = [each for each in found if each.note.origin not in known]
     report.notes.known = len(found) - len(new)
     return new
@@ -109,11 +107,11 @@ def _placed(app: App, found: list[Found], counts: Counts) -> list[Note]:
 
 
 def _holders(app: App) -> dict[str | None, SessionId | None]:
-    """The one session that has each conversation open. While the app is stopped, a dead one still counts as live."""
+    """The session that has each conversation open. None if several have."""
     holders: dict[str | None, SessionId | None] = {}
-    for session in app.sessions.live():
-        if session.conversation.id and session.place.process and processes.current(session.place.process):
-            holders[session.conversation.id] = None if session.conversation.id in holders else session.id
+    for session in tabs.running(app):
+        if conversation := session.conversation.id:
+            holders[conversation] = None if conversation in holders else session.id
     return holders
 
 

@@ -8,14 +8,14 @@ from msgspec import inspect
 
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.setup import setup_views
+from thenq.services.setup.setup_views import Setting, SettingKind, SettingsPage
 from thenq.store import catalog
-from thenq.store.settings import values as settings_typed
+from thenq.store.settings import values
 from thenq.store.settings.schema import GROUPS, Settings
 from thenq.system.install import autostart
 
 _AUTOSTART = "autostart"
-_KINDS: dict[type[inspect.Type], setup_views.SettingKind] = {
+_KINDS: dict[type[inspect.Type], SettingKind] = {
     inspect.BoolType: "bool",
     inspect.IntType: "int",
     inspect.FloatType: "float",
@@ -33,39 +33,19 @@ def strings() -> dict[str, str]:
     return found
 
 
-def page(app: App) -> setup_views.SettingsPage:
+def page(app: App) -> SettingsPage:
     words = strings() | app.catalog
-    values, defaults = msgspec.to_builtins(app.settings), msgspec.to_builtins(Settings())
-    fields = []
-    for key, about in _described():
-        choices = _choices(key, about.type, words)
-        kind = "choice" if choices else _KINDS.get(type(about.type), "table")
-        is_records = isinstance(about.type, inspect.ListType) and isinstance(about.type.item_type, inspect.StructType)
-        fields.append(
-            setup_views.Setting(
-                key=key,
-                kind="table" if is_records else kind,
-                label=words[f"setting.{key}"],
-                description=words[f"setting.{key}.help"],
-                group=words[f"setting_group.{(about.extra or {})['group']}"],
-                value=values[key],
-                default=defaults[key],
-                minimum=getattr(about.type, "ge", None),
-                maximum=getattr(about.type, "le", None),
-                choices=choices,
-            )
-        )
+    current, defaults = msgspec.to_builtins(app.settings), msgspec.to_builtins(Settings())
+    fields = [_setting(key, about, words, current[key], defaults[key]) for key, about in _described()]
     # The desktop keeps this one, and the user can change it there too.
     title, help_text, group = words["prefs.autostart"], words["prefs.autostart.help"], words["setting_group.window"]
-    fields.append(
-        setup_views.Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), False, None, None, None)
-    )
-    return setup_views.SettingsPage(str(app.settings_file.path), fields)
+    fields.append(Setting(_AUTOSTART, "bool", title, help_text, group, autostart.is_on(), default=False))
+    return SettingsPage(str(app.settings_file.path), fields)
 
 
 def change(app: App, key: str, value: Any) -> None:
     if key != _AUTOSTART:
-        app.settings_file.set(key, settings_typed.read(key, value) if isinstance(value, str) else value)
+        app.settings_file.set(key, values.read(key, value) if isinstance(value, str) else value)
     elif value is True:
         autostart.turn_on()
     elif value is False or value is None:
@@ -78,6 +58,23 @@ def change(app: App, key: str, value: Any) -> None:
 def _described() -> Iterator[tuple[str, inspect.Metadata]]:
     for field in cast(inspect.StructType, inspect.type_info(Settings)).fields:
         yield field.name, cast(inspect.Metadata, field.type)
+
+
+def _setting(key: str, about: inspect.Metadata, words: dict[str, str], value: Any, default: Any) -> Setting:
+    choices = _choices(key, about.type, words)
+    is_records = isinstance(about.type, inspect.ListType) and isinstance(about.type.item_type, inspect.StructType)
+    return Setting(
+        key=key,
+        kind="table" if is_records else "choice" if choices else _KINDS.get(type(about.type), "table"),
+        label=words[f"setting.{key}"],
+        description=words[f"setting.{key}.help"],
+        group=words[f"setting_group.{(about.extra or {})['group']}"],
+        value=value,
+        default=default,
+        minimum=getattr(about.type, "ge", None),
+        maximum=getattr(about.type, "le", None),
+        choices=choices,
+    )
 
 
 def _choices(key: str, kind: inspect.Type, words: dict[str, str]) -> dict[str, str] | None:

@@ -27,9 +27,9 @@ class Setting(Struct):
     group: str
     value: Any
     default: Any
-    minimum: float | None
-    maximum: float | None
-    choices: dict[str, str] | None
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: dict[str, str] | None = None
 
 
 class SettingsPage(Struct):

@@ -9,23 +9,22 @@ from thenq.agents import registry
 from thenq.agents.registry import Registry
 from thenq.core.errors import StorageError
 from thenq.services.app import App
-from thenq.services.sessions import startup
-from thenq.services.setup.hooks import removal as hook_removal
+from thenq.services.sessions import startup, tabs
+from thenq.services.setup.hooks import removal
 from thenq.system import paths, tmux
 from thenq.system.files import own_files
 from thenq.system.install import app_launcher, autostart, completion_files
-from thenq.system.process import processes
-from thenq.system.tmux import shells as tmux_shells
+from thenq.system.tmux import shells
 
 
 def jobs() -> list[Iterator[str]]:
     """Each yields what it has done. One may fail without the others."""
-    return [*map(hook_removal.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
+    return [*map(removal.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
 
 
 def end_shells() -> Iterator[str]:
     """An agent that the user has started in one keeps running."""
-    server = tmux_shells.socket()
+    server = shells.socket()
     if tmux.is_listening(server):
         panes, known = tmux.panes(server), _agents_terminals()
         idle = [info for info in panes if info.tty not in known and startup.agent_below(Registry(), info.pid) is None]
@@ -45,11 +44,7 @@ def _agents_terminals() -> set[str | None]:
     """Not every agent can be told by its command line. A corrupt database must not stop a purge."""
     with contextlib.suppress(StorageError):
         if paths.database_file().exists():
-            return {
-                each.place.tty
-                for each in App().sessions.live()
-                if each.place.process and processes.current(each.place.process)
-            }
+            return {each.place.tty for each in tabs.running(App())}
     return set()
 
 

@@ -18,25 +18,31 @@ from thenq.system.desktop import terminals
 from thenq.system.install import source
 from thenq.system.process import launch
 
-# Stands in the place of a tab for the notification.
+# The notification's key, where others have the id of a session.
 TOPIC = "thenq-update"
 DAY_SECONDS = 86_400
-_LOOK_SECONDS = 3600
+_CHECK_SECONDS = 3600
 _ASKED, _LATEST, _TOLD = "update:asked", "update:latest", "update:told"
 
 
 def start(app: App, notices: Notices) -> None:
-    threading.Thread(target=_watch, args=(app, notices), name="updates", daemon=True).start()
+    def run() -> None:
+        while not app.stopping.is_set():
+            with survived(app, "update check"):
+                look(app, notices, time.time())
+            app.stopping.wait(_CHECK_SECONDS)
+
+    threading.Thread(target=run, name="updates", daemon=True).start()
 
 
 def available(app: App) -> Version | None:
-    """By the last answer."""
+    """The newer release that the last check has found."""
     latest = releases.version_of(app.choices.recall(_LATEST) or "") if app.settings.check_updates else None
     return latest if updates.is_newer(latest) else None
 
 
 def offer(app: App) -> None:
-    """In a terminal, where the user reads the command and agrees to it, and which outlives the app."""
+    """Opens a terminal, in which the user reads the command and agrees to it. The terminal outlives the app."""
     if version := available(app):
         update = shlex.join([*launch.own_command(), "update", "--apply", "--to", str(version)])
         script = f"{update}; echo Press Enter to close this.; read -r line"
@@ -51,24 +57,12 @@ def look(app: App, notices: Notices, now: float) -> None:
         app.choices.remember(_ASKED, str(now))
         # Being offline is no fault. `thenq version --check` gives the cause.
         with contextlib.suppress(ThenqError):
-            _ask(app)
+            # A checkout that thenq runs from is being worked on, and git tells of what is new there.
+            latest = updates.latest(None if source.editable_checkout() else source.find(), unattended=True)
+            app.choices.remember(_LATEST, str(latest) if latest else None)
+            app.changes.publish(None)
     version = available(app)
     if version and str(version) != app.choices.recall(_TOLD):
         app.choices.remember(_TOLD, str(version))
         if app.settings.notify and not app.settings.mute:
             notices.show(TOPIC, app.text("update.title", version=version), app.text("update.body", version=__version__))
-
-
-def _ask(app: App) -> None:
-    # A checkout that thenq runs from is being worked on, and git tells of what is new there.
-    url = None if source.editable_checkout() else source.find()
-    latest = updates.latest(url, unattended=True)
-    app.choices.remember(_LATEST, str(latest) if latest else None)
-    app.changes.publish(None)
-
-
-def _watch(app: App, notices: Notices) -> None:
-    while not app.stopping.is_set():
-        with survived(app, "update check"):
-            look(app, notices, time.time())
-        app.stopping.wait(_LOOK_SECONDS)

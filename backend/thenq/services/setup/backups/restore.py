@@ -1,4 +1,4 @@
-"""Putting a backup in the place of the store, with all that has happened since."""
+"""Replaces the store with a backup, and replays from the journal what has happened since."""
 
 import os
 import shutil
@@ -45,32 +45,32 @@ def restore(name: str | None) -> Restored:
     if not instance.acquire():
         raise ThenqError("thenq is running, so nothing was restored. Run `thenq quit` first. Agents keep running.")
     database = paths.database_file().resolve()
-    with _alone(), tempfile.TemporaryDirectory(prefix=".restore-", dir=database.parent) as scratch:
+    with _exclusive_access(), tempfile.TemporaryDirectory(prefix=".restore-", dir=database.parent) as scratch:
         copy = _sound_copy(database, Path(scratch))
         current = evidence.snapshot_of(copy) if copy else None
         entries = journal.entries()
         chosen = _named(name) if name is not None else _newest_sound(current, entries)
         found, mark, current_from = _gathered(chosen, current, entries)
-        content = restored_rows.content_of(found, time.time(), current_from=current_from)
+        rows, unconfirmed = restored_rows.build(found, time.time(), current_from=current_from)
         built = Path(scratch, "restored.db")
         with connections.explained(database):
-            _build(built, content.rows, mark)
+            _build(built, rows, mark)
         kept = set_aside.keep(database, set_aside.write_ahead_log(database), *paths.mirrors())
         undo = backups.add("before-restore", copy) if copy else None
         _swap(built, database)
     return Restored(
         backup=chosen.name if chosen else None,
-        notes=len(content.rows["notes"]),
+        notes=len(rows["notes"]),
         complete=found.is_complete,
-        unconfirmed=content.doubted,
+        unconfirmed=unconfirmed,
         kept=str(kept),
         undo=undo.stem if undo else None,
-        warnings=_settle_in(),
+        warnings=_finish(),
     )
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _exclusive_access() -> Iterator[None]:
     """A command that had the old file open would write a note into it."""
 
     def locked() -> int | None:
@@ -87,7 +87,7 @@ def _alone() -> Iterator[None]:
 
 
 def _sound_copy(database: Path, scratch: Path) -> Path | None:
-    """Opening the file itself would fold its log into it."""
+    """A copy of the store, unless it is damaged. Opening the file itself would fold its write-ahead log into it."""
     for original in filter(Path.exists, (database, set_aside.write_ahead_log(database))):
         shutil.copyfile(original, scratch / original.name)
     copy = scratch / database.name
@@ -111,7 +111,7 @@ def _named(name: str) -> Backup:
 
 
 def _newest_sound(current: Snapshot | None, entries: list[Entry]) -> Backup | None:
-    """A store that began afresh has backups too, but those are not what the user is missing."""
+    """If the store was begun afresh, the user is missing the earlier one, so that one's backups come first."""
     if current is not None:
         if (earlier := _first_sound(backups.of_earlier_store(current.mark))) is not None:
             return earlier
@@ -127,7 +127,7 @@ def _first_sound(candidates: list[Backup]) -> Backup | None:
 def _gathered(
     chosen: Backup | None, current: Snapshot | None, entries: list[Entry]
 ) -> tuple[Evidence, Mark, int | None]:
-    """Also the restored store's mark, and the number of the store in use if that lacks nothing."""
+    """The evidence, the restored store's mark, and the number of the store in use if that lacks nothing."""
     if (newest_format := max((entry.format for entry in entries), default=0)) > formats.latest():
         raise formats.NewerFormatError(paths.database_file(), newest_format)
     end, current_from = journal.last_commit(), None
@@ -141,16 +141,13 @@ def _gathered(
         snapshots.append(Snapshot.empty(Mark(number=current.mark.number))._replace(log=current.log))
         snapshots[-1].rows["sessions"] = current.rows["sessions"]
     else:
-        snapshots += [*_bridge(chosen, gap), *([current] if current else [])]
+        snapshots += [*_later_backups(chosen, gap), *([current] if current else [])]
     found = evidence.gather(snapshots, entries, end=end)
     store = min((each.mark.store for each in snapshots if each.mark.store), default=found.last_number)
-    # Nothing shows that the journal goes back to the store's beginning.
-    found = found._replace(is_complete=found.is_complete and (chosen is not None or _has_all(current, store)))
+    if chosen is None and (current is None or current.mark.store != store):
+        # Nothing shows that the journal goes back to the store's beginning.
+        found = found._replace(is_complete=False)
     return found, Mark(store, found.last_number), current_from
-
-
-def _has_all(current: Snapshot | None, store: int) -> bool:
-    return current is not None and current.mark.store == store
 
 
 def _before_journal(entries: list[Entry]) -> Snapshot:
@@ -162,7 +159,7 @@ def _before_journal(entries: list[Entry]) -> Snapshot:
     return Snapshot.empty(Mark(entries[0].number, entries[0].number - 1))
 
 
-def _bridge(chosen: Backup | None, gap: int | None) -> list[Snapshot]:
+def _later_backups(chosen: Backup | None, gap: int | None) -> list[Snapshot]:
     """Where the journal does not reach back to a backup, later ones tell what happened: the newest of each store."""
     if gap is None or chosen is None or chosen.mark is None:
         return []
@@ -194,7 +191,7 @@ def _swap(built: Path, database: Path) -> None:
     disk.sync(database.parent)
 
 
-def _settle_in() -> list[str]:
+def _finish() -> list[str]:
     """The store is restored by now, so a failure here is only a warning."""
     try:
         with closing((app := App()).database):

@@ -1,8 +1,7 @@
-"""What a restored store holds. Where the evidence leaves doubt, it takes the side on which nothing is sent."""
+"""The rows of a restored store. In doubt it chooses so that nothing is sent."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,20 +21,17 @@ from thenq.store.todo_links import Link
 _HARMLESS = (*choices.PASSING, choices.PAUSED, "project:", "lost-worktree:", "ccdo:")
 
 
-class Content(NamedTuple):
-    rows: dict[str, list[Row]]
-    # The notes that were waiting, and may have gone.
-    doubted: list[str]
+def build(evidence: Evidence, now: float, *, current_from: int | None) -> tuple[dict[str, list[Row]], list[str]]:
+    """The rows by table, and the waiting notes that may have been sent since.
 
-
-def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> Content:
-    """`current_from` is the number of the store in use, if that is sound and lacks nothing."""
-    tabs, found, doubted = _sessions(evidence, now, current_from), {}, []
-    for key, row, is_sure, _ in _told(evidence, "notes"):
+    `current_from` is the number of the store in use, if that is sound and lacks nothing.
+    """
+    tabs, found, unconfirmed = _sessions(evidence, now, current_from), {}, []
+    for key, row, is_sure, _ in _rows(evidence, "notes"):
         note = documents.decode_one(row[-1], Note)
         if note.status in WAITING and not is_sure:
             note = lifecycle.moved(note, "doubt", now)
-            doubted.append(key)
+            unconfirmed.append(key)
         if note.session is not None and note.session not in tabs:
             note = replace(_without_agent(note, now), session=None)
         elif note.session is not None and tabs[note.session].ended and tabs[note.session].place.process is None:
@@ -43,7 +39,7 @@ def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> C
         found[key] = note
     memory = {
         key: row
-        for key, row, is_sure, _ in _told(evidence, "memory")
+        for key, row, is_sure, _ in _rows(evidence, "memory")
         if (is_sure or key.startswith(_HARMLESS)) and _notes_named(*row) <= found.keys()
     }
     if not evidence.is_complete:
@@ -52,14 +48,15 @@ def content_of(evidence: Evidence, now: float, *, current_from: int | None) -> C
     rows: dict[str, list[Row]] = {
         "sessions": [sessions.row_of(each) for each in sorted(tabs.values(), key=lambda each: each.created_at)],
         "notes": [notes.row_of(each) for each in found.values()],
-        "auto": [(key, row[1] and is_sure) for key, row, is_sure, _ in _told(evidence, "auto")],
+        "auto": [(key, row[1] and is_sure) for key, row, is_sure, _ in _rows(evidence, "auto")],
         "memory": list(memory.values()),
         "log": [(number, *row) for number, row in enumerate(evidence.log, 1)],
     }
-    return Content(rows, doubted)
+    return rows, unconfirmed
 
 
-def _told(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]]:
+def _rows(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]]:
+    """Each with its key, whether it is surely the latest, and the number of its transaction."""
     for key, word in evidence.words[table].items():
         if word.row is not None:
             yield key, word.row, evidence.is_sure(word), word.number
@@ -68,7 +65,7 @@ def _told(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]
 def _sessions(evidence: Evidence, now: float, current_from: int | None) -> dict[SessionId, Session]:
     tabs: dict[SessionId, Session] = {}
     taken: set[Process] = set()
-    for _, row, is_sure, number in sorted(_told(evidence, "sessions"), key=lambda told: -told[3]):
+    for _, row, is_sure, number in sorted(_rows(evidence, "sessions"), key=lambda row: -row[3]):
         # A row that was corrupt in the database can have reached the journal with one of its notes.
         with suppress(StorageError):
             session = documents.decode_session(row[-1])

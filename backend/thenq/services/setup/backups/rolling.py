@@ -4,14 +4,13 @@ import threading
 import time
 
 from thenq.services.app import App
-from thenq.services.jobs import survived
-from thenq.services.setup.backups import health
+from thenq.services.jobs import repeat, survived
 from thenq.store import backups
 from thenq.store.backups import Backup
 
 INTERVAL_SECONDS = 3600
-LOOK_SECONDS = 60
-# The app starts without the backup of a store that is too large for this.
+_CHECK_SECONDS = 60
+# How long the app's start waits for the first backup. That of a large store goes on in the background.
 _START_SECONDS = 1
 
 
@@ -19,27 +18,28 @@ class RollingBackups:
     def __init__(self, app: App) -> None:
         self._app = app
         self._last: Backup | None = None
-        self._looked = threading.Event()
 
     def start(self) -> None:
-        threading.Thread(target=self._run, name="backups", daemon=True).start()
-        self._looked.wait(_START_SECONDS)
+        first = threading.Thread(target=self._begin, name="backups", daemon=True)
+        first.start()
+        first.join(_START_SECONDS)
 
-    def look(self) -> None:
+    def make_if_due(self) -> None:
         app, last = self._app, self._last
         with survived(app, "backup"):
             mark = app.database.mark()
-            # The wall clock, since the other one stops while a laptop sleeps.
+            # The wall clock, since the monotonic one stops while a laptop sleeps.
             if last is None:
                 self._last = backups.make("start")
             elif last.mark and last.mark.number != mark.number and abs(time.time() - last.at) >= INTERVAL_SECONDS:
                 self._last = backups.make("changes")
-            app.report_fault(
-                "earlier store", app.text("backup.earlier_store") if health.has_lost_its_notes(app) else None
-            )
+            app.report_fault("earlier store", app.text("backup.earlier_store") if has_lost_its_notes(app) else None)
 
-    def _run(self) -> None:
-        self.look()
-        self._looked.set()
-        while not self._app.stopping.wait(LOOK_SECONDS):
-            self.look()
+    def _begin(self) -> None:
+        self.make_if_due()
+        repeat(self._app, self.make_if_due, lambda: _CHECK_SECONDS)
+
+
+def has_lost_its_notes(app: App) -> bool:
+    """Whether the store is new and empty, beside backups of an earlier one. A first note ends this."""
+    return not app.notes.exist() and bool(backups.of_earlier_store(app.database.mark()))

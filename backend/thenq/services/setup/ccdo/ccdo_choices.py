@@ -1,4 +1,4 @@
-"""Taking over ccdo's auto switches and settings: never over the user's own, and never so that a note goes."""
+"""Imports ccdo's auto switches and settings, unless the user has set their own or a waiting note would be sent."""
 
 import shlex
 from collections.abc import Sequence
@@ -17,11 +17,11 @@ _SEEN = "ccdo:"
 _OWN = "You have made your own choice in thenq."
 
 
-def settle(app: App, settings: Sequence[Choice], switches: Sequence[Choice]) -> dict[tuple[str, ...], object]:
+def apply(app: App, settings: Sequence[Choice], switches: Sequence[Choice]) -> dict[tuple[str, ...], object]:
     """Inside a transaction. Fills in each `skipped`, sets the switches, and returns the settings to write."""
     seen = app.choices.recall_all(_SEEN)
     for choice in (*settings, *switches):
-        choice.skipped = choice.skipped or _obstacle(app, choice, seen)
+        choice.skipped = choice.skipped or _reason_to_skip(app, choice, seen)
     wanted = [choice for choice in (*settings, *switches) if not choice.skipped]
     queued = _with_queued_notes(app)
     off = [session for session in queued if not facts.auto_is_on(app, session)]
@@ -36,7 +36,7 @@ def settle(app: App, settings: Sequence[Choice], switches: Sequence[Choice]) -> 
     return {choice.key: choice.value for choice in settings if not choice.skipped}
 
 
-def _obstacle(app: App, choice: Choice, seen: dict[str, str]) -> str | None:
+def _reason_to_skip(app: App, choice: Choice, seen: dict[str, str]) -> str | None:
     if _identity(choice) in seen:
         return "An earlier import has dealt with it."
     if choice.kind == "auto":
@@ -59,7 +59,7 @@ def _with_queued_notes(app: App) -> list[Session]:
 
 
 def _try_switch(app: App, choice: Choice, off: list[Session]) -> list[Session]:
-    """It stays only if it turns auto on for none of these sessions. Returns those for which it would."""
+    """Sets the switch, and takes it back if it turns auto on for any of these sessions. Returns those."""
     app.choices.set_auto(choice.name, choice.value)
     if released := [session for session in off if facts.auto_is_on(app, session)]:
         app.choices.set_auto(choice.name, None)

@@ -1,4 +1,4 @@
-"""Whether ccdo's hooks are still in the agent's settings, from where it hands over notes of its own."""
+"""Warns if ccdo's hooks are still in the agent's settings, since ccdo would then send notes too."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ _CALL = re.compile(r"""(?<![\w.-])ccdo(\.py)?["']?\s+hook\b""")
 def warnings(text: catalog.Text = catalog.english) -> Iterator[str]:
     agent = registry.DEFAULT
     homes = {agent.home(os.environ).absolute()}
-    # A file that cannot be read is the business of the check of thenq's own hooks.
+    # The check of thenq's own hooks reports a file that cannot be read.
     with contextlib.suppress(ThenqError, OSError):
         homes |= {Path(home) for agent_id, home in hook_installs.homes() if agent_id == agent.id}
     for path in sorted(file.path for home in homes for file in agent.setup(home).shared):

@@ -1,4 +1,4 @@
-"""Whether a note could be delivered here: through this tmux, to these agents, to each session as it is now."""
+"""Whether notes can be delivered: through this tmux, to these versions of the agents, and to each live session."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,13 +11,13 @@ from thenq.core.sessions.screen import Screen, as_hooks_see_it
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import facts, screen_check
-from thenq.services.sessions import naming
-from thenq.services.setup.hooks import install as hooks
+from thenq.services.sessions import naming, tabs
+from thenq.services.setup.hooks import install
 from thenq.services.setup.setup_views import Check
 from thenq.store.catalog import Text
 from thenq.system import tmux
-from thenq.system.process import launch, processes, versions
-from thenq.system.tmux import trial as tmux_trial
+from thenq.system.process import launch, versions
+from thenq.system.tmux import trial
 
 TESTED_TMUX = (3, 3), (3, 8)
 _SAMPLE = "\x1b[200~one\n\ttwo ünï 日本 #{pane_id} $HOME \\ ;\x1b[201~\r"
@@ -36,7 +36,7 @@ def tmux_checks(text: Text) -> Iterator[Check]:
 
 
 def agent_versions(text: Text) -> Iterator[Check]:
-    for agent in hooks.found_agents():
+    for agent in install.found_agents():
         if agent.verified_version and (program := agent.find_program()):
             found = _dotted(versions.installed(program)) or "?"
             is_tested = found == agent.verified_version
@@ -45,9 +45,8 @@ def agent_versions(text: Text) -> Iterator[Check]:
 
 def sessions(app: App, text: Text) -> Iterator[Check]:
     """Those that could take no note even if they were free."""
-    for session in app.sessions.live():
-        is_running = session.place.process is not None and processes.current(session.place.process) is not None
-        if is_running and not session.starting and (cause := _obstacle(app, session, text)):
+    for session in tabs.running(app):
+        if not session.starting and (cause := _obstacle(app, session, text)):
             detail = f"{naming.label(app, session)} ({session.id}): {cause}"
             yield Check("session", "warning", detail, label=text("checks.session"))
 
@@ -64,7 +63,7 @@ def _dotted(version: versions.Version) -> str:
 def _paste(text: Text) -> Check:
     label = text("checks.paste")
     try:
-        sent, read = _SAMPLE.encode(), tmux_trial.received(_SAMPLE)
+        sent, read = _SAMPLE.encode(), trial.received(_SAMPLE)
     except (ThenqError, OSError) as error:
         return Check("paste", "error", text("doctor.paste_failed", cause=error), label=label)
     if read == sent:
@@ -77,7 +76,7 @@ def _paste(text: Text) -> Check:
 def _obstacle(app: App, session: Session, text: Text) -> str | None:
     if decision.route_for(facts.read(app, session, [])) is None:
         return text("hold.no_route")
-    if session.place.pane is not None and not session.place.detached:
+    if session.place.pane and session.place.can_be_typed_into:
         try:
             box = screen_check.box_in(app, tmux.capture(session.place.pane), session, "two\nlines")
         except ThenqError as error:

@@ -1,4 +1,4 @@
-"""An agent's files that may hold hooks: their format, and whose they are."""
+"""An agent's files that may hold hooks: their format, and whether thenq or the user wrote them."""
 
 import os
 from pathlib import Path

@@ -22,7 +22,7 @@ from thenq.system.process import launch
 
 
 def found_agents() -> list[Agent]:
-    """The default agent if there is none, so that thenq may be installed first."""
+    """Those that are installed. With none, the default agent, so that thenq may be installed before it."""
     found = [agent for agent in registry.BUILT_IN if agent.home(os.environ).exists() or agent.find_program()]
     return found or [registry.DEFAULT]
 
@@ -35,8 +35,8 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     read = {shared.path: user_files.content(shared.path, MAX_BYTES) for shared in setup.shared}
     merged = [(shared, *_merged(shared)) for shared in setup.shared]
     changed = [(shared, format_of(shared).encoded(shared.path, new)) for shared, old, new in merged if new != old]
-    own = _own_due(setup)
-    yield from (f"Kept your own {path}." for path in kept(agent))
+    own = _outdated_files(setup)
+    yield from (f"Kept your own {path}." for path in filter(is_theirs, setup.own()))
     if dry_run:
         for shared, before, after in merged:
             # The rest of the file may hold API keys.
@@ -47,7 +47,11 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     # First, because lines that the user merges by hand need them too.
     write_scripts()
     for shared, _ in changed:
-        _require_writable(shared)
+        if files.is_read_only(shared.path):
+            snippet: Json = {}
+            shared.add(snippet)
+            advice = f"Merge this into it yourself:\n{format_of(shared).dump(snippet)}"
+            raise ThenqError(f"{shared.path} is read-only. {advice}")
         user_files.require_unchanged(shared.path, read[shared.path])
     records = hook_installs.load()
     record = next((each for each in records if (each.agent, each.home) == (agent.id, str(home))), None)
@@ -62,8 +66,8 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
     hook_installs.save(records)
     for shared, data in changed:
         user_files.write(shared.path, data, over=read[shared.path], mode=0o600)
-    # Those that are current too, so that a later edit of them can be told.
-    for path, text in _own_free(setup).items():
+    # Current files are written too, which records them, so that a later edit can be detected.
+    for path, text in _writable_files(setup).items():
         if copy_kept := own_files.write(path, text.encode(), mode=setup.own_mode):
             yield f"Kept the old text of {path} as {copy_kept.name}."
     if displaced(agent):
@@ -75,24 +79,20 @@ def install(agent: Agent, *, dry_run: bool = False) -> Iterator[str]:
 
 
 def is_installed(agent: Agent) -> bool:
-    setup = agent.setup(agent.home(os.environ))
+    setup = _setup(agent)
     return any(is_ours(path) for path in [shared.path for shared in setup.shared] or setup.own())
 
 
 def is_current(agent: Agent) -> bool:
-    """Not after an update of the agent or of thenq has changed what would be installed."""
-    setup = agent.setup(agent.home(os.environ).absolute())
-    return all(before == after for before, after in map(_merged, setup.shared)) and not _own_due(setup)
-
-
-def kept(agent: Agent) -> list[Path]:
-    """The user's files that stand where ours would."""
-    return [path for path in agent.setup(agent.home(os.environ).absolute()).own() if is_theirs(path)]
+    """False once an update of the agent or of thenq has changed what would be installed."""
+    setup = _setup(agent)
+    return all(before == after for before, after in map(_merged, setup.shared)) and not _outdated_files(setup)
 
 
 def displaced(agent: Agent) -> list[Path]:
-    """Those that cost a hook. Beside a shared file, which has the hooks, files of ours are only extras."""
-    return [] if agent.setup(agent.home(os.environ)).shared else kept(agent)
+    """The user's files that have the name of one of our hooks. Where a shared file has the hooks, there are none."""
+    setup = _setup(agent)
+    return [] if setup.shared else list(filter(is_theirs, setup.own()))
 
 
 def write_scripts() -> None:
@@ -104,12 +104,16 @@ def write_scripts() -> None:
     files.write_if_changed(folder / "thenq", launcher.encode(), mode=0o700)
 
 
-def _own_free(setup: Setup) -> dict[Path, str]:
+def _setup(agent: Agent) -> Setup:
+    return agent.setup(agent.home(os.environ).absolute())
+
+
+def _writable_files(setup: Setup) -> dict[Path, str]:
     return {path: text for path, text in setup.own().items() if not is_theirs(path)}
 
 
-def _own_due(setup: Setup) -> dict[Path, str]:
-    free = _own_free(setup)
+def _outdated_files(setup: Setup) -> dict[Path, str]:
+    free = _writable_files(setup)
     return {path: text for path, text in free.items() if not path.exists() or path.read_bytes() != text.encode()}
 
 
@@ -121,13 +125,6 @@ def _merged(shared: SharedFile) -> tuple[Json, Json]:
     except ValueError as error:
         raise ThenqError(f"{shared.path} was not changed: {error}.") from None
     return before, after
-
-
-def _require_writable(shared: SharedFile) -> None:
-    if files.is_read_only(shared.path):
-        snippet: Json = {}
-        shared.add(snippet)
-        raise ThenqError(f"{shared.path} is read-only. Merge this into it yourself:\n{format_of(shared).dump(snippet)}")
 
 
 def _back_up(path: Path) -> str | None:

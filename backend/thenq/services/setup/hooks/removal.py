@@ -1,4 +1,4 @@
-"""Taking thenq's hooks out of an agent's settings, and leaving those as they were."""
+"""Removes thenq's hooks from an agent's settings, and leaves the rest as it was."""
 
 import contextlib
 import os
@@ -22,7 +22,7 @@ def uninstall(agent: Agent) -> Iterator[str]:
     present = str(agent.home(os.environ).absolute())
     for record in ({present: Install(agent.id, present)} | records).values():
         setup = agent.setup(Path(record.home))
-        removed = [_take_out(shared, record) for shared in setup.shared]
+        removed = [_remove_from(shared, record) for shared in setup.shared]
         ours = [path for path in setup.own() if is_ours(path)]
         for path in ours:
             if copy_kept := own_files.delete(path):
@@ -38,7 +38,7 @@ def uninstall(agent: Agent) -> Iterator[str]:
         shutil.rmtree(paths.data_dir() / "hooks", ignore_errors=True)
 
 
-def _take_out(shared: SharedFile, record: Install) -> bool:
+def _remove_from(shared: SharedFile, record: Install) -> bool:
     """If nothing else has changed since the install, the file gets its old bytes back."""
     if not is_ours(shared.path):
         return False
@@ -76,10 +76,10 @@ def _may_restore(shared: SharedFile, backup: Path, after: Json) -> bool:
         return False
     present = format_of(shared).read(shared.path)
     ours = {key for key in present if present[key] != after.get(key)}
-    return _same_but_for_empties(_without_ours(shared, backup), after, ours)
+    return _equal_ignoring_empties(_without_ours(shared, backup), after, ours)
 
 
-def _same_but_for_empties(original: Json, after: Json, ours: set[str]) -> bool:
+def _equal_ignoring_empties(original: Json, after: Json, ours: set[str]) -> bool:
     """Taking our entries out also takes the lists and tables that they leave empty, which may have been there."""
 
     def pruned(value: object) -> object:
