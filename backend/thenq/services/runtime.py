@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -54,6 +55,9 @@ class SessionRuntime:
         self.draft_until = 0.0
         self.refused_until = 0.0
         self.check: threading.Thread | None = None
+        # Workspace. Its first folder with that project's TODO.md, and all that the last sync of the file went by.
+        self.todo_path: tuple[str, Path] | None = None
+        self.todo_synced: object = None
         # Attention. Requests go by their ids. A doubt and a stall wait here until they have lasted.
         self.calls: dict[str, OpenCall] = {}
         self.judged_requests: set[str] = set()

@@ -17,10 +17,10 @@ from thenq.services.notes.exporter import Exporter
 from thenq.services.sessions import discovery, exits
 from thenq.services.sessions.poller import CHECKOUT_SECONDS, Poller
 from thenq.services.setup.backups.rolling import RollingBackups
-from thenq.services.workspace import shells
+from thenq.services.workspace import terminal_views
 from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo.watch import TodoWatch
-from thenq.system.threads import Ticket
+from thenq.services.workspace.todo import watch as todo_watch
+from thenq.system.threads.lanes import Ticket
 
 OUTSIDE_WRITES_SECONDS = 0.8
 
@@ -50,7 +50,7 @@ class Workers:
             self._titles.start()
             exits.listen(app)
             doubts.listen(app)
-            TodoWatch(app).start()
+            todo_watch.listen(app)
             results.listen(app)
         self._delivery.start()
         Exporter(app).start()
@@ -87,4 +87,5 @@ class Workers:
         with survived(app, "search"):
             tickets = discovery.begin_search(app)
             queue_command.drain(app)
-        return [*tickets, app.lanes.run("shells", "orphans", survived(app, "shells")(partial(shells.end_orphans, app)))]
+        end_shells = survived(app, "shells")(partial(terminal_views.end_orphan_shells, app))
+        return [*tickets, app.lanes.run("shells", "orphans", end_shells)]

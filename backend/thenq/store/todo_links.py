@@ -2,8 +2,10 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thenq.core.ids import NoteId, SessionId
 from thenq.store import documents
@@ -64,10 +66,12 @@ class TodoLinks:
         stored = self._choices.by_session(_LINK)
         return {key: documents.decode_one(value, Link) for key, value in stored.items()}
 
-    def save(self, session_id: SessionId, link: Link) -> Link:
+    def save(self, session_id: SessionId, link: Link) -> None:
         if link != self.of(session_id):
             self._choices.remember(_LINK + session_id, documents.encode(link))
-        return link
+
+    def update(self, session_id: SessionId, **changes: Any) -> None:
+        self.save(session_id, replace(self.of(session_id), **changes))
 
     def allows_danger(self, root: Path, section: str) -> bool:
         return self._choices.recall(_danger(root, section)) is not None

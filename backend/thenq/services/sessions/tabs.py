@@ -24,6 +24,11 @@ def launching(app: App, session_id: SessionId) -> AbstractContextManager[None]:
     return app.runtimes.of(session_id).locked("launch")
 
 
+def running(app: App) -> list[Session]:
+    """The live sessions whose process exists. While the app is stopped, nothing records that one has ended."""
+    return [each for each in app.sessions.live() if each.place.process and processes.current(each.place.process)]
+
+
 def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:
     """The tab of this process. A new process returns to its conversation's tab, or gets a new one."""
     if (launched := _launched_tab(app, agent, process)) is not None:
