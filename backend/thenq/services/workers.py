@@ -20,7 +20,7 @@ from thenq.services.setup.backups.rolling import RollingBackups
 from thenq.services.workspace import terminal_views
 from thenq.services.workspace.todo import sync as todo_sync
 from thenq.services.workspace.todo import watch as todo_watch
-from thenq.system.threads.lanes import Ticket
+from thenq.system.threads import Ticket
 
 OUTSIDE_WRITES_SECONDS = 0.8
 

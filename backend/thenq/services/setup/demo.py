@@ -18,10 +18,9 @@ from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.setup.hooks import install
-from thenq.system import tmux
+from thenq.system import threads, tmux
 from thenq.system.desktop import display
 from thenq.system.process import launch, private_socket
-from thenq.system.threads import waiting
 from thenq.system.tmux.text import literal
 
 # These would lead to the user's own data, agents or tmux.
@@ -85,7 +84,7 @@ def _give_notes(app: App, role: cast.Role, cwd: str) -> None:
 
 
 def _wait(probe: Callable[[], T | None]) -> T:
-    if not (value := waiting.until(probe, _START_SECONDS)):
+    if not (value := threads.until(probe, _START_SECONDS)):
         raise ThenqError("The demo did not start.")
     return value
 

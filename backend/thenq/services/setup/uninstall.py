@@ -13,7 +13,7 @@ from thenq.services.sessions import startup, tabs
 from thenq.services.setup.hooks import removal
 from thenq.system import paths, tmux
 from thenq.system.files import own_files
-from thenq.system.install import app_launcher, autostart, completion_files
+from thenq.system.install import app_launcher, autostart
 from thenq.system.tmux import shells
 
 
@@ -59,6 +59,6 @@ def _launcher() -> Iterator[str]:
 
 
 def _completions() -> Iterator[str]:
-    for path in filter(own_files.is_ours, completion_files.places().values()):
+    for path in filter(own_files.is_ours, paths.completion_files().values()):
         own_files.remove(path)
         yield f"Removed {path}."

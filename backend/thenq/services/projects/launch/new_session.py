@@ -1,5 +1,6 @@
 """Starts a session in one step, with its preset, worktree and first note, or resumes a past conversation."""
 
+import os
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -21,7 +22,6 @@ from thenq.services.projects.worktrees.listing import Repository
 from thenq.services.sessions import discovery, restorable, tabs
 from thenq.services.workspace.todo import launch as todo_launch
 from thenq.services.workspace.todo.launch import Resumable
-from thenq.system.process import launch
 
 # By its folder: a worktree that was made for a session whose container did not come up.
 _UNUSED = "unused-worktree:"
@@ -75,7 +75,7 @@ def start(app: App, asked: Wish) -> Started:
 
 def conversations(app: App, path: str) -> list[Conversation]:
     directory = str(projects.directory_of(path))
-    found = sorted(_past_conversations(app, directory, launch.child_environment()), key=lambda each: -each.modified_at)
+    found = sorted(_past_conversations(app, directory, dict(os.environ)), key=lambda each: -each.modified_at)
     return [Conversation(it.id, it.agent, it.title, it.cwd, iso(it.modified_at), _holder(app, it)) for it in found]
 
 
@@ -92,7 +92,7 @@ def _plan(
     app: App, asked: Wish, cwd: str, resolved: Resolved, warnings: list[str]
 ) -> tuple[LaunchPlan, Session | None]:
     """With the tab of the conversation, if one is to be resumed."""
-    environment, default = asked.environment or launch.child_environment(), resolved.values.default_preset
+    environment, default = asked.environment or dict(os.environ), resolved.values.default_preset
     name, preset = presets.chosen(app, resolved, asked.preset)
     app.settings_file.require("presets", name)
     app.settings_file.require("projects")

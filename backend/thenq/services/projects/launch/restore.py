@@ -18,8 +18,8 @@ from thenq.services.projects.project_views import Restorable, Restored
 from thenq.services.sessions import discovery, exits, naming, resume_check
 from thenq.services.sessions.restorable import conversation_of, offered
 from thenq.services.workspace.todo import sync as todo_sync
-from thenq.system.process import launch, processes
-from thenq.system.threads import waiting
+from thenq.system import threads
+from thenq.system.process import processes
 from thenq.system.tmux import sessions as tmux_sessions
 
 # An agent reports its end a moment before its process is gone.
@@ -40,8 +40,8 @@ def restore(app: App, ids: list[SessionId] | None, environment: Mapping[str, str
         wanted = lost if ids is None else [app.sessions.get(each) for each in dict.fromkeys(ids)]
         if any(session.report is not None for session in wanted):
             raise ThenqError("This row is a script's report, which has no agent to start.")
-        results = [_start(app, each, environment or launch.child_environment()) for each in wanted if each.ended]
-    waiting.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in results), _START_SECONDS)
+        results = [_start(app, each, environment or dict(os.environ)) for each in wanted if each.ended]
+    threads.until(lambda: all(_has_settled(app.sessions.get(each.session)) for each in results), _START_SECONDS)
     for result in results:
         if not result.failure:
             _record_outcome(app, result)
@@ -100,7 +100,7 @@ def _start(app: App, session: Session, environment: Mapping[str, str]) -> Restor
     try:
         plan = _plan(app, session, environment, result)
         launcher.check(plan, session.cwd)
-        if process is not None and not waiting.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
+        if process is not None and not threads.until(lambda: processes.current(process) is None, _EXIT_SECONDS):
             raise ThenqError(f"Its agent is still running, as process {process.pid}.")
         launcher.start_container(plan, session.cwd)
         launched = launcher.launch(app, plan, session, restores=True)

@@ -13,7 +13,7 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.store.settings.schema import MAX_HISTORY_LINES, Settings
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths, tmux
-from thenq.system.process import launch, programs
+from thenq.system.process import launch
 from thenq.system.tmux import foreground
 from thenq.system.tmux.foreground import Outcome, Scroll
 
@@ -26,20 +26,20 @@ def run(words: list[str], warn: Warn) -> Outcome:
     """Where tmux is not used, the agent replaces this process."""
     settings = SettingsFile(paths.settings_file()).values
     agent, arguments = _split(Registry(lambda: settings.agents), words)
-    program = programs.find_unwrapped(agent.program, agent.find_program())
+    program = launch.find_unwrapped(agent.program, agent.find_program())
     if program is None:
         raise NotFoundError(f"{agent.name} is not installed: there is no `{agent.program}` of its own on PATH.")
-    environment = launch.child_environment()
+    environment = dict(os.environ)
     depth = environment.get(_DEPTH, "")
     if len(depth) >= _MAX_DEPTH:
         raise ThenqError(f"{program} keeps calling `thenq run`. Put the agent's own program before it on PATH.")
     environment |= {_DEPTH: depth + "+"}
     if not (agent.opens_session(arguments) and os.isatty(0) and os.isatty(1)):
-        programs.become([program, *arguments], environment)
+        launch.become([program, *arguments], environment)
 
     argv = [program, *agent.launch_arguments(arguments, None)]
     if environment.get("TMUX"):
-        programs.become(argv, environment)
+        launch.become(argv, environment)
     try:
         if not shutil.which("tmux"):
             raise tmux.TmuxError("tmux is not installed.")
@@ -47,7 +47,7 @@ def run(words: list[str], warn: Warn) -> Outcome:
         return foreground.run(argv, f"{agent.id}-{Path.cwd().name}", environment, scroll, history)
     except tmux.TmuxError as error:
         warn(f"{error} {agent.name} starts without tmux, so thenq cannot type into it.")
-    return programs.become([program, *arguments], environment)
+    return launch.become([program, *arguments], environment)
 
 
 def _split(agents: Registry, words: list[str]) -> tuple[Agent, list[str]]:

@@ -15,14 +15,12 @@ from thenq.core.errors import NotFoundError, StorageError, ThenqError
 from thenq.services.app import App
 from thenq.services.notes import exports
 from thenq.services.setup.backups import restored_rows
-from thenq.store import backups, connections, evidence, formats, journal, set_aside
+from thenq.store import backups, connections, evidence, journal, migrations, set_aside
 from thenq.store.backups import Backup
 from thenq.store.evidence import Evidence, Snapshot
 from thenq.store.journal import Entry, Mark, Row
-from thenq.system import paths
-from thenq.system.files import disk
+from thenq.system import files, paths, threads
 from thenq.system.process import instance
-from thenq.system.threads import waiting
 
 _OTHERS_SECONDS = 5
 
@@ -78,7 +76,7 @@ def _exclusive_access() -> Iterator[None]:
             return connections.lock_store(alone=True)
         return None
 
-    if (lock := waiting.until(locked, _OTHERS_SECONDS)) is None:
+    if (lock := threads.until(locked, _OTHERS_SECONDS)) is None:
         raise ThenqError("Another thenq command has the database open, so nothing was restored. Let it end first.")
     try:
         yield
@@ -93,7 +91,7 @@ def _sound_copy(database: Path, scratch: Path) -> Path | None:
     copy = scratch / database.name
     try:
         with closing(connections.connect(copy)) as connection:
-            formats.checked(connection, database)
+            migrations.checked(connection, database)
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     except sqlite3.DatabaseError:
         return None
@@ -128,8 +126,8 @@ def _gathered(
     chosen: Backup | None, current: Snapshot | None, entries: list[Entry]
 ) -> tuple[Evidence, Mark, int | None]:
     """The evidence, the restored store's mark, and the number of the store in use if that lacks nothing."""
-    if (newest_format := max((entry.format for entry in entries), default=0)) > formats.latest():
-        raise formats.NewerFormatError(paths.database_file(), newest_format)
+    if (newest_format := max((entry.format for entry in entries), default=0)) > migrations.latest():
+        raise migrations.NewerFormatError(paths.database_file(), newest_format)
     end, current_from = journal.last_commit(), None
     # One entry more may be of a transaction that never committed.
     if current and current.mark.number >= max(end or 1, entries[-1].number - 1 if entries else 0):
@@ -174,21 +172,21 @@ def _build(path: Path, rows: dict[str, list[Row]], mark: Mark) -> None:
     path.touch(0o600)
     with closing(connections.connect(path)) as connection:
         connection.execute("BEGIN")
-        formats.migrate(connection)
+        migrations.migrate(connection)
         for table, of_table in rows.items():
             evidence.insert(connection, table, of_table)
         journal.set_mark(connection, mark)
         connection.execute("COMMIT")
-    disk.sync(path)
+    files.sync(path)
 
 
 def _swap(built: Path, database: Path) -> None:
     # First, or SQLite would play the old file's log into the new one.
     for ending in ("-wal", "-shm", "-journal"):
         database.with_name(database.name + ending).unlink(missing_ok=True)
-    disk.sync(database.parent)
+    files.sync(database.parent)
     built.replace(database)
-    disk.sync(database.parent)
+    files.sync(database.parent)
 
 
 def _finish() -> list[str]:

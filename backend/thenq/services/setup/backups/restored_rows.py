@@ -57,7 +57,7 @@ def build(evidence: Evidence, now: float, *, current_from: int | None) -> tuple[
 
 def _rows(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]]:
     """Each with its key, whether it is surely the latest, and the number of its transaction."""
-    for key, word in evidence.words[table].items():
+    for key, word in evidence.versions[table].items():
         if word.row is not None:
             yield key, word.row, evidence.is_sure(word), word.number
 

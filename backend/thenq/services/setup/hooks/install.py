@@ -23,7 +23,7 @@ from thenq.system.process import launch
 
 def found_agents() -> list[Agent]:
     """Those that are installed. With none, the default agent, so that thenq may be installed before it."""
-    found = [agent for agent in registry.BUILT_IN if agent.home(os.environ).exists() or agent.find_program()]
+    found = [agent for agent in registry.WITH_HOOKS if agent.home(os.environ).exists() or agent.find_program()]
     return found or [registry.DEFAULT]
 
 
