@@ -6,10 +6,7 @@ from thenq.agents import registry
 from thenq.services.app import App
 from thenq.services.sessions import tabs
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import drafts as todo_drafts
-from thenq.services.workspace.todo import launch as todo_launch
-from thenq.services.workspace.todo import saves as todo_saves
-from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import drafts, editor_saves, todo_launch, todo_sync
 
 HEAD = "# Claude\n## api\n> uuid=one\n"
 
@@ -30,14 +27,14 @@ class Project:
         if by_user:
             session = self.app.sessions.get(self.id)
             version = code_files.read(self.app, session, "TODO.md").version
-            todo_saves.save(self.app, session, "TODO.md", before.replace(old, new), version)
+            editor_saves.save(self.app, session, "TODO.md", before.replace(old, new), version)
         else:
             self.path.write_text(before.replace(old, new))
 
     def send(self, draft=None):
         if draft is not None:
             self.path.write_text(f"{HEAD}### WAIT\n{draft}\n")
-        return todo_drafts.send(self.app, self.id)
+        return drafts.send(self.app, self.id)
 
     def synced(self):
         todo_sync.sync(self.app, self.id)
@@ -47,7 +44,7 @@ class Project:
         return [(note.text, note.status) for note in self.app.notes.open()]
 
     def unconfirmed(self):
-        return todo_drafts.view(self.app, self.id).unconfirmed
+        return drafts.view(self.app, self.id).unconfirmed
 
     def flags(self):
         return todo_launch.permission_arguments(self.app, self.app.sessions.get(self.id), registry.DEFAULT, [])

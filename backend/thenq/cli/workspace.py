@@ -71,7 +71,7 @@ def _session(app: App, target: str | None) -> SessionId:
         return session_id_of(app, target)
     client.refresh()
     caller = next_command.calling_tab(app)
-    return drafts.meant_in(app, str(Path.cwd())).id if caller == IDEABOX else caller
+    return drafts.default_session(app, str(Path.cwd())).id if caller == IDEABOX else caller
 
 
 def _show(app: App, session_id: SessionId, view: dict[str, Any], as_json: bool) -> None:

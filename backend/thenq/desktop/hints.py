@@ -7,7 +7,7 @@ from collections.abc import Callable
 from thenq.services.app import App
 from thenq.services.attention.alerts import Notices
 from thenq.services.jobs import survived
-from thenq.services.setup import desktop_checks
+from thenq.services.setup.diagnostics import desktop_checks
 from thenq.services.setup.setup_views import Check
 from thenq.system.desktop import features as desktop_services
 

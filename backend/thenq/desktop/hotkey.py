@@ -5,7 +5,7 @@ from collections.abc import Callable
 from thenq.core.errors import ThenqError
 from thenq.desktop.native import hotkeys
 from thenq.services.app import App
-from thenq.services.setup import desktop_checks
+from thenq.services.setup.diagnostics import desktop_checks
 from thenq.system.desktop import features as desktop_services
 
 

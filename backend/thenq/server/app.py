@@ -16,7 +16,7 @@ from thenq.services.app import App
 from thenq.services.jobs import survived
 from thenq.services.notes import editing
 from thenq.services.sessions.questions import classify
-from thenq.services.setup.hooks import install
+from thenq.services.setup.hooks import hook_setup
 from thenq.services.workers import Workers
 from thenq.store import hook_installs
 from thenq.system.process import private_socket
@@ -57,7 +57,7 @@ class Backend:
         with survived(self._app, "start"):
             editing.leave_all(self._app)
             if hook_installs.load():
-                install.write_scripts()
+                hook_setup.write_scripts()
         # Loads the patterns now, and not inside the first Stop hook.
         classify("Ready?", self._app.settings.question_patterns)
         self._workers.start()

@@ -15,7 +15,7 @@ from thenq.core.ids import SessionId
 from thenq.server.site import decode
 from thenq.server.sockets import WebSocket
 from thenq.services.app import App
-from thenq.services.workspace.terminal_views import Kind, TerminalView, UnavailableError
+from thenq.services.workspace.terminals import AttachedTerminal, Kind, UnavailableError
 from thenq.system.process.pseudo_terminal import Size
 from thenq.system.tmux import TmuxError, TmuxTimeoutError
 
@@ -49,7 +49,7 @@ class Drawn(Struct, tag="drawn"):
 class Relay:
     """The request's thread takes keys and follows tmux. A second thread passes the output on."""
 
-    def __init__(self, connection: WebSocket, view: TerminalView, fit: Fit) -> None:
+    def __init__(self, connection: WebSocket, view: AttachedTerminal, fit: Fit) -> None:
         self._connection, self._view, self._fit = connection, view, fit
         self._terminal = view.tmux.terminal
         self._room = threading.Condition()
@@ -128,7 +128,7 @@ def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind) -
         if not free_views.acquire(blocking=False):
             raise ThenqError(f"{MAX_VIEWS} terminals are open already, which is the limit.")
         try:
-            Relay(connection, TerminalView(app, session_id, kind, fit.size), fit).run()
+            Relay(connection, AttachedTerminal(app, session_id, kind, fit.size), fit).run()
         finally:
             free_views.release()
     except UnavailableError as error:

@@ -17,9 +17,8 @@ from thenq.services.notes.exporter import Exporter
 from thenq.services.sessions import discovery, exits
 from thenq.services.sessions.poller import CHECKOUT_SECONDS, Poller
 from thenq.services.setup.backups.rolling import RollingBackups
-from thenq.services.workspace import terminal_views
-from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo import watch as todo_watch
+from thenq.services.workspace import terminals
+from thenq.services.workspace.todo import todo_sync, todo_watch
 from thenq.system.threads import Ticket
 
 OUTSIDE_WRITES_SECONDS = 0.8
@@ -87,5 +86,5 @@ class Workers:
         with survived(app, "search"):
             tickets = discovery.begin_search(app)
             queue_command.drain(app)
-        end_shells = survived(app, "shells")(partial(terminal_views.end_orphan_shells, app))
+        end_shells = survived(app, "shells")(partial(terminals.end_orphan_shells, app))
         return [*tickets, app.lanes.run("shells", "orphans", end_shells)]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from thenq.core.errors import ThenqError
-from thenq.core.projects.project import Line, Preset, ProjectSettings, Words
+from thenq.core.projects.project_settings import Line, Preset, ProjectSettings, Words
 from thenq.store.settings import keys
 from thenq.system import files, paths
 from thenq.system.files import json_file, toml_file

@@ -8,7 +8,7 @@ from unittest.mock import MagicMock, patch
 
 import pytest
 
-from thenq.services.setup import desktop_checks
+from thenq.services.setup.diagnostics import desktop_checks
 from thenq.store import catalog
 from thenq.system.desktop import features as desktop_services
 from thenq.system.process import launch

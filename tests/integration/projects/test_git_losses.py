@@ -10,10 +10,7 @@ import pytest
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.projects import project_settings
-from thenq.services.projects.worktrees import creation as worktrees
-from thenq.services.projects.worktrees import listing as worktree_listing
-from thenq.services.projects.worktrees import merge as worktree_merge
-from thenq.services.projects.worktrees import removal as worktree_removal
+from thenq.services.projects.worktrees import creation, merges, removal, worktree_list
 
 SETTINGS = """[user]\nname = A\nemail = a@example.com\n[protocol "file"]\nallow = always
 [merge]\nautoStash = true\n[rebase]\nautoStash = true\nupdateRefs = true
@@ -49,7 +46,7 @@ def main(world, app):
 
 
 def fork(app, main, branch="fix", **options):
-    return Path(worktrees.create(app, main, branch, **options).path)
+    return Path(creation.create(app, main, branch, **options).path)
 
 
 IN_THE_TARGET = {
@@ -97,7 +94,7 @@ def test_a_merge_names_the_file_that_it_would_overwrite_and_changes_nothing(app,
     sh(main, f"keep other\n{on_main}")
     before = files_of(main.parent), sh(main, "git for-each-ref")
     with pytest.raises(ThenqError, match="would overwrite") as refusal:
-        worktree_merge.merge(app, fix, rebase=rebase)
+        merges.merge(app, fix, rebase=rebase)
     assert name in str(refusal.value)
     assert (files_of(main.parent), sh(main, "git for-each-ref")) == before
 
@@ -112,7 +109,7 @@ def test_what_is_not_in_the_way_neither_stops_a_merge_nor_is_touched(app, main, 
     with monkeypatch.context() as patch:
         # As in a git hook of another checkout.
         patch.setenv("GIT_DIR", str(main / ".git"))
-        assert worktree_merge.merge(app, fix, rebase=rebase).merged
+        assert merges.merge(app, fix, rebase=rebase).merged
     assert sh(main, "cat docs/x.env b shared/in a/in link/in").split() == ["mine"] * 3 + ["text"] * 2
     assert sh(main, "git rev-parse stacked") == stacked
 
@@ -120,7 +117,7 @@ def test_what_is_not_in_the_way_neither_stops_a_merge_nor_is_touched(app, main, 
 def conflicted(app, main, *, rebase=False):
     sh(fix := fork(app, main), "keep merged; keep a theirs")
     sh(main, "keep a ours")
-    assert worktree_merge.merge(app, fix, rebase=rebase).conflicts == ["a"]
+    assert merges.merge(app, fix, rebase=rebase).conflicts == ["a"]
     return fix
 
 
@@ -150,7 +147,7 @@ def test_an_abort_lists_the_work_that_it_wipes_and_keeps_it(world, app, main, ho
 def test_an_abort_keeps_the_commits_of_a_rebase_and_spares_untracked_files(world, app, main):
     sh(fix := fork(app, main), "keep plain; keep a theirs; keep b theirs; keep late")
     sh(main, "keep a ours; keep b ours")
-    worktree_merge.merge(app, fix, rebase=True)
+    merges.merge(app, fix, rebase=True)
     sh(fix, "put a resolved; git add a; GIT_EDITOR=true git rebase --continue 2>&1 || put late mine")
     asked = ("worktree", "merge", "--abort", fix)
     refused = world.thenq(*asked, check=False)
@@ -184,11 +181,11 @@ SAME_LOOK = "cp -p {0} ~/was; put {0} work; touch -r ~/was {0}"
 )
 def test_a_removals_code_covers_the_content(app, main, before, after):
     sh(fix := fork(app, main), before)
-    code = worktree_removal.remove(app, fix).confirmation
+    code = removal.remove(app, fix).confirmation
     sh(fix, after)
-    again = worktree_removal.remove(app, fix, confirmation=code)
+    again = removal.remove(app, fix, confirmation=code)
     assert not again.removed
-    assert worktree_removal.remove(app, fix, confirmation=again.confirmation).removed
+    assert removal.remove(app, fix, confirmation=again.confirmation).removed
 
 
 @pytest.mark.parametrize(
@@ -209,8 +206,8 @@ def test_a_removals_code_covers_the_content(app, main, before, after):
 def test_a_removal_names_what_git_status_does_not_show(app, main, script, loss):
     sh(fix := fork(app, main), script)
     # It learns which repository a folder that is gone belongs to.
-    worktree_listing.listing(app, main)
-    asked = worktree_removal.remove(app, fix)
+    worktree_list.listed(app, main)
+    asked = removal.remove(app, fix)
     assert not asked.removed
     assert any(line.endswith(loss) for line in asked.losses), asked.losses
 
@@ -229,7 +226,7 @@ def test_a_worktree_inside_the_checkout_is_ignored_for_as_long_as_it_is_there(ap
     sh(main, """keep .thenq.toml 'worktree_directory = "my trees/{branch}"'; printf own >.git/info/exclude; put own""")
     fix = fork(app, main)
     assert sh(main, "git status --short -uall") == ""
-    assert worktree_removal.remove(app, fix).removed
+    assert removal.remove(app, fix).removed
     assert (main / ".git/info/exclude").read_text() == "own\n"
 
 
@@ -244,7 +241,7 @@ def test_a_worktree_inside_the_checkout_is_ignored_for_as_long_as_it_is_there(ap
 def test_worktreeinclude_as_people_save_it(app, main, saved):
     sh(main, "put x.env; put conf/y.env; put z.env")
     (main / ".worktreeinclude").write_bytes(saved)
-    made = worktrees.create(app, main, "fix")
+    made = creation.create(app, main, "fix")
     assert (made.warnings, sh(made.path, "find . -name '*.env' | sort").split()) == ([], ["./conf/y.env", "./x.env"])
 
 
@@ -257,7 +254,7 @@ def test_names_find_their_files_in_an_ascii_locale(world, main):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
 def test_a_worktreeinclude_in_utf_16_is_named_as_such(app, main, encoding):
     (main / ".worktreeinclude").write_text("x.env\n", encoding)
-    (warning,) = worktrees.create(app, main, "fix").warnings
+    (warning,) = creation.create(app, main, "fix").warnings
     assert ".worktreeinclude was not used" in warning and "UTF-16" in warning and "save the file as UTF-8" in warning
 
 
@@ -265,7 +262,7 @@ def test_whatever_worktreeinclude_matches_is_copied_or_named(app, main):
     sh(main, "git switch -qc old; keep theirs.env; git switch -q main; git init -q inner.env; put ../secret")
     sh(main, "put .worktreeinclude '*.env'; put theirs.env mine; ln -s ../secret link.env")
     sh(main, """put $(printf '\\351').env; put .thenq.toml 'worktree_directory = "trees/{branch}"'""")
-    made = worktrees.create(app, main, "old")
+    made = creation.create(app, main, "old")
     assert made.warnings == [
         "Listed in .worktreeinclude but not copied (a repository of its own): inner.env/.",
         "Listed in .worktreeinclude but not copied (the worktree has its own): theirs.env.",
@@ -287,6 +284,6 @@ def test_a_bare_clone_with_its_worktrees_beside_it(world, app, main):
     assert project_settings.root_of(clean) == project / "main"
     project_settings.trust(app, clean)
     sh(clean, "keep c")
-    assert worktree_merge.merge(app, clean).merged
+    assert merges.merge(app, clean).merged
     assert sh(project / "main", "git log -1 --format=%s") == "Merge branch 'clean'"
-    assert worktree_removal.remove(app, clean).removed, "copies are no loss"
+    assert removal.remove(app, clean).removed, "copies are no loss"

@@ -12,7 +12,7 @@ import pytest
 from harness.waiting import wait_for
 from thenq import cli
 from thenq.core.errors import StaleError, ThenqError
-from thenq.core.projects.project import ProjectSettings
+from thenq.core.projects.project_settings import ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects import config_check, project_settings
 from thenq.store.settings import keys

@@ -13,11 +13,7 @@ import pytest
 from thenq.core.errors import ThenqError
 from thenq.core.projects import worktree_names
 from thenq.services.projects import project_settings
-from thenq.services.projects.worktrees import abort as worktree_abort
-from thenq.services.projects.worktrees import creation as worktrees
-from thenq.services.projects.worktrees import listing as worktree_listing
-from thenq.services.projects.worktrees import merge as worktree_merge
-from thenq.services.projects.worktrees import removal as worktree_removal
+from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
 
 BRANCH = 'Özellik/it\'s-"$(new)"'
 
@@ -43,11 +39,11 @@ def repo(world, app):
 
 
 def add(app, repo, branch, **options):
-    return Path(worktrees.create(app, repo, branch, **options).path)
+    return Path(creation.create(app, repo, branch, **options).path)
 
 
 def view(app, repo, path):
-    return next(each for each in worktree_listing.listing(app, repo).worktrees if each.path == str(path))
+    return next(each for each in worktree_list.listed(app, repo).worktrees if each.path == str(path))
 
 
 def test_names_are_judged_as_git_judges_them_and_folders_are_safe():
@@ -75,7 +71,7 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
         "post_creation": {"command": "cat :b.env > ~/post; env >> ~/post; echo oops; exit 3"},
     }
     (repo / ".ccmanager.json").write_text(json.dumps({"worktreeHooks": hooks}))
-    untrusted = worktrees.create(app, repo, "untrusted")
+    untrusted = creation.create(app, repo, "untrusted")
     assert "thenq trust" in untrusted.warnings[0] and untrusted.warnings[0] == untrusted.trust_warning
     assert not (world.home / "pre").exists()
 
@@ -89,7 +85,7 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
 
     conversations(repo).mkdir(parents=True)
     (conversations(repo) / "one.jsonl").write_text("{}\n")
-    made = worktrees.create(app, repo, BRANCH, copy_conversations=True)
+    made = creation.create(app, repo, BRANCH, copy_conversations=True)
     path = Path(made.path)
     assert path == repo.parent / "ozellik-its-new"
     assert made.warnings == [
@@ -110,7 +106,7 @@ def test_a_new_worktree_gets_its_files_conversations_and_hooks(world, app, repo)
     }.items():
         assert f"THENQ_{name}={value}\n" in seen
         assert f"CCMANAGER_{name}={value}\n" in seen
-    assert worktree_removal.remove(app, path).removed, "copies are no loss"
+    assert removal.remove(app, path).removed, "copies are no loss"
 
 
 def test_branches_that_exist_and_names_that_collide(world, app, repo):
@@ -138,7 +134,7 @@ def test_branches_that_exist_and_names_that_collide(world, app, repo):
     with pytest.raises(ThenqError, match="no branch or commit '--force'"):
         add(app, repo, "x", base="--force")
     git(world.home, "init", "-q", "empty")
-    assert len(worktree_listing.listing(app, world.home / "empty").worktrees) == 1
+    assert len(worktree_list.listed(app, world.home / "empty").worktrees) == 1
     with pytest.raises(ThenqError, match="no commits yet"):
         add(app, world.home / "empty", "x")
 
@@ -154,32 +150,32 @@ def test_a_merge_spares_uncommitted_work_and_a_conflict_can_be_undone(app, repo,
 
     (repo / name).write_text("unsaved\n")
     with pytest.raises(ThenqError, match=f"uncommitted changes: {name}"):
-        worktree_merge.merge(app, path, rebase=rebase)
+        merges.merge(app, path, rebase=rebase)
     git(repo, "restore", ".")
     (repo / "a.env").write_text("mine")
     with pytest.raises(ThenqError, match=r"would overwrite.*a\.env"):
-        worktree_merge.merge(app, path, rebase=rebase)
+        merges.merge(app, path, rebase=rebase)
     (repo / "a.env").unlink()
 
-    result, where = worktree_merge.merge(app, path, rebase=rebase), path if rebase else repo
+    result, where = merges.merge(app, path, rebase=rebase), path if rebase else repo
     assert (result.merged, result.conflicts) == (False, [name])
     assert f"stopped in {where}" in result.message
     assert view(app, repo, where).in_progress == ("rebase" if rebase else "merge")
     assert view(app, repo, path).branch == BRANCH
     with pytest.raises(ThenqError, match="already under way"):
-        worktree_merge.merge(app, path)
-    worktree_abort.abort(app, path)
+        merges.merge(app, path)
+    aborts.abort(app, path)
     assert (git(repo, "for-each-ref"), git(where, "status", "--short")) == (before, "")
 
     git(repo, "reset", "-q", "--hard", "HEAD~")
     commit(repo, "other")
-    assert worktree_merge.merge(app, path, rebase=rebase).merged
+    assert merges.merge(app, path, rebase=rebase).merged
     assert (repo / name).read_text() == "theirs\n"
     assert git(repo, "log", "--merges", "--format=%s") == ("" if rebase else f"Merge branch '{BRANCH}'")
     git(repo, "branch", "parked", "main~2")
-    assert worktree_merge.merge(app, path, into="parked", rebase=rebase).merged
+    assert merges.merge(app, path, into="parked", rebase=rebase).merged
     assert git(repo, "rev-parse", "parked") == git(path, "rev-parse", "HEAD")
-    assert worktree_removal.remove(app, path, delete_branch=True).removed
+    assert removal.remove(app, path, delete_branch=True).removed
 
 
 def test_a_removal_is_confirmed_for_exactly_what_it_discards(app, repo):
@@ -189,30 +185,30 @@ def test_a_removal_is_confirmed_for_exactly_what_it_discards(app, repo):
     (path / "build").mkdir()
     for name in ("-ş 'new'", "own.env", "build/out", "done"):
         (path / name).write_text("work")
-    asked = worktree_removal.remove(app, path, delete_branch=True)
+    asked = removal.remove(app, path, delete_branch=True)
     assert asked.losses == [
         "Uncommitted file: -ş 'new'",
         *(f"Ignored by git: {name}" for name in ("build/", "own.env", "done")),
         f"Unmerged commit: {git(path, 'log', '-1', '--oneline')}",
     ]
-    keeping = worktree_removal.remove(app, path).confirmation
-    assert not worktree_removal.remove(app, path, delete_branch=True, confirmation=keeping).removed
+    keeping = removal.remove(app, path).confirmation
+    assert not removal.remove(app, path, delete_branch=True, confirmation=keeping).removed
     (path / "-ş 'new'").write_text("more work")
-    again = worktree_removal.remove(app, path, delete_branch=True, confirmation=asked.confirmation)
+    again = removal.remove(app, path, delete_branch=True, confirmation=asked.confirmation)
     assert not again.removed
-    assert worktree_removal.remove(app, path, delete_branch=True, confirmation=again.confirmation).removed
+    assert removal.remove(app, path, delete_branch=True, confirmation=again.confirmation).removed
     assert (path.exists(), git(repo, "branch")) == (False, "* main")
     with pytest.raises(ThenqError, match="main checkout"):
-        worktree_removal.remove(app, repo)
+        removal.remove(app, repo)
 
     detached = add(app, repo, "detached")
     git(detached, "switch", "-q", "--detach")
     commit(detached, "nowhere")
     shutil.rmtree(detached)
     assert view(app, repo, detached).missing
-    asked = worktree_removal.remove(app, detached)
+    asked = removal.remove(app, detached)
     assert asked.losses[0].endswith("Write nowhere")
-    assert worktree_removal.remove(app, detached, confirmation=asked.confirmation).removed
+    assert removal.remove(app, detached, confirmation=asked.confirmation).removed
 
 
 def test_the_commands_work_without_the_app_and_the_routes_with_it(world, repo):

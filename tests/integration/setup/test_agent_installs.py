@@ -13,9 +13,8 @@ from thenq.agents import registry
 from thenq.agents.shared.setup import MARK, is_ours
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.setup import doctor
-from thenq.services.setup.hooks import install as hooks
-from thenq.services.setup.hooks import removal as hook_removal
+from thenq.services.setup.diagnostics import doctor
+from thenq.services.setup.hooks import hook_removal, hook_setup
 
 KIMI = registry.Registry().named("kimi")
 THEIR_HOOK = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'
@@ -78,21 +77,21 @@ def test_install_again_and_uninstall_leave_no_trace(home, agent, used):
     for path in setup.own() if used else ():
         put(path.with_name("mine"), b"my own")
     before = tree(home)
-    assert list(hooks.install(agent, dry_run=True)) and tree(home) == before
+    assert list(hook_setup.install(agent, dry_run=True)) and tree(home) == before
 
-    assert "hooks installed" in "".join(hooks.install(agent))
+    assert "hooks installed" in "".join(hook_setup.install(agent))
     installed = tree(home)
-    assert hooks.is_installed(agent) and hooks.is_current(agent)
+    assert hook_setup.is_installed(agent) and hook_setup.is_current(agent)
     assert all((b"say done" in installed[shared.path]) == used for shared in setup.shared)
-    assert "up to date" in "".join(hooks.install(agent)) and tree(home) == installed
+    assert "up to date" in "".join(hook_setup.install(agent)) and tree(home) == installed
 
     assert "hooks removed" in "".join(hook_removal.uninstall(agent))
-    assert tree(home) == before and not hooks.is_installed(agent) and not list(hook_removal.uninstall(agent))
+    assert tree(home) == before and not hook_setup.is_installed(agent) and not list(hook_removal.uninstall(agent))
 
 
 @every_agent
 def test_hooks_are_silent_with_thenq_stopped_or_deleted(world, home, agent):
-    list(hooks.install(agent))
+    list(hook_setup.install(agent))
     commands = hook_commands(agent)
     # A plugin runs inside its agent, whose own tests cover it.
     assert commands or [path.suffix for path in setup_of(agent).own()] == [".js"]
@@ -105,7 +104,7 @@ def test_hooks_are_silent_with_thenq_stopped_or_deleted(world, home, agent):
 @pytest.mark.parametrize("agent_id", ["cursor", "claude"])
 def test_the_payload_that_cursor_appends_to_a_line_stays_data(world, home, agent_id):
     agent, payload = registry.Registry().named(agent_id), '{"prompt":"what does $(touch ran) do?"}'
-    list(hooks.install(agent))
+    list(hook_setup.install(agent))
     (world.data / "hooks/forward.sh").write_text("cat")
     for command in hook_commands(agent):
         assert run(f"{command} <<'END'\n{payload}\nEND", home) == (0, f"{payload}\n".encode(), b"")
@@ -127,15 +126,15 @@ def test_toml_keeps_its_bytes_and_later_edits(home, text):
     real = put(home / "dotfiles/kimi.toml", text.encode())
     (home / ".kimi-code").mkdir()
     (link := home / ".kimi-code/config.toml").symlink_to(real)
-    assert "made-up-key" not in "".join(hooks.install(KIMI, dry_run=True))
-    list(hooks.install(KIMI))
+    assert "made-up-key" not in "".join(hook_setup.install(KIMI, dry_run=True))
+    list(hook_setup.install(KIMI))
     entries = tomllib.loads(real.read_text("utf-8-sig"))["hooks"]
     assert sum(map(is_ours, entries)) == 6 and len(entries) == 6 + text.count("say done")
     assert text.startswith("hooks") or real.read_bytes().startswith(text.encode())
     list(hook_removal.uninstall(KIMI))
     assert real.read_bytes() == text.encode() and link.is_symlink()
 
-    list(hooks.install(KIMI))
+    list(hook_setup.install(KIMI))
     later = b"# Written later\r\n" if "\r" in text else b"# Written later\n"
     real.write_bytes(real.read_bytes() + later)
     list(hook_removal.uninstall(KIMI))
@@ -145,8 +144,8 @@ def test_toml_keeps_its_bytes_and_later_edits(home, text):
 def test_toml_entries_from_another_data_folder_are_replaced(home):
     old = f'[[hooks]]\nevent = "Stop"\ncommand = ": {MARK}; /old/forward.sh"\n'
     path = put(home / ".kimi-code/config.toml", f"{old}\n# Kept\n{THEIR_HOOK}".encode())
-    list(hooks.install(KIMI))
-    assert "/old/" not in path.read_text() and hooks.is_current(KIMI)
+    list(hook_setup.install(KIMI))
+    assert "/old/" not in path.read_text() and hook_setup.is_current(KIMI)
     list(hook_removal.uninstall(KIMI))
     assert path.read_text().strip() == f"# Kept\n{THEIR_HOOK}".strip()
 
@@ -159,13 +158,13 @@ def test_bad_toml_is_refused(home, data, cause):
     put(home / ".kimi-code/config.toml", data)
     before = tree(home)
     with pytest.raises(ThenqError, match=cause):
-        list(hooks.install(KIMI))
+        list(hook_setup.install(KIMI))
     assert tree(home) == before
 
 
 def test_hooks_that_the_user_left_off_stay_off(home):
     path = put(home / ".minimax/hooks.json", json.dumps(THEIR_GROUPS).encode())
-    list(hooks.install(registry.Registry().named("minimax")))
+    list(hook_setup.install(registry.Registry().named("minimax")))
     assert "enabled" not in json.loads(path.read_text())
 
 
@@ -184,11 +183,11 @@ def test_doctor_names_a_file_of_the_users_that_costs_a_hook(home):
 
     for agent in (each for each in registry.WITH_HOOKS if not setup_of(each).shared):
         theirs = put(next(iter(setup_of(agent).own())), b"my own")
-        assert "hooks are missing" in "".join(hooks.install(agent)) and theirs.read_bytes() == b"my own"
+        assert "hooks are missing" in "".join(hook_setup.install(agent)) and theirs.read_bytes() == b"my own"
         assert str(theirs) in check(agent).detail and (check(agent).status, check(agent).fixable) == ("warning", False)
         theirs.unlink()
         assert check(agent).fixable
-        list(hooks.install(agent))
+        list(hook_setup.install(agent))
         assert "never heard from" in check(agent).detail
 
 
@@ -196,7 +195,7 @@ def test_cursor_running_claudes_hooks_is_not_taken_for_claude(world, home):
     """A script under Cursor's name stands in for it."""
     agents = [registry.Registry().named("claude"), registry.Registry().named("cursor")]
     for agent in agents:
-        list(hooks.install(agent))
+        list(hook_setup.install(agent))
     lines = [line for agent in agents for line in hook_commands(agent) if "sessionstart" in line.lower()]
     calls = [f"{line} <<'END'\n{json.dumps({'session_id': 'c1', 'conversation_id': 'c1'})}\nEND" for line in lines]
     script = put(home / "cursor-agent", f"import os\nfor call in {calls!r}: os.system(call)\ninput('called')".encode())

@@ -10,8 +10,7 @@ from harness.mutations import processor_seconds
 from thenq.agents import registry
 from thenq.agents.shared.setup import MARK
 from thenq.core.errors import ThenqError
-from thenq.services.setup.hooks import install as hooks
-from thenq.services.setup.hooks import removal as hook_removal
+from thenq.services.setup.hooks import hook_removal, hook_setup
 from thenq.system.files import commented_json_file
 
 GEMINI = registry.Registry().named("gemini")
@@ -51,9 +50,9 @@ def settings(world, monkeypatch):
 def test_hooks_come_and_go_and_comments_stay(settings, text):
     settings.write_bytes(text.encode())
     comments, content = commented_json_file.comments(settings), commented_json_file.read(settings)
-    list(hooks.install(GEMINI))
+    list(hook_setup.install(GEMINI))
     installed = settings.read_bytes().decode()
-    assert hooks.is_current(GEMINI) and installed.count(MARK) == 4
+    assert hook_setup.is_current(GEMINI) and installed.count(MARK) == 4
     assert comments and commented_json_file.comments(settings) == comments
     letters = iter(installed)
     assert all(letter in letters for letter in text), "Something was taken out."
@@ -61,7 +60,7 @@ def test_hooks_come_and_go_and_comments_stay(settings, text):
     list(hook_removal.uninstall(GEMINI))
     assert settings.read_bytes() == text.encode()
 
-    list(hooks.install(GEMINI))
+    list(hook_setup.install(GEMINI))
     settings.write_bytes(settings.read_bytes().replace(b'"name": "thenq"', b'/* Later */ "name": "thenq"', 1))
     list(hook_removal.uninstall(GEMINI))
     assert sorted(commented_json_file.comments(settings)) == sorted([*comments, "/* Later */"])
@@ -70,7 +69,7 @@ def test_hooks_come_and_go_and_comments_stay(settings, text):
 
 def test_a_later_edit_stays_and_the_rest_gets_its_bytes_back(settings):
     settings.write_text(SETTINGS)
-    list(hooks.install(GEMINI))
+    list(hook_setup.install(GEMINI))
     settings.write_text(settings.read_text().replace("1e+3", "7"))
     list(hook_removal.uninstall(GEMINI))
     assert settings.read_text() == SETTINGS.replace("1e+3", "7")
@@ -80,7 +79,7 @@ def test_a_later_edit_stays_and_the_rest_gets_its_bytes_back(settings):
 def test_what_gemini_refuses_is_refused(settings, line):
     settings.write_text(text := "{ // Mine\n" + line)
     with processor_seconds(2, line), pytest.raises(ThenqError, match=r"line 20?2?: this is not valid JSON"):
-        list(hooks.install(GEMINI))
+        list(hook_setup.install(GEMINI))
     assert settings.read_text() == text
 
 
@@ -88,7 +87,7 @@ def test_comments_are_refused_where_the_agent_takes_none(world, settings):
     world.claude_settings.parent.mkdir()
     world.claude_settings.write_text(SETTINGS)
     with pytest.raises(ThenqError, match="line 1"):
-        list(hooks.install(registry.Registry().named("claude")))
+        list(hook_setup.install(registry.Registry().named("claude")))
     assert world.claude_settings.read_text() == SETTINGS
 
 

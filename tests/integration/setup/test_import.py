@@ -13,7 +13,8 @@ from thenq.core.errors import StorageError, ThenqError
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
-from thenq.services.setup import doctor, import_ccdo
+from thenq.services.setup.ccdo import ccdo_import
+from thenq.services.setup.diagnostics import doctor
 from thenq.services.views import session_views
 from thenq.store.ccdo import tasks
 
@@ -45,7 +46,7 @@ class Ccdo:
 
     def run(self, dry_run=False):
         self.app.reload_settings()
-        return import_ccdo.run(self.app, None, None, dry_run=dry_run)
+        return ccdo_import.run(self.app, None, None, dry_run=dry_run)
 
     def files(self):
         return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in (*self.data.iterdir(), self.config)}
@@ -83,7 +84,7 @@ def test_the_sample_comes_over_whole(ccdo, as_on_windows):
     assert ccdo.stored() == empty
     report = ccdo.run()
     assert (preview.notes, preview.choices) == (report.notes, report.choices)
-    assert (report.notes, report.problems, skipped(report)) == (import_ccdo.Counts(0, 5, 7, 0), [], {})
+    assert (report.notes, report.problems, skipped(report)) == (ccdo_import.Counts(0, 5, 7, 0), [], {})
     assert [(note.id, note.status, note.project) for note in ccdo.app.notes.every()] == [
         ("ef69f440", "queued", None),
         ("46f699b4", "queued", "chores"),
@@ -123,7 +124,7 @@ def test_a_second_run_adds_nothing_whatever_the_user_did_since(ccdo):
     ccdo.app.settings_file.set("notify", None)
     ccdo.app.choices.set_auto("/home/dev/web", False)
     before = ccdo.stored()
-    assert ccdo.run().notes == import_ccdo.Counts(known=12)
+    assert ccdo.run().notes == ccdo_import.Counts(known=12)
     assert ccdo.stored() == before
 
     last = json.loads((SAMPLE / "queue.json").read_text())["tasks"][-1]
@@ -138,7 +139,7 @@ def test_ids_that_clash_lose_no_note(ccdo):
     twins = [task(1, "first"), task(1, "second", created_at="2026-12-26T00:00:00Z"), task(2, "odd", id="--x/y")]
     ccdo.write(queue={"tasks": [*twins, task(3, "closed meanwhile")]})
     (ccdo.data / "history.jsonl").write_text(closing(task(3, "closed meanwhile")))
-    assert (ccdo.run().notes, ccdo.run().notes) == (import_ccdo.Counts(0, 3, 1), import_ccdo.Counts(known=4))
+    assert (ccdo.run().notes, ccdo.run().notes) == (ccdo_import.Counts(0, 3, 1), ccdo_import.Counts(known=4))
     assert [note.text for note in ccdo.app.notes.open()] == ["mine", "first", "second", "odd"]
     assert all(note.id.isalnum() for note in ccdo.app.notes.open())
 
@@ -230,7 +231,7 @@ def test_a_failure_leaves_nothing_half_done(ccdo, at_commit):
     assert ccdo.stored() == before
     query("DROP TRIGGER fail")
     report = ccdo.run()
-    assert (report.notes, skipped(report)) == (import_ccdo.Counts(0, 5, 7), {})
+    assert (report.notes, skipped(report)) == (ccdo_import.Counts(0, 5, 7), {})
 
 
 def test_doctor_warns_of_its_hooks(world, ccdo):

@@ -20,7 +20,7 @@ from thenq.services.delivery import claims, facts, schedule, send
 from thenq.services.delivery.routes.tmux import Tmux
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
-from thenq.services.setup.backups import restore as restoring
+from thenq.services.setup.backups import recovery
 from thenq.store import backups, journal, migrations
 from thenq.store.todo_links import Link, Schedule
 from thenq.system import paths
@@ -55,7 +55,7 @@ class Store:
         self.app.database.close()
         if ruined:
             paths.database_file().write_text("scribble" * 100)
-        restored = restoring.restore(name)
+        restored = recovery.restore(name)
         self.app = App()
         return restored
 
@@ -276,10 +276,10 @@ def test_the_journal_stays_small_without_the_app_and_still_restores_all(store, m
 
 
 def test_a_restore_waits_for_no_command_for_ever_and_leaves_it_its_file(store, monkeypatch):
-    monkeypatch.setattr(restoring, "_OTHERS_SECONDS", 0)
+    monkeypatch.setattr(recovery, "_OTHERS_SECONDS", 0)
     backups.make("start")
     with pytest.raises(ThenqError, match="Another thenq command"):
-        restoring.restore(None)
+        recovery.restore(None)
     store.add("still written")
     with contextlib.closing(sqlite3.connect(paths.database_file())) as database:
         assert database.execute("SELECT count(*) FROM notes").fetchall() == [(1,)]

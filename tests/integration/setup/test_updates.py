@@ -106,7 +106,7 @@ def test_the_notice_asks_once_a_day_and_tells_once_a_release(world, installed):
 
     def look(days):
         """As after a restart."""
-        update_notice.look(app := App(), notices, days * update_notice.DAY_SECONDS)
+        update_notice.check(app := App(), notices, days * update_notice.DAY_SECONDS)
         return str(update_notice.available(app)), notices.show.call_count
 
     assert look(100) == ("None", 0)

@@ -13,11 +13,8 @@ from harness.world import THENQ
 from thenq.agents import registry
 from thenq.core.errors import StaleError, ThenqError
 from thenq.services.notes import queue
-from thenq.services.projects.launch import new_session, restore
-from thenq.services.workspace.todo import drafts as todo_drafts
-from thenq.services.workspace.todo import sync as todo_sync
-from thenq.services.workspace.todo import todo_file
-from thenq.services.workspace.todo import trust as todo_trust
+from thenq.services.projects.launch import new_session, session_restore
+from thenq.services.workspace.todo import confirmations, drafts, todo_file, todo_sync
 from thenq.system.files import user_files
 
 LATER = time.time() + 2 * 86_400
@@ -82,11 +79,11 @@ def test_what_cannot_be_sent_says_why_and_changes_nothing(project):
     project.path.unlink()
     project.path.symlink_to("../outside.md")
     with pytest.raises(ThenqError, match="leaves the project"):
-        todo_drafts.make_room(project.app, project.id)
+        drafts.add_wait(project.app, project.id)
     project.path.unlink()
     project.root.rmdir()
     with pytest.raises(ThenqError, match="is gone"):
-        todo_drafts.make_room(project.app, project.id)
+        drafts.add_wait(project.app, project.id)
     assert project.notes() == []
 
 
@@ -110,9 +107,9 @@ def test_a_changed_schedule_waits_for_the_user(project):
     assert seen.words.endswith("the agent's")
     project.change("the agent's", "changed again")
     with pytest.raises(StaleError):
-        todo_trust.confirm(app, project.id, seen.id)
+        confirmations.confirm(app, project.id, seen.id)
     project.change("### WAIT\n", "### WAIT\nan edit elsewhere\n", by_user=True)
-    todo_trust.confirm(app, project.id, project.unconfirmed()[0].id)
+    confirmations.confirm(app, project.id, project.unconfirmed()[0].id)
     project.change("changed again", "saved in the editor", by_user=True)
     assert project.unconfirmed() == []
 
@@ -145,7 +142,7 @@ def test_flags_need_the_user_and_follow_a_clear(project):
     app = project.app
     project.path.write_text("# Claude\n## [D] Login\n> dangerous\n## [D] Spike\n> uuid=gone\n")
     project.change("[D] Login", "Login")
-    todo_trust.confirm(app, project.id, project.unconfirmed()[0].id)
+    confirmations.confirm(app, project.id, project.unconfirmed()[0].id)
     app.sessions.save(changed(app.sessions.get(project.id), conversation="two", earlier_conversations=["one"]))
     assert "## Login\n> uuid=two\n> dangerous\n" in project.synced()
     assert project.flags() == (registry.DEFAULT.skip_permissions_flag,)
@@ -157,7 +154,7 @@ def test_flags_need_the_user_and_follow_a_clear(project):
     project.change("> other\n", "> dangerous\n", by_user=True)
     assert project.flags() != ()
 
-    restore.disable(app, project.id, True)
+    session_restore.disable(app, project.id, True)
     assert "## [D] Login" in project.synced()
     project.change("[D] Login", "Login")
     project.synced()

@@ -9,8 +9,7 @@ from thenq.core.errors import ThenqError
 from thenq.services.notes import queue
 from thenq.services.sessions import tabs
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import drafts as todo_drafts
-from thenq.services.workspace.todo import trust as todo_trust
+from thenq.services.workspace.todo import confirmations, drafts
 
 
 @pytest.fixture
@@ -51,7 +50,7 @@ def test_the_end_of_a_draft_is_confirmed_once(project):
     assert end.kind == "draft_end" and "# Ideas" in end.words
     with pytest.raises(ThenqError, match=f"thenq todo confirm {end.id}"):
         project.send()
-    todo_trust.confirm(project.app, project.id, end.id)
+    confirmations.confirm(project.app, project.id, end.id)
     assert project.send().text == "first"
     project.change("### WAIT\n", "### WAIT\nsecond\n")
     assert project.send().text == "second"
@@ -66,7 +65,7 @@ def test_the_end_of_a_draft_is_confirmed_once(project):
 
 def test_a_wait_that_thenq_adds_ends_at_the_heading_below_it(project):
     project.path.write_text("# Claude\n\n# Ideas\nmilk\n")
-    todo_drafts.make_room(project.app, project.id)
+    drafts.add_wait(project.app, project.id)
     project.change("### WAIT\n", "### WAIT\nfirst\n")
     assert project.send().text == "first"
 
@@ -75,7 +74,7 @@ def test_a_wait_that_thenq_adds_ends_at_the_heading_below_it(project):
 def test_a_new_section_does_not_land_inside_a_draft(project, heading):
     draft = f"{HEAD.removeprefix('# Claude')}### WAIT\nDo this\n{heading}\nwhy\n"
     project.path.write_text(f"# Claude{draft}")
-    todo_drafts.make_room(project.app, project.session("two"))
+    drafts.add_wait(project.app, project.session("two"))
     assert draft in project.path.read_text() and "> uuid=two\n### WAIT" in project.path.read_text()
     with pytest.raises(ThenqError, match="reads as a heading"):
         project.send()

@@ -60,11 +60,11 @@ def conversations(app: App, directory: str, as_json: bool) -> None:
 @click.argument("directory", metavar="[DIR]", default=".")
 def presets(app: App, directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
-    from thenq.services.projects import project_settings, projects
-    from thenq.services.projects.presets import launchpad
+    from thenq.services.projects import known_projects, project_settings
+    from thenq.services.projects.presets import launch_choices
 
-    path = projects.directory_of(directory)
-    pad = launchpad(app, path)
+    path = known_projects.existing_directory(directory)
+    pad = launch_choices(app, path)
     rows = (("*" if each.name == pad.default_preset else "", each.name, each.command) for each in pad.presets)
     emit(pad.presets, as_json, lambda: table(rows))
     warn(*project_settings.of(app, path).warnings)
@@ -99,10 +99,10 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
 
 
 def _ask_to_restore(app: App, as_json: bool) -> list[SessionId]:
-    from thenq.services.projects.launch import restore
+    from thenq.services.projects.launch import session_restore
 
     client.refresh()
-    offered = restore.restorable(app)
+    offered = session_restore.restorable(app)
     rows = (
         (one.session, one.label, one.agent_name, f"notes: {one.notes}", one.cwd, "" if one.resumes else "starts afresh")
         for one in offered

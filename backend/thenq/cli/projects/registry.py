@@ -7,7 +7,7 @@ import click
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
 from thenq.services.app import App
-from thenq.services.projects import project_settings, projects
+from thenq.services.projects import known_projects, project_settings
 from thenq.services.projects.project_views import Project
 
 commands = Group()
@@ -23,15 +23,15 @@ def project() -> None:
 @click.option("--root", is_flag=True, help="List the repositories under it, now and later.")
 def project_add(app: App, directory: str, root: bool, as_json: bool) -> None:
     """Register the project that DIR lies in."""
-    path = projects.directory_of(directory)
+    path = known_projects.existing_directory(directory)
     if root:
-        projects.add_root(app, path)
+        known_projects.add_root(app, path)
         found = [each for each in _listed(app, "") if Path(each.path).is_relative_to(path)]
         emit(found, as_json, lambda: [f"Projects under {path}: {len(found)}", *_rows(found)])
         return
-    path = projects.add(app, path)
+    path = known_projects.add(app, path)
     warn(*project_settings.of(app, path).warnings)
-    added = next(each for each in projects.listed(app) if each.path == str(path)) if as_json else None
+    added = next(each for each in known_projects.listed(app) if each.path == str(path)) if as_json else None
     emit(added, as_json, lambda: [f"registered: {path}"])
 
 
@@ -48,7 +48,7 @@ def project_list(app: App, words: tuple[str, ...], as_json: bool) -> None:
 @click.argument("directory", metavar="DIR")
 def project_remove(app: App, directory: str, as_json: bool) -> None:
     """Take a project or a root off the list. Its files stay."""
-    path = projects.forget(app, directory)
+    path = known_projects.forget(app, directory)
     emit({"path": str(path)}, as_json, lambda: [f"removed from the list: {path}"])
 
 
@@ -57,7 +57,7 @@ def project_remove(app: App, directory: str, as_json: bool) -> None:
 @click.option("--revoke", is_flag=True, help="Take the trust back.")
 def trust(app: App, directory: str, revoke: bool, as_json: bool) -> None:
     """Let the commands in a repository's settings run, for as long as they stay as they are printed."""
-    root = project_settings.root_of(projects.directory_of(directory))
+    root = project_settings.root_of(known_projects.existing_directory(directory))
     if revoke:
         project_settings.distrust(app, root)
         lines, title = [], f"Nothing in {root} is trusted now."
@@ -69,7 +69,7 @@ def trust(app: App, directory: str, revoke: bool, as_json: bool) -> None:
 
 def _listed(app: App, search: str) -> list[Project]:
     warnings: list[str] = []
-    found = projects.listed(app, search, warnings)
+    found = known_projects.listed(app, search, warnings)
     warn(*warnings)
     return found
 

@@ -13,7 +13,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.projects.project_views import Worktree
-from thenq.services.projects.worktrees import abort, creation, listing, merge, removal
+from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
 from thenq.services.sessions import discovery
 
 commands = Group()
@@ -32,7 +32,7 @@ def worktree() -> None:
 @in_project
 def list_worktrees(project: Path, as_json: bool) -> None:
     """List the worktrees, each with its lines changed and its commits ahead of and behind its parent."""
-    found = listing.listing(_with_sessions(), project).worktrees
+    found = worktree_list.listed(_with_sessions(), project).worktrees
     emit(found, as_json, lambda: table(map(_row, found)))
 
 
@@ -62,13 +62,13 @@ def merge_into(
     app: App, name: str | None, into: str | None, rebase: bool, undo: bool, project: Path, as_json: bool
 ) -> None:
     """Merge a worktree's branch into its parent. WORKTREE is a branch or a folder, by default this one."""
-    path = listing.folder_named(project, name)
-    if undo and not as_json and (found := abort.preview(app, path)).losses:
+    path = worktree_list.folder_named(project, name)
+    if undo and not as_json and (found := aborts.preview(app, path)).losses:
         heading = f"Aborting the {found.operation} takes this out of {found.path}, and keeps a copy:"
         click.echo(printable("\n  ".join([heading, *found.losses])), err=True)
         if sys.stdin.isatty():
             click.confirm("Abort it?", abort=True, err=True)
-    result = abort.abort(app, path) if undo else merge.merge(app, path, into=into, rebase=rebase)
+    result = aborts.abort(app, path) if undo else merges.merge(app, path, into=into, rebase=rebase)
     emit(result, as_json, result.message.splitlines)
     if not (result.merged or undo):
         sys.exit(1)
@@ -81,10 +81,10 @@ def merge_into(
 @in_project
 def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, as_json: bool) -> None:
     """Remove a worktree. If anything would be lost, name it and ask first."""
-    app, path = _with_sessions(), listing.folder_named(project, name)
+    app, path = _with_sessions(), worktree_list.folder_named(project, name)
     # So that a folder that is gone can be traced to its repository.
     if not path.exists():
-        listing.listing(app, project)
+        worktree_list.listed(app, project)
     result = removal.remove(app, path, delete_branch=delete_branch, confirmation=confirm)
     while not result.removed and not as_json:
         click.echo(printable("\n  ".join([f"Removing {path} would discard:", *result.losses])), err=True)

@@ -8,7 +8,7 @@ import click
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
 from thenq.core import time_format
-from thenq.services.setup.backups.restore import Restored, restore
+from thenq.services.setup.backups.recovery import Restored, restore
 from thenq.store import backups
 
 commands = Group()

@@ -13,7 +13,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.sessions import discovery
-from thenq.services.setup import import_ccdo
+from thenq.services.setup.ccdo import ccdo_import
 
 commands = Group()
 _SHOWN_LINES = 50
@@ -39,7 +39,7 @@ def ccdo(app: App, folder: Path | None, config: Path | None, dry_run: bool, as_j
         # A note can join only a session that thenq knows of.
         if not (client.settles_running() and client.refresh()):
             discovery.search(app)
-        report = import_ccdo.run(app, folder, config, dry_run=dry_run)
+        report = ccdo_import.run(app, folder, config, dry_run=dry_run)
     except (ThenqError, OSError) as error:
         raise ThenqError(f"Nothing was imported. {error}") from None
     emit(report, as_json, lambda: _summary(report))
@@ -48,7 +48,7 @@ def ccdo(app: App, folder: Path | None, config: Path | None, dry_run: bool, as_j
     click.get_current_context().exit(int(bool(report.problems)))
 
 
-def _summary(report: import_ccdo.Report) -> Iterator[str]:
+def _summary(report: ccdo_import.Report) -> Iterator[str]:
     counts = report.notes
     yield f"{'Would import' if report.dry_run else 'Imported'} from {report.source}:"
     yield f"{counts.sessions:>7,} to live sessions" + (", parked until you send them" if counts.sessions else "")

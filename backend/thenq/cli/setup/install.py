@@ -27,10 +27,10 @@ _ICON_PIXELS = 512
 def install_hooks(dry_run: bool, agent_id: str | None) -> None:
     """Add thenq's hooks and commands to the settings of each agent that is found."""
     from thenq.agents import registry
-    from thenq.services.setup.hooks import install
+    from thenq.services.setup.hooks import hook_setup
 
-    agents = [registry.Registry().named(agent_id)] if agent_id else install.found_agents()
-    _run_each(install.install(agent, dry_run=dry_run) for agent in agents)
+    agents = [registry.Registry().named(agent_id)] if agent_id else hook_setup.found_agents()
+    _run_each(hook_setup.install(agent, dry_run=dry_run) for agent in agents)
 
 
 @commands.command("uninstall-hooks")
@@ -38,10 +38,10 @@ def install_hooks(dry_run: bool, agent_id: str | None) -> None:
 def uninstall_hooks(agent_id: str | None) -> None:
     """Take them out again."""
     from thenq.agents import registry
-    from thenq.services.setup.hooks import removal
+    from thenq.services.setup.hooks import hook_removal
 
     agents = [registry.Registry().named(agent_id)] if agent_id else registry.BUILT_IN
-    if not _run_each(map(removal.uninstall, agents)):
+    if not _run_each(map(hook_removal.uninstall, agents)):
         click.echo("No hooks were installed.")
 
 

@@ -19,7 +19,7 @@ commands = Group()
 @commands.command()
 def doctor(as_json: bool) -> None:
     """Check what is connected, and say how to fix what is not."""
-    from thenq.services.setup.doctor import checks
+    from thenq.services.setup.diagnostics.doctor import checks
 
     results = checks()
     rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
@@ -82,10 +82,10 @@ def config_unset(key: str) -> None:
 @click.argument("directory", default=".", metavar="[DIR]")
 def config_check(directory: str, as_json: bool) -> None:
     """Find errors, ignored keys and untrusted commands in the settings that hold in DIR. An error exits with 1."""
-    from thenq.services.projects import projects
+    from thenq.services.projects import known_projects
     from thenq.services.projects.config_check import findings
 
-    found = findings(App(), projects.directory_of(directory))
+    found = findings(App(), known_projects.existing_directory(directory))
     emit(found, as_json, lambda: (f"{each.status:8} {each.message}" for each in found))
     click.get_current_context().exit(int(any(each.status == "error" for each in found)))
 

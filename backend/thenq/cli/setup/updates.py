@@ -112,7 +112,7 @@ def _apply(change: installation.Replacement, wanted: Version, *, ask: bool) -> N
                     client.stop()
                 click.echo("Installing...", err=True)
                 updates.install(change.command)
-                updates.try_out(wanted)
+                updates.verify(wanted)
                 _restart(started)
         except (ThenqError, OSError, KeyboardInterrupt) as error:
             _restart(started)

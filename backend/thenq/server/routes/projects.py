@@ -7,13 +7,13 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.core.projects.project import Line
+from thenq.core.projects.project_settings import Line
 from thenq.server.routes.delivery import Switch
 from thenq.server.site import Routes
 from thenq.services.app import App
-from thenq.services.projects import presets, project_settings, projects
-from thenq.services.projects.launch import new_session, restore
-from thenq.services.projects.worktrees import abort, creation, listing, merge, removal
+from thenq.services.projects import known_projects, presets, project_settings
+from thenq.services.projects.launch import new_session, session_restore
+from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
 from thenq.services.sessions import discovery
 from thenq.system import paths
 from thenq.system.files import folders
@@ -86,19 +86,19 @@ class Removal(Checkout):
 
 @routes.get("/projects")
 def list_projects(app: App, query: Search) -> object:
-    return projects.listed(app, query.search)
+    return known_projects.listed(app, query.search)
 
 
 @routes.post("/projects")
 def add(app: App, body: NewProject) -> object:
-    (projects.add_root if body.root else projects.add)(app, projects.directory_of(body.path))
-    return projects.listed(app)
+    (known_projects.add_root if body.root else known_projects.add)(app, known_projects.existing_directory(body.path))
+    return known_projects.listed(app)
 
 
 @routes.post("/projects/forget")
 def forget(app: App, body: Project) -> object:
-    projects.forget(app, body.path)
-    return projects.listed(app)
+    known_projects.forget(app, body.path)
+    return known_projects.listed(app)
 
 
 @routes.get("/folders")
@@ -108,12 +108,12 @@ def complete(query: TypedPath) -> object:
 
 @routes.post("/trust")
 def trust(app: App, body: Approval) -> object:
-    return {"lines": project_settings.trust(app, projects.directory_of(body.path), body.digest)}
+    return {"lines": project_settings.trust(app, known_projects.existing_directory(body.path), body.digest)}
 
 
 @routes.get("/launchpad")
 def launchpad(app: App, query: Directory) -> object:
-    return presets.launchpad(app, projects.directory_of(query.path))
+    return presets.launch_choices(app, known_projects.existing_directory(query.path))
 
 
 @routes.get("/conversations")
@@ -122,39 +122,39 @@ def conversations(app: App, query: Directory) -> object:
 
 
 @routes.post("/sessions")
-def start(app: App, body: new_session.Wish) -> object:
+def start(app: App, body: new_session.StartOptions) -> object:
     return new_session.start(app, body)
 
 
 @routes.get("/restorable")
 def restorable(app: App) -> object:
     discovery.catch_up(app)
-    return restore.restorable(app)
+    return session_restore.restorable(app)
 
 
 @routes.post("/restore")
 def restore_sessions(app: App, body: Restoring) -> object:
-    return restore.restore(app, body.sessions, body.environment)
+    return session_restore.restore(app, body.sessions, body.environment)
 
 
 @routes.post("/restore/decline")
 def decline(app: App, body: Restoring) -> None:
-    restore.decline(app, body.sessions)
+    session_restore.decline(app, body.sessions)
 
 
 @routes.post("/sessions/<session_id>/disable")
 def disable(app: App, session_id: SessionId, body: Switch) -> None:
-    restore.disable(app, session_id, body.on)
+    session_restore.disable(app, session_id, body.on)
 
 
 @routes.post("/sessions/<session_id>/quit")
 def quit_agent(app: App, session_id: SessionId) -> None:
-    restore.quit_agent(app, session_id)
+    session_restore.quit_agent(app, session_id)
 
 
 @routes.get("/worktrees")
 def list_worktrees(app: App, query: Checkout) -> object:
-    return listing.listing(app, query.folder)
+    return worktree_list.listed(app, query.folder)
 
 
 @routes.get("/worktrees/directory")
@@ -170,13 +170,13 @@ def add_worktree(app: App, body: NewWorktree) -> object:
 @routes.post("/worktrees/merge")
 def merge_worktree(app: App, body: Merge) -> object:
     if body.abort:
-        return abort.abort(app, body.folder, app.text)
-    return merge.merge(app, body.folder, into=body.into, rebase=body.rebase, text=app.text)
+        return aborts.abort(app, body.folder, app.text)
+    return merges.merge(app, body.folder, into=body.into, rebase=body.rebase, text=app.text)
 
 
 @routes.get("/worktrees/abort")
 def preview_abort(app: App, query: Checkout) -> object:
-    return abort.preview(app, query.folder, app.text)
+    return aborts.preview(app, query.folder, app.text)
 
 
 @routes.post("/worktrees/remove")

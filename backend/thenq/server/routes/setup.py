@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from thenq.server.site import Routes
 from thenq.services.app import App
-from thenq.services.setup import doctor, settings_page
-from thenq.services.setup.hooks import install
+from thenq.services.setup import settings_page
+from thenq.services.setup.diagnostics import doctor
+from thenq.services.setup.hooks import hook_setup
 from thenq.system import files, paths
 from thenq.system.desktop import editor
 
@@ -44,4 +45,4 @@ def checks(app: App) -> object:
 
 @page_routes.post("/checks/<name>/fix")
 def fix(app: App, name: str) -> object:
-    return {"lines": list(install.install(app.agents.named(name)))}
+    return {"lines": list(hook_setup.install(app.agents.named(name)))}

@@ -7,9 +7,9 @@ from thenq.server import terminal
 from thenq.server.routes.delivery import armed_view
 from thenq.server.site import Routes
 from thenq.services.app import App
-from thenq.services.workspace import code_diff, code_files, terminal_views
-from thenq.services.workspace.terminal_views import Kind
-from thenq.services.workspace.todo import drafts, saves, sync, trust
+from thenq.services.workspace import code_diff, code_files, terminals
+from thenq.services.workspace.terminals import Kind
+from thenq.services.workspace.todo import confirmations, drafts, editor_saves, todo_sync
 from thenq.services.workspace.workspace_views import FileForm
 
 routes, page_routes = Routes("todo", "/api/sessions/<session_id>/todo"), Routes("workspace", "")
@@ -48,7 +48,7 @@ def read(app: App, session_id: SessionId, query: Reading) -> object:
 
 @page_routes.put("/api/sessions/<session_id>/file")
 def save(app: App, session_id: SessionId, body: Saving) -> object:
-    return saves.save(app, app.sessions.get(session_id), body.path, body.text, body.version, body.form)
+    return editor_saves.save(app, app.sessions.get(session_id), body.path, body.text, body.version, body.form)
 
 
 @page_routes.get("/api/sessions/<session_id>/diff")
@@ -58,18 +58,18 @@ def diff(app: App, session_id: SessionId) -> object:
 
 @page_routes.get("/api/sessions/<session_id>/scrollback/<any(agent, shell):kind>")
 def scrollback(app: App, session_id: SessionId, kind: Kind) -> object:
-    return terminal_views.history(app, session_id, kind)
+    return terminals.history(app, session_id, kind)
 
 
 @routes.get("")
 def show_draft(app: App, session_id: SessionId) -> object:
-    sync.try_sync(app, app.sessions.get(session_id).id)
+    todo_sync.try_sync(app, app.sessions.get(session_id).id)
     return drafts.view(app, session_id)
 
 
 @routes.post("/wait")
 def make_room(app: App, session_id: SessionId) -> object:
-    drafts.make_room(app, session_id)
+    drafts.add_wait(app, session_id)
     return drafts.view(app, session_id)
 
 
@@ -77,11 +77,11 @@ def make_room(app: App, session_id: SessionId) -> object:
 def send_draft(app: App, session_id: SessionId, body: Sending) -> object:
     view = armed_view(app, drafts.send(app, session_id), wait=body.wait)
     # Or the file would change again just after the caller has gone back to it.
-    sync.try_sync(app, session_id)
+    todo_sync.try_sync(app, session_id)
     return view
 
 
 @routes.post("/confirm")
 def confirm(app: App, session_id: SessionId, body: Confirming) -> object:
-    trust.confirm(app, session_id, body.id)
+    confirmations.confirm(app, session_id, body.id)
     return drafts.view(app, session_id)

@@ -8,7 +8,7 @@ from thenq.services.app import App
 from thenq.services.attention import stalls, terminal
 from thenq.services.delivery import checks, send
 from thenq.services.notes import queue
-from thenq.services.projects.launch import restore
+from thenq.services.projects.launch import session_restore
 from thenq.services.sessions import poll
 
 _FORCED: dict[Cause, Hold] = {
@@ -38,7 +38,7 @@ def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
         case "send_output":
             send.arm(app, checks.report_failure(app, note).id)
         case "restart":
-            if failures := [each.failure for each in restore.restore(app, [session_id]) if each.failure]:
+            if failures := [each.failure for each in session_restore.restore(app, [session_id]) if each.failure]:
                 raise ThenqError(failures[0])
         case "shelve":
             queue.move_all(app, session_id, None)

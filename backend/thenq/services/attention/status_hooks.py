@@ -9,7 +9,7 @@ from typing import NamedTuple
 from thenq.core.attention import alerts, needs
 from thenq.core.ids import SessionId
 from thenq.core.notes.note import WAITING
-from thenq.core.projects.project import HookState
+from thenq.core.projects.project_settings import HookState
 from thenq.core.rate import Rate
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line

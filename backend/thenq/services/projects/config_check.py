@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import presets, project_settings, projects
+from thenq.services.projects import known_projects, presets, project_settings
 from thenq.store import project_files
 from thenq.system import paths
 
@@ -50,7 +50,7 @@ def _of_settings(app: App) -> Iterator[Finding]:
             yield Finding("warning", str(file.path), f"projects: {key!r} is not the full path of a directory.")
         elif (root := project_settings.root_of(path)) != path.resolve():
             yield Finding("warning", str(file.path), f"projects: {key!r} has no effect. Name its repository, {root}.")
-    for root in projects.roots(app):
+    for root in known_projects.roots(app):
         if not root.is_dir():
             yield Finding("warning", str(file.path), f"The project root {root} is not a directory.")
 

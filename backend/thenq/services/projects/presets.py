@@ -7,14 +7,14 @@ from pathlib import Path
 from thenq.agents import registry
 from thenq.agents.base import Agent
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.projects.project import Preset, ProjectSettings
+from thenq.core.projects.project_settings import Preset, ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects import project_settings, project_views
 from thenq.services.projects.project_settings import Resolved
 from thenq.system import git, paths
 
 
-def launchpad(app: App, directory: Path | str) -> project_views.Launchpad:
+def launch_choices(app: App, directory: Path | str) -> project_views.Launchpad:
     resolved = project_settings.of(app, directory)
     values = resolved.values
     presets = available(app, values)

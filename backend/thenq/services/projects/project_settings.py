@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
-from thenq.core.projects.project import ProjectSettings
+from thenq.core.projects.project_settings import ProjectSettings
 from thenq.services.app import App
 from thenq.services.projects.project_views import Untrusted
 from thenq.store import project_files

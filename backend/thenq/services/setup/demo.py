@@ -17,11 +17,10 @@ from thenq.agents.stand_in import cast
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.notes import queue
-from thenq.services.setup.hooks import install
+from thenq.services.setup.hooks import hook_setup
 from thenq.system import threads, tmux
 from thenq.system.desktop import display
 from thenq.system.process import launch, private_socket
-from thenq.system.tmux.text import literal
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -39,7 +38,7 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
         folder = tempfile.TemporaryDirectory(prefix="thenq-demo-", ignore_cleanup_errors=True)
         home = Path(cleanup.enter_context(folder)).resolve()
         _move_into(home)
-        list(install.install(registry.DEFAULT))
+        list(hook_setup.install(registry.DEFAULT))
         arguments = [] if window and display.can_show_page() else ["serve"]
         backend = subprocess.Popen([*launch.own_command(), *arguments])
         cleanup.callback(backend.wait)
@@ -68,7 +67,7 @@ def _populate(app: App, socket: str, home: Path) -> None:
     queue.add(app, "Try a dark theme for the docs site", None)
     for role in cast.ROLES:
         (cwd := home / role.folder).mkdir()
-        session = ("new-session", "-d", "-s", role.folder, "-c", literal(str(cwd)))
+        session = ("new-session", "-d", "-s", role.folder, "-c", tmux.literal(str(cwd)))
         tmux.run(socket, "-f", os.devnull, *session, *cast.command(role))
     for role in cast.ROLES:
         _give_notes(app, role, str(home / role.folder))

@@ -10,7 +10,7 @@ from thenq.agents.registry import Registry
 from thenq.core.errors import StorageError
 from thenq.services.app import App
 from thenq.services.sessions import startup, tabs
-from thenq.services.setup.hooks import removal
+from thenq.services.setup.hooks import hook_removal
 from thenq.system import paths, tmux
 from thenq.system.files import own_files
 from thenq.system.install import app_launcher, autostart
@@ -19,7 +19,7 @@ from thenq.system.tmux import shells
 
 def jobs() -> list[Iterator[str]]:
     """Each yields what it has done. One may fail without the others."""
-    return [*map(removal.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
+    return [*map(hook_removal.uninstall, registry.BUILT_IN), _autostart(), _launcher(), _completions()]
 
 
 def end_shells() -> Iterator[str]:

@@ -29,7 +29,7 @@ def start(app: App, notices: Notices) -> None:
     def run() -> None:
         while not app.stopping.is_set():
             with survived(app, "update check"):
-                look(app, notices, time.time())
+                check(app, notices, time.time())
             app.stopping.wait(_CHECK_SECONDS)
 
     threading.Thread(target=run, name="updates", daemon=True).start()
@@ -49,7 +49,7 @@ def offer(app: App) -> None:
         terminals.open_new(app.settings.terminal_command, shlex.join(["sh", "-c", script]))
 
 
-def look(app: App, notices: Notices, now: float) -> None:
+def check(app: App, notices: Notices, now: float) -> None:
     if not app.settings.check_updates:
         return
     # In either direction, so that a clock that was once wrong does not stop the checks.

@@ -40,7 +40,7 @@ def install(command: str) -> None:
         raise ThenqError(f"The command failed (exit status {int(status)}).")
 
 
-def try_out(wanted: Version) -> None:
+def verify(wanted: Version) -> None:
     """In a new process, which loads the new files."""
     command = [*launch.own_command(), "trial", str(wanted)]
     try:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from thenq.core.projects.project import Line, Presets, ProjectSettings
+from thenq.core.projects.project_settings import Line, Presets, ProjectSettings
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.session import State
 from thenq.core.setup.shortcuts import check as check_shortcuts

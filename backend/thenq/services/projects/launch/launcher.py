@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
-from thenq.core.projects.project import Preset, ProjectSettings
+from thenq.core.projects.project_settings import Preset, ProjectSettings
 from thenq.core.sessions.session import Launch, Session
 from thenq.services.app import App
 from thenq.services.projects import preset_commands, presets
 from thenq.services.projects.launch.first_note import FirstNote
 from thenq.services.sessions import exits, restorable, resume_check, screen_watch, startup, tabs
-from thenq.services.workspace.todo import launch as todo_launch
+from thenq.services.workspace.todo import todo_launch
 from thenq.system.process import user_command
 from thenq.system.tmux import sessions as tmux_sessions
 

@@ -11,23 +11,23 @@ from thenq.core.ids import NoteId, SessionId
 from thenq.core.sessions.session import Session
 from thenq.core.time_format import iso
 from thenq.services.app import App
-from thenq.services.projects import presets, project_settings, projects
+from thenq.services.projects import known_projects, presets, project_settings
 from thenq.services.projects.launch import launcher
 from thenq.services.projects.launch.first_note import FirstNote, failed_tabs
 from thenq.services.projects.launch.launcher import LaunchPlan
 from thenq.services.projects.project_settings import Resolved
 from thenq.services.projects.project_views import Conversation, Started
 from thenq.services.projects.worktrees import creation
-from thenq.services.projects.worktrees.listing import Repository
+from thenq.services.projects.worktrees.worktree_list import Repository
 from thenq.services.sessions import discovery, restorable, tabs
-from thenq.services.workspace.todo import launch as todo_launch
-from thenq.services.workspace.todo.launch import Resumable
+from thenq.services.workspace.todo import todo_launch
+from thenq.services.workspace.todo.todo_launch import Resumable
 
 # By its folder: a worktree that was made for a session whose container did not come up.
 _UNUSED = "unused-worktree:"
 
 
-class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class StartOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     path: str
     preset: str | None = None
     branch: str | None = None
@@ -41,8 +41,8 @@ class Wish(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     environment: dict[str, str] | None = None
 
 
-def start(app: App, asked: Wish) -> Started:
-    directory, branch = str(projects.directory_of(asked.path)), asked.branch
+def start(app: App, asked: StartOptions) -> Started:
+    directory, branch = str(known_projects.existing_directory(asked.path)), asked.branch
     _validate(asked)
     note = FirstNote(app, directory, asked.text, asked.note)
     resolved = project_settings.of(app, directory)
@@ -57,7 +57,7 @@ def start(app: App, asked: Wish) -> Started:
         directory = unused
     elif branch is not None:
         made = creation.create(app, directory, branch, base=asked.base, copy_conversations=asked.copy_conversations)
-        directory, warnings = str(projects.directory_of(made.path)), [*warnings, *made.warnings]
+        directory, warnings = str(known_projects.existing_directory(made.path)), [*warnings, *made.warnings]
     try:
         launcher.start_container(plan, directory)
     except ThenqError as error:
@@ -69,17 +69,17 @@ def start(app: App, asked: Wish) -> Started:
     if tab.conversation.id != plan.conversation:
         todo_launch.keep_section(app, tab)
     session = launcher.launch(app, plan, tab, note=note)
-    projects.mark_used(app, directory)
+    known_projects.mark_used(app, directory)
     return Started(session.id, session.cwd, note.id, list(dict.fromkeys(warnings)), resolved.trust_warning)
 
 
 def conversations(app: App, path: str) -> list[Conversation]:
-    directory = str(projects.directory_of(path))
+    directory = str(known_projects.existing_directory(path))
     found = sorted(_past_conversations(app, directory, dict(os.environ)), key=lambda each: -each.modified_at)
     return [Conversation(it.id, it.agent, it.title, it.cwd, iso(it.modified_at), _holder(app, it)) for it in found]
 
 
-def _validate(asked: Wish) -> None:
+def _validate(asked: StartOptions) -> None:
     if asked.text is not None and asked.note is not None:
         raise ThenqError("Give the first note as text or as a note from the ideabox, not both.")
     if asked.conversation is not None and asked.branch is not None:
@@ -89,7 +89,7 @@ def _validate(asked: Wish) -> None:
 
 
 def _plan(
-    app: App, asked: Wish, cwd: str, resolved: Resolved, warnings: list[str]
+    app: App, asked: StartOptions, cwd: str, resolved: Resolved, warnings: list[str]
 ) -> tuple[LaunchPlan, Session | None]:
     """With the tab of the conversation, if one is to be resumed."""
     environment, default = asked.environment or dict(os.environ), resolved.values.default_preset

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.projects.project_views import Removal
-from thenq.services.projects.worktrees import file_lists, listing
-from thenq.services.projects.worktrees.listing import Repository
+from thenq.services.projects.worktrees import file_lists, worktree_list
+from thenq.services.projects.worktrees.worktree_list import Repository
 from thenq.store.catalog import Text, english
 from thenq.system import files, git
 from thenq.system.git import SLOW_SECONDS, exclude, index, overwrites, worktrees
@@ -22,7 +22,7 @@ from thenq.system.git.worktrees import LOCAL, Tree
 def remove(
     app: App, path: Path | str, *, delete_branch: bool = False, confirmation: str | None = None, text: Text = english
 ) -> Removal:
-    repository, tree = listing.at(app, path)
+    repository, tree = worktree_list.at(app, path)
     _require_removable(repository, tree, text)
     data = worktrees.data_folder(repository.root, tree)
     entries = index.entries(tree.path) if tree.git_dir else []

@@ -12,7 +12,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import facts, screen_check
 from thenq.services.sessions import naming, tabs
-from thenq.services.setup.hooks import install
+from thenq.services.setup.hooks import hook_setup
 from thenq.services.setup.setup_views import Check
 from thenq.store.catalog import Text
 from thenq.system import tmux
@@ -36,7 +36,7 @@ def tmux_checks(text: Text) -> Iterator[Check]:
 
 
 def agent_versions(text: Text) -> Iterator[Check]:
-    for agent in install.found_agents():
+    for agent in hook_setup.found_agents():
         if agent.verified_version and (program := agent.find_program()):
             found = _dotted(versions.installed(program)) or "?"
             is_tested = found == agent.verified_version

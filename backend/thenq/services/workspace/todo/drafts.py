@@ -15,7 +15,7 @@ from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import message_log, sync, todo_file, trust
+from thenq.services.workspace.todo import confirmations, message_log, todo_file, todo_sync
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Todo
 from thenq.store.todo_links import Filing
@@ -30,11 +30,11 @@ def view(app: App, session_id: SessionId) -> Todo:
             path=todo_file.NAME,
             wait_line=None if section is None or section.wait is None else section.wait + 1,
             draft=todo_file.shown(section.draft) if section else "",
-            unconfirmed=trust.unconfirmed(app, session, file, section) if section else [],
+            unconfirmed=confirmations.unconfirmed(app, session, file, section) if section else [],
         )
 
 
-def make_room(app: App, session_id: SessionId) -> None:
+def add_wait(app: App, session_id: SessionId) -> None:
     """Adds the file, the session's section and its WAIT, as far as they are missing."""
     with app.todo_lock:
         session = queue.taker(app, session_id)
@@ -44,22 +44,22 @@ def make_room(app: App, session_id: SessionId) -> None:
             uuid = todo_file.uuid_for(app, session)
             file.write(todo_edits.with_section(file.text, naming.label(app, session), uuid))
             section = file.section(uuid)
-        uuid = sync.claim(app, session, file, section)
+        uuid = todo_sync.claim(app, session, file, section)
         file.write(todo_edits.with_wait(file.text, file.section(uuid)))
         if is_new:
             # The heading below is older than the WAIT, so it is no part of a draft.
-            trust.accept_draft_end(app, file, file.section(uuid))
+            confirmations.accept_draft_end(app, file, file.section(uuid))
 
 
 def send(app: App, session_id: SessionId) -> Note:
     """Stores the intent, writes the file, then makes the note. After a crash, `sync` finishes these steps."""
     with app.todo_lock:
         queue.taker(app, session_id)
-        sync.sync(app, session_id)
+        todo_sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file, section = _load_draft(app, session)
         filing = _filing(app, session, section)
-        uuid = sync.claim(app, session, file, section)
+        uuid = todo_sync.claim(app, session, file, section)
         text = todo_edits.with_draft_filed(file.text, file.section(uuid), filing.number, filing.marker)
         filed = next(each for each in todo.sections(text) if each.uuid == uuid)
         filing, trimmed = replace(filing, body=filed.messages[-1].body), todo_edits.trimmed(text, filed)
@@ -71,10 +71,10 @@ def send(app: App, session_id: SessionId) -> Note:
         except (ThenqError, OSError):
             app.todo_links.update(session_id, filing=None)
             raise
-        return sync.finish_send(app, session, filing)
+        return todo_sync.finish_send(app, session, filing)
 
 
-def meant_in(app: App, directory: str) -> Session:
+def default_session(app: App, directory: str) -> Session:
     """For a user who names no session: this project's, or the only one. Of several, the one with a draft."""
     live, root = [each for each in app.sessions.live() if each.report is None], code_files.root_at(directory)
     # If this project has a TODO.md, another project's session is not meant.
@@ -117,7 +117,7 @@ def _require_whole(app: App, session: Session, file: TodoFile, section: Section)
     heading = f"Line {section.end + 1} of {file.path} reads as a heading, which ends the draft"
     if todo.is_cut_off(file.text, section):
         raise ThenqError(f"{heading} in the middle of a code block. Put a space before it.")
-    if end := trust.draft_end(app, session, file, section):
+    if end := confirmations.draft_end(app, session, file, section):
         advice = "If it is a part of the draft, put a space before it and each such line."
         if not section.draft:
             raise ThenqError(f"{heading} while that is still empty, so there is no draft. {advice}")

@@ -7,8 +7,8 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.services.app import App
 from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Merged
-from thenq.services.projects.worktrees import file_lists, listing
-from thenq.services.projects.worktrees.listing import Repository
+from thenq.services.projects.worktrees import file_lists, worktree_list
+from thenq.services.projects.worktrees.worktree_list import Repository
 from thenq.store.catalog import Text, english
 from thenq.system import git
 from thenq.system.git import SLOW_SECONDS, index, overwrites, worktrees
@@ -20,7 +20,7 @@ _SETTINGS = ("merge.autoStash=false", "rebase.autoStash=false", "rebase.updateRe
 
 def merge(app: App, path: Path | str, *, into: str | None = None, rebase: bool = False, text: Text = english) -> Merged:
     """A rebase replays the branch on the target, and then moves the target up to it."""
-    repository, source = listing.at(app, path)
+    repository, source = worktree_list.at(app, path)
     if source.branch is None:
         raise ThenqError(f"{source.path} has no branch checked out.")
     branch, name = source.branch, _target_name(repository, source, into)

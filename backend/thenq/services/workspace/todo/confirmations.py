@@ -9,7 +9,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo
 from thenq.core.workspace.todo import Message, Section
 from thenq.services.app import App
-from thenq.services.workspace.todo import schedules, sync, todo_file
+from thenq.services.workspace.todo import schedules, todo_file, todo_sync
 from thenq.services.workspace.todo.todo_file import TodoFile
 from thenq.services.workspace.workspace_views import Unconfirmed
 
@@ -48,7 +48,7 @@ def accept_draft_end(app: App, file: TodoFile, section: Section) -> None:
 
 def confirm(app: App, session_id: SessionId, item: str) -> None:
     with app.todo_lock:
-        sync.sync(app, session_id)
+        todo_sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file, section = todo_file.load(app, session)
         kinds = {each.id: each.kind for each in unconfirmed(app, session, file, section)} if section else {}
@@ -57,7 +57,7 @@ def confirm(app: App, session_id: SessionId, item: str) -> None:
         if kinds[item] == "draft_end":
             accept_draft_end(app, file, section)
             return
-        uuid = sync.claim(app, session, file, section)
+        uuid = todo_sync.claim(app, session, file, section)
         message = next((each for each in section.schedules.values() if _schedule_id(session, each) == item), None)
         if message is None:
             app.todo_links.allow_danger(file.root, uuid, True)

@@ -17,7 +17,7 @@ from thenq.services.projects.launch import launcher
 from thenq.services.projects.project_views import Restorable, Restored
 from thenq.services.sessions import discovery, exits, naming, resume_check
 from thenq.services.sessions.restorable import conversation_of, offered
-from thenq.services.workspace.todo import sync as todo_sync
+from thenq.services.workspace.todo import todo_sync
 from thenq.system import threads
 from thenq.system.process import processes
 from thenq.system.tmux import sessions as tmux_sessions

@@ -45,7 +45,7 @@ class Repository:
         return [each for each in tabs.running(app) if worktrees.holding(self.trees, each.cwd) == tree]
 
 
-def listing(app: App, directory: Path | str) -> Worktrees:
+def listed(app: App, directory: Path | str) -> Worktrees:
     repository = Repository(directory)
     views = [_view(app, repository, tree) for tree in repository.trees if not tree.is_bare]
     for view in views:

@@ -6,7 +6,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.jobs import ChangeListener
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import sync, todo_file
+from thenq.services.workspace.todo import todo_file, todo_sync
 from thenq.system import files
 
 # A schedule is checked once more when it is due, and a flag when it is used.
@@ -17,7 +17,7 @@ def listen(app: App) -> None:
     """Before it returns, it finishes interrupted sends and holds the schedules that the file has changed."""
     for session_id, link in app.todo_links.all().items():
         if link.filing or link.schedules:
-            sync.try_sync(app, session_id)
+            todo_sync.try_sync(app, session_id)
     ChangeListener(app, "todo", partial(_sync_if_changed, app)).start(each.id for each in app.sessions.exited("lost"))
 
 
@@ -37,7 +37,7 @@ def _sync_if_changed(app: App, session: Session) -> float | None:
     state = (stamp, link, notes, session.conversation.id, session.disabled, session.ended)
     if runtime.todo_synced != state:
         runtime.todo_synced = state
-        sync.try_sync(app, session.id)
+        todo_sync.try_sync(app, session.id)
         link = app.todo_links.of(session.id)
     if session.ended or link.uuid is None:
         return None

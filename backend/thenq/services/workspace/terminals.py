@@ -29,7 +29,7 @@ class UnavailableError(ThenqError):
         self.reason = reason
 
 
-class TerminalView:
+class AttachedTerminal:
     """One terminal, attached to one page. `UnavailableError` says why it cannot be shown, or no longer."""
 
     def __init__(self, app: App, session_id: SessionId, kind: Kind, wanted: Size) -> None:

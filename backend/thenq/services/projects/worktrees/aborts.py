@@ -6,7 +6,7 @@ from pathlib import Path
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.projects.project_views import Abort, Aborted
-from thenq.services.projects.worktrees import file_lists, listing
+from thenq.services.projects.worktrees import file_lists, worktree_list
 from thenq.store.catalog import Text, english
 from thenq.system import git
 from thenq.system.git import SLOW_SECONDS, index, overwrites, worktrees
@@ -50,7 +50,7 @@ def abort(app: App, path: Path | str, text: Text = english) -> Aborted:
 
 
 def _stopped(app: App, path: Path | str, text: Text) -> _Stopped:
-    repository, asked = listing.at(app, path)
+    repository, asked = worktree_list.at(app, path)
     merging = (each for each in repository.trees if each.is_merging(asked.head))
     tree = asked if asked.in_progress else next(merging, None)
     if tree is None or (operation := tree.in_progress) is None:

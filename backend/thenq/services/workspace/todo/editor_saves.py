@@ -9,7 +9,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.workspace import todo
 from thenq.services.app import App
 from thenq.services.workspace import code_files
-from thenq.services.workspace.todo import schedules, sync, todo_file, trust
+from thenq.services.workspace.todo import confirmations, schedules, todo_file, todo_sync
 from thenq.services.workspace.workspace_views import CodeFile, FileForm
 
 
@@ -24,7 +24,7 @@ def save(app: App, session: Session, path: str, text: str, version: str, form: F
             _confirm_flags(app, file.root, before, text)
             for each in todo_file.sessions_in(file.root, app.sessions.shown()):
                 _confirm_schedules(app, each, before, text)
-                sync.try_sync(app, each.id)
+                todo_sync.try_sync(app, each.id)
         return saved
 
 
@@ -43,9 +43,9 @@ def _confirm_schedules(app: App, session: Session, before: str, after: str) -> N
     if own is None:
         return
     earlier = todo_file.own_section(app, session, todo.sections(before))
-    pending = trust.unconfirmed_schedules(app, session, earlier) if earlier else []
+    pending = confirmations.unconfirmed_schedules(app, session, earlier) if earlier else []
     lines = todo.lines_of(after)
-    for message in trust.unconfirmed_schedules(app, session, own):
+    for message in confirmations.unconfirmed_schedules(app, session, own):
         was_there = "".join(lines[message.line : message.end]).strip() in before
         was_agreed = earlier is not None and message.number in earlier.schedules
         if any(message.number == each.number or message.body == each.body for each in pending):

@@ -21,7 +21,7 @@ _STATUS, _USED = "project:", "project_used:"
 _REGISTERED, _FORGOTTEN = "registered", "forgotten"
 
 
-def directory_of(text: str) -> Path:
+def existing_directory(text: str) -> Path:
     """Resolves a path that the user has typed. It must be a directory."""
     path = paths.from_user(text)
     if not text or not os.path.isdir(path):  # noqa: PTH112 (pathlib raises for a name that is too long)

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from thenq.agents.base import Agent
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.setup import desktop_checks
 from thenq.services.setup.backups.rolling import has_lost_its_notes
 from thenq.services.setup.ccdo import ccdo_hooks
-from thenq.services.setup.diagnostics import delivery_checks
-from thenq.services.setup.hooks import install
+from thenq.services.setup.diagnostics import delivery_checks, desktop_checks
+from thenq.services.setup.hooks import hook_setup
 from thenq.services.setup.setup_views import Check
 from thenq.store import backups, catalog
 from thenq.store.catalog import Text
@@ -33,7 +32,7 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
     ]
     try:
         app = app or App()
-        agents = [replace(_hooks(app, agent, text), label=agent.name) for agent in install.found_agents()]
+        agents = [replace(_hooks(app, agent, text), label=agent.name) for agent in hook_setup.found_agents()]
         agents += [*delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
         return [*results, _database(app, text), *_backups(app, text), *agents, *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
@@ -98,8 +97,8 @@ def _settings(file: SettingsFile, text: Text) -> Check:
 
 def _hooks(app: App, agent: Agent, text: Text) -> Check:
     try:
-        current, displaced = install.is_current(agent), install.displaced(agent)
-        installed = install.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
+        current, displaced = hook_setup.is_current(agent), hook_setup.displaced(agent)
+        installed = hook_setup.is_installed(agent) and (paths.data_dir() / "hooks/forward.sh").exists()
     except (ThenqError, OSError) as error:
         return Check(agent.id, "error", str(error))
     if displaced and current:
