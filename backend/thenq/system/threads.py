@@ -13,11 +13,11 @@ STALL_SECONDS = 2.0
 T = TypeVar("T")
 
 
-def until(probe: Callable[[], T], seconds: float, pause: float = 0.03) -> T:
-    """The probe's first true value, or its last one when the time is up."""
-    deadline = time.monotonic() + seconds
+def until(probe: Callable[[], T], seconds: float) -> T:
+    """The probe's first true value, or its last one when the time is up. Most waits are short, so pauses grow."""
+    deadline, pause = time.monotonic() + seconds, 0.003
     while not (value := probe()) and time.monotonic() < deadline:
-        time.sleep(pause)
+        time.sleep(pause := min(pause * 1.3, 0.05))
     return value
 
 

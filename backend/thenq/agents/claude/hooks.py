@@ -13,17 +13,8 @@ from thenq.agents.claude.transcript import pause_for_code, prompted
 from thenq.agents.shared import hook_groups
 from thenq.agents.shared.setup import MARK, Json, Setup, SharedFile, hook_line, script_path
 from thenq.core.ids import SessionId
-from thenq.core.sessions.events import (
-    Commanded,
-    CutShort,
-    DialogOpened,
-    Event,
-    Exited,
-    Measured,
-    Opened,
-    Stopped,
-    ToolUsed,
-)
+from thenq.core.sessions import events
+from thenq.core.sessions.events import Event
 from thenq.core.sessions.request import Answer, Request
 from thenq.core.sessions.session import Activity, ToolPhase
 from thenq.core.text import one_line
@@ -78,11 +69,13 @@ def setup(home: Path) -> Setup:
 
 def parse(name: str, payload: bytes, now: float) -> HookCall:
     if name in (status_line.WRAPPED, status_line.ALONE):
-        return HookCall(event=Measured(status_line.gauges(payload), at=now), prints_line=name == status_line.ALONE)
+        return HookCall(
+            event=events.Measured(status_line.gauges(payload), at=now), prints_line=name == status_line.ALONE
+        )
     call = msgspec.json.decode(payload, type=_Payload)
     if name == "SessionEnd" and call.reason in ("clear", "resume"):
         # It names the conversation that is being left, and may arrive after the next one's SessionStart.
-        return HookCall(event=Commanded(at=now))
+        return HookCall(event=events.Commanded(at=now))
     return HookCall(
         event=_event(name, call, now),
         conversation=call.session_id,
@@ -111,19 +104,19 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
     turn = call.prompt_id
     match name:
         case "PermissionRequest":
-            return DialogOpened(requests.describe(call.tool_name, _arguments(call), call.agent_id), at=now)
+            return events.DialogOpened(requests.describe(call.tool_name, _arguments(call), call.agent_id), at=now)
         case "Notification" if call.notification_type == "permission_prompt":
-            return DialogOpened(at=now)
+            return events.DialogOpened(at=now)
         case _ if call.agent_id:
             return None
         case _ if name in _PHASES:
             activity = Activity(_PHASES[name], one_line(call.tool_name, 80), call.tool_use_id)
-            return ToolUsed(activity, at=now, turn=turn)
+            return events.ToolUsed(activity, at=now, turn=turn)
         case "SessionStart" if call.source != "compact":
-            return Opened(call.source == "resume", at=now)
+            return events.Opened(call.source == "resume", at=now)
         case "SessionEnd":
             # `other` is a signal: a closed pane, or a machine that shuts down.
-            return Exited("unclear" if call.reason in ("other", "") else "quit", at=now)
+            return events.Exited("unclear" if call.reason in ("other", "") else "quit", at=now)
         # Where /queue is taken at this event, it starts no turn.
         case "UserPromptSubmit" if call.prompt.split(maxsplit=1)[:1] != ["/queue"]:
             return prompted(call.prompt, now, turn)
@@ -131,11 +124,11 @@ def _event(name: str, call: _Payload, now: float) -> Event | None:
             # A background shell may be a server that never ends, so only agents count.
             agents = sum("agent" in task.type and task.status == "running" for task in call.background_tasks)
             message = call.last_assistant_message
-            return Stopped(message, subagents=agents, continued=call.stop_hook_active, at=now, turn=turn)
+            return events.Stopped(message, subagents=agents, continued=call.stop_hook_active, at=now, turn=turn)
         case "StopFailure":
-            return CutShort(pause_for_code(call.error), call.last_assistant_message, at=now, turn=turn)
+            return events.CutShort(pause_for_code(call.error), call.last_assistant_message, at=now, turn=turn)
         case "Interrupt":
-            return CutShort("interrupted", at=now, turn=turn)
+            return events.CutShort("interrupted", at=now, turn=turn)
     return None
 
 

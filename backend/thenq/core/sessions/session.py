@@ -70,7 +70,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     """How thenq started the agent."""
 
     preset: str
-    # Added to the preset's arguments, at a restore too.
+    # Stored, and always empty.
     extra_arguments: tuple[str, ...] = ()
     in_container: bool = False
     # The pane's own process, and the name of the file in which it leaves the agent's exit status.

@@ -3,21 +3,8 @@
 from msgspec.structs import replace
 
 from thenq.core.holds import LASTING
-from thenq.core.sessions.events import (
-    Colored,
-    Commanded,
-    CutShort,
-    DialogOpened,
-    Event,
-    Exited,
-    Measured,
-    Opened,
-    Polled,
-    Prompted,
-    Stopped,
-    Titled,
-    ToolUsed,
-)
+from thenq.core.sessions import events
+from thenq.core.sessions.events import CutShort, DialogOpened, Event, Exited, Polled, Prompted, Stopped
 from thenq.core.sessions.session import Session
 
 # Hooks, the status file and the transcript report the same moment in any order, up to about this far apart.
@@ -103,18 +90,18 @@ def enter_conversation(session: Session, conversation: str) -> Session:
 
 def _applied(session: Session, event: Event, now: float) -> Session:
     match event:
-        case Titled():
+        case events.Titled():
             return session.with_appearance(titles={**session.appearance.titles, event.rank: event.title})
-        case Colored():
+        case events.Colored():
             return session.with_appearance(agent_color=event.color)
-        case Measured():
+        case events.Measured():
             return replace(session, gauges=event.gauges)
         case Exited():
             # An agent that exits as it starts may get a second try.
             return session if session.starting else _exited(session, event)
         case Polled():
             return _polled(session, event, now)
-        case Opened():
+        case events.Opened():
             # One that is still starting takes no note, and its transcript has yet to be read.
             knows_better = session.turn.is_open or session.turn.polled or session.starting
             return session if knows_better else session.with_turn(status="idle")
@@ -128,9 +115,9 @@ def _applied(session: Session, event: Event, now: float) -> Session:
             return _cut_short(session, event)
         case DialogOpened():
             return _dialog_opened(session, event)
-        case ToolUsed():
+        case events.ToolUsed():
             return _tool_used(session, event)
-        case Commanded():
+        case events.Commanded():
             return session.with_turn(status="busy" if session.turn.polled else session.turn.status, heard_at=event.at)
     return session
 
@@ -171,7 +158,7 @@ def _dialog_opened(session: Session, event: DialogOpened) -> Session:
     return session.with_turn(status="waiting", heard_at=event.at, requests=requests)
 
 
-def _tool_used(session: Session, event: ToolUsed) -> Session:
+def _tool_used(session: Session, event: events.ToolUsed) -> Session:
     known, activity = session.turn.activity, event.activity
     overtaken = (
         known is not None and known.call is not None and known.call == activity.call and activity.phase == "running"

@@ -18,6 +18,7 @@ from thenq.services.app import App
 from thenq.services.delivery import screen_check
 from thenq.services.sessions import poll, transitions
 from thenq.system import tmux
+from thenq.system.threads import until
 
 SHOW_SECONDS = 4
 # An agent draws a long paste, and scales an image, at no less than this on a loaded machine.
@@ -45,14 +46,14 @@ def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> bo
 def await_receipt(app: App, session: Session, note: Note) -> None:
     """Enter is pressed again only while the box still holds the note, and nothing else."""
     for enters in range(1, MAX_ENTERS + 1):
-        if _soon(lambda: _was_taken(app, note), RECEIPT_SECONDS):
+        if until(lambda: _was_taken(app, note), RECEIPT_SECONDS):
             return
         if (glance := _if_in_box(app, note)) is None:
             if note.command:
                 # Its only receipt is what the screen shows, and nobody else would check that.
-                _soon(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
+                until(lambda: app.stopping.is_set() or _was_taken(app, note), COMMAND_SECONDS)
             elif app.agents.is_watched(session):
-                _soon(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
+                until(lambda: app.stopping.is_set() or _is_enter_decided(app, note), COMMAND_SECONDS)
             return
         if enters == MAX_ENTERS or not _press_enter(app, session, note, glance):
             break
@@ -83,7 +84,7 @@ def _type_rest(app: App, note: Note, steps: list[PasteStep]) -> bool:
     if steps[-1].is_image:
         waits.append(has_ended)
     try:
-        return all(_soon(wait, IMAGE_SECONDS + _time_to_show(note)) for wait in waits)
+        return all(until(wait, IMAGE_SECONDS + _time_to_show(note)) for wait in waits)
     except ThenqError:
         return False
 
@@ -128,7 +129,7 @@ def _once_shown(app: App, note: Note, seconds: float) -> tmux.Glance | None:
         nonlocal glance
         return not _is_pending(app, note) or (glance := _if_in_box(app, note)) is not None
 
-    _soon(is_decided, seconds)
+    until(is_decided, seconds)
     return glance
 
 
@@ -190,13 +191,3 @@ def _leave_in_box(app: App, note: Note) -> None:
 
 def _is_pending(app: App, note: Note) -> bool:
     return app.notes.get(note.id).status == "unconfirmed"
-
-
-def _soon(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline, pause = time.monotonic() + seconds, 0.004
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(pause)
-        pause = min(pause * 1.3, 0.1)
-    return True

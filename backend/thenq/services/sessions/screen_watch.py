@@ -12,18 +12,10 @@ from thenq.agents.shared import styled
 from thenq.core.errors import ThenqError
 from thenq.core.notes import outcomes
 from thenq.core.notes.note import IN_FLIGHT, WAITING, Note
+from thenq.core.sessions import screen as screens
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import Event
-from thenq.core.sessions.screen import (
-    START_SECONDS,
-    Evidence,
-    Screen,
-    Watch,
-    as_hooks_see_it,
-    events_of,
-    has_caught_up,
-    has_told_all,
-)
+from thenq.core.sessions.screen import Evidence, Screen, Watch
 from thenq.core.sessions.session import Session
 from thenq.core.text import essence, one_line
 from thenq.services.app import App
@@ -49,7 +41,7 @@ def observe(
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
         if (capture := tmux.capture(session.place.pane)).tty == session.place.tty:
-            screen, text = as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
+            screen, text = screens.as_hooks_see_it(session, agent.watch_screen(capture)), capture.text
     is_shared = transcripts.is_shared(app, agent, session)
     if screen.status == "idle" and not is_shared and (cut := agent.last_cut(session)) is not None:
         screen = replace(screen, pause=cut.pause, reply=cut.message)
@@ -69,8 +61,8 @@ def observe(
         left_box=_left_box(agent, watch, unconfirmed),
         running=tuple(note.wire or "" for note in notes if _was_typed_for_turn(note)),
     )
-    app.runtimes.of(session.id).watch = replace(watch, has_caught_up=has_caught_up(session, watch, evidence))
-    events = events_of(session, watch, evidence, time.time())
+    app.runtimes.of(session.id).watch = replace(watch, has_caught_up=screens.has_caught_up(session, watch, evidence))
+    events = screens.events_of(session, watch, evidence, time.time())
     session = session.with_screen(dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
     looks_idle = session.turn.awaits_report and screen.status == "idle"
     session = session.with_screen(looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
@@ -104,7 +96,7 @@ def _left_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None
     note = next((note for note in unconfirmed if note.by_hand), None)
     if note is None or note.wire is None or watch.screen.draft or not watch.last_draft:
         return None
-    if watch.emptied_at < max(note.sent_at or 0, watch.looked_at - START_SECONDS):
+    if watch.emptied_at < max(note.sent_at or 0, watch.looked_at - screens.START_SECONDS):
         return None
     # The box may show only a part, or a placeholder.
     return note.wire if agent.box_holds(watch.last_draft, note.wire) else None
@@ -138,4 +130,4 @@ def is_still(app: App, session: Session) -> bool:
         drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    return has_told_all(session, _watch(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)
+    return screens.has_told_all(session, _watch(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)

@@ -60,7 +60,7 @@ def is_ambiguous(seat: Seat) -> bool:
 
 
 def await_title(seat: Seat) -> None:
-    threads.until(lambda: not is_ambiguous(seat), _SETTLE_SECONDS, pause=0.05)
+    threads.until(lambda: not is_ambiguous(seat), _SETTLE_SECONDS)
 
 
 def open_new(template: str, shell_command: str) -> None:
