@@ -2,7 +2,7 @@
 
 Browsers send a cookie to every port of a host, so ours opens only the page's own files. And any program can take the
 port while thenq is stopped, so the page never sends the token: once `/hello` has proved that this server knows it too,
-the page sends a pass that ends with this run. `web/src/signIn.ts` is the other end.
+the page sends a pass that ends with this run. `web/src/base/signIn.ts` is the other end.
 """
 
 import hmac

@@ -1,4 +1,4 @@
-// The `shortcuts` setting, as in `tab_next = "alt+j ctrl+]"`. core/shortcuts.py holds the file to the same rules.
+// The `shortcuts` setting, as in `tab_next = "alt+j ctrl+]"`. core/setup/shortcuts.py has the same rules.
 import { APPLE, PLACES, printKeys } from "./keys";
 import { settings } from "./state";
 

@@ -1,4 +1,4 @@
-"""The rules of the `shortcuts` setting. web/src/input/bindings.ts holds a key press to the same ones."""
+"""The rules of the `shortcuts` setting. web/src/base/bindings.ts holds a key press to the same ones."""
 
 import re
 

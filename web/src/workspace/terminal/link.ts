@@ -1,4 +1,4 @@
-// One terminal's websocket. server/terminal_routes.py is the other end.
+// One terminal's websocket. server/terminal.py is the other end.
 import { openSocket } from "@/base";
 
 export type Kind = "agent" | "shell";
