@@ -85,7 +85,9 @@ class Runtimes:
             return self._kept[session_id]
 
     def all(self) -> dict[SessionId, SessionRuntime]:
-        return self._kept.copy()
+        """With the dropped ones that a thread still uses, such as one that runs a check."""
+        with self._guard:
+            return dict(self._in_use.items())
 
     def drop(self, session_id: SessionId) -> None:
         with self._guard:

@@ -136,7 +136,8 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
         if is_watched and session.turn.is_open:
             # Its screen has shown this conversation's first turn before a hook named it.
-            entered = replace(entered, since=session.since).with_turn(phase="open").with_conversation(blank=False)
+            phase = entered.turn.phase if entered.turn.is_open else "open"
+            entered = replace(entered, since=session.since).with_turn(phase=phase).with_conversation(blank=False)
         transitions.settle_notes(app, session, entered)
         return app.sessions.save(entered)
     transitions.record(app, session.started().with_place(process=None), [Exited("quit", at=time.time())])
