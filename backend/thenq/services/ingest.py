@@ -83,15 +83,12 @@ def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
     """The tab that the call is about. None for a late call from a conversation that the process has left."""
     if session.ended:
         return None
-    if call.conversation not in (None, session.conversation.id) and not isinstance(call.event, Exited):
-        assert call.conversation is not None
-        opened = isinstance(call.event, Opened)
-        left = call.conversation in session.conversation.earlier or app.sessions.of_conversation(call.conversation)
-        if left and not opened and session.conversation.id is not None:
+    named, event = call.conversation, call.event
+    if named is not None and named != session.conversation.id and not isinstance(event, Exited):
+        is_known = named in session.conversation.earlier or app.sessions.of_conversation(named)
+        if is_known and not isinstance(event, Opened) and session.conversation.id is not None:
             return None
-        session = tabs.follow(
-            app, session, call.conversation, resumed=isinstance(call.event, Opened) and call.event.resumed
-        )
+        session = tabs.follow(app, session, named, resumed=isinstance(event, Opened) and event.resumed)
     if call.transcript not in (None, session.conversation.transcript):
         session = session.with_conversation(transcript=call.transcript, offset=0)
     if call.title:

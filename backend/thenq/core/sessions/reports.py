@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from thenq.core.sessions.session import Activity, Pause, Session
+from thenq.core.sessions.session import Activity, Session
 
 _WAITING = re.compile(r"waiting|blocked|needs|idle \((permission|approval)")
 
@@ -24,10 +24,8 @@ def apply(session: Session, words: str, now: float) -> Session:
             return session.with_turn(ended_at=now)
         case "asking":
             return session.with_outcome(question=rest or words).with_turn(ended_at=now)
-        case "error" | "failed":
-            return session.with_outcome(pause="error", failure=words).with_turn(ended_at=now)
-        case "limited" | "interrupted":
-            pause: Pause = "limited" if first == "limited" else "interrupted"
+        case "error" | "failed" | "limited" | "interrupted":
+            pause = "error" if first == "failed" else first
             return session.with_outcome(pause=pause, failure=words).with_turn(ended_at=now)
         case "background":
             return session.with_turn(subagents=1)

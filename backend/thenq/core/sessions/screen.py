@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thenq.core.sessions.events import CutShort, Event, Polled, Prompted, Stopped
 from thenq.core.sessions.session import AgentStatus, Pause, Session
 from thenq.core.sessions.turns import GRACE_SECONDS
-from thenq.core.text import essence
+from thenq.core.text import essence, one_line
 from thenq.core.text_match import may_show
 
 # A prompt that a hook has reported may take this long to make the screen busy.
@@ -41,6 +41,10 @@ class Screen(Struct, frozen=True):
         if self.kind != "input":
             return "waiting" if self.kind == "dialog" else "unknown"
         return "busy" if self.busy else "unknown" if self.hides_turn else "idle"
+
+    @property
+    def short_reply(self) -> str | None:
+        return one_line(self.reply or "", 500) or None
 
     @property
     def mark(self) -> str:

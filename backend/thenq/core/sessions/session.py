@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from thenq.core.holds import Hold
@@ -87,7 +87,7 @@ class Launch(Struct, frozen=True, kw_only=True):
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
-    """All parts are stored side by side in one document, so `rename` gives a field a name that no other part has."""
+    """All parts are stored side by side in one document, so each field needs a stored `name` of its own."""
 
 
 class Support(Part, frozen=True):
@@ -100,14 +100,14 @@ class Support(Part, frozen=True):
     unverified: bool = False
 
 
-class Appearance(Part, frozen=True, rename={"position": "place"}):
+class Appearance(Part, frozen=True):
     palette_color: str
     # The names that the agent has given it, by rank: 0 is the user's own choice.
     titles: dict[int, str] = {}
     agent_color: str | None = None
     theme_color: str | None = None
     # Among the tabs, once the user has moved one.
-    position: float | None = None
+    position: float | None = field(default=None, name="place")
     branch: str | None = None
     worktree: str | None = None
 
@@ -137,39 +137,26 @@ class Place(Part, frozen=True):
         return self.pane is not None and not self.detached
 
 
-class Conversation(
-    Part,
-    frozen=True,
-    rename={
-        "id": "conversation",
-        "earlier": "earlier_conversations",
-        "polled": "polled_conversation",
-        "offset": "transcript_offset",
-    },
-):
-    id: str | None = None
-    earlier: list[str] = []
+class Conversation(Part, frozen=True):
+    id: str | None = field(default=None, name="conversation")
+    earlier: list[str] = field(default_factory=list, name="earlier_conversations")
     # The one that the agent's status last named.
-    polled: str | None = None
+    polled: str | None = field(default=None, name="polled_conversation")
     # It began with a clear, and has had no turn.
     blank: bool = False
     # The file, and how far it has been read.
     transcript: str | None = None
-    offset: int = 0
+    offset: int = field(default=0, name="transcript_offset")
 
 
-class Turn(
-    Part,
-    frozen=True,
-    rename={"id": "turn", "earlier": "earlier_turns", "reported": "turn_reported", "ended_at": "turn_ended_at"},
-):
+class Turn(Part, frozen=True):
     """The open turn, or else the last one."""
 
     phase: TurnPhase = "over"
-    id: str | None = None
-    earlier: list[str] = []
+    id: str | None = field(default=None, name="turn")
+    earlier: list[str] = field(default_factory=list, name="earlier_turns")
     # The agent itself has reported the turn, so its screen cannot end it.
-    reported: bool = False
+    reported: bool = field(default=False, name="turn_reported")
     status: AgentStatus = "unknown"
     # The status comes from the agent's status file or screen, and not only from hooks.
     polled: bool = False
@@ -184,7 +171,7 @@ class Turn(
     heard_at: float = 0
     # When the latest hook call was made, for an agent whose calls may overtake each other.
     called_at: float = 0
-    ended_at: float = 0
+    ended_at: float = field(default=0, name="turn_ended_at")
 
     @property
     def is_open(self) -> bool:
@@ -208,11 +195,11 @@ class Outcome(Part, frozen=True):
     resumes: int = 0
 
 
-class LastScreen(Part, frozen=True, rename={"mark": "screen_mark"}):
+class LastScreen(Part, frozen=True):
     """For an agent that is followed by its screen."""
 
     # The last turn's text, and what an open dialog asks.
-    mark: str | None = None
+    mark: str | None = field(default=None, name="screen_mark")
     dialog: str | None = None
     # It has reported a turn and not its end, but its screen shows no work.
     looks_idle: bool = False
@@ -220,21 +207,21 @@ class LastScreen(Part, frozen=True, rename={"mark": "screen_mark"}):
     hides_turn: bool = False
 
 
-class Queue(Part, frozen=True, rename={"overrides": "waivers", "doubt": "stuck"}):
+class Queue(Part, frozen=True):
     """How its notes are getting on."""
 
     auto_used: int = 0
     # What the last screen check found in the way.
     obstacle: Hold | None = None
     # The holds that the user has overridden.
-    overrides: dict[NoteId, list[Hold]] = {}
-    doubt: LastingDoubt | None = None
+    overrides: dict[NoteId, list[Hold]] = field(default_factory=dict, name="waivers")
+    doubt: LastingDoubt | None = field(default=None, name="stuck")
     stall: Stall | None = None
 
 
-class Exit(Part, frozen=True, rename={"kind": "parting", "mid_turn": "left_mid_turn"}):
-    kind: ExitKind | None = None
-    mid_turn: bool = False
+class Exit(Part, frozen=True):
+    kind: ExitKind | None = field(default=None, name="parting")
+    mid_turn: bool = field(default=False, name="left_mid_turn")
     start_failure: str | None = None
 
 

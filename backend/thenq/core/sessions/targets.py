@@ -32,11 +32,11 @@ def resolve(
         if len(matches) == 1:
             return matches[0]
         if matches:
-            raise ThenqError(f"The target {target!r} is ambiguous. It could be:{listing(matches, labels)}")
-    raise NotFoundError(f"No session matches {target!r}. The targets are:\n  ideabox{listing(sessions, labels)}")
+            raise ThenqError(f"The target {target!r} is ambiguous. It could be:{_listing(matches, labels)}")
+    raise NotFoundError(f"No session matches {target!r}. The targets are:\n  ideabox{_listing(sessions, labels)}")
 
 
-def listing(sessions: Sequence[Session], labels: Mapping[SessionId, str]) -> str:
+def _listing(sessions: Sequence[Session], labels: Mapping[SessionId, str]) -> str:
     return "".join(f"\n  {session.id}  {labels[session.id]}  {session.cwd}" for session in sessions)
 
 

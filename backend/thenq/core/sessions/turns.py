@@ -1,5 +1,7 @@
 """How events move a session from state to state."""
 
+from functools import reduce
+
 from msgspec.structs import replace
 
 from thenq.core.holds import LASTING
@@ -17,6 +19,10 @@ _REMEMBERED_REQUESTS = 8
 
 def apply(session: Session, event: Event, now: float) -> Session:
     return stamped(session, _applied(session, event, now), now)
+
+
+def apply_all(session: Session, events: list[Event], now: float) -> Session:
+    return reduce(lambda before, event: apply(before, event, now), events, session)
 
 
 def stamped(before: Session, after: Session, now: float) -> Session:
@@ -208,10 +214,6 @@ def _cut_short(session: Session, event: CutShort) -> Session:
     return rested.with_outcome(pause=event.pause, failure=event.message, cut_at=event.at)
 
 
-def _has_stood(session: Session, now: float) -> bool:
-    return session.turn.is_open and session.turn.closing is not None and now - session.turn.heard_at > GRACE_SECONDS
-
-
 def _polled(session: Session, event: Polled, now: float) -> Session:
     # In a turn that runs, the prompt may only steer it. One that begins another is reported with its id.
     if _tells_of_prompt(session, event) and not session.turn.awaits_report:
@@ -224,8 +226,9 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
     if event.status != "waiting":
         pending = (each for each in session.turn.requests if event.at < each.at and now - each.at < _DIALOG_SECONDS)
         session = session.with_turn(requests=tuple(pending))
-    if event.status == "unknown" and _has_stood(session, now):
-        # Only the agent's own word is left, and that was its last.
+    has_stopped = session.turn.is_open and session.turn.closing is not None
+    if event.status == "unknown" and has_stopped and now - session.turn.heard_at > GRACE_SECONDS:
+        # No status will confirm the stop, and nothing has followed it.
         return finish_turn(session, session.turn.heard_at)
     if event.status != "idle":
         return session
@@ -233,12 +236,12 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
     if not session.turn.is_open:
         return session
     # Idle long after the stop means that a hook kept the turn going, so an Esc may still be on its way to us.
-    if session.turn.closing is not None and event.at - session.turn.heard_at < GRACE_SECONDS:
+    if has_stopped and event.at - session.turn.heard_at < GRACE_SECONDS:
         return finish_turn(session, max(event.at, session.turn.heard_at))
     # The status file tells of a prompt a moment before it says busy.
     if now - max(event.at, event.prompted_at, session.turn.heard_at) < GRACE_SECONDS:
         return session
-    if session.turn.closing is not None:
+    if has_stopped:
         return finish_turn(session, max(event.at, session.turn.heard_at))
     # Esc before any output leaves a prompt with no answer, and nothing else.
     unanswered = session.conversation.offset > 0 and session.turn.phase == "open"

@@ -110,7 +110,7 @@ def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None
 
 
 def _correct(app: App, session: Session, **fields: str) -> None:
-    if session.starting or session.report or not tabs.is_alive(session):
+    if session.starting or session.report or not tabs.is_alive(session.place.process):
         return
     with app.database.transaction(durable=False):
         stored = app.sessions.find(session.id)

@@ -11,9 +11,8 @@ from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import ExitKind, Launch, Session
 from thenq.services.app import App
 from thenq.services.jobs import ChangeListener
-from thenq.services.sessions import restorable
+from thenq.services.sessions import restorable, tabs
 from thenq.system import files, paths
-from thenq.system.process import processes
 
 # At a shutdown, an agent may go this much sooner than its tmux server.
 HOST_SECONDS = 10
@@ -61,7 +60,7 @@ def settle(app: App, session: Session) -> bool:
     if not session.ended or session.exit.kind != "unclear":
         return True
     status = exit_status(session.place.launch) if session.place.launch and not session.place.hooked else None
-    has_host = session.place.host is not None and processes.current(session.place.host) is not None
+    has_host = tabs.is_alive(session.place.host)
     if status is None and has_host and time.time() - session.since < HOST_SECONDS:
         return False
     kind = of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
@@ -91,6 +90,6 @@ def listen(app: App) -> None:
 def _record_exit(app: App, conversation: str, kind: ExitKind, said_at: float) -> None:
     with app.database.transaction():
         for session in app.sessions.of_conversation(conversation):
-            is_gone = session.place.process is not None and processes.current(session.place.process) is None
+            is_gone = session.place.process is not None and not tabs.is_alive(session.place.process)
             if is_gone and not session.ended and session.exit.kind is None and session.since <= said_at:
                 app.sessions.save(session.with_exit(kind=kind))

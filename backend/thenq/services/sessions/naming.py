@@ -14,22 +14,11 @@ from thenq.system import paths
 
 def pinned(app: App, session: Session) -> SessionSettings:
     """The entry under `sessions` in the settings, if one is meant for this session."""
-    entries = app.settings.sessions
-    if entries:
-        address = session.place.pane_address or ""
-        pane = session.place.pane and session.place.pane.id
-        for key in (
-            session.id,
-            pane,
-            address,
-            address.partition(":")[0],
-            session.first_cwd,
-            _own_name(session),
-            folder(session),
-        ):
-            if key in entries:
-                return entries[key]
-    return SessionSettings()
+    if not (entries := app.settings.sessions):
+        return SessionSettings()
+    pane, address = session.place.pane and session.place.pane.id, session.place.pane_address or ""
+    keys = session.id, pane, address, address.partition(":")[0], session.first_cwd, _own_name(session), folder(session)
+    return next((entries[key] for key in keys if key in entries), SessionSettings())
 
 
 def label(app: App, session: Session) -> str:

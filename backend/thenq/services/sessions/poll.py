@@ -10,16 +10,7 @@ from thenq.core.sessions import turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.sessions import (
-    completeness,
-    exits,
-    questions,
-    screen_watch,
-    startup,
-    tabs,
-    transcripts,
-    transitions,
-)
+from thenq.services.sessions import completeness, exits, screen_watch, startup, tabs, transcripts, transitions
 from thenq.system import files
 from thenq.system.process import processes
 
@@ -39,12 +30,11 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         session = app.sessions.get(session.id)
         if session.ended or session.starting:
             return session
-    found = tabs.placed(session)
-    found = replace(found, life="suspended" if running and running.stopped else "running")
+    found = replace(tabs.placed(session), life="suspended" if running and running.stopped else "running")
     if report is not None and report.conversation == session.conversation.id:
         found = _as_reported(found, report)
-    polled = report.polled if report else None
-    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=screen_watch.looks_busy(app, session))
+    polled, looks_busy = report.polled if report else None, screen_watch.watch_of(app, session).screen.busy
+    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=looks_busy)
     found, events = found.with_conversation(offset=news.offset), news.events
     with screen_watch.looking(app, session):
         if not running:
@@ -53,8 +43,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
             is_premature = polled.status == "idle" and news.is_early
             events += [] if is_premature or completeness.is_awaited(app, found) else [polled]
         elif app.agents.is_watched(session) and not events:
-            found, seen = screen_watch.observe(app, agent, found, report, lazily=lazily)
-            events = [questions.classified(app, event) for event in seen]
+            found, events = screen_watch.observe(app, agent, found, report, lazily=lazily)
         is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
         # While this look waited for its turn, the one before it may have changed the session.
         if is_same and (not app.agents.is_watched(session) or app.sessions.get(session.id) == session):

@@ -18,10 +18,6 @@ OWN_PATTERNS_SECONDS = 0.25
 MAX_RESULT_CHARS = 100_000
 
 
-class _SlowPatternError(Exception):
-    """Carries the user's pattern."""
-
-
 def classified(app: App, event: Event) -> Event:
     if not isinstance(event, Stopped) or event.message is None:
         return event
@@ -47,13 +43,14 @@ def classify(text: str, extra_patterns: Sequence[str] = ()) -> Verdict:
                 if expression.search(sentence, timeout=max(left, 0)):
                     return True
             except TimeoutError:
-                raise _SlowPatternError(pattern) from None
+                raise TimeoutError(pattern) from None
             left -= time.thread_time() - start
         return False
 
+    patterns = _patterns()
     try:
-        return decide(text, _patterns(), own_match)
-    except _SlowPatternError as slow:
+        return decide(text, patterns, own_match)
+    except TimeoutError as slow:
         # It might have matched, so the turn is held, and the hold says why.
         return Verdict("asks", f"Held because this entry of question_patterns is too slow to run: {slow}")
 

@@ -9,8 +9,7 @@ from thenq.services.app import App
 
 def checked(app: App, session: Session, argv: list[str]) -> Session:
     """As its input box shows. `argv` is the agent's, which tells where the agent itself has not named one yet."""
-    asked = session.place.launch.conversation if session.place.launch else None
-    if session.place.launch is None or asked is None:
+    if session.place.launch is None or (asked := session.place.launch.conversation) is None:
         return session
     report = None if session.place.wrapped else app.agents.of(session).report(session)
     named = (report and report.conversation) or (session.conversation.id if session.place.hooked else None)

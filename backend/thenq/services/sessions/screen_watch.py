@@ -17,9 +17,9 @@ from thenq.core.sessions import turns
 from thenq.core.sessions.events import Event
 from thenq.core.sessions.screen import Evidence, Screen, Watch
 from thenq.core.sessions.session import Session
-from thenq.core.text import essence, one_line
+from thenq.core.text import essence
 from thenq.services.app import App
-from thenq.services.sessions import transcripts
+from thenq.services.sessions import questions, transcripts
 from thenq.system import tmux
 
 # Linux notes output on a terminal in its modification time, but only once in each span of this many seconds.
@@ -35,7 +35,7 @@ def observe(
     app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
 ) -> tuple[Session, list[Event]]:
     """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
-    watch = _watch(app, session)
+    watch = watch_of(app, session)
     if session.place.pane is None or session.suspended or (lazily and is_still(app, session)):
         return session, []
     screen, text, began = Screen("unknown"), "", time.time()
@@ -63,14 +63,14 @@ def observe(
     )
     app.runtimes.of(session.id).watch = replace(watch, has_caught_up=screens.has_caught_up(session, watch, evidence))
     events = screens.events_of(session, watch, evidence, time.time())
-    session = session.with_screen(dialog=one_line(screen.reply or "", 500) or None if screen.kind == "dialog" else None)
+    session = session.with_screen(dialog=screen.short_reply if screen.kind == "dialog" else None)
     looks_idle = session.turn.awaits_report and screen.status == "idle"
     session = session.with_screen(looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
-    if screen.status == "idle" and not _is_in_turn_after(session, events):
+    if screen.status == "idle" and not turns.apply_all(session, events, time.time()).turn.is_open:
         session = session.with_screen(mark=screen.mark)
     if watch.awaits_clear and _has_come_to_rest(app, session):
         session = session.with_conversation(blank=True).lifted()
-    return session, events
+    return session, [questions.classified(app, event) for event in events]
 
 
 def is_source(agent: Agent, session: Session, event: Event | None) -> bool | None:
@@ -79,16 +79,12 @@ def is_source(agent: Agent, session: Session, event: Event | None) -> bool | Non
     return None
 
 
-def looks_busy(app: App, session: Session) -> bool:
-    return _watch(app, session).screen.busy
-
-
 def forget(app: App, session: Session) -> None:
     with looking(app, session):
         app.runtimes.of(session.id).watch = None
 
 
-def _watch(app: App, session: Session) -> Watch:
+def watch_of(app: App, session: Session) -> Watch:
     return app.runtimes.of(session.id).watch or Watch()
 
 
@@ -119,15 +115,9 @@ def _has_come_to_rest(app: App, session: Session) -> bool:
     return not app.notes.with_status(session.id, *IN_FLIGHT)
 
 
-def _is_in_turn_after(session: Session, events: list[Event]) -> bool:
-    for event in events:
-        session = turns.apply(session, event, time.time())
-    return session.turn.is_open
-
-
 def is_still(app: App, session: Session) -> bool:
     try:
         drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    return screens.has_told_all(session, _watch(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)
+    return screens.has_told_all(session, watch_of(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)

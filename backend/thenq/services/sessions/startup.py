@@ -65,8 +65,7 @@ def advance(app: App, session_id: SessionId) -> Session:
 
 def in_pane(session: Session, launch: Launch, info: tmux.PaneInfo) -> Session:
     # A program that has exited already still needs an identity, which no other process will match.
-    leader = processes.status(info.pid)
-    launch = replace(launch, leader=leader.process if leader else Process(info.pid, "gone"))
+    launch = replace(launch, leader=tabs.process_of(info.pid) or Process(info.pid, "gone"))
     return tabs.in_pane(session, info).with_place(launch=launch, process=None)
 
 
@@ -96,8 +95,7 @@ def _after_exit(app: App, session: Session, launch: Launch) -> Session:
     assert session.place.pane is not None
     status, words = exits.exit_status(launch), ""
     # A new server gives out the same pane ids.
-    is_kept = session.place.host is not None and processes.current(session.place.host) is not None
-    if is_kept or (session.place.host is None and status is not None):
+    if tabs.is_alive(session.place.host) or (session.place.host is None and status is not None):
         with contextlib.suppress(ThenqError):
             words = one_line(tmux_sessions.last_words(session.place.pane)[-_QUOTED_CHARS:], _QUOTED_CHARS)
             # Leaving a dialog, such as the one about trust, is the user's choice and no failure of the arguments.
@@ -124,7 +122,7 @@ def _try_fallback(app: App, session: Session, launch: Launch) -> Session:
 
 
 def _record_screen(app: App, session: Session, screen: Screen) -> Session:
-    dialog = one_line(screen.reply or "", 500) or None
+    dialog = screen.short_reply
     if (session.turn.status, session.screen.dialog) == (screen.status, dialog):
         return session
     with app.database.transaction(durable=False):

@@ -26,7 +26,7 @@ def launching(app: App, session_id: SessionId) -> AbstractContextManager[None]:
 
 def running(app: App) -> list[Session]:
     """The live sessions whose process exists. While the app is stopped, nothing records that one has ended."""
-    return [each for each in app.sessions.live() if each.place.process and processes.current(each.place.process)]
+    return [each for each in app.sessions.live() if is_alive(each.place.process)]
 
 
 def admit(app: App, agent: Agent, process: Details, conversation: str | None) -> Session:
@@ -35,7 +35,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
         return launched
     status = processes.current(process.process)
     found = blank_tab(app, agent, process.cwd).with_place(
-        host=status and _process_of(status.parent),
+        host=status and process_of(status.parent),
         process=process.process,
         tty=process.tty,
         agent_home=str(agent.home(process.environment)),
@@ -87,22 +87,20 @@ def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
 def _may_be_in(tab: Session, lineage: set[Process]) -> bool:
     """Told without the tab's lock, which a tmux server that hangs keeps held."""
     leader = tab.place.launch.leader if tab.place.launch else None
-    if leader is not None and processes.current(leader) is not None:
-        return leader in lineage
-    return tab.starting
+    return leader in lineage if is_alive(leader) else tab.starting
 
 
 def in_pane(session: Session, info: tmux.PaneInfo) -> Session:
     leader = processes.status(info.pid)
-    host = _process_of(leader.parent) if leader else session.place.host
+    host = process_of(leader.parent) if leader else session.place.host
     return session.with_place(unplaced_in=None, pane=info.pane, pane_address=info.address, tty=info.tty, host=host)
 
 
-def is_alive(session: Session) -> bool:
-    return session.place.process is not None and processes.current(session.place.process) is not None
+def is_alive(process: Process | None) -> bool:
+    return process is not None and processes.current(process) is not None
 
 
-def _process_of(pid: int) -> Process | None:
+def process_of(pid: int) -> Process | None:
     status = processes.status(pid)
     return status.process if status else None
 
@@ -155,7 +153,7 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
     for tab in reversed(app.sessions.of_conversation(conversation)) if conversation else ():
         if tab.ended:
             return tab
-        if not tab.starting and not is_alive(tab):
+        if not tab.starting and not is_alive(tab.place.process):
             return transitions.record(app, tab, [Exited(at=time.time())])
     return None
 

@@ -47,9 +47,8 @@ def news(
     if polled is not None and recent[0] != recent[1] and all(event.at < time.time() for event in told):
         return News([], start, is_early=True)
     events = [turns.redated(session, event, polled) for event in own]
-    return News(
-        [event if turns.is_stale(session, event) else questions.classified(app, event) for event in events], offset
-    )
+    events = [event if turns.is_stale(session, event) else questions.classified(app, event) for event in events]
+    return News(events, offset)
 
 
 def is_shared(app: App, agent: Agent, session: Session) -> bool:
@@ -74,8 +73,7 @@ def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last:
     if end - start <= NOTE_WINDOW + TRANSCRIPT_WINDOW:
         return agent.read_transcript(first)
     before, after = agent.read_transcript(first), agent.read_transcript(last)
-    for event in before:
-        session = turns.apply(session, event, time.time())
+    session = turns.apply_all(session, before, time.time())
     is_same_turn = session.turn.id is not None and any(event.turn == session.turn.id for event in after)
     has_no_new_prompt = polled is not None and polled.prompted_at <= session.turn.heard_at
     if not session.turn.is_open or is_same_turn or has_no_new_prompt:

@@ -97,9 +97,6 @@ class Patterns:
         starts = [match.start() for each in self._scripts_in(folded) if (match := each.expressions[cue].search(folded))]
         return min(starts) if starts else None
 
-    def has(self, cue: Cue, folded: str) -> bool:
-        return self.find(cue, folded) is not None
-
     def without(self, cue: Cue, folded: str) -> str:
         for each in self._scripts_in(folded):
             folded = each.expressions[cue].sub("", folded)
