@@ -48,13 +48,13 @@ def hook_call(
     if isinstance(event, Stopped):
         event = stop_receipt.weighed(app, session, event)
     with app.database.transaction(durable=False):
-        session = _addressed(app, app.sessions.get(session.id), call)
+        session = _tab_for_call(app, app.sessions.get(session.id), call)
         if session is None:
             return []
         # The time is taken inside the transaction, so that calls are never applied out of their own order.
         events = [replace(event, at=time.time())] if event else []
         if events and call.made_at is not None:
-            events = turns.in_own_order(session, events[0], call.made_at)
+            events = turns.in_call_order(session, events[0], call.made_at)
             session = session.with_turn(called_at=max(session.turn.called_at, call.made_at))
         session = transitions.record(app, session, events)
     match event:
@@ -79,7 +79,7 @@ def _with_request_id(event: Event, waits: bool) -> Event:
     return replace(event, request=request)
 
 
-def _addressed(app: App, session: Session, call: HookCall) -> Session | None:
+def _tab_for_call(app: App, session: Session, call: HookCall) -> Session | None:
     """The tab that the call is about. None for a late call from a conversation that the process has left."""
     if session.ended:
         return None

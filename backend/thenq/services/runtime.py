@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 
 
 class LastPoll(Struct):
-    """A poll that found nothing new."""
+    """The latest poll, if it found nothing new."""
 
     session: Session
     stamps: list[Stamp | None]
     since: float
-    # The files whose change calls for another poll. None until nothing has been new for a while.
+    # The files whose change calls for another poll. None until the session has been unchanged for a while.
     waking: list[str] | None = None
 
 
@@ -50,6 +50,7 @@ class SessionRuntime:
         self.watch: Watch | None = None
         self.last_poll: LastPoll | None = None
         self.checkout: Checkout | None = None
+        # The session's folder and `since` when git was last asked for the checkout.
         self.checkout_sought: tuple[str, float] | None = None
         # Delivery
         self.draft_until = 0.0
@@ -67,6 +68,7 @@ class SessionRuntime:
 
     @contextmanager
     def locked(self, purpose: str) -> Iterator[None]:
+        """A generator, so that the runtime counts as in use for as long as the lock is held or awaited."""
         with self._locks.setdefault(purpose, threading.RLock()):
             yield
 

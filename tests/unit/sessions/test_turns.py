@@ -85,7 +85,7 @@ def test_a_prompt_that_the_status_tells_of_before_it_says_busy_is_no_interruptio
 
 
 def test_calls_that_overtake_each_other_count_in_the_order_they_were_made():
-    heard = turns.in_own_order
+    heard = turns.in_call_order
     start, end, escape = Prompted("", at=20), Stopped("Done.", at=20), CutShort("interrupted", at=20)
     rested = IDLE.with_turn(ended_at=10)
     assert heard(rested, start, 11) == [start]

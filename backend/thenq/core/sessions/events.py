@@ -27,7 +27,7 @@ class Prompted(Event, frozen=True):
     origin: Literal["user", "machine", "note"] = "user"
     # The agent itself has said so, in a hook or a file, and will say when the turn ends.
     reported: bool = True
-    # From an agent that has no ids for its turns: it is known to begin one, and not to go on with the last.
+    # For an agent without turn ids: this prompt is known to begin a new turn.
     begins_turn: bool = False
 
 
@@ -46,7 +46,7 @@ class ToolUsed(Event, frozen=True):
 
 
 class Stopped(Event, frozen=True):
-    """The agent has said its last word. The turn is over only once its status agrees."""
+    """The agent has sent its closing message. The turn is over only once its status agrees."""
 
     # None when the text could not be had.
     message: str | None
@@ -55,7 +55,7 @@ class Stopped(Event, frozen=True):
     subagents: int = 0
     # Whether a Stop hook kept the previous stop from ending the turn. Only a hook call knows.
     continued: bool | None = None
-    # What continued it need not have been our reply, and there is a better witness.
+    # Another Stop hook may have continued the turn, so this stop is no receipt for the note in our reply.
     proves_nothing: bool = False
 
 

@@ -23,7 +23,7 @@ def resets_at(session: Session, zone: tzinfo | None = None) -> float | None:
 
 
 def way_on(session: Session, now: float, delay: float) -> Literal["resumed_itself", "prompt"] | None:
-    """The `delay` leaves the agent time for a resume of its own."""
+    """How to go on after a usage limit, if it is time. `delay` leaves the agent time to resume by itself."""
     if session.outcome.pause != "limited" or session.ended or session.working or session.turn.status != "idle":
         return None
     if session.turn.ended_at > session.outcome.cut_at:

@@ -14,7 +14,7 @@ def apply(session: Session, words: str, now: float) -> Session:
     first, _, rest = words.partition(" ")
     first = first.lower().rstrip(":,.")
     session = replace(session, report=words, life="running").with_turn(status="idle", activity=None, phase="over")
-    session = session.lifted().with_turn(subagents=0)
+    session = session.without_question_or_pause().with_turn(subagents=0)
     if _WAITING.match(words.lower()):
         return session.with_turn(status="waiting", phase="open")
     match first:

@@ -27,7 +27,7 @@ class Screen(Struct, frozen=True):
     # The box is there, but nothing shows whether a turn runs, as in a scrolled view. Only hooks can tell then.
     hides_turn: bool = False
 
-    # The rest is for an agent that is watched, and only needed while it is not busy.
+    # The rest is for an agent that is followed by its screen, and only needed while it is not busy.
     # The last prompt, as far as it shows.
     prompt: str = ""
     # What the agent said after it: its closing message or its error, or what its dialog asks.
@@ -48,13 +48,13 @@ class Screen(Struct, frozen=True):
 
     @property
     def mark(self) -> str:
-        """The same for as long as the last turn is, at any width."""
+        """A fingerprint of the last turn, which is the same at any terminal width."""
         prompt, reply = (essence(text[-500:])[-_MARK_LETTERS:] for text in (self.prompt, self.reply or ""))
         return f"{prompt}|{self.pause or ''}|{reply}"
 
 
 class Watch(Struct, frozen=True):
-    """What is remembered from one look to the next."""
+    """What is remembered from one read of the screen to the next."""
 
     screen: Screen = Screen("unknown")
     looked_at: float = 0
@@ -62,13 +62,13 @@ class Watch(Struct, frozen=True):
     changed_at: float = 0
     busy_at: float = 0
     busy_prompt: str = ""
-    # The first of the latest looks that all showed a turn.
+    # Since when every read has shown a running turn.
     busy_since: float = 0
-    # It shows a clear that cannot be counted yet.
+    # The screen shows thenq's clear, which counts only once the session has settled.
     awaits_clear: bool = False
-    # A look since thenq's start has shown that no other turn has taken the place of the one that was open then.
+    # A read has confirmed that no other turn has replaced the one that was open when thenq started.
     has_caught_up: bool = False
-    # What the input box last held, and the first look that found it gone.
+    # What the input box last held, and when a read first found it empty.
     last_draft: str = ""
     emptied_at: float = 0
 
@@ -86,11 +86,11 @@ class Watch(Struct, frozen=True):
 class Evidence(Struct, frozen=True, kw_only=True):
     """What is known beside the screen."""
 
-    # The essence of the whole screen.
+    # The whole screen, reduced by `essence`.
     letters: str = ""
     # Enter has just been pressed on a note.
     entered: bool = False
-    # The input box still holds a note that was typed into it. Whatever else the screen shows, that has not gone.
+    # The input box still holds a note that was typed into it. So that note was not submitted, whatever else shows.
     in_box: bool = False
     # The agent's own files say that a turn runs, whatever a Stop hook has said.
     turn_runs: bool = False
@@ -103,12 +103,12 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
 
 def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
-    """Hooks would have told of a turn that the screen hides."""
+    """With hooks, a screen that hides the turn counts as idle: they would have reported a turn."""
     return replace(screen, hides_turn=False) if session.place.hooked else screen
 
 
 def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
-    """Whether another look at the same screen would add nothing. Some looks count only after a grace."""
+    """Whether reading the same screen again would add nothing. Some reads count only after a grace period."""
     if watch.awaits_clear or (session.turn.is_open and session.turn.status != "waiting"):
         return False
     return watch.looked_at > max(drawn_until, session.turn.heard_at) + GRACE_SECONDS
@@ -116,9 +116,9 @@ def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
 
 def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
     screen, polled = watch.screen, Polled(watch.screen.status, at=watch.changed_at)
-    if is_of_other_turn(session, watch, evidence):
+    if _shows_other_turn(session, watch, evidence):
         origin: Literal["user", "machine"] = "user" if screen.prompt else "machine"
-        # The agent's files may tell of that turn's end, which must not seem to be older.
+        # The agent's files may report that turn's end, which must not count as stale.
         at = session.turn.heard_at if session.turn.awaits_report else now
         return [Prompted(screen.prompt, origin, reported=session.turn.awaits_report, begins_turn=True, at=at)]
     if evidence.left_box is not None and _was_submitted(session, screen, evidence.left_box):
@@ -131,26 +131,26 @@ def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) ->
         return [polled]
     if not session.turn.is_open:
         return [*_unseen_turn(session, screen, evidence, now), polled]
-    if session.turn.closing is not None and (screen.pause is None or not _has_moved(session, screen)):
+    if session.turn.closing is not None and (screen.pause is None or not _has_changed(session, screen)):
         return [polled]
-    # The screen may rest between two steps of a turn, and a hook has the exact text.
+    # Wait a moment: the screen may look idle between two steps of a turn, and a hook has the exact text.
     at = max(watch.changed_at, session.turn.heard_at)
-    has_run = _has_moved(session, screen) or watch.busy_at > session.turn.ended_at
+    has_run = _has_changed(session, screen) or watch.busy_at > session.turn.ended_at
     if session.turn.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
         return []
-    if session.turn.closing is None and screen.draft and (_was_taken_back(watch) or not _has_moved(session, screen)):
+    if session.turn.closing is None and screen.draft and (_was_taken_back(watch) or not _has_changed(session, screen)):
         return [CutShort("interrupted", at=at), polled]
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
     return [Stopped(screen.reply, at=at), polled] if screen.reply and has_run else [polled]
 
 
-def is_of_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool:
-    """While thenq was stopped, the user may have gone on. Without its prompt in sight, an ending is nobody's."""
+def _shows_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool:
+    """The user may have prompted while thenq was stopped. So an end counts for a note only if its prompt shows."""
     screen = watch.screen
     if watch.has_caught_up or not session.turn.is_open or not evidence.running:
         return False
-    # An agent that has ids for its turns tells by those.
+    # Turn ids settle this for an agent that has them.
     if session.turn.awaits_report and session.turn.id is not None:
         return False
     if screen.prompt:
@@ -162,21 +162,21 @@ def is_of_other_turn(session: Session, watch: Watch, evidence: Evidence) -> bool
 def has_caught_up(session: Session, watch: Watch, evidence: Evidence) -> bool:
     shows_turn = bool(watch.screen.prompt or watch.screen.busy)
     is_told = shows_turn or not session.turn.is_open or not evidence.running
-    return watch.has_caught_up or (is_told and not is_of_other_turn(session, watch, evidence))
+    return watch.has_caught_up or (is_told and not _shows_other_turn(session, watch, evidence))
 
 
 def _was_submitted(session: Session, screen: Screen, draft: str) -> bool:
-    """And not wiped. Some agents report a prompt without its words, and some screens hide it while they work."""
+    """Whether the draft was sent, not erased. Some agents report a prompt without its text, or hide it at work."""
     if not screen.prompt:
         return screen.busy and not session.turn.is_open
-    return may_show(screen.prompt, draft) and (screen.busy or _has_moved(session, screen))
+    return may_show(screen.prompt, draft) and (screen.busy or _has_changed(session, screen))
 
 
 def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: float) -> list[Event]:
-    """A look may lack any sign of work. All that it can add is the mark of an Esc or an error that no hook reports."""
+    """The screen may show no sign of work, so it ends a reported turn only by an Esc or error that no hook reports."""
     screen, at = watch.screen, max(watch.changed_at, session.turn.heard_at)
     if not evidence.reports_cuts and screen.status == "idle" and now - at >= GRACE_SECONDS:
-        if screen.pause is not None and _has_moved(session, screen):
+        if screen.pause is not None and _has_changed(session, screen):
             return [CutShort(screen.pause, screen.reply, at=at), Polled("idle", at=watch.changed_at)]
         if screen.draft and _was_taken_back(watch):
             return [CutShort("interrupted", at=at), Polled("idle", at=watch.changed_at)]
@@ -194,17 +194,17 @@ def _is_after_last_turn(session: Session, watch: Watch) -> bool:
     return watch.busy_since > session.turn.ended_at and watch.looked_at > session.turn.ended_at + lag
 
 
-def _has_moved(session: Session, screen: Screen) -> bool:
+def _has_changed(session: Session, screen: Screen) -> bool:
     return screen.mark != session.screen.mark
 
 
 def _unseen_turn(session: Session, screen: Screen, evidence: Evidence, now: float) -> list[Event]:
-    """One that passed between two looks, or before the first."""
+    """The prompt of a turn that passed between two reads of the screen, or before the first."""
     if evidence.in_box:
         return []
-    if evidence.entered and not screen.draft and _has_moved(session, screen):
+    if evidence.entered and not screen.draft and _has_changed(session, screen):
         return [Prompted(screen.prompt, reported=False, at=now)]
-    if session.place.hooked or not _has_moved(session, screen) or (screen.reply == "" and screen.pause is None):
+    if session.place.hooked or not _has_changed(session, screen) or (screen.reply == "" and screen.pause is None):
         return []
     if session.screen.mark is not None and screen.reply is None and screen.pause is None:
         return []

@@ -26,7 +26,7 @@ Life = Literal["starting", "running", "suspended", "ended"]
 TurnPhase = Literal["over", "open", "stopping"]
 # `unclear` becomes `lost` if the agent's host ends too, and `quit` if the host stays.
 ExitKind = Literal["quit", "lost", "unclear"]
-# Why thenq cannot serve it until the user has had a look.
+# Why thenq cannot tell the session's state until the user has checked its terminal.
 Doubt = Literal["unknown_screen", "hidden_turn", "small_pane", "unread_turn", "out_of_sight", "no_report"]
 _PAUSED_STATES: dict[Pause, State] = {
     "interrupted": "interrupted",
@@ -76,13 +76,13 @@ class Launch(Struct, frozen=True, kw_only=True):
     # The pane's own process, and the name of the file in which it leaves the agent's exit status.
     leader: Process | None = None
     exit_name: str
-    # The whole command of the second try, until that is made; and then why it was.
+    # The command for a second try, until that try is made; and how the first try failed.
     fallback: tuple[str, ...] | None = None
     first_failure: str | None = None
-    # It was told which conversation to open; and it is an ended session that comes back.
+    # `resumes`: the agent was told which conversation to open. `restores`: an ended session comes back.
     resumes: bool = False
     restores: bool = False
-    # The one that it was told to open.
+    # The conversation that it was told to open.
     conversation: str | None = None
 
 
@@ -106,7 +106,7 @@ class Appearance(Part, frozen=True):
     titles: dict[int, str] = {}
     agent_color: str | None = None
     theme_color: str | None = None
-    # Among the tabs, once the user has moved one.
+    # Its position among the tabs, once the user has moved one.
     position: float | None = field(default=None, name="place")
     branch: str | None = None
     worktree: str | None = None
@@ -140,7 +140,7 @@ class Place(Part, frozen=True):
 class Conversation(Part, frozen=True):
     id: str | None = field(default=None, name="conversation")
     earlier: list[str] = field(default_factory=list, name="earlier_conversations")
-    # The one that the agent's status last named.
+    # The conversation that the agent's status last named.
     polled: str | None = field(default=None, name="polled_conversation")
     # It began with a clear, and has had no turn.
     blank: bool = False
@@ -189,7 +189,7 @@ class Outcome(Part, frozen=True):
     question: str | None = None
     pause: Pause | None = None
     failure: str | None = None
-    # When a turn was last cut short, the last such moment after which thenq went on, and how often in a row it has.
+    # When a turn was last cut short, the `cut_at` that thenq last resumed from, and how often in a row it has resumed.
     cut_at: float = 0
     resumed_cut: float = 0
     resumes: int = 0
@@ -198,7 +198,7 @@ class Outcome(Part, frozen=True):
 class LastScreen(Part, frozen=True):
     """For an agent that is followed by its screen."""
 
-    # The last turn's text, and what an open dialog asks.
+    # The `Screen.mark` of the last turn, and what an open dialog asks.
     mark: str | None = field(default=None, name="screen_mark")
     dialog: str | None = None
     # It has reported a turn and not its end, but its screen shows no work.
@@ -208,7 +208,7 @@ class LastScreen(Part, frozen=True):
 
 
 class Queue(Part, frozen=True):
-    """How its notes are getting on."""
+    """The state of delivery to this session."""
 
     auto_used: int = 0
     # What the last screen check found in the way.
@@ -276,8 +276,7 @@ class Session(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def with_exit(self, **changes: Any) -> Self:
         return replace(self, exit=replace(self.exit, **changes))
 
-    def lifted(self) -> Self:
-        """Without the question or the pause that its last turn has left."""
+    def without_question_or_pause(self) -> Self:
         return self.with_outcome(question=None, pause=None, failure=None)
 
     def started(self) -> Self:
@@ -315,7 +314,7 @@ class Session(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def request(self) -> Request | None:
-        """The one to show. The terminal has a single dialog at a time, and an answerable one is in it."""
+        """The request to show. The terminal shows one dialog at a time, and an answerable request is the one in it."""
         requests = self.turn.requests if self.state == "waiting" else ()
         return max(requests, key=lambda each: each.answerable, default=None)
 

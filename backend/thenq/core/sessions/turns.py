@@ -18,32 +18,32 @@ _REMEMBERED_REQUESTS = 8
 
 
 def apply(session: Session, event: Event, now: float) -> Session:
-    return stamped(session, _applied(session, event, now), now)
+    return with_since(session, _applied(session, event, now), now)
 
 
 def apply_all(session: Session, events: list[Event], now: float) -> Session:
     return reduce(lambda before, event: apply(before, event, now), events, session)
 
 
-def stamped(before: Session, after: Session, now: float) -> Session:
+def with_since(before: Session, after: Session, now: float) -> Session:
     return after if after.state == before.state else replace(after, since=now)
 
 
 def is_stale(session: Session, event: Event) -> bool:
-    """Whether something later has been heard already."""
+    """Whether a later event has been applied already."""
     return event.at < session.turn.heard_at or event.turn in session.turn.earlier
 
 
-def redated(session: Session, event: Event, polled: Polled | None) -> Event:
-    """A prompt's hook call may be served after its turn has ended. That end is still news, by the agent's own clock."""
+def retime_late_end(session: Session, event: Event, polled: Polled | None) -> Event:
+    """A prompt's hook call may be served after its turn has ended. This keeps that end from counting as stale."""
     awaited = isinstance(event, Stopped | CutShort) and session.turn.is_open and session.turn.closing is None
     if awaited and polled is not None and session.turn.ended_at < polled.prompted_at < event.at < session.turn.heard_at:
         return replace(event, at=session.turn.heard_at)
     return event
 
 
-def in_own_order(session: Session, event: Event, made_at: float) -> list[Event]:
-    """What a hook call still has to tell, if calls may overtake each other. A turn's end stands for its start too."""
+def in_call_order(session: Session, event: Event, made_at: float) -> list[Event]:
+    """The events to apply for a hook call that others may have overtaken. A turn's end implies its start."""
     is_of_last_turn = not session.turn.is_open and made_at < session.turn.ended_at
     if made_at < session.turn.called_at or (is_of_last_turn and isinstance(event, Prompted)):
         return []
@@ -55,43 +55,47 @@ def in_own_order(session: Session, event: Event, made_at: float) -> list[Event]:
 
 
 def finish_turn(session: Session, at: float) -> Session:
-    """The agent's last word stands."""
+    """Ends the turn normally. A question in its closing message now holds the queue."""
     question = session.turn.closing_question or session.outcome.question
     session = session.with_turn(phase="over", ended_at=at, activity=None).with_outcome(question=question, resumes=0)
     return _with_lasting_overrides(session)
 
 
 def ended_unseen(session: Session, event: Event) -> Session | None:
-    """The session with its turn over, if the event is of a later one. What ends that must not stand for this one."""
+    """If the event is of a later turn, ends the open one, so that the later turn's end is not taken for its end."""
     if not session.turn.is_open or not _is_of_later_turn(session, event):
         return None
     if session.turn.closing is not None:
         return finish_turn(session, session.turn.heard_at)
-    return _at_rest(session).with_outcome(pause="unread", cut_at=event.at).with_turn(ended_at=event.at)
+    return _without_turn(session).with_outcome(pause="unread", cut_at=event.at).with_turn(ended_at=event.at)
 
 
 def _is_of_later_turn(session: Session, event: Event) -> bool:
     if isinstance(event, Polled):
-        return session.turn.closing is not None and _tells_of_prompt(session, event)
+        return session.turn.closing is not None and _reports_new_prompt(session, event)
     if not isinstance(event, Prompted | Stopped | CutShort) or is_stale(session, event):
         return False
-    # Until the agent has reported the turn, `turn` is still the id of the one before.
+    # Until the agent has reported the turn, `turn.id` is still the id of the one before.
     has_id = session.turn.id is not None and (session.turn.reported or session.turn.closing is not None)
     return (has_id and event.turn not in (None, session.turn.id)) or (isinstance(event, Prompted) and event.begins_turn)
 
 
-def _tells_of_prompt(session: Session, event: Polled) -> bool:
+def _reports_new_prompt(session: Session, event: Polled) -> bool:
     return event.prompted_at > max(session.turn.prompted_at, session.turn.heard_at)
 
 
 def enter_conversation(session: Session, conversation: str) -> Session:
-    """The same process goes on with another conversation, which owes the user nothing yet."""
+    """The same process goes on with another conversation. The last one's turn, question and pause are dropped."""
     earlier = [*session.conversation.earlier, *filter(None, [session.conversation.id])]
     session = session.with_conversation(id=conversation, transcript=None, offset=0)
     if not earlier:
         return session
     others = [known for known in earlier if known != conversation][-50:]
-    return _at_rest(session).with_conversation(earlier=others, blank=conversation not in earlier).lifted()
+    return (
+        _without_turn(session)
+        .with_conversation(earlier=others, blank=conversation not in earlier)
+        .without_question_or_pause()
+    )
 
 
 def _applied(session: Session, event: Event, now: float) -> Session:
@@ -108,7 +112,7 @@ def _applied(session: Session, event: Event, now: float) -> Session:
         case Polled():
             return _polled(session, event, now)
         case events.Opened():
-            # One that is still starting takes no note, and its transcript has yet to be read.
+            # A session that is still starting takes no note, and its transcript has yet to be read.
             knows_better = session.turn.is_open or session.turn.polled or session.starting
             return session if knows_better else session.with_turn(status="idle")
         case _ if is_stale(session, event):
@@ -131,21 +135,21 @@ def _applied(session: Session, event: Event, now: float) -> Session:
 def _exited(session: Session, event: Exited) -> Session:
     mid_turn = session.exit.mid_turn if session.ended else session.turn.is_open or session.turn.subagents > 0
     session = session.with_exit(kind=session.exit.kind or event.kind, mid_turn=mid_turn)
-    return replace(_at_rest(session), life="ended").with_turn(status="unknown").with_queue(obstacle=None)
+    return replace(_without_turn(session), life="ended").with_turn(status="unknown").with_queue(obstacle=None)
 
 
-def _at_rest(session: Session) -> Session:
-    return _opened_turn(session).with_turn(phase="over", subagents=0, requests=())
+def _without_turn(session: Session) -> Session:
+    return _with_new_turn(session).with_turn(phase="over", subagents=0, requests=())
 
 
-def _in_turn(session: Session, event: Event) -> Session:
+def _heard_in_turn(session: Session, event: Event) -> Session:
     if event.turn is None or event.turn == session.turn.id:
         return session.with_turn(heard_at=event.at)
     earlier = [*session.turn.earlier, *filter(None, [session.turn.id])][-_REMEMBERED_TURNS:]
     return session.with_turn(id=event.turn, earlier=earlier, heard_at=event.at)
 
 
-def _opened_turn(session: Session) -> Session:
+def _with_new_turn(session: Session) -> Session:
     session = session.with_turn(closing=None, closing_question=None, closing_offer=None, activity=None)
     return _with_lasting_overrides(session.with_turn(phase="open", reported=False).with_conversation(blank=False))
 
@@ -158,7 +162,7 @@ def _with_lasting_overrides(session: Session) -> Session:
 def _dialog_opened(session: Session, event: DialogOpened) -> Session:
     requests = session.turn.requests
     if event.request is not None:
-        # Whoever asks again has had an answer.
+        # A new request from the same asker means that its earlier one was answered.
         others = [each for each in requests if each.asker != event.request.asker][-_REMEMBERED_REQUESTS:]
         requests = (*others, replace(event.request, at=event.at))
     return session.with_turn(status="waiting", heard_at=event.at, requests=requests)
@@ -178,23 +182,23 @@ def _prompted(session: Session, event: Prompted) -> Session:
     if event.turn is not None and event.turn == session.turn.id and not session.turn.is_open:
         return session
     if event.turn is None or event.turn != session.turn.id:
-        session = _opened_turn(session).with_turn(status="busy")
-    session = _in_turn(session, event).with_turn(reported=event.reported or session.turn.reported)
+        session = _with_new_turn(session).with_turn(status="busy")
+    session = _heard_in_turn(session, event).with_turn(reported=event.reported or session.turn.reported)
     if event.origin == "machine":
         return session
     # A note gets past a question or a pause only when the user has overridden it.
     auto_used = 0 if event.origin == "user" else session.queue.auto_used
-    return session.lifted().with_queue(auto_used=auto_used)
+    return session.without_question_or_pause().with_queue(auto_used=auto_used)
 
 
 def _stopped(session: Session, event: Stopped) -> Session:
     repeated = event.turn is not None and event.turn == session.turn.id and not session.turn.is_open
     if repeated and not event.continued and session.turn.closing == event.message:
         return session.with_turn(subagents=max(session.turn.subagents, event.subagents))
-    # Without the text, the clock stays where it is, so that the transcript can still supply it.
+    # Without the text, `heard_at` is not advanced, so that the transcript's copy of this stop will not be stale.
     if event.message is not None:
         pause = None if session.outcome.pause == "unread" else session.outcome.pause
-        session = _in_turn(session, event).with_outcome(pause=pause)
+        session = _heard_in_turn(session, event).with_outcome(pause=pause)
         session = session.with_turn(closing=event.message, closing_question=event.question, closing_offer=event.offer)
     session = session.with_turn(phase="stopping", subagents=event.subagents)
     if event.continued is not None:
@@ -209,15 +213,15 @@ def _stopped(session: Session, event: Stopped) -> Session:
 def _cut_short(session: Session, event: CutShort) -> Session:
     if not session.turn.is_open and session.outcome.pause == event.pause:
         return session
-    rested = _at_rest(_in_turn(session, event))
+    rested = _without_turn(_heard_in_turn(session, event))
     rested = rested.with_turn(subagents=session.turn.subagents, status="idle", ended_at=event.at)
     return rested.with_outcome(pause=event.pause, failure=event.message, cut_at=event.at)
 
 
 def _polled(session: Session, event: Polled, now: float) -> Session:
-    # In a turn that runs, the prompt may only steer it. One that begins another is reported with its id.
-    if _tells_of_prompt(session, event) and not session.turn.awaits_report:
-        session = _opened_turn(session)
+    # A prompt in a reported turn may only steer that turn. A prompt that begins a new one is reported with its id.
+    if _reports_new_prompt(session, event) and not session.turn.awaits_report:
+        session = _with_new_turn(session)
     session = session.with_turn(polled=True, prompted_at=max(session.turn.prompted_at, event.prompted_at))
     lagging = event.at < session.turn.heard_at and now - session.turn.heard_at < GRACE_SECONDS
     if lagging and event.status != "waiting":
@@ -245,5 +249,5 @@ def _polled(session: Session, event: Polled, now: float) -> Session:
         return finish_turn(session, max(event.at, session.turn.heard_at))
     # Esc before any output leaves a prompt with no answer, and nothing else.
     unanswered = session.conversation.offset > 0 and session.turn.phase == "open"
-    rested = _at_rest(session).with_turn(ended_at=now)
+    rested = _without_turn(session).with_turn(ended_at=now)
     return rested.with_outcome(pause="interrupted" if unanswered else "unread", cut_at=now)

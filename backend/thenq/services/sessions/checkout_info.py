@@ -1,4 +1,4 @@
-"""What the files around a session say of it: its theme's colour, its branch and its worktree."""
+"""What is read from a session's folder: its theme's colour, its branch and its worktree."""
 
 from functools import lru_cache
 from pathlib import Path

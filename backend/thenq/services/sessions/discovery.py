@@ -20,20 +20,20 @@ def search(app: App) -> None:
 
 
 def begin_search(app: App) -> list[Ticket]:
-    """What takes a tmux server's answer is left to that server's lane."""
+    """Work that waits for a tmux server runs in that server's lane, so that one that hangs delays no other."""
     shown = app.sessions.shown()
     sockets = locations.sockets(shown)
     for gone in app.listed_panes.copy().keys() - sockets:
         app.listed_panes.pop(gone, None)
     tickets = list(_search_folders(app, shown))
-    return tickets + [_ask(app, socket, "panes", partial(_search_panes, app, socket)) for socket in sockets]
+    return tickets + [_run_in_lane(app, socket, "panes", partial(_search_panes, app, socket)) for socket in sockets]
 
 
 def catch_up(app: App) -> None:
-    """Without waiting for the next poll and search, or for a tmux server that hangs."""
+    """Polls and searches now. It does not wait for a tmux server that hangs."""
     tickets = []
     for session in app.sessions.live():
-        if (server := poll.server_asked(app, session)) is None:
+        if (server := poll.tmux_server_needed(app, session)) is None:
             poll.refresh(app, session)
         else:
             job = survived(app, f"poll of {session.id}")(partial(poll.refresh, app, session))
@@ -46,7 +46,7 @@ def all_panes(app: App) -> list[tmux.PaneInfo]:
     return [info for socket in locations.sockets(app.sessions.shown()) for info in locations.panes(socket)]
 
 
-def _ask(app: App, server: str | None, about: str, job: Job) -> Ticket:
+def _run_in_lane(app: App, server: str | None, about: str, job: Job) -> Ticket:
     lane = f"search of {server or 'plain terminals'}"
     return app.lanes.run(lane, about, survived(app, lane)(job))
 
@@ -57,11 +57,11 @@ def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
         guessed = {pid for pid, each in live.items() if _has_guessed_home(each, agent, home)}
         for pid in agent.announced(home, live.keys() - guessed):
             if pid in live:
-                job = partial(_correct, app, live[pid], agent_home=home)
-                yield _ask(app, poll.server_asked(app, live[pid]), str(pid), job)
+                job = partial(_correct_place, app, live[pid], agent_home=home)
+                yield _run_in_lane(app, poll.tmux_server_needed(app, live[pid]), str(pid), job)
             elif not _is_known(app, pid) and (process := processes.details(pid)) is not None:
                 server = tmux.socket_of(process.environment)
-                yield _ask(app, server, str(pid), partial(_admit, app, agent, process, server))
+                yield _run_in_lane(app, server, str(pid), partial(_admit, app, agent, process, server))
 
 
 def _has_guessed_home(session: Session, agent: Agent, other_home: str) -> bool:
@@ -77,7 +77,7 @@ def _search_panes(app: App, socket: str) -> None:
         if (session := taken.get(info.tty)) is not None:
             # Its environment named no server, or another one.
             if session.place.pane is None and session.place.unplaced_in is None and processes.status(info.pid):
-                _correct(app, session, unplaced_in=socket)
+                _correct_place(app, session, unplaced_in=socket)
         elif (found := startup.agent_below(app.agents, processes.foreground_group(info.pid))) is not None:
             _admit(app, *found, socket)
 
@@ -102,14 +102,14 @@ def _is_known(app: App, pid: int) -> bool:
 def _admit(app: App, agent: Agent, process: Details, server: str | None) -> None:
     if _is_known(app, process.process.pid):
         return
-    process = locations.completed(app, agent, process, server)
+    process = locations.with_environment(app, agent, process, server)
     if server is not None:
         process.environment["TMUX"] = server
     if agent.is_interactive(process):
         poll.refresh(app, tabs.admit(app, agent, process, None))
 
 
-def _correct(app: App, session: Session, **fields: str) -> None:
+def _correct_place(app: App, session: Session, **fields: str) -> None:
     if session.starting or session.report or not tabs.is_alive(session.place.process):
         return
     with app.database.transaction(durable=False):

@@ -1,4 +1,4 @@
-"""How an agent went: the user quit it, or it was lost with its tmux server or the machine."""
+"""How an agent exited: the user quit it, or it was lost with its tmux server or the machine."""
 
 import contextlib
 import time
@@ -14,7 +14,7 @@ from thenq.services.jobs import ChangeListener
 from thenq.services.sessions import restorable, tabs
 from thenq.system import files, paths
 
-# At a shutdown, an agent may go this much sooner than its tmux server.
+# At a shutdown, an agent may exit this much sooner than its tmux server.
 HOST_SECONDS = 10
 _LOOK_SECONDS = 0.25
 # Ctrl+C, as a shell reports it.
@@ -33,8 +33,8 @@ def exit_status(launch: Launch) -> int | None:
         return None
 
 
-def of_vanished(app: App, session: Session) -> ExitKind:
-    """For an agent whose process is gone without a word."""
+def kind_of_vanished(app: App, session: Session) -> ExitKind:
+    """For an agent whose process is gone though it has reported no exit."""
     status = exit_status(session.place.launch) if session.place.launch else None
     if status is not None:
         return "quit" if status in (0, _INTERRUPTED) else "lost"
@@ -42,7 +42,7 @@ def of_vanished(app: App, session: Session) -> ExitKind:
 
 
 def read_missed(app: App) -> None:
-    """Before the first poll: the last hook calls of agents that ended while thenq was stopped."""
+    """Before the first poll: records the last hook calls of agents that ended while thenq was stopped."""
     for path in paths.folder("run").glob("ended.*.*"):
         with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError, ThenqError):
             call = app.agents.named(path.name.split(".")[1]).parse_hook("SessionEnd", files.read(path), 0)
@@ -63,7 +63,7 @@ def settle(app: App, session: Session) -> bool:
     has_host = tabs.is_alive(session.place.host)
     if status is None and has_host and time.time() - session.since < HOST_SECONDS:
         return False
-    kind = of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
+    kind = kind_of_vanished(app, session) if status is not None else "quit" if has_host else "lost"
     with app.database.transaction():
         if (stored := app.sessions.get(session.id)).exit.kind == "unclear":
             app.sessions.save(stored.with_exit(kind=kind))
@@ -71,7 +71,7 @@ def settle(app: App, session: Session) -> bool:
 
 
 def listen(app: App) -> None:
-    """Keep settling, and tell the pages when what can be restored has changed."""
+    """Keeps deciding unclear exits, and tells the pages when the list of restorable sessions has changed."""
     offered = {session.id for session in restorable.offered(app)}
 
     def look(session: Session) -> float | None:

@@ -1,4 +1,4 @@
-"""Whose hook call it is."""
+"""Finding the session that a hook call comes from."""
 
 from thenq.agents.base import Agent, HookCall
 from thenq.core.sessions.session import Session
@@ -8,12 +8,12 @@ from thenq.system import threads
 from thenq.system.process import processes
 from thenq.system.process.processes import Details
 
-# For the other screens, once one has shown a call's words. The hook gives up after a second.
+# How long to wait for the other screens once one has shown the call's text. The hook gives up after a second.
 _LINGER_SECONDS = 0.5
 
 
 def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | None:
-    """A nested one-off run has its own process, so it never speaks for its parent."""
+    """A nested one-off run has its own process, so its calls never count for the agent that started it."""
     process = processes.beyond_shells(pid)
     if process is None:
         return None
@@ -24,22 +24,22 @@ def session_of(app: App, agent: Agent, pid: int, call: HookCall) -> Session | No
         if details is None or app.agents.recognising(details.argv) not in (None, agent):
             return None
         if agent.is_shared_server(details):
-            return _served(app, agent, call)
-        details = locations.completed(app, agent, details)
+            return _behind_shared_server(app, agent, call)
+        details = locations.with_environment(app, agent, details)
         if not agent.is_interactive(details):
             return None
-        first = locations.completed(app, agent, _launcher(agent, details))
+        first = locations.with_environment(app, agent, _outermost_launcher(agent, details))
         session = app.sessions.of_process(first.process) or tabs.admit(app, agent, first, call.conversation)
     return session if session.agent == agent.id else None
 
 
-def _launcher(agent: Agent, process: Details) -> Details:
+def _outermost_launcher(agent: Agent, process: Details) -> Details:
     status = processes.current(process.process) if agent.has_launcher else None
     parent = processes.details(status.parent) if status else None
-    return _launcher(agent, parent) if parent and agent.recognises(parent.argv) and parent.tty else process
+    return _outermost_launcher(agent, parent) if parent and agent.recognises(parent.argv) and parent.tty else process
 
 
-def _served(app: App, agent: Agent, call: HookCall) -> Session | None:
+def _behind_shared_server(app: App, agent: Agent, call: HookCall) -> Session | None:
     """By the conversation, or else the one session in that directory whose screen shows the call's own words."""
     live = [session for session in app.sessions.live() if session.agent == agent.id]
     for session in live:

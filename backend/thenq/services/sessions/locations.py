@@ -36,12 +36,12 @@ def homes(app: App, shown: list[Session]) -> list[tuple[Agent, str]]:
     return [(app.agents.by_id[agent], home) for agent, home in found if home is not None and agent in app.agents.by_id]
 
 
-def completed(app: App, agent: Agent, process: Details, server: str | None = None) -> Details:
-    """With a stand-in for an environment that the system hides, or that the process has written its title over."""
+def with_environment(app: App, agent: Agent, process: Details, server: str | None = None) -> Details:
+    """Fills in an environment that the system hides, or that the process has overwritten with its title."""
     if process.environment:
         return process
     shown = app.sessions.shown()
-    # thenq's own is the user's, but for the server that thenq may run under.
+    # thenq's own environment stands in for the user's, except for the tmux server that thenq may run under.
     environment = {**os.environ, "TMUX": server or _server_of(process, shown) or ""}
     for each, home in homes(app, shown):
         if each is agent and process.process.pid in agent.announced(home, ()):

@@ -30,33 +30,33 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         session = app.sessions.get(session.id)
         if session.ended or session.starting:
             return session
-    found = replace(tabs.placed(session), life="suspended" if running and running.stopped else "running")
+    found = replace(tabs.find_pane(session), life="suspended" if running and running.stopped else "running")
     if report is not None and report.conversation == session.conversation.id:
         found = _as_reported(found, report)
     polled, looks_busy = report.polled if report else None, screen_watch.watch_of(app, session).screen.busy
-    news = transcripts.news(app, agent, found, polled, polled_at, looks_busy=looks_busy)
+    news = transcripts.read_new(app, agent, found, polled, polled_at, looks_busy=looks_busy)
     found, events = found.with_conversation(offset=news.offset), news.events
     with screen_watch.looking(app, session):
         if not running:
-            events.append(Exited(exits.of_vanished(app, session), at=time.time()))
+            events.append(Exited(exits.kind_of_vanished(app, session), at=time.time()))
         elif polled is not None:
             is_premature = polled.status == "idle" and news.is_early
-            events += [] if is_premature or completeness.is_awaited(app, found) else [polled]
+            events += [] if is_premature or completeness.awaits_attachment(app, found) else [polled]
         elif app.agents.is_watched(session) and not events:
             found, events = screen_watch.observe(app, agent, found, report, lazily=lazily)
         is_same = found == session and all(turns.apply(session, event, time.time()) == session for event in events)
-        # While this look waited for its turn, the one before it may have changed the session.
+        # Another poll may have changed the session while this one waited for the screen lock.
         if is_same and (not app.agents.is_watched(session) or app.sessions.get(session.id) == session):
             return session
         with app.database.transaction(durable=False):
             stored = app.sessions.get(session.id)
             if stored == session:
                 return transitions.record(app, found, events)
-    # A hook got in between, so what was read may be older than what it said.
+    # A hook has changed the session meanwhile, so what was read may be out of date.
     return refresh(app, stored)
 
 
-def server_asked(app: App, session: Session) -> str | None:
+def tmux_server_needed(app: App, session: Session) -> str | None:
     """The tmux server whose answer a `refresh` waits for."""
     is_looked_at = session.starting or app.agents.is_watched(session)
     return session.place.unplaced_in or (session.place.pane.socket if session.place.pane and is_looked_at else None)

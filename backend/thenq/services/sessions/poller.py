@@ -1,4 +1,4 @@
-"""Polling the live sessions, and sparing those at which nothing happens. Deliveries never rely on this."""
+"""Polling the live sessions, and skipping the quiet ones. A delivery does not rely on this: it polls for itself."""
 
 import time
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class Poller:
         return QUIET_POLL_SECONDS if self._all_quiet else POLL_SECONDS
 
     def poll(self, then: Callable[[Session], None]) -> list[Ticket]:
-        """A session whose poll takes its tmux server's answer is left to that server's lane."""
+        """A poll that waits for a tmux server runs in that server's lane. `then` gets each polled session."""
         app, live, tickets = self._app, self._live(), []
         for gone in app.runtimes.all().keys() - {each.id for each in live}:
             if (session := app.sessions.find(gone)) is None or session.ended:
@@ -46,7 +46,7 @@ class Poller:
         self._all_quiet = not due
         for session in due:
             job = partial(self._poll_session, session, then)
-            if (server := poll.server_asked(app, session)) is None:
+            if (server := poll.tmux_server_needed(app, session)) is None:
                 job()
             else:
                 tickets.append(app.lanes.run(f"poll of {server}", session.id, job))
@@ -61,7 +61,11 @@ class Poller:
 
     def _poll_session(self, session: Session, then: Callable[[Session], None]) -> None:
         with survived(self._app, f"poll of {session.id}"):
-            runtime, sources, now = self._app.runtimes.of(session.id), _sources(self._app, session), time.monotonic()
+            runtime, sources, now = (
+                self._app.runtimes.of(session.id),
+                _files_to_watch(self._app, session),
+                time.monotonic(),
+            )
             last, runtime.last_poll = runtime.last_poll, None
             # Before the poll reads them, so that a write in between is not missed.
             stamps = list(map(files.stamp, sources or ()))
@@ -90,7 +94,7 @@ def _is_quiet(last: LastPoll | None, session: Session) -> bool:
     return is_as_it_was and list(map(files.stamp, last.waking)) == last.stamps
 
 
-def _sources(app: App, session: Session) -> list[str] | None:
+def _files_to_watch(app: App, session: Session) -> list[str] | None:
     """All files that the poll depends on. None if it depends on more, such as the clock."""
     if session.starting or session.turn.is_open or session.turn.requests or session.place.unplaced_in is not None:
         return None
@@ -98,6 +102,6 @@ def _sources(app: App, session: Session) -> list[str] | None:
         return None
     sources = app.agents.of(session).report_files(session)
     is_watched = app.agents.is_watched(session) and session.place.pane is not None
-    if sources is None or (is_watched and not screen_watch.is_still(app, session)):
+    if sources is None or (is_watched and not screen_watch.is_unchanged(app, session)):
         return None
     return [*sources, *filter(None, [session.conversation.transcript, session.place.tty if is_watched else None])]

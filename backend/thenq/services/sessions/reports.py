@@ -27,4 +27,4 @@ def report(app: App, key: str, words: str, cwd: str) -> Session:
         if (before.report, before.ended) == (words, False):
             return before
         now = time.time()
-        return app.sessions.save(turns.stamped(before, reports.apply(before, words, now), now))
+        return app.sessions.save(turns.with_since(before, reports.apply(before, words, now), now))

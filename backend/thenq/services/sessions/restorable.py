@@ -21,7 +21,7 @@ def holder(app: App, conversation: str | None) -> Session | None:
 
 
 def conversation_of(app: App, session: Session) -> str | None:
-    """If the agent can open it again. One in which nothing was said has no transcript."""
+    """Its conversation, if the agent can open that again. An empty conversation has no transcript."""
     if session.conversation.id is None or app.agents.of(session).resume_arguments(session.conversation.id) is None:
         return None
     transcript = session.conversation.transcript

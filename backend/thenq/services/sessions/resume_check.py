@@ -7,8 +7,8 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 
 
-def checked(app: App, session: Session, argv: list[str]) -> Session:
-    """As its input box shows. `argv` is the agent's, which tells where the agent itself has not named one yet."""
+def hold_unless_resumed(app: App, session: Session, argv: list[str]) -> Session:
+    """Called once the input box shows. If the agent has named no conversation yet, its `argv` decides."""
     if session.place.launch is None or (asked := session.place.launch.conversation) is None:
         return session
     report = None if session.place.wrapped else app.agents.of(session).report(session)
@@ -25,18 +25,18 @@ def checked(app: App, session: Session, argv: list[str]) -> Session:
 def held(session: Session, conversation: str | None, cause: str) -> Session:
     """The notes were written for the conversation that is missing, so none goes until the user says so."""
     now = time.time()
-    # With earlier ones, the naming of the new conversation would count as a clear, which lifts the hold.
+    # With earlier conversations on record, the naming of the new one would count as a clear, which lifts the hold.
     left = session.with_conversation(id=conversation, earlier=[], blank=False, transcript=None, offset=0)
     left = left.with_screen(mark=None).with_queue(overrides={}).with_turn(ended_at=now, heard_at=now)
-    return turns.stamped(session, left.with_outcome(question=None, pause="unresumed", failure=cause), now)
+    return turns.with_since(session, left.with_outcome(question=None, pause="unresumed", failure=cause), now)
 
 
 def not_saved(app: App, session: Session) -> str:
     return app.text("restore.not_saved", agent=session.agent_name)
 
 
-def as_asked(session: Session) -> Session:
-    """After a try that has failed. Whatever conversation that one named, the next is for the same as before."""
+def reset_conversation(session: Session) -> Session:
+    """After a failed start. The next try is for the same conversation as before, whichever the failed one named."""
     launch = session.place.launch
     if launch is None or (launch.resumes and launch.conversation in (None, session.conversation.id)):
         return session

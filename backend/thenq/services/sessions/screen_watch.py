@@ -27,16 +27,16 @@ _TERMINAL_CLOCK_SECONDS = 8
 
 
 def looking(app: App, session: Session) -> AbstractContextManager[None]:
-    """Held from a look until what follows from it is stored, so that no older look can come after a newer one."""
+    """Held from a read of the screen until its result is stored, so that an older read never follows a newer one."""
     return app.runtimes.of(session.id).locked("screen")
 
 
 def observe(
     app: App, agent: Agent, session: Session, report: Report | None, *, lazily: bool
 ) -> tuple[Session, list[Event]]:
-    """While `looking`. `lazily` spares the look if the agent has drawn nothing since the last one."""
+    """The caller holds the screen lock. `lazily` skips the read if the agent has drawn nothing since the last."""
     watch = watch_of(app, session)
-    if session.place.pane is None or session.suspended or (lazily and is_still(app, session)):
+    if session.place.pane is None or session.suspended or (lazily and is_unchanged(app, session)):
         return session, []
     screen, text, began = Screen("unknown"), "", time.time()
     with contextlib.suppress(ThenqError):
@@ -58,7 +58,7 @@ def observe(
         in_box=bool(screen.draft) and any(agent.box_holds(screen.draft, note.wire or "") for note in unconfirmed),
         turn_runs=report is not None and report.turn_runs and not is_shared,
         reports_cuts=agent.reports_cuts and not is_shared,
-        left_box=_left_box(agent, watch, unconfirmed),
+        left_box=_note_gone_from_box(agent, watch, unconfirmed),
         running=tuple(note.wire or "" for note in notes if _was_typed_for_turn(note)),
     )
     app.runtimes.of(session.id).watch = replace(watch, has_caught_up=screens.has_caught_up(session, watch, evidence))
@@ -68,8 +68,8 @@ def observe(
     session = session.with_screen(looks_idle=looks_idle, hides_turn=screen.hides_turn and not screen.busy)
     if screen.status == "idle" and not turns.apply_all(session, events, time.time()).turn.is_open:
         session = session.with_screen(mark=screen.mark)
-    if watch.awaits_clear and _has_come_to_rest(app, session):
-        session = session.with_conversation(blank=True).lifted()
+    if watch.awaits_clear and _is_settled(app, session):
+        session = session.with_conversation(blank=True).without_question_or_pause()
     return session, [questions.classified(app, event) for event in events]
 
 
@@ -88,7 +88,7 @@ def watch_of(app: App, session: Session) -> Watch:
     return app.runtimes.of(session.id).watch or Watch()
 
 
-def _left_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None:
+def _note_gone_from_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> str | None:
     note = next((note for note in unconfirmed if note.by_hand), None)
     if note is None or note.wire is None or watch.screen.draft or not watch.last_draft:
         return None
@@ -109,13 +109,13 @@ def _shows_clear(app: App, session: Session, screen: Screen) -> bool:
     return any(note.cleared == (session.conversation.id or "") for note in waiting)
 
 
-def _has_come_to_rest(app: App, session: Session) -> bool:
+def _is_settled(app: App, session: Session) -> bool:
     if session.turn.is_open or time.time() - session.turn.heard_at < turns.GRACE_SECONDS:
         return False
     return not app.notes.with_status(session.id, *IN_FLIGHT)
 
 
-def is_still(app: App, session: Session) -> bool:
+def is_unchanged(app: App, session: Session) -> bool:
     try:
         drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:

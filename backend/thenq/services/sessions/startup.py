@@ -47,14 +47,14 @@ def advance(app: App, session_id: SessionId) -> Session:
             return _record_screen(app, session, screen)
         with contextlib.suppress(ThenqError):
             tmux_sessions.stop_keeping(session.place.pane)
-        # It may have started between the search and the look.
+        # The agent may have started between the search for it and the read of the screen.
         if session.place.process is None and (found := found or _own_agent(app, session, launch.leader)):
-            session = tabs.join(app, session, found[0], locations.completed(app, *found))
+            session = tabs.join(app, session, found[0], locations.with_environment(app, *found))
         # Behind a terminal of its own, as under `script`, the agent is not the session's process.
         agent = found or agent_below(app.agents, launch.leader.pid)
         argv = agent[1].argv if agent else processes.command_line(launch.leader.pid)
         with app.database.transaction():
-            checked = resume_check.checked(app, app.sessions.get(session.id), argv)
+            checked = resume_check.hold_unless_resumed(app, app.sessions.get(session.id), argv)
             started = checked.started().with_turn(status="unknown").with_screen(dialog=None)
             if session.place.process is None:
                 # With no agent to be seen below it, the pane's own process stands for one.
@@ -73,7 +73,7 @@ def fail(app: App, session: Session, reason: str) -> Session:
     """Its tab stays, with the reason and its notes. A restore that has failed is offered again."""
     restores = session.place.launch is not None and session.place.launch.restores
     with app.database.transaction():
-        failed = resume_check.as_asked(app.sessions.get(session.id)).started()
+        failed = resume_check.reset_conversation(app.sessions.get(session.id)).started()
         failed = failed.with_screen(dialog=None).with_exit(start_failure=reason)
         return transitions.record(app, failed, [Exited("lost" if restores else "quit", at=time.time())])
 
@@ -117,7 +117,7 @@ def _try_fallback(app: App, session: Session, launch: Launch) -> Session:
     command, launch = launch.fallback or (), replace(launch, fallback=None, exit_name=os.urandom(8).hex())
     info = tmux_sessions.start_again(session.place.pane, command, session.cwd, exits.exit_file(launch))
     with app.database.transaction():
-        again = resume_check.as_asked(in_pane(app.sessions.get(session.id), launch, info))
+        again = resume_check.reset_conversation(in_pane(app.sessions.get(session.id), launch, info))
         return app.sessions.save(again.with_turn(status="unknown").with_place(hooked=False, inbox=None))
 
 

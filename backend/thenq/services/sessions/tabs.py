@@ -41,7 +41,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
         agent_home=str(agent.home(process.environment)),
         unplaced_in=tmux.socket_of(process.environment),
     )
-    found = placed(found)
+    found = find_pane(found)
     if conversation is None and (report := agent.report(found)) is not None:
         conversation = report.conversation
     with app.database.transaction(durable=False):
@@ -53,7 +53,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
 
 
 def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
-    """The process is the agent for which this tab was made."""
+    """Gives a launched tab the process of the agent that it was made for."""
     home = str(agent.home(process.environment))
     with app.database.transaction(durable=False):
         tab = _for_agent(app.sessions.get(tab.id), agent)
@@ -62,13 +62,13 @@ def join(app: App, tab: Session, agent: Agent, process: Details) -> Session:
 
 
 def _unwrapped(app: App, tab: Session) -> Session:
-    """Its agent drew an input box before it made itself known. A turn that was only guessed from that is dropped."""
+    """The agent drew an input box before its process was found. A turn only guessed from the screen is dropped."""
     found = tab.with_place(wrapped=False).with_turn(polled=False).with_screen(dialog=None)
     if not app.agents.is_watched(found) and not app.notes.with_status(tab.id, *IN_FLIGHT):
         is_new = tab.place.launch is not None and not (tab.place.launch.resumes or tab.place.launch.restores)
         pause = None if is_new and tab.outcome.pause == "unread" else tab.outcome.pause
         found = found.with_turn(phase="over", heard_at=0).with_outcome(pause=pause)
-    return turns.stamped(tab, found, time.time())
+    return turns.with_since(tab, found, time.time())
 
 
 def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
@@ -85,7 +85,7 @@ def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
 
 
 def _may_be_in(tab: Session, lineage: set[Process]) -> bool:
-    """Told without the tab's lock, which a tmux server that hangs keeps held."""
+    """Checked without the tab's launch lock, which stays held while its tmux server hangs."""
     leader = tab.place.launch.leader if tab.place.launch else None
     return leader in lineage if is_alive(leader) else tab.starting
 
@@ -105,8 +105,8 @@ def process_of(pid: int) -> Process | None:
     return status.process if status else None
 
 
-def placed(session: Session) -> Session:
-    """With the pane whose terminal is the agent's. `TMUX_PANE` proves nothing: other terminals inherit it."""
+def find_pane(session: Session) -> Session:
+    """Finds the pane by the agent's terminal. `TMUX_PANE` proves nothing: other terminals inherit it."""
     if session.place.unplaced_in is None:
         return session
     try:
@@ -131,7 +131,7 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
     # The user has been given this tab's id, whichever conversation its preset opens.
     is_promised = session.place.launch is not None and (session.conversation.id is None or session.starting)
     if is_promised or (earlier is None and (own or not resumed)) or (is_watched and _was_given_notes(app, session)):
-        entered = turns.stamped(session, turns.enter_conversation(session, conversation), time.time())
+        entered = turns.with_since(session, turns.enter_conversation(session, conversation), time.time())
         if is_watched and session.turn.is_open:
             # Its screen has shown this conversation's first turn before a hook named it.
             phase = entered.turn.phase if entered.turn.is_open else "open"
@@ -144,7 +144,7 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
 
 
 def _was_given_notes(app: App, session: Session) -> bool:
-    """An agent that names its conversation only at a prompt was in it already when it got them."""
+    """An agent that names its conversation only at a prompt was already in that one when it got these notes."""
     notes = app.notes.with_status(session.id, *IN_FLIGHT) if session.conversation.id else app.notes.open(session.id)
     return bool(notes)
 

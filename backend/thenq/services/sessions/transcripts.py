@@ -1,4 +1,4 @@
-"""What is new in a session's transcript, and has happened in that session's own process."""
+"""The new events in a session's transcript, without those of another process that writes to it too."""
 
 import time
 from typing import NamedTuple
@@ -19,36 +19,36 @@ TRANSCRIPT_WINDOW = 1 << 20
 NOTE_WINDOW = 4 << 20
 
 
-class News(NamedTuple):
+class NewEvents(NamedTuple):
     events: list[Event]
     offset: int
-    # It has a record that the agent's status does not vouch for yet, so neither counts until the next poll.
+    # The transcript has a record that the agent's status does not confirm yet, so neither counts until the next poll.
     is_early: bool = False
 
 
-def news(
+def read_new(
     app: App, agent: Agent, session: Session, polled: Polled | None, polled_at: float, *, looks_busy: bool
-) -> News:
+) -> NewEvents:
     """`polled` is the agent's own status, as it was read at `polled_at`."""
     if session.conversation.transcript is None:
-        return News([], 0)
+        return NewEvents([], 0)
     start = session.conversation.offset
     lines, offset = files.new_lines(session.conversation.transcript, start, TRANSCRIPT_WINDOW)
     if offset - start > TRANSCRIPT_WINDOW and app.notes.with_status(session.id, *IN_FLIGHT):
-        told = _with_beginning(agent, session, polled, lines, offset)
+        told = _read_backlog(agent, session, polled, lines, offset)
     else:
         told = agent.read_transcript(lines)
     if lines and agent.may_go_on(lines, looks_busy=looks_busy):
         told, offset = _before_last_turn(session, told), start
     if not told or is_shared(app, agent, session):
-        return News([], offset)
+        return NewEvents([], offset)
     own = agent.own_events(session, told, polled)
     recent = [sum(event.at > polled_at - turns.GRACE_SECONDS for event in events) for events in (told, own)]
     if polled is not None and recent[0] != recent[1] and all(event.at < time.time() for event in told):
-        return News([], start, is_early=True)
-    events = [turns.redated(session, event, polled) for event in own]
+        return NewEvents([], start, is_early=True)
+    events = [turns.retime_late_end(session, event, polled) for event in own]
     events = [event if turns.is_stale(session, event) else questions.classified(app, event) for event in events]
-    return News(events, offset)
+    return NewEvents(events, offset)
 
 
 def is_shared(app: App, agent: Agent, session: Session) -> bool:
@@ -60,13 +60,13 @@ def is_shared(app: App, agent: Agent, session: Session) -> bool:
 
 
 def _before_last_turn(session: Session, events: list[Event]) -> list[Event]:
-    """Of lines that will be read again, so each event is given once."""
+    """The last turn's lines will be read again, so its events are left out for now, as are those applied already."""
     begun = max((event.at for event in events if isinstance(event, Prompted) and event.begins_turn), default=0)
     return [event for event in events if session.turn.heard_at < event.at <= begun]
 
 
-def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last: list[bytes], end: int) -> list[Event]:
-    """Of more than one window, as after thenq was stopped."""
+def _read_backlog(agent: Agent, session: Session, polled: Polled | None, last: list[bytes], end: int) -> list[Event]:
+    """Reads more than one window, as after thenq was stopped. Of a very long backlog, only its start and its end."""
     start = session.conversation.offset
     path = session.conversation.transcript or ""
     first = json_lines.head(path, start, min(end - start, NOTE_WINDOW + TRANSCRIPT_WINDOW))
@@ -78,5 +78,5 @@ def _with_beginning(agent: Agent, session: Session, polled: Polled | None, last:
     has_no_new_prompt = polled is not None and polled.prompted_at <= session.turn.heard_at
     if not session.turn.is_open or is_same_turn or has_no_new_prompt:
         return before + after
-    # What ends after the gap may have begun in it.
+    # A turn that ends after the skipped part may have begun in it.
     return [*before, Prompted("", "machine", reported=False, begins_turn=True, at=session.turn.heard_at), *after]

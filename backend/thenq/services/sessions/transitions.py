@@ -20,11 +20,11 @@ def record(app: App, session: Session, events: Iterable[Event]) -> Session:
     """Inside a transaction. Saves the session if it differs from the stored one."""
     for event in events:
         now = time.time()
-        session = _make_way(app, session, event)
+        session = _settle_earlier_turn(app, session, event)
         event = _take_receipt(app, session, event)
         before, session = session, turns.apply(session, event, now)
         if lacking := settle_notes(app, before, session):
-            # The next note would build on it.
+            # The queue pauses, since the next note would build on the incomplete one.
             part = summary_of(lacking.missing or "")
             session = turns.apply(session, CutShort("missing", part, at=max(now, session.turn.heard_at)), now)
     return session if session == app.sessions.find(session.id) else app.sessions.save(session)
@@ -34,7 +34,7 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
     """Returns a note whose turn has ended well, though a part of it never arrived."""
     now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.settled(completeness.after_turn(app, after, note), before, after, now)
+        settled = outcomes.settled(completeness.check_attachments(app, after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" != settled.status:
@@ -44,7 +44,7 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
 
 
 def confirm(app: App, note: Note) -> Note:
-    """The agent has taken the note. One that ran before it and was waiting for an answer is thereby over."""
+    """The agent has taken the note. An earlier note that was waiting for an answer is thereby over."""
     now = time.time()
     asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
@@ -57,14 +57,14 @@ def confirm(app: App, note: Note) -> Note:
 
 
 def take_up(app: App, session_id: SessionId, cut_at: float) -> list[Note]:
-    """The agent goes on with what was cut short at that moment."""
+    """Sets the notes that were cut short at `cut_at` running again, since the agent goes on with them."""
     cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
     return [app.notes.save(lifecycle.moved(note, "take_up", time.time())) for note in cut]
 
 
 def update(app: App, before: Session, after: Session) -> Session:
     """Inside a transaction: a change that no event describes."""
-    after = app.sessions.save(turns.stamped(before, after, time.time()))
+    after = app.sessions.save(turns.with_since(before, after, time.time()))
     settle_notes(app, before, after)
     return after
 
@@ -76,8 +76,8 @@ def mark_seen(app: App, session_id: SessionId, *, not_a_question: bool = False) 
         update(app, before, replace(after, seen_at=time.time()))
 
 
-def _make_way(app: App, session: Session, event: Event) -> Session:
-    """For an event of a later turn: settles the turn before it, and the notes that it has nothing to do with."""
+def _settle_earlier_turn(app: App, session: Session, event: Event) -> Session:
+    """If the event is of a later turn, settles the turn before it and the notes that it has left behind."""
     if (ended := turns.ended_unseen(session, event)) is not None:
         settle_notes(app, session, ended)
         session = ended
@@ -99,7 +99,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     received = next((note for note in notes if outcomes.is_receipt(note, event)), None)
     if received is not None:
         queued_in = session.turn.id if _is_only_queued(app, received, session, event) else None
-        confirm(app, replace(completeness.at_receipt(app, session, received, event), queued_in=queued_in))
+        confirm(app, replace(completeness.check_prompt(app, session, received, event), queued_in=queued_in))
     if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
         return event
     running = [note for note in notes if note.status == "running"]
@@ -111,7 +111,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     if app.agents.is_watched(session) and not session.turn.reported:
         # The screen gave the receipt, and could not tell whether all had arrived.
         for note in repeated:
-            app.notes.save(completeness.at_receipt(app, session, app.notes.get(note.id), event))
+            app.notes.save(completeness.check_prompt(app, session, app.notes.get(note.id), event))
     return replace(event, origin="note") if received is not None or repeated or dequeued else event
 
 
