@@ -1,11 +1,16 @@
 """What happens between a claim and its outcome, in the worst order."""
 
 import pytest
+from msgspec.structs import replace
 
+from harness.waiting import wait_for
+from thenq.core.notes.conditions import Conditions
 from thenq.core.sessions.events import Exited
-from thenq.core.sessions.session import Pane
+from thenq.core.sessions.session import Pane, Support
 from thenq.services.app import App
 from thenq.services.delivery import deliver, paste, screen_check, send
+from thenq.services.delivery.routes.stop_reply import StopReply
+from thenq.services.delivery.worker import DeliveryWorker
 from thenq.services.notes import queue
 from thenq.services.sessions import poll, tabs, transitions
 from thenq.system import tmux
@@ -95,3 +100,36 @@ def test_a_refusal_rests_the_route_in_its_own_app_alone(app, note, monkeypatch):
     assert len(typed) == 1 and app.sessions.get(note.tab).queue.obstacle == "no_route"
     deliver.deliver_next(App(), note.tab)
     assert len(typed) == 2
+
+
+@pytest.mark.parametrize("first_finding", [None, "draft"])
+def test_the_worker_tries_again_after_a_change_that_nobody_publishes(app, tmp_path, monkeypatch, first_finding):
+    folder, findings, typed = tmp_path / "project", [first_finding], []
+    tab = tabs.new_tab(app, "claude", "Claude", str(folder)).with_place(pane=Pane("", "%0")).with_turn(status="idle")
+    send.arm(app, queue.add(app, "go", app.sessions.save(tab).id).id, force=True)
+
+    def check_while_the_folder_comes_back(*_):
+        folder.mkdir(exist_ok=True)
+        return findings.pop() if findings else None, tmux.Glance()
+
+    monkeypatch.setattr(screen_check, "before_typing", check_while_the_folder_comes_back)
+    monkeypatch.setattr(paste, "type_note", lambda app, session, note, glance: typed.append(note.text))
+    worker = DeliveryWorker(app)
+    worker.start()
+    app.changes.publish(tab.id)
+    try:
+        wait_for(lambda: typed)
+    finally:
+        app.stopping.set()
+        worker.stop()
+    assert typed == ["go"]
+
+
+def test_a_stop_hook_starts_no_check(app, tmp_path):
+    """The turn may yet go on, and the worker could start a second run beside it."""
+    tab = replace(tabs.new_tab(app, "claude", "Claude", str(tmp_path)), support=Support(max_continuations=5))
+    app.sessions.save(tab.with_place(hooked=True).with_turn(phase="stopping", closing="Done.", heard_at=1))
+    send.arm(app, queue.add(app, "go", tab.id, conditions=Conditions(check="true")).id)
+    with app.database.transaction():
+        assert deliver.deliver_next(app, tab.id, StopReply(lambda: False)) is None
+        assert app.runtimes.of(tab.id).check is None

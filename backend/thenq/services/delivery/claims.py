@@ -27,7 +27,7 @@ class Claim(NamedTuple):
 def claim(app: App, known: Facts, send: Send, route: Route) -> Claim | None:
     """The note is `unconfirmed` on disk before its first byte goes out. None if the facts no longer hold."""
     with app.database.transaction():
-        if not _are_current(app, known):
+        if _retry_if_stale(app, known):
             return None
         record_holds(app, known)
         now, session = time.time(), known.session
@@ -66,16 +66,20 @@ def record_holds(app: App, known: Facts) -> None:
     if known.session.queue.obstacle == app.sessions.get(known.session.id).queue.obstacle and not _unlogged(app, known):
         return
     with app.database.transaction():
-        if _are_current(app, known):
+        if not _retry_if_stale(app, known):
             transitions.record(app, known.session, [])
             for held in _unlogged(app, known):
                 app.log.add(time.time(), held.note, "held", held.hold)
 
 
-def _are_current(app: App, known: Facts) -> bool:
-    """A caller's facts were read in the transaction that is still open."""
+def _retry_if_stale(app: App, known: Facts) -> bool:
+    """Whether the facts have changed. A caller's cannot have: it has read them in the transaction that is open."""
     unobstructed = replace(known, session=known.session.with_queue(obstacle=None))
-    return known.via is not None or facts.stored(app, known.session.id) == unobstructed
+    if known.via is not None or facts.stored(app, known.session.id) == unobstructed:
+        return False
+    # Wakes the worker, since not every change does: nothing is published when a folder comes or goes.
+    app.database.touch(known.session.id)
+    return True
 
 
 def _unlogged(app: App, known: Facts) -> list[Held]:

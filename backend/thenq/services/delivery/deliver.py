@@ -21,14 +21,14 @@ def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = N
     """
     known, route = _gather(app, session_id, caller)
     decision = decide(known)
-    if isinstance(decision, Prepare):
+    if isinstance(decision, Prepare) and caller is None:
         checks.start(app, known.session, decision.note)
     if not isinstance(decision, Send):
         claims.record_holds(app, known)
         return None
     assert route is not None and route.name == decision.route
     if (claim := claims.claim(app, known, decision, route)) is None:
-        # The facts have changed since they were read, and that change wakes the worker again.
+        # The facts have changed since they were read. The worker tries again.
         return None
     match route.hand_over(app, claim.session, claim.note):
         case "handed_over":
