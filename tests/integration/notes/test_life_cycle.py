@@ -156,13 +156,13 @@ class Walk:
 
 @pytest.fixture
 def moves(monkeypatch):
-    made, checked = Counter(), lifecycle._with_evidence
+    made, checked = Counter(), lifecycle._with_attempt_updated
 
     def counted(note, move, now):
         made[move] += 1
         return checked(note, move, now)
 
-    monkeypatch.setattr(lifecycle, "_with_evidence", counted)
+    monkeypatch.setattr(lifecycle, "_with_attempt_updated", counted)
     return made
 
 

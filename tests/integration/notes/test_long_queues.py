@@ -18,7 +18,7 @@ from thenq.core.sessions.session import Pane
 from thenq.server.feed import LONG_LIST, Feed
 from thenq.services.app import App
 from thenq.services.delivery import deliver, facts
-from thenq.services.notes import exporter, exports, queue
+from thenq.services.notes import exports, queue
 from thenq.services.sessions import tabs
 from thenq.services.views import note_views
 from thenq.store.notes import HEAD_NOTES
@@ -106,10 +106,10 @@ def test_a_page_is_sent_only_the_notes_that_changed(app, length):
 
 def test_the_copies_follow_notes_and_names_but_not_states(app, world, monkeypatch):
     session, writes, rounds = new_session(app, status="idle"), [], SimpleQueue()
-    monkeypatch.setattr(exporter, "DELAY_SECONDS", 0)
+    monkeypatch.setattr(exports, "DELAY_SECONDS", 0)
     monkeypatch.setattr(exports, "write", writes.append)
     monkeypatch.setattr(app, "report_fault", lambda _job, fault: rounds.put((fault, len(writes))))
-    exporter.Exporter(app).start()
+    exports.listen(app)
 
     queue.add(app, "Here", session.id)
     assert rounds.get(timeout=30) == (None, 1)

@@ -18,12 +18,8 @@ class Alert(Struct, frozen=True):
     # The same for as long as it is the same occasion, also across a restart.
     key: str
 
-    @property
-    def due(self) -> float:
-        return self.need.since + SETTLE_SECONDS
-
     def is_among(self, told: Iterable[str]) -> bool:
-        """A dialog's key begins its requests' keys, so that what is left of an answered one is no news."""
+        """A dialog's key is a prefix of its requests' keys, so what is left of an answered one raises no alert."""
         return any(key.startswith(self.key) for key in told)
 
 
@@ -33,21 +29,21 @@ def alert_of(facts: Facts) -> Alert | None:
     # With no note waiting, the user may well be in a menu of the agent's.
     if need is None or (need.kind == "unknown" and not needs.keeps_notes(session, need)):
         return None
-    if need.kind == "finished" and _goes_on(facts):
+    if need.kind == "finished" and _next_note_follows(facts):
         return None
-    return Alert(need, _occasion(session, need))
+    return Alert(need, _key_of(session, need))
 
 
 def is_wanted(alert: Alert, *, finished_too: bool) -> bool:
     return finished_too or alert.need.kind != "finished"
 
 
-def _goes_on(facts: Facts) -> bool:
+def _next_note_follows(facts: Facts) -> bool:
     is_sending = any(note.status == "unconfirmed" for note in facts.notes)
     return is_sending or not isinstance(decide(facts), Held | None)
 
 
-def _occasion(session: Session, need: Need) -> str:
+def _key_of(session: Session, need: Need) -> str:
     if need.kind in ("unknown", "stalled"):
         return f"{need.kind}/{need.since}/"
     if session.state == "waiting":

@@ -46,7 +46,7 @@ def doubt_about(session: Session) -> Doubt | None:
 
 def need_of(session: Session) -> Need | None:
     need, stall = None if session.ended else _of_agent(session), session.queue.stall
-    # The record follows a moment after the session has moved on.
+    # The stored stall is cleared only a moment after the session has started to work again.
     if stall is None or (session.working and not session.suspended and stall.cause != "no_folder"):
         return need
     if need is None or need.kind == "finished" or (need.kind == "error" and session.outcome.pause in SET_UP_FAULTS):

@@ -45,7 +45,7 @@ def patience(stall: Stall) -> float:
 
 
 def stall_of(facts: Facts) -> Stall | None:
-    """The facts's notes have to include those that were cut short."""
+    """`facts.notes` has to include those that were cut short."""
     session = facts.session
     if session.report is not None or (session.starting and not session.ended):
         return None

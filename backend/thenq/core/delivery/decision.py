@@ -77,11 +77,6 @@ def decide(facts: Facts) -> Send | Prepare | Held | None:
     return Send(note, route, clears_first=_must_clear(facts, note))
 
 
-def if_unobstructed(facts: Facts) -> Send | None:
-    """What would be sent, if a look at the agent found nothing in the way."""
-    return decision if isinstance(decision := decide(facts), Send) else None
-
-
 def next_note(facts: Facts) -> Note | None:
     """Armed notes go first. A note being edited or prepared keeps its place, so that auto never changes the order."""
     in_line = [note for note in facts.notes if note.status in WAITING and not waits_for(facts, note)]
@@ -93,13 +88,13 @@ def next_note(facts: Facts) -> Note | None:
 
 
 def waits_for(facts: Facts, note: Note) -> Hold | None:
-    """The condition for which it lets later notes pass."""
+    """The unmet condition that keeps the note out of line, so that later notes may pass it."""
     unmet = _condition_holds(facts, note) - _overridden(facts, note) - {"clearing"}
     return first(unmet if check_state(facts.session, note) == "failed" else unmet - {"check"})
 
 
 def held_notes(facts: Facts) -> list[Held]:
-    """Those that let others pass, and the next one if it is held."""
+    """The notes that wait out of line for a condition, and the next note if it is held."""
     waiting = (note for note in facts.notes if note.status in WAITING)
     decision = decide(facts)
     aside = [Held(note, hold) for note in waiting if (hold := waits_for(facts, note))]
@@ -107,7 +102,7 @@ def held_notes(facts: Facts) -> list[Held]:
 
 
 def holds_by_note(facts: Facts) -> dict[NoteId, Hold | None]:
-    """The hold of each waiting note. One with none of its own waits for whatever keeps the next note."""
+    """The hold of each waiting note. One with none of its own has that of the next note."""
     shared, decision = _session_holds(facts), decide(facts)
     ahead = decision.hold if isinstance(decision, Held) else None
     if isinstance(decision, Prepare):
@@ -124,7 +119,7 @@ def holds_of(facts: Facts, note: Note) -> set[Hold]:
 
 
 def check_state(session: Session, note: Note) -> CheckState | None:
-    """None: it has not run since the last turn."""
+    """None if the note's check has not run since the last turn."""
     run = note.check_run
     return run.state if run and run.turn_ended_at == session.turn.ended_at and not session.turn.is_open else None
 

@@ -1,4 +1,4 @@
-"""Which running notes a later turn has nothing to do with. Its end would else settle them, with its result."""
+"""Finding the running notes that a later turn does not belong to, so that they do not get its result."""
 
 from thenq.core.notes.note import Note
 from thenq.core.sessions import turns
@@ -12,13 +12,13 @@ DEQUEUE_SECONDS = 2
 
 
 def is_left_behind(note: Note, session: Session, event: Event, *, is_receipt: bool) -> bool:
-    """Asked before the event is applied. `is_receipt`: it is that of another note, which may have the same text."""
+    """Call it before the event is applied. `is_receipt`: the event confirms another note, maybe of the same text."""
     if note.status != "running" or not _opens_turn(session, event):
         return False
     is_queued = note.queued_in is not None and note.queued_in == session.turn.id
     if not isinstance(event, Prompted):
         return session.outcome.pause == "unread" and not is_queued and not note.command
-    if not is_receipt and _may_be_of(note, session, event):
+    if not is_receipt and _may_be_own_prompt(note, session, event):
         return False
     if is_queued:
         # The agent has dropped it, as it does if a hook refuses it.
@@ -37,8 +37,8 @@ def _opens_turn(session: Session, event: Event) -> bool:
     return isinstance(event, Prompted) or is_of_other_turn
 
 
-def _may_be_of(note: Note, session: Session, prompt: Prompted) -> bool:
-    """Its turn comes late after a command and from the agent's own queue. A screen may show it again after a rest."""
+def _may_be_own_prompt(note: Note, session: Session, prompt: Prompted) -> bool:
+    """A note's own prompt comes late for a command or from the agent's queue, and a screen may show it again."""
     if prompt.begins_turn:
         return False
     if not prompt.reported:

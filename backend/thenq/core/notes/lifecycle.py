@@ -27,7 +27,7 @@ Move = Literal[
 
 class Rule(NamedTuple):
     sources: tuple[Status, ...]
-    # With several, it goes back to where its attempts, or its claim, have left it.
+    # With several, the note's attempts, or its status before the claim, decide which.
     targets: tuple[Status, ...]
 
 
@@ -61,7 +61,7 @@ def moved(note: Note, move: Move, now: float, to: Status | None = None) -> Note:
     if note.status not in rule.sources or (move == "receive" and not _has_open_attempt(note)):
         status, action = note.status.replace("_", " "), move.replace("_", " ")
         raise IllegalMoveError(f"The note {note.id} is {status}, so {action!r} does not apply to it.")
-    after = _with_evidence(note, move, now)
+    after = _with_attempt_updated(note, move, now)
     status = to or (rule.targets[0] if len(rule.targets) == 1 else _resting_status(after))
     assert status in rule.targets
     after = replace(after, status=status, moves=note.moves + 1)
@@ -82,7 +82,7 @@ def taken_back(note: Note, unclaimed: Note, now: float) -> Note:
 
 def attempts_of(note: Note) -> tuple[Attempt, ...]:
     """Oldest first. The last may be one whose outcome can still change."""
-    return _concluded(note, "unknown" if note.received else "unconfirmed").history
+    return _with_attempt_closed(note, "unknown" if note.received else "unconfirmed").history
 
 
 def has_finished(note: Note) -> bool:
@@ -99,7 +99,7 @@ def check_change(stored: Note, note: Note) -> None:
         raise IllegalMoveError(f"The note {note.id} has changed meanwhile, and is {stored.status.replace('_', ' ')}.")
 
 
-def _with_evidence(note: Note, move: Move, now: float) -> Note:
+def _with_attempt_updated(note: Note, move: Move, now: float) -> Note:
     match move:
         case "claim" | "doubt":
             fresh = replace(_next_attempt(note), sent_at=now, route=None, wire=None, attached=(), missing=None)
@@ -111,11 +111,11 @@ def _with_evidence(note: Note, move: Move, now: float) -> Note:
         case "receive":
             return replace(note, received=True, in_box=False)
         case "finish":
-            return _concluded(note, "done", now)
+            return _with_attempt_closed(note, "done", now)
         case "cut":
-            return _concluded(note, "cut_short", now)
+            return _with_attempt_closed(note, "cut_short", now)
         case "resend" if note.status != "unconfirmed":
-            # Only a note whose receipt is still owed may be settled by one while it waits to go again.
+            # While it waits to go again, only a note that was unconfirmed may still get a receipt.
             return replace(note, wire=None, answers=None, resumes=None)
         case "call_back" | "restore":
             return replace(note, answers=None, resumes=None)
@@ -140,7 +140,7 @@ def _next_attempt(note: Note) -> Note:
     return replace(ended, attempts=note.attempts + 1, received=False, cause=None, failure=None)
 
 
-def _concluded(note: Note, outcome: Outcome, now: float | None = None) -> Note:
+def _with_attempt_closed(note: Note, outcome: Outcome, now: float | None = None) -> Note:
     if not _has_open_attempt(note):
         return note
     attempt = Attempt(

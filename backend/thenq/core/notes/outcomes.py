@@ -38,7 +38,7 @@ def is_receipt(note: Note, event: Event) -> bool:
 
 
 def has_text_of(note: Note, event: Prompted) -> bool:
-    """All of it, or of a note that was typed, a part."""
+    """Whether the prompt has the note's whole text. For a typed note, a part of it is enough."""
     sent, is_whole_prompt = note.wire or "", event.reported and note.route == "tmux"
     return echoes(event.text, sent) or (is_whole_prompt and is_part_of(event.text, sent))
 
@@ -68,7 +68,7 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     if note.status != "running":
         return note
     if note.command and note.result is None and not before.turn.is_open and not after.turn.is_open:
-        return _command_settled(note, after, now)
+        return _finish_command(note, after, now)
     if cause := _why_unfinished(note, before, after):
         return _cut_short(note, cause, now, now)
     if after.turn.is_open or after.outcome.pause == "unread":
@@ -82,7 +82,7 @@ def settled(note: Note, before: Session, after: Session, now: float) -> Note:
     return _after_last_word(note, after, now)
 
 
-def _command_settled(note: Note, session: Session, now: float) -> Note:
+def _finish_command(note: Note, session: Session, now: float) -> Note:
     """A command that begins no turn is over when the agent is free again, or has quit on it."""
     if session.ended and session.exit.kind == "lost":
         return _cut_short(note, "exited", now, now)
@@ -103,23 +103,23 @@ def _after_last_word(note: Note, session: Session, now: float) -> Note:
         return moved(note, "finish", now)
     note = replace(note, result=session.turn.closing or note.result)
     if note.result is not None or not note.command:
-        note = _reported(replace(note, offer=session.turn.closing_offer), session.turn.ended_at)
+        note = _as_unread_result(replace(note, offer=session.turn.closing_offer), session.turn.ended_at)
     if note.missing is not None:
         return _cut_short(note, "missing", session.turn.ended_at, now)
     if note.command and note.result is None:
-        return _command_settled(note, session, now)
+        return _finish_command(note, session, now)
     return note if session.outcome.question is not None or session.turn.subagents else moved(note, "finish", now)
 
 
 def left_behind(note: Note, session: Session, now: float) -> Note:
-    """A turn has begun that is not its own. It is done only if its own was seen to end well."""
+    """The note, once another turn has begun. It is done only if its own turn was seen to end well."""
     if note.result is not None and note.missing is None and session.outcome.pause != "unread":
         return moved(note, "finish", now)
     return _cut_short(note, "unread", session.turn.ended_at, now)
 
 
 def _has_lapsed(note: Note, session: Session) -> bool:
-    """Sent now, a reply would answer something else, and a resume would come on top of another."""
+    """A reply lapses when its question is gone, and a resume prompt when its usage limit no longer stops the agent."""
     if note.answers is not None:
         return session.ended or session.outcome.question != note.answers
     if note.resumes is not None:
@@ -131,8 +131,8 @@ def _has_lapsed(note: Note, session: Session) -> bool:
 def _cut_short(note: Note, cause: Cause, ended_at: float, now: float, words: str | None = None) -> Note:
     note = cut(note, cause, now, words)
     # The note whose work it carried on stays open, and says so.
-    return moved(note, "delete", now) if note.carries_on and note.missing is None else _reported(note, ended_at)
+    return moved(note, "delete", now) if note.carries_on and note.missing is None else _as_unread_result(note, ended_at)
 
 
-def _reported(note: Note, ended_at: float) -> Note:
+def _as_unread_result(note: Note, ended_at: float) -> Note:
     return note if note.ended_at == ended_at else replace(note, ended_at=ended_at, unread=True, files_due=True)

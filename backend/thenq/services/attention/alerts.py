@@ -9,7 +9,6 @@ from thenq.core.attention import alerts, needs
 from thenq.core.attention.alerts import Alert
 from thenq.core.rate import Rate
 from thenq.core.sessions.session import Session
-from thenq.core.sessions.stall import Stall
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import terminal
@@ -22,7 +21,7 @@ _TOLD = "alerted:"
 # One alert can cover another for a while, so more than the last is remembered.
 _KEPT_KEYS = 8
 _BODY_CHARS = 300
-_GLANCE_SECONDS = 3
+_JUST_SEEN_SECONDS = 3
 
 
 class Offer(NamedTuple):
@@ -48,9 +47,9 @@ class Alerts:
         self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
 
     def start(self) -> None:
-        ChangeListener(self._app, "alerts", self._look, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
+        ChangeListener(self._app, "alerts", self._on_change, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
 
-    def _look(self, session: Session) -> float | None:
+    def _on_change(self, session: Session) -> float | None:
         app = self._app
         alert = alerts.alert_of(facts.read(app, session))
         if session.id in self._shown and (alert is None or alert.key != self._shown[session.id]):
@@ -61,13 +60,13 @@ class Alerts:
             self._remember(session, [])
         if alert is None or alert.is_among(told):
             return None
-        if (early := alert.due - time.time()) > 0:
+        if (early := alert.need.since + alerts.SETTLE_SECONDS - time.time()) > 0:
             return early
-        if self._is_wanted(alert) and not self._is_watched(session):
+        if self._is_wanted(alert) and not self._is_user_looking(session):
             if wait := self._alerts.take(time.monotonic()):
                 return wait
-            self._tell(session, alert)
-        # Also one that was passed over: unmuting or looking away must not bring up old news.
+            self._announce(session, alert)
+        # A skipped alert is remembered too, so that unmuting or looking away does not bring it up later.
         self._remember(session, [*told, alert.key])
         return None
 
@@ -76,37 +75,31 @@ class Alerts:
         audible = (settings.notify or settings.sounds) and not settings.mute
         return audible and alerts.is_wanted(alert, finished_too=settings.notify_finished)
 
-    def _is_watched(self, session: Session) -> bool:
+    def _is_user_looking(self, session: Session) -> bool:
         """A page that has the focus marks the tab that it shows as seen, whenever that has moved."""
         app, seen_at = self._app, session.seen_at
         if seen_at >= session.since:
-            # A page in a browser counts too, but all that is known of it is that it looked just now.
-            if time.time() - seen_at < _GLANCE_SECONDS:
+            # A page in a browser counts too, but its focus is not known, only when it last showed the tab.
+            if time.time() - seen_at < _JUST_SEEN_SECONDS:
                 return True
             if app.window and app.window.has_focus() and all(each.seen_at <= seen_at for each in app.sessions.live()):
                 return True
         return terminal.is_in_front(session)
 
-    def _tell(self, session: Session, alert: Alert) -> None:
-        settings = self._app.settings
-        if settings.notify:
+    def _announce(self, session: Session, alert: Alert) -> None:
+        app, need = self._app, alert.need
+        if app.settings.notify:
+            title = app.text(f"alert.{need.kind}", tab=one_line(naming.label(app, session), 60))
+            words = one_line(needs.words_of(need, app.text), _BODY_CHARS + 1)
+            body = words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"
+            offer = None
+            if stall := need.stall:
+                offer = Offer(app.text(f"go_on.{stall.action}"), partial(self._go_on, session.id, stall.since))
             self._shown[session.id] = alert.key
-            self._notices.show(session.id, *wording(self._app, session, alert), self._offer(session, alert.need.stall))
-        if settings.sounds and not self._sounds.take(time.monotonic()):
-            sounds.play("asking" if alert.need.kind in needs.BLOCKING else "stopped")
-
-    def _offer(self, session: Session, stall: Stall | None) -> Offer | None:
-        if stall is None:
-            return None
-        return Offer(self._app.text(f"go_on.{stall.action}"), partial(self._go_on, session.id, stall.since))
+            self._notices.show(session.id, title, body, offer)
+        if app.settings.sounds and not self._sounds.take(time.monotonic()):
+            sounds.play("asking" if need.kind in needs.BLOCKING else "stopped")
 
     def _remember(self, session: Session, keys: list[str]) -> None:
         with self._app.database.transaction(durable=False):
             self._app.choices.remember(_TOLD + session.id, " ".join(keys[-_KEPT_KEYS:]) or None)
-
-
-def wording(app: App, session: Session, alert: Alert) -> tuple[str, str]:
-    """A title, and what is wanted."""
-    title = app.text(f"alert.{alert.need.kind}", tab=one_line(naming.label(app, session), 60))
-    words = one_line(needs.words_of(alert.need, app.text), _BODY_CHARS + 1)
-    return title, words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"

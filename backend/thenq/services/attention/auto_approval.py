@@ -1,8 +1,12 @@
 """Approving the permission requests that a verifier finds safe. All others stay the user's; none is denied."""
 
+import shlex
 import threading
 import time
+from collections.abc import Callable
+from tempfile import NamedTemporaryFile
 
+from thenq.agents import registry
 from thenq.core.attention import approval
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.rate import Rate
@@ -10,9 +14,12 @@ from thenq.core.sessions.request import Answer, Request
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.attention import answers, verifier
+from thenq.services.attention import answers
 from thenq.services.jobs import ChangeListener, survived
 from thenq.store.log import Entry, Kind
+from thenq.store.settings.schema import Settings
+from thenq.system import paths
+from thenq.system.process import user_command
 
 MAX_A_MINUTE = 30
 _LOGGED_CHARS = 500
@@ -24,9 +31,9 @@ class AutoApproval:
         self._rate = Rate(MAX_A_MINUTE, 60)
 
     def start(self) -> None:
-        ChangeListener(self._app, "auto approval", self._look).start()
+        ChangeListener(self._app, "auto approval", self._on_change).start()
 
-    def _look(self, session: Session) -> None:
+    def _on_change(self, session: Session) -> None:
         judged = self._app.runtimes.of(session.id).judged_requests
         judged &= {each.id for each in session.turn.requests}
         request = session.request
@@ -48,7 +55,7 @@ class AutoApproval:
 
         try:
             question = approval.question(request, session.agent, session.cwd)
-            verdict = verifier.ask(self._app.settings, question, is_over)
+            verdict = _ask_verifier(self._app.settings, question, is_over)
             if verdict.needs_permission:
                 return "auto_left", verdict.reason or ""
             if not is_over():
@@ -68,6 +75,25 @@ class AutoApproval:
     def _log(self, session: Session, request: Request, kind: Kind, reason: str) -> None:
         summary = one_line(f"{request.tool}: {request.subject}", _LOGGED_CHARS)
         self._app.log.add_entry(Entry(time.time(), session.id, None, summary, kind, one_line(reason, _LOGGED_CHARS)))
+
+
+def _ask_verifier(settings: Settings, question: str, abandon: Callable[[], bool]) -> approval.Verdict:
+    """It runs in a folder of thenq's, so that no file of the repository has a say."""
+    command = settings.auto_approve_command.strip() or shlex.join(registry.DEFAULT.verifier(approval.INSTRUCTIONS))
+    # What a command written for CCManager reads.
+    variables = {"DEFAULT_PROMPT": f"{approval.INSTRUCTIONS}\n\n{question}", "TERMINAL_OUTPUT": question}
+    with NamedTemporaryFile(buffering=0) as given, NamedTemporaryFile() as printed:
+        given.write(f"{question}\n".encode())
+        script = f"exec <{shlex.quote(given.name)} >{shlex.quote(printed.name)}\n{command}"
+        seconds = settings.auto_approve_timeout
+        ran = user_command.capture(script, str(paths.folder("verifier")), seconds, variables, abandon)
+        reply = printed.read(approval.MAX_REPLY_BYTES + 1)
+    if ran.code is None:
+        raise ThenqError(f"The verifier was ended after {seconds:g} s.")
+    if ran.code:
+        words = (ran.output.strip() or reply.decode(errors="replace"))[-200:]
+        raise ThenqError(f"The verifier failed (exit status {ran.code}). {words}")
+    return approval.verdict(reply)
 
 
 def _is_for_a_tool(app: App, session: Session, request: Request) -> bool:

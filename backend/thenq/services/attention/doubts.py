@@ -11,15 +11,15 @@ from thenq.services.jobs import ChangeListener
 
 # A start, a menu or a scroll leaves a session unknown for a moment.
 PATIENCE_SECONDS = 10
-# A look may show no sign of work while a slow model is at it.
+# The screen may show no sign of work while a slow model is answering.
 REPORT_SECONDS = 120
 
 
 def listen(app: App) -> None:
-    ChangeListener(app, "doubts", partial(_look, app)).start()
+    ChangeListener(app, "doubts", partial(_on_change, app)).start()
 
 
-def _look(app: App, session: Session) -> float | None:
+def _on_change(app: App, session: Session) -> float | None:
     runtime, doubt, now = app.runtimes.of(session.id), needs.doubt_about(session), time.monotonic()
     earlier, runtime.doubt = runtime.doubt, None
     if doubt is None:

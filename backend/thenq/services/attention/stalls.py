@@ -12,12 +12,12 @@ from thenq.services.app import App
 from thenq.services.delivery import facts
 from thenq.services.jobs import ChangeListener
 
-# Nothing tells when a folder is back.
+# No change is published when a missing folder is back, so it is checked this often.
 _FOLDER_SECONDS = 2
 
 
 def current(app: App, session: Session) -> Stall | None:
-    """Whether it has lasted or not."""
+    """The stall that applies now, even if it has not lasted long enough to be recorded."""
     known = facts.read(app, session)
     if session.ended or session.outcome.pause in SET_UP_FAULTS:
         known = replace(known, notes=[*known.notes, *app.notes.with_status(session.id, "cut_short")])
@@ -25,22 +25,23 @@ def current(app: App, session: Session) -> Stall | None:
 
 
 def is_about_to_be_recorded(app: App, session: Session) -> bool:
-    stall = current(app, session)
-    return stall is not None and not stalls.patience(stall) and not _is_same(stall, session.queue.stall)
+    stall, recorded = current(app, session), session.queue.stall
+    is_recorded = stall is not None and recorded is not None and replace(stall, since=recorded.since) == recorded
+    return stall is not None and not stalls.patience(stall) and not is_recorded
 
 
 def listen(app: App) -> None:
-    ChangeListener(app, "stalls", partial(_look, app)).start(each.id for each in app.sessions.shown())
+    ChangeListener(app, "stalls", partial(_on_change, app)).start(each.id for each in app.sessions.shown())
 
 
-def _look(app: App, session: Session) -> float | None:
+def _on_change(app: App, session: Session) -> float | None:
     stall, now = current(app, session), time.time()
     runtime = app.runtimes.of(session.id)
     earlier, runtime.stall = runtime.stall or session.queue.stall, None
     if stall is None:
         _record(app, session, None)
         return None
-    # A whole turn may have passed between two looks, and then the same cause is news again.
+    # A whole turn may have passed since the last call, and then the same cause is a new stall.
     goes_on = earlier is not None and earlier.cause == stall.cause and not earlier.since < session.turn.ended_at <= now
     stall = replace(stall, since=earlier.since if earlier and goes_on else now)
     is_known = goes_on and earlier is session.queue.stall
@@ -56,7 +57,3 @@ def _record(app: App, session: Session, stall: Stall | None) -> None:
     if stall != session.queue.stall:
         with app.database.transaction(durable=False):
             app.sessions.save(app.sessions.get(session.id).with_queue(stall=stall))
-
-
-def _is_same(found: Stall, recorded: Stall | None) -> bool:
-    return recorded is not None and replace(found, since=recorded.since) == recorded

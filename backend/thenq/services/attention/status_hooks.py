@@ -62,7 +62,7 @@ class _ProjectHooks:
 class StatusHooks:
     def __init__(self, app: App) -> None:
         self._app = app
-        # Each session's state when it was last looked at, and the end of its last turn.
+        # Each session's state at the last call of `_on_change`, and the end of its last turn.
         self._known: dict[str, tuple[str, float]] = {}
         # When each stall that is known began.
         self._stalls: dict[str, float] = {}
@@ -74,23 +74,23 @@ class StatusHooks:
         self._rate = Rate(MAX_A_MINUTE, 60)
 
     def start(self) -> None:
-        """What stands now is no change."""
+        """The states that the sessions have at the start run no hook."""
         self._known = {each.id: (each.state, each.turn.ended_at) for each in self._app.sessions.live()}
         self._stalls = {each.id: each.queue.stall.since for each in self._app.sessions.shown() if each.queue.stall}
-        ChangeListener(self._app, "status hook", self._look).start()
+        ChangeListener(self._app, "status hook", self._on_change).start()
 
-    def _look(self, session: Session) -> float | None:
+    def _on_change(self, session: Session) -> float | None:
         state, settings = session.state, self._app.settings
         old, turn_ended_at = self._known.get(session.id, ("ended" if session.ended else "", session.turn.ended_at))
         if session.turn.ended_at != turn_ended_at and old not in _IN_A_TURN and state not in _IN_A_TURN:
-            # A whole turn has passed between two looks.
+            # A whole turn has passed since the last call.
             old = "busy"
         if state != old and state == "waiting" and session.request is None and session.report is None:
             early = session.since + alerts.SETTLE_SECONDS - time.time()
             if early > 0:
                 return early
         if state != old and settings.status_hook.strip() and stalls.is_about_to_be_recorded(self._app, session):
-            # One run tells of both. Recording it brings us back here.
+            # One run reports both the state and the stall. Recording the stall calls this again.
             return None
         news = {state} if state != old else set[str]()
         news |= {"stalled"} if self._has_just_stalled(session) else set()
@@ -102,11 +102,11 @@ class StatusHooks:
         if not settings.status_hook.strip():
             self._app.report_fault("status hook", None)
         elif news.intersection(settings.status_hook_states or news):
-            self._enqueue(session.id, _Run(None, variables(self._app, session, old)))
+            self._enqueue(session.id, _Run(None, _variables(self._app, session, old)))
         theirs = _CCMANAGER_STATES.get(state, "idle")
         has_changed = theirs != _CCMANAGER_STATES.get(old, "idle") and not session.ended
         if has_changed and session.cwd and self._of_projects.command(session.cwd, theirs):
-            self._enqueue(session.id, _Run(theirs, variables(self._app, session, old)))
+            self._enqueue(session.id, _Run(theirs, _variables(self._app, session, old)))
         return None
 
     def _has_just_stalled(self, session: Session) -> bool:
@@ -126,7 +126,7 @@ class StatusHooks:
     def _serve(self, session_id: SessionId) -> None:
         while run := self._next(session_id):
             with self._slots, survived(self._app, "status hook" if run.state is None else f"status hook {run.state}"):
-                if self._await_turn():
+                if self._await_rate_limit():
                     self._run(run)
 
     def _run(self, run: _Run) -> None:
@@ -144,7 +144,7 @@ class StatusHooks:
             del self._backlogs[session_id]
             return None
 
-    def _await_turn(self) -> bool:
+    def _await_rate_limit(self) -> bool:
         """False if the app stops first."""
         wait = 0.0
         while not self._app.stopping.wait(wait):
@@ -154,7 +154,7 @@ class StatusHooks:
         return False
 
 
-def variables(app: App, session: Session, old: str) -> dict[str, str]:
+def _variables(app: App, session: Session, old: str) -> dict[str, str]:
     need = needs.need_of(session)
     stall = need and need.stall
     own = {
@@ -182,6 +182,5 @@ def variables(app: App, session: Session, old: str) -> dict[str, str]:
         "WORKTREE_BRANCH": own["BRANCH"],
         "GIT_ROOT": session.cwd,
     }
-    return {f"THENQ_{name}": value for name, value in own.items()} | {
-        f"CCMANAGER_{name}": value for name, value in theirs.items()
-    }
+    prefixed = {"THENQ": own, "CCMANAGER": theirs}
+    return {f"{prefix}_{name}": value for prefix, values in prefixed.items() for name, value in values.items()}

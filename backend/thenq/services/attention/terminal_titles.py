@@ -26,24 +26,26 @@ class TerminalTitles:
 
     def start(self) -> None:
         self._places = self._app.choices.by_session(_PLACE)
-        ChangeListener(self._app, _JOB, self._look, asks_tmux=True).start(self._places)
+        ChangeListener(self._app, _JOB, self._on_change, asks_tmux=True).start(self._places)
 
     def stop(self) -> None:
         lanes, places = self._app.lanes, self._places.copy().items()
-        lanes.wait([lanes.run(f"last titles of {place}", tab, partial(self._give_back, tab)) for tab, place in places])
+        lanes.wait(
+            [lanes.run(f"last titles of {place}", tab, partial(self._restore_at_stop, tab)) for tab, place in places]
+        )
 
-    def _give_back(self, session_id: SessionId) -> None:
-        # The listener holds this lock while it looks.
+    def _restore_at_stop(self, session_id: SessionId) -> None:
+        # The listener holds this lock while it runs `_on_change`.
         with survived(self._app, _JOB), self._app.runtimes.of(session_id).locked(_JOB):
             if session_id in self._places:
                 self._restore(session_id)
 
-    def _look(self, session: Session) -> None:
+    def _on_change(self, session: Session) -> None:
         place = self._place_of(session)
         if self._places.get(session.id, place) != place:
             self._restore(session.id)
         if place is not None:
-            self._name(session, place)
+            self._write_name(session, place)
 
     def _place_of(self, session: Session) -> str | None:
         if not self._app.settings.name_terminal_tabs or self._app.stopping.is_set():
@@ -53,7 +55,7 @@ class TerminalTitles:
         pane, tty = session.place.pane, session.place.tty
         return f"tmux:{pane.socket}" if pane else tty and f"tty:{tty}"
 
-    def _name(self, session: Session, place: str) -> None:
+    def _write_name(self, session: Session, place: str) -> None:
         name = one_line(naming.label(self._app, session), _NAME_CHARS)
         # An agent sets its terminal's title too, as its state changes.
         wanted = name, session.place.pane or session.state

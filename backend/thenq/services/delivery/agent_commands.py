@@ -18,7 +18,7 @@ def rename(app: App, session_id: SessionId, name: str) -> None:
         raise ThenqError("The name is empty.")
     agent = app.agents.by_id.get(app.sessions.get(session_id).agent)
     command = agent.rename_command if agent else None
-    _tell(app, session_id, command and f"{command} {name}", Titled(0, name, at=time.time()))
+    _send_or_apply(app, session_id, command and f"{command} {name}", Titled(0, name, at=time.time()))
 
 
 def recolor(app: App, session_id: SessionId, color: str) -> None:
@@ -26,7 +26,7 @@ def recolor(app: App, session_id: SessionId, color: str) -> None:
         raise ThenqError(f"There is no colour {color[:40]!r}. The colours are: {', '.join(colors.CHOICES)}, default.")
     agent = app.agents.by_id.get(app.sessions.get(session_id).agent)
     command = agent.color_command if agent else None
-    _tell(app, session_id, command and f"{command} {color}", Colored(color, at=time.time()))
+    _send_or_apply(app, session_id, command and f"{command} {color}", Colored(color, at=time.time()))
 
 
 def move_tab(app: App, session_id: SessionId, position: int) -> None:
@@ -41,10 +41,10 @@ def move_tab(app: App, session_id: SessionId, position: int) -> None:
         app.database.touch(None)
 
 
-def _tell(app: App, session_id: SessionId, command: str | None, effect: Event) -> None:
+def _send_or_apply(app: App, session_id: SessionId, command: str | None, effect: Event) -> None:
     """The agent gets its own command like any note, and the tab follows it. Where it cannot, only the tab changes."""
     session = app.sessions.get(session_id)
-    if command is not None and session.place.pane is not None and not session.ended and not session.place.detached:
+    if command is not None and session.place.can_be_typed_into and not session.ended:
         send.arm(app, queue.add(app, command, session_id, command=True).id)
         return
     with app.database.transaction():

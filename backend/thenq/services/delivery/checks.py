@@ -23,7 +23,7 @@ OUTPUT_LINES = 40
 
 
 def start(app: App, session: Session, note: Note) -> None:
-    """Does nothing while one runs for this session, since two in one directory would disturb each other."""
+    """Does nothing while a check runs for this session, since two in one directory would disturb each other."""
     runtime = app.runtimes.of(session.id)
     if runtime.check is None:
         runtime.check = threading.Thread(target=_run, args=(app, runtime, session, note), daemon=True)
@@ -31,7 +31,7 @@ def start(app: App, session: Session, note: Note) -> None:
 
 
 def wait_for_all(app: App) -> None:
-    """They end by themselves once the app is stopping."""
+    """Running checks end by themselves once the app is stopping."""
     for thread in filter(None, [runtime.check for runtime in app.runtimes.all().values()]):
         thread.join(2)
 
@@ -42,7 +42,7 @@ def run_again(app: App, note_id: NoteId) -> Note:
 
 
 def report_failure(app: App, note_id: NoteId) -> Note:
-    """A note that tells the agent. For one run there is one, however often it is asked for."""
+    """Adds a note that tells the agent of the failed check: one for each run, however often this is called."""
     note = app.notes.get(note_id)
     if note.check_run is None or note.check_run.state != "failed":
         raise ThenqError(f"The note {note.id} has no check that failed.")
@@ -57,7 +57,7 @@ def _run(app: App, runtime: SessionRuntime, session: Session, note: Note) -> Non
         while not app.stopping.is_set():
             with contextlib.suppress(ThenqError):
                 if _record(app, session, note, CheckRun(session.turn.ended_at, "running")):
-                    _record(app, session, note, _outcome(app, session, note))
+                    _record(app, session, note, _run_command(app, session, note))
                 break
             app.stopping.wait(5)
     finally:
@@ -65,10 +65,10 @@ def _run(app: App, runtime: SessionRuntime, session: Session, note: Note) -> Non
         app.changes.publish(session.id)
 
 
-def _outcome(app: App, session: Session, note: Note) -> CheckRun:
+def _run_command(app: App, session: Session, note: Note) -> CheckRun:
     seconds = app.settings.check_timeout
     ran = user_command.capture(
-        note.conditions.check or "", session.cwd, seconds, abandon=lambda: _is_moot(app, session, note)
+        note.conditions.check or "", session.cwd, seconds, abandon=lambda: _is_obsolete(app, session, note)
     )
     ending = printable(ran.output).strip("\n").splitlines()[-OUTPUT_LINES:]
     if ran.code != 0:
@@ -77,7 +77,7 @@ def _outcome(app: App, session: Session, note: Note) -> CheckRun:
     return CheckRun(session.turn.ended_at, "passed" if ran.code == 0 else "failed", "\n".join(ending))
 
 
-def _is_moot(app: App, session: Session, note: Note) -> bool:
+def _is_obsolete(app: App, session: Session, note: Note) -> bool:
     now, stored = app.sessions.get(session.id), app.notes.get(note.id)
     same_note = stored.status in WAITING and (stored.session, stored.conditions) == (note.session, note.conditions)
     same_turn = not now.ended and not now.turn.is_open and now.turn.ended_at == session.turn.ended_at
@@ -85,10 +85,10 @@ def _is_moot(app: App, session: Session, note: Note) -> bool:
 
 
 def _record(app: App, session: Session, note: Note, run: CheckRun) -> bool:
-    """False if it is not wanted any more, or if an earlier run has ended since the decision to start this one."""
+    """False if the run is obsolete, or if an earlier run has ended since the decision to start this one."""
     with app.database.transaction():
         stored = app.notes.get(note.id)
-        if _is_moot(app, session, note) or decision.check_state(session, stored) not in (None, "running"):
+        if _is_obsolete(app, session, note) or decision.check_state(session, stored) not in (None, "running"):
             return False
         app.notes.save(replace(stored, check_run=run))
         if run.state != "running":

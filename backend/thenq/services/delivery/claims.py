@@ -31,7 +31,7 @@ def claim(app: App, known: Facts, send: Send, route: Route) -> Claim | None:
             return None
         record_holds(app, known)
         now, session = time.time(), known.session
-        unclaimed = _clear_before(app, session, send.note) if send.clears_first else send.note
+        unclaimed = _add_clear_note(app, session, send.note) if send.clears_first else send.note
         note = route.prepare(app, session, unclaimed, lifecycle.moved(unclaimed, "claim", now))
         if stored := app.sessions.find(session.id):
             overrides = {each: holds for each, holds in stored.queue.overrides.items() if each != note.id}
@@ -42,7 +42,7 @@ def claim(app: App, known: Facts, send: Send, route: Route) -> Claim | None:
 
 
 def take_back(app: App, claim: Claim) -> None:
-    """Undoes a claim. The overrides come back too, but for those that a turn has made lapse meanwhile."""
+    """Undoes a claim. The note's overrides come back too, except those that have lapsed with a turn meanwhile."""
     note, before, unclaimed = claim
     with app.database.transaction():
         now, stored = time.time(), app.notes.get(note.id)
@@ -60,7 +60,7 @@ def take_back(app: App, claim: Claim) -> None:
 
 
 def record_holds(app: App, known: Facts) -> None:
-    """Stores what is in the way, and logs each hold once. What holds for one caller alone is no news."""
+    """Stores the route's obstacle, and logs each hold once. Holds that apply only to a caller are not recorded."""
     if known.via is not None:
         return
     if known.session.queue.obstacle == app.sessions.get(known.session.id).queue.obstacle and not _unlogged(app, known):
@@ -83,12 +83,12 @@ def _retry_if_stale(app: App, known: Facts) -> bool:
 
 
 def _unlogged(app: App, known: Facts) -> list[Held]:
-    """An agent that thenq is starting has no route for a moment, which is no news."""
-    news = (held for held in held_notes(known) if not (known.session.starting and held.hold == "no_route"))
-    return [held for held in news if not app.log.has_hold(held.note, held.hold)]
+    """An agent that thenq is starting has no route for a moment, which is not worth logging."""
+    holds = (held for held in held_notes(known) if not (known.session.starting and held.hold == "no_route"))
+    return [held for held in holds if not app.log.has_hold(held.note, held.hold)]
 
 
-def _clear_before(app: App, session: Session, note: Note) -> Note:
+def _add_clear_note(app: App, session: Session, note: Note) -> Note:
     """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
     app.notes.save(replace(note, cleared=session.conversation.id or ""))
     clear = queue.add(app, session.support.clear_command or "", session.id, command=True)

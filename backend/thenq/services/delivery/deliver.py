@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thenq.core.delivery.decision import Facts, Prepare, Send, decide, if_unobstructed
+from thenq.core.delivery.decision import Facts, Prepare, Send, decide
 from thenq.core.ids import SessionId
 from thenq.core.notes.note import Note
 from thenq.services.app import App
@@ -16,8 +16,8 @@ from thenq.services.sessions import poll
 def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = None) -> Note | None:
     """Hands the session's next note over if it may go, and returns it.
 
-    A `caller`, the Stop hook or `/next`, waits to be given the note itself. That takes a transaction around this call,
-    and the caller gets the text after the commit. With none, only the session's `DeliveryWorker` thread may call.
+    A `caller`, the Stop hook or `/next`, waits to be given the note itself. It needs a transaction around this call,
+    and gets the text after the commit. Without a caller, only the session's `DeliveryWorker` thread may call this.
     """
     known, route = _gather(app, session_id, caller)
     decision = decide(known)
@@ -43,12 +43,12 @@ def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = N
 
 
 def _gather(app: App, session_id: SessionId, caller: CallerRoute | None) -> tuple[Facts, Route | None]:
-    """Looking at the agent is slow, so it is done only for a note that nothing in the store holds."""
+    """Polling the agent and reading its screen are slow, so they are done only if the stored facts let a note go."""
     known = caller.read_facts(app, session_id) if caller else facts.stored(app, session_id)
-    if caller is None and if_unobstructed(known):
+    if caller is None and isinstance(decide(known), Send):
         poll.refresh(app, app.sessions.get(session_id))
         known = facts.stored(app, session_id)
-    if (send := if_unobstructed(known)) is None:
+    if not isinstance(send := decide(known), Send):
         return known, None
     route = caller or (Tmux() if send.route == "tmux" else Inbox())
     obstacle = route.obstacle(app, known.session, send.note)

@@ -11,7 +11,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.system import files
 
-# A waiting note's hold, and the condition for which it lets later notes pass.
+# A waiting note's hold, and the unmet condition, if any, that lets later notes pass it.
 Holds = tuple[Hold | None, Hold | None]
 
 
@@ -33,7 +33,7 @@ def read(app: App, session: Session, notes: Sequence[Note] | None = None) -> Fac
 
 
 def stored(app: App, session_id: SessionId) -> Facts:
-    """Without what the last screen check found, since a delivery checks anew."""
+    """Leaves out the obstacle that the last screen check found, since a delivery checks again."""
     return read(app, app.sessions.get(session_id).with_queue(obstacle=None))
 
 

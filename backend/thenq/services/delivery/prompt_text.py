@@ -4,7 +4,6 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from thenq.agents.base import Agent
 from thenq.core.notes.attempt import RouteName
@@ -20,36 +19,33 @@ _PART_BYTES = 20_000
 _PART_LINES = 1900
 
 
-class Wire(NamedTuple):
-    text: str
-    # The files that the text has the agent attach.
-    attached: tuple[str, ...] = ()
-
-
-def on_the_wire(app: App, session: Session, note: Note, route: RouteName) -> Wire:
-    agent, settings, wire = app.agents.of(session), app.settings, Wire(printable(note.text))
+def for_route(app: App, session: Session, note: Note, route: RouteName) -> tuple[str, tuple[str, ...]]:
+    """The text that goes out, and the files that it has the agent attach."""
+    agent, settings, text = app.agents.of(session), app.settings, printable(note.text)
     if note.command:
-        return Wire(wire.text.strip())
-    if route == "tmux" and not agent.attaches_images and (folder := _own_folder(app, session)):
-        wire = Wire("\n".join(_within(folder, line) for line in wire.text.split("\n")))
+        return text.strip(), ()
     if route == "tmux" and agent.attaches_images:
-        wire = Wire("\n".join(map(_attachable, wire.text.split("\n"))))
+        text = "\n".join(map(_with_image_quoted, text.split("\n")))
+    elif route == "tmux" and (folder := _own_folder(app, session)):
+        text = "\n".join(_with_image_copied(folder, line) for line in text.split("\n"))
+    attached: list[Path] = []
     if _goes_as_file(app, session, note, route):
         file = _file_of(app, session, note, route)
         file.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(file, note.text.encode())
         reference = settings.file_ref_template.replace("{path}", str(file))
         attached = _write_parts(file, note) if _attaches_now(app, session, note, route) else []
-        named = [line.strip() for line in wire.text.split("\n") if route == "tmux" and images.is_named_by(line)]
+        named = [line.strip() for line in text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
-        wire = Wire("\n".join(lines), tuple(map(str, attached)))
-    text = printable(settings.send_prefix + wire.text) if note.answers is None else wire.text
+        text = "\n".join(lines)
+    if note.answers is None:
+        text = printable(settings.send_prefix + text)
     if route == "inbox":
-        return Wire(agent.for_inbox(text, f"{note.id}.{note.attempts + 1}"))
-    return Wire(agent.defuse(text) if route == "tmux" else text, wire.attached)
+        return agent.for_inbox(text, f"{note.id}.{note.attempts + 1}"), ()
+    return agent.defuse(text) if route == "tmux" else text, tuple(map(str, attached))
 
 
-def outline(app: App, session: Session, note: Note) -> str:
+def same_size_as(app: App, session: Session, note: Note) -> str:
     """Text that needs as much room in an input box as the note will. It writes no file."""
     if not note.command and _goes_as_file(app, session, note, "tmux"):
         return f"{app.settings.file_ref_template}\n{_file_of(app, session, note, 'tmux')}"
@@ -65,7 +61,7 @@ def _goes_as_file(app: App, session: Session, note: Note, route: RouteName) -> b
 
 
 def _can_attach(app: App, session: Session, note: Note, route: RouteName) -> bool:
-    """A file of ours is out of reach in a container."""
+    """An agent in a container cannot reach thenq's files."""
     is_in_reach = route == "tmux" and not session.place.wrapped
     return is_in_reach and app.agents.of(session).mention(paths.folder("drops") / _file_name(note)) is not None
 
@@ -79,7 +75,7 @@ def _own_folder(app: App, session: Session) -> Path | None:
     return None if session.place.wrapped else app.agents.of(session).own_folder(session)
 
 
-def _within(folder: Path, line: str) -> str:
+def _with_image_copied(folder: Path, line: str) -> str:
     """The line, with the image that it names copied into the folder."""
     if not images.is_named_by(line) or not (source := Path(unquoted(line)).expanduser()).is_file():
         return line
@@ -89,7 +85,7 @@ def _within(folder: Path, line: str) -> str:
 
 
 def _file_of(app: App, session: Session, note: Note, route: RouteName) -> Path:
-    """A file that the agent has to open lies where that needs no approval."""
+    """A file that the agent has to open itself goes into its own folder, where that needs no approval."""
     own = None if _attaches_now(app, session, note, route) else _own_folder(app, session)
     return (own or paths.folder("drops")) / _file_name(note)
 
@@ -110,7 +106,7 @@ def _write_parts(whole: Path, note: Note) -> list[Path]:
 
 
 def _parts(text: str) -> Iterator[str]:
-    """Cut at the end of a line, if one is in reach."""
+    """Each part ends at a line break, if it has one."""
     while text:
         part = text[:_PART_BYTES].encode()[:_PART_BYTES].decode(errors="ignore")
         if part != text or part.count("\n") >= _PART_LINES:
@@ -126,10 +122,7 @@ def _mentions(agent: Agent, attached: list[Path]) -> list[str]:
     return [f"It is attached in full{in_parts}, so you need not open it:", *filter(None, map(agent.mention, attached))]
 
 
-def _attachable(line: str) -> str:
+def _with_image_quoted(line: str) -> str:
     """Some agents attach a path with a space only if it is in quotes."""
-    return (
-        quoted_path(line.strip())
-        if " " in line.strip() and images.is_named_by(line) and unquoted(line) == line.strip()
-        else line
-    )
+    path = line.strip()
+    return quoted_path(path) if " " in path and images.is_named_by(line) and unquoted(line) == path else line

@@ -16,7 +16,7 @@ DRAFT_PAUSE_SECONDS = 2
 
 
 class Box(NamedTuple):
-    """An input box that keys would reach, and what `write` needs to see that it still is that one."""
+    """An input box that keys would reach, with the glance by which `write` checks that the pane is unchanged."""
 
     screen: Screen
     glance: tmux.Glance
@@ -24,7 +24,7 @@ class Box(NamedTuple):
 
 class Finding(NamedTuple):
     obstacle: Hold | None
-    # What it takes to `write`. There is none behind an obstacle that the user cannot override.
+    # For `write`. None if there is an obstacle that the user cannot override.
     glance: tmux.Glance | None = None
 
 
@@ -72,9 +72,9 @@ def before_typing(app: App, session: Session, text: str) -> Finding:
 
 
 def write(session: Session, keys: str, glance: tmux.Glance) -> None:
-    """Raises `PaneChangedError` if the pane is no longer as the look that gave the `glance` found it."""
+    """Raises `PaneChangedError` if the pane has changed since the capture that gave the `glance`."""
     assert session.place.pane is not None and session.place.process is not None
-    # tmux knows the agent only by name, which one that has taken its place would share.
+    # tmux knows the agent only by its name, and a new process in its place may have the same name.
     if not processes.in_foreground(session.place.process):
         raise tmux.PaneChangedError(f"The agent has left the pane {session.place.pane.id}.")
     tmux.write(session.place.pane, keys, glance)

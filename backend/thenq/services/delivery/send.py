@@ -72,7 +72,7 @@ def outcome(app: App, note_id: NoteId, view: Callable[[App, Note], T]) -> T:
             # A claim uses up the overrides: a note read before it would seem held by the session as it is after.
             with app.database.held_still():
                 note = app.notes.get(note_id)
-                if _has_settled(app, note, time.monotonic() - began):
+                if _is_outcome_known(app, note, time.monotonic() - began):
                     return view(app, note)
             changed.wait(0.1)
 
@@ -88,14 +88,14 @@ def next_of_only_session(app: App) -> Note:
     raise ThenqError(f"Several sessions have a next note. Name one of:{listing}")
 
 
-def _has_settled(app: App, note: Note, waited: float) -> bool:
+def _is_outcome_known(app: App, note: Note, waited: float) -> bool:
     if note.status == "unconfirmed":
         return note.in_box or time.time() - (note.sent_at or 0) > RECEIPT_SECONDS
-    return note.status != "armed" or waited > _patience(app, note)
+    return note.status != "armed" or waited > _seconds_to_wait(app, note)
 
 
-def _patience(app: App, note: Note) -> float:
-    """Start-up, Stop hooks and the pause after a draft are over in a moment."""
+def _seconds_to_wait(app: App, note: Note) -> float:
+    """How long an armed note is waited for. Start-up, Stop hooks and the pause after a draft are soon over."""
     hold, session = facts.holds_of(app, note)[0], app.sessions.get(note.tab)
     # A clear of ours is a note too, and the agent is busy with it for a moment.
     if hold is None or hold == "clearing" or (note.cleared is not None and hold in ("unconfirmed", "busy")):
@@ -103,5 +103,5 @@ def _patience(app: App, note: Note) -> float:
     if hold == "check" and not session.working and decision.check_state(session, note) != "failed":
         return SETTLE_SECONDS
     passing = hold in ("unknown_screen", "draft") or (hold == "busy" and session.turn.phase != "open")
-    # A hold from a look is checked afresh first.
+    # A hold that an earlier screen check has found may be gone at the next one.
     return SETTLE_SECONDS if passing else 0.6 if hold == session.queue.obstacle else 0

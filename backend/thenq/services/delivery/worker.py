@@ -13,7 +13,7 @@ from thenq.services.jobs import survived
 from thenq.services.sessions import poll
 from thenq.system import threads
 
-# Nothing tells when a draft is gone or a failure has passed, so those are tried again after this long.
+# No change is published when a draft is gone or a failure has passed, so the worker tries again after this long.
 RETRY_SECONDS = 0.5
 # The status and the screen follow a Stop by milliseconds.
 _TURN_END_SECONDS = 0.01
@@ -59,9 +59,9 @@ class DeliveryWorker:
                     del self._changed[session_id]
                     return
                 changed.clear()
-            retry = self._try(session_id)
+            retry = self._try_delivery(session_id)
 
-    def _try(self, session_id: SessionId) -> float:
+    def _try_delivery(self, session_id: SessionId) -> float:
         """Returns the seconds after which to try again though nothing has changed, or 0."""
         app = self._app
         with survived(app, f"delivery to {session_id}"):

@@ -23,7 +23,7 @@ class Editors:
                 _mark(self._app, note, editing=True, left=False)
 
     def close(self, note_id: NoteId, *, dropped: bool) -> None:
-        """An edit that is not dropped is left, and waits for a page to open it again."""
+        """An edit that is not dropped goes on holding the note, until a page opens it again."""
         with self._app.database.transaction():
             self._pages -= Counter([note_id])
             note = self._app.notes.find(note_id)

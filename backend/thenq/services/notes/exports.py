@@ -1,5 +1,7 @@
 """Readable copies of the queue and the history. They are only ever written."""
 
+import threading
+import time
 from collections import defaultdict
 from datetime import datetime
 from itertools import groupby
@@ -13,24 +15,49 @@ from thenq.services.sessions import naming
 from thenq.system import files, paths
 
 HISTORY_ENTRIES = 300
+DELAY_SECONDS = 0.3
+# A long queue is written less often.
+_PROCESSOR_SHARE = 0.1
 _NOTICE = "<!-- Written by thenq. Edits here are overwritten. -->\n"
 
 
+def listen(app: App) -> None:
+    """Keeps the copies current. Most changes are of a session's state, which they do not show, and write nothing."""
+    # Not at the top: commands that write the copies need no background jobs.
+    from thenq.services.jobs import survived
+
+    def run() -> None:
+        written, cost = None, 0.0
+        while changed.wait() and not app.stopping.wait(max(DELAY_SECONDS, cost / _PROCESSOR_SHARE)):
+            changed.clear()
+            began = time.thread_time()
+            with survived(app, "export"):
+                tabs = [(each.id, naming.label(app, each), naming.pinned(app, each)) for each in app.sessions.shown()]
+                if (sources := (app.notes.revision(), tabs, app.settings)) != written:
+                    write(app)
+                    written = sources
+            cost = time.thread_time() - began
+
+    changed = threading.Event()
+    app.changes.subscribe(lambda _tab: changed.set())
+    threading.Thread(target=run, name="export", daemon=True).start()
+
+
 def write(app: App) -> None:
-    # Or a command that read the queue earlier could write it later.
+    # Without the lock, a command that has read an older queue could overwrite a newer copy.
     with files.locked(paths.folder("run")):
-        _write(app)
+        _write_copies(app)
 
 
-def _write(app: App) -> None:
+def _write_copies(app: App) -> None:
     queue, history = paths.mirrors()
     if queue.exists() and not app.notes.exist():
-        # No note ever leaves a store, so any in these files are those of a store that is lost.
+        # Notes never leave a store, so these copies are of a store that was lost. They may be all that is left.
         return
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
     whole = "".join([*sections.values(), _section("Ideabox", app.notes.open(IDEABOX))])
-    _write_queue(queue, whole)
+    files.write_if_changed(queue, _queue_file(whole))
     files.write_if_changed(history, _history(app).encode())
     by_file: dict[Path, str] = defaultdict(str)
     for session in sessions:
@@ -38,7 +65,7 @@ def _write(app: App) -> None:
             by_file[Path(session.first_cwd, paths.from_user(queue_file))] += sections[session.id]
     foreign = [path for path in by_file if not _may_replace(path)]
     for path in by_file.keys() - foreign:
-        _write_queue(path, by_file[path])
+        files.write_if_changed(path, _queue_file(by_file[path]))
     if foreign:
         raise ThenqError(f"The queue_file {foreign[0]} holds text that thenq did not write, so it is left alone.")
 
@@ -51,8 +78,8 @@ def _may_replace(path: Path) -> bool:
     return not start or _NOTICE.strip().encode() in start
 
 
-def _write_queue(path: Path, body: str) -> None:
-    files.write_if_changed(path, f"{_NOTICE}# Queue\n{body or chr(10) + 'Nothing is queued.' + chr(10)}".encode())
+def _queue_file(sections: str) -> bytes:
+    return (f"{_NOTICE}# Queue\n" + (sections or "\nNothing is queued.\n")).encode()
 
 
 def _section(label: str, notes: list[Note]) -> str:
@@ -64,20 +91,19 @@ def _history(app: App) -> str:
     notes = app.notes.closed(HISTORY_ENTRIES)
     labels = naming.labels_of(app, {note.session for note in notes})
     text = f"{_NOTICE}# History\n"
-    for day, group in groupby(notes, lambda note: _closed(note).date()):
+    for day, group in groupby(notes, lambda note: _closing_time(note).date()):
         text += f"\n## {day}\n\n"
         text += "".join(
-            _item("-", note, f"{note.status} {_closed(note):%H:%M}, {labels[note.session]}") for note in group
+            _item("-", note, f"{note.status} {_closing_time(note):%H:%M}, {labels[note.session]}") for note in group
         )
     return text
 
 
-def _closed(note: Note) -> datetime:
+def _closing_time(note: Note) -> datetime:
     return datetime.fromtimestamp(note.closed_at or 0)
 
 
 def _item(marker: str, note: Note, facts: str) -> str:
-    indent = "\n" + " " * (len(marker) + 1)
-    return (
-        f"{marker} {'★ ' if note.starred else ''}{note.text.replace(chr(10), indent)}{indent}({facts}; `{note.id}`)\n"
-    )
+    indent, star = "\n" + " " * (len(marker) + 1), "★ " if note.starred else ""
+    text = note.text.replace("\n", indent)
+    return f"{marker} {star}{text}{indent}({facts}; `{note.id}`)\n"

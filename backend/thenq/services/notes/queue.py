@@ -11,7 +11,6 @@ from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.notes.conditions import with_conditions
 
 
 def add(
@@ -44,8 +43,7 @@ def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | 
     with app.database.transaction():
         note = app.notes.get(note_id)
         if text is not None:
-            if not _is_stranded(app, note):
-                _require(note, "edited", *WAITING, "cut_short")
+            _require_changeable(app, note, "edited")
             note = replace(note, text=checked_text(text), editing=False, edit_left=False)
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
@@ -53,8 +51,7 @@ def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | 
 def set_conditions(app: App, note_id: NoteId, conditions: Conditions) -> Note:
     """A Send was given for the old ones, so the note is disarmed."""
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        _require(note, "given conditions", *WAITING)
+        note = _require(app.notes.get(note_id), "given conditions", *WAITING)
         if conditions == note.conditions:
             return note
         if note.attempts:
@@ -65,9 +62,7 @@ def set_conditions(app: App, note_id: NoteId, conditions: Conditions) -> Note:
 def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
     """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        if not _is_stranded(app, note):
-            _require(note, "moved", *WAITING, "cut_short")
+        note = _require_changeable(app, app.notes.get(note_id), "moved")
         if session is not None:
             taker(app, session)
         if session == note.session:
@@ -82,8 +77,7 @@ def reorder(app: App, note_id: NoteId, position: int) -> Note:
     if position < 1:
         raise ThenqError("Positions count from 1.")
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        _require(note, "reordered", *WAITING, *IN_FLIGHT, "cut_short")
+        note = _require(app.notes.get(note_id), "reordered", *WAITING, *IN_FLIGHT, "cut_short")
         notes = app.notes.open(note.tab)
         slots = [each.position for each in notes]
         notes.remove(note)
@@ -97,10 +91,9 @@ def reorder(app: App, note_id: NoteId, position: int) -> Note:
 
 
 def step(app: App, note_id: NoteId, steps: int) -> Note:
-    """Past that many waiting notes. Unlike a position, it adds up when keys come faster than the page hears back."""
+    """Past that many waiting notes. Unlike positions, steps add up when keys come faster than the page's updates."""
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        _require(note, "reordered", *WAITING)
+        note = _require(app.notes.get(note_id), "reordered", *WAITING)
         notes = app.notes.open(note.tab)
         places = [place for place, each in enumerate(notes, 1) if each.status in WAITING]
         index = places.index(notes.index(note) + 1) + steps
@@ -119,8 +112,7 @@ def close(app: App, note_id: NoteId, *, deleted: bool = False) -> Note:
 def restore(app: App, note_id: NoteId) -> Note:
     """Back to its old place. One that ran to its end stays done, and a parked copy of it is returned."""
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        _require(note, "restored", *CLOSED)
+        note = _require(app.notes.get(note_id), "restored", *CLOSED)
         if note.status == "done" and lifecycle.has_finished(note):
             parked = Conditions(parked=True)
             return add(app, note.text, note.session, project=note.project, command=note.command, conditions=parked)
@@ -129,8 +121,7 @@ def restore(app: App, note_id: NoteId) -> Note:
 
 def disarm(app: App, note_id: NoteId) -> Note:
     with app.database.transaction():
-        note = app.notes.get(note_id)
-        _require(note, "called back", *WAITING)
+        note = _require(app.notes.get(note_id), "called back", *WAITING)
         return app.notes.save(_disarmed(note))
 
 
@@ -170,24 +161,34 @@ def taker(app: App, session_id: SessionId) -> Session:
 def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
     if note.session is None and conditions.at not in (None, note.conditions.at):
         raise ThenqError(app.text("conditions.at_ideabox"))
-    return with_conditions(app, note, conditions)
+    awaited = conditions.after
+    while awaited is not None:
+        if awaited == note.id:
+            raise ThenqError("That would make a cycle: the note would wait for itself.")
+        awaited = app.notes.get(awaited).conditions.after
+    is_newly_fresh = conditions.fresh and not note.conditions.fresh
+    if is_newly_fresh and note.session is not None and not app.sessions.get(note.session).can_clear:
+        raise ThenqError(app.text("hold.no_clear"))
+    return replace(note, conditions=conditions, check_run=None, cleared=None)
 
 
 def _disarmed(note: Note) -> Note:
     return lifecycle.moved(note, "call_back", time.time()) if note.status == "armed" else note
 
 
-def _is_stranded(app: App, note: Note) -> bool:
-    """Unconfirmed, with no agent left that could still take it."""
-    return note.status == "unconfirmed" and (note.session is None or app.sessions.get(note.session).ended)
-
-
 def _without_missed_time(note: Note) -> Note:
-    """Or it would go the moment it lands in a running session."""
+    """A note whose time has passed would go the moment it lands in a running session."""
     missed = note.conditions.at is not None and note.conditions.at <= time.time()
     return replace(note, conditions=replace(note.conditions, at=None)) if missed else note
 
 
-def _require(note: Note, verb: str, *statuses: Status) -> None:
+def _require_changeable(app: App, note: Note, verb: str) -> Note:
+    """An unconfirmed note may be changed only when no agent is left that could still take it."""
+    is_stranded = note.status == "unconfirmed" and (note.session is None or app.sessions.get(note.session).ended)
+    return note if is_stranded else _require(note, verb, *WAITING, "cut_short")
+
+
+def _require(note: Note, verb: str, *statuses: Status) -> Note:
     if note.status not in statuses:
         raise ThenqError(f"The note {note.id} is {note.status.replace('_', ' ')}, so it cannot be {verb}.")
+    return note

@@ -20,7 +20,7 @@ _LISTED_NOTES = 20
 
 
 def drain(app: App) -> None:
-    for path in sorted(filter(Path.is_file, paths.spooled()), key=_modified):
+    for path in sorted(filter(Path.is_file, paths.spooled()), key=_modified_at):
         _park(app, path)
 
 
@@ -52,7 +52,7 @@ def _park(app: App, path: Path) -> str:
 
 def _session_of(app: App, agent_id: str, pid: int, conversation: str | None, path: Path) -> Session | None:
     # By now, the pid may be another process's.
-    if (processes.started_at(pid) or float("inf")) <= _modified(path) + 2:
+    if (processes.started_at(pid) or float("inf")) <= _modified_at(path) + 2:
         session = hook_callers.session_of(app, app.agents.named(agent_id), pid, HookCall(event=None))
         if session is not None and conversation in (session.conversation.id, *session.conversation.earlier):
             return session
@@ -73,7 +73,7 @@ def _listing(app: App, session: Session | None) -> str:
     return "\n".join(lines + more) or "No notes are queued for this session."
 
 
-def _modified(path: Path) -> float:
+def _modified_at(path: Path) -> float:
     try:
         return path.stat().st_mtime
     except FileNotFoundError:

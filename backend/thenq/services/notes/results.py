@@ -20,7 +20,7 @@ def latest(app: App, limit: int, tab: SessionId | None = None, *, only_unread: b
     """Newest first. No unread one is left out for one that has been read."""
     unread = app.notes.unread(tab)
     read = [] if only_unread else [note for note in app.notes.results(limit, tab) if not note.unread]
-    return _newest([*_newest(unread), *read][:limit])
+    return _newest_first([*_newest_first(unread), *read][:limit])
 
 
 def mark_read(app: App, note_ids: Iterable[NoteId]) -> None:
@@ -35,10 +35,10 @@ def listen(app: App) -> None:
     # Not at the top: commands that list results need no background jobs.
     from thenq.services.jobs import ChangeListener
 
-    ChangeListener(app, "results", partial(list_files, app)).start(note.tab for note in app.notes.with_files_due())
+    ChangeListener(app, "results", partial(_list_files, app)).start(note.tab for note in app.notes.with_files_due())
 
 
-def list_files(app: App, session: Session) -> None:
+def _list_files(app: App, session: Session) -> None:
     for note in app.notes.with_files_due(session.id):
         files: list[ChangedFile] = []
         if note.sent_at and note.ended_at:
@@ -49,5 +49,5 @@ def list_files(app: App, session: Session) -> None:
                 app.notes.save(replace(stored, files=tuple(files[:MAX_FILES]), file_count=len(files), files_due=False))
 
 
-def _newest(notes: list[Note]) -> list[Note]:
+def _newest_first(notes: list[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: note.ended_at or 0, reverse=True)

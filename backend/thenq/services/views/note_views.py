@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thenq.core.delivery import decision
 from thenq.core.holds import Hold
@@ -107,7 +107,7 @@ class NoteView(Struct):
 
 
 def of(app: App, source: Note) -> NoteView:
-    return _note(app, source, *facts.holds_of(app, source))
+    return _view(app, source, *facts.holds_of(app, source))
 
 
 def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
@@ -117,18 +117,18 @@ def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
         return [view for each in tabs for view in open_notes(app, each)]
     notes = app.notes.open(tab)
     holds = facts.holds_in(app, tab, notes) if notes else {}
-    return [_note(app, each, *holds.get(each.id, (None, None))) for each in notes]
+    return [_view(app, each, *holds.get(each.id, (None, None))) for each in notes]
 
 
 def history(app: App, limit: int, tab: SessionId | None = None) -> list[NoteView]:
-    return [_note(app, each, None) for each in app.notes.closed(limit, tab)]
+    return [_view(app, each, None) for each in app.notes.closed(limit, tab)]
 
 
 def every_note(app: App) -> Iterator[NoteView]:
     holds = cache(lambda tab: facts.holds_in(app, tab, app.notes.open(tab)))
     label = cache(lambda session_id: naming.labels_of(app, {session_id})[session_id])
     for each in app.notes.every():
-        view = _note(app, each, *holds(each.tab).get(each.id, (None, None)))
+        view = _view(app, each, *holds(each.tab).get(each.id, (None, None)))
         view.session_label = label(each.session)
         yield view
 
@@ -138,18 +138,15 @@ def search(app: App, words: str, limit: int) -> list[NoteView]:
 
 
 def results(app: App, notes: Sequence[Note]) -> list[NoteView]:
-    return [
-        msgspec.structs.replace(view, result_html=view.result and markdown.as_html(view.result))
-        for view in labelled(app, notes)
-    ]
+    return [replace(view, result_html=view.result and markdown.as_html(view.result)) for view in labelled(app, notes)]
 
 
 def labelled(app: App, found: Sequence[Note]) -> list[NoteView]:
     labels = naming.labels_of(app, {each.session for each in found})
-    return [msgspec.structs.replace(_note(app, each, None), session_label=labels[each.session]) for each in found]
+    return [replace(_view(app, each, None), session_label=labels[each.session]) for each in found]
 
 
-def _note(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> NoteView:
+def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> NoteView:
     wanted, run, awaited = source.conditions, source.check_run, facts.awaited(app, source)
     awaited_status = decision.as_awaited(awaited) if awaited else None
     return NoteView(

@@ -14,5 +14,5 @@ class Inbox(Route):
         try:
             app.agents.of(session).post(session, note.wire or "", steer=session.working)
         except NotDeliveredError:
-            return self._refused(app, session)
+            return self._rest_after_refusal(app, session)
         return "handed_over"

@@ -23,7 +23,7 @@ class Printed(CallerRoute):
     name = "next"
 
     def __init__(self, source: SessionId) -> None:
-        """The tab to take a note from, which need not be the caller's."""
+        """`source` is the tab to take a note from, which need not be the caller's."""
         self._source = source
 
     def read_facts(self, app: App, session_id: SessionId) -> Facts:

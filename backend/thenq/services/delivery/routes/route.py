@@ -1,4 +1,4 @@
-"""What every route has to do. One is made for a single delivery."""
+"""The interface of a route. An instance serves a single delivery."""
 
 import time
 from abc import ABC, abstractmethod
@@ -31,16 +31,16 @@ class Route(ABC):
 
     def prepare(self, app: App, session: Session, unclaimed: Note, claimed: Note) -> Note:
         """In the claim's transaction: the claimed note, with the text that will go out."""
-        wire, attached = prompt_text.on_the_wire(app, session, unclaimed, self.name)
+        wire, attached = prompt_text.for_route(app, session, unclaimed, self.name)
         return replace(claimed, wire=wire, attached=attached)
 
     @abstractmethod
     def hand_over(self, app: App, session: Session, note: Note) -> Result: ...
 
     def await_receipt(self, app: App, session: Session, note: Note) -> None:  # noqa: B027 (most have nothing to do)
-        """A hook call or the transcript brings it, unless a route has to see to it."""
+        """By default a hook call or the transcript brings the receipt, and there is nothing to do."""
 
-    def _refused(self, app: App, session: Session) -> Result:
+    def _rest_after_refusal(self, app: App, session: Session) -> Result:
         app.runtimes.of(session.id).refused_until = time.monotonic() + RETRY_SECONDS
         return "not_sent"
 

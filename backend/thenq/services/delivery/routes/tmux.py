@@ -18,7 +18,8 @@ class Tmux(Route):
 
     def obstacle(self, app: App, session: Session, note: Note) -> Hold | None:
         if (hold := super().obstacle(app, session, note)) is None:
-            hold, self._glance = screen_check.before_typing(app, session, prompt_text.outline(app, session, note))
+            text = prompt_text.same_size_as(app, session, note)
+            hold, self._glance = screen_check.before_typing(app, session, text)
         return hold
 
     def prepare(self, app: App, session: Session, unclaimed: Note, claimed: Note) -> Note:
@@ -31,7 +32,7 @@ class Tmux(Route):
         except PaneChangedError:
             return "not_sent"
         except NotTypedError:
-            return self._refused(app, session)
+            return self._rest_after_refusal(app, session)
 
     def await_receipt(self, app: App, session: Session, note: Note) -> None:
         paste.await_receipt(app, session, note)
