@@ -17,8 +17,8 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import answers
-from thenq.services.delivery import deliver, stop_receipt
-from thenq.services.delivery.routes.stop_reply import StopReply
+from thenq.services.delivery import deliver
+from thenq.services.delivery.routes.stop_reply import StopReply, read_receipt
 from thenq.services.sessions import hook_callers, questions, tabs, transitions
 
 # Below every name from the transcript, which does not exist until the first prompt.
@@ -46,7 +46,7 @@ def hook_call(
         return []
     event = call.event and _with_request_id(questions.classified(app, call.event), waits)
     if isinstance(event, Stopped):
-        event = stop_receipt.weighed(app, session, event)
+        event = read_receipt(app, session, event)
     with app.database.transaction(durable=False):
         session = _tab_for_call(app, app.sessions.get(session.id), call)
         if session is None:

@@ -13,7 +13,6 @@ from thenq.services.delivery import checks, schedule
 from thenq.services.delivery.worker import DeliveryWorker
 from thenq.services.jobs import repeat, survived
 from thenq.services.notes import exports, queue_command, results
-from thenq.services.notes.exporter import Exporter
 from thenq.services.sessions import discovery, exits
 from thenq.services.sessions.poller import CHECKOUT_SECONDS, Poller
 from thenq.services.setup.backups.rolling import RollingBackups
@@ -52,7 +51,7 @@ class Workers:
             todo_watch.listen(app)
             results.listen(app)
         self._delivery.start()
-        Exporter(app).start()
+        exports.listen(app)
         app.changes.publish(None)
         repeat(app, self._poll, self._poller.interval)
         repeat(app, self._poller.read_checkouts, lambda: CHECKOUT_SECONDS)
