@@ -111,7 +111,7 @@ def hold_details() -> Iterator[str]:
 def stall_causes() -> Iterator[str]:
     def row(cause: stall.Cause) -> Sequence[str]:
         example = stall.Stall(cause, "terminal")
-        seconds = stalls.patience(example)
+        seconds = stalls.delay_before_report(example)
         return cause, WORDS[example.words_key], f"{seconds:g} s" if seconds else "", ""
 
     return table(("`cause`", "The window says", "Listed after", "`action`"), map(row, get_args(stall.Cause)))

@@ -286,7 +286,7 @@ class Agent(ABC):
         """`read_screen`, with all that it takes to follow the agent by its screen alone."""
         return self.read_screen(capture)
 
-    def announced(self, home: str, known: Container[int]) -> Iterable[int]:
+    def listed_pids(self, home: str, known: Container[int]) -> Iterable[int]:
         """The pids of the sessions that the agent lists in its folder, but for the `known` ones."""
         return ()
 

@@ -33,7 +33,7 @@ def open_app() -> App:
         from thenq.services.notes import queue_command
 
         try:
-            queue_command.drain(app)
+            queue_command.park_saved_calls(app)
         except StorageError as error:
             warn(f"notes from /queue are still waiting to be saved. {error}")
     return app

@@ -70,7 +70,7 @@ class _Describer:
         blocked = [
             self._labels[each.id]
             for each, need in self._needs
-            if need.kind in needs.BLOCKING or needs.keeps_notes(each, need)
+            if need.kind in needs.BLOCKING or needs.holds_up_notes(each, need)
         ]
         tooltip = ["thenq"]
         if blocked:

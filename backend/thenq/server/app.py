@@ -55,7 +55,7 @@ class Backend:
     def start(self) -> None:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         with survived(self._app, "start"):
-            editing.leave_all(self._app)
+            editing.mark_edits_left(self._app)
             if hook_installs.load():
                 hook_setup.write_scripts()
         # Loads the patterns now, and not inside the first Stop hook.

@@ -44,7 +44,7 @@ def hook_call(
     session = hook_callers.session_of(app, agent, pid, call)
     if session is None:
         return []
-    event = call.event and _with_request_id(questions.classified(app, call.event), waits)
+    event = call.event and _with_request_id(questions.with_question(app, call.event), waits)
     if isinstance(event, Stopped):
         event = read_receipt(app, session, event)
     with app.database.transaction(durable=False):
@@ -65,7 +65,7 @@ def hook_call(
         case DialogOpened(request=Request(answerable=True) as request):
             return (
                 b"\n\n" if answer is None else msgspec.json.encode(agent.request_reply(payload, request, answer))
-                for answer in answers.hold_call(app, session.id, request)
+                for answer in answers.await_answer(app, session.id, request)
             )
         case Measured() if call.prints_line and app.settings.statusline_own_line:
             return [event.gauges.line.encode()]

@@ -36,7 +36,7 @@ class Workers:
         repeat(app, self._publish_outside_writes, lambda: OUTSIDE_WRITES_SECONDS)
         RollingBackups(app).start()
         with survived(app, "requests"):
-            answers.close_all(app)
+            answers.close_open_requests(app)
         with survived(app, "exits"):
             exits.read_missed(app)
         app.lanes.wait(self._poll())
@@ -84,6 +84,6 @@ class Workers:
         app, tickets = self._app, []
         with survived(app, "search"):
             tickets = discovery.begin_search(app)
-            queue_command.drain(app)
+            queue_command.park_saved_calls(app)
         end_shells = survived(app, "shells")(partial(terminals.end_orphan_shells, app))
         return [*tickets, app.lanes.run("shells", "orphans", end_shells)]

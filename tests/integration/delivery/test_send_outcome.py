@@ -36,4 +36,4 @@ def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
         return holds_of(*arguments)
 
     monkeypatch.setattr(facts, "holds_of", read_late)
-    assert send.outcome(app, armed.id, note_views.of).status == "done"
+    assert send.await_outcome(app, armed.id, note_views.of).status == "done"

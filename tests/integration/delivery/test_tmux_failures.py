@@ -113,7 +113,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
     session = wait_for(lambda: (found := poll.refresh(app, app.sessions.get(tab.id))).state == "idle" and found)
     agent.draw_dialog("Select model", "Esc to cancel")
     agent.pane.wait_screen("Select model")
-    real_capture, real_looking = tmux.capture, screen_watch.looking
+    real_capture, real_looking = tmux.capture, screen_watch.screen_lock
     captured, overtaken = threading.Event(), threading.Event()
 
     def slow_first_capture(pane):
@@ -130,7 +130,7 @@ def test_an_older_look_at_a_screen_cannot_come_after_a_newer_one(world, monkeypa
         return real_looking(app, session)
 
     monkeypatch.setattr(tmux, "capture", slow_first_capture)
-    monkeypatch.setattr(screen_watch, "looking", looking)
+    monkeypatch.setattr(screen_watch, "screen_lock", looking)
     with ThreadPoolExecutor(1) as pool:
         older = pool.submit(poll.refresh, app, session)
         assert captured.wait(30)

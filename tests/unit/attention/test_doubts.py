@@ -8,7 +8,7 @@ from thenq.core.attention import alerts, needs
 from thenq.core.delivery.decision import Facts
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, Prompted, Stopped
-from thenq.core.sessions.screen import Evidence, Screen, Watch, events_of, has_told_all
+from thenq.core.sessions.screen import Evidence, Screen, Watch, events_of, is_fully_read
 from thenq.core.sessions.session import LastingDoubt, Pane
 
 FREE = session_with(
@@ -68,11 +68,11 @@ def test_no_screen_shows_a_prompt_while_the_note_is_in_the_box(busy):
 
 def test_a_still_screen_is_looked_at_until_all_that_it_shows_has_counted():
     watch = Watch().after(Screen("input", reply=""), 20)
-    assert has_told_all(FREE, watch, drawn_until=18)
-    assert not has_told_all(FREE, watch, drawn_until=19.5)
-    assert not has_told_all(FREE.with_turn(heard_at=19.5), watch, drawn_until=18)
-    assert not has_told_all(FREE.with_turn(phase="open"), watch, drawn_until=18)
-    assert not has_told_all(FREE, replace(watch, awaits_clear=True), drawn_until=18)
+    assert is_fully_read(FREE, watch, drawn_until=18)
+    assert not is_fully_read(FREE, watch, drawn_until=19.5)
+    assert not is_fully_read(FREE.with_turn(heard_at=19.5), watch, drawn_until=18)
+    assert not is_fully_read(FREE.with_turn(phase="open"), watch, drawn_until=18)
+    assert not is_fully_read(FREE, replace(watch, awaits_clear=True), drawn_until=18)
 
 
 @pytest.mark.parametrize(

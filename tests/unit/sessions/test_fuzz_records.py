@@ -121,7 +121,7 @@ def test_a_damaged_status_file_is_never_idle(tmp_path):
 
     def status(content):
         (tmp_path / f"sessions/{os.getpid()}.json").write_bytes(content)
-        assert set(status_file.announced(str(tmp_path), ())) <= {os.getpid(), 1}
+        assert set(status_file.listed_pids(str(tmp_path), ())) <= {os.getpid(), 1}
         report = status_file.report(session)
         assert report is None or files.new_lines(report.transcript or "", 0, 1000) == ([], 0)
         assert report is None or datetime.fromtimestamp(report.polled.at).astimezone()

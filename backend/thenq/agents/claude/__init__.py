@@ -65,7 +65,7 @@ class Claude(Agent):
     request_reply = staticmethod(hooks.request_reply)
     parked_text = staticmethod(hooks.parked_text)
     refusal = staticmethod(hooks.refusal)
-    announced = staticmethod(status_file.announced)
+    listed_pids = staticmethod(status_file.listed_pids)
     report = staticmethod(status_file.report)
     report_files = staticmethod(status_file.sources)
     was_killed = staticmethod(status_file.was_left_behind)

@@ -27,7 +27,7 @@ def own_events(session: Session, events: list[Event], polled: Polled | None) -> 
             own.append(event)
         elif _is_own(session, event, polled):
             own.append(event)
-            session = turns.apply(turns.ended_unseen(session, event) or session, event, event.at)
+            session = turns.apply(turns.end_overtaken_turn(session, event) or session, event, event.at)
     return own
 
 

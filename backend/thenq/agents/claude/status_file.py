@@ -43,7 +43,7 @@ def read(home: Path | str, pid: int) -> StatusFile | None:
         return None
 
 
-def announced(home: str, known: Container[int]) -> Iterator[int]:
+def listed_pids(home: str, known: Container[int]) -> Iterator[int]:
     return (status.pid for status in _live(home, known) if status.kind == "interactive")
 
 

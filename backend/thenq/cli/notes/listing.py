@@ -64,7 +64,9 @@ def show_results(app: App, target: str | None, with_read: bool, mark_read: bool,
     from thenq.services.notes import results
 
     tab = session_id_of(app, target) if target else None
-    notes = note_views.labelled(app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read))
+    notes = note_views.with_session_labels(
+        app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read)
+    )
 
     def lines() -> Iterator[str]:
         for note in notes:

@@ -27,7 +27,7 @@ def alert_of(facts: Facts) -> Alert | None:
     session = facts.session
     need = needs.need_of(session)
     # With no note waiting, the user may well be in a menu of the agent's.
-    if need is None or (need.kind == "unknown" and not needs.keeps_notes(session, need)):
+    if need is None or (need.kind == "unknown" and not needs.holds_up_notes(session, need)):
         return None
     if need.kind == "finished" and _next_note_follows(facts):
         return None

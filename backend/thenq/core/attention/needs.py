@@ -76,7 +76,7 @@ def _of_agent(session: Session) -> Need | None:
     return None
 
 
-def keeps_notes(session: Session, need: Need) -> bool:
+def holds_up_notes(session: Session, need: Need) -> bool:
     """Notes wait, and none goes until the user acts."""
     lasting = session.queue.doubt
     return need.stall is not None or (need.doubt is not None and lasting is not None and lasting.keeps_note)

@@ -40,7 +40,7 @@ _PATIENCE_SECONDS: dict[Cause, float] = {
 }
 
 
-def patience(stall: Stall) -> float:
+def delay_before_report(stall: Stall) -> float:
     return _PATIENCE_SECONDS.get(stall.cause, 0)
 
 
@@ -65,7 +65,7 @@ def stall_of(facts: Facts) -> Stall | None:
     if session.outcome.pause in SET_UP_FAULTS:
         return _of_fault(facts, cast(Cause, session.outcome.pause), decision)
     found = (_of_held(facts, held, is_next=held == decision) for held in held_notes(facts))
-    return min(filter(None, found), key=patience, default=None)
+    return min(filter(None, found), key=delay_before_report, default=None)
 
 
 def _of_ended(facts: Facts) -> Stall | None:

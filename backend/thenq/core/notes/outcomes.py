@@ -55,7 +55,7 @@ def was_just_entered(note: Note, now: float) -> bool:
     return note.entered_at is not None and now - note.entered_at < _ENTERED_SECONDS and not note.in_box
 
 
-def settled(note: Note, before: Session, after: Session, now: float) -> Note:
+def after_session_change(note: Note, before: Session, after: Session, now: float) -> Note:
     """The note, once its session has gone from `before` to `after`."""
     if note.status == "armed" and _has_lapsed(note, after):
         return moved(note, "delete", now)
@@ -111,7 +111,7 @@ def _after_last_word(note: Note, session: Session, now: float) -> Note:
     return note if session.outcome.question is not None or session.turn.subagents else moved(note, "finish", now)
 
 
-def left_behind(note: Note, session: Session, now: float) -> Note:
+def after_other_turn(note: Note, session: Session, now: float) -> Note:
     """The note, once another turn has begun. It is done only if its own turn was seen to end well."""
     if note.result is not None and note.missing is None and session.outcome.pause != "unread":
         return moved(note, "finish", now)

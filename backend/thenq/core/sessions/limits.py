@@ -22,7 +22,7 @@ def resets_at(session: Session, zone: tzinfo | None = None) -> float | None:
     return max((end for end in ends if end is not None and end > session.outcome.cut_at), default=None)
 
 
-def way_on(session: Session, now: float, delay: float) -> Literal["resumed_itself", "prompt"] | None:
+def resume_step(session: Session, now: float, delay: float) -> Literal["resumed_itself", "prompt"] | None:
     """How to go on after a usage limit, if it is time. `delay` leaves the agent time to resume by itself."""
     if session.outcome.pause != "limited" or session.ended or session.working or session.turn.status != "idle":
         return None

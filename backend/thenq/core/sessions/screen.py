@@ -107,7 +107,7 @@ def as_hooks_see_it(session: Session, screen: Screen) -> Screen:
     return replace(screen, hides_turn=False) if session.place.hooked else screen
 
 
-def has_told_all(session: Session, watch: Watch, drawn_until: float) -> bool:
+def is_fully_read(session: Session, watch: Watch, drawn_until: float) -> bool:
     """Whether reading the same screen again would add nothing. Some reads count only after a grace period."""
     if watch.awaits_clear or (session.turn.is_open and session.turn.status != "waiting"):
         return False

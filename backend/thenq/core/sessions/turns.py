@@ -61,7 +61,7 @@ def finish_turn(session: Session, at: float) -> Session:
     return _with_lasting_overrides(session)
 
 
-def ended_unseen(session: Session, event: Event) -> Session | None:
+def end_overtaken_turn(session: Session, event: Event) -> Session | None:
     """If the event is of a later turn, ends the open one, so that the later turn's end is not taken for its end."""
     if not session.turn.is_open or not _is_of_later_turn(session, event):
         return None

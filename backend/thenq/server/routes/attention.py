@@ -46,7 +46,7 @@ def reply(app: App, session_id: SessionId, body: Reply) -> object:
 @routes.post("/sessions/<session_id>/requests/<request_id>")
 def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> object:
     decision = Answer(allow=body.allow, message=body.message, picks=body.picks)
-    return session_views.request(answers.decide(app, session_id, request_id, decision))
+    return session_views.request(answers.answer_request(app, session_id, request_id, decision))
 
 
 @routes.post("/sessions/<session_id>/go-on")

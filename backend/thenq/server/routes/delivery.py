@@ -66,4 +66,4 @@ def log(app: App, query: Listing) -> object:
 
 def armed_view(app: App, note: Note, *, wait: bool) -> note_views.NoteView:
     """With `wait`, the note as it is once it has gone or is held."""
-    return send.outcome(app, note.id, note_views.of) if wait else note_views.of(app, note)
+    return send.await_outcome(app, note.id, note_views.of) if wait else note_views.of(app, note)

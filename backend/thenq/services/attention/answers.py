@@ -19,7 +19,7 @@ HEARTBEAT_SECONDS = 0.5
 _HAND_OVER_SECONDS = 5
 
 
-def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Answer | None]:
+def await_answer(app: App, session_id: SessionId, request: Request) -> Iterator[Answer | None]:
     """Yields None at each heartbeat, then the answer. It ends with none once the terminal has had one."""
     calls = app.runtimes.of(session_id).calls
     call = calls.setdefault(request.id, OpenCall())
@@ -38,14 +38,14 @@ def hold_call(app: App, session_id: SessionId, request: Request) -> Iterator[Ans
         call.over.set()
 
 
-def close_all(app: App) -> None:
+def close_open_requests(app: App) -> None:
     """At start: the hook calls that were open ended with the last run."""
     for session in app.sessions.live():
         for request in session.turn.requests:
             _close(app, session.id, request.id)
 
 
-def decide(app: App, session_id: SessionId, request_id: str, answer: Answer) -> Request:
+def answer_request(app: App, session_id: SessionId, request_id: str, answer: Answer) -> Request:
     """Returns what was answered."""
     request = open_request(poll.refresh(app, app.sessions.get(session_id)), request_id)
     if answer.allow and (len(answer.picks) != len(request.choices) or not all(map(str.strip, answer.picks))):

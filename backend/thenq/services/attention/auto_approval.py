@@ -59,7 +59,7 @@ class AutoApproval:
             if verdict.needs_permission:
                 return "auto_left", verdict.reason or ""
             if not is_over():
-                answers.decide(self._app, session.id, request.id, Answer(allow=True))
+                answers.answer_request(self._app, session.id, request.id, Answer(allow=True))
                 return "auto_approved", verdict.reason or ""
         except StaleError:
             return "auto_stale", ""

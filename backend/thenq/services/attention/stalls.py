@@ -27,7 +27,7 @@ def current(app: App, session: Session) -> Stall | None:
 def is_about_to_be_recorded(app: App, session: Session) -> bool:
     stall, recorded = current(app, session), session.queue.stall
     is_recorded = stall is not None and recorded is not None and replace(stall, since=recorded.since) == recorded
-    return stall is not None and not stalls.patience(stall) and not is_recorded
+    return stall is not None and not stalls.delay_before_report(stall) and not is_recorded
 
 
 def listen(app: App) -> None:
@@ -45,7 +45,7 @@ def _on_change(app: App, session: Session) -> float | None:
     goes_on = earlier is not None and earlier.cause == stall.cause and not earlier.since < session.turn.ended_at <= now
     stall = replace(stall, since=earlier.since if earlier and goes_on else now)
     is_known = goes_on and earlier is session.queue.stall
-    if not is_known and (wait := min(stall.since, now) + stalls.patience(stall) - now) > 0:
+    if not is_known and (wait := min(stall.since, now) + stalls.delay_before_report(stall) - now) > 0:
         runtime.stall = stall
         _record(app, session, None)
         return wait

@@ -111,7 +111,7 @@ class StatusHooks:
 
     def _has_just_stalled(self, session: Session) -> bool:
         known, need = self._stalls.pop(session.id, None), needs.need_of(session)
-        if need is None or not needs.keeps_notes(session, need):
+        if need is None or not needs.holds_up_notes(session, need):
             return False
         since = self._stalls[session.id] = need.stall.since if need.stall else need.since
         return since != known

@@ -24,11 +24,11 @@ def arm_due(app: App, now: float) -> None:
 
 def go_on_after_limit(app: App, session: Session, now: float) -> None:
     settings = app.settings
-    if not settings.resume_after_limit or limits.way_on(session, now, settings.resume_delay) is None:
+    if not settings.resume_after_limit or limits.resume_step(session, now, settings.resume_delay) is None:
         return
     with app.database.transaction():
         session = app.sessions.get(session.id)
-        match limits.way_on(session, now, settings.resume_delay):
+        match limits.resume_step(session, now, settings.resume_delay):
             case "resumed_itself":
                 transitions.take_up(app, session.id, session.outcome.cut_at)
                 transitions.update(app, session, session.with_outcome(pause=None, failure=None))

@@ -63,7 +63,7 @@ def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> N
     return note
 
 
-def outcome(app: App, note_id: NoteId, view: Callable[[App, Note], T]) -> T:
+def await_outcome(app: App, note_id: NoteId, view: Callable[[App, Note], T]) -> T:
     """The note, once it has a receipt, or has none in time, or is held by something that will not pass by itself."""
     changed, began = threading.Event(), time.monotonic()
     with app.changes.subscribed(lambda _tab: changed.set()):

@@ -31,7 +31,7 @@ class Editors:
                 _mark(self._app, note, editing=not dropped, left=not dropped)
 
 
-def leave_all(app: App) -> None:
+def mark_edits_left(app: App) -> None:
     """At start, when no page is connected."""
     with app.database.transaction():
         for note in app.notes.open():

@@ -32,7 +32,9 @@ def listen(app: App) -> None:
             changed.clear()
             began = time.thread_time()
             with survived(app, "export"):
-                tabs = [(each.id, naming.label(app, each), naming.pinned(app, each)) for each in app.sessions.shown()]
+                tabs = [
+                    (each.id, naming.label(app, each), naming.settings_of(app, each)) for each in app.sessions.shown()
+                ]
                 if (sources := (app.notes.revision(), tabs, app.settings)) != written:
                     write(app)
                     written = sources
@@ -61,7 +63,7 @@ def _write_copies(app: App) -> None:
     files.write_if_changed(history, _history(app).encode())
     by_file: dict[Path, str] = defaultdict(str)
     for session in sessions:
-        if queue_file := naming.pinned(app, session).queue_file:
+        if queue_file := naming.settings_of(app, session).queue_file:
             by_file[Path(session.first_cwd, paths.from_user(queue_file))] += sections[session.id]
     foreign = [path for path in by_file if not _may_replace(path)]
     for path in by_file.keys() - foreign:

@@ -28,7 +28,7 @@ def add(
     text = checked_text(text)
     with app.database.transaction():
         if session is not None:
-            taker(app, session)
+            require_takes_notes(app, session)
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
@@ -64,7 +64,7 @@ def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
     with app.database.transaction():
         note = _require_changeable(app, app.notes.get(note_id), "moved")
         if session is not None:
-            taker(app, session)
+            require_takes_notes(app, session)
         if session == note.session:
             return note
         # No receipt from the new session may settle what went to the old one.
@@ -150,7 +150,7 @@ def close_tab(app: App, session_id: SessionId) -> None:
         move_all(app, session_id, None)
 
 
-def taker(app: App, session_id: SessionId) -> Session:
+def require_takes_notes(app: App, session_id: SessionId) -> Session:
     """The session, if it can be given notes."""
     session = app.sessions.get(session_id)
     if session.report is not None:

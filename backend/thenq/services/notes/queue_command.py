@@ -19,7 +19,7 @@ from thenq.system.process import processes
 _LISTED_NOTES = 20
 
 
-def drain(app: App) -> None:
+def park_saved_calls(app: App) -> None:
     for path in sorted(filter(Path.is_file, paths.spooled()), key=_modified_at):
         _park(app, path)
 

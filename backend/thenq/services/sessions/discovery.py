@@ -55,7 +55,7 @@ def _search_folders(app: App, shown: list[Session]) -> Iterator[Ticket]:
     live = {session.place.process.pid: session for session in shown if session.place.process and not session.ended}
     for agent, home in locations.homes(app, shown):
         guessed = {pid for pid, each in live.items() if _has_guessed_home(each, agent, home)}
-        for pid in agent.announced(home, live.keys() - guessed):
+        for pid in agent.listed_pids(home, live.keys() - guessed):
             if pid in live:
                 job = partial(_correct_place, app, live[pid], agent_home=home)
                 yield _run_in_lane(app, poll.tmux_server_needed(app, live[pid]), str(pid), job)

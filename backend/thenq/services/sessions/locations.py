@@ -44,7 +44,7 @@ def with_environment(app: App, agent: Agent, process: Details, server: str | Non
     # thenq's own environment stands in for the user's, except for the tmux server that thenq may run under.
     environment = {**os.environ, "TMUX": server or _server_of(process, shown) or ""}
     for each, home in homes(app, shown):
-        if each is agent and process.process.pid in agent.announced(home, ()):
+        if each is agent and process.process.pid in agent.listed_pids(home, ()):
             environment[agent.home_variable] = home
     return replace(process, environment=environment)
 

@@ -12,7 +12,7 @@ from thenq.store.settings.schema import SessionSettings
 from thenq.system import paths
 
 
-def pinned(app: App, session: Session) -> SessionSettings:
+def settings_of(app: App, session: Session) -> SessionSettings:
     """The entry under `sessions` in the settings, if one is meant for this session."""
     if not (entries := app.settings.sessions):
         return SessionSettings()
@@ -23,7 +23,7 @@ def pinned(app: App, session: Session) -> SessionSettings:
 
 def label(app: App, session: Session) -> str:
     name = _own_name(session) if app.settings.use_claude_session_name else folder(session)
-    return pinned(app, session).label or name
+    return settings_of(app, session).label or name
 
 
 def labels_of(app: App, session_ids: set[SessionId | None]) -> dict[SessionId | None, str]:
@@ -33,7 +33,7 @@ def labels_of(app: App, session_ids: set[SessionId | None]) -> dict[SessionId | 
 def color(app: App, session: Session) -> tuple[str, ColorSource]:
     settings = app.settings
     choices: dict[ColorSource, str | None] = {
-        "settings": pinned(app, session).color,
+        "settings": settings_of(app, session).color,
         "agent": colors.parse(session.appearance.agent_color) if settings.use_claude_agent_color else None,
         "theme": session.appearance.theme_color if settings.use_claude_theme_color else None,
     }

@@ -36,7 +36,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
     polled, looks_busy = report.polled if report else None, screen_watch.watch_of(app, session).screen.busy
     news = transcripts.read_new(app, agent, found, polled, polled_at, looks_busy=looks_busy)
     found, events = found.with_conversation(offset=news.offset), news.events
-    with screen_watch.looking(app, session):
+    with screen_watch.screen_lock(app, session):
         if not running:
             events.append(Exited(exits.kind_of_vanished(app, session), at=time.time()))
         elif polled is not None:

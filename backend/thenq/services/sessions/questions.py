@@ -18,7 +18,7 @@ OWN_PATTERNS_SECONDS = 0.25
 MAX_RESULT_CHARS = 100_000
 
 
-def classified(app: App, event: Event) -> Event:
+def with_question(app: App, event: Event) -> Event:
     if not isinstance(event, Stopped) or event.message is None:
         return event
     verdict = classify(event.message, app.settings.question_patterns)

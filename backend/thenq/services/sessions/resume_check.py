@@ -19,10 +19,10 @@ def hold_unless_resumed(app: App, session: Session, argv: list[str]) -> Session:
     key = "restore.other_conversation" if was_told else "restore.arguments_dropped"
     cause = app.text(key, agent=session.agent_name, conversation=asked, preset=session.place.launch.preset)
     # If the user resumes it by hand, the agent stays in this tab, with its notes.
-    return held(session, named, cause).with_conversation(earlier=[asked] if named else [])
+    return hold_as_unresumed(session, named, cause).with_conversation(earlier=[asked] if named else [])
 
 
-def held(session: Session, conversation: str | None, cause: str) -> Session:
+def hold_as_unresumed(session: Session, conversation: str | None, cause: str) -> Session:
     """The notes were written for the conversation that is missing, so none goes until the user says so."""
     now = time.time()
     # With earlier conversations on record, the naming of the new one would count as a clear, which lifts the hold.
@@ -31,7 +31,7 @@ def held(session: Session, conversation: str | None, cause: str) -> Session:
     return turns.with_since(session, left.with_outcome(question=None, pause="unresumed", failure=cause), now)
 
 
-def not_saved(app: App, session: Session) -> str:
+def not_saved_message(app: App, session: Session) -> str:
     return app.text("restore.not_saved", agent=session.agent_name)
 
 

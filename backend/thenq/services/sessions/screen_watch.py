@@ -26,7 +26,7 @@ from thenq.system import tmux
 _TERMINAL_CLOCK_SECONDS = 8
 
 
-def looking(app: App, session: Session) -> AbstractContextManager[None]:
+def screen_lock(app: App, session: Session) -> AbstractContextManager[None]:
     """Held from a read of the screen until its result is stored, so that an older read never follows a newer one."""
     return app.runtimes.of(session.id).locked("screen")
 
@@ -70,7 +70,7 @@ def observe(
         session = session.with_screen(mark=screen.mark)
     if watch.awaits_clear and _is_settled(app, session):
         session = session.with_conversation(blank=True).without_question_or_pause()
-    return session, [questions.classified(app, event) for event in events]
+    return session, [questions.with_question(app, event) for event in events]
 
 
 def is_source(agent: Agent, session: Session, event: Event | None) -> bool | None:
@@ -80,7 +80,7 @@ def is_source(agent: Agent, session: Session, event: Event | None) -> bool | Non
 
 
 def forget(app: App, session: Session) -> None:
-    with looking(app, session):
+    with screen_lock(app, session):
         app.runtimes.of(session.id).watch = None
 
 
@@ -120,4 +120,4 @@ def is_unchanged(app: App, session: Session) -> bool:
         drawn_at = os.stat(session.place.tty or "").st_mtime  # noqa: PTH116 (on every poll)
     except OSError:
         return False
-    return screens.has_told_all(session, watch_of(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)
+    return screens.is_fully_read(session, watch_of(app, session), drawn_at + _TERMINAL_CLOCK_SECONDS)

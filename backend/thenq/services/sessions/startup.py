@@ -29,7 +29,7 @@ _QUOTED_CHARS = 400
 
 
 def advance(app: App, session_id: SessionId) -> Session:
-    with tabs.launching(app, session_id):
+    with tabs.launch_lock(app, session_id):
         session = app.sessions.get(session_id)
         launch = session.place.launch
         if not session.starting or launch is None:

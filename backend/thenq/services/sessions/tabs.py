@@ -19,7 +19,7 @@ from thenq.system.process import processes
 from thenq.system.process.processes import Details
 
 
-def launching(app: App, session_id: SessionId) -> AbstractContextManager[None]:
+def launch_lock(app: App, session_id: SessionId) -> AbstractContextManager[None]:
     """Held from the start of a pane until its tab knows of it, so that its agent cannot be taken for a stranger."""
     return app.runtimes.of(session_id).locked("launch")
 
@@ -48,7 +48,7 @@ def admit(app: App, agent: Agent, process: Details, conversation: str | None) ->
         if (known := app.sessions.of_process(process.process)) is not None:
             return known
         earlier = _vacant_tab(app, conversation)
-        found = found.with_conversation(id=conversation) if earlier is None else taken_over(earlier, found)
+        found = found.with_conversation(id=conversation) if earlier is None else take_over(earlier, found)
         return app.sessions.save(found)
 
 
@@ -76,7 +76,7 @@ def _launched_tab(app: App, agent: Agent, process: Details) -> Session | None:
     tabs = [tab for tab in app.sessions.live() if tab.starting or tab.place.wrapped]
     lineage = set(processes.lineage(process.process.pid)) if tabs else set()
     for candidate in (tab for tab in tabs if _may_be_in(tab, lineage)):
-        with launching(app, candidate.id):
+        with launch_lock(app, candidate.id):
             tab = app.sessions.get(candidate.id)
             if not tab.ended and tab.place.launch is not None and tab.place.launch.leader in lineage:
                 tab = tab.with_place(wrapped=tab.place.launch.in_container or tab.place.tty != process.tty)
@@ -140,7 +140,7 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         return app.sessions.save(entered)
     transitions.record(app, session.started().with_place(process=None), [Exited("quit", at=time.time())])
     fresh = blank_tab(app, app.agents.of(session), session.cwd).with_conversation(id=conversation)
-    return app.sessions.save(taken_over(earlier or fresh, session))
+    return app.sessions.save(take_over(earlier or fresh, session))
 
 
 def _was_given_notes(app: App, session: Session) -> bool:
@@ -158,7 +158,7 @@ def _vacant_tab(app: App, conversation: str | None) -> Session | None:
     return None
 
 
-def taken_over(tab: Session, source: Session) -> Session:
+def take_over(tab: Session, source: Session) -> Session:
     """The ended tab, with the process of `source` and what that has reported of itself."""
     if tab.exit.mid_turn:
         # The next note was meant to follow a finished turn.

@@ -47,7 +47,7 @@ def read_new(
     if polled is not None and recent[0] != recent[1] and all(event.at < time.time() for event in told):
         return NewEvents([], start, is_early=True)
     events = [turns.retime_late_end(session, event, polled) for event in own]
-    events = [event if turns.is_stale(session, event) else questions.classified(app, event) for event in events]
+    events = [event if turns.is_stale(session, event) else questions.with_question(app, event) for event in events]
     return NewEvents(events, offset)
 
 

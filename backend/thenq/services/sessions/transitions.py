@@ -34,7 +34,7 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
     """Returns a note whose turn has ended well, though a part of it never arrived."""
     now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.settled(completeness.check_attachments(app, after, note), before, after, now)
+        settled = outcomes.after_session_change(completeness.check_attachments(app, after, note), before, after, now)
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" != settled.status:
@@ -78,7 +78,7 @@ def mark_seen(app: App, session_id: SessionId, *, not_a_question: bool = False) 
 
 def _settle_earlier_turn(app: App, session: Session, event: Event) -> Session:
     """If the event is of a later turn, settles the turn before it and the notes that it has left behind."""
-    if (ended := turns.ended_unseen(session, event)) is not None:
+    if (ended := turns.end_overtaken_turn(session, event)) is not None:
         settle_notes(app, session, ended)
         session = ended
     if isinstance(event, Prompted | Stopped | CutShort):
@@ -86,7 +86,7 @@ def _settle_earlier_turn(app: App, session: Session, event: Event) -> Session:
         is_receipt = any(outcomes.is_receipt(note, event) for note in notes)
         for note in notes:
             if later_turns.is_left_behind(note, session, event, is_receipt=is_receipt):
-                left = app.notes.save(outcomes.left_behind(note, session, now))
+                left = app.notes.save(outcomes.after_other_turn(note, session, now))
                 app.log.add(now, note, "done" if left.status == "done" else "cut_short")
     return session
 

@@ -134,14 +134,17 @@ def every_note(app: App) -> Iterator[NoteView]:
 
 
 def search(app: App, words: str, limit: int) -> list[NoteView]:
-    return labelled(app, app.notes.matching(words.casefold().split(), limit))
+    return with_session_labels(app, app.notes.matching(words.casefold().split(), limit))
 
 
 def results(app: App, notes: Sequence[Note]) -> list[NoteView]:
-    return [replace(view, result_html=view.result and markdown.as_html(view.result)) for view in labelled(app, notes)]
+    return [
+        replace(view, result_html=view.result and markdown.as_html(view.result))
+        for view in with_session_labels(app, notes)
+    ]
 
 
-def labelled(app: App, found: Sequence[Note]) -> list[NoteView]:
+def with_session_labels(app: App, found: Sequence[Note]) -> list[NoteView]:
     labels = naming.labels_of(app, {each.session for each in found})
     return [replace(_view(app, each, None), session_label=labels[each.session]) for each in found]
 

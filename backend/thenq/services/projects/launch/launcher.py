@@ -74,12 +74,12 @@ def launch(
     # An agent may be the one that calls thenq, and the new agent must not inherit its session.
     nested = {key for agent in app.agents.by_id.values() for key in plan.environment if agent.is_session_variable(key)}
     environment = {key: value for key, value in plan.environment.items() if key not in nested}
-    with tabs.launching(app, tab.id):
+    with tabs.launch_lock(app, tab.id):
         with app.database.transaction():
             stored = app.sessions.find(tab.id)
-            if (stored is not None and not stored.ended) or restorable.holder(app, plan.conversation):
+            if (stored is not None and not stored.ended) or restorable.live_session_of(app, plan.conversation):
                 raise ThenqError("That conversation is open already.")
-            session = _in_conversation(app, tabs.taken_over(stored or tab, vacant), plan.conversation)
+            session = _in_conversation(app, tabs.take_over(stored or tab, vacant), plan.conversation)
             session = app.sessions.save(session)
             if note is not None:
                 note.arm_in(session)
@@ -102,7 +102,7 @@ def launch(
 def _in_conversation(app: App, tab: Session, conversation: str | None) -> Session:
     """If a conversation that had turns cannot be resumed, the queue is held: its notes were meant to follow it."""
     if conversation is None and tab.has_had_a_turn and not tab.conversation.blank:
-        return resume_check.held(tab, None, resume_check.not_saved(app, tab))
+        return resume_check.hold_as_unresumed(tab, None, resume_check.not_saved_message(app, tab))
     if conversation is None:
         tab = tab.with_conversation(transcript=None, offset=0).with_screen(mark=None)
     return tab.with_conversation(id=conversation)

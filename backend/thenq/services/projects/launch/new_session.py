@@ -136,7 +136,7 @@ def _past_conversations(app: App, directory: str, environment: Mapping[str, str]
 
 
 def _holder(app: App, past: Resumable) -> SessionId | None:
-    live = past.tab if past.tab and not past.tab.ended else restorable.holder(app, past.id)
+    live = past.tab if past.tab and not past.tab.ended else restorable.live_session_of(app, past.id)
     return live.id if live else None
 
 

@@ -104,7 +104,7 @@ def _start(app: App, session: Session, environment: Mapping[str, str]) -> Restor
             raise ThenqError(f"Its agent is still running, as process {process.pid}.")
         launcher.start_container(plan, session.cwd)
         launched = launcher.launch(app, plan, session, restores=True)
-        if plan.conversation is None and launched.outcome.failure == resume_check.not_saved(app, launched):
+        if plan.conversation is None and launched.outcome.failure == resume_check.not_saved_message(app, launched):
             result.warnings.append(f"{naming.label(app, launched)}: {launched.outcome.failure}")
     except ThenqError as error:
         _record_failure(app, result, str(error))

@@ -22,7 +22,7 @@ from thenq.store.todo_links import Filing
 
 
 def view(app: App, session_id: SessionId) -> Todo:
-    session = queue.taker(app, session_id)
+    session = queue.require_takes_notes(app, session_id)
     with app.todo_lock:
         file, section = todo_file.load(app, session)
         return Todo(
@@ -37,7 +37,7 @@ def view(app: App, session_id: SessionId) -> Todo:
 def add_wait(app: App, session_id: SessionId) -> None:
     """Adds the file, the session's section and its WAIT, as far as they are missing."""
     with app.todo_lock:
-        session = queue.taker(app, session_id)
+        session = queue.require_takes_notes(app, session_id)
         file, section = todo_file.load(app, session)
         is_new = section is None or section.wait is None
         if section is None:
@@ -54,7 +54,7 @@ def add_wait(app: App, session_id: SessionId) -> None:
 def send(app: App, session_id: SessionId) -> Note:
     """Stores the intent, writes the file, then makes the note. After a crash, `sync` finishes these steps."""
     with app.todo_lock:
-        queue.taker(app, session_id)
+        queue.require_takes_notes(app, session_id)
         todo_sync.sync(app, session_id)
         session = app.sessions.get(session_id)
         file, section = _load_draft(app, session)
