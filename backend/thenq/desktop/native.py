@@ -4,11 +4,7 @@ import sys
 
 if sys.platform == "darwin":
     from thenq.desktop import cocoa as toolkit
-    from thenq.desktop import cocoa_frame as frames
-    from thenq.desktop import cocoa_hotkey as hotkeys
 else:
     from thenq.desktop import gtk as toolkit
-    from thenq.desktop import gtk_frame as frames
-    from thenq.desktop import x11_hotkey as hotkeys
 
-__all__ = ["frames", "hotkeys", "toolkit"]
+__all__ = ["toolkit"]

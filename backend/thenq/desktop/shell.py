@@ -8,12 +8,12 @@ from functools import partial
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.desktop import hints, menu
+from thenq.desktop import hints
 from thenq.desktop.hotkey import Hotkey
 from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
-from thenq.desktop.tray import Tray
-from thenq.desktop.windows import DesktopWindows, NoWindows
+from thenq.desktop.tray import Tray, menu
+from thenq.desktop.window.windows import DesktopWindows, NoWindows
 from thenq.services.app import App
 from thenq.services.attention import stall_action
 from thenq.services.attention.alerts import Alerts

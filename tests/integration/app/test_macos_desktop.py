@@ -49,7 +49,7 @@ def cocoa():
     others = {name: MagicMock() for name in ("Foundation", "objc", "PyObjCTools")}
     with patch.dict(sys.modules, AppKit=kit, WebKit=webkit, **others):
         view = importlib.import_module("webview.platforms.cocoa").BrowserView
-        yield kit, view, importlib.import_module("thenq.desktop.cocoa_frame")
+        yield kit, view, importlib.import_module("thenq.desktop.window.cocoa")
 
 
 def test_a_window_with_no_screen_may_move(cocoa):

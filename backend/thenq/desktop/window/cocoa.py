@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Final, cast
 import AppKit
 from PyObjCTools import AppHelper
 
-from thenq.desktop import placement
-from thenq.desktop.placement import Box
+from thenq.desktop.window import placement
+from thenq.desktop.window.placement import Box
 
 if TYPE_CHECKING:
     from webview import Window

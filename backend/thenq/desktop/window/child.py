@@ -11,10 +11,16 @@ from typing import IO, NoReturn
 
 from thenq.core.errors import ThenqError
 from thenq.core.text import quoted_path
-from thenq.desktop import icon, messages
-from thenq.desktop.messages import PageMessage, Report, Request, Setup
-from thenq.desktop.native import frames, toolkit
+from thenq.desktop import icon
+from thenq.desktop.native import toolkit
+from thenq.desktop.window import messages
+from thenq.desktop.window.messages import PageMessage, Report, Request, Setup
 from thenq.system import paths
+
+if sys.platform == "darwin":
+    from thenq.desktop.window import cocoa as frames
+else:
+    from thenq.desktop.window import gtk as frames
 
 _SIZES = {"main": (860, 620), "quick": (560, 200)}
 _SMALLEST_SIZES = {"main": (380, 360), "quick": (380, 170)}

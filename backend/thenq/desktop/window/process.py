@@ -4,8 +4,8 @@ import subprocess
 import threading
 
 from thenq.core.errors import ThenqError
-from thenq.desktop import messages
-from thenq.desktop.messages import Action, PageMessage, Request, Setup
+from thenq.desktop.window import messages
+from thenq.desktop.window.messages import Action, PageMessage, Request, Setup
 from thenq.system.process import launch
 
 WARM_SECONDS = 600.0

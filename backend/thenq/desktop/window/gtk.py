@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, cast
 from urllib.parse import unquote, urlsplit
 
-from thenq.desktop import gtk, placement
-from thenq.desktop.placement import Box
+from thenq.desktop import gtk
+from thenq.desktop.window import placement
+from thenq.desktop.window.placement import Box
 from thenq.system.desktop import display
 
 if TYPE_CHECKING:

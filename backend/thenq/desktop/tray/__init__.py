@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from thenq.desktop import icon
-from thenq.desktop.menu import Item, Menu, TrayView
 from thenq.desktop.native import toolkit
+from thenq.desktop.tray.menu import Item, Menu, TrayView
 
 _ICON_PIXELS = 88
 

@@ -9,8 +9,8 @@ from concurrent.futures import Future, wait
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.windows import Page, WindowName
-from thenq.desktop.messages import Action, PageMessage, Setup
-from thenq.desktop.window_process import WindowProcess
+from thenq.desktop.window.messages import Action, PageMessage, Setup
+from thenq.desktop.window.process import WindowProcess
 from thenq.store.settings.schema import Settings
 from thenq.system.desktop import display, wsl
 

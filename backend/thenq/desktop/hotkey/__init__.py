@@ -1,12 +1,17 @@
 """The quick-note hotkey."""
 
+import sys
 from collections.abc import Callable
 
 from thenq.core.errors import ThenqError
-from thenq.desktop.native import hotkeys
 from thenq.services.app import App
 from thenq.services.setup.diagnostics import desktop_checks
 from thenq.system.desktop import features as desktop_services
+
+if sys.platform == "darwin":
+    from thenq.desktop.hotkey import cocoa as hotkeys
+else:
+    from thenq.desktop.hotkey import x11 as hotkeys
 
 
 class Hotkey:
