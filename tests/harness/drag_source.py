@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from thenq.desktop import gtk
+from thenq.desktop import native
 
-gtk.start()
+native.start()
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 

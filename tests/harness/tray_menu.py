@@ -47,13 +47,15 @@ class TrayMenu:
             rows = next((row[2] for row in rows if row[1].get("label") == label), [])
         return {row[1]["label"]: row[0] for row in rows if row[1].get("label") and row[1].get("type") != "separator"}
 
-    def choose(self, *path):
-        def chosen():
-            row = self.rows(*path[:-1]).get(path[-1])
-            try:
-                return row and self._menu("Event", "(isvu)", row, "clicked", self._glib.Variant("i", 0), 0) == ()
-            except self._glib.Error:
-                # The menu was replaced in between.
-                return False
+    def find(self, *path):
+        """The item's id, once it is there."""
+        return wait_for(
+            lambda: self.rows(*path[:-1]).get(path[-1]),
+            lambda: f"{path} among {self.rows()} and {self.rows(*path[:-1])}",
+        )
 
-        wait_for(chosen, lambda: f"{path} among {self.rows()} and {self.rows(*path[:-1])}")
+    def click(self, item_id):
+        self._menu("Event", "(isvu)", item_id, "clicked", self._glib.Variant("i", 0), 0)
+
+    def choose(self, *path):
+        self.click(self.find(*path))

@@ -1,10 +1,33 @@
-"""The calls that differ between desktops. The modules of each pair have the same names in them."""
+"""The desktop's toolkit and its main thread: Cocoa on macOS, GTK elsewhere."""
 
 import sys
+from collections.abc import Callable
 
-if sys.platform == "darwin":
-    from thenq.desktop import cocoa as toolkit
-else:
-    from thenq.desktop import gtk as toolkit
+from thenq.core.errors import ThenqError
+from thenq.system.desktop import display
 
-__all__ = ["toolkit"]
+
+def start() -> None:
+    """Call this before importing a `gtk` module of this package: `gi` may have to be borrowed from the system."""
+    if sys.platform != "darwin":
+        display.require_gtk()
+        from gi.repository import GLib
+
+        GLib.set_prgname("thenq")
+        from gi.repository import Gtk
+
+        if not Gtk.init_check()[0]:
+            raise ThenqError("The display does not answer.")
+
+
+def call_soon(function: Callable[[], None]) -> None:
+    """Run `function` on the main thread, the only one that may call the toolkit."""
+    if sys.platform == "darwin":
+        from PyObjCTools import AppHelper
+
+        AppHelper.callAfter(function)
+    else:
+        from gi.repository import GLib
+
+        # At an idle priority it would wait for drawing. GLib would repeat a function that returned a true value.
+        GLib.idle_add(function, priority=GLib.PRIORITY_DEFAULT)

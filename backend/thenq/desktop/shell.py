@@ -8,9 +8,8 @@ from functools import partial
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.desktop import hints
+from thenq.desktop import hints, native
 from thenq.desktop.hotkey import Hotkey
-from thenq.desktop.native import toolkit
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray, menu
 from thenq.desktop.window.windows import DesktopWindows, NoWindows
@@ -105,7 +104,7 @@ class _Shell:
             with survived(app, "tray"):
                 if app.settings.hotkey != keys:
                     keys = app.settings.hotkey
-                    toolkit.call_soon(partial(self._hotkey.bind, keys))
+                    native.call_soon(partial(self._hotkey.bind, keys))
                     self._hints.about_hotkey()
                 tray.update(menu.describe(app, self._windows))
                 if has_webview:

@@ -1,5 +1,7 @@
 """The tray's menu, read and clicked as a tray host does."""
 
+import pytest
+
 from harness.desktop import Desktop
 from harness.tray_menu import TrayMenu
 from harness.waiting import wait_for
@@ -69,4 +71,56 @@ def test_the_menu_acts_on_notes(world):
     desktop.wait_focused("thenq$")
     # This desktop has no notification service, which is no fault.
     assert world.state()["problems"] == []
+    assert (world.home / "backend.log").read_text() == ""
+
+
+def add_idea(world, text):
+    return world.api("/api/notes", {"text": text, "session": None})["id"]
+
+
+def test_a_click_that_arrives_after_the_menu_changed_acts_on_the_item_that_was_shown(world):
+    Desktop(world)
+    world.serve("start", "--here")
+    menu = TrayMenu(world)
+    first, second, third = (add_idea(world, text) for text in ("first", "second", "third"))
+    done = {text: menu.find("Ideabox (3)", text, "Mark done") for text in ("first", "second", "third")}
+    pause = menu.find("Pause all")
+
+    # Each click uses an id from before the change: the host has not read the new menu yet.
+    world.api(f"/api/notes/{first}/move", {"position": 9})
+    wait_for(lambda: list(menu.rows("Ideabox (3)"))[2:] == ["second", "third", "first"])
+    menu.click(done["first"])
+    world.wait_note(first, status="done")
+
+    menu.find("Ideabox (2)")
+    with pytest.raises(Exception, match="does not refer to a menu item"):
+        menu.click(done["first"])
+    menu.click(done["third"])
+    world.wait_note(third, status="done")
+
+    world.api("/api/settings", {"key": "language", "value": "tr"}, "PATCH")
+    menu.find("Ayarlar")
+    menu.click(pause)
+    wait_for(lambda: world.state()["paused"])
+    assert world.note(second)["status"] == "queued"
+    assert (world.home / "backend.log").read_text() == ""
+
+
+def test_an_open_menu_keeps_its_rows_until_it_closes(world):
+    desktop = Desktop(world)
+    world.serve("start", "--here")
+    menu = TrayMenu(world)
+    menu.find("Ideabox")
+    shown = desktop.open_tray_menu()
+
+    pane = world.stand_in("api")
+    pane.wait_state("idle")
+    pane.add("later")
+    wait_for(lambda: menu.tooltip() == "thenq · 1 note waiting", menu.tooltip)
+    assert desktop.menu() == shown
+    # Open thenq, Quick note, Ideabox, Pause all. In the new menu, the fourth row is the session's.
+    desktop.keys("Home", "Down", "Down", "Down", "Return")
+    wait_for(lambda: world.state()["paused"])
+    menu.find("api (1)")
+    menu.find("Resume all")
     assert (world.home / "backend.log").read_text() == ""

@@ -1,4 +1,4 @@
-"""Notifications and the window on macOS. tests/fixtures/macos.md says what stands in for the system."""
+"""Notifications, the tray and the window on macOS. tests/fixtures/macos.md says what stands in for the system."""
 
 import importlib
 import plistlib
@@ -8,6 +8,7 @@ from unittest.mock import MagicMock, patch
 
 import pytest
 
+from thenq.desktop.tray.menu import Item
 from thenq.services.setup.diagnostics import desktop_checks
 from thenq.store import catalog
 from thenq.system.desktop import features as desktop_services
@@ -79,3 +80,25 @@ def test_a_saved_place_off_every_screen_is_dropped(cocoa, tmp_path, saved, moved
     frames.Frame(window, tmp_path / "place.json", on_crash=print, on_focus=print, on_drop=print).show()
     moves = [call.args[0] for call in window.native.setFrame_display_.call_args_list]
     assert moves == ([(moved_to, (860, 620))] if moved_to else [])
+
+
+def test_a_click_in_a_replaced_tray_menu_runs_the_row_that_was_shown(cocoa, monkeypatch):
+    kit, _, _ = cocoa
+    shown, done = {}, []
+
+    def add_row(title, *_):
+        return shown.setdefault(title, MagicMock())
+
+    monkeypatch.setenv("PYSTRAY_BACKEND", "darwin")
+    sys.modules["Foundation"].NSObject = kit.NSObject
+    sys.modules["PyObjCTools.MachSignals"] = MagicMock()
+    kit.NSObject.alloc = classmethod(lambda cls: SimpleNamespace(init=cls))
+    kit.NSMenu.alloc().init().addItemWithTitle_action_keyEquivalent_ = add_row
+    icon = importlib.import_module("thenq.desktop.tray.cocoa").Icon(lambda action: action())
+    icon.show_menu([[Item("Pause all", done.append, ("pause",))]])
+    icon.show_menu([[Item("Quit", done.append, ("quit",))]])
+
+    row = shown["Pause all"]
+    row.representedObject.return_value = row.setRepresentedObject_.call_args.args[0]
+    row.setTarget_.call_args.args[0].choose_(row)
+    assert done == ["pause"]

@@ -27,16 +27,30 @@ _NEEDS_USER = ("asking", "waiting")
 
 @dataclass(frozen=True)
 class Item:
-    """With neither an action nor a submenu it is greyed out. Items are equal only if they do the same."""
-
     label: str
     action: Callable[..., object] | None = None
     arguments: tuple[object, ...] = ()
     submenu: "Menu | None" = None
+    # What a submenu is about.
+    subject: str = ""
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for the same item in a later menu, whatever its label and its place."""
+        return self.action, self.arguments, self.subject
+
+    @property
+    def is_enabled(self) -> bool:
+        return bool(self.action or self.submenu)
+
+    def run(self) -> None:
+        if self.action:
+            self.action(*self.arguments)
 
 
 # Groups of items, with a line between the groups. Where a tray has a plain click, it runs the first item.
 Menu = list[list[Item]]
+Perform = Callable[[Callable[[], object]], None]
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,11 @@ class TrayView:
     blocked: int
     tooltip: str
     menu: Menu
+
+
+def rows(menu: Menu) -> list[Item | None]:
+    """None stands for a line."""
+    return [row for group in menu if group for row in (None, *group)][1:]
 
 
 def describe(app: App, windows: Windows) -> TrayView:
@@ -94,13 +113,14 @@ class _Describer:
                 Item(text("tray.quit"), self._app.stopping.set),
             ],
         ]
-        return TrayView(count, len(blocked), " · ".join(tooltip), list(filter(None, menu)))
+        return TrayView(count, len(blocked), " · ".join(tooltip), menu)
 
     def _needs_you(self) -> list[Item]:
         """Most urgent first."""
         items = [self._need(session.id, need) for session, need in self._needs[:MAX_SESSIONS]]
         label = self._text("tray.needs_you", count=len(self._needs))
-        return [Item(label, submenu=[items + self._more(len(self._needs) - len(items))])] if items else []
+        items += self._more(len(self._needs) - len(items))
+        return [Item(label, submenu=[items], subject="needs")] if items else []
 
     def _need(self, tab: SessionId, need: needs.Need) -> Item:
         parts = self._text(f"alert.{need.kind}", tab=self._labels[tab]), _short(needs.words_of(need, self._text))
@@ -108,7 +128,7 @@ class _Describer:
         if (stall := need.stall) is None:
             return Item(label, self._windows.show, (tab,))
         go_on = Item(self._text(f"go_on.{stall.action}"), stall_action.go_on, (self._app, tab, stall.since))
-        return Item(label, submenu=[[go_on, Item(self._text("tray.show_tab"), self._windows.show, (tab,))]])
+        return Item(label, submenu=[[go_on, self._show_tab(tab)]], subject=tab)
 
     def _update(self) -> list[Item]:
         version = update_notice.available(self._app)
@@ -128,9 +148,9 @@ class _Describer:
             Item(f"{self._labels[note.tab]}: {_short(note.summary)}", send.arm, (self._app, note.id))
             for note in notes[:MAX_SESSIONS]
         ]
-        return Item(
-            self._text("tray.send_next"), submenu=[items + self._more(len(notes) - len(items))] if items else None
-        )
+        items += self._more(len(notes) - len(items))
+        label = self._text("tray.send_next")
+        return Item(label, submenu=[items], subject="next") if items else Item(label)
 
     def _tabs(self) -> list[Item]:
         """In tab order. When some must be left out, those that need the user stay, and then those with notes."""
@@ -149,12 +169,12 @@ class _Describer:
         notes, live = self._notes[tab], raise_terminal is not None
         actions = [
             Item(self._text("tray.new_note"), self._windows.quick, (tab,)) if live or tab == IDEABOX else None,
-            Item(self._text("tray.show_tab"), self._windows.show, (tab,)),
+            self._show_tab(tab),
             raise_terminal,
         ]
-        rows = [self._note(note, live) for note in notes[:MAX_NOTES]] + self._more(len(notes) - MAX_NOTES, tab)
+        listed = [self._note(note, live) for note in notes[:MAX_NOTES]] + self._more(len(notes) - MAX_NOTES, tab)
         label += (f" ({len(notes)})" if notes else "") + (f" · {state}" if state else "")
-        return Item(label, submenu=[list(filter(None, actions)), rows])
+        return Item(label, submenu=[list(filter(None, actions)), listed], subject=tab)
 
     def _note(self, note: Note, live: bool) -> Item:
         arguments = (self._app, note.id)
@@ -164,7 +184,10 @@ class _Describer:
             Item(self._text("note.delete"), _delete, arguments),
         ]
         status = "" if note.status == "queued" else self._text(f"status.{note.status}") + ": "
-        return Item(status + _short(note.summary), submenu=[sending + closing])
+        return Item(status + _short(note.summary), submenu=[sending + closing], subject=note.id)
+
+    def _show_tab(self, tab: SessionId) -> Item:
+        return Item(self._text("tray.show_tab"), self._windows.show, (tab,))
 
     def _more(self, count: int, tab: SessionId | None = None) -> list[Item]:
         return [Item(self._text("tray.more", count=count), self._windows.show, (tab,))] if count > 0 else []

@@ -11,8 +11,7 @@ from typing import IO, NoReturn
 
 from thenq.core.errors import ThenqError
 from thenq.core.text import quoted_path
-from thenq.desktop import icon
-from thenq.desktop.native import toolkit
+from thenq.desktop import icon, native
 from thenq.desktop.window import messages
 from thenq.desktop.window.messages import PageMessage, Report, Request, Setup
 from thenq.system import paths
@@ -54,7 +53,7 @@ class Window:
         self._untold: list[PageMessage] | None = []
         self.ready = threading.Event()
         window.events.before_show += self._prepare
-        window.events.loaded += lambda: toolkit.call_soon(self._tell_untold)
+        window.events.loaded += lambda: native.call_soon(self._tell_untold)
         window.events.closing += self._hide_instead
 
     def handle(self, request: Request) -> None:
@@ -81,7 +80,7 @@ class Window:
             on_focus=self._report,
             on_drop=lambda dropped: self._tell({"type": "drop", "quoted": list(map(quoted_path, dropped))}),
         )
-        toolkit.call_soon(self.ready.set)
+        native.call_soon(self.ready.set)
 
     def _tell(self, message: PageMessage) -> None:
         if self._untold is None:
@@ -140,7 +139,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 def _serve(window: Window, first: Request, requests: Iterator[Request]) -> None:
     window.ready.wait()
-    toolkit.call_soon(partial(window.handle, first))
+    native.call_soon(partial(window.handle, first))
     for request in requests:
-        toolkit.call_soon(partial(window.handle, request))
+        native.call_soon(partial(window.handle, request))
     window.close()

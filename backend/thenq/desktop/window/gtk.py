@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, cast
 from urllib.parse import unquote, urlsplit
 
-from thenq.desktop import gtk
+from thenq.desktop import native
 from thenq.desktop.window import placement
 from thenq.desktop.window.placement import Box
 from thenq.system.desktop import display
@@ -28,7 +28,7 @@ _DAY_MILLISECONDS = 86_400_000
 def prepare_process() -> None:
     # The DMA-BUF renderer costs 65 MB, and draws a blank window on NVIDIA's driver.
     os.environ.setdefault("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
-    gtk.start()
+    native.start()
     from gi.repository import Gtk
 
     # GTK's own caret stops blinking after ten seconds. WebKit's never does, which costs 1% of a core.
