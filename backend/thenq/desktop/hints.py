@@ -9,7 +9,7 @@ from thenq.services.attention.alerts import Notices
 from thenq.services.jobs import survived
 from thenq.services.setup.diagnostics import desktop_checks
 from thenq.services.setup.setup_views import Check
-from thenq.system.desktop import features as desktop_services
+from thenq.system.desktop import features
 
 # Begins what stands in the place of a tab for a hint's notification.
 TOPIC = "hint:"
@@ -31,7 +31,7 @@ class Hints:
 
     def about_hotkey(self) -> None:
         """Other faults of a hotkey can be mended in thenq, so the window shows them until they are."""
-        if self._app.settings.hotkey and not desktop_services.grants_hotkeys():
+        if self._app.settings.hotkey and not features.grants_hotkeys():
             self._begin("hotkey", lambda: desktop_checks.hotkey(self._app, self._app.text), 0)
 
     def _begin(self, name: str, look: Callable[[], Check], delay: float) -> None:
@@ -45,7 +45,7 @@ class Hints:
             if app.stopping.wait(delay) or (check := look()).status == "ok":
                 return
             print(check.detail, file=sys.stderr, flush=True)
-            if app.settings.notify and not app.settings.mute and desktop_services.notices() == "ready":
+            if app.settings.notify and not app.settings.mute and features.notices() == "ready":
                 self._notices.show(TOPIC + name, app.text(f"hint.{name}"), check.detail)
                 app.choices.remember(TOPIC + name, "given")
             else:

@@ -7,7 +7,7 @@ import logging
 import sys
 import threading
 from collections.abc import Callable, Coroutine
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from thenq.desktop import icon
@@ -56,7 +56,8 @@ class DesktopNotices:
 
         notifier = self._notifier
         buttons = [Button(offer.label, on_pressed=lambda: self._perform(offer.action))] if offer else []
-        identifier = await notifier.send(title, body, buttons=buttons, on_clicked=lambda: self._on_click(tab))
+        on_clicked = partial(self._perform, partial(self._on_click, tab))
+        identifier = await notifier.send(title, body, buttons=buttons, on_clicked=on_clicked)
         if identifier in await notifier.get_current_notifications():
             self._shown[tab] = identifier
         elif not self._shown:

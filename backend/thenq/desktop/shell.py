@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
@@ -12,7 +12,7 @@ from thenq.desktop import hints, native
 from thenq.desktop.hotkey import Hotkey
 from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray, menu
-from thenq.desktop.window.windows import DesktopWindows, NoWindows
+from thenq.desktop.window.windows import NO_DISPLAY, DesktopWindows
 from thenq.services.app import App
 from thenq.services.attention import stall_action
 from thenq.services.attention.alerts import Alerts
@@ -20,41 +20,33 @@ from thenq.services.jobs import survived
 from thenq.services.setup import update_notice
 from thenq.system.desktop import display
 
-_NO_DISPLAY = (
-    "thenq was started without a display, so it has no window or tray icon. "
-    "`thenq url` prints an address for a browser."
-)
-_IN_BROWSER = "thenq opens in your browser."
 # However many changes come, the tray is described at most this often.
-_PAUSE_SECONDS = 0.5
+_UPDATE_SECONDS = 0.5
 _FAILURE_SECONDS = 20.0
 
 
 def run(app: App, url: str, *, show: bool) -> None:
     """Hold the main thread until the app is told to stop."""
-    if not display.can_show_page():
-        app.window = NoWindows(f"{_NO_DISPLAY} For the window, run `thenq quit`, then `thenq` from your desktop.")
-        _say(_NO_DISPLAY)
-        app.stopping.wait()
-        return
     _Shell(app, url).run(show=show)
 
 
 class _Shell:
     def __init__(self, app: App, url: str) -> None:
         self._app = app
-        self._windows = DesktopWindows(url, app.settings, partial(self._say_once, _IN_BROWSER))
+        # The cache makes it say each line once.
+        self._windows = DesktopWindows(url, app.settings, say=cache(_say))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
-        self._notices = DesktopNotices(
-            lambda tab: self._perform(partial(self._open_notice, SessionId(tab))), self._perform
-        )
+        self._notices = DesktopNotices(self._open_notice, self._perform)
         self._hints = hints.Hints(app, self._notices)
-        self._said: set[str] = set()
 
     def run(self, *, show: bool) -> None:
         self._app.window = self._windows
+        if not display.can_show_page():
+            _say(NO_DISPLAY)
+            self._app.stopping.wait()
+            return
         try:
-            has_webview = self._has_webview()
+            has_webview = self._windows.can_run()
             tray = self._make_tray(quietly=not has_webview)
             Alerts(self._app, self._notices, partial(stall_action.go_on, self._app)).start()
             update_notice.start(self._app, self._notices)
@@ -70,29 +62,19 @@ class _Shell:
             self._notices.close()
             self._windows.close()
 
-    def _open_notice(self, tab: SessionId) -> None:
+    def _open_notice(self, tab: str) -> None:
         if tab == update_notice.TOPIC:
             update_notice.offer(self._app)
-        elif tab.startswith(hints.TOPIC):
-            self._windows.show()
         else:
-            self._windows.show(tab)
-
-    def _has_webview(self) -> bool:
-        try:
-            display.require_webview()
-        except ThenqError as problem:
-            self._say_once(_IN_BROWSER, problem)
-            return False
-        return True
+            self._windows.show(None if tab.startswith(hints.TOPIC) else SessionId(tab))
 
     def _make_tray(self, *, quietly: bool) -> Tray | None:
         """The advice for a missing window brings the tray too, so it is not given twice."""
         try:
-            return Tray(menu.describe(self._app, self._windows), self._perform)
+            return Tray(menu.Describer(self._app, self._windows).view(), self._perform)
         except ThenqError as problem:
             if not quietly:
-                self._say_once("thenq has no tray icon.", problem)
+                _say(f"thenq has no tray icon. {problem}")
             return None
 
     def _follow(self, tray: Tray, has_webview: bool) -> None:
@@ -106,10 +88,10 @@ class _Shell:
                     keys = app.settings.hotkey
                     native.call_soon(partial(self._hotkey.bind, keys))
                     self._hints.about_hotkey()
-                tray.update(menu.describe(app, self._windows))
+                tray.update(menu.Describer(app, self._windows).view())
                 if has_webview:
                     self._windows.follow(app.settings)
-            app.stopping.wait(_PAUSE_SECONDS)
+            app.stopping.wait(_UPDATE_SECONDS)
             changed.wait()
 
     def _perform(self, action: Callable[[], object]) -> None:
@@ -126,11 +108,6 @@ class _Shell:
                 self._windows.show()
             self._app.stopping.wait(_FAILURE_SECONDS)
             self._app.report_fault("tray action", None)
-
-    def _say_once(self, effect: str, problem: ThenqError) -> None:
-        if str(problem) not in self._said:
-            self._said.add(str(problem))
-            _say(f"{effect} {problem}")
 
 
 def _say(line: str) -> None:

@@ -2,6 +2,7 @@
 
 import shlex
 import signal
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,8 @@ from harness.desktop import Desktop
 from harness.puppet import call
 from harness.waiting import wait_for
 from harness.world import THENQ
+from thenq.desktop.window import process
+from thenq.desktop.window.messages import Setup
 
 OPEN, QUIT = 0, -1
 
@@ -26,9 +29,9 @@ def add_note(desktop, text):
     wait_for(lambda: text in texts(desktop.world), lambda: f"{text!r} in {texts(desktop.world)}")
 
 
-def is_alive(process):
+def is_alive(child):
     try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return child.is_running() and child.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
 
@@ -135,3 +138,18 @@ def test_the_tray_stops_in_good_order(world, bus, stop):
         app.send_signal(stop)
     assert app.wait(30) == 0
     assert not (world.data / "run/app.sock").exists()
+
+
+def test_the_process_of_a_window_ends_only_once_it_is_hidden(world, monkeypatch):
+    desktop = Desktop(world, tray=False)
+    world.serve()
+    for name, value in world.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(process, "_WARM_SECONDS", 0.01)
+    with closing(process.WindowProcess(Setup("main", world.url, False, "auto"))) as window:
+        window.request("show")
+        desktop.wait_painted(shown := desktop.wait_focused())
+        add_note(desktop, "Still here")
+        child = psutil.Process(int(desktop.run("xdotool", "getwindowpid", shown)))
+        window.hide()
+        wait_ended([child])

@@ -1,7 +1,8 @@
 """A global hotkey on macOS, through Carbon, which needs no permission. Not yet run on a Mac."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import byref, c_int32, c_uint32, c_uint64, c_ulong, c_void_p
 
 from thenq.core.errors import ThenqError
@@ -13,8 +14,8 @@ _HOTKEY_PRESSED = (c_uint32 * 2)(int.from_bytes(b"keyb"), 5)
 _Handler = ctypes.CFUNCTYPE(c_int32, c_void_p, c_void_p, c_void_p)
 
 
-def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callable[[], None]:
-    """Returns the way to let go."""
+@contextmanager
+def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Iterator[None]:
     if key not in _KEYS:
         raise ThenqError("Use a letter, a digit or space.")
     carbon = ctypes.CDLL("/System/Library/Frameworks/Carbon.framework/Carbon")
@@ -28,12 +29,8 @@ def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callabl
         on_press()
         return 0
 
-    handlers = [_Handler(pressed)]
-    carbon.InstallEventHandler(target, handlers[0], c_ulong(1), _HOTKEY_PRESSED, None, byref(installed))
-
-    def release() -> None:
-        carbon.UnregisterEventHotKey(hotkey)
-        carbon.RemoveEventHandler(installed)
-        handlers.clear()
-
-    return release
+    handler = _Handler(pressed)
+    carbon.InstallEventHandler(target, handler, c_ulong(1), _HOTKEY_PRESSED, None, byref(installed))
+    yield
+    carbon.UnregisterEventHotKey(hotkey)
+    carbon.RemoveEventHandler(installed)

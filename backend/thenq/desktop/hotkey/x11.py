@@ -1,12 +1,13 @@
 """A global hotkey on X11."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from thenq.core.errors import ThenqError
 
 
-def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callable[[], None]:
-    """On the main thread. Returns the way to let go."""
+@contextmanager
+def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Iterator[None]:
     from gi.repository import GLib
     from Xlib import XK, X, error
     from Xlib.display import Display
@@ -42,9 +43,6 @@ def grab(modifiers: set[str], key: str, on_press: Callable[[], None]) -> Callabl
         return True
 
     watch = GLib.io_add_watch(server.fileno(), GLib.PRIORITY_HIGH, GLib.IO_IN, read)
-
-    def release() -> None:
-        GLib.source_remove(watch)
-        server.close()
-
-    return release
+    yield
+    GLib.source_remove(watch)
+    server.close()

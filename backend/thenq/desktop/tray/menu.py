@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from thenq.core.attention import needs
 from thenq.core.delivery.decision import waits_for
-from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
@@ -23,6 +24,7 @@ MAX_SESSIONS = 12
 MAX_NOTES = 8
 _LABEL_CHARS = 48
 _NEEDS_USER = ("asking", "waiting")
+_delete = partial(queue.close, deleted=True)
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,9 @@ def rows(menu: Menu) -> list[Item | None]:
     return [row for group in menu if group for row in (None, *group)][1:]
 
 
-def describe(app: App, windows: Windows) -> TrayView:
-    return _Describer(app, windows).view()
+class Describer:
+    """Reads the app once, for one view."""
 
-
-class _Describer:
     def __init__(self, app: App, windows: Windows) -> None:
         self._app = app
         self._windows = windows
@@ -99,6 +99,7 @@ class _Describer:
         windows, text, muted = self._windows, self._text, self._app.settings.mute
         if paused := self._app.choices.is_paused():
             tooltip.append(text("tray.paused"))
+        mute = Item(text("tray.unmute" if muted else "tray.mute"), settings_page.change, (self._app, "mute", not muted))
         menu = [
             [Item(text("tray.open"), windows.show), Item(text("tray.quick"), windows.quick), self._send_next()],
             self._needs_you(),
@@ -106,9 +107,7 @@ class _Describer:
             self._update(),
             [
                 Item(text("tray.resume" if paused else "tray.pause"), self._app.choices.set_paused, (not paused,)),
-                Item(
-                    text("tray.unmute" if muted else "tray.mute"), settings_page.change, (self._app, "mute", not muted)
-                ),
+                mute,
                 Item(text("tray.settings"), windows.show, (None, "settings")),
                 Item(text("tray.quit"), self._app.stopping.set),
             ],
@@ -197,10 +196,6 @@ class _Describer:
 
     def _text(self, key: str, **values: object) -> str:
         return catalog.fill(self._catalog[key], values)
-
-
-def _delete(app: App, note_id: NoteId) -> None:
-    queue.close(app, note_id, deleted=True)
 
 
 def _short(text: str) -> str:

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final, cast
+from typing import Any, Final, cast
 
 import AppKit
 from PyObjCTools import AppHelper
+from webview.platforms.cocoa import BrowserView
 
 from thenq.desktop.window import placement
 from thenq.desktop.window.placement import Box
 
-if TYPE_CHECKING:
-    from webview import Window
-
-WEBVIEW_BACKEND: Final = "cocoa"
+BACKEND: Final = "cocoa"
 
 
 def prepare_process() -> None:
     """pywebview crashes when a window moves while it has no screen, as a new one can on macOS 26."""
-    from webview.platforms.cocoa import BrowserView
 
     class UnmovedWindowDelegate(BrowserView.WindowDelegate):
         def windowDidMove_(self, notification: object) -> None:
@@ -34,18 +31,8 @@ def desktop_is_dark() -> bool:
 class Frame:
     """WKWebView reloads a crashed page and hands dropped files to it, so `on_crash` and `on_drop` are not needed."""
 
-    def __init__(
-        self,
-        window: "Window",
-        place_file: Path | None,
-        *,
-        on_crash: Callable[[], None],
-        on_focus: Callable[[], None],
-        on_drop: Callable[[list[str]], None],
-    ) -> None:
-        from webview.platforms.cocoa import BrowserView
-
-        self._frame = cast(Any, window.native)
+    def __init__(self, window: Any, place_file: Path | None, *, on_focus: Callable[[], None], **_: object) -> None:
+        self._frame = window.native
         self._view: Any = BrowserView.instances[window.uid].webview
         self._app = AppKit.NSApplication.sharedApplication()
         self._has_dock_icon = place_file is not None

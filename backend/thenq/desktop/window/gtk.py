@@ -1,22 +1,20 @@
-"""A window on Linux. `gi` is imported late, because it may have to be borrowed first."""
+"""A window on Linux."""
 
 import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final, cast
+from typing import Any, Final
 from urllib.parse import unquote, urlsplit
 
-from thenq.desktop import native
+from gi.repository import Gdk, Gio, GLib, Gtk
+
 from thenq.desktop.window import placement
 from thenq.desktop.window.placement import Box
 from thenq.system.desktop import display
 
-if TYPE_CHECKING:
-    from webview import Window
-
 # Named, because pywebview would pick Qt under KDE.
-WEBVIEW_BACKEND: Final = "gtk"
+BACKEND: Final = "gtk"
 _PORTAL = ("org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings")
 _COLOR_SCHEME = ("org.freedesktop.appearance", "color-scheme")
 _PREFER_DARK = "gtk-application-prefer-dark-theme"
@@ -28,9 +26,6 @@ _DAY_MILLISECONDS = 86_400_000
 def prepare_process() -> None:
     # The DMA-BUF renderer costs 65 MB, and draws a blank window on NVIDIA's driver.
     os.environ.setdefault("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
-    native.start()
-    from gi.repository import Gtk
-
     # GTK's own caret stops blinking after ten seconds. WebKit's never does, which costs 1% of a core.
     # With `gtk-cursor-blink` off it would draw at every frame, so the blink is made longer than anyone waits.
     Gtk.Settings.get_default().set_property("gtk-cursor-blink-time", _DAY_MILLISECONDS)
@@ -38,8 +33,6 @@ def prepare_process() -> None:
 
 
 def desktop_is_dark() -> bool:
-    from gi.repository import Gtk
-
     settings = Gtk.Settings.get_default()
     return bool(settings.get_property(_PREFER_DARK) or "-dark" in settings.props.gtk_theme_name.lower())
 
@@ -49,17 +42,16 @@ class Frame:
 
     def __init__(
         self,
-        window: "Window",
+        window: Any,
         place_file: Path | None,
         *,
         on_crash: Callable[[], None],
         on_focus: Callable[[], None],
         on_drop: Callable[[list[str]], None],
     ) -> None:
-        from gi.repository import Gdk
         from webview.platforms.gtk import BrowserView
 
-        self._frame = cast(Any, window.native)
+        self._frame = window.native
         self._view: Any = BrowserView.instances[window.uid].webview
         self._place_file = place_file
         self._place = (place_file and placement.load(place_file)) or self._box()
@@ -83,8 +75,6 @@ class Frame:
         return bool(self._frame.get_visible())
 
     def is_on_screen(self) -> bool:
-        from gi.repository import Gdk
-
         return self.is_shown() and not self._frame.get_window().get_state() & Gdk.WindowState.ICONIFIED
 
     def has_focus(self) -> bool:
@@ -124,15 +114,10 @@ class Frame:
         self._frame.move(box.x, box.y)
 
     def _save_place_soon(self, *_: object) -> None:
-        from gi.repository import GLib
-
-        def save() -> None:
-            self._saving = 0
-            self._save_place()
-
-        self._saving = self._saving or GLib.timeout_add(_SETTLE_MILLISECONDS, save)
+        self._saving = self._saving or GLib.timeout_add(_SETTLE_MILLISECONDS, self._save_place)
 
     def _save_place(self) -> None:
+        self._saving = 0
         if self.is_on_screen() and not self._frame.is_maximized() and self._box() != self._place:
             self._place = self._box()
             if self._place_file is not None:
@@ -159,8 +144,6 @@ def _work_area(monitor: Any) -> Box:
 
 def _take_dropped_files(view: Any, on_drop: Callable[[list[str]], None]) -> None:
     """WebKitGTK keeps them from the page. It asks for their addresses while they hover, and we overhear the answer."""
-    from gi.repository import Gtk
-
     hovering: dict[object, list[str]] = {}
 
     def overhear(_view: Any, drag: object, _x: int, _y: int, data: Any, *_: object) -> None:
@@ -182,8 +165,6 @@ def _take_dropped_files(view: Any, on_drop: Callable[[list[str]], None]) -> None
 
 def _follow_color_scheme() -> None:
     """WebKitGTK follows the GTK theme by itself, but GTK 3 does not know the portal's dark style."""
-    from gi.repository import Gio, GLib, Gtk
-
     settings = Gtk.Settings.get_default()
     without_preference = settings.get_property(_PREFER_DARK)
 
@@ -191,18 +172,14 @@ def _follow_color_scheme() -> None:
         settings.set_property(_PREFER_DARK, {1: True, 2: False}.get(scheme, without_preference))
 
     def changed(*signal: Any) -> None:
-        *key, value = signal[-1].unpack()
+        *key, value = signal[-2].unpack()
         if tuple(key) == _COLOR_SCHEME:
             apply(value)
 
     name, path, interface = _PORTAL
     with suppress(GLib.Error):
         bus = Gio.bus_get_sync(Gio.BusType.SESSION)
-        # The subscription lasts only as long as the connection is held.
-        _connections.append(bus)
-        bus.signal_subscribe(name, interface, "SettingChanged", path, None, 0, changed)
+        # The subscription lasts only as long as the connection is held, so it holds the connection itself.
+        bus.signal_subscribe(name, interface, "SettingChanged", path, None, 0, changed, bus)
         key = GLib.Variant("(ss)", _COLOR_SCHEME)
         apply(bus.call_sync(*_PORTAL, "Read", key, None, 0, _PORTAL_MILLISECONDS).unpack()[0])
-
-
-_connections: list[object] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, TypeVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from thenq.core.windows import WindowName
 Action = Literal["show", "toggle", "hide", "prepare"]
 # What the page finds in `window.thenqInbox`.
 PageMessage = dict[str, Any]
+Message = TypeVar("Message")
 
 
 class Setup(msgspec.Struct, frozen=True):
@@ -18,8 +19,8 @@ class Setup(msgspec.Struct, frozen=True):
 
     name: WindowName
     url: str
-    keep_above: bool = False
-    theme: str = "auto"
+    keep_above: bool
+    theme: str
 
 
 class Request(msgspec.Struct):
@@ -43,9 +44,5 @@ def write(pipe: IO[bytes], message: Request | Report) -> None:
         pipe.write(msgspec.json.encode(message) + b"\n")
 
 
-def requests(pipe: IO[bytes]) -> Iterator[Request]:
-    return (msgspec.json.decode(line, type=Request) for line in pipe)
-
-
-def reports(pipe: IO[bytes]) -> Iterator[Report]:
-    return (msgspec.json.decode(line, type=Report) for line in pipe)
+def read(pipe: IO[bytes], kind: type[Message]) -> Iterator[Message]:
+    return (msgspec.json.decode(line, type=kind) for line in pipe)

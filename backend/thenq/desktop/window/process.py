@@ -1,14 +1,15 @@
 """The app's side of a window's process. A web view holds some 250 MB, so it runs only while it is of use."""
 
+import select
 import subprocess
 import threading
 
 from thenq.core.errors import ThenqError
 from thenq.desktop.window import messages
-from thenq.desktop.window.messages import Action, PageMessage, Request, Setup
+from thenq.desktop.window.messages import Action, PageMessage, Report, Request, Setup
 from thenq.system.process import launch
 
-WARM_SECONDS = 600.0
+_WARM_SECONDS = 600.0
 # Past this, the caller stops waiting. The window still comes.
 _START_SECONDS = 8.0
 _EXIT_SECONDS = 3.0
@@ -17,13 +18,13 @@ _EXIT_SECONDS = 3.0
 class WindowProcess:
     """Starts the process on demand, and ends it once its window has been hidden for a while. Any thread may call it."""
 
-    def __init__(self, setup: Setup, warm_seconds: float = WARM_SECONDS) -> None:
+    def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._warm_seconds = warm_seconds
         self._always_warm = False
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
-        self._cooling: threading.Timer | None = None
+        # Hidden, and not asked for since.
+        self._is_unused = False
         self._closed = False
         self.focused = False
 
@@ -31,7 +32,7 @@ class WindowProcess:
         with self._lock:
             if self._closed:
                 return
-            self._stay_warm()
+            self._is_unused = False
             request = Request(action, self._setup, for_page)
             if self._send(request):
                 return
@@ -49,14 +50,13 @@ class WindowProcess:
             if self._closed or (setup, always_warm) == (self._setup, self._always_warm):
                 return
             self._setup, self._always_warm = setup, always_warm
-            # Its report starts or stops the cooling.
+            # Its report starts or stops the wait for its end.
             if not self._send(Request("prepare", setup)) and always_warm:
                 self._start(Request("prepare", setup))
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._stay_warm()
             self._end()
 
     def _send(self, request: Request) -> bool:
@@ -84,34 +84,21 @@ class WindowProcess:
     def _listen(self, child: subprocess.Popen[bytes], answered: threading.Event) -> None:
         assert child.stdout is not None
         with child.stdout:
-            for report in messages.reports(child.stdout):
+            for report in messages.read(child.stdout, Report):
                 answered.set()
                 with self._lock:
                     if child is self._child:
-                        self._stay_warm()
                         self.focused = report.focused
-                        if not report.visible and not self._always_warm:
-                            self._start_cooling()
+                        self._is_unused = not report.visible and not self._always_warm
+                # The pipe has no buffer, so this waits for the next report.
+                if not select.select([child.stdout], [], [], _WARM_SECONDS)[0]:
+                    with self._lock:
+                        if child is self._child and self._is_unused:
+                            self._end()
         child.wait()
         with self._lock:
             self.focused = self.focused and self._child not in (child, None)
         answered.set()
-
-    def _start_cooling(self) -> None:
-        self._cooling = threading.Timer(self._warm_seconds, self._end_if_cold)
-        self._cooling.daemon = True
-        self._cooling.start()
-
-    def _stay_warm(self) -> None:
-        if self._cooling is not None:
-            self._cooling.cancel()
-            self._cooling = None
-
-    def _end_if_cold(self) -> None:
-        with self._lock:
-            # A request may have come while this timer waited for the lock.
-            if self._cooling is threading.current_thread():
-                self._end()
 
     def _end(self) -> None:
         child, self._child = self._child, None

@@ -14,15 +14,20 @@ from thenq.desktop.window.process import WindowProcess
 from thenq.store.settings.schema import Settings
 from thenq.system.desktop import display, wsl
 
+NO_DISPLAY = (
+    "thenq was started without a display, so it has no window or tray icon. "
+    "`thenq url` prints an address for a browser."
+)
+_IN_BROWSER = "thenq opens in your browser."
 _BROWSER_SECONDS = 3.0
 
 
 class DesktopWindows:
     """Each has a process of its own, so that a warm quick-note box does not keep the main window in memory."""
 
-    def __init__(self, url: str, settings: Settings, on_browser: Callable[[ThenqError], None]) -> None:
+    def __init__(self, url: str, settings: Settings, say: Callable[[str], None]) -> None:
         self._url = url
-        self._on_browser = on_browser
+        self._say = say
         self._processes = {setup.name: WindowProcess(setup) for setup in self._setups(settings)}
 
     def show(self, tab: SessionId | None = None, page: Page | None = None) -> None:
@@ -41,6 +46,15 @@ class DesktopWindows:
     def has_focus(self) -> bool:
         return self._processes["main"].focused
 
+    def can_run(self) -> bool:
+        """If not, it says what to install."""
+        try:
+            display.require_webview()
+        except ThenqError as problem:
+            self._say(f"{_IN_BROWSER} {problem}")
+            return False
+        return True
+
     def follow(self, settings: Settings) -> None:
         for setup in self._setups(settings):
             self._processes[setup.name].configure(setup, always_warm=setup.name == "quick" and bool(settings.hotkey))
@@ -56,6 +70,8 @@ class DesktopWindows:
         ]
 
     def _present(self, name: WindowName, action: Action, for_page: PageMessage | None = None) -> None:
+        if not display.can_show_page():
+            raise ThenqError(f"{NO_DISPLAY} For the window, run `thenq quit`, then `thenq` from your desktop.")
         try:
             display.require_webview()
             self._processes[name].request(action, for_page)
@@ -64,29 +80,7 @@ class DesktopWindows:
             unaimed_quick = name == "quick" and for_page is not None and for_page["tab"] is None
             if not _open_in_browser(self._url + ("#quick" if unaimed_quick else "")):
                 raise ThenqError(f"No window or browser opens; `thenq url` prints an address. {problem}") from problem
-            self._on_browser(problem)
-
-
-class NoWindows:
-    """Where there is no display."""
-
-    def __init__(self, reason: str) -> None:
-        self._reason = reason
-
-    def show(self, tab: SessionId | None = None, page: Page | None = None) -> None:
-        raise ThenqError(self._reason)
-
-    def toggle(self) -> None:
-        self.show()
-
-    def quick(self, tab: SessionId | None = None) -> None:
-        self.show()
-
-    def hide(self, name: WindowName) -> None:
-        pass
-
-    def has_focus(self) -> bool:
-        return False
+            self._say(f"{_IN_BROWSER} {problem}")
 
 
 def _open_in_browser(url: str) -> bool:
