@@ -147,6 +147,7 @@ class Desktop:
         self.run("xdotool", "mousemove", str(x), str(y), "mousedown", "1")
         steps = itertools.chain(range(1, 8), itertools.cycle([8, 9]))
 
+        # One drag, with one release. A window says whether it accepts only in answer to a move of the pointer.
         def accepted():
             step = next(steps) / 8
             self.run("xdotool", "mousemove", str(int(x + (to_x - x) * step)), str(int(y + (to_y - y) * step)))

@@ -1,10 +1,14 @@
 """An agent in a pane of a private tmux server, driven as its user would."""
 
-import contextlib
 import json
 import re
+import time
 
 from harness.waiting import wait_for
+
+# Claude Code ignores keys, or undoes them, for some 150 ms after it draws a dialog. Nothing on its screen shows when
+# that is over, so this is a pause, with a margin for a busy machine.
+DIALOG_SECONDS = 1
 
 
 class Pane:
@@ -36,34 +40,31 @@ class Pane:
         self.keys("Enter")
 
     def answer(self, key):
-        """Press a key in a dialog. For its first moments, a dialog ignores keys."""
+        """Press a key in a dialog."""
 
         def is_open():
             return "esc to cancel" in self.screen().lower()
 
         wait_for(is_open, self.screen)
-        for _ in range(10):
-            self.keys(key)
-            with contextlib.suppress(TimeoutError):
-                return wait_for(lambda: not is_open(), timeout=2)
-        raise TimeoutError(f"The dialog stays open:\n{self.screen()}")
+        time.sleep(DIALOG_SECONDS)
+        self.keys(key)
+        wait_for(lambda: not is_open(), lambda: f"the dialog to close:\n{self.screen()}")
 
     def wait_claude_ready(self):
-        def is_ready():
-            screen = self.screen()
-            if "Yes, I trust this" in screen:
-                self.keys("Enter" if "❯ Yes" in screen else "Down")
-                with contextlib.suppress(TimeoutError):
-                    wait_for(lambda: self.screen() != screen, timeout=1)
-            return "─\n❯\xa0" in screen or screen.rstrip().endswith("\n$")
-
-        wait_for(is_ready, self.screen)
+        ready = r"─\n❯\xa0|\n\$\s*\Z"
+        if "Yes, I trust this" in self.wait_screen(f"Yes, I trust this|{ready}"):
+            time.sleep(DIALOG_SECONDS)
+            self.keys("Down")
+            self.wait_screen("❯ Yes")
+            self.keys("Enter")
+            self.wait_screen(ready)
 
     def screen(self):
         return self.tmux("capture-pane", "-p", "-t", self.id)
 
     def wait_screen(self, pattern):
-        wait_for(lambda: re.search(pattern, self.screen()), lambda: f"{pattern!r} in:\n{self.screen()}")
+        """Returns the screen that matched."""
+        return wait_for(lambda: re.search(pattern, self.screen()), lambda: f"{pattern!r} in:\n{self.screen()}").string
 
     def session(self):
         """Its live session, as the running app sees it."""

@@ -1,8 +1,8 @@
 """Checks for a real agent that takes notes from its stop hook, and has a command that clears."""
 
-import contextlib
 import json
 import re
+import time
 
 from harness import clis
 from harness.waiting import wait_for
@@ -21,12 +21,10 @@ def check_hand_over_outside_tmux(world, agent):
 
     def prompt(text):
         pane.type(text)
-        # An Enter that comes too soon after a paste is dropped.
-        for _ in range(10):
-            pane.keys("Enter")
-            with contextlib.suppress(TimeoutError):
-                return wait_for(lambda: model.received(text), timeout=3)
-        raise TimeoutError(f"The prompt stays in the box:\n{pane.screen()}")
+        # Gemini takes an Enter within some 40 ms of a paste as a new line, and shows no sign of when that is over.
+        time.sleep(0.5)
+        pane.keys("Enter")
+        wait_for(lambda: model.received(text), lambda: f"the prompt to leave the box:\n{pane.screen()}")
 
     def park(text):
         return world.api("/api/notes", {"text": text, "session": pane.session_id})["id"]

@@ -25,6 +25,13 @@ THENQ = [sys.executable, "-m", "thenq"]
 MADE_UP_KEY = "sk-ant-made-up-key-for-the-mock-0123456789"
 
 
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 class World:
     def __init__(self):
         isolation.require()
@@ -172,19 +179,21 @@ class World:
         cwd.mkdir(parents=True, exist_ok=True)
         self._servers.add(server)
         options = ("-d", "-x", str(size[0]), "-y", str(size[1]), "-c", str(cwd), "-P", "-F", "#{pane_id}")
-
-        def opened():
-            try:
-                return self.tmux("new-session", *options, "exec cat" if attached else command, server=server).strip()
-            except subprocess.CalledProcessError as error:
-                # The server may be on its way out, after its last pane or a `kill-server`.
-                assert error.stderr.startswith(("server exited", "lost server")), error.stderr
-
-        pane = Pane(self, server, wait_for(opened, "a new tmux server"), cwd)
+        wait_for(lambda: not self._is_ending(server), "the old tmux server to end")
+        pane_id = self.tmux("new-session", *options, "exec cat" if attached else command, server=server).strip()
+        pane = Pane(self, server, pane_id, cwd)
         if attached:
             pane.terminal = self._attach(pane, size)
             pane.tmux("respawn-pane", "-k", "-t", pane.id, command)
         return pane
+
+    def _is_ending(self, server):
+        """After its last program has ended, or a `kill-server`, it still takes clients for a moment, and drops them."""
+        try:
+            panes = self.tmux("list-panes", "-a", "-F", "#{pane_pid} #{remain-on-exit}", server=server).splitlines()
+        except subprocess.CalledProcessError as error:
+            return not error.stderr.startswith(("no server running", "error connecting"))
+        return not any(remains != "off" or is_alive(int(pid)) for pid, remains in map(str.split, panes))
 
     def _attach(self, pane, size):
         command = ["tmux", "-u", "-L", pane.server, "attach-session", "-t", pane.id]

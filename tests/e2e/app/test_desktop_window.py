@@ -12,7 +12,7 @@ from PIL import Image
 from harness.desktop import Desktop
 from harness.puppet import call
 from harness.waiting import wait_for
-from harness.world import THENQ
+from harness.world import THENQ, is_alive
 from thenq.desktop.window import process
 from thenq.desktop.window.messages import Setup
 
@@ -29,16 +29,9 @@ def add_note(desktop, text):
     wait_for(lambda: text in texts(desktop.world), lambda: f"{text!r} in {texts(desktop.world)}")
 
 
-def is_alive(child):
-    try:
-        return child.is_running() and child.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
 def wait_ended(processes):
     def running():
-        return [each for each in processes if is_alive(each)]
+        return [each for each in processes if is_alive(each.pid)]
 
     wait_for(lambda: not running(), lambda: f"the end of {running()}")
 

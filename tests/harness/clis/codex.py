@@ -1,6 +1,5 @@
 """Codex, as it comes: its turns and hooks run in a background daemon that all its sessions share."""
 
-import contextlib
 import json
 import subprocess
 
@@ -44,12 +43,11 @@ class Driver(Cli):
             wait_for(socket.exists, "Codex's daemon")
 
     def wait_ready(self, pane):
-        def is_ready():
-            screen = pane.screen()
-            if "Trust this folder?" in screen or "Hooks need review" in screen:
-                pane.keys("Enter" if "› 1. Trust" in screen or "› 2. Trust" in screen else "Down")
-                with contextlib.suppress(TimeoutError):
-                    wait_for(lambda: pane.screen() != screen, timeout=1)
-            return "mock-model default" in screen or "context left" in screen
-
-        wait_for(is_ready, pane.screen)
+        ready = "mock-model default|context left"
+        if "Trust this folder?" in pane.wait_screen(f"› 1. (Trust and|Review hooks)|{ready}"):
+            pane.keys("Enter")
+        if "Hooks need review" in pane.wait_screen(f"› 1. Review hooks|{ready}"):
+            pane.keys("Down")
+            pane.wait_screen("› 2. Trust all")
+            pane.keys("Enter")
+        pane.wait_screen(ready)
