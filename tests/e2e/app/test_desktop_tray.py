@@ -124,3 +124,11 @@ def test_an_open_menu_keeps_its_rows_until_it_closes(world):
     menu.find("api (1)")
     menu.find("Resume all")
     assert (world.home / "backend.log").read_text() == ""
+
+
+def test_with_no_session_bus_a_plain_click_opens_the_window(world):
+    desktop = Desktop(world, bus=False)
+    world.serve("start", "--here")
+    icon = desktop.tray_icon()
+    desktop.click(icon["X"] + icon["WIDTH"] // 2, icon["Y"] + icon["HEIGHT"] // 2)
+    desktop.wait_focused()

@@ -18,10 +18,6 @@ from thenq.system.desktop.terminals import Seat
 from thenq.system.process import processes
 
 
-def session_in(**place):
-    return session_with(cwd="/api", **place)
-
-
 def open_terminal(session, command="auto"):
     app = SimpleNamespace(sessions={"s": session}, settings=SimpleNamespace(terminal_command=command))
     terminal.open_terminal(app, "s")
@@ -31,7 +27,7 @@ def test_on_x11(served, monkeypatch):
     desktop = Desktop(served, tray=False, bus=False)
     monkeypatch.setenv("DISPLAY", served.env["DISPLAY"])
     pane = served.stand_in()
-    session = session_in(pane=Pane(pane.tmux("display", "-p", "#{socket_path}").strip(), pane.id))
+    session = session_with(pane=Pane(pane.tmux("display", "-p", "#{socket_path}").strip(), pane.id))
     pane.tmux("rename-session", "it's #{a} $(name)")
     pane.tmux("split-window", "cat", ";", "new-window", "cat")
 
@@ -54,7 +50,7 @@ def test_on_x11(served, monkeypatch):
     served.spawn(["xterm", "-T", "plain", "-e", "sh", "-c", f"sleep 600 & echo $! >{pid_file}; wait"], **QUIET)
     desktop.wait_focused("plain")
     pid = int(wait_for(lambda: pid_file.exists() and pid_file.read_text(), "the process outside tmux"))
-    outside = session_in(process=processes.status(pid).process)
+    outside = session_with(process=processes.status(pid).process)
     assert terminal.is_in_front(outside)
 
     desktop.run("xdotool", "set_desktop_for_window", attached, "1")
@@ -68,7 +64,7 @@ def test_on_x11(served, monkeypatch):
     assert not terminal.is_in_front(session)
 
     with pytest.raises(ThenqError, match="not found"):
-        open_terminal(session_in(process=processes.status(os.getpid()).process))
+        open_terminal(session_with(process=processes.status(os.getpid()).process))
 
 
 @pytest.fixture
