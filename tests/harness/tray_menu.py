@@ -10,7 +10,10 @@ BUS = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus")
 
 
 class TrayMenu:
-    def __init__(self, world):
+    def __init__(self, desktop):
+        # Once the icon shows, the app has joined the bus. GLib logs an error for a call that comes while it joins.
+        desktop.tray_icon()
+        world = desktop.world
         display.load_gi()
         from gi.repository import Gio, GLib
 

@@ -12,8 +12,7 @@ def test_the_menu_acts_on_notes(world):
     world.serve("start", "--here")
     pane = world.stand_in("my_api")
     session = pane.wait_state("idle")["id"]
-    desktop.tray_icon()
-    menu = TrayMenu(world)
+    menu = TrayMenu(desktop)
 
     def add(text, tab=session):
         return world.api("/api/notes", {"text": text, "session": tab})["id"]
@@ -79,9 +78,9 @@ def add_idea(world, text):
 
 
 def test_a_click_that_arrives_after_the_menu_changed_acts_on_the_item_that_was_shown(world):
-    Desktop(world)
+    desktop = Desktop(world)
     world.serve("start", "--here")
-    menu = TrayMenu(world)
+    menu = TrayMenu(desktop)
     first, second, third = (add_idea(world, text) for text in ("first", "second", "third"))
     done = {text: menu.find("Ideabox (3)", text, "Mark done") for text in ("first", "second", "third")}
     pause = menu.find("Pause all")
@@ -109,7 +108,7 @@ def test_a_click_that_arrives_after_the_menu_changed_acts_on_the_item_that_was_s
 def test_an_open_menu_keeps_its_rows_until_it_closes(world):
     desktop = Desktop(world)
     world.serve("start", "--here")
-    menu = TrayMenu(world)
+    menu = TrayMenu(desktop)
     menu.find("Ideabox")
     shown = desktop.open_tray_menu()
 

@@ -72,8 +72,7 @@ def test_a_stalled_queue_goes_on_from_the_notification_and_the_tray(world):
     world.config.write_text("max_auto_advance = 1\nauto_advance = true\n")
     world.serve("start", "--here")
     session = world.stand_in("api").wait_state("idle")["id"]
-    desktop.tray_icon()
-    menu = TrayMenu(world)
+    menu = TrayMenu(desktop)
     notes = [world.api("/api/notes", {"text": text, "session": session})["id"] for text in ("one", "two", "three")]
 
     stalled = notifications.wait("api: the queue has stopped")
