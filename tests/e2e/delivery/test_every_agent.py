@@ -66,7 +66,10 @@ def test_the_scenario(world, agent, hooks):
     assert [row["need"]["group"] for row in world.api("/api/waiting")] == [0]
     cli.refuse(pane)
     # Some agents go on after a refusal, and some stop, which Send overrides.
-    wait_for(lambda: world.api(f"/api/notes/{stopped}/send", {})["status"] == "running", pane.screen)
+    wait_for(lambda: (note := world.note(stopped))["status"] == "running" or note["hold"] == "interrupted", pane.screen)
+    if world.note(stopped)["status"] != "running":
+        world.api(f"/api/notes/{stopped}/send", {})
+    world.wait_note(stopped, status="running")
 
     # Esc and an API error each cut their note short, and hold the next.
     failing = park("note-five [[http 400]]")
