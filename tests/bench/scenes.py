@@ -17,8 +17,8 @@ CROWD, OPEN, CLOSED = 100, 10_000, 100_000
 REST_SECONDS = 0.03
 FILL = """
 import json, sys, time
-from thenq.core.conditions import Conditions
-from thenq.core.note import Note
+from thenq.core.notes.conditions import Conditions
+from thenq.core.notes.note import Note
 from thenq.services.app import App
 
 tabs, open_notes, closed, parked = json.load(sys.stdin)

@@ -17,7 +17,7 @@ SETTLE_SECONDS = 3
 BARE_TRAY = """
 import importlib, os, sys
 from PIL import Image
-from thenq.system import display
+from thenq.system.desktop import display
 
 for name in sys.argv[1:]:
     importlib.import_module(name)

@@ -18,7 +18,7 @@ from thenq.store.settings.schema import Settings
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.store.todo_links import TodoLinks
 from thenq.system import paths
-from thenq.system.threads import Lanes
+from thenq.system.threads import Lanes, Scheduler
 
 if TYPE_CHECKING:
     from thenq.agents.registry import Registry
@@ -61,7 +61,8 @@ class Changes:
         if (postponed := getattr(self._thread, "postponed", None)) is not None:
             postponed.add(tab)
             return
-        for listener in list(self._listeners):
+        # The newest first: those are pages and commands, at which someone waits.
+        for listener in self._listeners[::-1]:
             listener(tab)
 
 
@@ -75,7 +76,7 @@ class App:
         self.log = Log(self.database)
         self.choices = Choices(self.database)
         self.todo_links = TodoLinks(self.choices)
-        self.runtimes, self.lanes = Runtimes(), Lanes()
+        self.runtimes, self.lanes, self.scheduler = Runtimes(), Lanes(), Scheduler()
         # By tmux socket: its file, the server's pid, and its panes as last listed.
         self.listed_panes: dict[str, tuple[Stamp | None, int | None, list[PaneInfo]]] = {}
         self.restore_lock, self.shells_lock = threading.Lock(), threading.Lock()

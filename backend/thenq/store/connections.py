@@ -13,7 +13,7 @@ from thenq.system import files, paths
 
 CURE = "Quit thenq, and run `thenq backup restore`."
 DAMAGED = f"The file is corrupt and was left as it is. {CURE}"
-_IDLE_READERS = 4
+_IDLE_READERS = 8
 
 
 def connect(path: Path, access: Literal["mode=rwc", "mode=rw", "immutable=1"] = "mode=rw") -> sqlite3.Connection:

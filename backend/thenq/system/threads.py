@@ -1,8 +1,10 @@
 """Waiting for a condition, and running jobs side by side so that a tmux server that hangs delays no other."""
 
+import heapq
+import itertools
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 Job = Callable[[], object]
@@ -44,6 +46,38 @@ def matching(candidates: Sequence[T], matches: Callable[[T], object], linger: fl
         except queue.Empty:
             break
     return found
+
+
+class Scheduler:
+    """Runs quick jobs one after the other, on one thread. Jobs catch their own errors."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._due: dict[Hashable, float] = {}
+        self._heap: list[tuple[float, int, Hashable, Job]] = []
+        self._count = itertools.count()
+
+    def run(self, name: Hashable, job: Job, delay: float = 0) -> None:
+        """Of two jobs of one name that have not begun, only the earlier runs."""
+        due = time.monotonic() + delay
+        with self._changed:
+            if due < self._due.get(name, float("inf")):
+                self._due[name] = due
+                heapq.heappush(self._heap, (due, number := next(self._count), name, job))
+                self._changed.notify()
+                if number == 0:
+                    threading.Thread(target=self._serve, name="scheduler", daemon=True).start()
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                while (wait := self._heap[0][0] - time.monotonic() if self._heap else None) is None or wait > 0:
+                    self._changed.wait(wait)
+                due, _, name, job = heapq.heappop(self._heap)
+                if self._due.get(name) != due:
+                    continue
+                del self._due[name]
+            job()
 
 
 class Lanes:

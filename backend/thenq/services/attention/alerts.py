@@ -47,7 +47,10 @@ class Alerts:
         self._alerts, self._sounds = Rate(10, 10), Rate(1, 1)
 
     def start(self) -> None:
-        ChangeListener(self._app, "alerts", self._on_change, asks_tmux=True).start(self._app.choices.by_session(_TOLD))
+        ChangeListener(self._app, "alerts", self._on_change, self._has_work).start(self._app.choices.by_session(_TOLD))
+
+    def _has_work(self, session: Session) -> bool:
+        return session.ended or session.id in self._shown or needs.need_of(session) is not None
 
     def _on_change(self, session: Session) -> float | None:
         app = self._app

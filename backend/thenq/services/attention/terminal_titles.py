@@ -26,7 +26,7 @@ class TerminalTitles:
 
     def start(self) -> None:
         self._places = self._app.choices.by_session(_PLACE)
-        ChangeListener(self._app, _JOB, self._on_change, asks_tmux=True).start(self._places)
+        ChangeListener(self._app, _JOB, self._on_change, self._has_work).start(self._places)
 
     def stop(self) -> None:
         lanes, places = self._app.lanes, self._places.copy().items()
@@ -39,6 +39,9 @@ class TerminalTitles:
         with survived(self._app, _JOB), self._app.runtimes.of(session_id).locked(_JOB):
             if session_id in self._places:
                 self._restore(session_id)
+
+    def _has_work(self, session: Session) -> bool:
+        return self._app.settings.name_terminal_tabs or session.id in self._places
 
     def _on_change(self, session: Session) -> None:
         place = self._place_of(session)

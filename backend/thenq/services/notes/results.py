@@ -35,7 +35,8 @@ def listen(app: App) -> None:
     # Not at the top: commands that list results need no background jobs.
     from thenq.services.jobs import ChangeListener
 
-    ChangeListener(app, "results", partial(_list_files, app)).start(note.tab for note in app.notes.with_files_due())
+    listener = ChangeListener(app, "results", partial(_list_files, app), lambda each: app.notes.with_files_due(each.id))
+    listener.start(note.tab for note in app.notes.with_files_due())
 
 
 def _list_files(app: App, session: Session) -> None:

@@ -18,13 +18,19 @@ def listen(app: App) -> None:
     for session_id, link in app.todo_links.all().items():
         if link.filing or link.schedules:
             todo_sync.try_sync(app, session_id)
-    ChangeListener(app, "todo", partial(_sync_if_changed, app)).start(each.id for each in app.sessions.exited("lost"))
+    listener = ChangeListener(app, "todo", partial(_sync_if_changed, app), partial(_may_have_file, app))
+    listener.start(each.id for each in app.sessions.exited("lost"))
+
+
+def _may_have_file(app: App, session: Session) -> bool:
+    runtime, link = app.runtimes.of(session.id), app.todo_links.of(session.id)
+    cwd, path = runtime.todo_path or (None, "")
+    is_needed = runtime.todo_synced or link.schedules or link.filing
+    return session.report is None and bool(cwd != session.first_cwd or is_needed or files.stamp(path))
 
 
 def _sync_if_changed(app: App, session: Session) -> float | None:
     """Returns the seconds until the next poll, if one is needed."""
-    if session.report is not None:
-        return None
     runtime, link = app.runtimes.of(session.id), app.todo_links.of(session.id)
     # Finding the root runs git, which is too slow for every poll.
     if runtime.todo_path is None or runtime.todo_path[0] != session.first_cwd:
