@@ -47,6 +47,8 @@ _OF_A_CONDITION: set[Hold] = {"scheduled", "after", "check", "no_clear", "cleari
 _BY_FORCE: set[Hold] = {"no_folder", "paused", "question", "background", *_OF_A_CONDITION}
 # These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
 LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
+# Nothing tells thenq when one of these is over, so a note that it holds is tried again on a timer.
+POLLED: set[Hold] = {"no_folder"}
 
 
 def overridden_by(hold: Hold) -> Override | None:

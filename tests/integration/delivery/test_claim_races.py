@@ -1,5 +1,7 @@
 """What happens between a claim and its outcome, in the worst order."""
 
+import threading
+
 import pytest
 from msgspec.structs import replace
 
@@ -133,3 +135,17 @@ def test_a_stop_hook_starts_no_check(app, tmp_path):
     with app.database.transaction():
         assert deliver.deliver_next(app, tab.id, StopReply(lambda: False)) is None
         assert app.runtimes.of(tab.id).check is None
+
+
+def test_a_note_goes_when_a_polled_hold_is_over_though_nothing_is_published(app, note, monkeypatch, tmp_path):
+    typed = threading.Event()
+    monkeypatch.setattr(paste, "type_note", lambda *_: typed.set())
+    app.sessions.save(replace(app.sessions.get(note.tab), cwd=str(tmp_path / "away")))
+    worker = DeliveryWorker(app)
+    worker.start()
+    app.changes.publish(note.tab)
+    wait_for(lambda: app.log.has_hold(note, "no_folder"), "the hold")
+    (tmp_path / "away").mkdir()
+    assert typed.wait(30)
+    app.stopping.set()
+    worker.stop()

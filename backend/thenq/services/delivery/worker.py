@@ -4,10 +4,13 @@ import contextlib
 import threading
 import time
 
+from thenq.core.delivery.decision import Held, decide
 from thenq.core.errors import ThenqError
+from thenq.core.holds import POLLED
 from thenq.core.ids import IDEABOX, SessionId
 from thenq.core.sessions.turns import GRACE_SECONDS
 from thenq.services.app import App
+from thenq.services.delivery import facts
 from thenq.services.delivery.deliver import deliver_next
 from thenq.services.jobs import survived
 from thenq.services.sessions import poll
@@ -70,7 +73,10 @@ class DeliveryWorker:
             session = app.sessions.get(session_id)
             if session.queue.obstacle in ("busy", "unknown_screen") and time.time() - session.since < GRACE_SECONDS:
                 return _TURN_END_SECONDS
-            return RETRY_SECONDS if session.queue.obstacle else 0
+            # A note that nothing holds now may have had a polled hold a moment ago.
+            decision = decide(facts.read(app, session))
+            is_polled = decision.hold in POLLED if isinstance(decision, Held) else decision is not None
+            return RETRY_SECONDS if session.queue.obstacle or is_polled else 0
         with contextlib.suppress(ThenqError):
             if (failed := app.sessions.find(session_id)) is None or failed.ended:
                 app.report_fault(f"delivery to {session_id}", None)

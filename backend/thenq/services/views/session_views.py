@@ -106,6 +106,7 @@ class SessionView(Struct):
     conversation: str | None
     auto: bool
     question: str | None
+    # How many notes Auto has sent since the user last typed.
     auto_used: int
     # The way a note would go. `inbox` arrives as a peer's message; `stop_reply` works only as a turn ends.
     route: RouteName | None
