@@ -1,6 +1,5 @@
 """What thenq and a TODO.md last agreed on. An agent can edit the file, so the file alone proves nothing."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +81,12 @@ class TodoLinks:
 
     def draft_ends(self, root: Path) -> set[str]:
         """The headings of this project's file that are no part of the draft above them."""
-        return set(json.loads(self._choices.recall(_ends(root)) or "[]"))
+        return set(documents.decode_one(self._choices.recall(_ends(root)) or "[]", list[str]))
 
     def save_draft_ends(self, root: Path, headings: set[str]) -> None:
         if headings != self.draft_ends(root):
             # `json` escapes bytes that are not UTF-8.
-            self._choices.remember(_ends(root), json.dumps(sorted(headings)) if headings else None)
+            self._choices.remember(_ends(root), documents.encode(sorted(headings)) if headings else None)
 
 
 def _ends(root: Path) -> str:

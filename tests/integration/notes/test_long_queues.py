@@ -137,5 +137,6 @@ def test_everyday_commands_load_no_agent_and_no_server(world):
         command = [sys.executable, "-X", "importtime", "-m", "thenq", *arguments]
         loaded = subprocess.run(command, env=world.env, capture_output=True, text=True, check=True).stderr.split()
         assert "thenq.store.notes" in loaded
+        assert ("thenq.services.views" in loaded) == (arguments == ["history"])
         assert not {"thenq.agents", "flask", "psutil", "subprocess", "logging", "tomlkit"}.intersection(loaded)
     assert not (world.data / "thenq.db-wal").exists()

@@ -15,7 +15,6 @@ from thenq.core.time_format import in_full
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.notes.conditions import Wanted
-from thenq.services.views import note_views
 
 commands = Group()
 note_argument = click.argument("note_id", metavar="ID")
@@ -137,6 +136,9 @@ def _tell_time(note: Note) -> None:
 
 def _report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
+        # Not at the top: plain output needs no views.
+        from thenq.services.views import note_views
+
         emit(note_views.of(app, note), as_json)
     else:
         click.echo(line)
