@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct, inspect
 
 from thenq.core import holds
+from thenq.core.projects.project_settings import Untrusted
 from thenq.services.projects import project_views
 from thenq.services.setup import setup_views
 from thenq.services.views import log_views, note_views, session_views, state_view
@@ -16,6 +17,7 @@ from thenq.services.workspace import workspace_views
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
 MODULES = (session_views, note_views, log_views, setup_views, state_view, project_views, workspace_views)
+FROM_CORE = (Untrusted,)
 
 
 def name_of(struct: type) -> str:
@@ -63,6 +65,7 @@ def source() -> str:
         for item in vars(module).values()
         if isinstance(item, type) and item.__module__ == module.__name__
     ]
+    classes += FROM_CORE
     overrides = {hold: by for hold in holds.PRECEDENCE if (by := holds.overridden_by(hold))}
     table = f"export const OVERRIDDEN_BY: Partial<Record<string, string>> = {json.dumps(overrides)};\n"
     return "\n".join([HEADER, *(interface(item) for item in classes if issubclass(item, Struct)), table])

@@ -230,11 +230,6 @@ export interface Preset {
   agent: string | null;
 }
 
-export interface Untrusted {
-  lines: Array<string>;
-  digest: string;
-}
-
 export interface Launchpad {
   root: string;
   is_git: boolean;
@@ -385,6 +380,11 @@ export interface Diff {
   in_git: boolean;
   files: Array<FileDiff>;
   cut: boolean;
+}
+
+export interface Untrusted {
+  lines: Array<string>;
+  digest: string;
 }
 
 export const OVERRIDDEN_BY: Partial<Record<string, string>> = {"no_folder": "force", "paused": "force", "parked": "send", "scheduled": "force", "after": "force", "check": "force", "no_clear": "force", "clearing": "force", "busy": "now", "question": "force", "limit": "send", "error": "send", "refused": "send", "missing": "send", "unresumed": "send", "interrupted": "send", "exited": "send", "unread_turn": "send", "background": "force"};

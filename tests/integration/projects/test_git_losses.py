@@ -9,8 +9,8 @@ import pytest
 
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import project_settings
 from thenq.services.projects.worktrees import creation, merges, removal, worktree_list
+from thenq.services.sessions import project_settings
 
 SETTINGS = """[user]\nname = A\nemail = a@example.com\n[protocol "file"]\nallow = always
 [merge]\nautoStash = true\n[rebase]\nautoStash = true\nupdateRefs = true

@@ -14,7 +14,8 @@ from thenq import cli
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.projects.project_settings import ProjectSettings
 from thenq.services.app import App
-from thenq.services.projects import config_check, project_settings
+from thenq.services.projects import config_check
+from thenq.services.sessions import project_settings
 from thenq.store.settings import keys
 from thenq.store.settings import values as settings_typed
 from thenq.store.settings.schema import Settings

@@ -12,8 +12,8 @@ import pytest
 
 from thenq.core.errors import ThenqError
 from thenq.core.projects import worktree_names
-from thenq.services.projects import project_settings
 from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
+from thenq.services.sessions import project_settings
 
 BRANCH = 'Özellik/it\'s-"$(new)"'
 

@@ -60,8 +60,9 @@ def conversations(app: App, directory: str, as_json: bool) -> None:
 @click.argument("directory", metavar="[DIR]", default=".")
 def presets(app: App, directory: str, as_json: bool) -> None:
     """List the presets that hold in a directory. The default has a star."""
-    from thenq.services.projects import known_projects, project_settings
+    from thenq.services.projects import known_projects
     from thenq.services.projects.presets import launch_choices
+    from thenq.services.sessions import project_settings
 
     path = known_projects.existing_directory(directory)
     pad = launch_choices(app, path)

@@ -7,8 +7,9 @@ import click
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
 from thenq.services.app import App
-from thenq.services.projects import known_projects, project_settings
+from thenq.services.projects import known_projects
 from thenq.services.projects.project_views import Project
+from thenq.services.sessions import project_settings
 
 commands = Group()
 

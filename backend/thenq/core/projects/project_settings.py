@@ -29,6 +29,13 @@ class Preset(Struct, frozen=True, kw_only=True, omit_defaults=True):
 Presets = Annotated[dict[str, Preset], Meta(max_length=200)]
 
 
+class Untrusted(Struct):
+    """What a repository's files would have thenq run."""
+
+    lines: list[str]
+    digest: str
+
+
 class ProjectSettings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """None leaves a setting to the sources below."""
 

@@ -11,10 +11,10 @@ from thenq.core.projects.project_settings import Line
 from thenq.server.routes.delivery import Switch
 from thenq.server.site import Routes
 from thenq.services.app import App
-from thenq.services.projects import known_projects, presets, project_settings
+from thenq.services.projects import known_projects, presets
 from thenq.services.projects.launch import new_session, session_restore
 from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
-from thenq.services.sessions import discovery
+from thenq.services.sessions import discovery, project_settings
 from thenq.system import paths
 from thenq.system.files import folders
 

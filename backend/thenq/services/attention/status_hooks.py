@@ -16,8 +16,7 @@ from thenq.core.text import one_line
 from thenq.services.app import App
 from thenq.services.attention import stalls
 from thenq.services.jobs import ChangeListener, survived
-from thenq.services.projects import project_settings
-from thenq.services.sessions import naming
+from thenq.services.sessions import naming, project_settings
 from thenq.store import catalog
 from thenq.system.process import user_command
 

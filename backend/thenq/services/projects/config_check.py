@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from thenq.agents import registry
 from thenq.core.errors import ThenqError
 from thenq.services.app import App
-from thenq.services.projects import known_projects, presets, project_settings
+from thenq.services.projects import known_projects, presets
+from thenq.services.sessions import project_settings
 from thenq.store import project_files
 from thenq.system import paths
 

@@ -11,8 +11,8 @@ from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.sessions.session import Session
 from thenq.core.time_format import iso
 from thenq.services.app import App
-from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Project
+from thenq.services.sessions import project_settings
 from thenq.system import paths
 from thenq.system.files import folders
 

@@ -9,8 +9,9 @@ from thenq.agents.base import Agent
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.projects.project_settings import Preset, ProjectSettings
 from thenq.services.app import App
-from thenq.services.projects import project_settings, project_views
-from thenq.services.projects.project_settings import Resolved
+from thenq.services.projects import project_views
+from thenq.services.sessions import project_settings
+from thenq.services.sessions.project_settings import Resolved
 from thenq.system import git, paths
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.ids import NoteId, SessionId
+from thenq.core.projects.project_settings import Untrusted
 
 
 class Project(Struct):
@@ -25,13 +26,6 @@ class Preset(Struct):
     # With its arguments, as a shell would take it.
     command: str
     agent: str | None
-
-
-class Untrusted(Struct):
-    """What a repository's files would have thenq run."""
-
-    lines: list[str]
-    digest: str
 
 
 class Launchpad(Struct):

@@ -11,15 +11,15 @@ from thenq.core.ids import NoteId, SessionId
 from thenq.core.sessions.session import Session
 from thenq.core.time_format import iso
 from thenq.services.app import App
-from thenq.services.projects import known_projects, presets, project_settings
+from thenq.services.projects import known_projects, presets
 from thenq.services.projects.launch import launcher
 from thenq.services.projects.launch.first_note import FirstNote, failed_tabs
 from thenq.services.projects.launch.launcher import LaunchPlan
-from thenq.services.projects.project_settings import Resolved
 from thenq.services.projects.project_views import Conversation, Started
 from thenq.services.projects.worktrees import creation
 from thenq.services.projects.worktrees.worktree_list import Repository
-from thenq.services.sessions import discovery, restorable, tabs
+from thenq.services.sessions import discovery, project_settings, restorable, tabs
+from thenq.services.sessions.project_settings import Resolved
 from thenq.services.workspace.todo import todo_launch
 from thenq.services.workspace.todo.todo_launch import Resumable
 

@@ -12,10 +12,10 @@ from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.projects import presets, project_settings
+from thenq.services.projects import presets
 from thenq.services.projects.launch import launcher
 from thenq.services.projects.project_views import Restorable, Restored
-from thenq.services.sessions import discovery, exits, naming, resume_check
+from thenq.services.sessions import discovery, exits, naming, project_settings, resume_check
 from thenq.services.sessions.restorable import conversation_of, offered
 from thenq.services.workspace.todo import todo_sync
 from thenq.system import threads

@@ -7,9 +7,9 @@ from pathlib import Path
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.core.projects import worktree_names
 from thenq.services.app import App
-from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Created
 from thenq.services.projects.worktrees.worktree_list import Repository
+from thenq.services.sessions import project_settings
 from thenq.system import files, git, paths
 from thenq.system.git import SLOW_SECONDS, exclude, worktree_include, worktrees
 from thenq.system.git.worktrees import LOCAL, REMOTE

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from thenq.core.errors import NotFoundError, ThenqError
 from thenq.services.app import App
-from thenq.services.projects import project_settings
 from thenq.services.projects.project_views import Merged
 from thenq.services.projects.worktrees import file_lists, worktree_list
 from thenq.services.projects.worktrees.worktree_list import Repository
+from thenq.services.sessions import project_settings
 from thenq.store.catalog import Text, english
 from thenq.system import git
 from thenq.system.git import SLOW_SECONDS, index, overwrites, worktrees

@@ -12,9 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
-from thenq.core.projects.project_settings import ProjectSettings
+from thenq.core.projects.project_settings import ProjectSettings, Untrusted
 from thenq.services.app import App
-from thenq.services.projects.project_views import Untrusted
 from thenq.store import project_files
 from thenq.system import files, git, paths
 from thenq.system.git import worktrees
