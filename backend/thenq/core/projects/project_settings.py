@@ -10,6 +10,7 @@ Line = Annotated[str, Meta(max_length=10_000, pattern=r"\A[^\x00]*\Z")]
 Words = Annotated[tuple[Line, ...], Meta(max_length=200)]
 # CCManager's names, since it is its hooks that are keyed by them.
 HookState = Literal["idle", "busy", "waiting_input"]
+MAX_RETRIES = 20
 
 _NAME = r"(?:[\w .-]|\{project\})"
 _OWN_FOLDER = rf"(?!\.){_NAME}*\{{branch\}}{_NAME}*/?"
@@ -50,6 +51,9 @@ class ProjectSettings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     devcontainer_up: Line | None = None
     devcontainer_exec: Line | None = None
     status_hooks: dict[HookState, Line] | None = None
+    verify: Line | None = None
+    verify_retries: Annotated[int, Meta(ge=0, le=MAX_RETRIES)] | None = None
+    verify_timeout: Annotated[float, Meta(ge=0.1, le=86_400)] | None = None
 
     def under(self, higher: "ProjectSettings") -> "ProjectSettings":
         """Presets add up by name, and status hooks by state."""

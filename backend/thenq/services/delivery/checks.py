@@ -12,14 +12,12 @@ from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId
 from thenq.core.notes.conditions import CheckRun
 from thenq.core.notes.note import WAITING, Note
+from thenq.core.review import output
 from thenq.core.sessions.session import Session
-from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.runtime import SessionRuntime
 from thenq.system.process import user_command
-
-OUTPUT_LINES = 40
 
 
 def start(app: App, session: Session, note: Note) -> None:
@@ -46,7 +44,7 @@ def report_failure(app: App, note_id: NoteId) -> Note:
     note = app.notes.get(note_id)
     if note.check_run is None or note.check_run.state != "failed":
         raise ThenqError(f"The note {note.id} has no check that failed.")
-    text = app.text("check.report", command=note.conditions.check, output=note.check_run.output)
+    text = app.text("check.report", command=note.conditions.check, output=output.as_plain_text(note.check_run.output))
     report_id = hashlib.sha256(f"{note.id}{note.check_run}".encode()).hexdigest()[:10]
     return queue.add(app, text, note.session, note_id=NoteId(report_id))
 
@@ -70,11 +68,8 @@ def _run_command(app: App, session: Session, note: Note) -> CheckRun:
     ran = user_command.capture(
         note.conditions.check or "", session.cwd, seconds, abandon=lambda: _is_obsolete(app, session, note)
     )
-    ending = printable(ran.output).strip("\n").splitlines()[-OUTPUT_LINES:]
-    if ran.code != 0:
-        last = app.text("check.timeout", seconds=f"{seconds:g}") if ran.code is None else f"[exit {ran.code}]"
-        ending.append(last)
-    return CheckRun(session.turn.ended_at, "passed" if ran.code == 0 else "failed", "\n".join(ending))
+    ending = output.ending(ran.output, ran.code, app.text("check.timeout", seconds=f"{seconds:g}"))
+    return CheckRun(session.turn.ended_at, "passed" if ran.code == 0 else "failed", ending)
 
 
 def _is_obsolete(app: App, session: Session, note: Note) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from thenq.core.projects.project_settings import Line, Presets, ProjectSettings
+from thenq.core.projects.project_settings import MAX_RETRIES, Line, Presets, ProjectSettings
 from thenq.core.sessions.agent_description import Description
 from thenq.core.sessions.session import State
 from thenq.core.setup.shortcuts import check as check_shortcuts
@@ -16,6 +16,7 @@ MAX_HISTORY_LINES = 10_000_000
 GROUPS = {
     "queue": "Queue",
     "sending": "Sending",
+    "review": "Review",
     "alerts": "Alerts",
     "window": "Window",
     "sessions": "Sessions",
@@ -30,6 +31,10 @@ SAFE_SIDES: Mapping[str, Mapping[str, object]] = {
     "hold_on_offers": {"hold_on_offers": True},
     "resume_after_limit": {"resume_after_limit": False},
     "resume_text": {"resume_after_limit": False},
+    "verify": {"auto_advance": False},
+    "verify_retries": {"verify_retries": 0},
+    "checkpoints": {"checkpoints": False},
+    "checkpoint_days": {"checkpoint_days": 3650},
     "auto_enter": {"auto_enter": False},
     "use_inbox": {"use_inbox": False},
     "check_updates": {"check_updates": False},
@@ -113,6 +118,29 @@ class Settings(Struct, frozen=True, kw_only=True):
     use_inbox: Annotated[
         bool, about("sending", "Use the agent's inbox", "Reach an idle agent outside tmux with a message from a peer.")
     ] = True
+
+    verify: Annotated[
+        Line,
+        about("review", "Verify command", "It judges each note's work, where the project has none. Exit 0 passes."),
+    ] = ""
+    verify_retries: Annotated[
+        int, about("review", "Retries", "How often a failure's output goes back to the agent.", ge=0, le=MAX_RETRIES)
+    ] = 2
+    verify_timeout: Annotated[
+        float, about("review", "Time to verify", "Seconds after which the command fails.", ge=0.1, le=86_400)
+    ] = 900
+    checkpoints: Annotated[
+        bool, about("review", "Checkpoints", "Record a git checkout around each note, for its diff, undo and commit.")
+    ] = True
+    checkpoint_timeout: Annotated[
+        float, about("review", "Time for a checkpoint", "Seconds after which a note goes without one.", ge=0, le=600)
+    ] = 5
+    checkpoint_max_mb: Annotated[
+        float, about("review", "Largest recorded file", "In MB. A larger one is left out.", ge=0.001, le=1000)
+    ] = 10
+    checkpoint_days: Annotated[
+        float, about("review", "Keep checkpoints", "Days after which they are pruned.", ge=0, le=3650)
+    ] = 30
 
     notify: Annotated[
         bool, about("alerts", "Notifications", "Show one when a session is blocked or its queue has stopped.")
@@ -256,7 +284,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     post_creation: Annotated[Line, about("projects", "After a worktree", "A command to run in each new worktree.")] = ""
     projects: Annotated[
         dict[str, ProjectSettings],
-        about("projects", "Per project", "Presets, worktree and devcontainer settings, keyed by directory."),
+        about("projects", "Per project", "Presets, verify, worktree and devcontainer settings, keyed by directory."),
     ] = field(default_factory=dict)
 
     auto_approve: Annotated[

@@ -117,6 +117,12 @@ def checkout_of(directory: Path | str) -> Checkout | None:
     return Checkout(*map(Path, lines)) if len(lines) == 3 else None
 
 
+def root_above(directory: Path | str) -> Path | None:
+    """The nearest folder that has a `.git`. It starts no program, and so cannot tell whether git would accept it."""
+    real = Path(os.path.realpath(directory))
+    return next((folder for folder in (real, *real.parents) if os.path.lexists(folder / ".git")), None)
+
+
 def branch(directory: Path | str) -> str:
     """The commit's short id when no branch is checked out."""
     return (run(directory, "branch", "--show-current") or run(directory, "rev-parse", "--short", "HEAD")).strip()

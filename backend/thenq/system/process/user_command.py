@@ -13,10 +13,13 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.text import one_line
+from thenq.system.process import processes
 
 _KEPT_BYTES = 8000
 _QUOTED_CHARS = 300
 _LOOK_SECONDS = 0.1
+# Its standard input is a pipe that thenq holds open. If that closes, as when thenq is killed, the whole group is ended.
+_TIED = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-'
 
 
 class Ran(Struct, frozen=True):
@@ -32,12 +35,17 @@ def capture(
     seconds: float,
     variables: Mapping[str, str] | None = None,
     abandon: Callable[[], bool] = bool,
+    *,
+    leaves_nothing: bool = False,
 ) -> Ran:
-    """Through `sh`. After `seconds`, or once `abandon` says so, it is ended with all that it has started."""
+    """Through `sh`. After `seconds`, or once `abandon` says so, it is ended with all that it has started.
+
+    If it `leaves_nothing`, what it has started is also ended when it exits, and when thenq does.
+    """
     try:
         child = subprocess.Popen(
-            ["/bin/sh", "-c", command],
-            stdin=subprocess.DEVNULL,
+            ["/bin/sh", "-c", *([_TIED, "sh"] if leaves_nothing else []), command],
+            stdin=subprocess.PIPE if leaves_nothing else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=cwd,
@@ -50,9 +58,8 @@ def capture(
         try:
             return _followed(child, time.monotonic() + seconds, abandon)
         finally:
-            if child.poll() is None:
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(child.pid, signal.SIGKILL)
+            if (is_running := child.poll() is None) or leaves_nothing:
+                _end_groups([child.pid, *(_descendants(child.pid) if is_running else [])])
 
 
 def run(name: str, command: str, variables: Mapping[str, str], cwd: str, seconds: float) -> None:
@@ -64,6 +71,17 @@ def run(name: str, command: str, variables: Mapping[str, str], cwd: str, seconds
         raise ThenqError(
             f"{name} failed (exit status {ran.code}). {one_line(ran.output[-_QUOTED_CHARS:], 999)}".strip()
         )
+
+
+def _descendants(pid: int) -> list[int]:
+    return [each for child in processes.children(pid) for each in (child, *_descendants(child))]
+
+
+def _end_groups(leaders: list[int]) -> None:
+    """A program such as `timeout` or a browser's driver leaves its parent's group, and leads one of its own."""
+    for pid in leaders:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
 
 
 def _followed(child: subprocess.Popen[bytes], deadline: float, abandon: Callable[[], bool]) -> Ran:

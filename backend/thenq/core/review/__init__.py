@@ -1,0 +1,1 @@
+"""What a note changed, and whether that works."""

@@ -1,0 +1,1 @@
+"""Routes for what a note changed."""
