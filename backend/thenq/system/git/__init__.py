@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,10 @@ _OF_A_REPOSITORY = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FIL
 
 class GitError(ThenqError):
     """git refused, in its own words."""
+
+
+class SlowError(GitError):
+    """git was ended, since it took too long."""
 
 
 class Checkout(Struct, frozen=True):
@@ -45,17 +49,25 @@ def run(
     """`settings`, each `key=value`, override the user's. Output that `is_exact` is decoded as file names are."""
     command = _command(directory, arguments, settings)
     environment = _environment() | {"GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true"} | (env or {})
+    done = call(arguments[0], command, environment, os.fsencode(stdin), timeout, fine)
+    return os.fsdecode(done.stdout) if is_exact else done.stdout.decode(errors="replace")
+
+
+def call(
+    name: str, command: list[str], environment: dict[str, str], stdin: bytes, timeout: float, fine: tuple[int, ...]
+) -> subprocess.CompletedProcess[bytes]:
+    """A whole command line, for git's command of that name."""
     try:
-        done = subprocess.run(command, input=os.fsencode(stdin), capture_output=True, timeout=timeout, env=environment)
+        done = subprocess.run(command, input=stdin, capture_output=True, timeout=timeout, env=environment)
     except subprocess.TimeoutExpired:
-        raise GitError(f"git {arguments[0]} took more than {timeout:g} s.") from None
+        raise SlowError(f"git {name} took more than {timeout:g} s.") from None
     except OSError as error:
         raise GitError(f"git could not be run: {error.strerror}.") from None
     except ValueError:
-        raise GitError(f"git {arguments[0]} was given a name that is not text.") from None
+        raise GitError(f"git {name} was given a name that is not text.") from None
     if done.returncode not in fine:
-        raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
-    return os.fsdecode(done.stdout) if is_exact else done.stdout.decode(errors="replace")
+        raise GitError(f"git {name}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
+    return done
 
 
 def names(directory: Path | str, command: str, *arguments: str, timeout: float = SLOW_SECONDS, **how: Any) -> list[str]:
@@ -77,9 +89,20 @@ def as_input(entries: Iterable[str]) -> str:
     return "".join(f"{entry}\0" for entry in entries)
 
 
+def as_environment(settings: dict[str, str]) -> dict[str, str]:
+    """Unlike `-c`, this takes any key."""
+    env = {"GIT_CONFIG_COUNT": str(len(settings))}
+    for index, (key, value) in enumerate(settings.items()):
+        env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return env
+
+
 def first_bytes(directory: Path, *arguments: str, limit: int, env: dict[str, str], timeout: float = 15) -> bytes:
     """For output of any length: git is ended once it has printed this much."""
-    command, environment = _command(directory, arguments), _environment() | env
+    return call_until(arguments[0], _command(directory, arguments), _environment() | env, limit, timeout)
+
+
+def call_until(name: str, command: list[str], environment: dict[str, str], limit: int, timeout: float) -> bytes:
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
     ) as process:
@@ -92,7 +115,7 @@ def first_bytes(directory: Path, *arguments: str, limit: int, env: dict[str, str
         timer.cancel()
     if status and len(printed) < limit:
         cause = f"took more than {timeout:g} s" if status < 0 else f"failed with status {status}"
-        raise GitError(f"git {arguments[0]} {cause}.")
+        raise GitError(f"git {name} {cause}.")
     return printed
 
 
@@ -126,3 +149,14 @@ def root_above(directory: Path | str) -> Path | None:
 def branch(directory: Path | str) -> str:
     """The commit's short id when no branch is checked out."""
     return (run(directory, "branch", "--show-current") or run(directory, "rev-parse", "--short", "HEAD")).strip()
+
+
+def fit(name: str) -> str:
+    """An exact name as text that JSON can hold."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def above(name: str) -> Iterator[str]:
+    """Its folders, the innermost first."""
+    while name := name.rpartition("/")[0]:
+        yield name

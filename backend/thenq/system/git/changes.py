@@ -45,7 +45,4 @@ def _without_filters(root: Path, more: dict[str, str] | None = None) -> dict[str
         if scope in ("local", "worktree"):
             name = key.rpartition(".")[0]
             settings |= {f"{name}.clean": "", f"{name}.process": "", f"{name}.required": "false"}
-    env = {"GIT_CONFIG_COUNT": str(len(settings))}
-    for index, (key, value) in enumerate(settings.items()):
-        env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    return env
+    return git.as_environment(settings)

@@ -66,7 +66,7 @@ def in_the_way(root: Path, writes: Writes) -> list[str]:
     ignores_case = git.run(root, "config", "--bool", "core.ignoreCase", fine=(0, 1)).strip() == "true"
     spelled = str.casefold if ignores_case else str
     tracked = {spelled(entry.name) for entry in index.entries(root)}
-    folders = writes.submodules | {folder for name in writes.files | writes.submodules for folder in _above(name)}
+    folders = writes.submodules | {folder for name in writes.files | writes.submodules for folder in git.above(name)}
     not_folders = {name for name in folders if (root / name).is_symlink() or not (root / name).is_dir()}
     # What seems to lie behind a link is somewhere else, and stays there.
     beside = {
@@ -75,7 +75,7 @@ def in_the_way(root: Path, writes: Writes) -> list[str]:
         for name in files.names_in(root / each)
         if _SET_ASIDE.fullmatch(name)
     }
-    reached = (name for name in writes.files | not_folders | beside if not_folders.isdisjoint(_above(name)))
+    reached = (name for name in writes.files | not_folders | beside if not_folders.isdisjoint(git.above(name)))
     found = (str(file.relative_to(root)) for name in reached for file in files_at(root / name))
     # A repository's own data counts as one.
     return sorted({"".join(name.partition("/.git/")[:2]) for name in found if spelled(name) not in tracked})
@@ -106,7 +106,7 @@ def _read(writes: Writes, raw: list[str]) -> None:
 
 
 def _moved_folders(old: str, new: str) -> Iterator[tuple[str, str]]:
-    for before, after in zip(_above(old), [*_above(new), ""], strict=False):
+    for before, after in zip(git.above(old), [*git.above(new), ""], strict=False):
         if before != after:
             yield before, after
         if before.rpartition("/")[2] != after.rpartition("/")[2]:
@@ -121,12 +121,6 @@ def _carried(names: set[str], moves: set[tuple[str, str]]) -> set[str]:
     return {
         (new + name.removeprefix(folder)).removeprefix("/")
         for name in names
-        for folder in _above(name)
+        for folder in git.above(name)
         for new in new_names.get(folder, ())
     }
-
-
-def _above(name: str) -> Iterator[str]:
-    """Its folders, the innermost first."""
-    while name := name.rpartition("/")[0]:
-        yield name
