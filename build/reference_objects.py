@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
+from types import ModuleType
 from typing import get_args
 
 from msgspec import Struct
@@ -11,16 +12,21 @@ from msgspec import inspect as types
 from thenq.core import holds
 from thenq.core.attention import needs
 from thenq.core.notes import attempt, note
+from thenq.core.projects.project_settings import Untrusted
+from thenq.core.review import patch
 from thenq.core.sessions import session, stall
 from thenq.services.projects import project_views
+from thenq.services.projects.worktrees import branch_changes
+from thenq.services.review import diffs
 from thenq.services.setup import setup_views
-from thenq.services.views import log_views, note_views, session_views, state_view
+from thenq.services.views import change_views, log_views, note_views, review_views, session_views, state_view
 
 SECTIONS = {
     "The state and the log": (state_view, log_views),
     "Notes": (note_views,),
+    "Review": (change_views, review_views, diffs, patch),
     "Sessions": (session_views,),
-    "Projects and worktrees": (project_views,),
+    "Projects and worktrees": (project_views, branch_changes),
     "Setup": (setup_views,),
 }
 # The lists of values that have a table of their own.
@@ -55,8 +61,12 @@ def objects() -> Iterator[str]:
         yield f"## {title}\n"
         for module in modules:
             for item in vars(module).values():
-                if isinstance(item, type) and issubclass(item, Struct) and item.__module__ == module.__name__:
+                if isinstance(item, type) and issubclass(item, Struct) and _is_of(item, module):
                     yield from _object(item)
+
+
+def _is_of(view: type, module: ModuleType) -> bool:
+    return view.__module__ == module.__name__ or (view, module) == (Untrusted, project_views)
 
 
 def _object(view: type[Struct]) -> Iterator[str]:

@@ -9,6 +9,7 @@ import os
 import re
 import select
 import socket
+import textwrap
 import time
 import tty
 import uuid
@@ -50,7 +51,10 @@ class Puppet:
     # Its terminal
 
     def draw(self, draft="", above=()):
-        self._show([*above, RULE, f"❯\xa0{draft}", RULE], cursor_row=len(above) + 1)
+        """Of a long draft, only the last rows show."""
+        first, *rest = [row for line in draft.split("\n") for row in textwrap.wrap(line, 90) or [""]][-10:]
+        box = [f"❯\xa0{first}", *(f"  {row}" for row in rest)]
+        self._show([*above, RULE, *box, RULE], cursor_row=len(above) + len(box))
 
     def draw_dialog(self, *lines):
         self._show([RULE, *lines], cursor_row=len(lines))

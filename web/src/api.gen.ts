@@ -42,9 +42,9 @@ export interface Request {
 }
 
 export interface Stall {
-  cause: "after_cut_short" | "after_deleted" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "refused_in_box" | "start_failed" | "unconfirmed" | "unresumed";
+  cause: "after_cut_short" | "after_deleted" | "after_failed" | "after_ideabox" | "agent_gone" | "budget" | "check_failed" | "clearing" | "copy_mode" | "dialog" | "draft" | "edit_left" | "error" | "exited" | "failed" | "in_box" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "refused" | "refused_in_box" | "start_failed" | "unconfirmed" | "unresumed";
   reason: string;
-  action: "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
+  action: "accept" | "close" | "open" | "renew" | "resend" | "restart" | "send" | "send_output" | "shelve" | "terminal";
   note: string | null;
   words: string;
   since: string;
@@ -121,6 +121,7 @@ export interface Attempt {
   ended_at: string | null;
   result: string | null;
   text: string | null;
+  retry: boolean;
 }
 
 export interface Note {
@@ -128,7 +129,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | "unresumed" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "checkout_busy" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "failed" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | "unresumed" | "verifying" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;
@@ -161,6 +162,11 @@ export interface Note {
   file_count: number;
   attempts: Array<Attempt>;
   marked_done: boolean;
+  verify: string | null;
+  verdict: "failed" | "passed" | null;
+  verification: Verification | null;
+  change: Change | null;
+  warnings: Array<string>;
   session_label: string | null;
   result_html: string | null;
 }
@@ -368,6 +374,72 @@ export interface FileList {
   cut: boolean;
 }
 
+export interface Diff {
+  in_git: boolean;
+  files: Array<FileDiff>;
+  cut: boolean;
+}
+
+export interface Change {
+  has_diff: boolean;
+  gap: "failed" | "moved" | "too_slow" | null;
+  lines_added: number;
+  lines_removed: number;
+  other_sessions: Array<string>;
+  left_out: Array<string>;
+  undone: boolean;
+  told: boolean;
+  commit: string | null;
+}
+
+export interface VerifyRun {
+  passed: boolean;
+  output: string;
+  ended_at: string;
+  duration: number;
+}
+
+export interface Verification {
+  command: string;
+  state: "failed" | "passed" | "pending" | "retrying" | "running" | "stopped";
+  retries: number;
+  runs: Array<VerifyRun>;
+  accepted: boolean;
+}
+
+export interface Review {
+  note: Note;
+  changes: Changes | null;
+  problem: string | null;
+  commit_message: string;
+}
+
+export interface LeftOutPath {
+  path: string;
+  reason: "ignored" | "large" | "repository" | "unreadable";
+  changed: boolean;
+}
+
+export interface Changes {
+  files: Array<FileDiff>;
+  lines_added: number;
+  lines_removed: number;
+  cut: boolean;
+  left_out: Array<LeftOutPath>;
+}
+
+export interface BranchChanges {
+  path: string;
+  branch: string | null;
+  parent: string;
+  changes: Changes;
+}
+
+export interface Untrusted {
+  lines: Array<string>;
+  digest: string;
+}
+
 export interface FileDiff {
   path: string;
   change: "added" | "deleted" | "modified" | "renamed";
@@ -376,15 +448,4 @@ export interface FileDiff {
   cited: string;
 }
 
-export interface Diff {
-  in_git: boolean;
-  files: Array<FileDiff>;
-  cut: boolean;
-}
-
-export interface Untrusted {
-  lines: Array<string>;
-  digest: string;
-}
-
-export const OVERRIDDEN_BY: Partial<Record<string, string>> = {"no_folder": "force", "paused": "force", "parked": "send", "scheduled": "force", "after": "force", "check": "force", "no_clear": "force", "clearing": "force", "busy": "now", "question": "force", "limit": "send", "error": "send", "refused": "send", "missing": "send", "unresumed": "send", "interrupted": "send", "exited": "send", "unread_turn": "send", "background": "force"};
+export const OVERRIDDEN_BY: Partial<Record<string, string>> = {"no_folder": "force", "paused": "force", "parked": "send", "scheduled": "force", "after": "force", "check": "force", "no_clear": "force", "clearing": "force", "busy": "now", "failed": "send", "question": "force", "limit": "send", "error": "send", "refused": "send", "missing": "send", "unresumed": "send", "interrupted": "send", "exited": "send", "unread_turn": "send", "background": "force"};

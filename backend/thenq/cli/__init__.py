@@ -21,6 +21,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
         "notes.changes": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
         "notes.listing": ("list", "get", "results", "history", "export"),
     },
+    "Review": {"review": ("diff", "undo", "redo", "commit")},
     "Delivery": {"delivery": ("send", "resend", "auto", "pause", "resume", "next", "peek", "send-output", "log")},
     "Workspace": {"workspace": ("todo",)},
     "Projects": {

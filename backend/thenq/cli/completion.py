@@ -79,8 +79,9 @@ def _notes(context: click.Context, typed: str) -> list[CompletionItem]:
     if not paths.database_file().exists():
         return []
     notes, command = App().notes, context.command.name
-    found = [] if command == "restore" else notes.open()
-    found += notes.closed(_RECENT_NOTES) if command in ("restore", "get", "resend", "send-output") else []
+    is_for_closed = command in ("restore", "diff", "undo", "redo", "commit")
+    found = [] if is_for_closed else notes.open()
+    found += notes.closed(_RECENT_NOTES) if is_for_closed or command in ("get", "resend", "send-output") else []
     return [CompletionItem(note.id, help=one_line(note.text, 60)) for note in found if note.id.startswith(typed)]
 
 

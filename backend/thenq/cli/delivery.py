@@ -136,7 +136,7 @@ def _arm(app: App, note_id: NoteId, action: str, as_json: bool, **how: bool) -> 
 def report_outcome(app: App, note: dict[str, Any], as_json: bool) -> None:
     status, code = note["status"], 0
     line = f"{status}: {note['id']}"
-    if status in ("armed", "queued"):
+    if status in ("armed", "queued") or note["hold"]:
         reason = f"held ({note['hold']}): {app.text('hold.' + note['hold_detail'])}" if note["hold"] else "held."
         line, code = f"{reason} The note is {status}.", HELD
     elif status == "unconfirmed":

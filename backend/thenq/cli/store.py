@@ -47,6 +47,14 @@ def open_settings() -> SettingsFile:
     return settings
 
 
+def catch_up(app: App) -> None:
+    """Brings the sessions' states up to date, by the running app or else here."""
+    if not client.refresh():
+        from thenq.services.sessions import discovery
+
+        discovery.catch_up(app)
+
+
 def tab_of(app: App, target: str) -> SessionId:
     """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
     from thenq.services.sessions import naming

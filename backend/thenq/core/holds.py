@@ -9,6 +9,8 @@ Hold = Literal[
     "no_folder",
     "dialog",
     "unconfirmed",
+    "verifying",
+    "checkout_busy",
     "editing",
     "paused",
     "parked",
@@ -18,6 +20,7 @@ Hold = Literal[
     "no_clear",
     "clearing",
     "busy",
+    "failed",
     "question",
     "limit",
     "error",
@@ -42,13 +45,13 @@ PRECEDENCE: tuple[Hold, ...] = get_args(Hold)
 
 # Those that the end of the last turn has left.
 _OF_A_TURN: set[Hold] = {"limit", "error", "refused", "missing", "unresumed", "interrupted", "exited", "unread_turn"}
-_BY_SEND: set[Hold] = {"parked", *_OF_A_TURN}
+_BY_SEND: set[Hold] = {"parked", "failed", *_OF_A_TURN}
 _OF_A_CONDITION: set[Hold] = {"scheduled", "after", "check", "no_clear", "clearing"}
 _BY_FORCE: set[Hold] = {"no_folder", "paused", "question", "background", *_OF_A_CONDITION}
 # These are the same hold from turn to turn, so an override of one outlasts the turn in which it was given.
-LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear"}
+LASTING: set[Hold] = {"paused", "parked", "scheduled", "after", "check", "no_clear", "failed"}
 # Nothing tells thenq when one of these is over, so a note that it holds is tried again on a timer.
-POLLED: set[Hold] = {"no_folder"}
+POLLED: set[Hold] = {"no_folder", "checkout_busy"}
 
 
 def overridden_by(hold: Hold) -> Override | None:

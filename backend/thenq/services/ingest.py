@@ -36,7 +36,7 @@ def hook_call(
     waits: bool = False,
 ) -> Iterable[bytes]:
     """What the hook should print. If it `waits`, that may take until the user has answered a request."""
-    agent = app.agents.named(agent_id)
+    agent, called_at = app.agents.named(agent_id), time.monotonic()
     try:
         call = agent.parse_hook(name, payload, time.time())
     except MALFORMED as error:
@@ -59,8 +59,7 @@ def hook_call(
         session = transitions.record(app, session, events)
     match event:
         case Stopped() if event.turn in (None, session.turn.id) and not session.place.can_be_typed_into:
-            with app.database.transaction():
-                note = deliver.deliver_next(app, session.id, StopReply(caller_left))
+            note = deliver.deliver_next(app, session.id, StopReply(caller_left, called_at))
             return [msgspec.json.encode(agent.stop_reply(note.wire or ""))] if note else []
         case DialogOpened(request=Request(answerable=True) as request):
             return (

@@ -41,11 +41,14 @@ class ChangeListener:
     """Calls `look` for each session that has changed. It may return the seconds after which to call it again.
 
     All listeners share one thread, since waking one for each costs far more than their work. A `look` that runs other
-    programs gives `has_work`, a quick test. It is then called only if that passes, in a lane of its own.
+    programs gives `has_work`, a quick test. It is then called only if that passes, in a lane of its own: one for each
+    tmux server, or for each session if it `is_slow`.
     """
 
-    def __init__(self, app: App, job: str, look: Look, has_work: Callable[[Session], object] | None = None) -> None:
-        self._app, self._job, self._look, self._has_work = app, job, look, has_work
+    def __init__(
+        self, app: App, job: str, look: Look, has_work: Callable[[Session], object] | None = None, is_slow: bool = False
+    ) -> None:
+        self._app, self._job, self._look, self._has_work, self._is_slow = app, job, look, has_work, is_slow
         # A look that is running may be about to make `has_work` pass.
         self._looking: set[SessionId] = set()
 
@@ -70,7 +73,9 @@ class ChangeListener:
                 self._look_at(tab)
             elif (session := app.sessions.find(tab)) and (tab in self._looking or self._has_work(session)):
                 server = session.place.pane.socket if session.place.pane else "plain terminals"
-                app.lanes.run(f"{self._job} of {server}", tab, partial(self._look_in_lane, tab))
+                app.lanes.run(
+                    f"{self._job} of {tab if self._is_slow else server}", tab, partial(self._look_in_lane, tab)
+                )
 
     def _look_in_lane(self, tab: SessionId) -> None:
         # A session that has got another pane may still be looked at in its old lane.

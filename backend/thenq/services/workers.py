@@ -12,7 +12,9 @@ from thenq.services.attention.terminal_titles import TerminalTitles
 from thenq.services.delivery import checks, schedule
 from thenq.services.delivery.worker import DeliveryWorker
 from thenq.services.jobs import repeat, survived
-from thenq.services.notes import exports, queue_command, results
+from thenq.services.notes import exports, queue_command
+from thenq.services.review import listener as review
+from thenq.services.review import pruning
 from thenq.services.sessions import discovery, exits
 from thenq.services.sessions.poller import CHECKOUT_SECONDS, Poller
 from thenq.services.setup.backups.rolling import RollingBackups
@@ -49,13 +51,15 @@ class Workers:
             exits.listen(app)
             doubts.listen(app)
             todo_watch.listen(app)
-            results.listen(app)
+            review.listen(app)
         self._delivery.start()
         exports.listen(app)
         app.changes.publish(None)
         repeat(app, self._poll, self._poller.interval)
         repeat(app, self._poller.read_checkouts, lambda: CHECKOUT_SECONDS)
         repeat(app, self._search, lambda: app.settings.discover_interval)
+        self._prune()
+        repeat(app, self._prune, lambda: pruning.EVERY_SECONDS)
 
     def stop(self) -> None:
         self._delivery.stop()
@@ -70,6 +74,9 @@ class Workers:
         with survived(self._app, "outside writes"):
             for tab in self._app.database.changed_outside():
                 self._app.changes.publish(tab)
+
+    def _prune(self) -> None:
+        self._app.lanes.run("pruning", "all", survived(self._app, "pruning")(partial(pruning.prune, self._app)))
 
     def _poll(self) -> list[Ticket]:
         app, tickets = self._app, []

@@ -18,6 +18,7 @@ PASSING = (
     "update:",
     "hotkey:",
     "port",
+    "checkpoints:",
 )
 
 

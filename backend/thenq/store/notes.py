@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from thenq.core.errors import NotFoundError
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes import lifecycle
-from thenq.core.notes.note import Note, Status
+from thenq.core.notes.note import Note, StoredStatus
 from thenq.store import documents
 from thenq.store.database import Database
 
@@ -33,7 +33,7 @@ class Notes:
         """In queue order."""
         return self._of_tab(tab, "closed_at IS NULL ORDER BY tab, position")
 
-    def with_status(self, tab: SessionId, *statuses: Status) -> list[Note]:
+    def with_status(self, tab: SessionId, *statuses: StoredStatus) -> list[Note]:
         marks = ", ".join("?" * len(statuses))
         return self._select(f"tab = ? AND status IN ({marks}) ORDER BY position", tab, *statuses)
 
@@ -100,7 +100,7 @@ class Notes:
     def ids(self) -> set[str]:
         return {note_id for (note_id,) in self._database.query("SELECT id FROM notes")}
 
-    def origins(self) -> dict[str, tuple[str, Status]]:
+    def origins(self) -> dict[str, tuple[str, StoredStatus]]:
         """The id and status of each imported note."""
         rows = self._database.stream("SELECT json_extract(document, '$.origin'), id, status FROM notes")
         return {origin: (note_id, status) for origin, note_id, status in rows if origin}

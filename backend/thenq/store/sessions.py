@@ -31,6 +31,9 @@ class Sessions:
     def live(self) -> list[Session]:
         return self._select("ended = 0")
 
+    def alive_since(self, moment: float) -> list[Session]:
+        return self._select("ended = 0 OR json_extract(document, '$.since') > ?", moment)
+
     def shown(self) -> list[Session]:
         """The sessions that have a tab: the live ones, and the ended ones with something left to see."""
         return sorted(self._select(_SHOWN), key=lambda session: session.appearance.position or session.created_at)

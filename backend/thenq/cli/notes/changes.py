@@ -10,7 +10,7 @@ from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.output import emit, warn
 from thenq.cli.store import open_app, tab_of
 from thenq.core.ids import IDEABOX, NoteId
-from thenq.core.notes.note import Note, Status, session_of
+from thenq.core.notes.note import Note, StoredStatus, session_of
 from thenq.core.time_format import in_full
 from thenq.services.app import App
 from thenq.services.notes import queue
@@ -24,6 +24,7 @@ _CONDITIONS = (
     click.option("--after", metavar="ID", help="Only once that note is done, in any session."),
     click.option("--fresh", is_flag=True, help="Clear the conversation first."),
     click.option("--check", metavar="CMD", help="Only if this command succeeds in the session's directory."),
+    click.option("--verify", metavar="CMD", help="It judges the note's work, in place of the project's command."),
 )
 
 
@@ -93,7 +94,7 @@ def move(note_id: NoteId, target: str | None, position: int | None, as_json: boo
 @commands.command()
 @note_argument
 def done(app: App, note_id: NoteId, as_json: bool) -> None:
-    """Mark a note done, which releases the notes that wait for it."""
+    """Mark a note done, which releases the notes that wait for it, also after a failed verdict."""
     _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
 
 
@@ -119,7 +120,7 @@ def restore(app: App, note_id: NoteId, as_json: bool) -> None:
     _report(app, note, as_json, f"restored: {note.id}")
 
 
-def _tell_if_disarmed(before: Status | None, note: Note) -> None:
+def _tell_if_disarmed(before: StoredStatus | None, note: Note) -> None:
     if before == "armed" != note.status:
         warn(f"your Send is cancelled, and the note is {note.status.replace('_', ' ')}.")
 

@@ -39,6 +39,7 @@ def get(app: App, note_id: NoteId, as_json: bool) -> None:
         yield from _remarks(note)
         yield f"\n{note.text}"
         yield from [f"\nCheck output:\n{note.check_output}"] if note.check_state == "failed" else []
+        yield from _review_lines(note)
         yield from [f"\nResult:\n{note.result}"] if note.result else []
         if len(note.attempts) > 1 or any(each.outcome != "done" for each in note.attempts):
             yield "\nAttempts:"
@@ -72,6 +73,8 @@ def show_results(app: App, target: str | None, with_read: bool, mark_read: bool,
         for note in notes:
             took = span(note.duration or 0)
             yield f"{note.id}  {note.session_label}  {note.status} after {took}  {summary_of(note.text)}"
+            yield from (f"    [{each}]" for each in _review_remarks(note))
+            yield from (f"    ! {each}" for each in note.warnings)
             yield from (f"    {line}" for line in (note.result or "").splitlines())
             yield from (f"    {'deleted' if each.deleted else 'changed'}: {each.path}" for each in note.files)
             yield ""
@@ -103,7 +106,7 @@ def _rows(app: App, notes: list[note_views.NoteView]) -> list[str]:
 
 
 def _attempt(attempt: note_views.AttemptView) -> tuple[str, ...]:
-    outcome = attempt.outcome + (f" ({attempt.cause})" if attempt.cause else "")
+    outcome = attempt.outcome + (f" ({attempt.cause})" if attempt.cause else "") + (", a retry" * attempt.retry)
     return str(attempt.number), clock(attempt.sent_at or ""), outcome, summary_of(attempt.result or "")
 
 
@@ -118,5 +121,23 @@ def _remarks(note: note_views.NoteView) -> list[str]:
         note.after and f"after {note.after}" + (f", which was {broken}" if broken else ""),
         note.fresh and "fresh context",
         note.check and f"check{' ' + note.check_state if note.check_state else ''}: {summary_of(note.check)}",
+        note.verify and not note.verification and f"verify: {summary_of(note.verify)}",
+    ]
+    return [each for each in words if isinstance(each, str)] + _review_remarks(note)
+
+
+def _review_remarks(note: note_views.NoteView) -> list[str]:
+    change, verification = note.change, note.verification
+    words = [
+        change and change.has_diff and f"+{change.lines_added} -{change.lines_removed}",
+        verification and f"verify {verification.state}: {summary_of(verification.command)}",
+        change and change.undone and "undone",
+        change and change.commit and f"committed as {change.commit[:8]}",
     ]
     return [each for each in words if isinstance(each, str)]
+
+
+def _review_lines(note: note_views.NoteView) -> Iterator[str]:
+    yield from (f"\n{each}" for each in note.warnings)
+    if note.verification and note.verification.runs and not (run := note.verification.runs[-1]).passed:
+        yield f"\nVerify output:\n{run.output}"

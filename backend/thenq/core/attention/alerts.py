@@ -39,7 +39,7 @@ def is_wanted(alert: Alert, *, finished_too: bool) -> bool:
 
 
 def _next_note_follows(facts: Facts) -> bool:
-    is_sending = any(note.status == "unconfirmed" for note in facts.notes)
+    is_sending = any(note.status == "unconfirmed" or note.awaits_verdict for note in facts.notes)
     return is_sending or not isinstance(decide(facts), Held | None)
 
 

@@ -16,6 +16,7 @@ _ACTIONS: dict[str, Action] = {
     "after_cut_short": "resend",
     "after_deleted": "send",
     "after_ideabox": "send",
+    "after_failed": "accept",
     "no_clear": "send",
     "clearing": "send",
     "limit": "send",
@@ -38,6 +39,7 @@ _PATIENCE_SECONDS: dict[Cause, float] = {
     "draft": 60,
     "copy_mode": 60,
 }
+_QUOTED_LINES = 4
 
 
 def delay_before_report(stall: Stall) -> float:
@@ -62,6 +64,8 @@ def stall_of(facts: Facts) -> Stall | None:
     decision = decide(facts)
     if not isinstance(decision, Held | None):
         return None
+    if facts.failed is not None and not any(note.awaits_verdict for note in facts.notes):
+        return _of_verdict(facts.failed)
     if session.outcome.pause in SET_UP_FAULTS:
         return _of_fault(facts, cast(Cause, session.outcome.pause), decision)
     found = (_of_held(facts, held, is_next=held == decision) for held in held_notes(facts))
@@ -77,7 +81,14 @@ def _of_ended(facts: Facts) -> Stall | None:
     is_known = session.exit.kind == "quit" and session.seen_at >= session.since
     waiting = [] if is_known else [n for n in facts.notes if n.status in WAITING and not n.conditions.parked]
     cause: Cause = "agent_gone" if facts.has_folder else "no_folder"
-    return next((_about(note, cause, action) for note in left + waiting), None)
+    of_verdict = _of_verdict(facts.failed) if facts.failed else None
+    return next((_about(note, cause, action) for note in left + waiting), of_verdict)
+
+
+def _of_verdict(note: Note) -> Stall:
+    assert note.verification is not None
+    ending = note.verification.runs[-1].output.split("\n")[-_QUOTED_LINES:]
+    return Stall("failed", "accept", note.id, "\n".join([note.summary, f"$ {note.verification.command.text}", *ending]))
 
 
 def _of_fault(facts: Facts, cause: Cause, decision: Held | None) -> Stall:
@@ -99,7 +110,7 @@ def _of_held(facts: Facts, held: Held, *, is_next: bool) -> Stall | None:
     is_wanted = not facts.paused and (note.status == "armed" or facts.auto)
     if cause not in _ACTIONS or (is_next and not is_wanted) or (cause == "dialog" and session.has_had_a_turn):
         return None
-    subject = note.conditions.after if cause == "after_cut_short" else note.id
+    subject = note.conditions.after if cause in ("after_cut_short", "after_failed") else note.id
     action = "send" if cause == "budget" and not facts.budget else _ACTIONS[cause]
     return Stall(cast(Cause, cause), action, subject, note.summary)
 

@@ -12,8 +12,8 @@ from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Status
 from thenq.core.sessions.session import Pause, Session
 
-# A note's status, or that it is open in the ideabox, where it cannot get done.
-Awaited = Status | Literal["ideabox"]
+# A note's status, or that it is open in the ideabox, where it cannot get done, or that its verdict is `failed`.
+Awaited = Status | Literal["ideabox", "failed"]
 
 _PAUSE_HOLDS: dict[Pause, Hold] = {
     "interrupted": "interrupted",
@@ -36,7 +36,10 @@ class Facts(Struct, frozen=True, kw_only=True):
     budget: int
     # The notes that one of these waits for.
     awaited: Mapping[str, Awaited] = {}
+    # The note whose failed verdict holds the queue.
+    failed: Note | None = None
     has_folder: bool = True
+    is_checkout_busy: bool = False
     paused: bool = False
     hold_on_question: bool = True
     use_inbox: bool = True
@@ -80,7 +83,7 @@ def decide(facts: Facts) -> Send | Prepare | Held | None:
 def next_note(facts: Facts) -> Note | None:
     """Armed notes go first. A note being edited or prepared keeps its place, so that auto never changes the order."""
     in_line = [note for note in facts.notes if note.status in WAITING and not waits_for(facts, note)]
-    armed = [note for note in in_line if note.status == "armed"]
+    armed = sorted((note for note in in_line if note.status == "armed"), key=lambda note: note.retry is None)
     if not armed:
         return next(iter(in_line), None)
     shared = _session_holds(facts)
@@ -126,7 +129,7 @@ def check_state(session: Session, note: Note) -> CheckState | None:
 
 def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str | None:
     """The hold, or a more exact word for it."""
-    if hold == "after" and awaited in ("deleted", "cut_short", "ideabox"):
+    if hold == "after" and awaited in ("deleted", "cut_short", "ideabox", "failed"):
         return f"after_{awaited}"
     if hold == "check" and note.conditions.check is None:
         return "check_ahead"
@@ -136,7 +139,9 @@ def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str |
 
 
 def as_awaited(note: Note) -> Awaited:
-    return "ideabox" if note.session is None and note.status not in CLOSED else note.status
+    if note.status == "done" and note.has_open_failure:
+        return "failed"
+    return "ideabox" if note.session is None and note.status not in CLOSED else note.shown_status
 
 
 def route_for(facts: Facts, note: Note | None = None) -> RouteName | None:
@@ -146,12 +151,12 @@ def route_for(facts: Facts, note: Note | None = None) -> RouteName | None:
     if session.place.can_be_typed_into:
         return "tmux" if facts.via is None else None
     # Only typed text runs as a command.
-    if note is not None and note.command:
+    if note is not None and note.goes_as_command:
         return None
     can_continue = session.place.hooked and session.turn.continuations < session.support.max_continuations
     has_inbox = session.place.inbox is not None and facts.use_inbox
     if facts.via == "stop_reply":
-        too_long = has_inbox and note is not None and len(note.text) > SAFE_CHARS
+        too_long = has_inbox and note is not None and len(note.prompt) > SAFE_CHARS
         return "stop_reply" if can_continue and not too_long else None
     if has_inbox:
         return "inbox"
@@ -162,10 +167,10 @@ def _for_next_command(facts: Facts) -> Send | Held | None:
     """The agent asks for it during a turn, so no hold of the session counts. It is too late for a clear or a check."""
 
     def can_be_printed(note: Note) -> bool:
-        wanted = note.conditions
+        wanted = note.conditions_in_force
         waits = wanted.at is not None or facts.awaited.get(wanted.after or "", "done") != "done"
         parked = wanted.parked and note.status == "queued"
-        return note.status in WAITING and not (note.command or waits or parked or wanted.fresh or wanted.check)
+        return note.status in WAITING and not (note.goes_as_command or waits or parked or wanted.fresh or wanted.check)
 
     note = min(filter(can_be_printed, facts.notes), key=lambda note: note.status != "armed", default=None)
     if note is None:
@@ -176,7 +181,7 @@ def _for_next_command(facts: Facts) -> Send | Held | None:
 
 def _must_clear(facts: Facts, note: Note) -> bool:
     forced = _overridden(facts, note) & {"no_clear", "clearing"}
-    return note.conditions.fresh and not facts.session.conversation.blank and not forced
+    return note.conditions_in_force.fresh and not facts.session.conversation.blank and not forced
 
 
 def _overridden(facts: Facts, note: Note) -> set[Hold]:
@@ -187,9 +192,14 @@ def _holds_in_force(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
     holds = (shared | _note_holds(facts, note)) - _overridden(facts, note)
     if note.answers is not None and note.status == "armed":
         # A reply stands for the user's own typing.
-        holds -= {"paused", "question", "background", *_PAUSE_HOLDS.values()}
+        holds -= {"paused", "failed", "question", "background", *_PAUSE_HOLDS.values()}
     if note.resumes == facts.session.outcome.cut_at:
-        holds -= {"limit"}
+        holds -= {"limit", "failed"}
+    if note.retry is not None:
+        holds -= {"verifying", "failed"}
+    if (note.answers or note.resumes) and all(each.status != "verifying" for each in facts.notes):
+        # The retry's turn waits for it.
+        holds -= {"verifying"}
     awaits_stop = facts.via is None and route_for(facts, note) == "stop_reply"
     # Neither a clear nor a check belongs in the middle of a turn, whatever was overridden.
     if awaits_stop or ("busy" in shared and ("check" in holds or _must_clear(facts, note))):
@@ -204,8 +214,11 @@ def _session_holds(facts: Facts) -> set[Hold]:
         "no_folder": not facts.has_folder,
         "dialog": session.turn.status == "waiting",
         "unconfirmed": any(note.status == "unconfirmed" for note in facts.notes),
+        "verifying": any(_keeps_others_waiting(facts, note) for note in facts.notes),
+        "checkout_busy": facts.is_checkout_busy,
         "paused": facts.paused,
         "busy": session.working,
+        "failed": facts.failed is not None,
         "question": session.outcome.question is not None and facts.hold_on_question,
         "background": session.turn.subagents > 0,
         "unknown_screen": session.turn.status == "unknown",
@@ -216,6 +229,12 @@ def _session_holds(facts: Facts) -> set[Hold]:
     if session.queue.obstacle is not None:
         holds.add(session.queue.obstacle)
     return holds
+
+
+def _keeps_others_waiting(facts: Facts, note: Note) -> bool:
+    """The Stop hook asks before the note whose turn is ending has moved on to its verify command."""
+    is_ending = facts.via == "stop_reply" and note.status == "running" and not note.carries_on
+    return note.awaits_verdict or (is_ending and note.verification is not None)
 
 
 def _note_holds(facts: Facts, note: Note) -> set[Hold]:
@@ -230,7 +249,7 @@ def _note_holds(facts: Facts, note: Note) -> set[Hold]:
 
 
 def _condition_holds(facts: Facts, note: Note) -> set[Hold]:
-    session, wanted = facts.session, note.conditions
+    session, wanted = facts.session, note.conditions_in_force
     uncleared = wanted.fresh and not session.conversation.blank
     applies: dict[Hold, bool] = {
         "parked": wanted.parked,

@@ -11,6 +11,8 @@ RouteName = Literal["tmux", "stop_reply", "inbox", "next"]
 Outcome = Literal["done", "cut_short", "unconfirmed", "unknown"]
 # Why it was cut short.
 Cause = Literal["interrupted", "error", "limited", "refused", "exited", "cleared", "missing", "unread"]
+# How long a receipt is waited for before the user hears that there is none.
+RECEIPT_SECONDS = 10
 
 
 class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -19,6 +21,8 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The note's text and session at that time.
     text: str
     session: SessionId | None = None
+    # `text` is the output of a verify command that failed.
+    is_retry: bool = False
     route: RouteName | None = None
     sent_at: float | None = None
     ended_at: float | None = None

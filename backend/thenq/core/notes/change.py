@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.ids import NoteId
 from thenq.core.notes.checkpoint import Checkpoint
 
 # Why a note in a git checkout has no diff. `moved`: its agent went to another checkout.
@@ -34,6 +35,8 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The first few ignored or very large paths that changed.
     left_out: tuple[str, ...] = ()
     undone: bool = False
+    # The note that tells its agent of the undo.
+    notice: NoteId | None = None
     commit: str | None = None
 
     @property

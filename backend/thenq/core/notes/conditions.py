@@ -1,4 +1,4 @@
-"""What a note may wait for, beyond its agent being free."""
+"""What a note may wait for beyond its agent being free, and what its work has to pass."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.ids import NoteId
 
-MAX_CHECK_CHARS = 2000
+MAX_COMMAND_CHARS = 2000
 CheckState = Literal["running", "passed", "failed"]
 
 
@@ -18,6 +18,8 @@ class Conditions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     after: NoteId | None = None
     fresh: bool = False
     check: str | None = None
+    # It takes the place of the project's verify command. Empty: none, for a note that thenq itself has written.
+    verify: str | None = None
 
 
 class CheckRun(Struct, frozen=True):

@@ -17,7 +17,7 @@ def is_left_behind(note: Note, session: Session, event: Event, *, is_receipt: bo
         return False
     is_queued = note.queued_in is not None and note.queued_in == session.turn.id
     if not isinstance(event, Prompted):
-        return session.outcome.pause == "unread" and not is_queued and not note.command
+        return session.outcome.pause == "unread" and not is_queued and not note.goes_as_command
     if not is_receipt and _may_be_own_prompt(note, session, event):
         return False
     if is_queued:
@@ -44,5 +44,5 @@ def _may_be_own_prompt(note: Note, session: Session, prompt: Prompted) -> bool:
     if not prompt.reported:
         return bool(essence(prompt.text)) and may_show(prompt.text, note.wire or "")
     has_no_id = prompt.turn is None and not session.turn.reported
-    is_to_come = note.command or note.queued_in is not None or has_no_id
+    is_to_come = note.goes_as_command or note.queued_in is not None or has_no_id
     return is_to_come and essence(note.wire or "") in essence(prompt.text)

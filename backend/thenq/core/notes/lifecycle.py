@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
 from thenq.core.notes.attempt import Attempt, Cause, Outcome
-from thenq.core.notes.note import CLOSED, Note, Status
+from thenq.core.notes.note import CLOSED, Note, StoredStatus
 
 Move = Literal[
     "send",
@@ -22,23 +22,26 @@ Move = Literal[
     "finish",
     "cut",
     "take_up",
+    "verify",
+    "retry",
+    "judge",
 ]
 
 
 class Rule(NamedTuple):
-    sources: tuple[Status, ...]
+    sources: tuple[StoredStatus, ...]
     # With several, the note's attempts, or its status before the claim, decide which.
-    targets: tuple[Status, ...]
+    targets: tuple[StoredStatus, ...]
 
 
-_RESTING: tuple[Status, ...] = ("queued", "unconfirmed", "cut_short", "done")
+_RESTING: tuple[StoredStatus, ...] = ("queued", "unconfirmed", "cut_short", "done")
 MOVES: dict[Move, Rule] = {
     # The user
     "send": Rule(("queued", "armed"), ("armed",)),
     "resend": Rule(("unconfirmed", "running", "cut_short", "done"), ("armed",)),
     "call_back": Rule(("armed",), _RESTING),
-    "mark_done": Rule(("queued", "armed", "unconfirmed", "running", "cut_short", "deleted"), ("done",)),
-    "delete": Rule(("queued", "armed", "unconfirmed", "running", "cut_short", "done"), ("deleted",)),
+    "mark_done": Rule(("queued", "armed", "unconfirmed", "running", "verifying", "cut_short", "deleted"), ("done",)),
+    "delete": Rule(("queued", "armed", "unconfirmed", "running", "verifying", "cut_short", "done"), ("deleted",)),
     "restore": Rule(("done", "deleted"), _RESTING),
     # Delivery. `take_back` needs proof that nothing was typed; `doubt` is for a note that may have gone unrecorded.
     "claim": Rule(("queued", "armed"), ("unconfirmed",)),
@@ -49,6 +52,10 @@ MOVES: dict[Move, Rule] = {
     "finish": Rule(("running",), ("done",)),
     "cut": Rule(("running",), ("cut_short",)),
     "take_up": Rule(("cut_short",), ("running",)),
+    # Its verify command
+    "verify": Rule(("running",), ("verifying",)),
+    "retry": Rule(("verifying",), ("armed",)),
+    "judge": Rule(("verifying",), ("done",)),
 }
 
 
@@ -56,7 +63,7 @@ class IllegalMoveError(ThenqError):
     """The table has no such move, or the note has moved on."""
 
 
-def moved(note: Note, move: Move, now: float, to: Status | None = None) -> Note:
+def moved(note: Note, move: Move, now: float, to: StoredStatus | None = None) -> Note:
     rule = MOVES[move]
     if note.status not in rule.sources or (move == "receive" and not _has_open_attempt(note)):
         status, action = note.status.replace("_", " "), move.replace("_", " ")
@@ -64,7 +71,9 @@ def moved(note: Note, move: Move, now: float, to: Status | None = None) -> Note:
     after = _with_attempt_updated(note, move, now)
     status = to or (rule.targets[0] if len(rule.targets) == 1 else _resting_status(after))
     assert status in rule.targets
-    after = replace(after, status=status, moves=note.moves + 1)
+    # A retry that never went out is given up with the note, so that a resend does not take it for unsettled.
+    is_given_up = status in CLOSED and has_finished(after)
+    after = replace(after, status=status, moves=note.moves + 1, retry=None if is_given_up else after.retry)
     if status in CLOSED:
         return replace(after, closed_at=now, closed_from=note.status, editing=False, edit_left=False)
     return replace(after, closed_at=None, closed_from=None)
@@ -105,16 +114,17 @@ def _with_attempt_updated(note: Note, move: Move, now: float) -> Note:
             fresh = replace(_next_attempt(note), sent_at=now, route=None, wire=None, attached=(), missing=None)
             fresh = replace(fresh, in_box=False, by_hand=False, entered_at=None, queued_in=None, carries_on=False)
             fresh = replace(fresh, conditions=replace(note.conditions, at=None), cleared=None)
-            return replace(fresh, result=None, offer=None, ended_at=None, unread=False, files=(), file_count=0)
+            fresh = replace(fresh, files=(), file_count=0, files_due=False)
+            return replace(fresh, result=None, offer=None, ended_at=None, unread=False)
         case "take_up":
             return replace(_next_attempt(note), received=True, unread=False)
         case "receive":
             return replace(note, received=True, in_box=False)
-        case "finish":
-            return _with_attempt_closed(note, "done", now)
+        case "finish" | "verify":
+            return replace(_with_attempt_closed(note, "done", now), retry=None)
         case "cut":
             return _with_attempt_closed(note, "cut_short", now)
-        case "resend" if note.status != "unconfirmed":
+        case "resend" | "retry" if note.status != "unconfirmed":
             # While it waits to go again, only a note that was unconfirmed may still get a receipt.
             return replace(note, wire=None, answers=None, resumes=None)
         case "call_back" | "restore":
@@ -122,7 +132,7 @@ def _with_attempt_updated(note: Note, move: Move, now: float) -> Note:
     return note
 
 
-def _resting_status(note: Note) -> Status:
+def _resting_status(note: Note) -> StoredStatus:
     """A note that has gone out never returns to `queued`, where Auto would send it again."""
     if not note.attempts:
         return "queued"
@@ -146,7 +156,8 @@ def _with_attempt_closed(note: Note, outcome: Outcome, now: float | None = None)
     attempt = Attempt(
         number=note.attempts,
         outcome=outcome,
-        text=note.text,
+        text=note.prompt,
+        is_retry=note.retry is not None,
         session=note.session,
         route=note.route,
         sent_at=note.sent_at,

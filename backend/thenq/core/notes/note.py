@@ -7,9 +7,13 @@ from msgspec import Struct
 from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.notes.attempt import Attempt, Cause, RouteName
+from thenq.core.notes.change import Change
 from thenq.core.notes.conditions import CheckRun, Conditions
+from thenq.core.notes.verification import SkippedVerify, Verdict, Verification
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
+# `verifying`: its turn is over, so no event of its session concerns it. Users see it as `running`.
+StoredStatus = Literal[Status, "verifying"]
 
 WAITING: tuple[Status, ...] = ("queued", "armed")
 IN_FLIGHT: tuple[Status, ...] = ("unconfirmed", "running")
@@ -31,7 +35,7 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     created_at: float
     position: float = 0
     # Only `lifecycle` changes it, and counts its moves.
-    status: Status = "queued"
+    status: StoredStatus = "queued"
     moves: int = 0
     starred: bool = False
     project: str | None = None
@@ -89,7 +93,14 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     file_count: int = 0
     files_due: bool = False
     closed_at: float | None = None
-    closed_from: Status | None = None
+    closed_from: StoredStatus | None = None
+
+    # None outside a git checkout.
+    change: Change | None = None
+    verification: Verification | None = None
+    skipped_verify: SkippedVerify | None = None
+    # What goes out in place of `text`, from a failed run of its verify command until the end of the turn that follows.
+    retry: str | None = None
 
     @property
     def tab(self) -> SessionId:
@@ -98,6 +109,47 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     @property
     def summary(self) -> str:
         return summary_of(self.text)
+
+    @property
+    def prompt(self) -> str:
+        return self.retry or self.text
+
+    @property
+    def goes_as_command(self) -> bool:
+        return self.command and self.retry is None
+
+    @property
+    def conditions_in_force(self) -> Conditions:
+        """Its conditions were met before its first attempt, so they do not hold a retry."""
+        return Conditions() if self.retry else self.conditions
+
+    @property
+    def shown_status(self) -> Status:
+        """It stays `running` until its verdict."""
+        return "running" if self.status == "verifying" or (self.status == "armed" and self.retry) else self.status
+
+    @property
+    def began_at(self) -> float | None:
+        """When its own text last went out. Retries do not count."""
+        runs = len(self.verification.runs) if self.verification else 0
+        own = [each.sent_at for each in self.history if not each.is_retry]
+        return own[-1] if runs and own else self.sent_at
+
+    @property
+    def awaits_verdict(self) -> bool:
+        return self.status == "verifying" or (self.retry is not None and self.status in ("armed", *IN_FLIGHT))
+
+    @property
+    def verdict(self) -> Verdict | None:
+        is_done = self.status == "done" or (self.status, self.closed_from) == ("deleted", "done")
+        if not is_done or self.verification is None or not self.verification.runs:
+            return None
+        return "passed" if self.verification.runs[-1].passed else "failed"
+
+    @property
+    def has_open_failure(self) -> bool:
+        """Its verdict is `failed`, and the user has not marked it done."""
+        return self.verdict == "failed" and self.verification is not None and not self.verification.accepted
 
 
 def summary_of(text: str) -> str:

@@ -45,7 +45,7 @@ def has_text_of(note: Note, event: Prompted) -> bool:
 
 def _has_other_words(note: Note, event: Prompted) -> bool:
     """The user may wipe a note whose Enter never came, and send a prompt of their own. A command is expanded."""
-    if note.command or not (event.reported and event.text):
+    if note.goes_as_command or not (event.reported and event.text):
         return False
     return not is_edit_of(event.text, note.wire or "")
 
@@ -55,19 +55,21 @@ def was_just_entered(note: Note, now: float) -> bool:
     return note.entered_at is not None and now - note.entered_at < _ENTERED_SECONDS and not note.in_box
 
 
-def after_session_change(note: Note, before: Session, after: Session, now: float) -> Note:
-    """The note, once its session has gone from `before` to `after`."""
+def after_session_change(
+    note: Note, before: Session, after: Session, now: float, *, awaits_answers: bool = True
+) -> Note:
+    """The note, once its session has gone from `before` to `after`. `awaits_answers`: a question holds the queue."""
     if note.status == "armed" and _has_lapsed(note, after):
         return moved(note, "delete", now)
     if note.status == "armed" and after.ended:
         return moved(note, "call_back", now)
-    if note.status == "unconfirmed" and note.command and note.text == after.support.clear_command:
+    if note.status == "unconfirmed" and note.goes_as_command and note.text == after.support.clear_command:
         # The new conversation is its receipt.
         is_cleared = after.conversation.blank and after.conversation.id != before.conversation.id
-        return moved(moved(note, "receive", now), "finish", now) if is_cleared else note
+        return moved(moved(replace(note, verification=None), "receive", now), "finish", now) if is_cleared else note
     if note.status != "running":
         return note
-    if note.command and note.result is None and not before.turn.is_open and not after.turn.is_open:
+    if note.goes_as_command and note.result is None and not before.turn.is_open and not after.turn.is_open:
         return _finish_command(note, after, now)
     if cause := _why_unfinished(note, before, after):
         return _cut_short(note, cause, now, now)
@@ -79,7 +81,7 @@ def after_session_change(note: Note, before: Session, after: Session, now: float
     if note.queued_in is not None and note.queued_in == after.turn.id:
         # It gets the next turn.
         return note
-    return _after_last_word(note, after, now)
+    return _after_last_word(note, after, now, awaits_answers)
 
 
 def _finish_command(note: Note, session: Session, now: float) -> Note:
@@ -87,7 +89,10 @@ def _finish_command(note: Note, session: Session, now: float) -> Note:
     if session.ended and session.exit.kind == "lost":
         return _cut_short(note, "exited", now, now)
     is_at_it = not session.ended and (session.working or session.turn.status == "waiting")
-    return note if is_at_it else moved(note, "finish", now)
+    if is_at_it:
+        return note
+    # The project's verify command has nothing to say of a /compact.
+    return finished(note if note.conditions.verify else replace(note, verification=None), now)
 
 
 def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None:
@@ -95,26 +100,33 @@ def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None
     if after.ended:
         return "exited"
     has_left = before.conversation.id not in (None, after.conversation.id) and not after.turn.is_open
-    return "cleared" if has_left and not (note.command and note.result is None) else None
+    return "cleared" if has_left and not (note.goes_as_command and note.result is None) else None
 
 
-def _after_last_word(note: Note, session: Session, now: float) -> Note:
+def _after_last_word(note: Note, session: Session, now: float, awaits_answers: bool) -> Note:
     if note.carries_on and note.missing is None:
-        return moved(note, "finish", now)
+        return moved(replace(note, verification=None, change=None), "finish", now)
     note = replace(note, result=session.turn.closing or note.result)
-    if note.result is not None or not note.command:
+    if note.result is not None or not note.goes_as_command:
         note = _as_unread_result(replace(note, offer=session.turn.closing_offer), session.turn.ended_at)
     if note.missing is not None:
         return _cut_short(note, "missing", session.turn.ended_at, now)
-    if note.command and note.result is None:
+    if note.goes_as_command and note.result is None:
         return _finish_command(note, session, now)
-    return note if session.outcome.question is not None or session.turn.subagents else moved(note, "finish", now)
+    # Where the next note would not wait for the answer, the verify command cannot either.
+    asks = session.outcome.question is not None and (awaits_answers or note.verification is None)
+    return note if asks or session.turn.subagents else finished(note, now)
+
+
+def finished(note: Note, now: float) -> Note:
+    """The agent's work on it is over. It is done, unless its verify command has yet to judge that work."""
+    return moved(note, "finish" if note.verification is None else "verify", now)
 
 
 def after_other_turn(note: Note, session: Session, now: float) -> Note:
     """The note, once another turn has begun. It is done only if its own turn was seen to end well."""
     if note.result is not None and note.missing is None and session.outcome.pause != "unread":
-        return moved(note, "finish", now)
+        return finished(note, now)
     return _cut_short(note, "unread", session.turn.ended_at, now)
 
 

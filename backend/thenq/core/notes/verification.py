@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["passed", "failed"]
+# Why a repository's verify command did not apply. `unreadable`: its settings file has an error.
+SkippedVerify = Literal["untrusted", "unreadable"]
 
 
 class VerifyCommand(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -6,16 +6,16 @@ from thenq.core.text import is_image_line, printable
 
 KEPT_LINES = 40
 # With the words around it, this still goes as one typed note.
-_SENT_CHARS = 4000
+_KEPT_CHARS = 4000
 
 
 def ending(output: str, code: int | None, timed_out: str) -> str:
     """After a failure, a last line says how it ended. `code` is None if it had to be stopped."""
-    lines = printable(output).strip("\n").splitlines()[-KEPT_LINES:]
+    lines = printable(output).strip("\n")[-_KEPT_CHARS:].splitlines()[-KEPT_LINES:]
     return "\n".join(lines if code == 0 else [*lines, timed_out if code is None else f"[exit {code}]"])
 
 
 def as_plain_text(output: str) -> str:
     """An agent would attach the file behind an `@word`, or behind an image's path on a line of its own."""
-    lines = re.sub(r"(?<![\w\\])@(?=\S)", r"\\@", output[-_SENT_CHARS:]).split("\n")
+    lines = re.sub(r"(?<![\w\\])@(?=\S)", r"\\@", output).split("\n")
     return "\n".join(f"`{line.strip()}`" if is_image_line(line) else line for line in lines)

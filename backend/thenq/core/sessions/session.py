@@ -217,6 +217,12 @@ class Queue(Part, frozen=True):
     overrides: dict[NoteId, list[Hold]] = field(default_factory=dict, name="waivers")
     doubt: LastingDoubt | None = field(default=None, name="stuck")
     stall: Stall | None = None
+    # The note whose verify command has run last, if that failed and the user has typed nothing since.
+    failed: NoteId | None = None
+    # The thenq process that undoes, commits or finishes in its checkout.
+    reserved_by: Process | None = None
+    # When a verdict, an undo or the like last changed one of its results, or its checkout.
+    reviewed_at: float = 0
 
 
 class Exit(Part, frozen=True):

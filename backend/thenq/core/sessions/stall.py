@@ -15,9 +15,11 @@ HeldCause = Literal[
     "after_cut_short",
     "after_deleted",
     "after_ideabox",
+    "after_failed",
     "check_failed",
     "no_clear",
     "clearing",
+    "failed",
     "limit",
     "error",
     "refused",
@@ -31,7 +33,7 @@ HeldCause = Literal[
 ]
 OwnCause = Literal["agent_gone", "start_failed", "unconfirmed", "in_box", "refused_in_box", "edit_left"]
 Cause = Literal[HeldCause, OwnCause]
-Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open"]
+Action = Literal["renew", "send", "resend", "send_output", "restart", "shelve", "close", "terminal", "open", "accept"]
 # These count as errors, but the fault is not the agent's.
 SET_UP_FAULTS: tuple[Cause, ...] = ("refused", "missing", "unresumed")
 
@@ -47,7 +49,7 @@ class Stall(Struct, frozen=True):
 
     @property
     def quotes_failure(self) -> bool:
-        return self.cause in (*SET_UP_FAULTS, "start_failed")
+        return self.cause in (*SET_UP_FAULTS, "start_failed", "failed")
 
     @property
     def words_key(self) -> str:

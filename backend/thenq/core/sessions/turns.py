@@ -187,8 +187,8 @@ def _prompted(session: Session, event: Prompted) -> Session:
     if event.origin == "machine":
         return session
     # A note gets past a question or a pause only when the user has overridden it.
-    auto_used = 0 if event.origin == "user" else session.queue.auto_used
-    return session.without_question_or_pause().with_queue(auto_used=auto_used)
+    session = session.without_question_or_pause()
+    return session.with_queue(auto_used=0, failed=None) if event.origin == "user" else session
 
 
 def _stopped(session: Session, event: Stopped) -> Session:

@@ -85,7 +85,7 @@ class Describer:
         self._needs = sorted((pair for pair in found if pair[1].kind != "finished"), key=lambda pair: pair[1].rank)
 
     def view(self) -> TrayView:
-        count = sum(note.status in WAITING for tab in self._labels for note in self._notes[tab])
+        count = sum(note.shown_status in WAITING for tab in self._labels for note in self._notes[tab])
         blocked = [
             self._labels[each.id]
             for each, need in self._needs
@@ -182,7 +182,7 @@ class Describer:
             Item(self._text("note.done"), queue.close, arguments),
             Item(self._text("note.delete"), _delete, arguments),
         ]
-        status = "" if note.status == "queued" else self._text(f"status.{note.status}") + ": "
+        status = "" if note.status == "queued" else self._text(f"status.{note.shown_status}") + ": "
         return Item(status + _short(note.summary), submenu=[sending + closing], subject=note.id)
 
     def _show_tab(self, tab: SessionId) -> Item:

@@ -37,6 +37,8 @@ def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
             send.arm(app, note, again=True)
         case "send_output":
             send.arm(app, checks.report_failure(app, note).id)
+        case "accept":
+            queue.close(app, note)
         case "restart":
             if failures := [each.failure for each in session_restore.restore(app, [session_id]) if each.failure]:
                 raise ThenqError(failures[0])

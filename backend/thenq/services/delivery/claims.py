@@ -14,6 +14,8 @@ from thenq.services.app import App
 from thenq.services.delivery import facts
 from thenq.services.delivery.routes.route import Route
 from thenq.services.notes import queue
+from thenq.services.review import hand_overs
+from thenq.services.review.hand_overs import Baseline
 from thenq.services.sessions import transitions
 
 
@@ -24,16 +26,20 @@ class Claim(NamedTuple):
     unclaimed: Note
 
 
-def claim(app: App, known: Facts, send: Send, route: Route) -> Claim | None:
+def claim(app: App, known: Facts, send: Send, route: Route, baseline: Baseline) -> Claim | None:
     """The note is `unconfirmed` on disk before its first byte goes out. None if the facts no longer hold."""
     with app.database.transaction():
         if _retry_if_stale(app, known):
+            return None
+        if not baseline.is_current(known.session):
+            app.database.touch(known.session.id)
             return None
         record_holds(app, known)
         now, session = time.time(), known.session
         unclaimed = _add_clear_note(app, session, send.note) if send.clears_first else send.note
         note = route.prepare(app, session, unclaimed, lifecycle.moved(unclaimed, "claim", now))
         if stored := app.sessions.find(session.id):
+            note = hand_overs.begin(app, session, unclaimed, note, baseline)
             overrides = {each: holds for each, holds in stored.queue.overrides.items() if each != note.id}
             by_auto = unclaimed.status == "queued" and route.name != "next"
             app.sessions.save(stored.with_queue(overrides=overrides, auto_used=stored.queue.auto_used + by_auto))

@@ -1,4 +1,7 @@
-"""The one way by which text reaches an agent: gather facts, decide, claim, hand over, await the receipt."""
+"""The one way by which text reaches an agent: checkpoint, gather facts, decide, claim, hand over, await the receipt."""
+
+import contextlib
+import math
 
 from msgspec.structs import replace
 
@@ -10,24 +13,32 @@ from thenq.services.delivery import checks, claims, facts
 from thenq.services.delivery.routes.inbox import Inbox
 from thenq.services.delivery.routes.route import CallerRoute, Route
 from thenq.services.delivery.routes.tmux import Tmux
+from thenq.services.review import hand_overs
+from thenq.services.review.hand_overs import Baseline
 from thenq.services.sessions import poll
 
 
 def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = None) -> Note | None:
     """Hands the session's next note over if it may go, and returns it.
 
-    A `caller`, the Stop hook or `/next`, waits to be given the note itself. It needs a transaction around this call,
-    and gets the text after the commit. Without a caller, only the session's `DeliveryWorker` thread may call this.
+    A `caller`, the Stop hook or `/next`, waits to be given the note itself, and gets it after the commit. Without a
+    caller, only the session's `DeliveryWorker` thread may call this.
     """
+    baseline = _baseline(app, session_id, caller)
+    with app.database.transaction() if caller else contextlib.nullcontext():
+        return _deliver(app, session_id, caller, baseline)
+
+
+def _deliver(app: App, session_id: SessionId, caller: CallerRoute | None, baseline: Baseline | None) -> Note | None:
     known, route = _gather(app, session_id, caller)
     decision = decide(known)
     if isinstance(decision, Prepare) and caller is None:
         checks.start(app, known.session, decision.note)
-    if not isinstance(decision, Send):
+    if not isinstance(decision, Send) or baseline is None:
         claims.record_holds(app, known)
         return None
     assert route is not None and route.name == decision.route
-    if (claim := claims.claim(app, known, decision, route)) is None:
+    if (claim := claims.claim(app, known, decision, route, baseline)) is None:
         # The facts have changed since they were read. The worker tries again.
         return None
     match route.hand_over(app, claim.session, claim.note):
@@ -40,6 +51,17 @@ def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = N
             claims.take_back(app, claim)
             return None
     return claim.note
+
+
+def _baseline(app: App, session_id: SessionId, caller: CallerRoute | None) -> Baseline | None:
+    """A checkpoint takes time, so it comes before the look at the screen, and only if a note is likely to go.
+
+    None while something is in the way. Once a look has found that gone, the worker is woken and gets one.
+    """
+    known = caller.read_facts(app, session_id) if caller else facts.read(app, app.sessions.get(session_id))
+    if not isinstance(decide(known), Send):
+        return None
+    return hand_overs.baseline(app, known.session, caller.patience if caller else math.inf)
 
 
 def _gather(app: App, session_id: SessionId, caller: CallerRoute | None) -> tuple[Facts, Route | None]:

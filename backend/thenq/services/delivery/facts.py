@@ -7,7 +7,7 @@ from thenq.core.delivery.decision import Facts
 from thenq.core.holds import Hold
 from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.notes.note import WAITING, Note
-from thenq.core.sessions.session import Session
+from thenq.core.sessions.session import Process, Session
 from thenq.services.app import App
 from thenq.system import files
 
@@ -18,14 +18,17 @@ Holds = tuple[Hold | None, Hold | None]
 def read(app: App, session: Session, notes: Sequence[Note] | None = None) -> Facts:
     """Without `notes`, only those are read that can decide the next delivery."""
     if notes is None:
-        notes = [*app.notes.with_status(session.id, "armed", "unconfirmed"), *app.notes.queue_head(session.id)]
+        under_way = app.notes.with_status(session.id, "armed", "unconfirmed", "running", "verifying")
+        notes = [*under_way, *app.notes.queue_head(session.id)]
     return Facts(
         session=session,
         notes=notes,
         auto=auto_is_on(app, session),
         budget=app.settings.max_auto_advance,
         awaited={other.id: decision.as_awaited(other) for note in notes if (other := awaited(app, note))},
+        failed=_failed(app, session),
         has_folder=not files.is_gone(session.cwd),
+        is_checkout_busy=session.queue.reserved_by is not None and _is_alive(session.queue.reserved_by),
         paused=app.choices.is_paused(),
         hold_on_question=app.settings.skip_advance_on_question,
         use_inbox=app.settings.use_inbox,
@@ -59,3 +62,16 @@ def auto_is_on(app: App, session: Session) -> bool:
 
 def awaited(app: App, note: Note) -> Note | None:
     return app.notes.find(note.conditions.after) if note.conditions.after else None
+
+
+def _failed(app: App, session: Session) -> Note | None:
+    note = app.notes.find(session.queue.failed) if session.queue.failed else None
+    is_undone = note and note.change and note.change.undone
+    return note if note and note.status == "done" and note.has_open_failure and not is_undone else None
+
+
+def _is_alive(process: Process) -> bool:
+    # Not at the top: commands that list notes seldom need it.
+    from thenq.system.process import processes
+
+    return processes.current(process) is not None

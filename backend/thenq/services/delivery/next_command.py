@@ -23,9 +23,8 @@ def peek(app: App, caller: SessionId, *, anywhere: bool) -> Note | None:
 
 
 def take(app: App, caller: SessionId, *, anywhere: bool) -> Note | None:
-    with app.database.transaction():
-        note = next(filter(None, (deliver_next(app, caller, route) for route in _routes(app, caller, anywhere))), None)
-        return note and app.notes.get(note.id)
+    note = next(filter(None, (deliver_next(app, caller, route) for route in _routes(app, caller, anywhere))), None)
+    return note and app.notes.get(note.id)
 
 
 def _routes(app: App, caller: SessionId, anywhere: bool) -> list[Printed]:

@@ -49,7 +49,7 @@ def await_receipt(app: App, session: Session, note: Note) -> None:
         if until(lambda: _has_receipt(app, note), RECEIPT_SECONDS):
             return
         if (glance := _glance_if_in_box(app, note)) is None:
-            if note.command:
+            if note.goes_as_command:
                 # Its only receipt is what the screen shows, and nobody else would check that.
                 until(lambda: app.stopping.is_set() or _has_receipt(app, note), COMMAND_SECONDS)
             elif app.agents.is_watched(session):
@@ -141,12 +141,14 @@ def _read_box(app: App, note: Note) -> tuple[Session, screen_check.Box | None]:
     if session.ended or session.place.detached or session.turn.status == "waiting":
         return session, None
     box = screen_check.input_box(app, session)
-    return session, box if isinstance(box, screen_check.Box) and (note.command or not box.screen.special_mode) else None
+    return session, box if isinstance(box, screen_check.Box) and (
+        note.goes_as_command or not box.screen.special_mode
+    ) else None
 
 
 def _has_receipt(app: App, note: Note) -> bool:
     session = poll.refresh(app, app.sessions.get(note.tab))
-    if note.command and _is_unconfirmed(app, note):
+    if note.goes_as_command and _is_unconfirmed(app, note):
         # A command fires no prompt event. It leaves the box empty, opens a menu or ends the agent.
         box = screen_check.input_box(app, session)
         if session.ended or box == "dialog" or (isinstance(box, screen_check.Box) and not box.screen.draft):

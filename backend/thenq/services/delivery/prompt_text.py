@@ -21,8 +21,8 @@ _PART_LINES = 1900
 
 def for_route(app: App, session: Session, note: Note, route: RouteName) -> tuple[str, tuple[str, ...]]:
     """The text that goes out, and the files that it has the agent attach."""
-    agent, settings, text = app.agents.of(session), app.settings, printable(note.text)
-    if note.command:
+    agent, settings, text = app.agents.of(session), app.settings, printable(note.prompt)
+    if note.goes_as_command:
         return text.strip(), ()
     if route == "tmux" and agent.attaches_images:
         text = "\n".join(map(_with_image_quoted, text.split("\n")))
@@ -32,13 +32,13 @@ def for_route(app: App, session: Session, note: Note, route: RouteName) -> tuple
     if _goes_as_file(app, session, note, route):
         file = _file_of(app, session, note, route)
         file.parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(file, note.text.encode())
+        files.write_whole(file, note.prompt.encode())
         reference = settings.file_ref_template.replace("{path}", str(file))
         attached = _write_parts(file, note) if _attaches_now(app, session, note, route) else []
         named = [line.strip() for line in text.split("\n") if route == "tmux" and images.is_named_by(line)]
         lines = [reference, *_mentions(agent, attached), *(["Its images, in order:", *named] if named else [])]
         text = "\n".join(lines)
-    if note.answers is None:
+    if note.answers is None and note.retry is None:
         text = printable(settings.send_prefix + text)
     if route == "inbox":
         return agent.for_inbox(text, f"{note.id}.{note.attempts + 1}"), ()
@@ -47,13 +47,13 @@ def for_route(app: App, session: Session, note: Note, route: RouteName) -> tuple
 
 def same_size_as(app: App, session: Session, note: Note) -> str:
     """Text that needs as much room in an input box as the note will. It writes no file."""
-    if not note.command and _goes_as_file(app, session, note, "tmux"):
+    if not note.goes_as_command and _goes_as_file(app, session, note, "tmux"):
         return f"{app.settings.file_ref_template}\n{_file_of(app, session, note, 'tmux')}"
-    return app.settings.send_prefix + note.text
+    return app.settings.send_prefix + note.prompt
 
 
 def _goes_as_file(app: App, session: Session, note: Note, route: RouteName) -> bool:
-    agent, text = app.agents.of(session), printable(note.text)
+    agent, text = app.agents.of(session), printable(note.prompt)
     too_long = len(text) > (app.settings.inline_max_chars or agent.max_chars(route))
     if too_long or route != "tmux" or not agent.rewrites(text):
         return too_long
@@ -96,7 +96,7 @@ def _file_name(note: Note) -> str:
 
 
 def _write_parts(whole: Path, note: Note) -> list[Path]:
-    parts = list(_parts(note.text))
+    parts = list(_parts(note.prompt))
     if len(parts) == 1:
         return [whole]
     places = [whole.with_suffix(f".part{number}.md") for number in range(1, len(parts) + 1)]

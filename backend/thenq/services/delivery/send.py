@@ -13,6 +13,7 @@ from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId
 from thenq.core.notes import lifecycle
+from thenq.core.notes.attempt import RECEIPT_SECONDS
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
 from thenq.services.delivery import facts
@@ -20,7 +21,6 @@ from thenq.services.sessions import naming, poll
 
 T = TypeVar("T")
 SETTLE_SECONDS = 2.5
-RECEIPT_SECONDS = 10
 
 
 def arm(

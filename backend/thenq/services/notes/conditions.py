@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId
-from thenq.core.notes.conditions import MAX_CHECK_CHARS, Conditions
+from thenq.core.notes.conditions import MAX_COMMAND_CHARS, Conditions
 
 
 class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -17,15 +17,21 @@ class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
     after: NoteId | None = None
     fresh: bool = False
     check: str | None = None
+    verify: str | None = None
 
     def read(self) -> Conditions:
-        check = self.check and self.check.strip()
-        if check is not None and (not 0 < len(check) <= MAX_CHECK_CHARS or "\0" in check):
-            raise ThenqError(f"A check is a command of 1 to {MAX_CHECK_CHARS:,} characters.")
+        check, verify = _command(self.check, "A check"), _command(self.verify, "What verifies a note")
         at = None
         if self.at is not None:
             # Not at the top: most notes have no time.
             from thenq.core import times
 
             at = times.parse(self.at, time.time())
-        return Conditions(parked=self.parked, at=at, after=self.after, fresh=self.fresh, check=check)
+        return Conditions(parked=self.parked, at=at, after=self.after, fresh=self.fresh, check=check, verify=verify)
+
+
+def _command(given: str | None, noun: str) -> str | None:
+    command = given and given.strip()
+    if command is not None and (not 0 < len(command) <= MAX_COMMAND_CHARS or "\0" in command):
+        raise ThenqError(f"{noun} is a command of 1 to {MAX_COMMAND_CHARS:,} characters.")
+    return command

@@ -19,7 +19,7 @@ class Editors:
         with self._app.database.transaction():
             self._pages[note_id] += 1
             note = self._app.notes.find(note_id)
-            if note is not None and note.status in (*WAITING, "cut_short"):
+            if note is not None and note.shown_status in (*WAITING, "cut_short"):
                 _mark(self._app, note, editing=True, left=False)
 
     def close(self, note_id: NoteId, *, dropped: bool) -> None:

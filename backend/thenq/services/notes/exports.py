@@ -85,7 +85,7 @@ def _queue_file(sections: str) -> bytes:
 
 
 def _section(label: str, notes: list[Note]) -> str:
-    items = (_item(f"{index}.", note, note.status.replace("_", " ")) for index, note in enumerate(notes, 1))
+    items = (_item(f"{index}.", note, note.shown_status.replace("_", " ")) for index, note in enumerate(notes, 1))
     return f"\n## {label}\n\n{''.join(items)}" if notes else ""
 
 

@@ -44,7 +44,7 @@ def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | 
         note = app.notes.get(note_id)
         if text is not None:
             _require_changeable(app, note, "edited")
-            note = replace(note, text=checked_text(text), editing=False, edit_left=False)
+            note = replace(note, text=checked_text(text), editing=False, edit_left=False, retry=None)
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
 
@@ -69,7 +69,7 @@ def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
             return note
         # No receipt from the new session may settle what went to the old one.
         note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
-        return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX)))
+        return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX), retry=None))
 
 
 def reorder(app: App, note_id: NoteId, position: int) -> Note:
@@ -95,7 +95,7 @@ def step(app: App, note_id: NoteId, steps: int) -> Note:
     with app.database.transaction():
         note = _require(app.notes.get(note_id), "reordered", *WAITING)
         notes = app.notes.open(note.tab)
-        places = [place for place, each in enumerate(notes, 1) if each.status in WAITING]
+        places = [place for place, each in enumerate(notes, 1) if each.shown_status in WAITING]
         index = places.index(notes.index(note) + 1) + steps
         return reorder(app, note_id, places[min(max(index, 0), len(places) - 1)])
 
@@ -104,9 +104,18 @@ def close(app: App, note_id: NoteId, *, deleted: bool = False) -> Note:
     """The user's own Mark done, or Delete."""
     with app.database.transaction():
         note = app.notes.get(note_id)
-        if note.status == ("deleted" if deleted else "done"):
+        if note.status != ("deleted" if deleted else "done"):
+            note = app.notes.save(lifecycle.moved(note, "delete" if deleted else "mark_done", time.time()))
+        if deleted or note.verification is None or not note.has_open_failure:
             return note
-        return app.notes.save(lifecycle.moved(note, "delete" if deleted else "mark_done", time.time()))
+        return save_result(app, replace(note, verification=replace(note.verification, accepted=True)))
+
+
+def save_result(app: App, note: Note) -> Note:
+    """Inside a transaction, for a change to a note that may be closed. Its session's results then count as new."""
+    if (session := app.sessions.find(note.tab)) is not None:
+        app.sessions.save(session.with_queue(reviewed_at=time.time()))
+    return app.notes.save(note)
 
 
 def restore(app: App, note_id: NoteId) -> Note:
@@ -114,7 +123,7 @@ def restore(app: App, note_id: NoteId) -> Note:
     with app.database.transaction():
         note = _require(app.notes.get(note_id), "restored", *CLOSED)
         if note.status == "done" and lifecycle.has_finished(note):
-            parked = Conditions(parked=True)
+            parked = Conditions(parked=True, verify=note.conditions.verify)
             return add(app, note.text, note.session, project=note.project, command=note.command, conditions=parked)
         return app.notes.save(lifecycle.moved(_without_missed_time(note), "restore", time.time()))
 
@@ -132,7 +141,10 @@ def move_all(app: App, source: SessionId, destination: SessionId | None) -> None
         for note in app.notes.open(source) if ended else app.notes.with_status(source, *WAITING):
             if note.status == "running":
                 app.notes.save(lifecycle.cut(note, "exited", time.time()))
-            move(app, note.id, destination)
+            if note.status == "verifying":
+                app.notes.save(lifecycle.moved(note, "judge", time.time()))
+            elif ended or note.retry is None:
+                move(app, note.id, destination)
 
 
 def close_tab(app: App, session_id: SessionId) -> None:
@@ -189,6 +201,6 @@ def _require_changeable(app: App, note: Note, verb: str) -> Note:
 
 
 def _require(note: Note, verb: str, *statuses: Status) -> Note:
-    if note.status not in statuses:
-        raise ThenqError(f"The note {note.id} is {note.status.replace('_', ' ')}, so it cannot be {verb}.")
+    if note.shown_status not in statuses:
+        raise ThenqError(f"The note {note.id} is {note.shown_status.replace('_', ' ')}, so it cannot be {verb}.")
     return note

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import StaleError, ThenqError
+from thenq.core.notes.verification import SkippedVerify
 from thenq.core.projects.project_settings import ProjectSettings, Untrusted
 from thenq.services.app import App
 from thenq.store import project_files
@@ -38,13 +39,20 @@ class Resolved(Struct, frozen=True):
         return f"These come from the repository, and are skipped until `{command}`:{listing}"
 
     @property
+    def skipped_verify(self) -> SkippedVerify | None:
+        """Why the repository's own verify command, if it has one, is not in `values`."""
+        if self.untrusted is not None and any(line.startswith("verify:") for line in self.untrusted.lines):
+            return "untrusted"
+        return "unreadable" if any(project_files.OWN_NAME in problem for problem in self.problems) else None
+
+    @property
     def warnings(self) -> list[str]:
         return [*self.problems, self.trust_warning] if self.trust_warning else self.problems
 
 
 def root_of(directory: Path | str) -> Path:
     """The main checkout, which all its worktrees share. Outside git, the directory itself."""
-    checkout = git.checkout_of(directory)
+    checkout = git.checkout_of(directory) if git.root_above(directory) else None
     if checkout is None:
         return Path(os.path.realpath(directory))
     if not checkout.is_linked:

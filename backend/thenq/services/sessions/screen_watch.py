@@ -54,7 +54,7 @@ def observe(
     unconfirmed = [note for note in notes if note.status == "unconfirmed"]
     evidence = Evidence(
         letters=essence(styled.plain(text)),
-        entered=any(outcomes.was_just_entered(note, began) and not note.command for note in unconfirmed),
+        entered=any(outcomes.was_just_entered(note, began) and not note.goes_as_command for note in unconfirmed),
         in_box=bool(screen.draft) and any(agent.box_holds(screen.draft, note.wire or "") for note in unconfirmed),
         turn_runs=report is not None and report.turn_runs and not is_shared,
         reports_cuts=agent.reports_cuts and not is_shared,
@@ -99,7 +99,7 @@ def _note_gone_from_box(agent: Agent, watch: Watch, unconfirmed: list[Note]) -> 
 
 
 def _was_typed_for_turn(note: Note) -> bool:
-    return note.status == "running" and note.route == "tmux" and note.result is None and not note.command
+    return note.status == "running" and note.route == "tmux" and note.result is None and not note.goes_as_command
 
 
 def _shows_clear(app: App, session: Session, screen: Screen) -> bool:

@@ -14,6 +14,7 @@ from thenq.core.sessions.session import Session
 from thenq.core.text import echoes
 from thenq.services.app import App
 from thenq.services.sessions import completeness
+from thenq.store.log import Kind
 
 
 def record(app: App, session: Session, events: Iterable[Event]) -> Session:
@@ -34,11 +35,14 @@ def settle_notes(app: App, before: Session, after: Session) -> Note | None:
     """Returns a note whose turn has ended well, though a part of it never arrived."""
     now, lacking = time.time(), None
     for note in app.notes.with_status(after.id, "armed", "unconfirmed", "running"):
-        settled = outcomes.after_session_change(completeness.check_attachments(app, after, note), before, after, now)
+        checked = completeness.check_attachments(app, after, note)
+        settled = outcomes.after_session_change(
+            checked, before, after, now, awaits_answers=app.settings.skip_advance_on_question
+        )
         if settled != note:
             app.notes.save(settled)
         if note.status == "running" != settled.status:
-            app.log.add(now, note, "done" if settled.status == "done" else "cut_short")
+            _log_end(app, settled, now)
             lacking = settled if settled.missing and after.outcome.pause is None and not after.ended else lacking
     return lacking
 
@@ -51,8 +55,8 @@ def confirm(app: App, note: Note) -> Note:
     carries_on = note.missing is None and bool(
         (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes))
     )
-    for earlier in [] if note.command or carries_on else asking:
-        app.log.add(now, app.notes.save(lifecycle.moved(earlier, "finish", now)), "done")
+    for earlier in [] if note.goes_as_command or carries_on else asking:
+        _log_end(app, app.notes.save(outcomes.finished(earlier, now)), now)
     return app.notes.save(lifecycle.moved(replace(note, carries_on=carries_on), "receive", now))
 
 
@@ -76,6 +80,11 @@ def mark_seen(app: App, session_id: SessionId, *, not_a_question: bool = False) 
         update(app, before, replace(after, seen_at=time.time()))
 
 
+def _log_end(app: App, note: Note, now: float) -> None:
+    kinds: dict[str, Kind] = {"done": "done", "verifying": "verifying"}
+    app.log.add(now, note, kinds.get(note.status, "cut_short"))
+
+
 def _settle_earlier_turn(app: App, session: Session, event: Event) -> Session:
     """If the event is of a later turn, settles the turn before it and the notes that it has left behind."""
     if (ended := turns.end_overtaken_turn(session, event)) is not None:
@@ -86,8 +95,7 @@ def _settle_earlier_turn(app: App, session: Session, event: Event) -> Session:
         is_receipt = any(outcomes.is_receipt(note, event) for note in notes)
         for note in notes:
             if later_turns.is_left_behind(note, session, event, is_receipt=is_receipt):
-                left = app.notes.save(outcomes.after_other_turn(note, session, now))
-                app.log.add(now, note, "done" if left.status == "done" else "cut_short")
+                _log_end(app, app.notes.save(outcomes.after_other_turn(note, session, now)), now)
     return session
 
 
@@ -118,7 +126,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
 def _is_only_queued(app: App, note: Note, session: Session, event: Event) -> bool:
     """A hook reports text that is typed into a running turn at once. The transcript tells when the model gets it."""
     mid_turn = session.turn.is_open and event.turn is not None and event.turn == session.turn.id
-    return mid_turn and note.route == "tmux" and not note.command and not app.agents.is_watched(session)
+    return mid_turn and note.route == "tmux" and not note.goes_as_command and not app.agents.is_watched(session)
 
 
 def _is_dequeued(note: Note, event: Prompted) -> bool:
@@ -130,4 +138,4 @@ def _is_reported_again(note: Note, session: Session, event: Prompted) -> bool:
     if session.turn.is_open and note.result is None and outcomes.was_just_entered(note, event.at):
         return True
     same_turn = event.turn == session.turn.id and (event.turn is not None or session.turn.is_open)
-    return (same_turn or (note.command and note.result is None)) and outcomes.has_text_of(note, event)
+    return (same_turn or (note.goes_as_command and note.result is None)) and outcomes.has_text_of(note, event)

@@ -1,5 +1,6 @@
 """A note as scripts and the page see it. Fields may be added, never renamed or dropped."""
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal
@@ -11,14 +12,17 @@ from thenq.core.delivery import decision
 from thenq.core.holds import Hold
 from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.notes import lifecycle
-from thenq.core.notes.attempt import Cause, Outcome, RouteName
+from thenq.core.notes.attempt import RECEIPT_SECONDS, Cause, Outcome, RouteName
 from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import Note, Status
+from thenq.core.notes.verification import Verdict
 from thenq.core.time_format import iso
 from thenq.services.app import App
 from thenq.services.delivery import facts
+from thenq.services.review import remarks
 from thenq.services.sessions import naming
-from thenq.services.views import markdown
+from thenq.services.views import change_views, markdown
+from thenq.services.views.change_views import ChangeView, VerificationView
 
 
 class AwaitedView(Struct):
@@ -45,6 +49,8 @@ class AttemptView(Struct):
     result: str | None
     # What was sent, if the note has been edited since.
     text: str | None
+    # It gave the agent the output of a verify command that failed, which `text` then has.
+    retry: bool
 
 
 class NoteView(Struct):
@@ -101,6 +107,15 @@ class NoteView(Struct):
     attempts: list[AttemptView]
     # It is `done` on the user's word, and not by the end of its own turn.
     marked_done: bool
+    # Its own verify command, in place of the project's.
+    verify: str | None
+    # What its verify command said of its work. None until it is done, and with no such command.
+    verdict: Verdict | None
+    verification: VerificationView | None
+    # None outside a git checkout.
+    change: ChangeView | None
+    # What a reviewer should know, in words: why there is no diff, or that other work may be in it.
+    warnings: list[str]
     # Only in searches and lists of results.
     session_label: str | None = None
     result_html: str | None = None
@@ -156,14 +171,14 @@ def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         id=source.id,
         text=source.text,
         session=source.session,
-        status=source.status,
+        status=_status(source),
         hold=hold,
         starred=source.starred,
         created_at=iso(source.created_at),
         sent_at=iso(source.sent_at) if source.sent_at else None,
         result=source.result,
         closed_at=iso(source.closed_at) if source.closed_at else None,
-        closed_from=source.closed_from,
+        closed_from="running" if source.closed_from == "verifying" else source.closed_from,
         project=source.project,
         command=source.command,
         editing=source.editing,
@@ -178,19 +193,30 @@ def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         parked=wanted.parked,
         at=iso(wanted.at) if wanted.at else None,
         after=wanted.after,
-        awaited=AwaitedView(awaited.summary, awaited.status, awaited.session) if awaited else None,
+        awaited=AwaitedView(awaited.summary, awaited.shown_status, awaited.session) if awaited else None,
         fresh=wanted.fresh,
         check=wanted.check,
         check_state=run.state if run else None,
         check_output=run.output if run else None,
         ended_at=iso(source.ended_at) if source.ended_at else None,
-        duration=round(max(source.ended_at - source.sent_at, 0), 1) if source.ended_at and source.sent_at else None,
+        duration=round(max(source.ended_at - source.began_at, 0), 1) if source.ended_at and source.began_at else None,
         unread=source.unread,
         files=[ChangedFileView(each.path, each.deleted) for each in source.files],
         file_count=source.file_count,
         attempts=_attempts(source),
         marked_done=source.status == "done" and not lifecycle.has_finished(source),
+        verify=wanted.verify or None,
+        verdict=source.verdict,
+        verification=change_views.verification(source),
+        change=change_views.change(source),
+        warnings=remarks.warnings(source, app.text),
     )
+
+
+def _status(source: Note) -> Status:
+    """A note stays `running` through its retries, unless one gets no receipt."""
+    is_on_its_way = not source.in_box and time.time() - (source.sent_at or 0) < RECEIPT_SECONDS
+    return "running" if source.status == "unconfirmed" and source.retry and is_on_its_way else source.shown_status
 
 
 def _attempts(source: Note) -> list[AttemptView]:
@@ -205,6 +231,7 @@ def _attempts(source: Note) -> list[AttemptView]:
             ended_at=iso(each.ended_at) if each.ended_at else None,
             result=each.result,
             text=None if each.text == source.text else each.text,
+            retry=each.is_retry,
         )
         for each in lifecycle.attempts_of(source)
     ]

@@ -187,7 +187,7 @@ def of(app: App, source: Session) -> SessionView:
         can_clear=source.can_clear,
         verified=not source.support.unverified,
         unread=counts[0],
-        results_version=str(counts),
+        results_version=str((*counts, source.queue.reviewed_at)),
         starting=source.starting,
         start_failure=source.exit.start_failure,
         preset=source.place.launch.preset if source.place.launch else None,

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from thenq.core.review.patch import FileDiff
+
 FileProblem = Literal["binary", "encoding", "huge"]
 
 
@@ -56,16 +58,6 @@ class FileList(Struct):
     modified: list[str]
     # There are more files than are listed.
     cut: bool
-
-
-class FileDiff(Struct):
-    path: str
-    change: Literal["modified", "added", "deleted", "renamed"]
-    # Hunks as git prints them. None for a file that is binary or too large.
-    lines: list[str] | None
-    old_path: str | None = None
-    # Its path from the agent's folder.
-    cited: str = ""
 
 
 class Diff(Struct):

@@ -1,6 +1,6 @@
 """The files under a directory that changed between two moments.
 
-Change times tell, so nothing has to be recorded before a turn and nothing delays a note.
+Change times tell, so it serves where a note has no checkpoints.
 """
 
 import contextlib
@@ -29,7 +29,7 @@ def between(directory: str, began: float, ended: float) -> list[ChangedFile]:
                 # The folder that it was in bears the time.
                 deleted, changed_at = True, next(up for up in Path(root, path).parents if up.exists()).stat().st_mtime
             if began <= changed_at <= ended:
-                found.append(ChangedFile(os.fsencode(path).decode(errors="replace"), deleted))
+                found.append(ChangedFile(git.as_text(path), deleted))
     return found
 
 

@@ -27,7 +27,9 @@ class Printed(CallerRoute):
         self._source = source
 
     def read_facts(self, app: App, session_id: SessionId) -> Facts:
-        notes = app.notes.with_status(self._source, *WAITING)
+        # A retry means nothing to another agent.
+        is_own = self._source == session_id
+        notes = [note for note in app.notes.with_status(self._source, *WAITING) if is_own or note.retry is None]
         return replace(facts.read(app, app.sessions.find(session_id) or _NOBODY, notes), via=self.name)
 
     def prepare(self, app: App, session: Session, unclaimed: Note, claimed: Note) -> Note:

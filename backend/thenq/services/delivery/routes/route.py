@@ -1,5 +1,6 @@
 """The interface of a route. An instance serves a single delivery."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from typing import ClassVar, Literal
@@ -47,6 +48,9 @@ class Route(ABC):
 
 class CallerRoute(Route):
     """The agent has called, and the note is the answer."""
+
+    # How many seconds the caller can wait for a checkpoint.
+    patience = math.inf
 
     @abstractmethod
     def read_facts(self, app: App, session_id: SessionId) -> Facts: ...

@@ -19,13 +19,16 @@ from thenq.services.sessions import poll, transitions
 
 # The transcript is written a little after the hook is called, and the hook waits for only a second.
 LAG_SECONDS = 0.5
+# From the hook's call, the time in which a checkpoint has to be complete.
+CHECKPOINT_SECONDS = 0.4
 
 
 class StopReply(CallerRoute):
     name = "stop_reply"
 
-    def __init__(self, hook_has_left: Callable[[], bool]) -> None:
+    def __init__(self, hook_has_left: Callable[[], bool], called_at: float) -> None:
         self._hook_has_left = hook_has_left
+        self.patience = max(called_at + CHECKPOINT_SECONDS - time.monotonic(), 0)
 
     def read_facts(self, app: App, session_id: SessionId) -> Facts:
         """As they will be once the turn has ended."""

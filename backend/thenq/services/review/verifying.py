@@ -1,0 +1,50 @@
+"""Running a note's verify command once its turn has ended, and what follows: a retry, or its verdict."""
+
+import threading
+import time
+
+from msgspec.structs import replace
+
+from thenq.core.notes import lifecycle
+from thenq.core.notes.note import Note
+from thenq.core.notes.verification import VerifyRun
+from thenq.core.review import output
+from thenq.core.sessions.session import Session
+from thenq.services.app import App
+from thenq.services.review import verify_command
+
+
+def verify(app: App, note: Note) -> None:
+    """A run says nothing if the agent works meanwhile. It is dropped then, and is due again after that turn."""
+    assert note.verification is not None
+    session, dropped = app.sessions.get(note.tab), threading.Event()
+
+    def is_dropped() -> bool:
+        turn = app.sessions.get(session.id).turn
+        has_worked = turn.is_open or turn.ended_at != session.turn.ended_at
+        if has_worked or app.stopping.is_set() or app.notes.get(note.id).moves != note.moves:
+            dropped.set()
+        return dropped.is_set()
+
+    if is_dropped():
+        return
+    run = verify_command.run(app, note.verification.command, session.cwd, is_dropped)
+    with app.database.transaction():
+        if not is_dropped():
+            _record(app, app.sessions.get(session.id), app.notes.get(note.id), run)
+
+
+def _record(app: App, session: Session, note: Note, run: VerifyRun) -> None:
+    assert note.verification is not None
+    now, command, runs = time.time(), note.verification.command, (*note.verification.runs, run)
+    note = replace(note, verification=replace(note.verification, runs=runs))
+    if run.passed or session.ended or len(runs) > command.retries:
+        note = lifecycle.moved(replace(note, unread=note.ended_at is not None), "judge", now)
+    else:
+        text = app.text("verify.retry", command=command.text, output=run.output)
+        note = lifecycle.moved(replace(note, retry=output.as_plain_text(text)), "retry", now)
+    app.log.add(now, app.notes.save(note), "passed" if run.passed else "retry" if note.retry else "failed")
+    # A Send past an earlier failure says nothing of this one.
+    overrides = {each: [hold for hold in holds if hold != "failed"] for each, holds in session.queue.overrides.items()}
+    failed = None if run.passed else note.id
+    app.sessions.save(session.with_queue(failed=failed, overrides=overrides, reviewed_at=now))
