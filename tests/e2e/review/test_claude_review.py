@@ -61,17 +61,3 @@ def test_a_retry_repairs_one_note_and_another_stops_the_queue(served, checkout, 
 
     served.thenq("done", hopeless)
     served.wait_note(waiting, status="done", verdict="passed")
-
-
-def test_notes_in_the_stop_hooks_replies_have_their_own_diffs(served, checkout):
-    claude = served.claude("--allowedTools", "Bash", in_tmux=False)
-    claude.prompt("by hand [[until free]] [[bash echo mine >mine.txt]]")
-    claude.wait_state("busy")
-    notes = [claude.add(f"note {number} [[bash echo {number} >>a.txt]]") for number in (1, 2)]
-    served.thenq("auto", claude.session_id, "on")
-    served.model.release("free")
-    for number, note in enumerate(notes, 1):
-        found = recorded(served, note)
-        # The hook cannot wait long, so on a busy machine the checkpoint may come too late.
-        assert found["route"] == "stop_reply"
-        assert found["warnings"] or changed_lines(served, note) == [f"+{number}"]

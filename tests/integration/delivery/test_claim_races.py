@@ -132,9 +132,8 @@ def test_a_stop_hook_starts_no_check(app, tmp_path):
     tab = replace(tabs.new_tab(app, "claude", "Claude", str(tmp_path)), support=Support(max_continuations=5))
     app.sessions.save(tab.with_place(hooked=True).with_turn(phase="stopping", closing="Done.", heard_at=1))
     send.arm(app, queue.add(app, "go", tab.id, conditions=Conditions(check="true")).id)
-    with app.database.transaction():
-        assert deliver.deliver_next(app, tab.id, StopReply(lambda: False)) is None
-        assert app.runtimes.of(tab.id).check is None
+    assert deliver.deliver_next(app, tab.id, StopReply(lambda: False, 0)) is None
+    assert app.runtimes.of(tab.id).check is None
 
 
 def test_a_note_goes_when_a_polled_hold_is_over_though_nothing_is_published(app, note, monkeypatch, tmp_path):

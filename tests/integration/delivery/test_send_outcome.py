@@ -9,6 +9,7 @@ from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Pane
 from thenq.services.delivery import claims, facts, send
 from thenq.services.delivery.routes.tmux import Tmux
+from thenq.services.review import hand_overs
 from thenq.services.sessions import tabs
 from thenq.services.views import note_views
 
@@ -21,9 +22,11 @@ def test_a_forced_note_that_goes_out_is_not_reported_as_held(app, monkeypatch):
     with app.database.transaction():
         armed = send.mark_armed(app, app.notes.save(parked), {"parked"})
 
+    baseline = hand_overs.baseline(app, app.sessions.get(session.id))
+
     def hand_over():
         with app.database.transaction():
-            claimed = claims.claim(app, facts.stored(app, session.id), Send(armed, "tmux"), Tmux()).note
+            claimed = claims.claim(app, facts.stored(app, session.id), Send(armed, "tmux"), Tmux(), baseline).note
             app.notes.save(lifecycle.moved(claimed, "mark_done", 2))
 
     delivery, holds_of = threading.Thread(target=hand_over), facts.holds_of

@@ -7,6 +7,7 @@ from harness.projects import git
 from harness.review import LINES, changed_lines, edit, puppet_in, puppet_in_checkout, recorded, run_note, take_turn
 from harness.waiting import wait_for
 from harness.world import THENQ
+from thenq.system.git.checkpoints import record
 
 
 def refusal(world, *arguments):
@@ -167,28 +168,38 @@ def test_outside_git_there_is_no_diff_and_no_warning(shared, agent):
     assert "did not run in a git checkout" in refusal(shared, "diff", note["id"])
 
 
-def test_a_slow_checkpoint_holds_up_no_hook_and_no_other_session_and_its_note_goes_without(world):
-    gate = world.home / "gate"
-    slow = f'case "$*" in *slow*) case "$GIT_INDEX_FILE" in ?*) until [ -e {gate} ]; do sleep 0.05; done;; esac;; esac'
-    world.put_program("git", f'{slow}\nexec "$real" "$@"')
-    world.serve()
-    world.thenq("config", "set", "checkpoint_timeout", "600")
-    slow, quick = (puppet_in_checkout(world, name) for name in ("slow", "quick"))
-    waiting = slow.park("waits for its checkpoint", send=True)
+def test_a_slow_checkpoint_holds_up_no_hook_and_no_other_session_and_its_note_goes_without(served, own_agent):
+    served.thenq("config", "set", "checkpoint_timeout", "600")
+    folder, other = Path(own_agent.cwd), puppet_in_checkout(served, "other")
+    with record.locked(folder):
+        waiting = own_agent.park("waits for its checkpoint", send=True)
+        assert run_note(other, "goes", Path(other.cwd, "new.txt").touch)["change"]["has_diff"]
+        own_agent.hook("Notification", message="hello")
+        assert served.note(waiting)["status"] == "armed" and not own_agent.keys()
+    own_agent.takes(waiting)
+    assert recorded(served, waiting)["change"]["has_diff"]
 
-    assert run_note(quick, "goes", Path(quick.cwd, "new.txt").touch)["change"]["has_diff"]
-    slow.hook("Notification", message="hello")
-    assert world.note(waiting)["status"] == "armed" and not slow.keys()
-    gate.touch()
-    slow.takes(waiting)
-    assert recorded(world, waiting)["change"]["has_diff"]
-
-    gate.unlink()
-    world.thenq("config", "set", "checkpoint_timeout", "0.1")
-    late = run_note(slow, "goes without", Path(slow.cwd, "new.txt").touch)
+    served.thenq("config", "set", "checkpoint_timeout", "0.1")
+    with record.locked(folder):
+        late = run_note(own_agent, "goes without", (folder / "new.txt").touch)
     assert late["change"]["gap"] == "too_slow" and "could not be made in time" in late["warnings"][0]
-    assert "could not be made in time" in refusal(world, "undo", late["id"])
-    gate.touch()
+    assert "could not be made in time" in refusal(served, "undo", late["id"])
+
+
+def test_a_checkpoint_that_the_next_turn_overtakes_says_so(shared, agent, checkout):
+    note = agent.park("first", send=True)
+    agent.begin(agent.submitted())
+    with record.locked(checkout):
+        agent.finish()
+        shared.wait_note(note, status="done")
+        agent.begin("typed")
+    assert "taken late" in recorded(shared, note)["warnings"][0]
+
+
+def test_a_checkpoint_that_fails_says_why_and_its_note_goes(shared, agent, checkout):
+    (checkout / ".git/HEAD").write_text("damaged")
+    note = run_note(agent, "goes without")
+    assert note["change"]["gap"] == "failed" and note["warnings"][0].startswith("No checkpoint could be made")
 
 
 def test_a_turn_that_ends_while_thenq_is_stopped_is_recorded_by_the_next_command(served, own_agent):

@@ -181,7 +181,7 @@ def test_with_its_agent_gone_a_failure_is_the_verdict(shared, agent):
     take_turn(agent)
     wait_runs(runs, 1)
     agent.process.kill()
-    agent.wait_state("ended")
+    wait_for(lambda: agent.session() is None, "its process to be missed")
     gate.touch()
     assert len(shared.wait_note(note, status="done", verdict="failed")["attempts"]) == 1
     wait_for(lambda: agent.id in shared.thenq("waiting").stdout)

@@ -19,6 +19,7 @@ from thenq.services.app import App
 from thenq.services.delivery import claims, facts, schedule, send
 from thenq.services.delivery.routes.tmux import Tmux
 from thenq.services.notes import queue
+from thenq.services.review import hand_overs
 from thenq.services.sessions import tabs
 from thenq.services.setup.backups import recovery
 from thenq.store import backups, journal, migrations
@@ -48,8 +49,8 @@ class Store:
             send.mark_armed(self.app, self.app.notes.get(note_id), set(overrides))
 
     def claim(self, note_id):
-        with self.app.database.transaction():
-            claims.claim(self.app, facts.stored(self.app, self.tab), Send(self.app.notes.get(note_id), "tmux"), Tmux())
+        known, sending = facts.stored(self.app, self.tab), Send(self.app.notes.get(note_id), "tmux")
+        claims.claim(self.app, known, sending, Tmux(), hand_overs.baseline(self.app, known.session))
 
     def restore(self, name=None, *, ruined=True):
         self.app.database.close()

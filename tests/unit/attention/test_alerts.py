@@ -8,6 +8,7 @@ from thenq.core.attention import alerts, needs, stalls
 from thenq.core.delivery.decision import Facts
 from thenq.core.notes.conditions import CheckRun, Conditions
 from thenq.core.notes.note import Note
+from thenq.core.notes.verification import Verification, VerifyCommand, VerifyRun
 from thenq.core.rate import Rate
 from thenq.core.sessions.request import Request
 from thenq.core.sessions.session import Pane
@@ -52,6 +53,7 @@ def alert(*notes, **fields):
         (alert(seen_at=6), None),
         (alert(QUEUED), None),
         (alert(SENT), "stalled"),
+        (alert(replace(SENT, status="verifying")), None),
         (alert(SENT, turn_open=True), None),
     ],
 )
@@ -63,7 +65,19 @@ def test_what_alerts(found, kind):
 
 
 FAILED = replace(QUEUED, conditions=Conditions(check="make"), check_run=CheckRun(5, "failed"))
+BROKEN = replace(
+    SENT,
+    id="broken",
+    status="done",
+    verification=Verification(
+        command=VerifyCommand(text="make", retries=0, seconds=1),
+        runs=(VerifyRun(passed=False, output="[exit 2]", ended_at=6, seconds=1),),
+    ),
+)
 STALLS = [
+    (replace(situation(auto=False), failed=BROKEN), "failed", "accept", "broken"),
+    (replace(situation(ended=True), failed=BROKEN), "failed", "accept", "broken"),
+    (situation(AFTER, awaited="failed"), "after_failed", "accept", "x"),
     (situation(QUEUED, auto_used=3), "budget", "renew", "n"),
     (replace(situation(QUEUED), budget=0), "budget", "send", "n"),
     (situation(QUEUED, pause="interrupted"), "interrupted", "send", "n"),

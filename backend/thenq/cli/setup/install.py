@@ -76,7 +76,9 @@ def autostart(switch: str, as_json: bool) -> None:
 
 
 @commands.command()
-@click.option("--purge", is_flag=True, help="Also delete all notes and settings. On a terminal, it asks first.")
+@click.option(
+    "--purge", is_flag=True, help="Also delete all notes, checkpoints and settings. On a terminal, it asks first."
+)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def uninstall(purge: bool, yes: bool) -> None:
     """Stop thenq, and remove its hooks, autostart, launcher entry, completions and program. Notes and settings stay."""
@@ -92,6 +94,7 @@ def uninstall(purge: bool, yes: bool) -> None:
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     lines = list(uninstall.end_shells())
     if purge:
+        uninstall.remove_checkpoints()
         lines += removal.purge()
     else:
         lines += (f"Kept your data in {folder}." for folder in removal.data_folders())

@@ -34,9 +34,12 @@ def _deliver(app: App, session_id: SessionId, caller: CallerRoute | None, baseli
     decision = decide(known)
     if isinstance(decision, Prepare) and caller is None:
         checks.start(app, known.session, decision.note)
-    if not isinstance(decision, Send) or baseline is None:
+    if not isinstance(decision, Send):
         claims.record_holds(app, known)
         return None
+    if baseline is None:
+        # The way has just cleared. A caller's transaction is open, and git must not run in it.
+        return None if caller else _deliver(app, session_id, None, hand_overs.baseline(app, known.session))
     assert route is not None and route.name == decision.route
     if (claim := claims.claim(app, known, decision, route, baseline)) is None:
         # The facts have changed since they were read. The worker tries again.
@@ -54,10 +57,7 @@ def _deliver(app: App, session_id: SessionId, caller: CallerRoute | None, baseli
 
 
 def _baseline(app: App, session_id: SessionId, caller: CallerRoute | None) -> Baseline | None:
-    """A checkpoint takes time, so it comes before the look at the screen, and only if a note is likely to go.
-
-    None while something is in the way. Once a look has found that gone, the worker is woken and gets one.
-    """
+    """A checkpoint takes time, so it comes before the look at the screen, and only if a note is likely to go."""
     known = caller.read_facts(app, session_id) if caller else facts.read(app, app.sessions.get(session_id))
     if not isinstance(decide(known), Send):
         return None

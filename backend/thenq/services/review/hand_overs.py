@@ -1,5 +1,6 @@
 """What is settled before a note is handed over: its first checkpoint, and the command that will verify it."""
 
+import math
 import threading
 from pathlib import Path
 
@@ -27,11 +28,12 @@ class Baseline(Struct, frozen=True):
     checkpoint: Checkpoint | Change | None
 
     def is_current(self, session: Session) -> bool:
-        """False if the agent has moved since, or an undo has changed the files."""
-        return (session.cwd, session.queue.reviewed_at) == (self.session.cwd, self.session.queue.reviewed_at)
+        """False if the agent has moved or ended a turn since, or an undo has changed the files."""
+        then, now = ((each.cwd, each.turn.ended_at, each.queue.reviewed_at) for each in (self.session, session))
+        return then == now
 
 
-def baseline(app: App, session: Session, patience: float) -> Baseline:
+def baseline(app: App, session: Session, patience: float = math.inf) -> Baseline:
     """It runs git, so not inside a transaction. It waits for the checkpoint for `patience` seconds at most."""
     root = git.root_above(session.cwd) if app.settings.checkpoints else None
     project = project_settings.of(app, session.cwd)

@@ -9,6 +9,7 @@ from thenq.agents import registry
 from thenq.agents.registry import Registry
 from thenq.core.errors import StorageError
 from thenq.services.app import App
+from thenq.services.review import pruning
 from thenq.services.sessions import startup, tabs
 from thenq.services.setup.hooks import hook_removal
 from thenq.system import paths, tmux
@@ -38,6 +39,13 @@ def end_shells() -> Iterator[str]:
             tmux.run(server, "kill-server")
         yield "Ended the workspace's shells."
     Path(server).unlink(missing_ok=True)
+
+
+def remove_checkpoints() -> None:
+    """They lie in the user's repositories, and hold copies of files."""
+    with contextlib.suppress(StorageError):
+        if paths.database_file().exists():
+            pruning.prune(App(), everything=True)
 
 
 def _agents_terminals() -> set[str | None]:
