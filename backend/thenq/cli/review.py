@@ -35,7 +35,7 @@ def diff(app: App, note_id: NoteId, as_json: bool) -> None:
         return
     is_shown = sys.stdout.isatty()
     patch = diffs.patch_of(app, app.notes.get(note_id), english, binary=not is_shown)
-    warn(*remarks.warnings(app.notes.get(note_id), english))
+    warn(*remarks.warnings(app.notes.get(note_id), english, in_full=True))
     # A file's text must not drive the user's terminal.
     click.echo(printable(patch.decode(errors="replace")) if is_shown else patch, nl=False)
 

@@ -75,6 +75,32 @@ def test_a_patch_holds_every_kind_of_change_also_when_the_agent_commits(shared, 
     assert {each.name for each in checkout.iterdir()} == {".git", ".gitignore", ".env", "a.txt", "gone.txt"}
 
 
+def test_build_output_is_named_with_the_diff_and_neither_warns_nor_stops_an_undo(shared, agent, checkout):
+    (checkout / ".gitignore").write_text("build/\n")
+
+    def work():
+        (checkout / "new.c").touch()
+        (checkout / "build").mkdir()
+        (checkout / "build/new.o").touch()
+
+    note = run_note(agent, "builds", work)
+    assert (note["warnings"], note["change"]["left_out"]) == ([], ["build/"])
+    assert "checkpoint: build/" in shared.thenq("diff", note["id"]).stderr
+    shared.thenq("undo", note["id"])
+    assert (checkout / "build/new.o").exists() and not (checkout / "new.c").exists()
+
+
+def test_a_note_that_changed_a_very_large_file_is_not_undone_in_part(shared, agent, checkout):
+    def work():
+        (checkout / "new.txt").touch()
+        (checkout / "model.bin").write_bytes(bytes(11 << 20))
+
+    note = run_note(agent, "trains", work)
+    assert note["warnings"][0].endswith("too large for a checkpoint: model.bin")
+    assert "left these out, as ignored or too large: model.bin" in refusal(shared, "undo", note["id"])
+    assert (checkout / "new.txt").exists()
+
+
 def test_a_conflict_or_a_busy_agent_changes_nothing(shared, agent, checkout):
     file = checkout / "a.txt"
     first = run_note(agent, "first", lambda: edit(file, "line 5\n", "five\n"))["id"]

@@ -34,6 +34,8 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lines_removed: int = 0
     # The first few ignored or very large paths that changed.
     left_out: tuple[str, ...] = ()
+    # They are all ignored folders, as a build or a test run changes with nearly every note.
+    is_only_output: bool = False
     undone: bool = False
     # The note that tells its agent of the undo.
     notice: NoteId | None = None

@@ -16,7 +16,6 @@ from thenq.core.review.patch import FileDiff
 from thenq.services.app import App
 from thenq.services.review import recording, remarks
 from thenq.store.catalog import Text
-from thenq.system import git
 from thenq.system.git.checkpoints import compare
 from thenq.system.git.checkpoints.compare import Comparison
 
@@ -82,14 +81,13 @@ def _changes(comparison: Comparison, root: str, agent_folder: str) -> Changes:
         hunks[each.path] = each.lines and [*(hunks.get(each.path) or ()), *each.lines]
     files = []
     for file in found[: patch.MAX_FILES]:
-        path, old_path = git.as_text(file.path), file.old_path and git.as_text(file.old_path)
-        lines = hunks.get(path)
+        lines, cited = hunks.get(file.path), os.path.relpath(f"{root}/{file.path}", agent_folder)
         shown = None if sum(map(len, lines or ())) > patch.MAX_FILE_BYTES else lines
-        files.append(FileDiff(path, file.kind, shown, old_path, os.path.relpath(f"{root}/{path}", agent_folder)))
+        files.append(FileDiff(file.path, file.kind, shown, file.old_path, cited))
     return Changes(
         files=files,
         lines_added=sum(each.added for each in found),
         lines_removed=sum(each.removed for each in found),
         cut=len(found) > patch.MAX_FILES or len(printed) >= patch.MAX_BYTES,
-        left_out=[LeftOutPath(git.as_text(each.path), each.reason, each.changed) for each in comparison.left_out()],
+        left_out=[LeftOutPath(each.path, each.reason, each.changed) for each in comparison.left_out()],
     )

@@ -93,9 +93,14 @@ def _with_files(session: Session, note: Note) -> Note:
 
 def _with_compared_files(note: Note, change: Change, comparison: compare.Comparison) -> Note:
     found = comparison.files()
-    files = [ChangedFile(git.as_text(each.path), each.kind == "deleted") for each in found]
-    files += [ChangedFile(git.as_text(each.old_path), deleted=True) for each in found if each.old_path]
-    left_out = [git.as_text(each.path) for each in comparison.left_out() if each.changed]
-    added, removed = sum(each.added for each in found), sum(each.removed for each in found)
-    change = replace(change, lines_added=added, lines_removed=removed, left_out=tuple(left_out[:_NAMED_LEFT_OUT]))
+    files = [ChangedFile(each.path, each.kind == "deleted") for each in found]
+    files += [ChangedFile(each.old_path, deleted=True) for each in found if each.old_path]
+    left_out = [each for each in comparison.left_out() if each.changed]
+    change = replace(
+        change,
+        lines_added=sum(each.added for each in found),
+        lines_removed=sum(each.removed for each in found),
+        left_out=tuple(each.path for each in left_out[:_NAMED_LEFT_OUT]),
+        is_only_output=all(each.reason == "ignored" and each.path.endswith("/") for each in left_out),
+    )
     return replace(note, change=change, files=tuple(sorted(files, key=lambda each: each.path)))

@@ -9,7 +9,8 @@ Text = Callable[..., str]
 _NAMED_PATHS = 5
 
 
-def warnings(note: Note, text: Text) -> list[str]:
+def warnings(note: Note, text: Text, *, in_full: bool = False) -> list[str]:
+    """Only `in_full` is build output worth a word."""
     found = [text(f"verify.{note.skipped_verify}")] if note.skipped_verify else []
     if (change := note.change) is None:
         return found
@@ -17,7 +18,7 @@ def warnings(note: Note, text: Text) -> list[str]:
         "review.others": change.others,
         "review.overlaps": any(span.overlaps for span in change.spans),
         "review.late": any(span.is_late for span in change.spans),
-        "review.left_out": change.left_out,
+        "review.left_out": change.left_out and (in_full or not change.is_only_output),
     }
     names = {"tabs": ", ".join(change.others), "files": listed(change.left_out)}
     found += [text(key, **names) for key, is_so in applies.items() if is_so]

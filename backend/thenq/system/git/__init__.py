@@ -84,11 +84,6 @@ def shown(name: str) -> str:
     return name if name.isprintable() else repr(name)
 
 
-def as_text(name: str) -> str:
-    """For JSON, which cannot hold a name that is not UTF-8."""
-    return os.fsencode(name).decode(errors="replace")
-
-
 def as_input(entries: Iterable[str]) -> str:
     """For a command that reads with `-z`."""
     return "".join(f"{entry}\0" for entry in entries)

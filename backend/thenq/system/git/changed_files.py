@@ -29,7 +29,7 @@ def between(directory: str, began: float, ended: float) -> list[ChangedFile]:
                 # The folder that it was in bears the time.
                 deleted, changed_at = True, next(up for up in Path(root, path).parents if up.exists()).stat().st_mtime
             if began <= changed_at <= ended:
-                found.append(ChangedFile(git.as_text(path), deleted))
+                found.append(ChangedFile(git.fit(path), deleted))
     return found
 
 
