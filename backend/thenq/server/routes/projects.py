@@ -1,5 +1,6 @@
 """Routes for projects and their worktrees, and for starting and restoring sessions in them."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,10 +13,11 @@ from thenq.server.routes.delivery import Switch
 from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.projects import known_projects, presets
+from thenq.services.projects.finish import finishing, intents, records
 from thenq.services.projects.launch import new_session, session_restore
 from thenq.services.projects.worktrees import aborts, creation, merges, removal, worktree_list
 from thenq.services.sessions import discovery, project_settings
-from thenq.system import paths
+from thenq.system import git, paths
 from thenq.system.files import folders
 
 routes = Routes("projects")
@@ -82,6 +84,11 @@ class Merge(Checkout):
 class Removal(Checkout):
     delete_branch: bool = False
     confirmation: str | None = None
+
+
+class Finishing(Checkout):
+    pr: bool = False
+    message: str | None = None
 
 
 @routes.get("/projects")
@@ -184,3 +191,29 @@ def remove_worktree(app: App, body: Removal) -> object:
     return removal.remove(
         app, body.folder, delete_branch=body.delete_branch, confirmation=body.confirmation, text=app.text
     )
+
+
+@routes.get("/worktrees/finish/preview")
+def preview_finish(app: App, query: Checkout) -> object:
+    """`path` may be any folder of the worktree, as a session's is."""
+    path = git.root_above(query.folder) if query.folder.is_dir() else None
+    return intents.preview(app, intents.read(app, path or query.folder, app.text), app.text)
+
+
+@routes.post("/worktrees/finish")
+def finish_worktree(app: App, body: Finishing) -> object:
+    """It answers at once, since a verify command may run for longer than any request."""
+    path, look = body.folder.resolve(), partial(discovery.catch_up, app)
+    finishing.start(app, finishing.Request(path=path, pr=body.pr, message=body.message, text=app.text, look=look))
+    return records.report(app, path, app.text)
+
+
+@routes.get("/worktrees/finish")
+def finish_report(app: App, query: Checkout) -> object:
+    return {"finish": records.report(app, query.folder.resolve(), app.text)}
+
+
+@routes.post("/worktrees/finish/stop")
+def stop_finish(app: App, body: Checkout) -> None:
+    if (record := records.find(app, body.folder.resolve())) is not None and record.is_running:
+        records.ask_to_stop(app, record.report.path)

@@ -137,3 +137,51 @@ class Removal(Struct):
     # What removing it would discard, a line each. `confirmation` stands for exactly that.
     losses: list[str]
     confirmation: str | None
+
+
+StepName = Literal["commit", "verify", "merge", "pull_request", "remove", "close"]
+
+
+class FinishStep(Struct):
+    name: StepName
+    # `skipped`: there was nothing for it to do.
+    state: Literal["waiting", "running", "done", "skipped", "failed"] = "waiting"
+    message: str = ""
+
+
+class Finish(Struct, kw_only=True):
+    """How far a finish has come."""
+
+    path: str
+    branch: str
+    parent: str
+    steps: list[FinishStep]
+    running: bool = True
+    finished: bool = False
+    # What the verify command said. None if none ran.
+    verdict: Literal["passed", "failed"] | None = None
+    output: str | None = None
+    conflicts: list[str] = []
+    # The pull request.
+    url: str | None = None
+    # The folders with the files that were set aside.
+    kept: list[str] = []
+
+
+class FinishPreview(Struct, kw_only=True):
+    """What a finish would do."""
+
+    path: str
+    branch: str
+    parent: str
+    # The names of the files to commit, cut off at a limit, and how many there are.
+    files: list[str]
+    file_count: int
+    message: str
+    verify: str | None
+    # Where a pull request's branch would go.
+    remote: str | None
+    # The labels of the tabs that would be closed.
+    tabs: list[str]
+    # Each step in words. It has both `merge` and `pull_request`.
+    steps: list[FinishStep]

@@ -23,18 +23,16 @@ def merge(app: App, path: Path | str, *, into: str | None = None, rebase: bool =
     repository, source = worktree_list.at(app, path)
     if source.branch is None:
         raise ThenqError(f"{source.path} has no branch checked out.")
-    branch, name = source.branch, _target_name(repository, source, into)
+    branch, name = source.branch, target_name(repository, source, into)
     target = repository.tree_of(name)
     for tree in filter(None, (source, target)):
-        if tree.in_progress:
-            under_way = text("merge.under_way", operation=tree.in_progress, path=tree.path)
-            raise ThenqError(f"{under_way} {_next_steps(tree, text)}")
+        require_at_rest(tree, text)
     ahead, behind = worktrees.ahead_and_behind(repository.root, LOCAL + branch, LOCAL + name)
     if not ahead and not (rebase and behind):
         return Merged(True, text("merge.nothing_new", branch=branch, into=name) + _left_behind(source, text), [])
     if target:
         _require_clean(target, text)
-        _require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
+        require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
     elif behind and not rebase:
         raise ThenqError(text("merge.moved_on", into=name))
 
@@ -42,12 +40,12 @@ def merge(app: App, path: Path | str, *, into: str | None = None, rebase: bool =
     skipped = "".join(f"\n{warning}" for warning in settings.warnings)
     if rebase:
         _require_clean(source, text)
-        _require_room(source, name, overwrites.of_rebase(source.path, LOCAL + name), text)
+        require_room(source, name, overwrites.of_rebase(source.path, LOCAL + name), text)
         if stopped := _run(source, text, "rebase", *(settings.values.rebase_args or ()), LOCAL + name):
             return stopped
         if target:
             # The rebase has changed the branch, and an agent may have worked in the target meanwhile.
-            _require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
+            require_room(target, branch, overwrites.of_merge(target.path, LOCAL + branch), text)
     options = ("--ff-only",) if rebase else ("-m", f"Merge branch '{branch}'", *(settings.values.merge_args or ()))
     if target is None:
         nothing_else = ("--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head")
@@ -60,7 +58,7 @@ def merge(app: App, path: Path | str, *, into: str | None = None, rebase: bool =
     return Merged(True, done + _left_behind(source, text) + skipped, [])
 
 
-def _target_name(repository: Repository, source: Tree, into: str | None) -> str:
+def target_name(repository: Repository, source: Tree, into: str | None) -> str:
     name = into or repository.parent_of(source)
     if name is None:
         raise ThenqError(f"{source.branch} has no parent branch. Name the branch to merge it into.")
@@ -73,6 +71,12 @@ def _target_name(repository: Repository, source: Tree, into: str | None) -> str:
     return name
 
 
+def require_at_rest(tree: Tree, text: Text) -> None:
+    if tree.in_progress:
+        under_way = text("merge.under_way", operation=tree.in_progress, path=tree.path)
+        raise ThenqError(f"{under_way} {_next_steps(tree, text)}")
+
+
 def _require_clean(tree: Tree, text: Text) -> None:
     """An abort could not tell uncommitted changes from those that the merge has made."""
     if tree.git_dir is None:
@@ -81,7 +85,7 @@ def _require_clean(tree: Tree, text: Text) -> None:
     file_lists.refuse(changed, text, "merge.uncommitted", path=tree.path)
 
 
-def _require_room(tree: Tree, incoming: str, writes: overwrites.Writes, text: Text) -> None:
+def require_room(tree: Tree, incoming: str, writes: overwrites.Writes, text: Text) -> None:
     """git would overwrite ignored files, and edits that it was told not to see, without asking."""
     in_the_way = overwrites.in_the_way(tree.path, writes)
     file_lists.refuse(in_the_way, text, "merge.in_the_way", branch=incoming, path=tree.path)

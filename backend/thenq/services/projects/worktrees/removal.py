@@ -23,16 +23,16 @@ def remove(
     app: App, path: Path | str, *, delete_branch: bool = False, confirmation: str | None = None, text: Text = english
 ) -> Removal:
     repository, tree = worktree_list.at(app, path)
-    _require_removable(repository, tree, text)
+    require_removable(repository, tree, text)
     data = worktrees.data_folder(repository.root, tree)
     entries = index.entries(tree.path) if tree.git_dir else []
-    uncommitted, ignored = _unsaved(repository, tree) if tree.git_dir else ([], [])
-    inner = _inner_repositories(tree, entries)
+    uncommitted, ignored = unsaved(repository, tree) if tree.git_dir else ([], [])
+    inner = inner_repositories(tree, entries)
     modules = sorted(data.glob("modules/*")) if data else []
     kinds: dict[str, list[str]] = {
         "removal.uncommitted": uncommitted + _autostashed(repository, data),
         "removal.ignored": ignored,
-        "removal.unmerged": _unmerged(repository, tree, data, delete_branch),
+        "removal.unmerged": unmerged(repository, tree, data, delete_branch),
         "removal.unfinished": [tree.in_progress] if tree.in_progress else [],
         "removal.submodule": sorted({*inner, *(module.name for module in modules)}),
         "removal.session": [f"{session.agent_name} ({session.id})" for session in repository.sessions_in(app, tree)],
@@ -42,16 +42,21 @@ def remove(
     expected = _confirmation((tree.path, tree.head, delete_branch, kinds, entries), contents)
     if losses and confirmation != expected:
         return Removal(False, losses, expected)
-    force = ["--force"] if losses else []
-    git.run(repository.root, "worktree", "remove", *force, "--", str(tree.path), timeout=SLOW_SECONDS)
-    if around := worktrees.holding(repository.present, tree.path.parent):
-        exclude.remove(around.path, tree.path)
+    take_from_git(repository, tree, force=bool(losses))
     if delete_branch and tree.branch and tree.head:
         git.run(repository.root, "branch", "-D", "--", tree.branch)
     return Removal(True, losses, None)
 
 
-def _require_removable(repository: Repository, tree: Tree, text: Text) -> None:
+def take_from_git(repository: Repository, tree: Tree, *, force: bool = False) -> None:
+    """With its folder, if that is still there."""
+    options = ["--force"] if force else []
+    git.run(repository.root, "worktree", "remove", *options, "--", str(tree.path), timeout=SLOW_SECONDS)
+    if around := worktrees.holding(repository.present, tree.path.parent):
+        exclude.remove(around.path, tree.path)
+
+
+def require_removable(repository: Repository, tree: Tree, text: Text) -> None:
     if tree.is_main:
         raise ThenqError(f"{tree.path} is the main checkout, which cannot be removed.")
     if tree.is_locked:
@@ -61,7 +66,7 @@ def _require_removable(repository: Repository, tree: Tree, text: Text) -> None:
             raise ThenqError(text("removal.nested", path=other.path))
 
 
-def _unsaved(repository: Repository, tree: Tree) -> tuple[list[str], list[str]]:
+def unsaved(repository: Repository, tree: Tree) -> tuple[list[str], list[str]]:
     """The files that git reports, and those that it has been told not to see."""
     changes = worktrees.changes(tree.path, ignored=True)
     ignored = [change.name for change in changes if change.code == "!!"] + index.hidden_edits(tree.path)
@@ -88,7 +93,7 @@ def _is_copy(path: Path, original: Path, worktree: Path) -> bool:
         return False
 
 
-def _inner_repositories(tree: Tree, entries: list[index.Entry]) -> list[str]:
+def inner_repositories(tree: Tree, entries: list[index.Entry]) -> list[str]:
     """`git status` looks neither into the folder of a submodule that is not set up, nor at a `.git` among its files."""
     folders = {str(folder) for entry in entries for folder in PurePosixPath(entry.name).parents[:-1]}
     found = [f"{folder}/.git" for folder in folders if os.path.lexists(tree.path / folder / ".git")]
@@ -104,7 +109,7 @@ def _autostashed(repository: Repository, data: Path | None) -> list[str]:
     return [name for each in stashes for name in git.exact_names(repository.root, *command, f"{each}^", each)]
 
 
-def _unmerged(repository: Repository, tree: Tree, data: Path | None, delete_branch: bool) -> list[str]:
+def unmerged(repository: Repository, tree: Tree, data: Path | None, delete_branch: bool) -> list[str]:
     """The commits that only this worktree leads to: neither its parent nor a local branch that stays has them."""
     parent, deleted = repository.parent_of(tree), tree.branch if delete_branch else None
     branches = repository.branches

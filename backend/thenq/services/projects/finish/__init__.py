@@ -1,0 +1,1 @@
+"""Taking a worktree from done to gone."""
