@@ -1,6 +1,7 @@
-import { FolderGit2, Plus } from "lucide-preact";
+import { Flag, FolderGit2, Plus } from "lucide-preact";
 import { attempt, type Command, command, pageCommand, SHIFTED_CHORD } from "@/base";
 import { shownSession } from "@/sessions/selection";
+import { finishOf } from "./finish/FinishDialog";
 import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectsPage, showProjectOf } from "./ProjectsPage";
 
@@ -11,6 +12,7 @@ export function projectCommands(): Command[] {
     // A browser keeps Ctrl+N for itself.
     command("session.new", "launch.title", Plus, ["$mod+o", "$mod+n"], () => openNewSession()),
     command("session.project", "command.project", FolderGit2, [`${SHIFTED_CHORD}+p`], showProject),
+    command("session.finish", "finish.command", Flag, [], session ? finishOf(session) : undefined),
     pageCommand("projects", "projects.title", FolderGit2, ["$mod+Shift+o"], ProjectsPage),
   ];
 }

@@ -1,10 +1,11 @@
-import { GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
+import { Flag, GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
 import type { Worktree } from "@/api.gen";
 import { plural, shortPath, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionOf } from "@/sessions/state";
 import { STATES, stateWords } from "@/sessions/status";
 import { Button, openDialog } from "@/ui";
+import { openFinish } from "../finish/FinishDialog";
 import { openNewSession } from "../launch/NewSessionDialog";
 import { AbortDialog } from "./AbortDialog";
 import { MergeDialog, nameOf, RemoveDialog } from "./WorktreeDialogs";
@@ -74,6 +75,15 @@ export function WorktreeRow({ worktree, branches, onDone }: Props & { branches: 
       <div class="place-actions">
         {!is_main && (
           <>
+            <Button
+              look="quiet"
+              icon={Flag}
+              label={t("finish.title", names)}
+              disabled={!branch || in_progress !== null}
+              onClick={() => openFinish(path, onDone)}
+            >
+              <span class="wide-only">{t("finish.action")}</span>
+            </Button>
             <Button
               look="quiet"
               icon={GitMerge}
