@@ -1,6 +1,8 @@
 """`thenq finish` and the agents in the worktree and in its parent's checkout."""
 
 import json
+import os
+import shlex
 import subprocess
 import urllib.error
 
@@ -10,6 +12,7 @@ from harness.finishing import configure, sh, shop
 from harness.puppet import SLEEP, Puppet
 from harness.waiting import wait_for
 from harness.world import THENQ, is_alive
+from thenq.services.projects.finish import agents, finishing
 
 # It waits until the test writes its exit status.
 GATE = "touch ~/verifying; until test -s ~/gate; do sleep 0.05; done; exit $(cat ~/gate)"
@@ -23,8 +26,8 @@ def scene(world):
     return main, tree, puppet_in(world, tree)
 
 
-def puppet_in(world, folder):
-    pane = world.open_pane(SLEEP, folder.name)
+def puppet_in(world, folder, command=SLEEP):
+    pane = world.open_pane(command, folder.name)
     return Puppet(world, int(pane.tmux("display", "-p", "-t", pane.id, "#{pane_pid}"))).announce()
 
 
@@ -140,3 +143,29 @@ def test_the_route_answers_at_once_and_can_be_stopped(world, scene):
     world.api("/api/worktrees/finish", {"path": str(tree)})
     wait_for(lambda: not report()["running"])
     assert report()["finished"] and (main / "vat.py").exists()
+
+
+def test_an_agent_that_does_not_quit_keeps_its_folder(world, app, monkeypatch):
+    main, tree = shop(world)
+    world.serve()
+    agent = puppet_in(world, tree, f"trap '' TERM; {SLEEP}")
+    monkeypatch.setattr(agents, "_EXIT_SECONDS", 0.2)
+    report = finishing.finish(app, finishing.Request(path=tree, look=list))
+    assert "still running" in report.steps[3].message and not report.finished
+    assert is_alive(agent.pid) and (tree / "vat.py").exists() and (main / "vat.py").exists()
+    assert app.sessions.get(agent.id).exit.kind is None
+
+
+def test_it_outlives_the_tabs_own_shell_that_it_was_typed_in(world, scene, app):
+    main, tree, agent = scene
+    (tree / "TODO.md").write_text("# TODO\n")
+    # Slow enough for the app to end the shell in the middle of the removal.
+    shells = 'tmux -L thenq-shells has-session -t "=shell-$tab" 2>/dev/null'
+    waits = f"tab={agent.id}; while {shells}; do sleep 0.05; done"
+    world.put_program("git", f'case "$*" in *"worktree remove"*) {waits};; esac; exec "$real" "$@"')
+    world.tmux("new-session", "-d", "-s", f"shell-{agent.id}", "-c", str(tree), "bash --norc", server="thenq-shells")
+    app.choices.remember(f"shell:{agent.id}", str(world.home / f"run/tmux-{os.getuid()}/thenq-shells"))
+    world.tmux("send-keys", f"{shlex.join(THENQ)} finish --yes", "Enter", server="thenq-shells")
+
+    wait_for(lambda: (world.api(f"/api/worktrees/finish?path={tree}")["finish"] or {}).get("finished"))
+    assert sh(world, main, "git branch") == "* main" and not tree.exists()

@@ -1,8 +1,6 @@
 """The agents and tabs of a worktree that is being finished."""
 
-import contextlib
 import os
-import signal
 import time
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.delivery import screen_check
 from thenq.services.notes import queue
+from thenq.services.projects.launch import session_restore
 from thenq.services.review import checkouts
 from thenq.services.sessions import naming, tabs, transitions
 from thenq.services.workspace import terminals
@@ -79,11 +78,7 @@ def end_all(app: App, root: Path, text: Text) -> None:
     for session in running:
         # First, so that it is never taken for lost and offered for a restore.
         _set_exit(app, session, quits=True)
-        if (process := session.place.process) and processes.current(process):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(process.pid, signal.SIGTERM)
-                # A suspended process handles the signal only once it continues.
-                os.kill(process.pid, signal.SIGCONT)
+        session_restore.ask_to_quit(session.place.process)
     threads.until(lambda: not any(tabs.is_alive(each.place.process) for each in running), _EXIT_SECONDS)
     if stayed := [each for each in running if tabs.is_alive(each.place.process)]:
         for session in stayed:

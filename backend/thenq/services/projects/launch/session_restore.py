@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
-from thenq.core.sessions.session import Session
+from thenq.core.sessions.session import Process, Session
 from thenq.services.app import App
 from thenq.services.projects import presets
 from thenq.services.projects.launch import launcher
@@ -74,7 +74,12 @@ def quit_agent(app: App, session_id: SessionId) -> None:
     leader, process = session.place.launch and session.place.launch.leader, session.place.process
     if leader and processes.current(leader):
         tmux_sessions.close(session.place.pane)
-    elif process and processes.current(process):
+    else:
+        ask_to_quit(process)
+
+
+def ask_to_quit(process: Process | None) -> None:
+    if process and processes.current(process):
         with contextlib.suppress(ProcessLookupError):
             os.kill(process.pid, signal.SIGTERM)
             # A suspended process handles the signal only once it continues.
