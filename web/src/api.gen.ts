@@ -336,6 +336,39 @@ export interface Removal {
   confirmation: string | null;
 }
 
+export interface FinishStep {
+  name: "close" | "commit" | "merge" | "pull_request" | "remove" | "verify";
+  state: "done" | "failed" | "running" | "skipped" | "waiting";
+  message: string;
+}
+
+export interface Finish {
+  path: string;
+  branch: string;
+  parent: string;
+  steps: Array<FinishStep>;
+  running: boolean;
+  finished: boolean;
+  verdict: "failed" | "passed" | null;
+  output: string | null;
+  conflicts: Array<string>;
+  url: string | null;
+  kept: Array<string>;
+}
+
+export interface FinishPreview {
+  path: string;
+  branch: string;
+  parent: string;
+  files: Array<string>;
+  file_count: number;
+  message: string;
+  verify: string | null;
+  remote: string | null;
+  tabs: Array<string>;
+  steps: Array<FinishStep>;
+}
+
 export interface Unconfirmed {
   id: string;
   kind: string;

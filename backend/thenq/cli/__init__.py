@@ -29,6 +29,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
         "projects.run_here": ("run",),
         "projects.registry": ("project", "trust"),
         "projects.worktrees": ("worktree",),
+        "projects.finish": ("finish",),
     },
     "Attention": {"attention": ("waiting", "reply", "approve", "deny", "go-on")},
     "Setup": {

@@ -1,8 +1,21 @@
-import { Ban, Copy, CornerUpRight, History, Palette, Pencil, Power, RotateCw, SquareTerminal, X } from "lucide-preact";
+import {
+  Ban,
+  Copy,
+  CornerUpRight,
+  Flag,
+  History,
+  Palette,
+  Pencil,
+  Power,
+  RotateCw,
+  SquareTerminal,
+  X,
+} from "lucide-preact";
 import type { Session } from "@/api.gen";
 import { copyText, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
 import { isWaiting, notesOf } from "@/notes/state";
+import { finishOf } from "@/projects/finish/FinishDialog";
 import { confirmQuit } from "@/projects/launch/QuitDialog";
 import { toggleDisabled } from "@/projects/launch/RestoreOffer";
 import { startAgain } from "@/projects/launch/StartAgain";
@@ -30,6 +43,8 @@ export function sessionActions(session: Session): MenuItem[] {
   const close = menuItem("closed.close", X, "", () => closeTab(id));
   if (session.report !== null) return [...always, close];
 
+  const finish = finishOf(session);
+  if (finish) always.unshift(menuItem("finish.command", Flag, "", finish));
   const toggle = () => toggleDisabled(session);
   always.push(
     disabled ? menuItem("restore.enable", History, "", toggle) : menuItem("restore.disable", Ban, "", toggle),
