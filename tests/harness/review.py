@@ -57,8 +57,8 @@ def wait_verification(world, note, state):
     )
 
 
-def puppet_in(world, folder):
-    pane = world.open_pane(SLEEP, folder)
+def puppet_in(world, folder, command=SLEEP):
+    pane = world.open_pane(command, folder)
     return Puppet(world, int(pane.tmux("display", "-p", "-t", pane.id, "#{pane_pid}"))).announce()
 
 

@@ -177,7 +177,7 @@ def test_a_parent_that_is_checked_out_nowhere_and_a_child_of_the_branch(shop):
 
 def test_what_is_refused_with_nothing_changed(shop):
     assert "main checkout" in shop.world.thenq("finish", cwd=shop.main, check=False).stderr
-    shop.refuses("The message must be", "-m", " ")
+    shop.refuses("A commit message is text", "-m", " ")
     shop.refuses("no remote", "--pr")
     shop.in_tree("git init -q lib; git -C lib -c user.name=A -c user.email=a@b.c commit -q --allow-empty -m Lib")
     shop.refuses("lib/")

@@ -9,7 +9,8 @@ import urllib.error
 import pytest
 
 from harness.finishing import configure, sh, shop
-from harness.puppet import SLEEP, Puppet
+from harness.puppet import SLEEP
+from harness.review import puppet_in, run_note
 from harness.waiting import wait_for
 from harness.world import THENQ, is_alive
 from thenq.services.projects.finish import agents, finishing
@@ -24,11 +25,6 @@ def scene(world):
     world.open_pane(SLEEP, ".")
     world.serve()
     return main, tree, puppet_in(world, tree)
-
-
-def puppet_in(world, folder, command=SLEEP):
-    pane = world.open_pane(command, folder.name)
-    return Puppet(world, int(pane.tmux("display", "-p", "-t", pane.id, "#{pane_pid}"))).announce()
 
 
 def begin(world, tree):
@@ -68,6 +64,15 @@ def test_work_under_way_is_refused_also_while_the_app_is_stopped(world, scene):
     agent.status("busy")
     refused("is busy")
     assert is_alive(agent.pid) and agent.keys() == ""
+
+
+def test_with_no_verify_command_a_notes_own_failure_stops_it_until_that_is_kept(world, scene):
+    _, tree, agent = scene
+    world.thenq("config", "set", "verify_retries", "0")
+    note = run_note(agent, "broken", conditions={"verify": "false"})["id"]
+    assert "Keep it or undo it first: broken" in world.thenq("finish", tree, check=False).stderr
+    world.thenq("done", note)
+    assert world.json("finish", tree)["finished"]
 
 
 def test_no_note_goes_meanwhile_and_the_tab_closes_with_its_notes_kept(world, scene):

@@ -4,21 +4,21 @@ import contextlib
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
-from thenq.cli import client
 from thenq.cli.command import Group
 from thenq.cli.output import emit, warn
 from thenq.cli.projects.worktrees import in_project
+from thenq.cli.store import catch_up
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
 from thenq.services.projects.finish import finishing, intents
 from thenq.services.projects.project_views import Finish, FinishStep
 from thenq.services.projects.worktrees import file_lists
-from thenq.services.sessions import discovery
 from thenq.store.catalog import english
 
 commands = Group()
@@ -36,9 +36,7 @@ def finish(app: App, name: str | None, pr: bool, message: str | None, yes: bool,
     WORKTREE is a branch or a folder, by default this one. It stops at the first failure, and can be run again.
     """
 
-    def look() -> None:
-        if not client.refresh():
-            discovery.catch_up(app)
+    look = partial(catch_up, app)
 
     def on_step(step: FinishStep) -> None:
         if step.name == "remove":

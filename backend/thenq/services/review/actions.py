@@ -24,7 +24,7 @@ from thenq.system.git.checkpoints import undo as undoing
 from thenq.system.git.checkpoints.compare import Comparison
 from thenq.system.git.checkpoints.refusal import Refused
 
-MAX_MESSAGE_CHARS = 20_000
+MAX_MESSAGE_CHARS = 100_000
 
 
 def undo(app: App, note_id: NoteId, text: Text, *, tell: bool = False) -> Note:
@@ -54,13 +54,18 @@ def redo(app: App, note_id: NoteId, text: Text) -> Note:
 
 def commit(app: App, note_id: NoteId, message: str | None, text: Text) -> Note:
     note = app.notes.get(note_id)
-    message = commit_message.of_note(note.text) if message is None else message.replace("\r\n", "\n").strip()
-    if not 0 < len(message) <= MAX_MESSAGE_CHARS or "\0" in message:
-        raise ThenqError(text("review.bad_message", limit=f"{MAX_MESSAGE_CHARS:,}"))
+    message = commit_message.of_note(note.text) if message is None else checked_message(message, text)
     if note.change is not None and note.change.undone:
         raise ThenqError(text("review.is_undone"))
     with _acting_on(app, note, text, "commit") as comparison:
         return _record(app, note_id, "committed", commit=committing.commit(comparison, message))
+
+
+def checked_message(message: str, text: Text) -> str:
+    message = message.removeprefix("\ufeff").replace("\r\n", "\n").strip()
+    if not 0 < len(message) <= MAX_MESSAGE_CHARS or "\0" in message:
+        raise ThenqError(text("review.bad_message", limit=f"{MAX_MESSAGE_CHARS:,}"))
+    return message
 
 
 @contextlib.contextmanager

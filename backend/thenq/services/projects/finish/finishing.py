@@ -17,13 +17,11 @@ from thenq.services.projects.finish.runs import Run
 from thenq.services.projects.finish.set_aside import Shelf
 from thenq.services.projects.project_views import Finish, FinishStep, StepName
 from thenq.services.projects.worktrees import worktree_list
-from thenq.services.review import checkouts
+from thenq.services.review import actions, checkouts
 from thenq.services.sessions import tabs
 from thenq.store.catalog import Text, english
 from thenq.system.git import worktrees
 from thenq.system.git.worktrees import LOCAL
-
-MAX_MESSAGE_CHARS = 100_000
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -74,7 +72,8 @@ def start(app: App, request: Request) -> None:
 
 def _begin(app: App, request: Request) -> Callable[[], Finish]:
     """Checks, and holds the sessions' notes until the work that it returns has been done."""
-    text, message = request.text, _checked(request.message)
+    text = request.text
+    message = None if request.message is None else actions.checked_message(request.message, text)
     earlier = departed(app, request.path)
     if earlier is not None and earlier.report.finished:
         return lambda: earlier.report
@@ -138,9 +137,3 @@ def _new_record(intent: intents.Intent, *, pr: bool) -> Record:
 def _require_not_running(app: App, path: Path | str, text: Text) -> None:
     if (record := records.find(app, path)) is not None and record.is_running:
         raise ThenqError(text("finish.running", branch=record.report.branch))
-
-
-def _checked(message: str | None) -> str | None:
-    if message is not None and (not message.strip() or "\0" in message or len(message) > MAX_MESSAGE_CHARS):
-        raise ThenqError(f"The message must be text of 1 to {MAX_MESSAGE_CHARS:,} characters.")
-    return message and message.strip()

@@ -75,6 +75,8 @@ def check(app: App, intent: Intent, text: Text, *, pr: bool) -> None:
         raise ThenqError("\n".join(settings.problems))
     if settings.skipped_verify == "untrusted":
         raise ThenqError(f"{text('finish.untrusted')}\n{settings.trust_warning}")
+    if intent.verify is None:
+        agents.require_no_failure(app, tree.path, text)
     if intent.parent == intent.branch:
         raise ThenqError(f"{intent.branch} cannot be merged into itself.")
     if pr:
