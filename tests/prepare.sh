@@ -9,7 +9,7 @@ install_system_packages() {
     missing=''
     for package in python3-venv python3-gi gir1.2-webkit2-4.1 gir1.2-ayatanaappindicator3-0.1 fonts-dejavu-core \
         git curl tmux patchelf iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl \
-        xterm zsh fish bash-completion desktop-file-utils libglib2.0-bin binutils libpython3-dev; do
+        xterm zsh fish bash-completion desktop-file-utils libglib2.0-bin binutils libpython3-dev git-lfs git-crypt; do
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
     done
     # These often come from somewhere else than the distribution.

@@ -25,6 +25,7 @@ NAMES = [
     "states",
     "quick_note",
     "picker",
+    "checkpoint",
     "burst",
     "transfer",
 ]

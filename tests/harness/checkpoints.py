@@ -4,7 +4,10 @@ import os
 import shutil
 import subprocess
 
+import pytest
+
 from thenq.system.git.checkpoints import commit, compare, record, undo
+from thenq.system.git.checkpoints.refusal import Refused
 
 LIMIT = 10_000
 LINES = "".join(f"line {number}\n" for number in range(30))
@@ -47,6 +50,12 @@ class Repo:
         self.write(files)
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "-m", "Save")
+
+    def age(self, *names):
+        """So that git trusts their times, as it does for most files, and does not read them."""
+        for name in names:
+            os.utime(self.root / name, (1e9, 1e9))
+        self.git("add", *names)
 
     def hook(self, name, script):
         self.write({f".git/hooks/{name}": f"#!/bin/sh\n{script}\n"})
@@ -104,3 +113,25 @@ def changed_lines(text):
 def left_out(*pairs):
     with compare.of_pairs(pairs) as comparison:
         return [(each.path, each.reason, each.changed) for each in comparison.left_out()]
+
+
+def refusal(repo, act, *pairs):
+    """The reason and the paths, having seen that nothing was changed."""
+    was = repo.state(), repo.git("ls-files", "--stage"), repo.git("rev-parse", "HEAD", fine=True)
+    with pytest.raises(Refused) as caught:
+        act(*pairs)
+    assert (repo.state(), repo.git("ls-files", "--stage"), repo.git("rev-parse", "HEAD", fine=True)) == was
+    return caught.value.reason, caught.value.paths
+
+
+def since(repo, commit="HEAD"):
+    with compare.against_commit(repo.root, commit, LIMIT) as comparison:
+        return {each.path: (each.kind, each.added, each.removed) for each in comparison.files()}
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    made = Repo(tmp_path / "the repo")
+    made.save({"a": LINES, "b": "bee\n", ".gitignore": "*.o\nbuild/\n.env\n"})
+    return made

@@ -67,15 +67,15 @@ def make(checkout: Checkout, config: dict[str, str], max_file_bytes: int) -> Bas
     asked = as_lines(entry[2] for entry in entries)
     sizes = sandbox.call("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=asked).stdout.splitlines()
 
-    dropped, outside, marked = [], {}, []
+    dropped, marked, outside = [], [], dict[str, int]()
     for (tag, mode, _, stage, path), size in zip(entries, sizes, strict=True):
         facts = _facts(f"{checkout.root}/{path}")
-        is_file = facts is not None and survey.mode_of(facts) is not None
+        actual = (survey.mode_of(facts), b"%d" % facts.st_size) if facts else (None, b"")
         # Converted line ends and keywords show in the size, even if the rule that made them has gone since.
-        is_exact = facts and survey.mode_of(facts) == mode and size == b"%d" % facts.st_size and path not in converted
-        if not is_exact or stage != "0" or int(size) > max_file_bytes:
+        if actual != (mode, size) or path in converted or stage != "0" or int(size) > max_file_bytes:
             dropped.append(path)
-            outside |= {path: facts.st_size} if facts and is_file else {}
+            if actual[0]:
+                outside[path] = int(actual[1])
         elif tag != "H":
             marked.append(path)
     if marked:

@@ -64,13 +64,19 @@ def _with(files: Files, paths: set[str], source: Files) -> Files:
 
 def _note_omissions(before: Snapshot, after: Snapshot, unknown: set[str], omitted: dict[str, LeftOut]) -> set[str]:
     """Returns those that an undo would have to write. The `unknown` are in one checkpoint, and not in the other."""
-    # A folder that has come to be ignored is taken for build output.
-    missed = {path for path in unknown if before.hiding(path) and path not in before.record.left_out}
+    missed = {path for path in unknown if before.stamp(path) is None or before.stamp(path) != after.stamp(path)}
+    # A new file that is older than the note may be one that was left out, under another name.
+    blobs = {entry.blob for entry in before.files.values()}
+    is_any_moved_in = any(
+        survey.modified_at(stamp) < before.record.at and blob not in blobs
+        for path, (_, blob, stamp) in after.record.files.items()
+        if path not in before.files and path not in unknown
+    )
     for path, (reason, _) in (before.record.left_out | after.record.left_out).items():
         changed = before.stamp(path) != after.stamp(path)
         if path not in omitted or changed:
             omitted[path] = LeftOut(path, reason, changed)
-        if changed and (path in unknown or reason in ("large", "unreadable")):
+        if changed and (reason in ("large", "unreadable") or (is_any_moved_in and after.stamp(path) is None)):
             missed.add(path)
     return missed
 
@@ -79,7 +85,8 @@ def _note_omissions(before: Snapshot, after: Snapshot, unknown: set[str], omitte
 def against_commit(root: Path, commit: str, max_file_bytes: int) -> Iterator[Comparison]:
     """To the working files as `git add --all` would stage them, but that no filter runs."""
     checkout, config = repository.checkout_at(root), repository.settings(root)
-    tree = git.run(root, "rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}").strip()
+    asked = ("--verify", "--end-of-options", f"{commit}^{{tree}}")
+    tree = git.run(root, "rev-parse", *asked, env={"GIT_NO_LAZY_FETCH": "1"}).strip()
     with contextlib.ExitStack() as stack:
         with repository.explained("The files could not be compared"):
             place = (checkout.common_dir, repository.algorithm(config))
@@ -92,7 +99,7 @@ def against_commit(root: Path, commit: str, max_file_bytes: int) -> Iterator[Com
             # Without its filter, git takes a file that it has to read again for changed.
             unchanged = untouched & staging.attributes(untouched & found.present.keys(), "filter").keys()
             sizes = {path: facts.st_size for path, facts in found.present.items() if path not in unchanged}
-            survey.require_room(sizes)
+            survey.require_room(sizes, max_file_bytes)
             unreadable = {path for path in sizes if not os.access(checkout.root / path, os.R_OK, follow_symlinks=False)}
             found.left_out |= dict.fromkeys(unreadable, ("unreadable", ""))
             into_box = {"GIT_OBJECT_DIRECTORY": str(box.folder / "objects")}

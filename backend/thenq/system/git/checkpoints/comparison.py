@@ -54,7 +54,7 @@ class Comparison:
 
     def files(self) -> list[FileChange]:
         fields = iter(self.sandbox.names("diff-tree", *_DIFF, "--raw", "--numstat", *self._sides) if self.paths else [])
-        kinds, found = [], []
+        kinds, found = [], list[FileChange]()
         # First come all the statuses, each before its one or two names, and then the counts in the same order.
         for field in fields:
             if field.startswith(":"):

@@ -96,7 +96,7 @@ def _save(
             record.files[path] = earlier
         else:
             unread[path] = facts.st_size
-    survey.require_room(unread)
+    survey.require_room(unread, on.max_file_bytes)
     for path in unread:
         _copy(checkout.root, path, survey.stamp(found.present[path]), record, kept, on.max_file_bytes)
     # Names sort by time.

@@ -30,13 +30,16 @@ class Snapshot:
             except GitError:
                 raise GoneError(f"The checkpoint's ref was removed from {git.shown(checkpoint.repository)}.") from None
         self.files = trees[record.tree].copy()
-        for path in (*record.gone, *record.left_out):
+        self._gone = set(record.gone)
+        closed = tuple(path for path, (why, _) in record.left_out.items() if why == "unreadable" and path[-1] == "/")
+        inside = [path for path in self.files if path.startswith(closed)] if closed else []
+        for path in (*record.gone, *record.left_out, *inside):
             self.files.pop(path, None)
         self.files |= {path: Entry(mode, blob) for path, (mode, blob, _) in record.files.items()}
 
     def hiding(self, path: str) -> str | None:
         """What was left out, so that this checkpoint cannot tell whether there was such a file."""
-        if path in self.files:
+        if path in self.files or path in self._gone:
             return None
         names = (path, *(f"{folder}/" for folder in git.above(path)))
         return next((name for name in names if name in self.record.left_out), None)

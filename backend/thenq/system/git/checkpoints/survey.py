@@ -70,19 +70,25 @@ def _codes(sandbox: Sandbox) -> dict[str, str]:
         done = sandbox.call("status", *options, "--ignore-submodules=all", timeout=MAX_SECONDS)
     except git.SlowError as error:
         raise git.SlowError(f"{error} {_ADVICE}") from None
-    codes = {entry[3:]: entry[1] for entry in os.fsdecode(done.stdout).split("\0")[:-1] if entry[1] != " "}
+    entries = (entry for entry in os.fsdecode(done.stdout).split("\0")[:-1] if entry[1] != " ")
+    # A file that the other side of a merge has deleted is still there.
+    codes = {entry[3:]: "M" if entry[0] == "U" else entry[1] for entry in entries}
     return codes | dict.fromkeys(_UNOPENED.findall(os.fsdecode(done.stderr)), "X")
 
 
-def require_room(sizes: dict[str, int]) -> None:
-    if (total := sum(sizes.values())) > MAX_BYTES:
+def require_room(sizes: dict[str, int], max_file_bytes: int) -> None:
+    if (total := sum(sizes.values())) > (limit := max(MAX_BYTES, max_file_bytes)):
         largest = git.shown(max(sizes, key=sizes.__getitem__))
         amount = f"{total // 10**6:,} MB of files are new or changed, such as {largest}"
-        raise GitError(f"{amount}, and a checkpoint takes {MAX_BYTES // 10**6} MB at most. {_ADVICE}")
+        raise GitError(f"{amount}, and a checkpoint takes {limit // 10**6:,} MB at most. {_ADVICE}")
 
 
 def stamp(facts: os.stat_result) -> str:
     return f"{facts.st_ino:x} {facts.st_size:x} {facts.st_mtime_ns:x} {facts.st_ctime_ns:x}"
+
+
+def modified_at(stamped: str) -> float:
+    return int(stamped.split()[2], 16) / 1e9
 
 
 def mode_of(facts: os.stat_result) -> str | None:

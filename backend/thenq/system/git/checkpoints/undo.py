@@ -7,7 +7,7 @@ from thenq.system import git
 from thenq.system.git.checkpoints import record, repository, rewrite
 from thenq.system.git.checkpoints.comparison import Comparison
 from thenq.system.git.checkpoints.refusal import Refused
-from thenq.system.git.checkpoints.sandbox import differing, only, related
+from thenq.system.git.checkpoints.sandbox import differing, only
 from thenq.system.git.checkpoints.snapshot import Snapshot
 
 
@@ -38,9 +38,8 @@ def apply(comparison: Comparison, *, reverse: bool, max_file_bytes: int) -> Appl
             raise Refused("conflict", conflicts)
         changed = differing(ours, merged)
         new = only(merged, changed)
-        if in_the_way := related((path.rstrip("/") for path in now.record.left_out), set(new)) - {
-            folder for path in new for folder in git.above(path) if f"{folder}/" in now.record.left_out
-        }:
+        folders = {folder for path in new for folder in git.above(path)}
+        if in_the_way := [each for each in now.record.left_out if each in folders or new.keys() & git.above(each)]:
             raise Refused("left_out", in_the_way)
         if changed:
             rewrite.all_or_nothing(checkout.root, box, only(ours, changed), new)
