@@ -61,8 +61,7 @@ def sparse(repo):
 
 def split_index(repo):
     repo.git("config", "core.splitIndex", "true")
-    repo.git("config", "feature.manyFiles", "true")
-    repo.git("update-index", "--split-index", "--untracked-cache")
+    repo.git("update-index", "--split-index", "--untracked-cache", "--index-version=4")
 
 
 def assumed(repo):
@@ -179,6 +178,9 @@ def test_the_index_is_followed_for_what_is_ignored(repo):
     repo.git("rm", "--cached", "b")
     repo.write({".gitignore": "b\n"})
     assert kinds(repo.note({"b": "a secret now\n"})) == {}
+    repo.git("rm", "a")
+    repo.write({".gitignore": "a\n"})
+    assert kinds(repo.note({"a": "back as a secret\n"})) == {}
 
 
 def test_an_ignored_folder_in_place_of_a_file_is_not_taken_for_new_later(repo):

@@ -1,9 +1,13 @@
 """Committing one note's change."""
 
+import multiprocessing
+
+import psutil
 import pytest
 
 from harness import checkpoints
 from harness.checkpoints import LINES, Repo, changed_lines, refusal
+from harness.waiting import wait_for
 from thenq.system.git import GitError
 
 repo = checkpoints.repo
@@ -148,6 +152,21 @@ def test_a_commit_that_arrives_meanwhile_is_not_reverted(repo):
     with pytest.raises(GitError, match="HEAD moved"):
         repo.commit(note)
     assert repo.git("rev-parse", "HEAD") == theirs
+
+
+def test_a_kill_during_a_hook_leaves_no_lock_and_no_commit(repo):
+    note, head = repo.note(line(repo, 2)), repo.git("rev-parse", "HEAD")
+    repo.hook("pre-commit", "echo $PPID >../git; while test -e .git/index.lock; do sleep 0.02; done")
+    committing = multiprocessing.get_context("spawn").Process(target=repo.commit, args=[note])
+    committing.start()
+    git = psutil.Process(int(wait_for(lambda: (repo.root / "../git").exists() and repo.read("../git"))))
+    committing.kill()
+    committing.join()
+    git.wait(30)
+    assert repo.git("rev-parse", "HEAD") == head
+    repo.hook("pre-commit", "")
+    repo.commit(note)
+    assert not repo.git("status", "--short")
 
 
 def test_modes_count_only_where_git_heeds_them(repo):

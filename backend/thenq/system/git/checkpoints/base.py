@@ -30,8 +30,9 @@ class Base(Struct, kw_only=True):
     # The real index, when it was copied and when `outside` was last made.
     copied: files.Stamp | None
     seen: files.Stamp | None
-    # Files in the real index and not in this one.
+    # Files in the real index and not in this one, and the reverse.
     outside: list[str]
+    removed: list[str] = []
     # The filtered files beyond the limit.
     bulky: list[str]
     # How many files differed at first.
@@ -92,12 +93,11 @@ def make(checkout: Checkout, config: dict[str, str], max_file_bytes: int) -> Bas
 
 def follow(base: Base, checkout: Checkout, sandbox: Sandbox) -> bool:
     """Learns what has been added to the real index. False if a file has left it, and so may be ignored by now."""
-    if (stamp := index_stamp(checkout)) == base.seen:
-        return True
-    real, own = set(git.exact_names(checkout.root, "ls-files", "--sparse")), set(sandbox.names("ls-files"))
-    base.seen = stamp
-    base.outside = [path for path in real - own if path[-1] != "/" and _facts(f"{checkout.root}/{path}")]
-    return not any(_facts(f"{checkout.root}/{path}") for path in own - real)
+    if (stamp := index_stamp(checkout)) != base.seen:
+        real, own = set(git.exact_names(checkout.root, "ls-files", "--sparse")), set(sandbox.names("ls-files"))
+        base.seen, base.removed = stamp, [*own - real]
+        base.outside = [path for path in real - own if path[-1] != "/" and _facts(f"{checkout.root}/{path}")]
+    return not any(_facts(f"{checkout.root}/{path}") for path in base.removed)
 
 
 def _facts(path: str) -> os.stat_result | None:

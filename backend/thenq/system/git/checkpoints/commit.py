@@ -5,6 +5,7 @@ import contextlib
 import os
 import shlex
 import shutil
+import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,9 +29,9 @@ _UNDER_WAY = (
 )
 _LOCK_SECONDS = 2
 # git starts the editor after the hooks that may stage more, and makes no commit if it fails.
-_GUARD = """cd {folder} && git -C {root} rev-parse -q --verify HEAD >head; test "$(cat head)" = {head} || exit 1
-git -C {root} -c core.quotePath diff-index --cached --name-only {tree} >staged || exit 1
-! grep -Fxf others staged >swept #"""
+_GUARD = """test -e {lock} && test "$(git rev-parse -q --verify HEAD)" = {head} || exit 1
+git -c core.quotePath diff-index --cached --name-only {tree} >{folder}/staged || exit 1
+! grep -Fxf {folder}/others {folder}/staged >{folder}/swept #"""
 
 
 def commit(comparison: Comparison, message: str) -> str:
@@ -115,7 +116,7 @@ def _commit(checkout: Checkout, box: Sandbox, head: str | None, changes: dict[st
     listing = ("ls-files", "--modified", "--others", "--exclude-standard")
     others = git.run(root, *listing, settings=("core.quotePath=true",), env=env, timeout=SLOW_SECONDS)
     (folder / "others").write_text(others.replace("/\n", "\n") + "/\n")
-    words = {"folder": str(folder), "root": str(root), "head": head or "", "tree": tree}
+    words = {"folder": str(folder), "lock": str(checkout.git_dir / "index.lock"), "head": head or "", "tree": tree}
     guard = _GUARD.format_map({name: shlex.quote(word) for name, word in words.items()})
     options = ("--quiet", "--edit", "--no-status", "--cleanup=whitespace", "--file=-")
     try:
@@ -173,6 +174,10 @@ def _index_locked(checkout: Checkout) -> Iterator[None]:
                 raise GitError(f"Another git command is at work. If none is, remove {lock}.") from None
             time.sleep(0.05)
     try:
+        # It removes the lock when its input ends, and so also if thenq is killed during a long hook.
+        keeper = subprocess.Popen(["sh", "-c", 'read -r _; rm -f "$0"', lock], stdin=subprocess.PIPE, process_group=0)
+    except OSError:
+        lock.unlink()
+        raise
+    with keeper:
         yield
-    finally:
-        lock.unlink(missing_ok=True)

@@ -64,7 +64,7 @@ def take(root: Path, max_file_bytes: int) -> Checkpoint:
                     pass
             made = base.make(checkout, config, max_file_bytes)
             found = survey.of(base.sandbox_of(checkout, config, made.name), checkout, max_file_bytes, made.outside)
-            made.differed = len(found.present)
+            made.differed = found.count
             return _save(checkout, config, made, found, last, at)
 
 
@@ -74,7 +74,7 @@ def _survey_again(checkout: Checkout, config: dict[str, str], known: Base) -> Su
     if not sandbox.index.exists() or not base.follow(known, checkout, sandbox):
         return None
     found = survey.of(sandbox, checkout, known.max_file_bytes, known.outside)
-    has_drifted = known.seen != known.copied and len(found.present) > known.differed + _DRIFT
+    has_drifted = known.seen != known.copied and found.count > known.differed + _DRIFT
     # git names no ignored folder or repository that has the name of a file in the index.
     is_hiding = any(os.path.isdir(f"{checkout.root}/{path}") for path in found.gone)  # noqa: PTH112 (never raises)
     return None if has_drifted or is_hiding else found

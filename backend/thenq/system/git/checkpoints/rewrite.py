@@ -7,7 +7,7 @@ import stat
 import tempfile
 from pathlib import Path
 
-from thenq.system import git
+from thenq.system import files, git
 from thenq.system.git import GitError
 from thenq.system.git.checkpoints import store, survey
 from thenq.system.git.checkpoints.refusal import Refused
@@ -49,8 +49,7 @@ def _write(file: Path, mode: str, data: bytes, like: Path | None) -> None:
     if mode == LINK:
         file.symlink_to(os.fsdecode(data))
         return
-    with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT, 0o777 if mode == PROGRAM else 0o666), "wb") as opened:
-        opened.write(data)
+    files.append(file, data, 0o777 if mode == PROGRAM else 0o666)
     # A file that only its owner could read stays so.
     if like and like.is_file() and not like.is_symlink():
         rights = stat.S_IMODE(like.stat().st_mode)

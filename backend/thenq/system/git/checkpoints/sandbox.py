@@ -74,8 +74,8 @@ class Sandbox:
         (self.folder / "HEAD").write_text("ref: refs/heads/none\n")
         config = f"[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = {self.algorithm}\n"
         (self.folder / "config").write_text(config + "[core]\nbare = true\n" * ("GIT_WORK_TREE" not in self._env))
-        borrowed = f"{repository}/objects\n{store.Store(repository).objects}\n"
-        (self.folder / "objects/info/alternates").write_bytes(os.fsencode(borrowed))
+        borrowed = (str(each) for each in (repository / "objects", store.Store(repository).objects) if each.is_dir())
+        (self.folder / "objects/info/alternates").write_bytes(as_lines(borrowed))
 
     def adopt(self, checkout: Checkout) -> None:
         """Takes over a checkout's own patterns, and a copy of its index."""

@@ -16,13 +16,17 @@ MAX_FILES = 20_000
 MAX_BYTES = 250_000_000
 MAX_SECONDS = 20
 _ADVICE = "List what is not part of the project in .gitignore or .git/info/exclude, or commit it."
-_UNOPENED = re.compile(r"^warning: could not open directory '(.*?/)': Permission denied$", re.MULTILINE | re.DOTALL)
+_UNOPENED = re.compile(r"^warning: could not open directory '(.*?/)': ", re.MULTILINE | re.DOTALL)
 
 
 class Survey(Struct):
     present: dict[str, os.stat_result] = {}
     gone: list[str] = []
     left_out: dict[str, tuple[Omission, str]] = {}
+
+    @property
+    def count(self) -> int:
+        return len(self.present) + len(self.gone)
 
 
 def of(sandbox: Sandbox, checkout: Checkout, max_file_bytes: int, tracked: list[str]) -> Survey:
