@@ -157,6 +157,14 @@ def test_odd_names_are_kept(repo):
     assert not repo.git("status", "--short")
 
 
+def test_an_old_edit_within_the_second_of_its_git_add_is_recorded(repo):
+    repo.age("b")
+    repo.write({"b": "BEE\n"})
+    for name in ("b", ".git/index"):
+        os.utime(repo.root / name, (1e9, 1e9))
+    assert changed_lines(patch(repo.note({"b": None}))) == ["-BEE"]
+
+
 def test_a_changed_file_is_read_once_until_it_changes_again(repo, monkeypatch):
     repo.write({"one": "1\n", "two": "1\n"})
     os.utime(repo.root / "two", (1, 1))
