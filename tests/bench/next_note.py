@@ -10,9 +10,11 @@ from functools import partial
 
 from bench.figures import compared, interleaved
 from bench.scenes import CROWD, OPEN, allowed, among, fill, scene
+from harness.review import make_checkout
 from harness.waiting import wait_for
 
 ROUNDS = 15
+IN_GIT, BEHIND_PARKED = ", in a small git checkout", f", behind {OPEN:,} parked"
 STOP_HOOK = """date +%s.%N >stopped; [ -f blind ] || exit 0
 tmux load-buffer blind \\; paste-buffer -dp -t "$TMUX_PANE" \\; send-keys -t "$TMUX_PANE" Enter; rm blind"""
 
@@ -48,12 +50,14 @@ class Relay:
 
 
 def rows():
-    for sessions, parked in ((1, False), (CROWD, False), (1, True)):
+    for sessions, where in ((1, ""), (1, IN_GIT), (CROWD, ""), (1, BEHIND_PARKED)):
         with scene(sessions - 1) as (world, _):
             relay = Relay(world)
-            if parked:
+            if where == IN_GIT:
+                make_checkout(world, relay.pane.cwd)
+            if where == BEHIND_PARKED:
                 fill(world, closed=0, parked=True)
             ways = {"thenq": relay.by_thenq, "blind": relay.blindly}
             taken = interleaved(ROUNDS, {name: partial(relay.seconds, way) for name, way in ways.items()})
-        measure = f"Turn end to the next note at the model{among(sessions)}" + f", behind {OPEN:,} parked" * parked
+        measure = f"Turn end to the next note at the model{among(sessions)}{where}"
         yield compared(measure, taken["thenq"], "a blind paste", taken["blind"], allowed(2, sessions))
