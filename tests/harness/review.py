@@ -66,3 +66,32 @@ def puppet_in_checkout(world, folder="project"):
     puppet = puppet_in(world, folder)
     make_checkout(world, puppet.cwd)
     return puppet
+
+
+def park(agent, text, verify, **options):
+    return agent.park(text, conditions={"verify": verify}, **options)
+
+
+def gated(world, agent):
+    """A command that passes once the gate exists, that gate, and the file in which each run leaves its pid."""
+    gate, runs = (world.home / f"{agent.id}.{name}" for name in ("gate", "runs"))
+    return f"echo $$ >>{runs}; until [ -e {gate} ]; do sleep 0.02; done", gate, runs
+
+
+def wait_runs(runs, count):
+    wait_for(lambda: runs.exists() and len(runs.read_text().split()) == count)
+    return [*map(int, runs.read_text().split())]
+
+
+def begin_verifying(agent, then="false"):
+    """Returns a note whose verify command waits, and the gate at which it goes on with `then`."""
+    command, gate, runs = gated(agent.world, agent)
+    note = park(agent, "first", f"{command}; {then}", send=True)
+    take_turn(agent)
+    wait_runs(runs, 1)
+    return note, gate
+
+
+def quit_agent(agent):
+    agent.process.kill()
+    wait_for(lambda: agent.session() is None, "its process to be missed")

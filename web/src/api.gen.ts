@@ -415,7 +415,7 @@ export interface Diff {
 
 export interface Change {
   has_diff: boolean;
-  gap: "failed" | "moved" | "too_slow" | null;
+  gap: "failed" | "moved" | "resumed" | "too_slow" | null;
   lines_added: number;
   lines_removed: number;
   other_sessions: Array<string>;

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.projects import git
-from harness.review import LINES, changed_lines, make_checkout, recorded
+from harness.review import LINES, changed_lines, make_checkout, recorded, wait_verification
 from harness.waiting import wait_for
 
 # The mock model obeys what the command prints, so that stands for a model that understands the failure.
@@ -40,6 +40,18 @@ def test_three_notes_have_their_own_diffs_and_the_second_is_undone(served, check
     assert (checkout / "a.txt").read_text() == LINES.replace("line 2\n", "one\n").replace("line 16\n", "three\n")
     assert git(served, checkout, "status", "--porcelain") == " M a.txt\n"
     assert claude.wait_prompts(4)[3].startswith("I have undone your changes for this task: two")
+
+
+def test_a_retry_does_not_go_into_a_cleared_conversation(served, checkout):
+    claude = served.claude()
+    note = claude.add("task", "--verify", "until [ -e ../gate ]; do sleep 0.05; done; false")
+    served.thenq("send", note)
+    wait_verification(served, note, "running")
+    before = claude.wait_state("idle")["conversation"]
+    claude.prompt("/clear")
+    wait_for(lambda: (claude.session() or {}).get("conversation") not in (None, before))
+    (served.home / "gate").touch()
+    assert len(served.wait_note(note, status="done", verdict="failed")["attempts"]) == 1
 
 
 @pytest.mark.parametrize("in_tmux", [True, False])

@@ -30,8 +30,10 @@ def test_every_string_that_the_code_names_exists():
     kinds = {"hold": Hold, "state": State, "status": Status, "route": RouteName, "log": Kind}
     named = {f"{prefix}.{value}" for prefix, kind in kinds.items() for value in get_args(kind)}
     for path in [*ROOT.glob("backend/**/*.py"), *ROOT.glob("web/src/**/*.ts*")]:
-        named |= set(re.findall(r'"((?:advice|doctor|merge|removal)\.[a-z_]+)"', path.read_text()))
+        named |= set(re.findall(r'"((?:advice|doctor|merge|removal|finish|review|verify)\.[a-z_]+)"', path.read_text()))
         named |= set(re.findall(r'\b(?:t|text)\(\s*"([a-z_]+\.[a-z_.]+)"', path.read_text()))
+    # It is a setting of git's.
+    named.remove("merge.ff")
     assert {key for key in named if key not in ENGLISH and f"{key}.other" not in ENGLISH} == set()
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from harness.finishing import configure, sh, shop
 from harness.puppet import SLEEP
-from harness.review import puppet_in, run_note
+from harness.review import begin_verifying, puppet_in, quit_agent, run_note, take_turn
 from harness.waiting import wait_for
 from harness.world import THENQ, is_alive
 from thenq.services.projects.finish import agents, finishing
@@ -70,9 +70,29 @@ def test_with_no_verify_command_a_notes_own_failure_stops_it_until_that_is_kept(
     _, tree, agent = scene
     world.thenq("config", "set", "verify_retries", "0")
     note = run_note(agent, "broken", conditions={"verify": "false"})["id"]
+    agent.begin("why did that fail")
+    agent.finish()
+    agent.wait_state("idle")
     assert "Keep it or undo it first: broken" in world.thenq("finish", tree, check=False).stderr
     world.thenq("done", note)
     assert world.json("finish", tree)["finished"]
+
+
+def test_it_waits_for_the_verdict_of_an_agent_that_has_ended(world, scene):
+    _, tree, agent = scene
+    begin_verifying(agent)
+    quit_agent(agent)
+    assert "awaits its verdict: first" in world.thenq("finish", tree, check=False).stderr
+
+
+def test_neither_an_undone_note_nor_its_notice_is_in_the_message(world, scene):
+    main, tree, agent = scene
+    run_note(agent, "Add the tax", (tree / "tax").touch)
+    world.thenq("undo", run_note(agent, "Bad idea", (tree / "bad").touch)["id"], "--tell")
+    take_turn(agent)
+    agent.wait_state("idle")
+    world.thenq("finish", tree)
+    assert sh(world, main, "git log -1 --format=%B").strip() == "Add the tax"
 
 
 def test_no_note_goes_meanwhile_and_the_tab_closes_with_its_notes_kept(world, scene):

@@ -185,7 +185,7 @@ def test_a_note_that_steers_a_turn_says_so_and_so_does_the_one_that_it_joined(sh
     second = agent.force("second")
     agent.hook("UserPromptSubmit", prompt=agent.submitted())
     for note in (first, second):
-        assert "shared a turn" in shared.wait_note(note, status="running")["warnings"][0]
+        assert "overlapped with other work" in shared.wait_note(note, status="running")["warnings"][0]
 
 
 def test_outside_git_there_is_no_diff_and_no_warning(shared, agent):

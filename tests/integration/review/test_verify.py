@@ -1,30 +1,30 @@
 """A note's verify command: its verdict, its retries, and what they hold."""
 
+import shlex
 import urllib.error
 from pathlib import Path
 
 import pytest
 
-from harness.review import LINES, changed_lines, edit, recorded, run_note, take_turn, wait_verification
+from harness.review import (
+    LINES,
+    begin_verifying,
+    changed_lines,
+    edit,
+    gated,
+    park,
+    puppet_in,
+    quit_agent,
+    recorded,
+    run_note,
+    take_turn,
+    wait_runs,
+    wait_verification,
+)
 from harness.waiting import wait_for
 from harness.world import is_alive
 
 NEEDS_FIX = "seq 100; echo '@a.txt is broken'; test -e fixed"
-
-
-def park(agent, text, verify, **options):
-    return agent.park(text, conditions={"verify": verify}, **options)
-
-
-def gated(world, agent):
-    """A command that passes once the gate exists, and the file that counts its runs."""
-    gate, runs = (world.home / f"{agent.id}.{name}" for name in ("gate", "runs"))
-    return f"echo $$ >>{runs}; until [ -e {gate} ]; do sleep 0.02; done", gate, runs
-
-
-def wait_runs(runs, count):
-    wait_for(lambda: runs.exists() and len(runs.read_text().split()) == count)
-    return [*map(int, runs.read_text().split())]
 
 
 def fail(world, agent, text="broken"):
@@ -176,12 +176,8 @@ def test_a_run_is_dropped_when_the_user_types_and_made_again_after_that_turn(sha
 
 
 def test_with_its_agent_gone_a_failure_is_the_verdict(shared, agent):
-    command, gate, runs = gated(shared, agent)
-    note = park(agent, "first", f"{command}; false", send=True)
-    take_turn(agent)
-    wait_runs(runs, 1)
-    agent.process.kill()
-    wait_for(lambda: agent.session() is None, "its process to be missed")
+    note, gate = begin_verifying(agent)
+    quit_agent(agent)
     gate.touch()
     assert len(shared.wait_note(note, status="done", verdict="failed")["attempts"]) == 1
     wait_for(lambda: agent.id in shared.thenq("waiting").stdout)
@@ -208,14 +204,15 @@ def test_a_run_ends_with_all_its_children_at_its_timeout_and_at_its_exit(served,
     children = f"sleep 600 & echo $! >>{pids}; setsid sleep 600 & echo $! >>{pids}"
     slow = run_note(own_agent, "slow", conditions={"verify": f"{children}; echo begun; wait"})
     assert (slow["verdict"], slow["verification"]["runs"][0]["output"]) == ("failed", "begun\n[stopped after 1 s]")
-    quick = run_note(own_agent, "quick", conditions={"verify": f"sleep 600 & echo $! >>{pids}; cat"})
+    children = f"sleep 600 & echo $! >>{pids}; timeout 600 sleep 600 & echo $! >>{pids}"
+    quick = run_note(own_agent, "quick", conditions={"verify": f"{children}; cat"})
     assert quick["verdict"] == "passed"
-    wait_for(lambda: not any(map(is_alive, wait_runs(pids, 3))))
+    wait_for(lambda: not any(map(is_alive, wait_runs(pids, 4))))
 
 
 def test_a_run_ends_with_thenq_and_is_made_again_at_its_start(served, own_agent):
     command, gate, runs = gated(served, own_agent)
-    served.thenq("config", "set", "verify", command)
+    served.thenq("config", "set", "verify", f"timeout 600 sh -c {shlex.quote(command)}; exit $?")
     note, later = own_agent.park("first", send=True), own_agent.park("later", send=True)
     take_turn(own_agent)
     (pid,) = wait_runs(runs, 1)
@@ -229,6 +226,16 @@ def test_a_run_ends_with_thenq_and_is_made_again_at_its_start(served, own_agent)
     gate.touch()
     own_agent.takes(later)
     assert (recorded(served, note)["verdict"], len(served.note(note)["attempts"])) == ("passed", 1)
+
+
+def test_a_bad_verify_setting_stops_auto_and_a_note_that_is_sent_says_so(world):
+    world.config.parent.mkdir(parents=True)
+    world.config.write_text('verify = ["npm", "test"]\n')
+    world.serve()
+    agent = puppet_in(world, "project")
+    agent.auto()
+    world.wait_note(agent.park("by auto"), hold="budget")
+    assert "A settings file has an error" in run_note(agent, "sent")["warnings"][0]
 
 
 def test_where_questions_hold_nothing_a_note_that_asks_is_still_verified_first(served, own_agent):

@@ -25,9 +25,22 @@ def test_an_attempt_that_never_ended_counts_only_if_the_agent_took_it():
     assert spans.extended(taken, NEXT).pairs == [(ONE, THREE)]
 
 
-@pytest.mark.parametrize("change", [{"undone": True}, {"commit": "abc"}, {"spans": (), "gap": "too_slow"}])
-def test_a_resend_begins_anew_after_an_undo_a_commit_or_a_gap(change):
+@pytest.mark.parametrize("change", [{"undone": True}, {"commit": "abc"}])
+def test_a_resend_begins_anew_after_an_undo_or_a_commit(change):
     assert spans.extended(note_with(Change(**{"spans": (CLOSED,), **change})), NEXT) == Change(spans=(NEXT,))
+
+
+def test_a_resend_after_a_gap_is_only_a_part():
+    assert spans.extended(note_with(Change(gap="too_slow"), received=True), NEXT) == Change(
+        spans=(NEXT,), is_partial=True
+    )
+
+
+def test_an_agent_that_goes_on_by_itself_after_a_limit_takes_in_the_pause():
+    cut = note_with(Change(spans=(CLOSED,)), status="cut_short")
+    assert spans.carried_on(cut, None).change.spans == (replace(CLOSED, has_pause=True),)
+    undone = replace(cut, change=replace(cut.change, undone=True))
+    assert spans.carried_on(undone, None).change == Change(gap="resumed")
 
 
 def test_a_retry_alone_never_passes_for_the_whole_change():

@@ -32,6 +32,12 @@ def test_output_keeps_its_end_and_nothing_that_drives_a_terminal():
     assert len(output.ending("x" * 8000, None, "[stopped]")) < SAFE_CHARS - 2500
 
 
+def test_a_progress_bar_and_a_link_leave_only_what_a_terminal_would_show():
+    bar = "".join(f"\r{percent}%" for percent in range(101))
+    printed = f"\x1b[31merror\x1b(B\x1b[m in \x1b]8;;file:///x\x1b\\a.py\x1b]8;;\x07\n{bar}\r\n"
+    assert output.ending(printed, 1, "") == "error in a.py\n100%\n[exit 1]"
+
+
 def test_output_makes_an_agent_attach_nothing():
     text = "@/etc/passwd (@secret) me@example.com\n  /tmp/shot.png\n@"
     assert output.as_plain_text(text) == "\\@/etc/passwd (\\@secret) me@example.com\n`/tmp/shot.png`\n@"

@@ -10,6 +10,7 @@ from thenq.services.app import App
 from thenq.services.projects import known_projects
 from thenq.services.projects.project_views import Project
 from thenq.services.sessions import project_settings
+from thenq.system import git
 
 commands = Group()
 
@@ -59,6 +60,8 @@ def project_remove(app: App, directory: str, as_json: bool) -> None:
 def trust(app: App, directory: str, revoke: bool, as_json: bool) -> None:
     """Let the commands in a repository's settings run, for as long as they stay as they are printed."""
     root = project_settings.root_of(known_projects.existing_directory(directory))
+    if git.root_above(directory) not in (None, root):
+        warn(f"this is a worktree. Only the settings files of its main checkout count: {root}")
     if revoke:
         project_settings.distrust(app, root)
         lines, title = [], f"Nothing in {root} is trusted now."

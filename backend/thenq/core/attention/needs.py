@@ -71,7 +71,7 @@ def _of_agent(session: Session) -> Need | None:
             return Need("question", session.since, session.outcome.question or "")
         case "error" | "limited":
             return Need("error" if state == "error" else "limit", session.since, session.outcome.failure or "")
-        case "idle" | "unknown" if session.turn.ended_at > session.seen_at:
+        case "idle" | "unknown" if session.turn.ended_at > session.seen_at and not session.queue.awaits_verdict:
             return Need("finished", session.turn.ended_at, session.turn.closing or session.report or "")
     return None
 

@@ -10,6 +10,7 @@ from thenq.core.ids import NoteId
 from thenq.core.notes.attempt import RouteName
 from thenq.core.notes.conditions import CheckState
 from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Status
+from thenq.core.notes.outcomes import has_stale_retry
 from thenq.core.sessions.session import Pause, Session
 
 # A note's status, or that it is open in the ideabox, where it cannot get done, or that its verdict is `failed`.
@@ -195,7 +196,7 @@ def _holds_in_force(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
         holds -= {"paused", "failed", "question", "background", *_PAUSE_HOLDS.values()}
     if note.resumes == facts.session.outcome.cut_at:
         holds -= {"limit", "failed"}
-    if note.retry is not None:
+    if note.retry is not None and not has_stale_retry(note, facts.session):
         holds -= {"verifying", "failed"}
     if (note.answers or note.resumes) and all(each.status != "verifying" for each in facts.notes):
         # The retry's turn waits for it.

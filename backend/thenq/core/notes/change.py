@@ -7,8 +7,9 @@ from msgspec import Struct
 from thenq.core.ids import NoteId
 from thenq.core.notes.checkpoint import Checkpoint
 
-# Why a note in a git checkout has no diff. `moved`: its agent went to another checkout.
-Gap = Literal["too_slow", "failed", "moved"]
+# Why a note in a git checkout has no diff. `moved`: its agent went to another checkout. `resumed`: its
+# agent went on by itself after an undo or a commit.
+Gap = Literal["too_slow", "failed", "moved", "resumed"]
 
 
 class Span(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -17,10 +18,14 @@ class Span(Struct, frozen=True, kw_only=True, omit_defaults=True):
     before: Checkpoint
     after: Checkpoint | None = None
     is_retry: bool = False
-    # It began in the middle of other work of its session.
+    # Other work of its session went on meanwhile.
     overlaps: bool = False
     # `after` was not taken at once, so later work may be in it.
     is_late: bool = False
+    # Its agent or its subagents were still at work at `after`.
+    is_early: bool = False
+    # Its agent went on by itself after a usage limit, so whatever was edited in that pause is in it.
+    has_pause: bool = False
     # The labels of the other sessions that worked in the checkout meanwhile.
     others: tuple[str, ...] = ()
 
@@ -28,6 +33,8 @@ class Span(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spans: tuple[Span, ...] = ()
     gap: Gap | None = None
+    # Earlier attempts have no checkpoints, or none any more.
+    is_partial: bool = False
     # git's words, for `failed`.
     failure: str | None = None
     lines_added: int = 0

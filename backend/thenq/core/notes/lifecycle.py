@@ -42,7 +42,7 @@ MOVES: dict[Move, Rule] = {
     "call_back": Rule(("armed",), _RESTING),
     "mark_done": Rule(("queued", "armed", "unconfirmed", "running", "verifying", "cut_short", "deleted"), ("done",)),
     "delete": Rule(("queued", "armed", "unconfirmed", "running", "verifying", "cut_short", "done"), ("deleted",)),
-    "restore": Rule(("done", "deleted"), _RESTING),
+    "restore": Rule(("done", "deleted"), (*_RESTING, "verifying")),
     # Delivery. `take_back` needs proof that nothing was typed; `doubt` is for a note that may have gone unrecorded.
     "claim": Rule(("queued", "armed"), ("unconfirmed",)),
     "take_back": Rule(("unconfirmed",), ("queued", "armed")),
@@ -50,10 +50,10 @@ MOVES: dict[Move, Rule] = {
     # The agent. A note that is armed for a resend can still get its late receipt.
     "receive": Rule(("unconfirmed", "armed"), ("running",)),
     "finish": Rule(("running",), ("done",)),
-    "cut": Rule(("running",), ("cut_short",)),
+    "cut": Rule(("running", "verifying"), ("cut_short",)),
     "take_up": Rule(("cut_short",), ("running",)),
-    # Its verify command
-    "verify": Rule(("running",), ("verifying",)),
+    # Its verify command. It runs again for a retry that another turn has overtaken.
+    "verify": Rule(("running", "armed"), ("verifying",)),
     "retry": Rule(("verifying",), ("armed",)),
     "judge": Rule(("verifying",), ("done",)),
 }
@@ -136,6 +136,8 @@ def _resting_status(note: Note) -> StoredStatus:
     """A note that has gone out never returns to `queued`, where Auto would send it again."""
     if not note.attempts:
         return "queued"
+    if note.closed_from == "verifying":
+        return "verifying"
     if _has_open_attempt(note) and not note.received:
         return "unconfirmed"
     return "done" if has_finished(note) else "cut_short"

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from thenq.core.notes.attempt import Cause
-from thenq.core.notes.lifecycle import cut, moved
+from thenq.core.notes.lifecycle import cut, has_finished, moved
 from thenq.core.notes.note import Note
 from thenq.core.sessions.events import Event, Prompted, Stopped
 from thenq.core.sessions.session import Session
@@ -61,8 +61,11 @@ def after_session_change(
     """The note, once its session has gone from `before` to `after`. `awaits_answers`: a question holds the queue."""
     if note.status == "armed" and _has_lapsed(note, after):
         return moved(note, "delete", now)
-    if note.status == "armed" and after.ended:
+    if note.status == "armed" and (after.ended or _has_lost_its_conversation(note, after)):
         return moved(note, "call_back", now)
+    if note.verification is not None and has_stale_retry(note, after):
+        earlier_runs = replace(note.verification, runs=note.verification.runs[:-1])
+        return moved(replace(note, verification=earlier_runs), "verify", now)
     if note.status == "unconfirmed" and note.goes_as_command and note.text == after.support.clear_command:
         # The new conversation is its receipt.
         is_cleared = after.conversation.blank and after.conversation.id != before.conversation.id
@@ -81,7 +84,26 @@ def after_session_change(
     if note.queued_in is not None and note.queued_in == after.turn.id:
         # It gets the next turn.
         return note
-    return _after_last_word(note, after, now, awaits_answers)
+    # Subagents may end with no turn after them.
+    has_waited = before.turn.subagents > after.turn.subagents == 0 and not before.turn.is_open
+    return _after_last_word(note, after, now if has_waited else after.turn.ended_at, now, awaits_answers)
+
+
+def has_stale_retry(note: Note, session: Session) -> bool:
+    """Another turn has ended since the failure that its retry would report, and may have repaired it."""
+    if not _has_unsent_retry(note) or note.verification is None:
+        return False
+    return not session.turn.is_open and session.turn.ended_at > note.verification.runs[-1].ended_at
+
+
+def _has_lost_its_conversation(note: Note, session: Session) -> bool:
+    if not _has_unsent_retry(note) or note.verification is None:
+        return False
+    return not note.verification.may_retry_in(session.conversation.id)
+
+
+def _has_unsent_retry(note: Note) -> bool:
+    return note.status == "armed" and note.retry is not None and has_finished(note)
 
 
 def _finish_command(note: Note, session: Session, now: float) -> Note:
@@ -103,16 +125,18 @@ def _why_unfinished(note: Note, before: Session, after: Session) -> Cause | None
     return "cleared" if has_left and not (note.goes_as_command and note.result is None) else None
 
 
-def _after_last_word(note: Note, session: Session, now: float, awaits_answers: bool) -> Note:
+def _after_last_word(note: Note, session: Session, ended_at: float, now: float, awaits_answers: bool) -> Note:
     if note.carries_on and note.missing is None:
         return moved(replace(note, verification=None, change=None), "finish", now)
     note = replace(note, result=session.turn.closing or note.result)
     if note.result is not None or not note.goes_as_command:
-        note = _as_unread_result(replace(note, offer=session.turn.closing_offer), session.turn.ended_at)
+        note = _as_unread_result(replace(note, offer=session.turn.closing_offer), max(ended_at, note.ended_at or 0))
     if note.missing is not None:
         return _cut_short(note, "missing", session.turn.ended_at, now)
     if note.goes_as_command and note.result is None:
         return _finish_command(note, session, now)
+    if note.verification is not None:
+        note = replace(note, verification=replace(note.verification, conversation=session.conversation.id))
     # Where the next note would not wait for the answer, the verify command cannot either.
     asks = session.outcome.question is not None and (awaits_answers or note.verification is None)
     return note if asks or session.turn.subagents else finished(note, now)

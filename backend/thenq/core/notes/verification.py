@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["passed", "failed"]
-# Why a repository's verify command did not apply. `unreadable`: its settings file has an error.
+# Why a verify command may have been skipped. `unreadable`: a settings file has an error.
 SkippedVerify = Literal["untrusted", "unreadable"]
 
 
@@ -23,6 +23,8 @@ class VerifyRun(Struct, frozen=True, kw_only=True):
     output: str
     ended_at: float
     seconds: float
+    # Other work was done in the checkout between the note's end and its own.
+    is_disturbed: bool = False
 
 
 class Verification(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -30,5 +32,10 @@ class Verification(Struct, frozen=True, kw_only=True, omit_defaults=True):
     command: VerifyCommand
     # One for each attempt.
     runs: tuple[VerifyRun, ...] = ()
+    # The one in which the note's turn ended. A retry means nothing in another.
+    conversation: str | None = None
     # The user has marked the note done in spite of a failure.
     accepted: bool = False
+
+    def may_retry_in(self, conversation: str | None) -> bool:
+        return self.conversation in (None, conversation)

@@ -219,6 +219,8 @@ class Queue(Part, frozen=True):
     stall: Stall | None = None
     # The note whose verify command has run last, if that failed and the user has typed nothing since.
     failed: NoteId | None = None
+    # A note is being verified. Like the stall it is on record, so that no list calls that work finished.
+    awaits_verdict: bool = False
     # The thenq process that undoes, commits or finishes in its checkout.
     reserved_by: Process | None = None
     # When a verdict, an undo or the like last changed one of its results, or its checkout.

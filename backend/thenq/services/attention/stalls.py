@@ -54,6 +54,7 @@ def _on_change(app: App, session: Session) -> float | None:
 
 
 def _record(app: App, session: Session, stall: Stall | None) -> None:
-    if stall != session.queue.stall:
+    awaits_verdict = any(note.awaits_verdict for note in app.notes.with_status(session.id, "armed", "verifying"))
+    if (stall, awaits_verdict) != (session.queue.stall, session.queue.awaits_verdict):
         with app.database.transaction(durable=False):
-            app.sessions.save(app.sessions.get(session.id).with_queue(stall=stall))
+            app.sessions.save(app.sessions.get(session.id).with_queue(stall=stall, awaits_verdict=awaits_verdict))

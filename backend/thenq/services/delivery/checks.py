@@ -66,7 +66,11 @@ def _run(app: App, runtime: SessionRuntime, session: Session, note: Note) -> Non
 def _run_command(app: App, session: Session, note: Note) -> CheckRun:
     seconds = app.settings.check_timeout
     ran = user_command.capture(
-        note.conditions.check or "", session.cwd, seconds, abandon=lambda: _is_obsolete(app, session, note)
+        note.conditions.check or "",
+        session.cwd,
+        seconds,
+        abandon=lambda: _is_obsolete(app, session, note),
+        kept_bytes=output.READ_BYTES,
     )
     ending = output.ending(ran.output, ran.code, app.text("check.timeout", seconds=f"{seconds:g}"))
     return CheckRun(session.turn.ended_at, "passed" if ran.code == 0 else "failed", ending)

@@ -39,7 +39,7 @@ def claim(app: App, known: Facts, send: Send, route: Route, baseline: Baseline) 
         unclaimed = _add_clear_note(app, session, send.note) if send.clears_first else send.note
         note = route.prepare(app, session, unclaimed, lifecycle.moved(unclaimed, "claim", now))
         if stored := app.sessions.find(session.id):
-            note = hand_overs.begin(app, session, unclaimed, note, baseline)
+            note = hand_overs.begin(app, session, unclaimed, note, baseline, route.name)
             overrides = {each: holds for each, holds in stored.queue.overrides.items() if each != note.id}
             by_auto = unclaimed.status == "queued" and route.name != "next"
             app.sessions.save(stored.with_queue(overrides=overrides, auto_used=stored.queue.auto_used + by_auto))

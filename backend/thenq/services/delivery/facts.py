@@ -26,7 +26,7 @@ def read(app: App, session: Session, notes: Sequence[Note] | None = None) -> Fac
         auto=auto_is_on(app, session),
         budget=app.settings.max_auto_advance,
         awaited={other.id: decision.as_awaited(other) for note in notes if (other := awaited(app, note))},
-        failed=failed_note(app, session),
+        failed=_failed(app, session),
         has_folder=not files.is_gone(session.cwd),
         is_checkout_busy=session.queue.reserved_by is not None and _is_alive(session.queue.reserved_by),
         paused=app.choices.is_paused(),
@@ -64,8 +64,7 @@ def awaited(app: App, note: Note) -> Note | None:
     return app.notes.find(note.conditions.after) if note.conditions.after else None
 
 
-def failed_note(app: App, session: Session) -> Note | None:
-    """The note whose failed verdict holds the session's queue."""
+def _failed(app: App, session: Session) -> Note | None:
     note = app.notes.find(session.queue.failed) if session.queue.failed else None
     is_undone = note and note.change and note.change.undone
     return note if note and note.status == "done" and note.has_open_failure and not is_undone else None

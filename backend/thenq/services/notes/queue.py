@@ -9,8 +9,10 @@ from thenq.core.ids import IDEABOX, NoteId, SessionId, new_note_id
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.review import spans
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
+from thenq.system import files
 
 
 def add(
@@ -105,7 +107,8 @@ def close(app: App, note_id: NoteId, *, deleted: bool = False) -> Note:
     with app.database.transaction():
         note = app.notes.get(note_id)
         if note.status != ("deleted" if deleted else "done"):
-            note = app.notes.save(lifecycle.moved(note, "delete" if deleted else "mark_done", time.time()))
+            move: lifecycle.Move = "delete" if deleted else "mark_done"
+            note = app.notes.save(lifecycle.moved(_with_checkpoint_due(app, note), move, time.time()))
         if deleted or note.verification is None or not note.has_open_failure:
             return note
         return save_result(app, replace(note, verification=replace(note.verification, accepted=True)))
@@ -135,15 +138,18 @@ def disarm(app: App, note_id: NoteId) -> Note:
 
 
 def move_all(app: App, source: SessionId, destination: SessionId | None) -> None:
-    """The waiting notes, and from a session that has ended also those that it left unfinished."""
+    """The waiting notes, and from a session that has ended also those that it left unfinished.
+
+    One that awaits its verdict stays for that. Where its folder is gone, the last failure is the verdict.
+    """
     with app.database.transaction():
-        ended = app.sessions.get(source).ended
-        for note in app.notes.open(source) if ended else app.notes.with_status(source, *WAITING):
+        session = app.sessions.get(source)
+        for note in app.notes.open(source) if session.ended else app.notes.with_status(source, *WAITING):
             if note.status == "running":
                 app.notes.save(lifecycle.cut(note, "exited", time.time()))
-            if note.status == "verifying":
-                app.notes.save(lifecycle.moved(note, "judge", time.time()))
-            elif ended or note.retry is None:
+            if note.status == "armed" and note.retry is not None and files.is_gone(session.cwd):
+                app.notes.save(_disarmed(note))
+            elif note.status != "verifying" and (session.ended or note.retry is None):
                 move(app, note.id, destination)
 
 
@@ -182,6 +188,12 @@ def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
     if is_newly_fresh and note.session is not None and not app.sessions.get(note.session).can_clear:
         raise ThenqError(app.text("hold.no_clear"))
     return replace(note, conditions=conditions, check_run=None, cleared=None)
+
+
+def _with_checkpoint_due(app: App, note: Note) -> Note:
+    """For a note that is closed in the middle of its turn, whose end will not concern it."""
+    is_mid_turn = note.status == "running" and note.session is not None and app.sessions.get(note.session).turn.is_open
+    return replace(spans.with_last(note, after=None), files_due=True) if is_mid_turn and note.change else note
 
 
 def _disarmed(note: Note) -> Note:

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
+from thenq.core.notes import lifecycle
 from thenq.core.notes.change import Change
 from thenq.core.notes.checkpoint import Checkpoint
 from thenq.core.notes.note import ChangedFile, Note
@@ -54,10 +55,15 @@ def with_after(app: App, session: Session, note: Note, after: Checkpoint) -> Not
     before, ended_at = note.change.spans[-1].before, note.ended_at or 0
     if after.root != before.root:
         return replace(note, change=Change(gap="moved"))
-    is_overtaken = session.turn.is_open or session.turn.ended_at > ended_at
-    is_late = is_overtaken or after.at - ended_at > _PROMPT_SECONDS or _has_open_attempt(app, session, note)
-    others = checkouts.others_at_work(app, session, Path(before.root), before.at)
-    return spans.with_last(note, after=after, is_late=is_late, others=others)
+    is_closed_mid_turn = note.closed_from == "running" and not lifecycle.has_finished(note) and session.turn.is_open
+    is_overtaken = session.turn.is_open or session.turn.ended_at > ended_at or _has_open_attempt(app, session, note)
+    return spans.with_last(
+        note,
+        after=after,
+        is_late=not is_closed_mid_turn and (is_overtaken or after.at - ended_at > _PROMPT_SECONDS),
+        is_early=is_closed_mid_turn or session.turn.subagents > 0,
+        others=checkouts.others_at_work(app, session, Path(before.root), before.at),
+    )
 
 
 def _has_open_attempt(app: App, session: Session, note: Note) -> bool:
@@ -82,9 +88,16 @@ def _record_after(app: App, session: Session, note: Note) -> Note:
 
 def _with_files(session: Session, note: Note) -> Note:
     """Without checkpoints, the files' change times tell."""
-    if note.change is not None and note.change.pairs:
-        with contextlib.suppress(ThenqError), compare.of_pairs(note.change.pairs) as comparison:
-            return _with_compared_files(note, note.change, comparison)
+    change = note.change
+    while change is not None and change.pairs:
+        try:
+            with compare.of_pairs(change.pairs) as comparison:
+                return _with_compared_files(note, change, comparison)
+        except compare.GoneError:
+            # An attempt long before a resend.
+            change = replace(change, spans=change.spans[1:], is_partial=True)
+        except ThenqError:
+            break
     with contextlib.suppress(git.GitError):
         if note.began_at and note.ended_at:
             return replace(note, files=tuple(changed_files.between(session.cwd, note.began_at, note.ended_at)))

@@ -12,12 +12,17 @@ _NAMED_PATHS = 5
 def warnings(note: Note, text: Text, *, in_full: bool = False) -> list[str]:
     """Only `in_full` is build output worth a word."""
     found = [text(f"verify.{note.skipped_verify}")] if note.skipped_verify else []
+    if note.verdict is not None and note.verification is not None and note.verification.runs[-1].is_disturbed:
+        found.append(text("verify.disturbed"))
     if (change := note.change) is None:
         return found
     applies = {
         "review.others": change.others,
         "review.overlaps": any(span.overlaps for span in change.spans),
         "review.late": any(span.is_late for span in change.spans),
+        "review.early": note.status != "running" and any(span.is_early for span in change.spans[-1:]),
+        "review.pause": any(span.has_pause for span in change.spans),
+        "review.partial": change.is_partial,
         "review.left_out": change.left_out and (in_full or not change.is_only_output),
     }
     names = {"tabs": ", ".join(change.others), "files": listed(change.left_out)}

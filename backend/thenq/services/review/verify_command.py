@@ -23,6 +23,8 @@ def run(app: App, command: VerifyCommand, folder: str, abandon: Callable[[], boo
     """Nothing that it starts outlives it, or thenq."""
     began = time.monotonic()
     folder = str(git.root_above(folder) or folder) if command.of_project else folder
-    ran = user_command.capture(command.text, folder, command.seconds, abandon=abandon, leaves_nothing=True)
+    ran = user_command.capture(
+        command.text, folder, command.seconds, abandon=abandon, leaves_nothing=True, kept_bytes=output.READ_BYTES
+    )
     ending = output.ending(ran.output, ran.code, app.text("check.timeout", seconds=f"{command.seconds:g}"))
     return VerifyRun(passed=ran.code == 0, output=ending, ended_at=time.time(), seconds=time.monotonic() - began)

@@ -11,17 +11,18 @@ from thenq.core.notes.verification import VerifyRun
 from thenq.core.review import output
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.review import verify_command
+from thenq.services.review import checkouts, verify_command
+from thenq.system import git
 
 
 def verify(app: App, note: Note) -> None:
-    """A run says nothing if the agent works meanwhile. It is dropped then, and is due again after that turn."""
+    """A run says nothing if the agent or its subagents work meanwhile. It is dropped then, and due again afterwards."""
     assert note.verification is not None
     session, dropped = app.sessions.get(note.tab), threading.Event()
 
     def is_dropped() -> bool:
         turn = app.sessions.get(session.id).turn
-        has_worked = turn.is_open or turn.ended_at != session.turn.ended_at
+        has_worked = turn.is_open or turn.subagents or turn.ended_at != session.turn.ended_at
         if has_worked or app.stopping.is_set() or app.notes.get(note.id).moves != note.moves:
             dropped.set()
         return dropped.is_set()
@@ -29,6 +30,9 @@ def verify(app: App, note: Note) -> None:
     if is_dropped():
         return
     run = verify_command.run(app, note.verification.command, session.cwd, is_dropped)
+    root, ended_at = git.root_above(session.cwd), note.ended_at or run.ended_at - run.seconds
+    others = checkouts.others_at_work(app, session, root, ended_at) if root else ()
+    run = replace(run, is_disturbed=bool(others) or session.turn.ended_at > ended_at)
     with app.database.transaction():
         if not is_dropped():
             _record(app, app.sessions.get(session.id), app.notes.get(note.id), run)
@@ -37,8 +41,9 @@ def verify(app: App, note: Note) -> None:
 def _record(app: App, session: Session, note: Note, run: VerifyRun) -> None:
     assert note.verification is not None
     now, command, runs = time.time(), note.verification.command, (*note.verification.runs, run)
+    may_retry = not session.ended and note.verification.may_retry_in(session.conversation.id)
     note = replace(note, verification=replace(note.verification, runs=runs))
-    if run.passed or session.ended or len(runs) > command.retries:
+    if run.passed or not may_retry or len(runs) > command.retries:
         note = lifecycle.moved(replace(note, unread=note.ended_at is not None), "judge", now)
     else:
         text = app.text("verify.retry", command=command.text, output=run.output)

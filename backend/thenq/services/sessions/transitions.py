@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from thenq.core.ids import SessionId
 from thenq.core.notes import later_turns, lifecycle, outcomes
 from thenq.core.notes.note import Note, summary_of
+from thenq.core.review import spans
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import CutShort, Event, Prompted, Stopped
 from thenq.core.sessions.session import Session
@@ -53,17 +54,20 @@ def confirm(app: App, note: Note) -> Note:
     asking = [earlier for earlier in app.notes.with_status(note.tab, "running") if earlier.result is not None]
     app.log.add(now, note, "received")
     carries_on = note.missing is None and bool(
-        (asking and note.answers is not None) or (note.resumes is not None and take_up(app, note.tab, note.resumes))
+        (asking and note.answers is not None)
+        or (note.resumes is not None and take_up(app, note.tab, note.resumes, note))
     )
+    for earlier in asking if carries_on and note.answers is not None else []:
+        app.notes.save(spans.carried_on(earlier, note))
     for earlier in [] if note.goes_as_command or carries_on else asking:
         _log_end(app, app.notes.save(outcomes.finished(earlier, now)), now)
     return app.notes.save(lifecycle.moved(replace(note, carries_on=carries_on), "receive", now))
 
 
-def take_up(app: App, session_id: SessionId, cut_at: float) -> list[Note]:
-    """Sets the notes that were cut short at `cut_at` running again, since the agent goes on with them."""
+def take_up(app: App, session_id: SessionId, cut_at: float, by: Note | None = None) -> list[Note]:
+    """Sets the notes that were cut short at `cut_at` running again. The agent goes on `by` a prompt, or by itself."""
     cut = (note for note in app.notes.with_status(session_id, "cut_short") if note.ended_at == cut_at)
-    return [app.notes.save(lifecycle.moved(note, "take_up", time.time())) for note in cut]
+    return [app.notes.save(lifecycle.moved(spans.carried_on(note, by), "take_up", time.time())) for note in cut]
 
 
 def update(app: App, before: Session, after: Session) -> Session:

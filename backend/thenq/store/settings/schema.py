@@ -31,7 +31,7 @@ SAFE_SIDES: Mapping[str, Mapping[str, object]] = {
     "hold_on_offers": {"hold_on_offers": True},
     "resume_after_limit": {"resume_after_limit": False},
     "resume_text": {"resume_after_limit": False},
-    "verify": {"auto_advance": False},
+    "verify": {"max_auto_advance": 0},
     "verify_retries": {"verify_retries": 0},
     "checkpoints": {"checkpoints": False},
     "checkpoint_days": {"checkpoint_days": 3650},

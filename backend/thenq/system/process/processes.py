@@ -111,6 +111,13 @@ def children(pid: int) -> list[int]:
         return []
 
 
+def of_session(leader: int) -> Iterator[int]:
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError):
+            if pid and os.getsid(pid) == leader:
+                yield pid
+
+
 def open_files(pid: int) -> list[Path]:
     try:
         return [Path(file.path) for file in psutil.Process(pid).open_files()]

@@ -12,14 +12,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.sessions.session import Process
 from thenq.core.text import one_line
 from thenq.system.process import processes
 
-_KEPT_BYTES = 8000
 _QUOTED_CHARS = 300
 _LOOK_SECONDS = 0.1
-# Its standard input is a pipe that thenq holds open. If that closes, as when thenq is killed, the whole group is ended.
-_TIED = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-'
+# Its standard input is a pipe that thenq holds open. If that closes, as when thenq is killed, its session is ended.
+_TIED = """exec 3<&0 </dev/null
+( (read _ <&3; pkill -9 -s 0; kill -9 0) >/dev/null 2>&1 & )
+exec /bin/sh -c "$1" 3<&-"""
 
 
 class Ran(Struct, frozen=True):
@@ -37,6 +39,7 @@ def capture(
     abandon: Callable[[], bool] = bool,
     *,
     leaves_nothing: bool = False,
+    kept_bytes: int = 8000,
 ) -> Ran:
     """Through `sh`. After `seconds`, or once `abandon` says so, it is ended with all that it has started.
 
@@ -54,12 +57,23 @@ def capture(
         )
     except OSError as error:
         return Ran(127, str(error))
+    started = set[Process]()
+
+    def look() -> bool:
+        if leaves_nothing:
+            # Once its parent has exited, nothing tells whose a process with a session of its own was.
+            started.difference_update([each for each in started if processes.current(each) is None])
+            started.update(_descendants(child.pid))
+        return abandon()
+
     with child:
         try:
-            return _followed(child, time.monotonic() + seconds, abandon)
+            return _followed(child, time.monotonic() + seconds, look, kept_bytes)
         finally:
-            if (is_running := child.poll() is None) or leaves_nothing:
-                _end_groups([child.pid, *(_descendants(child.pid) if is_running else [])])
+            if child.poll() is None:
+                _end(child.pid, {*started, *_descendants(child.pid)})
+            elif leaves_nothing:
+                _end(child.pid, started)
 
 
 def run(name: str, command: str, variables: Mapping[str, str], cwd: str, seconds: float) -> None:
@@ -73,18 +87,21 @@ def run(name: str, command: str, variables: Mapping[str, str], cwd: str, seconds
         )
 
 
-def _descendants(pid: int) -> list[int]:
-    return [each for child in processes.children(pid) for each in (child, *_descendants(child))]
+def _descendants(pid: int) -> list[Process]:
+    children = (found.process for found in map(processes.status, processes.children(pid)) if found is not None)
+    return [each for child in children for each in (child, *_descendants(child.pid))]
 
 
-def _end_groups(leaders: list[int]) -> None:
-    """A program such as `timeout` or a browser's driver leaves its parent's group, and leads one of its own."""
-    for pid in leaders:
+def _end(leader: int, started: set[Process]) -> None:
+    """A program such as `timeout` leaves the command's group, and a browser's driver even its session."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+    for pid in {*(each.pid for each in started if processes.current(each)), *processes.of_session(leader)}:
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
+            os.kill(pid, signal.SIGKILL)
 
 
-def _followed(child: subprocess.Popen[bytes], deadline: float, abandon: Callable[[], bool]) -> Ran:
+def _followed(child: subprocess.Popen[bytes], deadline: float, abandon: Callable[[], bool], kept_bytes: int) -> Ran:
     """Its exit ends this, not the end of its output: a program that it leaves running holds the pipe open."""
     assert child.stdout is not None
     pipe, output, code, next_look = [child.stdout.fileno()], b"", None, 0.0
@@ -96,5 +113,5 @@ def _followed(child: subprocess.Popen[bytes], deadline: float, abandon: Callable
         code = child.poll()
         if select.select(pipe, [], [], 0 if code is not None else _LOOK_SECONDS if pipe else 0.005)[0]:
             data = os.read(pipe[0], 1 << 20)
-            output, pipe = (output + data)[-_KEPT_BYTES:], pipe if data else []
+            output, pipe = (output + data)[-kept_bytes:], pipe if data else []
     return Ran(code, output.decode(errors="replace"))

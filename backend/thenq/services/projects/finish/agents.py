@@ -9,7 +9,7 @@ from thenq.core.notes.note import StoredStatus
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import facts, screen_check
+from thenq.services.delivery import screen_check
 from thenq.services.notes import queue
 from thenq.services.projects.launch import session_restore
 from thenq.services.review import checkouts
@@ -51,12 +51,6 @@ def require_closable(app: App, root: Path, text: Text) -> None:
         # The box may show a paste only as a tag, so a copy of it would not do.
         if screen and screen.draft:
             raise ThenqError(text("finish.draft", tab=tab))
-
-
-def require_no_failure(app: App, root: Path, text: Text) -> None:
-    """For a project with no verify command, where nothing else would stop work that a note's own has failed."""
-    for note in filter(None, (facts.failed_note(app, session) for session in tabs_in(app, root))):
-        raise ThenqError(text("finish.failed_note", note=note.summary))
 
 
 def out_of_sight(app: App, root: Path) -> list[str]:

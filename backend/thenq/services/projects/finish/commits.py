@@ -67,14 +67,30 @@ def with_list(branch: str, lines: list[str]) -> str:
     return "\n".join([words[:1].upper() + words[1:], "", *(f"- {line}" for line in lines)]).strip()
 
 
+def require_no_failure(app: App, tree: Tree, text: Text) -> None:
+    """For a project with no verify command, where nothing else would stop work that a note's own has failed."""
+    for note in _standing_work(app, tree):
+        if note.has_open_failure:
+            raise ThenqError(text("finish.failed_note", note=note.summary))
+
+
 def _notes_done(app: App, tree: Tree) -> list[Note]:
+    """A reply, a resume prompt and the notice of an undo are no task of their own."""
+    since = float(git.run(tree.path, "rev-list", "-1", "--timestamp", "HEAD", "--").split()[0])
+    work = (note for note in _standing_work(app, tree) if (note.ended_at or 0) > since)
+    tasks = (
+        note for note in work if not (note.command or note.answers or note.resumes or note.conditions.verify == "")
+    )
+    return [note for note in tasks if not (note.change and note.change.commit)]
+
+
+def _standing_work(app: App, tree: Tree) -> list[Note]:
+    """The notes that were done there and not undone, oldest first."""
     assert tree.git_dir is not None
     # An earlier worktree may have had the same folder.
     made = (files.stamp(tree.git_dir / "commondir") or (0, 0, 0, 0))[2] / 1e9
-    since = max(made, float(git.run(tree.path, "rev-list", "-1", "--timestamp", "HEAD", "--").split()[0]))
-    closed = (note for note in app.notes.closed(_NOTES_READ) if note.status == "done" and (note.ended_at or 0) > since)
-    work = [note for note in closed if not (note.command or note.answers or note.resumes)]
-    work = [note for note in work if not (note.change and (note.change.undone or note.change.commit))]
+    done = (note for note in app.notes.closed(_NOTES_READ) if note.status == "done" and (note.closed_at or 0) > made)
+    work = [note for note in done if not (note.change and note.change.undone)]
     sessions = filter(None, map(app.sessions.find, {note.tab for note in work}))
     here = {session.id for session in sessions if git.root_above(session.cwd) == tree.path}
     return [note for note in reversed(work) if note.session in here]

@@ -76,7 +76,7 @@ def check(app: App, intent: Intent, text: Text, *, pr: bool) -> None:
     if settings.skipped_verify == "untrusted":
         raise ThenqError(f"{text('finish.untrusted')}\n{settings.trust_warning}")
     if intent.verify is None:
-        agents.require_no_failure(app, tree.path, text)
+        commits.require_no_failure(app, tree, text)
     if intent.parent == intent.branch:
         raise ThenqError(f"{intent.branch} cannot be merged into itself.")
     if pr:

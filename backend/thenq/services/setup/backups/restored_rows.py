@@ -94,6 +94,4 @@ def _as_stale(session: Session, *, is_sure: bool) -> Session:
 def _without_agent(note: Note, now: float) -> Note:
     if note.status == "armed":
         return lifecycle.moved(note, "call_back", now)
-    if note.status == "verifying":
-        return lifecycle.moved(note, "judge", now)
-    return lifecycle.cut(note, "exited", now) if note.status == "running" else note
+    return lifecycle.cut(note, "exited", now) if note.status in ("running", "verifying") else note
