@@ -14,8 +14,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from harness import browser
+from harness import browser, review_scene
 from harness.projects import commit, repository, use_stand_in_preset
+from harness.review import take_turn, wait_verification
 from harness.waiting import wait_for
 from harness.workspace import Workspace
 from harness.world import World
@@ -24,6 +25,7 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
 ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
 SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100), "panes": (1440, 620)}
+SIZES["review"] = (1240, 760)
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
 TOTALS = """def total(lines, tax):
     net = {sum}
@@ -230,6 +232,69 @@ def workspace(world, window):
     expect(window.toast).to_have_count(0)
 
 
+def commented_review(world, window):
+    """The first of four unread results, with a comment."""
+    scene = review_scene.come_back(world)
+    expect(window.tab("refunds")).to_contain_text("Verify failed")
+    window.press("Control+g")
+    expect(window.page.get_by_role("textbox", name="This note's changes")).to_be_focused()
+    window.page.get_by_text("time.sleep(30)").click()
+    window.press("c")
+    window.page.keyboard.type("This blocks the worker. Put the retry on the queue instead.\n")
+    expect(window.button("Send 1 comment")).to_be_visible()
+    return scene
+
+
+def reviews(world, window, folder):
+    """Each verdict, the decisions, and a diff of every kind of file."""
+    page = window.page
+    window.allow_errors("status of 4")
+
+    def look(name, ready):
+        expect(page.get_by_text(ready).first).to_be_visible()
+        survey(window, folder, f"review-{name}")
+        photograph(window, Path(folder) / f"review-{name}-usual.png")
+
+    agent, root = commented_review(world, window)
+    look("comment", "Send 1 comment")
+    window.press("n")
+    expect(window.button("Commit")).to_be_enabled()
+    window.press("Alt+c")
+    look("commit", "Commit this note")
+    window.press("Escape", "Alt+u")
+    look("undone", "Tell the agent")
+    window.press("n", "n")
+    look("failed", "Keep it and go on")
+    window.press("n")
+    look("end", "are left")
+    window.press("Control+i")
+    look("needs", "Keep it and go on")
+    window.press("Control+u")
+    look("results", "Review one by one")
+
+    def everything():
+        (deep := root / ("a rather long folder name/" * 6)).mkdir(parents=True)
+        (deep / "long.js").write_text("const words = [" + '"one more word", ' * 40 + "];\n" + "more();\n" * 60)
+        (root / "a logo.png").write_bytes(b"\x89PNG\0")
+        (root / "a.txt").rename(root / "b.txt")
+        (root / "test_charges.py").unlink()
+        (root / ".env").write_text("KEY=1\n")
+
+    note = agent.park("Tidy up. " + "And then some more. " * 30, send=True, conditions={"verify": "test -e fixed"})
+    take_turn(agent, everything)
+    agent.begin(agent.submitted())
+    wait_verification(world, note, "retrying")
+    window.tab("payments").click()
+    window.add("Then the receipts")
+    look("retry", "Retry 1 of 2")
+    (root / "fixed").touch()
+    agent.finish("## Done\n\n" + "- Moved `one` more file\n" * 12)
+    page.get_by_role("button", name="Results").last.click()
+    page.locator(".result-card").filter(has_text="Verify passed").filter(has_text="Tidy").get_by_text("Review").click()
+    look("files", "Keep")
+    window.press("Escape")
+
+
 def photograph(window, path, size="usual", theme="light"):
     width, height = SIZES[size]
     window.page.set_viewport_size({"width": width, "height": height})
@@ -254,6 +319,7 @@ def survey_everything(world, window, folder):
         window.press("Escape")
     unattended(world, window, folder)
     projects(world, window, folder)
+    reviews(world, window, folder)
     workspace(world, window)
     survey(window, folder, "workspace")
     window.button("Workspace").click()
@@ -292,6 +358,10 @@ def main(folder=None):
                 window.page.set_viewport_size(dict(zip(("width", "height"), SIZES["panes"], strict=True)))
                 workspace(world, window)
                 photograph(window, IMAGES / "workspace.png", "panes")
+                window.press("Control+1")
+                world.api("/api/results/read", {"session": "*"})
+                commented_review(world, window)
+                photograph(window, IMAGES / "review.png", "review")
 
 
 if __name__ == "__main__":

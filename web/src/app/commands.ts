@@ -1,24 +1,38 @@
 import { Command as CommandIcon, Keyboard } from "lucide-preact";
 import { attentionCommands } from "@/attention/commands";
-import { alsoInTerminal, type Command, command, registerCommands } from "@/base";
+import { alsoInTerminal, type Command, command, pageId, registerCommands } from "@/base";
 import { deliveryCommands } from "@/delivery/commands";
 import { noteCommands, noteKeys } from "@/notes/commands";
 import { projectCommands } from "@/projects/commands";
+import { reviewCommands, reviewKeys } from "@/review/commands";
 import { sessionCommands } from "@/sessions/commands";
 import { setupCommands } from "@/setup/commands";
 import { openHelp } from "@/ui";
 import { workspaceCommands } from "@/workspace/commands";
 import { openPicker } from "./picker";
 
+const fixedKeys = () =>
+  pageId.value === "review" ? { ...reviewKeys(), ...noteKeys() } : { ...noteKeys(), ...reviewKeys() };
+
 const appCommands = (): Command[] => [
   command("picker", "command.picker", CommandIcon, ["$mod+p", "$mod+k", ...alsoInTerminal("p")], openPicker),
-  command("help", "help.title", Keyboard, ["?", "F1", "$mod+Shift+Slash"], () => openHelp(noteKeys)),
+  command("help", "help.title", Keyboard, ["?", "F1", "$mod+Shift+Slash"], () => openHelp(fixedKeys)),
 ];
 
-const PAGES = ["needs", "results", "projects", "search", "log", "checks", "settings"].map((id) => `page.${id}`);
+const PAGES = ["needs", "results", "review", "projects", "search", "log", "checks", "settings"].map(
+  (id) => `page.${id}`,
+);
 
 export function registerAllCommands(): void {
-  const subjects = [sessionCommands, noteCommands, projectCommands, deliveryCommands, attentionCommands, setupCommands];
+  const subjects = [
+    sessionCommands,
+    noteCommands,
+    reviewCommands,
+    projectCommands,
+    deliveryCommands,
+    attentionCommands,
+    setupCommands,
+  ];
   const mostUsed = ["picker", "session.new", "session.next", "session.project", "tab.blocked", ...PAGES];
   registerCommands([...subjects, appCommands, workspaceCommands], mostUsed);
 }

@@ -7,7 +7,7 @@ import { toggleDisabled } from "@/projects/launch/RestoreOffer";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab } from "@/sessions/selection";
 import { labelOf, sessionOf, sessions, tabs } from "@/sessions/state";
-import { STATES, stateWords } from "@/sessions/status";
+import { lookOf, stateWords } from "@/sessions/status";
 import { openCommandPicker, type PickerItem } from "@/ui";
 import { sessionActions } from "./sessionMenu";
 
@@ -17,7 +17,7 @@ function tabItem(tab: string): PickerItem {
   const session = sessionOf(tab);
   return {
     label: labelOf(tab),
-    ...(session ? STATES[session.state] : { icon: Lightbulb }),
+    ...(session ? lookOf(session) : { icon: Lightbulb }),
     detail: session && [stateWords(session), hasMoved(session) && t("picker.moved")].filter(Boolean).join(" · "),
     keywords: session?.cwd.split("/").slice(-2).join("/"),
     keys: keysOf(`tab.${tabs.value.indexOf(tab) + 1}`),

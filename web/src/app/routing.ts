@@ -1,5 +1,7 @@
 import { batch, effect } from "@preact/signals";
 import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
+import { reviewedNote } from "@/notes/results/reviewing";
+import { branchShown } from "@/review/state";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab, wantedTab } from "@/sessions/selection";
 import { IDEABOX } from "@/sessions/state";
@@ -17,6 +19,8 @@ export function followUrl(): void {
     if (wantedTab.value !== selectedTab.value) wantedTab.value = IDEABOX;
     writeStored("tab", selectedTab.value);
     const parts = [isNative && "native", `session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
+    if (pageId.value === "review" && reviewedNote.value) parts.push(`note=${encodeURIComponent(reviewedNote.value)}`);
+    if (pageId.value === "branch") parts.push(`path=${encodeURIComponent(branchShown.value.path)}`);
     history.replaceState(null, "", `/#${parts.filter(Boolean).join("&")}`);
   });
 }

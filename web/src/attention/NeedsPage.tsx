@@ -4,7 +4,7 @@ import { attempt, focusPageIfFree, keysOf, plural, t } from "@/base";
 import { openTerminal } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
 import { sessions } from "@/sessions/state";
-import { STATES } from "@/sessions/status";
+import { lookOf } from "@/sessions/status";
 import { Button, ClampedText, Empty, PageFrame } from "@/ui";
 import { attentionApi } from "./api";
 import { Clock } from "./Clock";
@@ -57,7 +57,7 @@ function NeedGroup({ name, rows }: { name: (typeof GROUPS)[number]; rows: Needy[
 }
 
 function NobodyWaits() {
-  const working = sessions.value.filter(({ state }) => STATES[state].tone === "working").length;
+  const working = sessions.value.filter((session) => lookOf(session).tone === "working").length;
   return (
     <Empty icon={CircleCheck} title={t("needs.empty.title")} text={t("needs.empty.body")}>
       {working > 0 && <p>{plural("needs.empty.working", working)}</p>}

@@ -1,17 +1,18 @@
-import { CircleCheck, Hand } from "lucide-preact";
+import { CircleCheck, FileDiff, Hand } from "lucide-preact";
 import { Fragment } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { attempt, focusPageIfFree, plural, showPage, t } from "@/base";
+import { attempt, focusPageIfFree, keysOf, plural, showPage, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { isStuck } from "@/notes/conditions/WaitsFor";
 import { ResultCard, resultKey } from "@/notes/results/ResultCard";
+import { openReview } from "@/notes/results/reviewing";
 import { useResults } from "@/notes/results/useResults";
 import { notesOf, tabOf } from "@/notes/state";
 import { goToTab } from "@/sessions/navigation";
-import { SessionHeading } from "@/sessions/SessionHeading";
-import { sessionOf, sessions, unreadCount } from "@/sessions/state";
-import { Button, Empty, Notice, PageFrame, ShowOlder } from "@/ui";
+import { TabHeading } from "@/sessions/SessionHeading";
+import { sessions, unreadCount } from "@/sessions/state";
+import { Button, Empty, Notice, PageFrame, Shortcut, ShowOlder } from "@/ui";
 import { Group } from "./Group";
 import { waiting } from "./state";
 import "./ResultsPage.css";
@@ -44,26 +45,24 @@ function Unfinished() {
   );
 }
 
-function Heading({ tab, label }: { tab: string; label?: string | null }) {
-  const session = sessionOf(tab);
-  if (session) return <SessionHeading session={session} />;
+function ReviewAll() {
   return (
-    <div class="session-heading">
-      <h3 class="ellipsis">{label}</h3>
-      <span class="where hint">{t("state.ended")}</span>
-    </div>
+    <Button look="quiet" icon={FileDiff} onClick={() => openReview()}>
+      {t("review.all")}
+      <Shortcut keys={keysOf("page.review")} />
+    </Button>
   );
 }
 
 function ResultGroup({ name, notes }: { name: "new" | "earlier"; notes: Note[] }) {
   if (notes.length === 0) return null;
   return (
-    <Group title={t(`results.group.${name}`)}>
+    <Group title={t(`results.group.${name}`)} action={name === "new" && <ReviewAll />}>
       {[...new Set(notes.map(tabOf))].map((tab) => {
         const own = notes.filter((note) => tabOf(note) === tab);
         return (
           <Fragment key={tab}>
-            <Heading tab={tab} label={own[0]?.session_label} />
+            <TabHeading tab={tab} label={own[0]?.session_label} />
             <ol>
               {own.map((note) => (
                 <ResultCard key={resultKey(note)} note={note} isNew={note.unread} />

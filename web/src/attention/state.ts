@@ -4,7 +4,7 @@ import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";
 import { looking, online } from "@/base";
 import { shownSession } from "@/sessions/selection";
-import { sessions } from "@/sessions/state";
+import { beingVerified, sessions } from "@/sessions/state";
 import { attentionApi } from "./api";
 
 export type Needy = Session & { need: Need };
@@ -13,6 +13,7 @@ export type Needy = Session & { need: Need };
 export const waiting = computed(() =>
   sessions.value
     .filter((session): session is Needy => session.need !== null)
+    .filter(({ id, need }) => need.kind !== "finished" || !beingVerified.value.includes(id))
     .sort((a, b) => a.need.group - b.need.group || Date.parse(a.need.since) - Date.parse(b.need.since)),
 );
 

@@ -40,6 +40,8 @@ const OFFERS: Partial<Record<Hold, Offer>> = {
   no_clear: { ...AFTER_CLEAR, needsUser: true },
   clearing: AFTER_CLEAR,
   busy: { send: "send.after_turn", override: { label: "send.steer", hint: "send.steer_hint", with: { now: true } } },
+  verifying: { send: "send.after_verdict" },
+  checkout_busy: { send: "send.when_safe" },
   question: { send: "send.after_answer", override: anyway("send.as_answer_hint", { force: true }), needsUser: true },
   background: { send: "send.after_background", override: FORCE },
   auto_off: GOES_NOW,
@@ -48,6 +50,7 @@ const OFFERS: Partial<Record<Hold, Offer>> = {
 
 export function offerFor(note: Note): Offer {
   if (note.waits_for && note.at) return EARLY;
+  if (note.waits_for === "after_failed") return AFTER_NOTE;
   if (note.waits_for && note.awaited && note.awaited.status !== "done") return AFTER_NOTE;
   const offer = note.hold ? (OFFERS[note.hold] ?? USUAL[OVERRIDDEN_BY[note.hold] ?? ""] ?? WHEN_SAFE) : GOES_NOW;
   const atOnce = offer.send === "send.now" || offer === UNPARK;

@@ -1,16 +1,20 @@
 import { signal } from "@preact/signals";
-import { Check, RotateCcw, Trash2 } from "lucide-preact";
+import { FileDiff, RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { attempt, readStored, t, writeStored } from "@/base";
+import { sessionOf } from "@/sessions/state";
 import { Button, ShowOlder, useFetched } from "@/ui";
 import { Attempts } from "./Attempts";
 import { hasRun, queueAgain } from "./actions";
 import { notesApi } from "./api";
+import { Warnings } from "./ChangeFacts";
 import { FoldingList } from "./FoldingList";
 import { NoteFacts } from "./NoteFacts";
 import { NoteResult } from "./NoteResult";
 import { NoteText } from "./NoteText";
+import { doneIcon, lookOfNote } from "./outcome";
+import { canReview, openReview } from "./results/reviewing";
 
 const PAGE = 50;
 const expanded = signal(readStored("history", false));
@@ -21,9 +25,13 @@ function toggle(): void {
 }
 
 function ClosedNote({ note }: { note: Note }) {
-  const Icon = note.status === "deleted" ? Trash2 : Check;
+  const Icon = doneIcon(note);
   return (
-    <li class="note closed" data-status={note.status} data-tone="neutral">
+    <li
+      class="note closed"
+      data-status={note.status}
+      data-tone={lookOfNote(note).tone === "danger" ? "danger" : "neutral"}
+    >
       <span class="note-place">
         <Icon />
       </span>
@@ -32,8 +40,10 @@ function ClosedNote({ note }: { note: Note }) {
         <NoteFacts note={note} />
         {(hasRun(note) || !note.attempts.at(-1)?.result) && <NoteResult note={note} />}
         <Attempts note={note} />
+        <Warnings warnings={note.warnings} />
       </div>
       <div class="note-actions">
+        {canReview(note) && <Button icon={FileDiff} label={t("review.open")} onClick={() => openReview(note.id)} />}
         <Button
           icon={RotateCcw}
           label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
@@ -48,7 +58,10 @@ function ClosedNote({ note }: { note: Note }) {
 export function History({ tab, notes }: { tab: string; notes: Note[] }) {
   const [limit, setLimit] = useState(PAGE);
   // One more than is shown tells whether there are older ones.
-  const [closed = []] = useFetched(() => notesApi.history(tab, limit + 1), [tab, notes, limit]);
+  const [closed = []] = useFetched(
+    () => notesApi.history(tab, limit + 1),
+    [tab, notes, limit, sessionOf(tab)?.results_version],
+  );
 
   if (closed.length === 0) return null;
   const more = closed.length > limit;

@@ -1,7 +1,8 @@
 import type { Note } from "@/api.gen";
 import { moment, t } from "@/base";
+import { ChangeFacts } from "./ChangeFacts";
+import { statusWords } from "./outcome";
 import { isWaiting } from "./state";
-import { statusWords } from "./words";
 
 export function NoteFacts({ note }: { note: Note }) {
   if (note.status === "queued" && !note.command && !note.project) return null;
@@ -11,6 +12,7 @@ export function NoteFacts({ note }: { note: Note }) {
       {note.status !== "queued" && (
         <span class="note-status">{note.waits_for ? t("note.waits") : statusWords(note)}</span>
       )}
+      {!isWaiting(note) && <ChangeFacts note={note} />}
       {at && (
         <time dateTime={at} title={note.route ? t("log.sent", { reason: t(`route.${note.route}`) }) : undefined}>
           {note.closed_at ? moment(at) : t("note.sent_at", { time: moment(at) })}

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Check, CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
+import { CircleDashed, RotateCcw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { attempt, noteRows, plural, t } from "@/base";
@@ -7,8 +7,8 @@ import { goToTab } from "@/sessions/navigation";
 import { IDEABOX, tabs } from "@/sessions/state";
 import { Button, Empty, PageFrame, SearchBox, ShowOlder, stepThroughFound, Time, useFetched } from "@/ui";
 import { notesApi } from "./api";
+import { doneIcon, statusWords } from "./outcome";
 import { queues, tabOf } from "./state";
-import { statusWords } from "./words";
 import "./SearchPage.css";
 
 const PAGE = 50;
@@ -41,7 +41,7 @@ function reveal(note: Note): void {
 function Result({ note, words }: { note: Note; words: string }) {
   const [expanded, setExpanded] = useState(false);
   const open = !note.closed_at && tabs.value.includes(tabOf(note));
-  const Icon = note.status === "done" ? Check : note.status === "deleted" ? Trash2 : CircleDashed;
+  const Icon = note.status === "done" ? doneIcon(note) : note.status === "deleted" ? Trash2 : CircleDashed;
   return (
     <li class="result">
       <button

@@ -4,6 +4,7 @@ import { attempt, plural, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { labelOf, sessionOf } from "@/sessions/state";
 import { newNoteId, notesApi } from "./api";
+import { PLAIN } from "./conditions/conditions";
 import { canChange, isWaiting, notesOf, tabOf } from "./state";
 
 const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
@@ -42,8 +43,10 @@ export function finishNote(note: Note): Promise<boolean> {
 export const hasRun = (note: Note): boolean => note.status === "done" && !note.marked_done;
 
 /** As a new note, so that the history keeps what happened to this one. */
-export function queueAgain({ text, session, command }: Note): Promise<boolean> {
-  return attempt(notesApi.add({ id: newNoteId(), text, session, command, send: false }));
+export function queueAgain({ text, session, command, verify }: Note): Promise<boolean> {
+  return attempt(
+    notesApi.add({ id: newNoteId(), text, session, command, send: false, conditions: { ...PLAIN, verify } }),
+  );
 }
 
 export function moveToTab(note: Note, tab: string): Promise<boolean> {

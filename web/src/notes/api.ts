@@ -10,7 +10,7 @@ export interface Override {
   overrides?: boolean;
 }
 
-export type Conditions = Pick<Note, "parked" | "at" | "after" | "fresh" | "check">;
+export type Conditions = Pick<Note, "parked" | "at" | "after" | "fresh" | "check" | "verify">;
 
 export interface NewNote {
   /** Made by the page, so that a repeated request adds nothing. */
@@ -40,7 +40,7 @@ export const notesApi = {
   send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
   resend: (id: string, override: Override = {}) => post(`notes/${id}/resend`, override),
   disarm: (id: string) => post(`notes/${id}/disarm`),
-  done: (id: string) => post(`notes/${id}/done`),
+  done: (id: string) => post<Note>(`notes/${id}/done`),
   delete: (id: string) => post(`notes/${id}/delete`),
   restore: (id: string) => post(`notes/${id}/restore`),
   setConditions: (id: string, conditions: Conditions) => request<Note>("PUT", `notes/${id}/conditions`, conditions),
@@ -48,6 +48,7 @@ export const notesApi = {
   checkAgain: (id: string) => post(`notes/${id}/check`),
   sendOutput: (id: string) => post(`notes/${id}/send-output`),
   results: (limit: number, session?: string) => get<Note[]>("results", { limit, session }),
+  unread: () => get<Note[]>("results", { limit: 1000, unread: "true" }),
   markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
   moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
   saveImage: (image: Blob) => post<SavedFile>("images", image),

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Note } from "@/api.gen";
-import { IDEABOX, sessionOf } from "@/sessions/state";
+import { beingVerified, IDEABOX, sessionOf } from "@/sessions/state";
 
 const NO_NOTES: Note[] = [];
 
@@ -19,6 +19,15 @@ export function canChange(note: Note): boolean {
   return isWaiting(note) || note.status === "cut_short" || (note.status === "unconfirmed" && isStranded);
 }
 
+export const awaitsVerdict = ({ verification }: Note): boolean =>
+  verification?.state === "running" || verification?.state === "retrying";
+
+function setQueues(next: Map<string, Note[]>): void {
+  queues.value = next;
+  const tabs = [...next].filter(([, notes]) => notes.some(awaitsVerdict)).map(([tab]) => tab);
+  if (tabs.join() !== beingVerified.peek().join()) beingVerified.value = tabs;
+}
+
 export function replaceNotes(notes: Note[]): void {
   const grouped = new Map<string, Note[]>();
   for (const note of notes) {
@@ -26,7 +35,7 @@ export function replaceNotes(notes: Note[]): void {
     if (queue) queue.push(note);
     else grouped.set(tabOf(note), [note]);
   }
-  queues.value = grouped;
+  setQueues(grouped);
 }
 
 /** `order` has the ids of all the tab's open notes, or is null if that has not changed. */
@@ -34,7 +43,7 @@ export function updateNotes(tab: string, changed: Note[], order: string[] | null
   if (changed.length === 0 && !order) return;
   const known = new Map([...notesOf(tab), ...changed].map((note) => [note.id, note]));
   const notes = order ? order.flatMap((id) => known.get(id) ?? []) : [...known.values()];
-  queues.value = new Map(queues.value).set(tab, notes);
+  setQueues(new Map(queues.value).set(tab, notes));
 }
 
 /** Set to ask for a tab's queue, which the workspace may have put out of sight. */

@@ -3,6 +3,7 @@ import type { Session } from "@/api.gen";
 import { t } from "@/base";
 import { goToTab } from "./navigation";
 import { Swatch } from "./Swatch";
+import { sessionOf } from "./state";
 import { placeWords } from "./status";
 import "./SessionHeading.css";
 
@@ -20,6 +21,18 @@ export function SessionHeading({ session, children }: { session: Session; childr
         {placeWords(session)}
       </span>
       {children}
+    </div>
+  );
+}
+
+/** Also for a tab that is gone. */
+export function TabHeading({ tab, label }: { tab: string; label?: string | null }) {
+  const session = sessionOf(tab);
+  if (session) return <SessionHeading session={session} />;
+  return (
+    <div class="session-heading">
+      <h3 class="ellipsis">{label}</h3>
+      <span class="where hint">{t("state.ended")}</span>
     </div>
   );
 }

@@ -4,15 +4,12 @@ import { attempt, catalog, t } from "@/base";
 import type { MenuItem } from "@/ui";
 import { sessionsApi } from "./api";
 import { IDEABOX, sessions, takesNotes } from "./state";
-import { STATES } from "./status";
+import { lookOf } from "./status";
 
 /** The ideabox and the live sessions, as the items of a menu. */
 export function tabChoices(choose: (tab: string) => unknown): (MenuItem & { tab: string })[] {
   const live = sessions.value.filter(takesNotes);
-  const all = [
-    { id: IDEABOX, label: t("ideabox"), icon: Lightbulb },
-    ...live.map((s) => ({ ...s, ...STATES[s.state] })),
-  ];
+  const all = [{ id: IDEABOX, label: t("ideabox"), icon: Lightbulb }, ...live.map((s) => ({ ...s, ...lookOf(s) }))];
   return all.map(({ id, label, icon }) => ({ tab: id, label, icon, run: () => choose(id) }));
 }
 

@@ -6,6 +6,8 @@ import { t } from "@/base";
 export const IDEABOX = "ideabox";
 export const sessions = signal<Session[]>([]);
 export const lastUsed = signal<string | null>(null);
+/** The sessions whose last note waits for its verdict. Their agents are free, but their work is not finished. */
+export const beingVerified = signal<string[]>([]);
 export const tabs = computed(() => [IDEABOX, ...sessions.value.map((session) => session.id)]);
 export const unreadCount = computed(() => sessions.value.reduce((sum, { unread }) => sum + unread, 0));
 /** Changes when a session comes, goes or changes its state. */

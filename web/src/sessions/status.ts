@@ -4,6 +4,8 @@ import {
   CircleDot,
   CirclePause,
   CircleSlash,
+  CircleX,
+  FlaskConical,
   Hand,
   Hourglass,
   Layers,
@@ -15,6 +17,7 @@ import {
 import type { Session } from "@/api.gen";
 import { t } from "@/base";
 import type { Tone } from "@/ui";
+import { beingVerified } from "./state";
 
 /** Each state has a shape of its own, so that colour is never the only sign. */
 export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> = {
@@ -31,16 +34,22 @@ export const STATES: Record<Session["state"], { icon: LucideIcon; tone: Tone }> 
 };
 
 export const STALLED = { icon: OctagonPause, tone: "attention" } as const;
+export const FAILED = { icon: CircleX, tone: "danger" } as const;
+export const VERIFYING = { icon: FlaskConical, tone: "working" } as const;
 
-/** A stopped queue is shown in place of "idle", which would hide it. */
-function shownState({ state, need }: Session): Session["state"] | "stalled" {
-  if (need?.kind === "stalled" && state !== "ended" && state !== "interrupted") return "stalled";
-  return need?.doubt && state === "idle" ? "unknown" : state;
+/** A stopped queue and work without a verdict are shown in place of "idle", which would hide them. */
+function shownState({ id, state, need }: Session): Session["state"] | "stalled" | "failed" | "verifying" {
+  const isStalled = need?.kind === "stalled" && state !== "ended" && state !== "interrupted";
+  if (isStalled) return need.stall?.cause === "failed" ? "failed" : "stalled";
+  if (state !== "idle") return state;
+  return need?.doubt ? "unknown" : beingVerified.value.includes(id) ? "verifying" : state;
 }
 
 export function lookOf(session: Session): { icon: LucideIcon; tone: Tone } {
   const state = shownState(session);
   if (state === "stalled") return STALLED;
+  if (state === "failed") return FAILED;
+  if (state === "verifying") return VERIFYING;
   return session.need?.kind === "stalled" ? { ...STATES[state], tone: STALLED.tone } : STATES[state];
 }
 
@@ -48,7 +57,8 @@ export function lookOf(session: Session): { icon: LucideIcon; tone: Tone } {
 export function stateWords(session: Session): string {
   const { request } = session;
   if (request) return t(request.choices.length > 0 ? "state.asking" : "activity.permission");
-  return t(`state.${shownState(session)}`);
+  const state = shownState(session);
+  return t(state === "failed" || state === "verifying" ? `verdict.${state}` : `state.${state}`);
 }
 
 /** What the agent is doing, as closely as that is known. */

@@ -1,6 +1,6 @@
 import { isWithin } from "@/base";
 
-const IME_KEY_CODE = 229;
+export const IME_KEY_CODE = 229;
 const COMMIT_WINDOW_MS = 500;
 /** These deal with input methods themselves, and need to see their keys. */
 const OWN_HANDLING = ".xterm, .cm-editor";

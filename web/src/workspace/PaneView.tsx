@@ -1,9 +1,8 @@
 import { FileCode } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { hintOf, t } from "@/base";
-import { Button } from "@/ui";
+import { Button, lazy } from "@/ui";
 import { openBeside } from "./actions";
-import { lazy } from "./lazy";
 import { openInPane } from "./openInPane";
 import { Placeholder } from "./Placeholder";
 import { QueueView } from "./QueueView";

@@ -12,7 +12,7 @@ import { UnknownCard } from "./UnknownCard";
 import "./AnswerCard.css";
 
 /** Stalls that get a card on the session's own tab. Any other is shown there beside its note. */
-const CARDS_ON_TAB = ["budget", "refused", "refused_in_box", "missing", "unresumed", "no_folder"];
+const CARDS_ON_TAB = ["budget", "refused", "refused_in_box", "missing", "unresumed", "no_folder", "failed"];
 
 /** What a session is stuck on, if anything. In a list, `place` must change when the rows above do. */
 export function AnswerCard({ session, place: placeInList }: { session: Session; place?: string }) {

@@ -1,12 +1,14 @@
+import { FileDiff } from "lucide-preact";
 import type { Session, Stall } from "@/api.gen";
 import { attempt, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
+import { openReview } from "@/notes/results/reviewing";
 import { queueWanted } from "@/notes/state";
 import { StartAgain } from "@/projects/launch/StartAgain";
 import { goToTab } from "@/sessions/navigation";
 import { IDEABOX } from "@/sessions/state";
-import { STALLED } from "@/sessions/status";
-import { Button, Card, ClampedText } from "@/ui";
+import { FAILED, STALLED } from "@/sessions/status";
+import { Button, Card, ClampedText, Output } from "@/ui";
 import { attentionApi } from "../api";
 
 const hasFailure = ({ cause }: Stall) => ["refused", "missing", "unresumed", "start_failed"].includes(cause);
@@ -20,9 +22,15 @@ function goOn({ id }: Session, { action, since }: Stall): unknown {
 
 /** The one action that moves a stalled queue, beside the note that waits for it. */
 export function GoOn({ session, stall }: { session: Session; stall: Stall }) {
+  const [summary] = stall.words.split("\n");
   return (
     <div class="answer-bar">
-      <p class="ellipsis">{!hasFailure(stall) && stall.words && <bdi>{t("stall.note", { text: stall.words })}</bdi>}</p>
+      <p class="ellipsis">{!hasFailure(stall) && summary && <bdi>{t("stall.note", { text: summary })}</bdi>}</p>
+      {stall.action === "accept" && (
+        <Button icon={FileDiff} onClick={() => openReview(stall.note)}>
+          {t("review.open")}
+        </Button>
+      )}
       {stall.action === "restart" ? (
         <StartAgain session={session} />
       ) : (
@@ -33,8 +41,11 @@ export function GoOn({ session, stall }: { session: Session; stall: Stall }) {
 }
 
 export function StallCard({ session, stall }: { session: Session; stall: Stall }) {
+  // After the note's first line come the command and the end of its output.
+  const output = stall.cause === "failed" && stall.words.slice(stall.words.indexOf("\n") + 1);
   return (
-    <Card {...STALLED} title={stall.reason}>
+    <Card {...(output ? FAILED : STALLED)} title={stall.reason}>
+      {output && <Output label={t("verdict.output")} text={output} />}
       {hasFailure(stall) && stall.words && <ClampedText class="failure" text={stall.words} />}
       <GoOn session={session} stall={stall} />
     </Card>

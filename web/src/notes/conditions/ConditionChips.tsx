@@ -1,4 +1,13 @@
-import { AlarmClock, CircleParking, Eraser, FlaskConical, Link2, type LucideIcon, X } from "lucide-preact";
+import {
+  AlarmClock,
+  CircleParking,
+  Eraser,
+  FlaskConical,
+  Link2,
+  type LucideIcon,
+  ShieldQuestionMark,
+  X,
+} from "lucide-preact";
 import type { Note } from "@/api.gen";
 import { moment, t } from "@/base";
 import { labelOf, sessionOf } from "@/sessions/state";
@@ -14,6 +23,7 @@ export const ICONS: Record<keyof Conditions, LucideIcon> = {
   after: Link2,
   fresh: Eraser,
   check: FlaskConical,
+  verify: ShieldQuestionMark,
 };
 const NAMES = Object.keys(ICONS) as (keyof Conditions)[];
 
@@ -36,6 +46,7 @@ function afterWords({ conditions, tab, awaited }: Props): string {
 function words(name: keyof Conditions, props: Props): string {
   if (name === "at") return moment(props.conditions.at ?? "");
   if (name === "check") return props.conditions.check ?? "";
+  if (name === "verify") return t("chip.verify", { command: props.conditions.verify ?? "" });
   return name === "after" ? afterWords(props) : t(`chip.${name}`);
 }
 

@@ -65,7 +65,12 @@ interface Props {
 
 function ConditionsDialog({ tab, initial, note, save }: Props) {
   const session = sessionOf(tab);
-  const [form, setForm] = useState({ ...initial, at: asTyped(initial.at), check: initial.check ?? "" });
+  const [form, setForm] = useState({
+    ...initial,
+    at: asTyped(initial.at),
+    check: initial.check ?? "",
+    verify: initial.verify ?? "",
+  });
   const task = useTask();
   const suggestion = lastCheck(session);
 
@@ -80,7 +85,7 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
       let at = initial.at;
       if (form.at !== asTyped(initial.at)) at = form.at.trim() ? (await notesApi.when(form.at)).at : null;
       if (!isShown()) return;
-      await save({ ...form, at, check });
+      await save({ ...form, at, check, verify: form.verify.trim() || null });
       if (session && check) rememberCheck(session, check);
     });
 
@@ -132,6 +137,19 @@ function ConditionsDialog({ tab, initial, note, save }: Props) {
           )}
         </div>
         <p id={`${idOf("check")}-help`}>{t("conditions.check_help")}</p>
+      </Row>
+      <Row name="verify">
+        <div class="condition-control">
+          <CodeInput
+            id={idOf("verify")}
+            class="input shell"
+            placeholder={t("conditions.check_example")}
+            aria-describedby={`${idOf("verify")}-help`}
+            value={form.verify}
+            onChange={(verify) => change({ verify })}
+          />
+        </div>
+        <p id={`${idOf("verify")}-help`}>{t("conditions.verify_help")}</p>
       </Row>
     </FormDialog>
   );

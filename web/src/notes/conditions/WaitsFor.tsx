@@ -1,9 +1,9 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { attempt, t } from "@/base";
-import { Button } from "@/ui";
+import { Button, Output } from "@/ui";
 import { keepSend } from "../actions";
 import { notesApi } from "../api";
+import { openReview } from "../results/reviewing";
 import { tabOf } from "../state";
 import { holdWords } from "../words";
 import { ConditionChips } from "./ConditionChips";
@@ -30,19 +30,6 @@ export function WaitsFor({ note }: { note: Note }) {
   );
 }
 
-function Output({ text }: { text: string }) {
-  const element = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    element.current?.scrollTo(0, element.current.scrollHeight);
-  }, [text]);
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
-    <section ref={element} class="check-output" aria-label={t("stuck.output")} tabIndex={0} dir="ltr">
-      {text}
-    </section>
-  );
-}
-
 function FailedCheck({ note }: { note: Note }) {
   return (
     <>
@@ -66,6 +53,7 @@ function LostPredecessor({ note, after }: { note: Note; after: string }) {
       {note.waits_for === "after_cut_short" && (
         <Button onClick={() => attempt(notesApi.resend(after))}>{t("stuck.resend")}</Button>
       )}
+      {note.waits_for === "after_failed" && <Button onClick={() => openReview(after)}>{t("stuck.review")}</Button>}
       <Button onClick={() => changeConditions(note)}>{t("stuck.choose")}</Button>
       <Button onClick={stopWaiting}>{t("stuck.stop_waiting")}</Button>
     </>
@@ -78,7 +66,7 @@ export function Stuck({ note, canSend }: { note: Note; canSend: boolean }) {
   return (
     <div class="note-doubt stuck" data-tone="attention">
       <p>{holdWords(note.waits_for)}</p>
-      {hasFailed(note) && note.check_output && <Output text={note.check_output} />}
+      {hasFailed(note) && note.check_output && <Output label={t("stuck.output")} text={note.check_output} />}
       <div>
         {hasFailed(note) && canSend && <FailedCheck note={note} />}
         {isOrphaned(note) && note.after && <LostPredecessor note={note} after={note.after} />}

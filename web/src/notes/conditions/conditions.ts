@@ -2,10 +2,10 @@ import type { Session } from "@/api.gen";
 import { keep, recall } from "@/base";
 import type { Conditions } from "../api";
 
-export const PLAIN: Conditions = { parked: false, at: null, after: null, fresh: false, check: null };
+export const PLAIN: Conditions = { parked: false, at: null, after: null, fresh: false, check: null, verify: null };
 
-export function conditionsOf({ parked, at, after, fresh, check }: Conditions): Conditions {
-  return { parked, at, after, fresh, check };
+export function conditionsOf({ parked, at, after, fresh, check, verify }: Conditions): Conditions {
+  return { parked, at, after, fresh, check, verify };
 }
 
 export const isPlain = (conditions: Conditions): boolean => !Object.values(conditionsOf(conditions)).some(Boolean);

@@ -1,19 +1,8 @@
-import {
-  CircleAlert,
-  CircleDot,
-  CircleStop,
-  CornerUpRight,
-  Ellipsis,
-  GripVertical,
-  type LucideIcon,
-  SendHorizontal,
-  Star,
-  Undo2,
-} from "lucide-preact";
+import { CornerUpRight, Ellipsis, GripVertical, SendHorizontal, Star, Undo2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { t } from "@/base";
-import { Button, type Tone } from "@/ui";
+import { Button } from "@/ui";
 import { Attempts } from "../Attempts";
 import { takePlaceOf, toggleSend } from "../actions";
 import { isPlain } from "../conditions/conditions";
@@ -21,20 +10,15 @@ import { isStuck, Stuck, WaitsFor } from "../conditions/WaitsFor";
 import { editedNote, startEdit } from "../editing";
 import { NoteFacts } from "../NoteFacts";
 import { NoteText } from "../NoteText";
+import { lookOfNote } from "../outcome";
 import { canChange, findNote, isWaiting } from "../state";
 import { UncertainOutcome } from "../UncertainOutcome";
+import { holdWords } from "../words";
 import { NoteEditor } from "./NoteEditor";
 import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 import { dragRow } from "./rowDrag";
 import { rowAction } from "./rowKeys";
 import "./NoteRow.css";
-
-const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon?: LucideIcon }>> = {
-  armed: { tone: "good" },
-  running: { tone: "working", icon: CircleDot },
-  unconfirmed: { tone: "attention", icon: CircleAlert },
-  cut_short: { tone: "danger", icon: CircleStop },
-};
 
 interface Props {
   note: Note;
@@ -79,7 +63,9 @@ export function NoteRow(props: Props) {
   const editing = editedNote.value === note.id;
   const waiting = isWaiting(note);
   const tabIndex = current ? 0 : -1;
-  const { tone, icon: Icon } = LOOKS[note.status] ?? { tone: "neutral" };
+  const { tone, icon: Icon } = waiting
+    ? { tone: note.status === "armed" ? "good" : "neutral", icon: null }
+    : lookOfNote(note);
 
   // A browser drops the focus of an element that is moved in its list. `index` makes such a row render.
   const focused = row.current?.contains(document.activeElement) && (document.activeElement as HTMLElement);
@@ -134,6 +120,9 @@ export function NoteRow(props: Props) {
             <NoteText note={note} />
             <NoteFacts note={note} />
             {waiting && !isPlain(note) && <WaitsFor note={note} />}
+            {note.verification?.state === "retrying" && note.status === "running" && note.hold_detail && (
+              <p class="waits-for hint">{t("verdict.retry_waits", { reason: holdWords(note.hold_detail) })}</p>
+            )}
             <Attempts note={note} />
           </div>
           <div class="note-actions">

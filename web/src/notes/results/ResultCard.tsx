@@ -1,25 +1,24 @@
-import { CircleCheck, CircleDot, CircleStop, FileMinus, FilePen, type LucideIcon, Trash2 } from "lucide-preact";
+import { FileDiff, FileMinus, FilePen } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { attempt, online, plural, stopwatch, t } from "@/base";
+import { attempt, online, plural, t } from "@/base";
 import { sessionOf, takesNotes } from "@/sessions/state";
-import { Card, FoldedMarkdown, Time, type Tone } from "@/ui";
+import { Button, Card, FoldedMarkdown } from "@/ui";
 import { Attempts } from "../Attempts";
 import { notesApi } from "../api";
+import { Warnings } from "../ChangeFacts";
 import { NoteOffer } from "../NoteResult";
+import { lookOfNote } from "../outcome";
 import { tabOf } from "../state";
 import { UncertainOutcome } from "../UncertainOutcome";
-import { firstLine, statusWords } from "../words";
+import { firstLine } from "../words";
 import { FollowUp } from "./FollowUp";
+import { ResultFacts } from "./ResultFacts";
+import { canReview, openReview, unsentComments } from "./reviewing";
 import { useSeen } from "./useSeen";
 import "./ResultCard.css";
 
 const FIRST_FILES = 5;
-const LOOKS: Partial<Record<Note["status"], { tone: Tone; icon: LucideIcon }>> = {
-  done: { tone: "good", icon: CircleCheck },
-  cut_short: { tone: "danger", icon: CircleStop },
-  deleted: { tone: "neutral", icon: Trash2 },
-};
 
 function Files({ note: { files, file_count: count } }: { note: Note }) {
   const [all, setAll] = useState(false);
@@ -63,25 +62,29 @@ export function ResultCard({ note, isNew, readOnLeaving }: Props) {
     return readOnLeaving ? markRead : markRead();
   }, [due, readOnLeaving]);
 
-  const look = LOOKS[note.status] ?? { tone: "working", icon: CircleDot };
-  const badge = isNew && <span class="result-new">{t("results.new")}</span>;
+  const comments = unsentComments(note);
+  const actions = (
+    <>
+      {comments > 0 && <span class="result-new">{plural("comments.unsent", comments)}</span>}
+      {isNew && <span class="result-new">{t("results.new")}</span>}
+      {canReview(note) && (
+        <Button icon={FileDiff} onClick={() => openReview(note.id)}>
+          {t("review.open")}
+        </Button>
+      )}
+    </>
+  );
   return (
     <li ref={element} class="result-card" data-unread={note.unread}>
-      <Card {...look} title={firstLine(note.text)} actions={badge}>
-        <p class="facts">
-          <span>{statusWords(note)}</span>
-          {note.ended_at && <Time at={note.ended_at} />}
-          {note.duration !== null && (
-            <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
-          )}
-          {note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
-        </p>
+      <Card {...lookOfNote(note)} title={firstLine(note.text)} actions={actions}>
+        <ResultFacts note={note} />
         {note.result_html && (
           <FoldedMarkdown html={note.result_html}>
             <NoteOffer note={note} />
           </FoldedMarkdown>
         )}
         <Files note={note} />
+        <Warnings warnings={note.warnings} />
         <Attempts note={note} />
         <UncertainOutcome note={note} canSend={takesNotes(sessionOf(tabOf(note)))} />
         <FollowUp note={note} />

@@ -1,8 +1,9 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
 import { useFetched } from "@/ui";
 import { notesApi } from "../api";
 import { notesOf } from "../state";
+import { freshLists } from "./reviewing";
 
 const PAGE = 20;
 const MAX_RESULTS = 1000;
@@ -16,12 +17,17 @@ interface Results {
 }
 
 const handedOver = ({ id }: Session) => notesOf(id).filter((note) => note.sent_at);
-const versionOf = (session: Session) => [session.results_version, ...handedOver(session).map(({ status }) => status)];
+const stageOf = ({ status, verification }: Note) => `${status} ${verification?.state}`;
+export const versionOf = (session: Session) => [session.results_version, ...handedOver(session).map(stageOf)];
 
 /** The results of one session, or with no `only` of all. A change in one of the `watched` is the cue to look again. */
 export function useResults(watched: Session[], only?: string): Results {
   const [pages, setPages] = useState(1);
   const fresh = useRef(new Map<string, Note>()).current;
+  useLayoutEffect(() => {
+    freshLists.add(fresh);
+    return () => void freshLists.delete(fresh);
+  }, []);
   const unread = watched.reduce((sum, session) => sum + session.unread, 0);
   const limit = Math.min(Math.max(unread, fresh.size) + pages * PAGE, MAX_RESULTS);
   const [found] = useFetched(

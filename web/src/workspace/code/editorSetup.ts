@@ -1,20 +1,12 @@
 // What the editor and the diff share: colours, keys, and a place that is kept.
 
-import { defaultKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorSelection, type Extension, type Text } from "@codemirror/state";
-import {
-  drawSelection,
-  EditorView,
-  highlightActiveLine,
-  highlightSpecialChars,
-  type KeyBinding,
-  keymap,
-} from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { withCommandKey } from "@/base";
+import { codeText } from "@/ui/code/codeText";
 import type { Place, ViewActions } from "../view";
-import "./editorSetup.css";
 
 const MAX_SPOTS = 30;
 const PAGE_SHARE = 0.9;
@@ -34,22 +26,9 @@ const colours = HighlightStyle.define([
   { tag: tags.strikethrough, textDecoration: "line-through" },
 ]);
 
-export const bound = (key: string, action: () => unknown): KeyBinding => ({
-  key,
-  run() {
-    action();
-    return true;
-  },
-});
-
 export const basics = (label: string): Extension => [
   syntaxHighlighting(colours),
-  highlightSpecialChars(),
-  highlightActiveLine(),
-  drawSelection(),
-  // Ctrl+Enter is the workspace's.
-  keymap.of(defaultKeymap.filter(({ key }) => key !== "Mod-Enter")),
-  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  codeText(label),
   EditorView.domEventObservers({
     // Outside a text field, the page takes a character for the start of a note, and Esc for a step out.
     keydown(event) {
@@ -87,12 +66,6 @@ export function openView(parent: HTMLElement | null, place: Place, name: string,
   const scrollTo = top > 0 ? EditorView.scrollIntoView(top, { y: "start", yMargin: 0 }) : undefined;
   const selection = EditorSelection.single(anchor, head);
   return new EditorView({ parent: parent ?? undefined, doc, selection, scrollTo, extensions: [own, keeping] });
-}
-
-export function goTo(view: EditorView, position: number): void {
-  const anchor = Math.min(Math.max(position, 0), view.state.doc.length);
-  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-  view.focus();
 }
 
 export function movesOf(view: EditorView): Pick<ViewActions, "focus" | "scrollBy"> {

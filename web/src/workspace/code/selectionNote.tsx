@@ -4,34 +4,16 @@ import { useMemo, useState } from "preact/hooks";
 import { keep, recall, showToast, t } from "@/base";
 import { newNoteId, notesApi } from "@/notes/api";
 import { PLAIN } from "@/notes/conditions/conditions";
+import { type Citation, cite, quoted } from "@/review/citation";
 import { FormDialog, openDialog, useTask } from "@/ui";
 import "./selectionNote.css";
-
-const MAX_QUOTED_LINES = 20;
-const MAX_QUOTED_WIDTH = 200;
-
-export interface Citation {
-  /** Such as `src/app.py:3-7`. */
-  source: string;
-  lines: string[];
-}
 
 /** Words that were left in a closed dialog are there again for the same lines. */
 const keyOf = (source: string) => `code-note-${source}`;
 
-export const sourceOf = (path: string, first: number, last: number): string =>
-  `${path}:${first}${last > first ? `-${last}` : ""}`;
-
 /** The cursor's line when nothing is selected. A selection that ends where a line starts leaves that line out. */
 export function selectedLines({ doc, selection: { main } }: EditorState): [first: number, last: number] {
   return [doc.lineAt(main.from).number, doc.lineAt(main.empty ? main.to : main.to - 1).number];
-}
-
-/** The file may have changed by the time the note is sent, so the lines go along. */
-function quoted(lines: string[]): string {
-  const cut = (line: string) => [...line.slice(0, 2 * MAX_QUOTED_WIDTH)].slice(0, MAX_QUOTED_WIDTH).join("");
-  const shown = lines.slice(0, MAX_QUOTED_LINES).map((line) => (cut(line) === line ? line : `${cut(line)}…`));
-  return [...shown, ...(lines.length > MAX_QUOTED_LINES ? ["…"] : [])].join("\n");
 }
 
 function SelectionNote({ session, source, lines }: Citation & { session: string }) {
@@ -41,8 +23,7 @@ function SelectionNote({ session, source, lines }: Citation & { session: string 
   const quote = quoted(lines);
   const park = () =>
     task.finish(async () => {
-      const fence = "`".repeat(Math.max(2, ...(quote.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-      const text = [`${words.trim()}\n`, source, ...(quote.trim() ? [fence, quote, fence] : [])].join("\n");
+      const text = `${words.trim()}\n\n${cite({ source, lines })}`;
       await notesApi.add({ id, text, session, command: false, send: false, conditions: PLAIN });
       keep(keyOf(source), null);
 

@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
+import { goTo } from "@/ui/code/codeText";
 import { lineWanted } from "../actions";
 import { layoutOf } from "../state";
 import type { EditorHandle } from "./Editor";
-import { goTo } from "./editorSetup";
 
 /** Takes the editor to the line that the diff has asked for, if its pane is the one in use. */
 export function useWantedLine(editor: EditorHandle | undefined, session: string, pane: number, path: string): void {

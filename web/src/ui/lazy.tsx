@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
-import type { ComponentType } from "preact";
+import type { ComponentType, FunctionComponent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { home, online, t } from "@/base";
-import { Button } from "@/ui";
+import { Button } from "./Button";
 import "./lazy.css";
 
 /** A component whose code is fetched when it is first shown. */
-export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): ComponentType<P> {
+export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): FunctionComponent<P> {
   const loaded = signal<ComponentType<P> | "failed" | undefined>(undefined);
   return (props) => {
     const Loaded = loaded.value;

@@ -1,6 +1,7 @@
 // A diff as the lines of one text, each of which knows where it comes from.
 import type { FileDiff } from "@/api.gen";
 import { t } from "@/base";
+import { type Citation, sourceOf } from "../citation";
 
 export interface Row {
   kind: "file" | "hunk" | "added" | "removed" | "same" | "remark";
@@ -34,4 +35,14 @@ export function rowsOf(file: FileDiff): Row[] {
     if (kind === "same" || kind === "removed") oldLine++;
   }
   return rows;
+}
+
+/** Of those rows that are lines of this file. Removed lines alone go by their old numbers. */
+export function citationOf(file: FileDiff, selected: Row[]): Citation {
+  const rows = selected.filter((row) => row.file === file && isCode(row));
+  const present = rows.filter(({ kind }) => kind !== "removed").map(({ line }) => line);
+  const numbers = present.length > 0 ? present : rows.map(({ oldLine }) => oldLine);
+  const source = numbers[0] ? sourceOf(file.cited, numbers[0], numbers.at(-1) ?? 0) : file.cited;
+  const remark = rows.length > 0 && present.length === 0 ? ` (${t("diff.removed_lines")})` : "";
+  return { source: source + remark, lines: rows.map(({ text }) => text) };
 }

@@ -3,20 +3,10 @@
 import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import fuzzysort from "fuzzysort";
 import { showToast, t } from "@/base";
-import { type Found, MAX_SHOWN, openDialog, Picker } from "@/ui";
-import { goTo } from "./editorSetup";
-
-export interface Target {
-  label: string;
-  position: number;
-  line?: number;
-  depth?: number;
-}
+import { pickTarget, type Target } from "@/ui/code/targets";
 
 const MAX_LABEL = 300;
-const MAX_UNASKED = 500;
 const PARSE_MS = 1000;
 const HEADING = /^(?:ATX|Setext)Heading(\d)$/;
 /** The grammars' names for what belongs in an outline. */
@@ -27,23 +17,6 @@ const TOP_SYMBOL = /^(VariableDeclaration|Property|Pair|(Class|Struct|Enum)Speci
 /** For languages that are highlighted without a tree. */
 const DEFINING_LINE =
   /^\s*((\w+\s+)*(def|class|module|func|fun|function|struct|interface|enum|protocol)\s+\w|\w+\(\)\s*\{|\[+[\w."-]+\]+\s*$)/;
-
-export function pickTarget(view: EditorView, label: string, targets: Target[]): void {
-  const snapshot = fuzzysort.snapshot(targets, { key: "label" });
-  const unasked = targets.filter((target) => target.label).slice(0, MAX_UNASKED);
-  const row = (target: Target): Found => ({
-    label: target.label,
-    marks: <span class="picker-detail picker-line">{target.line}</span>,
-    run: () => goTo(view, target.position),
-  });
-  function find(typed: string): Found[] {
-    if (!typed) return unasked.map((target) => ({ ...row(target), depth: target.depth }));
-    const numbered = targets.filter(({ line }) => `:${line}` === typed);
-    const best = fuzzysort.go(typed, snapshot, { limit: MAX_SHOWN, threshold: 0 });
-    return [...numbered.map(row), ...best.map(({ obj, indexes }) => ({ ...row(obj), hits: indexes }))];
-  }
-  openDialog(<Picker key={label} label={label} find={find} />);
-}
 
 function lineAt(state: EditorState, position: number, depth = 0): Target {
   const { text, from, number } = state.doc.lineAt(position);

@@ -1,0 +1,22 @@
+import type { Note } from "@/api.gen";
+import { plural, stopwatch, t } from "@/base";
+import { Time } from "@/ui";
+import { ChangeFacts } from "../ChangeFacts";
+import { lookOfNote, statusWords } from "../outcome";
+
+export function ResultFacts({ note }: { note: Note }) {
+  const { tone } = lookOfNote(note);
+  return (
+    <p class="facts">
+      <span class="fact" data-tone={tone === "good" || tone === "neutral" ? undefined : tone}>
+        {statusWords(note)}
+      </span>
+      <ChangeFacts note={note} />
+      {note.ended_at && <Time at={note.ended_at} />}
+      {note.duration !== null && (
+        <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
+      )}
+      {note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
+    </p>
+  );
+}

@@ -1,0 +1,108 @@
+import { Check, GitCommitHorizontal, Redo2, SendHorizontal, Undo2 } from "lucide-preact";
+import type { MutableRef } from "preact/hooks";
+import type { Note, Review } from "@/api.gen";
+import { online, plural, showToast, t } from "@/base";
+import { notesApi } from "@/notes/api";
+import { hasOpenFailure } from "@/notes/outcome";
+import { tabOf } from "@/notes/state";
+import { IDEABOX, labelOf, sessionOf, takesNotes } from "@/sessions/state";
+import { Button, Notice, openDialog, Progress, Shortcut, useTask } from "@/ui";
+import { reviewApi } from "./api";
+import { CommitDialog } from "./CommitDialog";
+import type { Comments } from "./comments/comments";
+import { keyOf, useKeys } from "./keys";
+import "./Decisions.css";
+
+interface Props {
+  review: Review;
+  comments: Comments;
+  /** Is given the way to send them, for the keys of their boxes. */
+  sender: MutableRef<(() => unknown) | undefined>;
+  /** The user has dealt with the note, which is now as given. */
+  onDecided(note: Note): void;
+  onNext(): void;
+}
+
+/** Keep, Undo and Commit. A refusal stays above them until the next try. */
+export function Decisions({ review: { note, changes, commit_message }, comments, sender, onDecided, onNext }: Props) {
+  const task = useTask();
+  const { id, change } = note;
+  const [live, count] = [takesNotes(sessionOf(tabOf(note))), comments.written.length];
+  const isOver = ["done", "cut_short", "deleted"].includes(note.status);
+  const hasFiles = isOver && Boolean(changes?.files.length);
+
+  async function settle(now: Note) {
+    onDecided(now);
+    await notesApi.markRead({ notes: [id] });
+  }
+  const act = (job: (isShown: () => boolean) => Promise<unknown>) => () => online.value && task.run(job);
+
+  const keep = act(async (isShown) => {
+    if (comments.written.length > 0) throw new Error(t("comments.first"));
+    await settle(hasOpenFailure(note) ? await notesApi.done(id) : note);
+    if (isShown()) onNext();
+  });
+  const send = act(async () => {
+    if (comments.written.length === 0) return;
+    await comments.send(note.text, live ? note.session : null);
+    showToast({ text: t("quick.added", { tab: labelOf(live ? tabOf(note) : IDEABOX) }) });
+    await settle(note);
+  });
+  const undo = hasFiles && act(async () => settle(await (change?.undone ? reviewApi.redo : reviewApi.undo)(id)));
+  const tell =
+    Boolean(change?.undone && !change.told && live) && act(async () => settle(await reviewApi.undo(id, true)));
+  const commit =
+    hasFiles &&
+    !change?.undone &&
+    !change?.commit &&
+    (() => {
+      if (task.busy) return;
+      task.forgetError();
+      openDialog(<CommitDialog note={note} suggestion={commit_message} onDone={settle} />);
+    });
+  sender.current = send;
+  useKeys({ keep, undo, tell, commit, send });
+
+  const isDecided = change?.undone || !isOver || (change?.commit && !hasOpenFailure(note));
+  return (
+    <footer class="decisions">
+      {task.error && <Notice tone="danger" role="alert" title={<span class="prose">{task.error}</span>} />}
+      {change?.undone && (
+        <Notice
+          tone="neutral"
+          icon={Undo2}
+          title={t(change.told ? "review.told" : live ? "review.untold" : "review.is_undone")}
+        >
+          {tell && (
+            <Button onClick={tell}>
+              {t("review.tell")}
+              <Shortcut keys={keyOf("tell")} />
+            </Button>
+          )}
+        </Notice>
+      )}
+      <div class="decision-bar">
+        <Button icon={change?.undone ? Redo2 : Undo2} disabled={!undo} onClick={undo || undefined}>
+          {t(change?.undone ? "review.redo" : "review.undo")}
+          <Shortcut keys={keyOf("undo")} />
+        </Button>
+        <Button icon={GitCommitHorizontal} disabled={!commit} onClick={commit || undefined}>
+          {t(change?.commit ? "change.committed" : "review.commit")}
+          {!change?.commit && <Shortcut keys={keyOf("commit")} />}
+        </Button>
+        <p role="status">{task.busy && <Progress>{t("review.working")}</Progress>}</p>
+        {count > 0 ? (
+          <Button look="primary" icon={SendHorizontal} onClick={send}>
+            {plural(live ? "comments.send" : "comments.shelve", count)}
+            <Shortcut keys={keyOf("send")} />
+          </Button>
+        ) : (
+          <Button look="primary" icon={isDecided ? undefined : Check} onClick={keep}>
+            {t(isDecided ? "review.go_on" : hasOpenFailure(note) ? "go_on.accept" : "review.keep")}
+            <Shortcut keys={keyOf("keep")} />
+          </Button>
+        )}
+      </div>
+    </footer>
+  );
+}

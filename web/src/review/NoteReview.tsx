@@ -1,0 +1,94 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Note } from "@/api.gen";
+import { focusPage, focusPageIfFree, t } from "@/base";
+import { Attempts } from "@/notes/Attempts";
+import { Warnings } from "@/notes/ChangeFacts";
+import { NoteOffer } from "@/notes/NoteResult";
+import { NoteText } from "@/notes/NoteText";
+import { lookOfNote } from "@/notes/outcome";
+import { FollowUp } from "@/notes/results/FollowUp";
+import { ResultFacts } from "@/notes/results/ResultFacts";
+import { versionOf } from "@/notes/results/useResults";
+import { tabOf } from "@/notes/state";
+import { UncertainOutcome } from "@/notes/UncertainOutcome";
+import { TabHeading } from "@/sessions/SessionHeading";
+import { sessionOf, takesNotes } from "@/sessions/state";
+import { FoldedMarkdown, Notice, Progress } from "@/ui";
+import { reviewApi } from "./api";
+import { commentsOf } from "./comments/comments";
+import { StrayComments } from "./comments/StrayComments";
+import { Decisions } from "./Decisions";
+import { DiffPanel, useRows } from "./diff/DiffPanel";
+import { LeftOut } from "./diff/LeftOut";
+import { Runs } from "./Runs";
+import type { Tour } from "./tour/tour";
+import { useLatest } from "./useLatest";
+import "./NoteReview.css";
+
+function Account({ note }: { note: Note }) {
+  const session = sessionOf(tabOf(note));
+  const { icon: Icon, tone } = lookOfNote(note);
+  return (
+    <>
+      <header class="review-note" data-tone={tone}>
+        <TabHeading tab={tabOf(note)} label={note.session_label} />
+        <Icon />
+        <NoteText note={note} />
+        <ResultFacts note={note} />
+      </header>
+      {note.result_html && (
+        <div class="review-message">
+          <FoldedMarkdown html={note.result_html}>
+            <NoteOffer note={note} />
+          </FoldedMarkdown>
+        </div>
+      )}
+      {note.attempts.some(({ outcome }) => outcome !== "done") && <Attempts note={note} />}
+      <UncertainOutcome note={note} canSend={takesNotes(session)} />
+      {note.verification && <Runs verification={note.verification} />}
+      <Warnings warnings={note.warnings} />
+    </>
+  );
+}
+
+/** What the list knows of the note shows at once. Nothing can be decided until its diff is there. */
+export function NoteReview({ tour, note, onNext }: { tour: Tour; note: Note; onNext(): void }) {
+  const session = sessionOf(tabOf(note));
+  const { answer: review, error } = useLatest(() => reviewApi.review(note.id), [session && versionOf(session).join()]);
+  const rows = useRows(review?.changes);
+  const sender = useRef<() => unknown>();
+  const commenting = useMemo(() => ({ comments: commentsOf(note.id), send: () => sender.current?.() }), []);
+
+  useLayoutEffect(focusPage, []);
+  // After each change too: the button that had the focus may be gone.
+  useLayoutEffect(focusPageIfFree);
+  useLayoutEffect(() => review && tour.update(review.note), [review]);
+
+  const problem = review?.problem ?? (review && rows.length === 0 && t("review.no_changes"));
+  return (
+    <div class="review column">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section class="scroller review-body" aria-label={t("review.title")} tabIndex={0} data-page-focus>
+        <Account note={note} />
+        {error && <Notice tone="danger" role="alert" title={error} />}
+        {!review && !error && <Progress>{t("review.loading")}</Progress>}
+        {review && <StrayComments rows={rows} {...commenting} />}
+        {problem && !note.warnings.includes(problem) && <p class="review-nothing">{problem}</p>}
+        {review?.changes && rows.length > 0 && (
+          <DiffPanel label={t("review.diff")} changes={review.changes} rows={rows} commenting={commenting} />
+        )}
+        <LeftOut paths={review?.changes?.left_out ?? []} />
+        {review && <FollowUp note={note} />}
+      </section>
+      {review && (
+        <Decisions
+          review={{ ...review, note }}
+          comments={commenting.comments}
+          sender={sender}
+          onDecided={(now) => tour.settle(now)}
+          onNext={onNext}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,12 @@
+import { batch, signal } from "@preact/signals";
+import { inUrl, pageId, showPage } from "@/base";
+
+/** The worktree whose changes the page `branch` shows, and the page to go back to. */
+export const branchShown = signal({ path: inUrl("path") ?? "", from: "projects" as string | null });
+
+export function openBranch(path: string): void {
+  batch(() => {
+    branchShown.value = { path, from: pageId.value };
+    showPage("branch");
+  });
+}

@@ -1,0 +1,19 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { online } from "@/base";
+
+/** As `useFetched`, but a failure is for the page to show in place. */
+export function useLatest<T>(ask: () => Promise<T>, cues: unknown[]): { answer?: T; error?: string } {
+  const [state, setState] = useState<{ answer?: T; error?: string }>({});
+  useLayoutEffect(() => {
+    if (!online.value) return;
+    let stale = false;
+    ask().then(
+      (answer) => stale || setState({ answer }),
+      (failure: Error) => stale || setState(({ answer }) => ({ answer, error: failure.message })),
+    );
+    return () => {
+      stale = true;
+    };
+  }, [online.value, ...cues]);
+  return state;
+}
