@@ -25,7 +25,7 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
 ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
 SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100), "panes": (1440, 620)}
-SIZES["review"] = (1240, 760)
+SIZES["review"] = (1280, 820)
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
 TOTALS = """def total(lines, tax):
     net = {sum}
@@ -359,6 +359,7 @@ def main(folder=None):
                 workspace(world, window)
                 photograph(window, IMAGES / "workspace.png", "panes")
                 window.press("Control+1")
+                window.page.set_viewport_size(dict(zip(("width", "height"), SIZES["review"], strict=True)))
                 world.api("/api/results/read", {"session": "*"})
                 commented_review(world, window)
                 photograph(window, IMAGES / "review.png", "review")

@@ -71,7 +71,11 @@ def come_back(world):
     play(refunds, "Describe how refunds work", guide)
 
     def convert():
-        edit(other / "refunds.py", "order):\n    return order.total", "order, to):\n    return int(order.total * rate(to))")
+        edit(
+            other / "refunds.py",
+            "order):\n    return order.total",
+            "order, to):\n    return int(order.total * rate(to))",
+        )
         (other / "report").write_text(FAILURE)
 
     retries = [(lambda: None, "The rate has too few digits, and I could not find a better source.")] * 2

@@ -1,12 +1,12 @@
 import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { attempt, focusPageIfFree, keysOf, plural, t } from "@/base";
+import { sessionsApi } from "@/sessions/api";
 import { openTerminal } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
 import { sessions } from "@/sessions/state";
 import { lookOf } from "@/sessions/status";
 import { Button, ClampedText, Empty, PageFrame } from "@/ui";
-import { attentionApi } from "./api";
 import { Clock } from "./Clock";
 import { AnswerCard } from "./cards/AnswerCard";
 import { Group } from "./Group";
@@ -16,7 +16,7 @@ import "./NeedsPage.css";
 /** In the order of `Need.group`. */
 const GROUPS = ["blocked", "stopped", "finished"] as const;
 
-const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => attentionApi.seen(id))));
+const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => sessionsApi.seen(id))));
 
 function Row({ session }: { session: Needy }) {
   const { need } = session;

@@ -9,7 +9,6 @@ export interface Decision {
 export const attentionApi = {
   notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
   goOn: (session: string, since: string) => post(`sessions/${session}/go-on`, { since }),
-  seen: (session: string) => post(`sessions/${session}/seen`),
   reply: (session: string, text: string, question: string) => post(`sessions/${session}/reply`, { text, question }),
   decide: (session: string, id: string, decision: Decision) => post(`sessions/${session}/requests/${id}`, decision),
 };

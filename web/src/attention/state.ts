@@ -3,9 +3,9 @@
 import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";
 import { looking, online } from "@/base";
+import { sessionsApi } from "@/sessions/api";
 import { shownSession } from "@/sessions/selection";
 import { beingVerified, sessions } from "@/sessions/state";
-import { attentionApi } from "./api";
 
 export type Needy = Session & { need: Need };
 
@@ -30,7 +30,7 @@ export function reportWhatIsSeen(): void {
     if (!looking.value || !online.value || !session || !unseen || change === reported) return;
     reported = change;
     const report = () =>
-      attentionApi.seen(session.id).catch(() => {
+      sessionsApi.seen(session.id).catch(() => {
         reported = undefined;
       });
     // After the frame that shows it, which a request would hold up.

@@ -1,7 +1,7 @@
 import { GitCommitHorizontal, ShieldCheck, TriangleAlert, Undo2 } from "lucide-preact";
 import type { Note } from "@/api.gen";
 import { t } from "@/base";
-import { retryWords } from "./outcome";
+import { isUndone, retryWords } from "./outcome";
 import "./ChangeFacts.css";
 
 export function LineCounts({ lines_added, lines_removed }: { lines_added: number; lines_removed: number }) {
@@ -14,7 +14,8 @@ export function LineCounts({ lines_added, lines_removed }: { lines_added: number
 }
 
 /** Items of a `.facts` line, after the note's status, which tells of a failure itself. */
-export function ChangeFacts({ note: { status, verdict, verification, change } }: { note: Note }) {
+export function ChangeFacts({ note }: { note: Note }) {
+  const { status, verdict, verification, change } = note;
   return (
     <>
       {verification?.state === "running" && verification.runs.length > 0 && <span>{retryWords(verification)}</span>}
@@ -25,6 +26,7 @@ export function ChangeFacts({ note: { status, verdict, verification, change } }:
         </span>
       )}
       {verification?.state === "stopped" && status === "done" && <span>{t("verdict.none")}</span>}
+      {verdict === "failed" && isUndone(note) && <span>{t("verdict.failed")}</span>}
       {verdict === "failed" && verification?.accepted && !change?.undone && <span>{t("verdict.accepted")}</span>}
       {change && <LineCounts {...change} />}
       {change?.commit && (
@@ -33,7 +35,7 @@ export function ChangeFacts({ note: { status, verdict, verification, change } }:
           {t("change.committed")}
         </span>
       )}
-      {change?.undone && (
+      {change?.undone && !isUndone(note) && (
         <span class="fact" data-tone="attention">
           <Undo2 />
           {t("change.undone")}

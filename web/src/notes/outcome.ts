@@ -33,11 +33,12 @@ const STATUSES: Partial<Record<Note["status"], Look>> = {
 export const hasOpenFailure = ({ status, verdict, verification, change }: Note): boolean =>
   status === "done" && verdict === "failed" && !verification?.accepted && !change?.undone;
 
+export const isUndone = ({ status, change }: Note): boolean => status === "done" && change?.undone === true;
 const isFailed = ({ status, verdict }: Note) => status === "done" && verdict === "failed";
 const isBeingVerified = (note: Note) => note.status === "running" && awaitsVerdict(note);
 
 export function lookOfNote(note: Note): Look {
-  if (note.change?.undone && note.status === "done") return { tone: "neutral", icon: Undo2 };
+  if (isUndone(note)) return { tone: "neutral", icon: Undo2 };
   if (isFailed(note)) return FAILED;
   if (isBeingVerified(note))
     return note.verification?.state === "running" ? VERIFYING : { ...VERIFYING, icon: RefreshCw };
@@ -53,6 +54,7 @@ export const retryWords = ({ runs, retries }: Verification): string =>
 /** "Done" would pass for a success, and "Running" would hide that the turn is over. */
 export function statusWords(note: Note): string {
   const { status, marked_done, verification } = note;
+  if (isUndone(note)) return t("change.undone");
   if (isFailed(note)) return t("verdict.failed");
   if (verification && isBeingVerified(note)) {
     return verification.state === "running" ? t("verdict.verifying") : retryWords(verification);

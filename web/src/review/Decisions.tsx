@@ -1,10 +1,11 @@
 import { Check, GitCommitHorizontal, Redo2, SendHorizontal, Undo2 } from "lucide-preact";
 import type { MutableRef } from "preact/hooks";
-import type { Note, Review } from "@/api.gen";
+import type { Note, Review, Session } from "@/api.gen";
 import { online, plural, showToast, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { hasOpenFailure } from "@/notes/outcome";
 import { tabOf } from "@/notes/state";
+import { sessionsApi } from "@/sessions/api";
 import { IDEABOX, labelOf, sessionOf, takesNotes } from "@/sessions/state";
 import { Button, Notice, openDialog, Progress, Shortcut, useTask } from "@/ui";
 import { reviewApi } from "./api";
@@ -23,17 +24,26 @@ interface Props {
   onNext(): void;
 }
 
+/** Its session is in Needs you only for this note's turn. */
+function isAllThatIsNew({ id, ended_at }: Note, session?: Session): boolean {
+  const need = session?.need;
+  if (need?.stall) return need.stall.cause === "failed" && need.stall.note === id;
+  return need?.kind === "finished" && ended_at !== null && Date.parse(need.since) <= Date.parse(ended_at);
+}
+
 /** Keep, Undo and Commit. A refusal stays above them until the next try. */
 export function Decisions({ review: { note, changes, commit_message }, comments, sender, onDecided, onNext }: Props) {
   const task = useTask();
   const { id, change } = note;
-  const [live, count] = [takesNotes(sessionOf(tabOf(note))), comments.written.length];
+  const session = sessionOf(tabOf(note));
+  const [live, count] = [takesNotes(session), comments.written.length];
   const isOver = ["done", "cut_short", "deleted"].includes(note.status);
   const hasFiles = isOver && Boolean(changes?.files.length);
 
   async function settle(now: Note) {
     onDecided(now);
     await notesApi.markRead({ notes: [id] });
+    if (isAllThatIsNew(note, session)) await sessionsApi.seen(tabOf(note));
   }
   const act = (job: (isShown: () => boolean) => Promise<unknown>) => () => online.value && task.run(job);
 
@@ -97,7 +107,7 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
             <Shortcut keys={keyOf("send")} />
           </Button>
         ) : (
-          <Button look="primary" icon={isDecided ? undefined : Check} onClick={keep}>
+          <Button look={hasOpenFailure(note) ? "plain" : "primary"} icon={isDecided ? undefined : Check} onClick={keep}>
             {t(isDecided ? "review.go_on" : hasOpenFailure(note) ? "go_on.accept" : "review.keep")}
             <Shortcut keys={keyOf("keep")} />
           </Button>

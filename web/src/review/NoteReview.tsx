@@ -1,3 +1,4 @@
+import { History } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { focusPage, focusPageIfFree, t } from "@/base";
@@ -20,6 +21,7 @@ import { StrayComments } from "./comments/StrayComments";
 import { Decisions } from "./Decisions";
 import { DiffPanel, useRows } from "./diff/DiffPanel";
 import { LeftOut } from "./diff/LeftOut";
+import { Fold } from "./Fold";
 import { Runs } from "./Runs";
 import type { Tour } from "./tour/tour";
 import { useLatest } from "./useLatest";
@@ -34,7 +36,7 @@ function Account({ note }: { note: Note }) {
         <TabHeading tab={tabOf(note)} label={note.session_label} />
         <Icon />
         <NoteText note={note} />
-        <ResultFacts note={note} />
+        <ResultFacts note={note} countsFiles={!note.change?.has_diff} />
       </header>
       {note.result_html && (
         <div class="review-message">
@@ -43,7 +45,11 @@ function Account({ note }: { note: Note }) {
           </FoldedMarkdown>
         </div>
       )}
-      {note.attempts.some(({ outcome }) => outcome !== "done") && <Attempts note={note} />}
+      {note.attempts.length > 1 && (
+        <Fold icon={History} tone="neutral" summary={<span>{t("attempt.earlier")}</span>}>
+          <Attempts note={note} />
+        </Fold>
+      )}
       <UncertainOutcome note={note} canSend={takesNotes(session)} />
       {note.verification && <Runs verification={note.verification} />}
       <Warnings warnings={note.warnings} />

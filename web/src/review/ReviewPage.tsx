@@ -48,7 +48,7 @@ function Steps({ tour }: { tour: Tour }) {
         local
         look="quiet"
         icon={ChevronLeft}
-        label={t("tour.previous")}
+        title={t("tour.previous")}
         disabled={index === 0}
         onClick={() => tour.step(-1)}
       >
@@ -58,7 +58,7 @@ function Steps({ tour }: { tour: Tour }) {
         local
         look="quiet"
         icon={ChevronRight}
-        label={t("tour.next")}
+        title={t("tour.next")}
         disabled={index === count}
         onClick={() => tour.step(1)}
       >
@@ -86,7 +86,7 @@ function Sitting({ wish }: { wish: ReviewWish }) {
       actions={isList && <Steps tour={tour} />}
       leave={leave}
     >
-      {isList && <TourList tour={tour} />}
+      {tour && notes.length > 1 && <TourList tour={tour} />}
       {error && <Notice tone="danger" role="alert" title={error} />}
       {tour && note && <NoteReview key={note.id} tour={tour} note={note} onNext={isList ? () => tour.goOn() : leave} />}
       {tour && !note && <TourEnd tour={tour} leave={leave} />}

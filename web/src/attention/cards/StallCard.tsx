@@ -5,6 +5,7 @@ import { closeTab, moveAllNotes } from "@/notes/actions";
 import { openReview } from "@/notes/results/reviewing";
 import { queueWanted } from "@/notes/state";
 import { StartAgain } from "@/projects/launch/StartAgain";
+import { sessionsApi } from "@/sessions/api";
 import { goToTab } from "@/sessions/navigation";
 import { IDEABOX } from "@/sessions/state";
 import { FAILED, STALLED } from "@/sessions/status";
@@ -17,6 +18,8 @@ function goOn({ id }: Session, { action, since }: Stall): unknown {
   if (action === "open") queueWanted.value = { tab: id };
   if (action === "open") return goToTab(id);
   if (action === "close") return closeTab(id);
+  // Or the turn that has failed would come up next as one that has finished.
+  if (action === "accept") return attempt(attentionApi.goOn(id, since).then(() => sessionsApi.seen(id)));
   return action === "shelve" ? moveAllNotes(id, IDEABOX) : attempt(attentionApi.goOn(id, since));
 }
 

@@ -2,10 +2,10 @@ import { SquareTerminal } from "lucide-preact";
 import type { Need, Session } from "@/api.gen";
 import { attempt, t } from "@/base";
 import { isWaiting, notesOf } from "@/notes/state";
+import { sessionsApi } from "@/sessions/api";
 import { openTerminal } from "@/sessions/navigation";
 import { STATES } from "@/sessions/status";
 import { Button, Card } from "@/ui";
-import { attentionApi } from "../api";
 
 export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNullable<Need["doubt"]> }) {
   const keepsNote = notesOf(session.id).some(isWaiting);
@@ -13,7 +13,7 @@ export function UnknownCard({ session, doubt }: { session: Session; doubt: NonNu
     <Card {...STATES.unknown} title={t("unknown.title", { agent: session.agent_name })}>
       <div class="answer-bar">
         <p>{t(`unknown.${doubt}`)}</p>
-        {!keepsNote && <Button onClick={() => attempt(attentionApi.seen(session.id))}>{t("needs.seen")}</Button>}
+        {!keepsNote && <Button onClick={() => attempt(sessionsApi.seen(session.id))}>{t("needs.seen")}</Button>}
         <Button icon={SquareTerminal} onClick={() => openTerminal(session)}>
           {t("session.open_terminal")}
         </Button>

@@ -4,7 +4,7 @@ import { Time } from "@/ui";
 import { ChangeFacts } from "../ChangeFacts";
 import { lookOfNote, statusWords } from "../outcome";
 
-export function ResultFacts({ note }: { note: Note }) {
+export function ResultFacts({ note, countsFiles = true }: { note: Note; countsFiles?: boolean }) {
   const { tone } = lookOfNote(note);
   return (
     <p class="facts">
@@ -16,7 +16,7 @@ export function ResultFacts({ note }: { note: Note }) {
       {note.duration !== null && (
         <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
       )}
-      {note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
+      {countsFiles && note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
     </p>
   );
 }

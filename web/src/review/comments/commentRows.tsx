@@ -5,6 +5,7 @@ import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemir
 import { render } from "preact";
 import { isCode, type Row } from "../diff/diffRows";
 import { isFile } from "../diff/diffText";
+import { focusInPlace } from "../diff/moves";
 import { CommentBox, type Commenting } from "./CommentBox";
 import { type Comment, commentOn, placeOf } from "./comments";
 
@@ -30,7 +31,7 @@ class CommentRow extends WidgetType {
     const element = Object.assign(document.createElement("div"), { className: "comment-row" });
     // The box grows with its text.
     element.addEventListener("input", () => view.requestMeasure());
-    render(<CommentBox {...this.commenting} place={this.place} leave={() => view.focus()} />, element);
+    render(<CommentBox {...this.commenting} place={this.place} leave={() => focusInPlace(view)} />, element);
     return element;
   }
 

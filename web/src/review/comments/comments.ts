@@ -10,8 +10,9 @@ import { citationOf, isCode, type Row } from "../diff/diffRows";
 
 export interface Comment extends Citation {
   path: string;
-  /** For their order within a file. 0 is the file as a whole. */
+  /** As in its row. Both are 0 for the file as a whole. */
   line: number;
+  oldLine: number;
   text: string;
 }
 
@@ -24,11 +25,13 @@ interface Kept {
 /** A comment on a row that is no line of the file is about the whole file. */
 export function commentOn(row: Row): Comment {
   const { source, lines } = citationOf(row.file, [row]);
+  const { line, oldLine } = isCode(row) ? row : { line: 0, oldLine: 0 };
   return {
     source,
-    lines: lines.map((line) => quoted([line])),
+    lines: lines.map((text) => quoted([text])),
     path: row.file.path,
-    line: isCode(row) ? row.line : 0,
+    line,
+    oldLine,
     text: "",
   };
 }
@@ -37,7 +40,9 @@ export function commentOn(row: Row): Comment {
 export const placeOf = ({ source, lines }: Citation): string => [source, ...lines].join("\n");
 
 export function followUp(noteText: string, comments: Comment[]): string {
-  const ordered = [...comments].sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
+  const ordered = [...comments].sort(
+    (a, b) => a.path.localeCompare(b.path) || a.line - b.line || a.oldLine - b.oldLine,
+  );
   const parts = ordered.map((comment) => `${cite(comment)}\n${comment.text.trim()}`);
   return [t("comments.lead", { note: firstLine(noteText) }), ...parts].join("\n\n");
 }

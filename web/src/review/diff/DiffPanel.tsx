@@ -12,7 +12,7 @@ import { commentOn, placeOf } from "../comments/comments";
 import { keyOf, useKeys } from "../keys";
 import { type Row, rowsOf } from "./diffRows";
 import { diffText, pickFile, rowAt, textOf } from "./diffText";
-import { goToFile, moves, stepFile, topPosition } from "./moves";
+import { focusInPlace, goToFile, moves, stepFile, topPosition } from "./moves";
 import "./DiffPanel.css";
 
 interface Props {
@@ -60,7 +60,7 @@ export function DiffPanel({ label, changes, rows, commenting }: Props) {
       setTopFile(row?.kind === "file" ? undefined : row?.file.path);
     }
     scroller?.addEventListener("scroll", followScroll);
-    if (document.activeElement === scroller || document.activeElement === document.body) view.focus();
+    if (document.activeElement === scroller || document.activeElement === document.body) focusInPlace(view);
     return () => {
       scroller?.removeEventListener("scroll", followScroll);
       view.destroy();
@@ -94,12 +94,12 @@ export function DiffPanel({ label, changes, rows, commenting }: Props) {
           {!topFile && <LineCounts {...changes} />}
         </p>
         {commenting && (
-          <Button local look="quiet" icon={MessageSquarePlus} label={t("comments.add")} onClick={comment}>
+          <Button local look="quiet" icon={MessageSquarePlus} title={t("comments.add")} onClick={comment}>
             <span class="roomy">{t("comments.short")}</span>
             <Shortcut keys={keyOf("comment")} />
           </Button>
         )}
-        <Button local look="quiet" icon={ListTree} label={t("diff.go_to_file")} onClick={chooseFile}>
+        <Button local look="quiet" icon={ListTree} title={t("diff.go_to_file")} onClick={chooseFile}>
           <span class="roomy">{t("diff.files_short")}</span>
           <Shortcut keys={keyOf("file")} />
         </Button>

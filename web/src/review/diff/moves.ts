@@ -9,9 +9,17 @@ export const BAR_PX = 34;
 const scrollerOf = (view: EditorView) => view.dom.closest(".scroller");
 const cursorLine = ({ state }: EditorView) => state.doc.lineAt(state.selection.main.head).number;
 
+/** In WebKitGTK, `view.focus()` scrolls the page a moment later. Safari 26 scrolls at once, whatever it is asked. */
+export function focusInPlace(view: EditorView): void {
+  const scroller = scrollerOf(view);
+  const top = scroller?.scrollTop ?? 0;
+  view.contentDOM.focus({ preventScroll: true });
+  scroller?.scrollTo(0, top);
+}
+
 export function goToFile(view: EditorView, anchor: number): void {
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 0 }) });
-  view.focus();
+  focusInPlace(view);
 }
 
 function goToTop(view: EditorView): void {

@@ -1,11 +1,21 @@
-import { MessageSquare } from "lucide-preact";
+import { MessageSquare, ShieldCheck } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Note } from "@/api.gen";
 import { plural, t } from "@/base";
 import { lookOfNote, statusWords } from "@/notes/outcome";
 import { firstLine } from "@/notes/words";
 import { commentsOf } from "../comments/comments";
 import type { Tour } from "./tour";
 import "./TourList.css";
+
+const isPassed = (note: Note) => note.verdict === "passed" && lookOfNote(note).tone === "good";
+
+/** Where shapes stand alone, only a pass is green. */
+function lookInList(note: Note): ReturnType<typeof lookOfNote> {
+  const look = lookOfNote(note);
+  if (isPassed(note)) return { ...look, icon: ShieldCheck };
+  return look.tone === "good" ? { ...look, tone: "neutral" } : look;
+}
 
 /** A list beside the review, or in a narrow window a row of shapes above it. */
 export function TourList({ tour }: { tour: Tour }) {
@@ -18,13 +28,9 @@ export function TourList({ tour }: { tour: Tour }) {
   return (
     <ol class="tour-list" aria-label={t("tour.list")} ref={list}>
       {tour.notes.value.map((note, index) => {
-        const { icon: Icon, tone } = lookOfNote(note);
+        const { icon: Icon, tone } = lookInList(note);
         const comments = commentsOf(note.id).written.length;
-        const status = note.change?.undone
-          ? t("change.undone")
-          : note.verdict
-            ? t(`verdict.${note.verdict}`)
-            : statusWords(note);
+        const status = isPassed(note) ? t("verdict.passed") : statusWords(note);
         const name = [firstLine(note.text), note.session_label, status, tour.isSettled(note) && t("tour.reviewed")];
         return (
           <li key={note.id}>

@@ -45,17 +45,15 @@ export class Tour {
 
   /** Only a list of results names the session and renders the message. */
   update(now: Note): void {
-    this.notes.value = this.notes
-      .peek()
-      .map((note) =>
-        note.id === now.id
-          ? {
-              ...now,
-              session_label: now.session_label ?? note.session_label,
-              result_html: now.result && (now.result_html ?? note.result_html),
-            }
-          : note,
-      );
+    this.notes.value = this.notes.peek().map((note) =>
+      note.id === now.id
+        ? {
+            ...now,
+            session_label: now.session_label ?? note.session_label,
+            result_html: now.result && (now.result_html ?? note.result_html),
+          }
+        : note,
+    );
   }
 
   settle(now: Note): void {
