@@ -98,7 +98,7 @@ def crowd(world, window, folder):
     for pane in panes:
         pane.wait_state("idle")
         pane.prompt("Go on")
-    for number in range(16):
+    for number in range(14):
         status = ("running tests", "working", "error in lint")[(number == 7) + (number % 2)]
         world.thenq("report", f"ci/job-{number}", status)
     park(world, panes[0], *(f"Note {number} " + "with many words " * (number % 30) for number in range(500)))
@@ -234,6 +234,8 @@ def workspace(world, window):
 
 def commented_review(world, window):
     """The first of four unread results, with a comment."""
+    window.press("Control+1")
+    world.api("/api/results/read", {"session": "*"})
     scene = review_scene.come_back(world)
     expect(window.tab("refunds")).to_contain_text("Verify failed")
     window.press("Control+g")
@@ -358,9 +360,7 @@ def main(folder=None):
                 window.page.set_viewport_size(dict(zip(("width", "height"), SIZES["panes"], strict=True)))
                 workspace(world, window)
                 photograph(window, IMAGES / "workspace.png", "panes")
-                window.press("Control+1")
                 window.page.set_viewport_size(dict(zip(("width", "height"), SIZES["review"], strict=True)))
-                world.api("/api/results/read", {"session": "*"})
                 commented_review(world, window)
                 photograph(window, IMAGES / "review.png", "review")
 

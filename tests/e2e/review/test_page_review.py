@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from harness import browser
 from harness.projects import git
-from harness.review import LINES, edit, run_note
+from harness.review import LINES, edit, run_note, take_turn
 from harness.review_page import ReviewPage, own_puppet
 from harness.waiting import wait_for
 from harness.workspace import Workspace
@@ -21,6 +21,10 @@ def agent(request, shared):
 @pytest.fixture
 def file(agent):
     return Path(agent.cwd, "a.txt")
+
+
+def wait_forgotten(world, note):
+    wait_for(lambda: f"comments-{note['id']}" not in world.api("/api/memory"))
 
 
 def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, shared, agent, file):
@@ -55,11 +59,11 @@ def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, shar
         )
         expect(review.comments).to_have_count(0)
         assert len([each for each in shared.state()["notes"] if each["session"] == agent.id]) == 1
-        wait_for(lambda: f"comments-{note['id']}" not in shared.api("/api/memory"))
+        wait_forgotten(shared, note)
 
 
 def test_comments_for_an_agent_that_has_ended_go_to_the_ideabox(shared, window, agent, file):
-    run_note(agent, "Spell out six", lambda: edit(file, "line 6\n", "six\n"))
+    note = run_note(agent, "Spell out six", lambda: edit(file, "line 6\n", "six\n"))
     review = ReviewPage(window).open()
     review.comment_on("+six", "Too short")
     window.button("Remove the comment").click()
@@ -69,6 +73,28 @@ def test_comments_for_an_agent_that_has_ended_go_to_the_ideabox(shared, window, 
     agent.process.kill()
     window.button("Put 1 comment in the ideabox").click()
     wait_for(lambda: [n for n in shared.state()["notes"] if n["session"] is None and n["text"].endswith("Too short")])
+    wait_forgotten(shared, note)
+
+
+def test_a_comment_whose_line_a_retry_has_changed_is_still_sent(shared, window, agent, file):
+    note = agent.park("Spell out eight", send=True, conditions={"verify": "grep -q eight a.txt"})
+    take_turn(agent, lambda: edit(file, "line 8\n", "eihgt\n"))
+    retry = agent.submitted()
+    window.page.goto(window.page.url.split("#")[0] + f"#page=review&note={note}")
+    review = ReviewPage(window)
+    expect(review.diff).to_be_focused()
+    expect(window.button("Undo")).to_be_disabled()
+    review.comment_on("+eihgt", "A typo")
+
+    agent.begin(retry)
+    edit(file, "eihgt", "eight")
+    agent.finish()
+    expect(review.facts).to_contain_text("Verify passed")
+    expect(review.diff.locator(".diff-added")).to_have_text("+eight")
+    expect(window.page.locator(".stray-comments textarea")).to_have_value("A typo")
+    window.press("Control+Enter")
+    assert agent.submitted().endswith("a.txt:9\n```\n+eihgt\n```\nA typo")
+    wait_forgotten(shared, shared.note(note))
 
 
 def test_undo_redo_and_telling_the_agent(shared, window, agent, file):

@@ -1,6 +1,6 @@
 import { batch, effect } from "@preact/signals";
 import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
-import { reviewedNote } from "@/notes/results/reviewing";
+import { openReview, reviewedNote } from "@/notes/results/reviewing";
 import { branchShown } from "@/review/state";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab, wantedTab } from "@/sessions/selection";
@@ -11,7 +11,9 @@ export function followUrl(): void {
   addEventListener("hashchange", () =>
     batch(() => {
       wantedTab.value = inUrl("session") ?? IDEABOX;
-      showPage(inUrl("page"));
+      branchShown.value = { ...branchShown.value, path: inUrl("path") ?? "" };
+      if (inUrl("page") === "review") openReview(inUrl("note"));
+      else showPage(inUrl("page"));
     }),
   );
   effect(() => {

@@ -27,6 +27,7 @@ export function openReview(note: string | null = null): void {
   const fresh = [...freshLists].flatMap((list) => [...list.values()]);
   batch(() => {
     reviewWish.value = { note, fresh, from: pageId.value === "review" ? reviewWish.value.from : pageId.value };
+    reviewedNote.value = note;
     showPage("review");
   });
 }

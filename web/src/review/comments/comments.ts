@@ -85,6 +85,8 @@ export class Comments {
   /** To the ideabox without a session. What was typed meanwhile stays. */
   async send(noteText: string, session: string | null): Promise<void> {
     const sent = this.written;
+    // Words that stay on disk without their id could be added twice after a crash.
+    this.store(true);
     await notesApi.add({
       id: this.id,
       text: followUp(noteText, sent),
@@ -98,10 +100,14 @@ export class Comments {
   private set(all: Comment[]): void {
     const before = JSON.stringify(this.written);
     this.all.value = all;
-    const comments = this.written;
-    if (JSON.stringify(comments) === before) return;
+    if (JSON.stringify(this.written) === before) return;
     this.id = newNoteId();
-    keep(COMMENTS + this.note, comments.length > 0 ? ({ id: this.id, comments } satisfies Kept) : null);
+    this.store(this.written.length === 0);
+  }
+
+  private store(urgent: boolean): void {
+    const comments = this.written;
+    keep(COMMENTS + this.note, comments.length > 0 ? ({ id: this.id, comments } satisfies Kept) : null, urgent);
   }
 }
 
