@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Project, Session } from "@/api.gen";
-import { attempt, focusPage, plural, settings, showPage, t } from "@/base";
+import { attempt, focusPage, pageId, plural, settings, showPage, t } from "@/base";
 import { sessionStates } from "@/sessions/state";
 import { Button, Empty, openDialog, PageFrame, SearchBox, stepThroughFound, useFetched } from "@/ui";
 import { AddProjectDialog } from "./AddProjectDialog";
@@ -85,6 +85,13 @@ export function ProjectsPage() {
     setOpened(projects.find(({ path }) => path === wanted.value));
     wanted.value = null;
   }, [projects, wanted.value]);
+  useEffect(
+    () => () => {
+      // A worktree's changes lead back to its project.
+      if (opened && pageId.peek() === "branch") wanted.value = opened.path;
+    },
+    [opened],
+  );
   if (opened) return <ProjectPage project={opened} onBack={() => setOpened(undefined)} />;
 
   const shown = findProjects(projects ?? [], words);

@@ -67,10 +67,10 @@ def of_note(app: App, note: Note, text: Text) -> Changes:
         return _changes(comparison, root, session.cwd if session else root)
 
 
-def of_checkout(app: App, root: Path, since: str) -> Changes:
+def of_checkout(app: App, root: Path, since: str, agent_folder: str) -> Changes:
     """From that commit to the working files."""
     with compare.against_commit(root, since, recording.max_file_bytes(app)) as comparison:
-        return _changes(comparison, str(root), str(root))
+        return _changes(comparison, str(root), os.path.realpath(agent_folder))
 
 
 def _changes(comparison: Comparison, root: str, agent_folder: str) -> Changes:

@@ -9,12 +9,13 @@ from thenq.core.review.patch import MAX_BYTES, MAX_FILE_BYTES, MAX_FILES, FileDi
 from thenq.core.sessions.session import Session
 from thenq.services.workspace import code_files
 from thenq.services.workspace.workspace_views import Diff
+from thenq.system import git
 from thenq.system.git import changes as git_changes
 
 
 def diff(session: Session) -> Diff:
     root = code_files.existing_root(session.cwd)
-    if not code_files.is_checkout(root):
+    if (checkout := git.checkout_of(root)) is None or checkout.root != root:
         return Diff(in_git=False, files=[], cut=False)
     printed = git_changes.patch(root, MAX_BYTES, MAX_FILE_BYTES)
     room, found = MAX_BYTES - len(printed), patch.parsed(printed)
@@ -27,7 +28,7 @@ def diff(session: Session) -> Diff:
     files = sorted(found[:MAX_FILES], key=lambda file: file.path)
     for file in files:
         file.cited = code_files.cited(session, root / file.path)
-    return Diff(in_git=True, files=files, cut=room == 0 or len(found) > MAX_FILES)
+    return Diff(in_git=True, files=files, cut=room == 0 or len(found) > MAX_FILES, in_worktree=checkout.is_linked)
 
 
 def _as_added(root: Path, path: str) -> list[str] | None:

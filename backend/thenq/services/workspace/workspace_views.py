@@ -65,3 +65,5 @@ class Diff(Struct):
     files: list[FileDiff]
     # There are more changes than are listed.
     cut: bool
+    # The checkout is a linked worktree.
+    in_worktree: bool = False

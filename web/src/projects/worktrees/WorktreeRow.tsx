@@ -1,9 +1,10 @@
-import { Flag, GitBranch, GitMerge, Play, Trash2 } from "lucide-preact";
+import { Flag, GitBranch, GitCompare, GitMerge, Play, Trash2 } from "lucide-preact";
 import type { Worktree } from "@/api.gen";
 import { plural, shortPath, t } from "@/base";
+import { openBranch } from "@/review/state";
 import { goToTab } from "@/sessions/navigation";
 import { sessionOf } from "@/sessions/state";
-import { STATES, stateWords } from "@/sessions/status";
+import { lookOf, stateWords } from "@/sessions/status";
 import { Button, openDialog } from "@/ui";
 import { openFinish } from "../finish/FinishDialog";
 import { openNewSession } from "../launch/NewSessionDialog";
@@ -18,7 +19,7 @@ interface Props {
 function SessionLink({ id }: { id: string }) {
   const session = sessionOf(id);
   if (!session) return null;
-  const { icon, tone } = STATES[session.state];
+  const { icon, tone } = lookOf(session);
   return (
     <Button look="quiet" icon={icon} data-tone={tone} title={stateWords(session)} onClick={() => goToTab(id)}>
       <bdi class="ellipsis">{session.label}</bdi>
@@ -75,6 +76,12 @@ export function WorktreeRow({ worktree, branches, onDone }: Props & { branches: 
       <div class="place-actions">
         {!is_main && (
           <>
+            <Button
+              icon={GitCompare}
+              label={t("branch.open", names)}
+              disabled={missing || !worktree.parent}
+              onClick={() => openBranch(path)}
+            />
             <Button
               look="quiet"
               icon={Flag}

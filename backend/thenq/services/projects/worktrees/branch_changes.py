@@ -26,5 +26,5 @@ def of(app: App, folder: str) -> BranchChanges:
     if parent is None or not tree.head:
         raise ThenqError(app.text("review.no_parent", path=tree.path))
     fork = git.run(repository.root, "merge-base", tree.head, repository.branches[parent], fine=(0, 1)).strip()
-    changes = diffs.of_checkout(app, tree.path, fork or repository.branches[parent])
+    changes = diffs.of_checkout(app, tree.path, fork or repository.branches[parent], folder)
     return BranchChanges(str(tree.path), tree.branch, parent, changes)
