@@ -411,6 +411,7 @@ export interface Diff {
   in_git: boolean;
   files: Array<FileDiff>;
   cut: boolean;
+  in_worktree: boolean;
 }
 
 export interface Change {
