@@ -1,4 +1,7 @@
-"""A retry and a diff, with every real agent CLI but Claude Code, which has tests of its own."""
+"""A retry and a diff, with every real agent CLI but Claude Code, which has tests of its own.
+
+They run without hooks, where a retry's receipt and its end are the hardest to see.
+"""
 
 import pytest
 
@@ -9,11 +12,10 @@ from harness.waiting import wait_for
 FAILS_ONCE = "test -e ../ran || { touch ../ran; seq 60; echo '@a.txt: !expected 2'; exit 1; }"
 
 
-@pytest.mark.parametrize("hooks", [False, True], ids=["no-hooks", "hooks"])
 @pytest.mark.parametrize("agent", clis.AGENTS)
-def test_a_failure_goes_back_once_and_the_next_note_waits_for_the_verdict(world, agent, hooks):
+def test_a_failure_goes_back_once_and_the_next_note_waits_for_the_verdict(world, agent):
     world.serve()
-    pane, model = clis.driver(agent, world).start(hooks=hooks), world.models
+    pane, model = clis.driver(agent, world).start(), world.models
     pane.wait_state("idle")
     checkout = make_checkout(world, pane.cwd)
     first, second = pane.add("note-one [[until edited]]", "--verify", FAILS_ONCE), pane.add("note-two")

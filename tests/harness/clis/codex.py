@@ -2,8 +2,10 @@
 
 import json
 import subprocess
+import time
 
 from harness.clis import Cli
+from harness.pane import DIALOG_SECONDS
 from harness.waiting import wait_for
 
 CONFIG = """\
@@ -47,6 +49,8 @@ class Driver(Cli):
         if "Trust this folder?" in pane.wait_screen(f"› 1. (Trust and|Review hooks)|{ready}"):
             pane.keys("Enter")
         if "Hooks need review" in pane.wait_screen(f"› 1. Review hooks|{ready}"):
+            # Like Claude Code, it drops a key that comes just as the dialog is drawn.
+            time.sleep(DIALOG_SECONDS)
             pane.keys("Down")
             pane.wait_screen("› 2. Trust all")
             pane.keys("Enter")

@@ -138,7 +138,8 @@ def events_of(session: Session, watch: Watch, evidence: Evidence, now: float) ->
     has_run = _has_changed(session, screen) or watch.busy_at > session.turn.ended_at
     if session.turn.closing is None and now - at < (GRACE_SECONDS if has_run else START_SECONDS):
         return []
-    if session.turn.closing is None and screen.draft and (_was_taken_back(watch) or not _has_changed(session, screen)):
+    is_back = _was_taken_back(watch, evidence) or not _has_changed(session, screen)
+    if session.turn.closing is None and screen.draft and is_back:
         return [CutShort("interrupted", at=at), polled]
     if screen.pause is not None:
         return [CutShort(screen.pause, screen.reply, at=at), polled]
@@ -178,14 +179,16 @@ def _in_reported_turn(session: Session, watch: Watch, evidence: Evidence, now: f
     if not evidence.reports_cuts and screen.status == "idle" and now - at >= GRACE_SECONDS:
         if screen.pause is not None and _has_changed(session, screen):
             return [CutShort(screen.pause, screen.reply, at=at), Polled("idle", at=watch.changed_at)]
-        if screen.draft and _was_taken_back(watch):
+        if screen.draft and _was_taken_back(watch, evidence):
             return [CutShort("interrupted", at=at), Polled("idle", at=watch.changed_at)]
     return [Polled("busy", at=watch.changed_at)]
 
 
-def _was_taken_back(watch: Watch) -> bool:
+def _was_taken_back(watch: Watch, evidence: Evidence) -> bool:
     """At Esc before any output, some agents take the prompt out of the conversation, and put it back into the box."""
-    return essence(watch.screen.draft) == essence(watch.busy_prompt) != essence(watch.screen.prompt)
+    # A quick Esc comes before any read has seen the prompt at work.
+    prompts = set(map(essence, (watch.busy_prompt, *evidence.running)))
+    return essence(watch.screen.draft) in prompts - {essence(watch.screen.prompt)}
 
 
 def _is_after_last_turn(session: Session, watch: Watch) -> bool:
