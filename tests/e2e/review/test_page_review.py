@@ -167,6 +167,24 @@ def test_every_kind_of_file_is_shown_as_text(shared, window, agent, file):
     assert agent.submitted().endswith("\n\nlogo.png\nSmaller, please")
 
 
+# All in one task, so that CodeMirror's own timer cannot put the browser's selection right by luck.
+PRESS_ELSEWHERE_AND_RETURN = """async (diff, key) => {
+    document.querySelector(".decisions button").focus();
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    diff.focus();
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    return diff.querySelector(".cm-activeLine").textContent;
+}"""
+
+
+def test_a_move_made_while_the_focus_is_outside_the_diff_is_kept(window, agent, file):
+    run_note(agent, "Two files", lambda: [file.with_name(name).write_text("words\n") for name in "xy"])
+    review = ReviewPage(window).open()
+    expect(window.page.locator(".diff-text .cm-focused")).to_be_visible()
+    lines = [review.diff.evaluate(PRESS_ELSEWHERE_AND_RETURN, key) for key in "jk"]
+    assert lines == ["y (new)", "x (new)"]
+
+
 def test_a_large_diff_draws_only_what_is_in_sight(shared, window, agent, file):
     def work():
         for number in range(510):

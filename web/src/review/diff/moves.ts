@@ -72,5 +72,7 @@ export const moves = [
     step("Space", stepPage, 1),
     step("Home", goToTop, -1),
   ]),
+  // The browser's selection follows the cursor only in a focused view. Left behind, it would pull the cursor back.
+  EditorView.domEventObservers({ focus: (_event, view) => view.dispatch() }),
   EditorView.scrollMargins.of(() => ({ top: BAR_PX, bottom: 8 })),
 ];
