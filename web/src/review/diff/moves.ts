@@ -72,7 +72,11 @@ export const moves = [
     step("Space", stepPage, 1),
     step("Home", goToTop, -1),
   ]),
-  // The browser's selection follows the cursor only in a focused view. Left behind, it would pull the cursor back.
-  EditorView.domEventObservers({ focus: (_event, view) => view.dispatch() }),
+  EditorView.domEventObservers({
+    // Before CodeMirror takes the focus in its own way.
+    mousedown: (_event, view) => focusInPlace(view),
+    // The browser's selection follows the cursor only in a focused view. Left behind, it would pull the cursor back.
+    focus: (_event, view) => view.dispatch(),
+  }),
   EditorView.scrollMargins.of(() => ({ top: BAR_PX, bottom: 8 })),
 ];
