@@ -6,8 +6,7 @@ from harness.review import puppet_in_checkout
 
 
 def own_puppet(request, world):
-    """For a fixture. It begins with nothing unread, so that a review has only the test's own notes."""
-    world.api("/api/results/read", {"session": "*"})
+    """For a fixture: a puppet in a checkout that is named after the test."""
     puppet = puppet_in_checkout(world, request.node.originalname.removeprefix("test_")[:30])
     yield puppet
     puppet.close()

@@ -12,26 +12,33 @@ from harness.waiting import wait_for
 from harness.world import World
 
 
-@pytest.fixture(scope="module")
-def agents(shared):
+@pytest.fixture
+def agents(served):
     """alpha has finished a note, beta is free, and gamma waits on a dialog."""
     panes = {}
     for name, *script in (["alpha"], ["beta"], ["gamma", "[[bash make release]]"]):
-        panes[name] = shared.stand_in(name, *script)
+        panes[name] = served.stand_in(name, *script)
         panes[name].wait_state("idle")
     panes["gamma"].prompt("Release it")
     panes["gamma"].wait_state("waiting")
     note = {"text": "Round the <b>invoice</b> (totals", "session": panes["alpha"].session_id, "send": True}
-    shared.wait_note(shared.api("/api/notes", note)["id"], status="done")
-    shared.api("/api/notes", {"text": "Email each invoice", "session": panes["beta"].session_id})
+    served.wait_note(served.api("/api/notes", note)["id"], status="done")
+    served.api("/api/notes", {"text": "Email each invoice", "session": panes["beta"].session_id})
     return panes
+
+
+@pytest.fixture
+def window(agents, window):
+    """Opened once the agents are there, so that its first key meets all of them."""
+    expect(window.tab("gamma")).to_be_visible()
+    return window
 
 
 def expect_title(window, title):
     expect(window.page.get_by_role("heading", level=1)).to_have_text(title)
 
 
-def test_tabs_picker_and_help(window, agents):
+def test_tabs_picker_and_help(window):
     page = window.page
     for key, title in [
         ("Control+3", "beta"),
@@ -61,10 +68,9 @@ def test_tabs_picker_and_help(window, agents):
     page.keyboard.type("why?")
     expect(window.box).to_have_value("why?")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    window.press("Control+a", "Backspace")
 
 
-def test_wheel_and_order_of_tabs(window, agents):
+def test_wheel_and_order_of_tabs(window):
     labels = window.page.locator(".tab-label")
     window.tab("beta").hover()
     for delta, title in [(-100, "gamma"), (100, "Ideabox"), (100, "alpha")]:
@@ -87,7 +93,7 @@ def test_wheel_and_order_of_tabs(window, agents):
     expect(window.tab("gamma")).to_be_in_viewport()
 
 
-def test_search_and_log(window, agents):
+def test_search_and_log(window):
     page = window.page
     results = page.locator(".excerpt")
     window.pick("invoice")
@@ -109,7 +115,7 @@ def test_search_and_log(window, agents):
     expect(window.box).to_be_focused()
 
 
-def test_in_the_native_window_of_a_mac(window, agents):
+def test_in_the_native_window_of_a_mac(window):
     page = window.page
     page.add_init_script("Object.defineProperty(navigator, 'platform', {value: 'MacIntel'})")
     page.add_init_script("window.thenqInbox = [{type: 'open', tab: null, page: 'log'}]")
@@ -188,7 +194,7 @@ def change_settings(window):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_accessibility(window, agents, theme):
+def test_accessibility(window, theme):
     page = window.page
     page.emulate_media(color_scheme=theme)
     for words, ready in [
@@ -212,25 +218,21 @@ def test_accessibility(window, agents, theme):
     assert window.accessibility_faults() == []
 
 
-def test_times_and_plurals_follow_the_chosen_language(window, agents, shared):
-    (shared.data / "locales").mkdir(exist_ok=True)
+def test_times_and_plurals_follow_the_chosen_language(window, agents, served):
+    (served.data / "locales").mkdir(exist_ok=True)
     own = {"language.code": "ru_RU", "tabs.notes.one": "{count} заметка", "tabs.notes.few": "{count} заметки"}
-    (shared.data / "locales/ru.json").write_text(json.dumps(own))
+    (served.data / "locales/ru.json").write_text(json.dumps(own))
     at = datetime(datetime.now().year + 2, 3, 5, 14, 30).isoformat()
     note = {"text": "Later", "session": agents["beta"].session_id, "conditions": {"at": at}}
-    note = shared.api("/api/notes", note)
+    served.api("/api/notes", note)
     tab = window.show(agents["beta"])
-    try:
-        for language, tag, time, notes in [
-            ("en", "en", r"5 Mar\D+14:30", "2 notes"),
-            ("ja", "ja", "3月5日 14:30", "メモ 2 件"),
-            ("zh", "zh-Hans", "3月5日 14:30", "2 条便签"),
-            ("ru", "ru-RU", r"5 мар\D+14:30", "2 заметки"),
-        ]:
-            shared.api("/api/settings", {"key": "language", "value": language}, "PATCH")
-            expect(window.page.locator("html")).to_have_attribute("lang", tag)
-            expect(window.row("Later")).to_contain_text(re.compile(time))
-            expect(tab).to_have_accessible_name(re.compile(notes))
-    finally:
-        shared.api("/api/settings", {"key": "language", "value": "auto"}, "PATCH")
-        shared.api(f"/api/notes/{note['id']}/delete", {})
+    for language, tag, time, notes in [
+        ("en", "en", r"5 Mar\D+14:30", "2 notes"),
+        ("ja", "ja", "3月5日 14:30", "メモ 2 件"),
+        ("zh", "zh-Hans", "3月5日 14:30", "2 条便签"),
+        ("ru", "ru-RU", r"5 мар\D+14:30", "2 заметки"),
+    ]:
+        served.api("/api/settings", {"key": "language", "value": language}, "PATCH")
+        expect(window.page.locator("html")).to_have_attribute("lang", tag)
+        expect(window.row("Later")).to_contain_text(re.compile(time))
+        expect(tab).to_have_accessible_name(re.compile(notes))

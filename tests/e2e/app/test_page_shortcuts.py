@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from thenq.core.setup import shortcuts
 
 
-def test_keys_are_changed_in_the_help(window, shared):
+def test_keys_are_changed_in_the_help(window, served):
     page = window.page
     row = page.locator("[data-shortcut=page_search]")
     window.press("F1")
@@ -19,13 +19,13 @@ def test_keys_are_changed_in_the_help(window, shared):
     assert window.accessibility_faults() == []
     window.press("Alt+g")
     expect(row.locator("kbd")).to_have_text(["Alt+G"])
-    assert 'page_search = "alt+g"' in shared.config.read_text()
+    assert 'page_search = "alt+g"' in served.config.read_text()
     window.press("Alt+g")
     expect(page.get_by_role("searchbox")).to_be_focused()
     expect(window.page.locator("[data-command='page.search']")).to_have_attribute("title", "Search notes · Alt+G")
 
     # From the file, keys are taken from the command that has them by default.
-    shared.thenq("config", "set", "shortcuts.page_log", "Ctrl+K")
+    served.thenq("config", "set", "shortcuts.page_log", "Ctrl+K")
     window.press("F1")
     expect(page.locator("[data-shortcut=picker] kbd")).to_have_text(["Ctrl+P", "Ctrl+Shift+P"])
     row.get_by_role("button", name="Reset").click()

@@ -103,8 +103,8 @@ def test_a_page_that_is_not_signed_in_says_what_to_do(window):
     expect(window.box).to_be_visible()
 
 
-def test_a_program_that_takes_the_port_meanwhile_is_told_nothing(fresh_window):
-    window, page, world = fresh_window, fresh_window.page, fresh_window.world
+def test_a_program_that_takes_the_port_meanwhile_is_told_nothing(window):
+    page, world = window.page, window.world
     url = world.url
     window.allow_errors(BACKEND_AWAY)
     with page.expect_response("**/hello?*") as greeting:
@@ -135,8 +135,8 @@ def test_a_program_that_takes_the_port_meanwhile_is_told_nothing(fresh_window):
     expect(window.queue).to_have_text(["private words"])
 
 
-def test_what_the_page_sent_to_one_run_does_not_open_the_next(fresh_window):
-    window, world = fresh_window, fresh_window.world
+def test_what_the_page_sent_to_one_run_does_not_open_the_next(window):
+    world = window.world
     window.allow_errors(BACKEND_AWAY)
     with window.page.expect_request("**/api/notes") as sent:
         window.add("before")

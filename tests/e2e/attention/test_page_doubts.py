@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from harness.waiting import wait_for
 
 
-def test_it_is_in_needs_you_until_it_can_be_served(served, fresh_window):
-    pane, page = served.stand_in(size=(80, 8)), fresh_window.page
+def test_it_is_in_needs_you_until_it_can_be_served(served, window):
+    pane, page = served.stand_in(size=(80, 8)), window.page
     pane.wait_state("idle")
     note = served.api("/api/notes", {"text": "two\nlines", "session": pane.session_id, "send": True})["id"]
     [row] = wait_for(lambda: served.api("/api/waiting"), "Needs you")
@@ -23,11 +23,11 @@ def test_it_is_in_needs_you_until_it_can_be_served(served, fresh_window):
     expect(card).not_to_contain_text("cannot give")
 
 
-def test_the_card_names_the_part_that_did_not_arrive(shared, window, agent):
+def test_the_card_names_the_part_that_did_not_arrive(served, window, agent):
     window.allow_errors("status of 40")
-    (kept := shared.home / "kept.png").touch()
-    gone = shared.data / "images/gone.png"
+    (kept := served.home / "kept.png").touch()
+    gone = served.data / "images/gone.png"
     for image, status in ((kept, "done"), (gone, "cut_short")):
         body = {"text": f"Match this\n{image}\nexactly", "session": agent.session_id, "send": True}
-        shared.wait_note(shared.api("/api/notes", body)["id"], status=status)
+        served.wait_note(served.api("/api/notes", body)["id"], status=status)
     expect(window.page.get_by_role("region", name="This part did not reach the agent:")).to_have_text(str(gone))

@@ -14,20 +14,17 @@ FOCUS = "(on) => { document.hasFocus = () => on; dispatchEvent(new Event(on ? 'f
 
 
 @pytest.fixture
-def start(shared):
-    """Starts an agent and its first turn. It ends with the test, so that each test has the list to itself."""
-    panes = []
+def start(served):
+    """Starts an agent and its first turn."""
 
     def start(name, state, *script):
-        panes.append(pane := shared.stand_in(name, *script))
+        pane = served.stand_in(name, *script)
         pane.wait_state("idle")
         pane.prompt("Go")
         wait_for(lambda: pane.session()["moved"] and pane.session()["state"] == state, f"{name} to be {state}")
         return pane
 
-    yield start
-    for pane in panes:
-        pane.tmux("kill-pane", "-t", pane.id)
+    return start
 
 
 def tool(name, **arguments):
@@ -45,7 +42,7 @@ def next_decision(window):
     return window.page.expect_request(re.compile("/requests/"))
 
 
-def test_ranking_lights_and_jumps(window, shared, start):
+def test_ranking_lights_and_jumps(window, served, start):
     page = window.page
     rows = page.locator(".need h3")
     window.press("Control+i")
@@ -56,9 +53,9 @@ def test_ranking_lights_and_jumps(window, shared, start):
     start("asks", "asking", "[[say Shall I go on?]]")
     start("runs", "waiting", "[[bash make release]]")
     busy = start("busy", "busy", "[[slow 600 Bash]]")
-    shared.thenq("report", "ci/nightly", "error in lint")
+    served.thenq("report", "ci/nightly", "error in lint")
     expect(rows).to_have_text(["asks", "runs", "capped", "ci/nightly", "done"])
-    assert [each["label"] for each in shared.api("/api/waiting")] == rows.all_inner_texts()
+    assert [each["label"] for each in served.api("/api/waiting")] == rows.all_inner_texts()
     expect(page).to_have_title("(2) thenq")
     expect(page.locator(".needs-entry")).to_have_accessible_name("Needs you 5 sessions need you")
     expect(page.locator(".last-words")).to_have_text("All <b>green</b>.")
@@ -80,7 +77,7 @@ def test_ranking_lights_and_jumps(window, shared, start):
     expect(page.get_by_role("textbox", name="Reply to asks")).to_be_focused()
     mark = window.show(done).get_by_role("img", name="Changed since you looked")
     expect(mark).to_be_visible()
-    assert all(each["moved"] for each in shared.api("/api/waiting"))
+    assert all(each["moved"] for each in served.api("/api/waiting"))
     page.evaluate(FOCUS, True)
     expect(mark).to_have_count(0)
     assert done.session()["need"] is None
@@ -176,7 +173,7 @@ def test_a_press_counts_only_for_the_request_that_was_shown(window, start):
     expect(window.box).to_have_value("")
 
 
-def test_choices_and_a_request_that_outlives_thenq(window, shared, start):
+def test_choices_and_a_request_that_outlives_thenq(window, served, start):
     page = window.page
     questions = [
         {"question": text, "options": [{"label": label} for label in labels], "multiSelect": several}
@@ -195,7 +192,7 @@ def test_choices_and_a_request_that_outlives_thenq(window, shared, start):
     expect(page.locator(".request-detail h1")).to_have_text("Steps")
 
     window.allow_errors(BACKEND_AWAY)
-    shared.kill_backend()
-    shared.serve()
+    served.kill_backend()
+    served.serve()
     expect(window.button("Answer in the terminal")).to_be_enabled()
     expect(window.button("Allow")).to_have_count(0)

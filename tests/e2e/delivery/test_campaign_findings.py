@@ -13,7 +13,6 @@ import pytest
 from harness.puppet import SLEEP, Puppet
 from harness.sessions import session_with
 from harness.waiting import wait_for
-from harness.world import World
 from thenq.core.sessions.session import Pane
 from thenq.services.delivery import screen_check
 from thenq.system import tmux
@@ -22,13 +21,6 @@ from thenq.system.process import processes
 # Each is drawn with the cursor left where it was.
 ON_TOP = ("Esc to cancel", "❯ 1. Yes", "esc to interrupt")
 CURL_TIMED_OUT = 28
-
-
-@pytest.fixture(scope="module")
-def shared():
-    with World() as world:
-        world.serve()
-        yield world
 
 
 def puppet_in(world, folder, command=SLEEP, server="default"):
@@ -68,31 +60,31 @@ def test_tmux_does_not_paste_into_a_program_that_has_taken_the_agents_place(worl
         tmux.write(address(pane), "stale", glance)
 
 
-def test_a_withheld_note_goes_later_with_its_override(shared):
-    agent = puppet_in(shared, "withheld").announce()
+def test_a_withheld_note_goes_later_with_its_override(served):
+    agent = puppet_in(served, "withheld").announce()
     agent.begin("a long task")
     # Once, between the look and the paste.
     change = f"set-hook -gu after-capture-pane ; copy-mode -t {agent.pane.id}"
     agent.pane.tmux("set-hook", "-g", "after-capture-pane", change)
     note = agent.force("steer this way")
 
-    shared.wait_note(note, status="armed", hold="copy_mode")
-    assert "not_sent" in [entry["kind"] for entry in shared.api("/api/log") if entry["note"] == note]
+    served.wait_note(note, status="armed", hold="copy_mode")
+    assert "not_sent" in [entry["kind"] for entry in served.api("/api/log") if entry["note"] == note]
     assert agent.keys() == ""
     agent.pane.keys("-X", "cancel")
     assert agent.submitted() == "steer this way"
     agent.close()
 
 
-def test_a_turn_that_another_hook_continued_is_no_receipt_for_a_reply_that_was_lost(shared):
-    agent = puppet_in(shared, "plain", "exec env -u TMUX -u TMUX_PANE sleep 3600", "../hidden").announce()
+def test_a_turn_that_another_hook_continued_is_no_receipt_for_a_reply_that_was_lost(served):
+    agent = puppet_in(served, "plain", "exec env -u TMUX -u TMUX_PANE sleep 3600", "../hidden").announce()
     agent.begin("by hand")
     agent.record_reply("Done.")
     note = agent.park("run the tests", send=True)
     assert b"run the tests" in agent.hook("Stop", last_assistant_message="Done.")
 
     agent.hook("Stop", last_assistant_message="Linted.", stop_hook_active=True)
-    assert shared.note(note)["status"] == "unconfirmed"
+    assert served.note(note)["status"] == "unconfirmed"
 
     heading = "The user's next task:\n"
     context = {
@@ -102,7 +94,7 @@ def test_a_turn_that_another_hook_continued_is_no_receipt_for_a_reply_that_was_l
     }
     agent.record("attachment", attachment=context)
     agent.finish("They pass.", stop_hook_active=True)
-    assert shared.wait_note(note, status="done")["result"] == "They pass."
+    assert served.wait_note(note, status="done")["result"] == "They pass."
     agent.close()
 
 

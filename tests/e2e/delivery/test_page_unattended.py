@@ -19,7 +19,7 @@ def add(world, pane, text, send=False, **conditions):
     return world.api("/api/notes", note)["id"]
 
 
-def test_conditions(window, shared, agent):
+def test_conditions(window, served, agent):
     page, write = window.page, window.page.keyboard.type
     dialog, chips = page.get_by_role("dialog", name="Conditions"), page.locator(".composer .chip")
     park, time = dialog.get_by_role("switch", name="Park"), dialog.get_by_role("textbox", name="At a time")
@@ -101,17 +101,16 @@ def test_conditions(window, shared, agent):
     assert agent.prompts()[1:] == ["Release", "Follower"]
 
 
-def test_results_and_limits(window, shared):
+def test_results_and_limits(window, served):
     page = window.page
-    shared.api("/api/results/read", {"session": "*"})
     script = ("[[slow 1]] [[say It is **done**. <img src=x>]]", "[[http 429 resets in 2h]]", "[[say Again.]]")
-    pane = shared.stand_in("lunch", *script)
-    subprocess.run(["git", "init", "-q", pane.cwd], check=True, env=shared.env)
+    pane = served.stand_in("lunch", *script)
+    subprocess.run(["git", "init", "-q", pane.cwd], check=True, env=served.env)
     pane.wait_state("idle")
     tab = window.show(pane)
     page.evaluate(FOCUS, False)
-    first = add(shared, pane, "Build it", send=True)
-    shared.wait_note(first, status="running")
+    first = add(served, pane, "Build it", send=True)
+    served.wait_note(first, status="running")
     (pane.cwd / "made.py").touch()
     expect(tab.get_by_role("img", name="1 unread result")).to_be_visible()
     press(window, page.get_by_role("button", name="Results (1 unread)"))
@@ -131,7 +130,7 @@ def test_results_and_limits(window, shared):
     resume = page.get_by_role("switch", name="Go on after the reset")
     resume.press("Space")
     expect(resume).to_be_checked()
-    assert shared.state()["settings"]["resume_after_limit"]
+    assert served.state()["settings"]["resume_after_limit"]
 
     # A window without the focus has read nothing.
     window.press("Control+u")
@@ -153,9 +152,9 @@ def test_results_and_limits(window, shared):
     expect(cut).to_contain_text("Again.")
 
 
-def test_the_quick_box_takes_conditions(window, shared):
+def test_the_quick_box_takes_conditions(window, served):
     window.page.goto("about:blank")
-    window.page.goto(f"{shared.url}#native-quick")
+    window.page.goto(f"{served.url}#native-quick")
     window.box.fill("Some day")
     window.press("Control+e")
     expect(window.page.get_by_role("switch", name="Park")).to_be_focused()

@@ -82,28 +82,28 @@ def test_quick_note(chromium, window, agent):
     expect(open_quick(window)).to_contain_text("quick_note")
 
 
-def test_draft_and_edit_outlive_the_browser(chromium, shared):
-    agent = shared.stand_in("crashes")
+def test_draft_and_edit_outlive_the_browser(chromium, served):
+    agent = served.stand_in("crashes")
     agent.wait_state("idle")
     note = agent.add("old")
-    with Window(chromium, shared) as window:
+    with Window(chromium, served) as window:
         window.show(agent)
         window.page.keyboard.type("half written")
         for key in ("ArrowDown", "Enter"):
             window.page.keyboard.press(key)
         expect(window.editor).to_be_focused()
         window.page.keyboard.type(" and changed")
-        wait_kept(shared, "half written")
-        wait_kept(shared, "old and changed")
-    with Window(chromium, shared) as window:
-        shared.wait_note(note, hold="editing")
+        wait_kept(served, "half written")
+        wait_kept(served, "old and changed")
+    with Window(chromium, served) as window:
+        served.wait_note(note, hold="editing")
         window.show(agent)
         expect(window.box).to_have_value("half written")
         expect(window.editor).to_have_value("old and changed")
         window.editor.press("Enter")
         window.box.press("Enter")
         expect(window.queue).to_have_text(["old and changed", "half written"])
-        wait_for(lambda: not {f"edit-{note}", f"draft-{agent.session_id}"} & set(shared.api("/api/memory")))
+        wait_for(lambda: not {f"edit-{note}", f"draft-{agent.session_id}"} & set(served.api("/api/memory")))
 
 
 @pytest.mark.parametrize("arrives", ["before_the_failure", "after_the_retry"])

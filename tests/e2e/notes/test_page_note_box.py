@@ -12,8 +12,8 @@ from harness.waiting import wait_for
 HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> <b>&amp;</b> `id` {tab} $&"
 
 
-def test_first_run_and_reconnect(fresh_window):
-    window, page, world = fresh_window, fresh_window.page, fresh_window.world
+def test_first_run_and_reconnect(window):
+    page, world = window.page, window.world
     expect(page.get_by_role("heading", name="Connect your first agent")).to_be_visible()
     expect(window.box).to_be_focused()
     assert "token" not in page.url
@@ -149,10 +149,10 @@ def test_hostile_text_stays_text(window, agent):
     expect(page.locator("body").locator("img, script, b")).to_have_count(0)
 
 
-def test_inline_script_is_blocked_and_fails_a_test(chromium, shared):
+def test_inline_script_is_blocked_and_fails_a_test(chromium, served):
     with (
         pytest.raises(AssertionError, match="CSP violation: script-src"),
-        Window(chromium, shared) as window,
+        Window(chromium, served) as window,
         window.page.expect_console_message(lambda message: "CSP violation" in message.text),
     ):
         window.page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: '1'}))")

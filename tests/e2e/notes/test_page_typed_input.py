@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from harness.waiting import wait_for
 
 
-def test_a_time_is_shown_in_full_and_a_number_is_never_misread(window, shared, agent):
+def test_a_time_is_shown_in_full_and_a_number_is_never_misread(window, served, agent):
     page = window.page
     window.allow_errors(r"status of 4\d\d")
     window.box.press("Control+e")
@@ -23,8 +23,8 @@ def test_a_time_is_shown_in_full_and_a_number_is_never_misread(window, shared, a
     for key, typed, value in [("tmux_history", "10,000", 10_000), ("enter_delay", "0,5", 0.5)]:
         page.locator(f"#setting-{key}").fill(typed)
         window.press("Enter")
-        wait_for(lambda key=key, value=value: shared.state()["settings"][key] == value)
+        wait_for(lambda key=key, value=value: served.state()["settings"][key] == value)
     page.locator("#setting-check_timeout").fill("10,000")
     window.press("Enter")
     expect(page.locator(".field-error")).to_contain_text("can be 10 or 10000")
-    assert shared.state()["settings"]["check_timeout"] == 600
+    assert served.state()["settings"]["check_timeout"] == 600

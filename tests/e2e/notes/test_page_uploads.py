@@ -9,18 +9,14 @@ from playwright.sync_api import expect
 
 from harness.projects import use_stand_in_preset
 from harness.waiting import wait_for
-from harness.world import World
 
 WITH_IMAGE = re.compile(r"look\n'/.+\.png'\s*$")
 
 
-@pytest.fixture(scope="module")
-def shared():
-    with World() as world:
-        use_stand_in_preset(world)
-        world.install_hooks()
-        world.serve()
-        yield world
+@pytest.fixture
+def world(world):
+    use_stand_in_preset(world)
+    return world
 
 
 class Uploads:

@@ -9,31 +9,26 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from harness import browser
 from harness.projects import commit, git, repository, use_stand_in_preset
 from harness.waiting import wait_for
-from harness.world import THENQ, World
-
-
-@pytest.fixture(scope="module")
-def shared():
-    with World() as world:
-        use_stand_in_preset(world)
-        world.install_hooks()
-        world.serve()
-        yield world
+from harness.world import THENQ
 
 
 @pytest.fixture
-def window(chromium, shared):
-    with browser.Window(chromium, shared) as opened:
-        opened.allow_errors("status of 4")
-        yield opened
+def world(world):
+    use_stand_in_preset(world)
+    return world
 
 
-def test_projects_and_worktrees(window, shared):
+@pytest.fixture
+def window(window):
+    window.allow_errors("status of 4")
+    return window
+
+
+def test_projects_and_worktrees(window, served):
     page, dialog = window.page, window.page.get_by_role("dialog")
-    shop, _ = repository(shared, "code/shop"), repository(shared, "code/blog")
+    shop, _ = repository(served, "code/shop"), repository(served, "code/blog")
     names = page.get_by_role("list", name="Projects").locator(".place-name")
     window.press("Control+Shift+O")
     window.button("Add a folder").click()
@@ -55,9 +50,9 @@ def test_projects_and_worktrees(window, shared):
     window.press("Enter")
     row = page.get_by_role("list", name="Worktrees").get_by_role("listitem").filter(has_text="Çağrı's")
     expect(row).to_contain_text("from main")
-    tree = shared.home / shared.api(f"/api/worktrees?path={shop}")["worktrees"][1]["path"]
-    commit(shared, tree, "totals.py", "total = 2\n")
-    commit(shared, shop, "totals.py", "total = 3\n")
+    tree = served.home / served.api(f"/api/worktrees?path={shop}")["worktrees"][1]["path"]
+    commit(served, tree, "totals.py", "total = 2\n")
+    commit(served, shop, "totals.py", "total = 3\n")
     (tree / "<b>draft.txt").touch()
 
     window.button("Merge “Çağrı's”").click()
@@ -73,9 +68,9 @@ def test_projects_and_worktrees(window, shared):
     dialog.get_by_role("button", name="Abort").click()
     expect(dialog.locator("code")).to_contain_text("restore --source refs/thenq/aborted/")
     kept = dialog.locator("code").inner_text().split()[-3]
-    assert git(shared, shop, "show", f"{kept}:totals.py") == "total = 5\n"
+    assert git(served, shop, "show", f"{kept}:totals.py") == "total = 5\n"
     window.press("Enter")
-    assert git(shared, shop, "status", "--porcelain") == ""
+    assert git(served, shop, "status", "--porcelain") == ""
     expect(row).to_contain_text("1 ahead1 behind+1 \N{MINUS SIGN}1")
 
     window.button("Remove “Çağrı's”").click()
@@ -91,12 +86,12 @@ def test_projects_and_worktrees(window, shared):
     expect(page.get_by_role("searchbox")).to_be_focused()
 
 
-def test_a_session_from_its_start_to_its_restoring(window, shared):
+def test_a_session_from_its_start_to_its_restoring(window, served):
     page, dialog = window.page, window.page.get_by_role("dialog")
-    api = repository(shared, "dev/api")
+    api = repository(served, "dev/api")
     hook = "touch 'made <i>here'"
     (api / ".thenq.toml").write_text(f"post_creation = {json.dumps(hook)}\n")
-    shared.api("/api/projects", {"path": str(api)})
+    served.api("/api/projects", {"path": str(api)})
 
     window.press("Control+o")
     expect(dialog.get_by_label("Project", exact=True)).to_have_value(str(api))
@@ -119,7 +114,7 @@ def test_a_session_from_its_start_to_its_restoring(window, shared):
     expect(page.locator(".header")).to_contain_text("dev/rounding")
     expect(window.box).to_be_focused()
     assert (api.parent / "rounding/made <i>here").exists()
-    wait_for(lambda: [note["text"] for note in shared.api("/api/history")] == ["Round the totals"], shared.state)
+    wait_for(lambda: [note["text"] for note in served.api("/api/history")] == ["Round the totals"], served.state)
     window.add("Then the taxes")
 
     window.press("Control+1")
@@ -128,10 +123,10 @@ def test_a_session_from_its_start_to_its_restoring(window, shared):
     expect(dialog.get_by_label("Project", exact=True)).to_have_value(str(api))
     window.press("Enter")
     expect(page.locator(".header")).to_contain_text("dev/api")
-    wait_for(lambda: "An idea" in [note["text"] for note in shared.api("/api/history")], shared.state)
+    wait_for(lambda: "An idea" in [note["text"] for note in served.api("/api/history")], served.state)
     window.add("More of it")
 
-    first, second = shared.state()["sessions"]
+    first, second = served.state()["sessions"]
     for session in (first, second):
         os.kill(session["pid"], signal.SIGKILL)
     offer = page.get_by_role("region", name="Sessions to restore")
@@ -147,25 +142,25 @@ def test_a_session_from_its_start_to_its_restoring(window, shared):
     expect(page.locator(f"[id='tab-{second['id']}']")).to_have_attribute("data-state", "idle")
     expect(window.queue).to_have_text(["More of it"])
     window.pick("Disable restoring")
-    wait_for(lambda: shared.state()["sessions"][1]["disabled"], shared.state)
+    wait_for(lambda: served.state()["sessions"][1]["disabled"], served.state)
     window.pick("Quit the agent")
     expect(window.button("Cancel")).to_be_focused()
     window.press("Tab", "Enter")
     expect(window.button("Start again")).to_be_visible()
 
 
-def test_a_restore_that_fails_gives_its_cause(window, shared):
-    blog = repository(shared, "dev/blog")
+def test_a_restore_that_fails_gives_its_cause(window, served):
+    blog = repository(served, "dev/blog")
     (blog / "start").write_text(
         f"test -e ok || {{ sleep 1; echo No licence.; exit 7; }}\nexec {shlex.join(THENQ)} stand-in blog\n"
     )
     (blog / "ok").touch()
     (blog / ".thenq.toml").write_text('[presets.licensed]\ncommand = "sh"\nargs = ["start"]\n')
-    shared.thenq("trust", blog)
-    own = shared.thenq("new", blog, "--preset", "licensed").stdout.strip()
+    served.thenq("trust", blog)
+    own = served.thenq("new", blog, "--preset", "licensed").stdout.strip()
 
     def its():
-        return next(each for each in shared.state()["sessions"] if each["id"] == own)
+        return next(each for each in served.state()["sessions"] if each["id"] == own)
 
     wait_for(lambda: its()["state"] == "idle", its)
     (blog / "ok").unlink()
@@ -179,17 +174,17 @@ def test_a_restore_that_fails_gives_its_cause(window, shared):
     expect(window.button("Restore")).to_have_count(0)
 
 
-def test_a_past_conversation_is_resumed(window, shared):
-    notes = repository(shared, "dev/notes")
+def test_a_past_conversation_is_resumed(window, served):
+    notes = repository(served, "dev/notes")
     conversation = "0b5c7a52-52f0-4d0e-9d0a-3f1b6f1c2a77"
-    folder = shared.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(notes))
+    folder = served.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(notes))
     folder.mkdir(parents=True)
     said = {"type": "user", "cwd": str(notes), "message": {"role": "user", "content": "Sort the <b>tags</b>"}}
     answered = {"type": "assistant", "message": {"content": "They are sorted.", "stop_reason": "end_turn"}}
     lines = (json.dumps(record | {"sessionId": conversation}) + "\n" for record in (said, answered))
     (folder / f"{conversation}.jsonl").write_text("".join(lines))
     (notes / ".thenq.toml").write_text('post_creation = "make"')
-    shared.api("/api/projects", {"path": str(notes)})
+    served.api("/api/projects", {"path": str(notes)})
 
     window.press("Control+Shift+O")
     window.page.get_by_role("button", name="dev/notes").click()
@@ -200,9 +195,9 @@ def test_a_past_conversation_is_resumed(window, shared):
     window.press("Enter")
     expect(window.page.locator(".header")).to_contain_text("dev/notes")
     expect(window.page.locator(".state-pill")).to_contain_text("Free")
-    resumed = shared.state()["sessions"][-1]
+    resumed = served.state()["sessions"][-1]
     assert (resumed["conversation"], resumed["starting"], resumed["state"]) == (conversation, False, "idle")
     expect(window.page.locator(".notice")).to_have_count(1)
     window.button("Trust these").click()
     expect(window.page.locator(".trust")).to_have_count(0)
-    assert shared.api(f"/api/launchpad?path={notes}")["untrusted"] is None
+    assert served.api(f"/api/launchpad?path={notes}")["untrusted"] is None

@@ -14,8 +14,8 @@ from harness.workspace import Workspace
 
 
 @pytest.fixture
-def agent(request, shared):
-    yield from own_puppet(request, shared)
+def agent(request, served):
+    yield from own_puppet(request, served)
 
 
 @pytest.fixture
@@ -27,9 +27,9 @@ def wait_forgotten(world, note):
     wait_for(lambda: f"comments-{note['id']}" not in world.api("/api/memory"))
 
 
-def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, shared, agent, file):
+def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, served, agent, file):
     note = run_note(agent, "Spell out five", lambda: edit(file, "line 5\n", "five ```\n"))
-    with browser.Window(chromium, shared) as window:
+    with browser.Window(chromium, served) as window:
         review = ReviewPage(window).open()
         review.comment_on("+five ```", "no caps jfk")
         review.comment_on("-line 5", "Why drop it?")
@@ -44,10 +44,10 @@ def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, shar
 
         window.page.reload()
         expect(review.comments.first).to_have_value("first\nsecond")
-        wait_for(lambda: len(shared.api("/api/memory").get(f"comments-{note['id']}", {}).get("comments", [])) == 3)
+        wait_for(lambda: len(served.api("/api/memory").get(f"comments-{note['id']}", {}).get("comments", [])) == 3)
 
-    shared.api("/api/results/read", {"session": "*"})
-    with browser.Window(chromium, shared) as window:
+    served.api("/api/results/read", {"session": "*"})
+    with browser.Window(chromium, served) as window:
         review = ReviewPage(window).open()
         expect(review.comments).to_have_count(3)
         window.press("Control+Enter", "Control+Enter")
@@ -58,11 +58,11 @@ def test_comments_on_lines_outlast_the_window_and_become_one_note(chromium, shar
             "a.txt:6\n````\n+five ```\n````\nno caps jfk"
         )
         expect(review.comments).to_have_count(0)
-        assert len([each for each in shared.state()["notes"] if each["session"] == agent.id]) == 1
-        wait_forgotten(shared, note)
+        assert len([each for each in served.state()["notes"] if each["session"] == agent.id]) == 1
+        wait_forgotten(served, note)
 
 
-def test_comments_for_an_agent_that_has_ended_go_to_the_ideabox(shared, window, agent, file):
+def test_comments_for_an_agent_that_has_ended_go_to_the_ideabox(served, window, agent, file):
     note = run_note(agent, "Spell out six", lambda: edit(file, "line 6\n", "six\n"))
     review = ReviewPage(window).open()
     review.comment_on("+six", "Too short")
@@ -72,11 +72,11 @@ def test_comments_for_an_agent_that_has_ended_go_to_the_ideabox(shared, window, 
     expect(review.comments).to_have_value("Too short")
     agent.process.kill()
     window.button("Put 1 comment in the ideabox").click()
-    wait_for(lambda: [n for n in shared.state()["notes"] if n["session"] is None and n["text"].endswith("Too short")])
-    wait_forgotten(shared, note)
+    wait_for(lambda: [n for n in served.state()["notes"] if n["session"] is None and n["text"].endswith("Too short")])
+    wait_forgotten(served, note)
 
 
-def test_a_comment_whose_line_a_retry_has_changed_is_still_sent(shared, window, agent, file):
+def test_a_comment_whose_line_a_retry_has_changed_is_still_sent(served, window, agent, file):
     note = agent.park("Spell out eight", send=True, conditions={"verify": "grep -q eight a.txt"})
     take_turn(agent, lambda: edit(file, "line 8\n", "eihgt\n"))
     retry = agent.submitted()
@@ -94,10 +94,10 @@ def test_a_comment_whose_line_a_retry_has_changed_is_still_sent(shared, window, 
     expect(window.page.locator(".stray-comments textarea")).to_have_value("A typo")
     window.press("Control+Enter")
     assert agent.submitted().endswith("a.txt:9\n```\n+eihgt\n```\nA typo")
-    wait_forgotten(shared, shared.note(note))
+    wait_forgotten(served, served.note(note))
 
 
-def test_undo_redo_and_telling_the_agent(shared, window, agent, file):
+def test_undo_redo_and_telling_the_agent(served, window, agent, file):
     window.allow_errors("status of 4")
     note = run_note(agent, "Spell out one", lambda: edit(file, "line 1\n", "one\n"))["id"]
     review = ReviewPage(window).open()
@@ -110,7 +110,7 @@ def test_undo_redo_and_telling_the_agent(shared, window, agent, file):
     review.wait_idle("Redo")
     expect(review.refusal).to_have_count(0)
     expect(review.facts).to_contain_text("Undone")
-    assert file.read_text() == LINES and not shared.note(note)["unread"] and window.accessibility_faults() == []
+    assert file.read_text() == LINES and not served.note(note)["unread"] and window.accessibility_faults() == []
     window.press("Alt+u")
     review.wait_idle("Undo")
     assert "one\n" in file.read_text()
@@ -123,7 +123,7 @@ def test_undo_redo_and_telling_the_agent(shared, window, agent, file):
     expect(window.button("Tell the agent")).to_have_count(0)
 
 
-def test_a_refused_commit_keeps_its_message(shared, window, agent, file):
+def test_a_refused_commit_keeps_its_message(served, window, agent, file):
     window.allow_errors("status of 4")
     run_note(agent, "Spell out two", lambda: edit(file, "line 2\n", "two\n"))
     (hook := file.parent / ".git/hooks/pre-commit").write_text("#!/bin/sh\necho 'lint says <b>no</b>'; exit 1\n")
@@ -141,10 +141,10 @@ def test_a_refused_commit_keeps_its_message(shared, window, agent, file):
     window.press("Enter")
     expect(review.facts).to_contain_text("Committed")
     expect(review.diff).to_be_focused()
-    assert git(shared, file.parent, "log", "-1", "--format=%s").strip() == "Use a word"
+    assert git(served, file.parent, "log", "-1", "--format=%s").strip() == "Use a word"
 
 
-def test_every_kind_of_file_is_shown_as_text(shared, window, agent, file):
+def test_every_kind_of_file_is_shown_as_text(served, window, agent, file):
     def work():
         file.rename(file.with_name("b.txt"))
         file.with_name("<img src=x>.html").write_text("<script>alert(1)</script>\n")
@@ -185,7 +185,7 @@ def test_a_move_made_while_the_focus_is_outside_the_diff_is_kept(window, agent, 
     assert lines == ["y (new)", "x (new)"]
 
 
-def test_a_large_diff_draws_only_what_is_in_sight(shared, window, agent, file):
+def test_a_large_diff_draws_only_what_is_in_sight(served, window, agent, file):
     def work():
         for number in range(510):
             file.with_name(f"part-{number:03}.txt").write_text(LINES)
@@ -206,14 +206,14 @@ def test_a_large_diff_draws_only_what_is_in_sight(shared, window, agent, file):
     expect(review.title).to_be_in_viewport()
 
 
-def test_a_worktree_shows_all_its_changes_against_its_parent(shared, window, agent, file):
-    tree = Path(shared.api("/api/worktrees", {"path": agent.cwd, "branch": "spelling"})["path"])
+def test_a_worktree_shows_all_its_changes_against_its_parent(served, window, agent, file):
+    tree = Path(served.api("/api/worktrees", {"path": agent.cwd, "branch": "spelling"})["path"])
     edit(tree / "a.txt", "line 7\n", "seven\n")
-    git(shared, tree, "commit", "-am", "Seven")
+    git(served, tree, "commit", "-am", "Seven")
     (tree / "draft.txt").write_text("draft\n")
     added = window.page.locator(".diff-added")
 
-    window.show(shared.stand_in("spelling", project=tree))
+    window.show(served.stand_in("spelling", project=tree))
     Workspace(window).show("diff")
     expect(added).to_have_text(["+draft"])
     window.button("All against the parent branch").click()

@@ -11,8 +11,8 @@ from harness.review_scene import come_back
 
 
 @pytest.fixture
-def agent(request, shared):
-    yield from own_puppet(request, shared)
+def agent(request, served):
+    yield from own_puppet(request, served)
 
 
 def tab_of(window, agent):
@@ -27,8 +27,8 @@ def fail(agent, text):
     return recorded(agent.world, note)["id"]
 
 
-def test_a_note_is_not_finished_until_its_verdict(shared, window, agent):
-    gate, tab, row = shared.home / "gate", tab_of(window, agent), window.row("Mend it")
+def test_a_note_is_not_finished_until_its_verdict(served, window, agent):
+    gate, tab, row = served.home / "gate", tab_of(window, agent), window.row("Mend it")
     command = f"until [ -e {gate} ]; do sleep 0.02; done; test -e fixed"
     agent.park("Mend it", send=True, conditions={"verify": command})
     agent.park("Later")
@@ -53,7 +53,7 @@ def test_a_note_is_not_finished_until_its_verdict(shared, window, agent):
     expect(window.page.locator(".result-card .facts").first).to_contain_text("DoneVerify passed+1 −0")
 
 
-def test_a_failure_says_why_and_never_looks_done(shared, window, agent):
+def test_a_failure_says_why_and_never_looks_done(served, window, agent):
     note, page = fail(agent, "Break it"), window.page
     expect(tab_of(window, agent)).to_contain_text("Verify failed")
     window.press("Control+u")
@@ -76,10 +76,10 @@ def test_a_failure_says_why_and_never_looks_done(shared, window, agent):
     agent.auto()
     window.button("Keep it and go on").click()
     agent.takes(later)
-    assert shared.note(note)["verification"]["accepted"]
+    assert served.note(note)["verification"]["accepted"]
 
 
-def test_going_on_from_an_undone_failure_does_not_accept_it(shared, window, agent):
+def test_going_on_from_an_undone_failure_does_not_accept_it(served, window, agent):
     note = fail(agent, "Break it too")
     waiting = agent.park("Build on it", send=True, conditions={"after": note, "verify": "make test"})
     tab_of(window, agent).click()
@@ -90,13 +90,13 @@ def test_going_on_from_an_undone_failure_does_not_accept_it(shared, window, agen
     review.wait_idle("Go on")
     window.press("Alt+k")
     expect(window.row("Build on it")).to_contain_text("failed its verify command")
-    assert not shared.note(note)["verification"]["accepted"]
+    assert not served.note(note)["verification"]["accepted"]
 
     window.button("Stop waiting").click()
-    assert agent.submitted() == "Build on it" and shared.note(waiting)["verify"] == "make test"
+    assert agent.submitted() == "Build on it" and served.note(waiting)["verify"] == "make test"
 
 
-def test_a_verify_command_is_set_among_the_conditions_and_stays(shared, window, agent):
+def test_a_verify_command_is_set_among_the_conditions_and_stays(served, window, agent):
     tab_of(window, agent).click()
     window.box.fill("Check me")
     window.press("Control+e")
@@ -109,11 +109,11 @@ def test_a_verify_command_is_set_among_the_conditions_and_stays(shared, window, 
     window.press("Space")
     window.button("Apply").click()
     note = window.row("Check me").get_attribute("data-note")
-    assert shared.wait_note(note, parked=True)["verify"] == "make check"
+    assert served.wait_note(note, parked=True)["verify"] == "make check"
 
 
-def test_all_that_is_unread_is_gone_through_in_one_order(served, fresh_window):
-    window, page = fresh_window, fresh_window.page
+def test_all_that_is_unread_is_gone_through_in_one_order(served, window):
+    page = window.page
     agent, root = come_back(served)
     order = ["Retry a failed charge", "Use the new template", "Describe how refunds", "Allow refunds", "One more"]
     review = ReviewPage(window)

@@ -32,8 +32,8 @@ def record_input(window, rows, file, modes=""):
     return lambda: file.read_bytes() if file.exists() else b""
 
 
-def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(shared, window):
-    claude = shared.claude(project="real")
+def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(served, window):
+    claude = served.claude(project="real")
     claude.wait_state("idle")
     window.show(claude)
     rows = terminal(window, "agent")
@@ -43,8 +43,8 @@ def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(shared, window):
     window.page.keyboard.type("[[say Six times seven is 42.]]")
     expect(rows).to_contain_text("42.]]")
     note = claude.add("parked [[say The note came.]]")
-    shared.api(f"/api/notes/{note}/send", {})
-    shared.wait_note(note, status="armed", hold="draft")
+    served.api(f"/api/notes/{note}/send", {})
+    served.wait_note(note, status="armed", hold="draft")
 
     window.press("Enter")
     expect(rows).to_contain_text(re.compile(r"[●⏺]\sSix times seven is 42\."))
@@ -52,14 +52,14 @@ def test_claude_code_takes_a_prompt_and_a_draft_holds_notes(shared, window):
     assert claude.wait_prompts(2) == ["first line\n[[say Six times seven is 42.]]", "parked [[say The note came.]]"]
 
     # Claude Code keeps its own history. Left scrolled, it still gets its notes.
-    shared.api(f"/api/notes/{(long := claude.add('[[say ' + 'filler ' * 400 + ']]'))}/send", {})
-    shared.wait_note(long, status="done")
+    served.api(f"/api/notes/{(long := claude.add('[[say ' + 'filler ' * 400 + ']]'))}/send", {})
+    served.wait_note(long, status="done")
     expect(rows).not_to_contain_text("Six times seven")
     window.press(*["Shift+PageUp"] * 4)
     expect(rows).to_contain_text("Six times seven")
     window.tab("Ideabox").click()
-    shared.api(f"/api/notes/{(last := claude.add('after scrolling'))}/send", {})
-    shared.wait_note(last, status="done")
+    served.api(f"/api/notes/{(last := claude.add('after scrolling'))}/send", {})
+    served.wait_note(last, status="done")
 
 
 def test_keys_mouse_and_clipboard_reach_the_program(window, agent):
@@ -81,12 +81,12 @@ def test_keys_mouse_and_clipboard_reach_the_program(window, agent):
     expect(window.page.locator(".pane")).to_have_count(2)
 
 
-def test_size_colours_and_copying(shared, window, agent):
+def test_size_colours_and_copying(served, window, agent):
     rows = terminal(window, "shell")
 
     def columns():
         target = f"=shell-{agent.session_id}:"
-        return int(shared.tmux("display", "-p", "-t", target, "#{pane_width}", server="thenq-shells"))
+        return int(served.tmux("display", "-p", "-t", target, "#{pane_width}", server="thenq-shells"))
 
     usual = columns()
     window.press(*["Control+Shift+Equal"] * 4)
@@ -120,7 +120,7 @@ def test_size_colours_and_copying(shared, window, agent):
     expect(rows).to_contain_text(f"in-{agent.cwd}")
 
 
-def test_scrolling_holds_no_note_and_is_kept(shared, window, agent):
+def test_scrolling_holds_no_note_and_is_kept(served, window, agent):
     screen = Path(agent.tmux("display", "-p", "-t", agent.id, "#{pane_tty}").strip())
     screen.write_text("".join(f"earlier {number}.\r\n" for number in range(300)))
     terminal(window, "agent")
@@ -140,12 +140,11 @@ def test_scrolling_holds_no_note_and_is_kept(shared, window, agent):
     agent.wait_screen("❯.x")
     window.press("Backspace", "Shift+PageUp")
     expect(window.button("Back to live")).to_be_visible()
-    shared.thenq("send", note := agent.add("while scrolled"), check=False)
-    shared.wait_note(note, status="done")
+    served.thenq("send", note := agent.add("while scrolled"), check=False)
+    served.wait_note(note, status="done")
 
 
-def test_a_restart_and_sessions_with_no_terminal(served, fresh_window):
-    window = fresh_window
+def test_a_restart_and_sessions_with_no_terminal(served, window):
     window.allow_errors(BACKEND_AWAY)
     agent = served.stand_in()
     agent.add("keeps the tab")

@@ -43,8 +43,8 @@ def test_a_discard_is_undone_from_another_file(code, window):
 
 
 @pytest.mark.parametrize("sender", ["page", "command"])
-def test_undo_leaves_the_log(window, shared, sender):
-    agent = shared.stand_in(f"log_{sender}")
+def test_undo_leaves_the_log(window, served, sender):
+    agent = served.stand_in(f"log_{sender}")
     agent.wait_state("idle")
     window.show(agent)
     window.allow_errors("status of 409")
@@ -58,7 +58,7 @@ def test_undo_leaves_the_log(window, shared, sender):
     else:
         window.press("Control+s")
         wait_for(lambda: "line" in (agent.cwd / "TODO.md").read_text())
-        shared.thenq("todo", "send", agent.session_id)
+        served.thenq("todo", "send", agent.session_id)
     text = todo.locator(".cm-content")
     expect(text).to_contain_text(re.compile(r"> last=\d+### Message 0firstline### WAIT$"))
     window.press("Control+End")
@@ -98,9 +98,9 @@ def test_a_deleted_script_comes_back_executable(code, window):
     assert (code.cart.read_bytes(), code.cart.stat().st_mode & 0o777) == (stored, 0o755)
 
 
-def test_a_citation_is_right_from_a_subfolder(window, shared):
-    root = repository(shared, "cited")
-    agent = shared.stand_in("cited", project="cited/src")
+def test_a_citation_is_right_from_a_subfolder(window, served):
+    root = repository(served, "cited")
+    agent = served.stand_in("cited", project="cited/src")
     (root / "src/cart.py").write_text(CART)
     window.show(agent)
     space = Workspace(window, panes=1)

@@ -84,7 +84,7 @@ def test_panes_by_keys_and_pointer(window, agent):
     expect(page.get_by_role("heading", level=1)).to_have_text(agent.cwd.name)
 
 
-def test_a_terminal_gets_the_keys_of_other_commands(window, agent, shared):
+def test_a_terminal_gets_the_keys_of_other_commands(window, agent, served):
     space = Workspace(window, panes=1)
     shell = space.show("shell")
     expect(shell.locator("textarea").first).to_be_focused()
@@ -100,11 +100,11 @@ def test_a_terminal_gets_the_keys_of_other_commands(window, agent, shared):
     keys = agent.cwd / "keys"
     assert wait_for(keys.read_bytes, shell.inner_text) == b"\x1b?\x10\x0b\x0f\x06\n\x1d\x1bOP\x1a"
 
-    shared.thenq("config", "set", "shortcuts.workspace_two", "ctrl+shift+]")
+    served.thenq("config", "set", "shortcuts.workspace_two", "ctrl+shift+]")
     expect(window.button("Two panes")).to_have_attribute("title", "Two panes · Ctrl+Shift+]")
     window.press("Control+Shift+BracketRight")
     expect(space.panes).to_have_count(2)
-    shared.api("/api/settings", {"key": "shortcuts.workspace_two", "value": None}, method="PATCH")
+    served.api("/api/settings", {"key": "shortcuts.workspace_two", "value": None}, method="PATCH")
 
 
 def test_drafts_in_todo_md(window, agent):
