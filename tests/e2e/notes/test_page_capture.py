@@ -178,6 +178,7 @@ def test_paste_offers_the_screenshot_just_taken(window, agent):
     keyboard.press("Tab")
     keyboard.press("Enter")
     expect(window.box).to_have_value(f"copied words\n'{first}'\n")
+    expect_picture(page.locator(".composer .thumbnails"), first.name)
 
     first.unlink()
     second = picture(folder / "Screenshot 2.png")
@@ -186,4 +187,3 @@ def test_paste_offers_the_screenshot_just_taken(window, agent):
     keyboard.press("ControlOrMeta+v")
     expect(window.box).to_have_value(f"'{second}'\n")
     expect_picture(page.locator(".composer"), second.name)
-    second.unlink()
