@@ -1,4 +1,5 @@
 # The PyInstaller bundle. Build it with: sh build/bundle.sh
+import subprocess
 import sys
 from pathlib import Path
 
@@ -23,6 +24,7 @@ hidden += ["desktop_notifier.resources"]
 binaries = []
 excludes = ["tkinter", "setuptools", "pkg_resources", "pytest", "mypy", "rich", "pygments", "numpy", "readline"]
 excludes += ["PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL.ImageQt", "qtpy", "PyQt5", "PyQt6", "PySide6"]
+excludes += ["pydoc_data"]
 
 if on_mac:
     hidden += ["pystray._darwin", "desktop_notifier.backends.macos"]
@@ -57,8 +59,17 @@ def is_the_hosts(name, source):
     return name.startswith("lib") and "/" not in name and not ours
 
 
+def without_symbols(name, source, kind):
+    """Not Pillow's files: patchelf has rewritten them, and strip can leave such a file unable to load."""
+    if not name.startswith(("dbus_fast/", "msgspec/", "regex/", "wcwidth/")):
+        return name, source, kind
+    (stripped := work / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "-o", stripped, source], check=True)
+    return name, str(stripped), kind
+
+
 if not on_mac:
-    analysis.binaries = [each for each in analysis.binaries if not is_the_hosts(*each[:2])]
+    analysis.binaries = [without_symbols(*each) for each in analysis.binaries if not is_the_hosts(*each[:2])]
 # pywebview's parts for other platforms.
 analysis.datas = [each for each in analysis.datas if not each[0].startswith("webview/lib/")]
 
