@@ -88,7 +88,8 @@ class Pane:
     def prompts(self):
         """What it took as prompts, by its own transcripts."""
         folder = self.world.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(self.cwd))
-        records = [json.loads(line) for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()]
+        # What follows the last newline is still being written.
+        records = [json.loads(line) for path in folder.glob("*.jsonl") for line in path.read_bytes().split(b"\n")[:-1]]
         prompts = [each for each in records if each["type"] == "user" and isinstance(each["message"]["content"], str)]
         return [each["message"]["content"] for each in sorted(prompts, key=lambda each: each["timestamp"])]
 

@@ -71,6 +71,8 @@ def test_it_finds_sessions_and_starts_agents_as_from_a_terminal(autostarted, she
     given = environment_of_a_new_agent(world)
     assert (given["PROVIDER_KEY"], given["CODEX_HOME"]) == (KEY, str(world.home / "codex"))
     assert given["CLAUDE_CONFIG_DIR"] == str(world.home / "work") and "THENQ_READING_SHELL" not in given
+    # A running app replaces its files while they are read.
+    world.thenq("quit")
     written = [path for folder in (".config", ".local") for path in (world.home / folder).rglob("*") if path.is_file()]
     assert {str(path.relative_to(world.home)) for path in written if b"made-up key" in path.read_bytes()} <= set(files)
 
