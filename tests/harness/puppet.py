@@ -84,11 +84,12 @@ class Puppet:
         self.conversation = str(uuid.uuid4())
         self.transcript = self.home / f"projects/{re.sub('[^A-Za-z0-9]', '-', self.cwd)}/{self.conversation}.jsonl"
 
-    def status(self, status):
+    def status(self, status, **fields):
         times = {"startedAt": self._started_at, "statusUpdatedAt": time.time(), "promptedAt": self._prompted_at}
         content = {"pid": self.pid, "sessionId": self.conversation, "cwd": self.cwd, "status": status}
+        content |= {key: at * 1000 for key, at in times.items()} | fields
         (folder := self.home / "sessions").mkdir(parents=True, exist_ok=True)
-        Path(folder, f"{self.pid}.new").write_text(json.dumps(content | {key: at * 1000 for key, at in times.items()}))
+        Path(folder, f"{self.pid}.new").write_text(json.dumps(content))
         Path(folder, f"{self.pid}.new").replace(folder / f"{self.pid}.json")
 
     def record(self, kind, **fields):

@@ -59,7 +59,7 @@ def test_notes_follow_a_clear_and_a_compact_but_not_a_resume(either):
     either.thenq("config", "set", "max_auto_advance", "9")
     claude = either.claude()
     claude.prompt("first [[say One.]]")
-    claude.wait_screen("One\\.")
+    claude.wait_screen("● One")
     before = claude.wait_state("idle")
     clear, note = claude.add("/clear", "--command"), claude.add("note-one")
     either.thenq("auto", before["id"], "on")
@@ -82,7 +82,7 @@ def test_notes_follow_a_clear_and_a_compact_but_not_a_resume(either):
     # A new session in the same folder takes nothing. The conversation, once resumed, returns to its tab.
     other = either.claude()
     other.prompt("second [[say Two.]]")
-    other.wait_screen("Two\\.")
+    other.wait_screen("● Two")
     new_tab = other.wait_state("idle")["id"]
     left = other.add("note-left")
     assert new_tab != before["id"]

@@ -28,7 +28,7 @@ def refresh(app: App, session: Session, *, lazily: bool = False) -> Session:
         if (followed := _follow(app, agent, session.id, report)).id != session.id:
             refresh(app, followed)
         session = app.sessions.get(session.id)
-        if session.ended or session.starting:
+        if followed.id != session.id or session.ended or session.starting:
             return session
     found = replace(tabs.find_pane(session), life="suspended" if running and running.stopped else "running")
     if report is not None and report.conversation == session.conversation.id:

@@ -140,6 +140,9 @@ def follow(app: App, session: Session, conversation: str, *, resumed: bool) -> S
         return app.sessions.save(entered)
     transitions.record(app, session.started().with_place(process=None), [Exited("quit", at=time.time())])
     fresh = blank_tab(app, app.agents.of(session), session.cwd).with_conversation(id=conversation)
+    # Its status may still tell of the conversation that it has left, and of a prompt there. Neither is news.
+    session = session.with_conversation(polled=session.conversation.polled or session.conversation.id)
+    session = session.with_turn(prompted_at=max(session.turn.prompted_at, session.turn.heard_at))
     return app.sessions.save(take_over(earlier or fresh, session))
 
 
