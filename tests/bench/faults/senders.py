@@ -57,7 +57,7 @@ class User:
             elif status == "cut_short":
                 self.score.resent[name].add(note["sent_at"])
                 self._post(note, "resend")
-            elif status == "queued" and note["hold"] in _NEEDS_SEND:
+            elif status in ("queued", "armed") and note["hold"] in _NEEDS_SEND:
                 self._post(note, "send")
         for _ in range(QUEUE_LENGTH - len(notes) if adds else 0):
             self._seats[name := f"note-{next(self._numbers):05}"] = seat
