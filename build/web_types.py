@@ -10,6 +10,7 @@ from msgspec import Struct, inspect
 from thenq.core import holds
 from thenq.core.projects.project_settings import Untrusted
 from thenq.core.review.patch import FileDiff
+from thenq.services.plans import plan_views
 from thenq.services.projects import project_views
 from thenq.services.projects.worktrees import branch_changes
 from thenq.services.review import diffs
@@ -21,7 +22,7 @@ TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
 MODULES = (
     *(session_views, note_views, log_views, setup_views, state_view, project_views, workspace_views),
-    *(change_views, review_views, diffs, branch_changes),
+    *(change_views, review_views, diffs, branch_changes, plan_views),
 )
 FROM_CORE = (Untrusted, FileDiff)
 

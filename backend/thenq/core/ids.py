@@ -5,9 +5,29 @@ from typing import NewType
 
 NoteId = NewType("NoteId", str)
 SessionId = NewType("SessionId", str)
+PlanId = NewType("PlanId", str)
 
 # Stands for the ideabox wherever a tab is named.
 IDEABOX = SessionId("ideabox")
+_POOL, _PLAN = "pool:", "plan:"
+
+
+def pool_tab(root: str) -> SessionId:
+    """Stands for a project's pool wherever a tab is named."""
+    return SessionId(_POOL + root)
+
+
+def plan_tab(plan: PlanId) -> SessionId:
+    """Stands for a plan, whose items wait there for an agent."""
+    return SessionId(_PLAN + plan)
+
+
+def is_shared_tab(tab: SessionId) -> bool:
+    return tab.startswith((_POOL, _PLAN))
+
+
+def is_session_tab(tab: SessionId) -> bool:
+    return tab != IDEABOX and not is_shared_tab(tab)
 
 
 def new_note_id() -> NoteId:

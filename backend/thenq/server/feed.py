@@ -8,7 +8,7 @@ import msgspec
 from simple_websocket import ConnectionClosed
 
 from thenq.core.errors import ThenqError
-from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.ids import IDEABOX, SessionId, is_shared_tab
 from thenq.server.sockets import WebSocket
 from thenq.services.app import App
 from thenq.services.views import note_views, session_views, state_view
@@ -67,6 +67,10 @@ class Feed:
 
     def _send_tab(self, tab: SessionId) -> bool:
         """Returns False if the tab is gone."""
+        if is_shared_tab(tab):
+            # A page that shows this pool or plan asks for it again.
+            self._send(type="shared", tab=tab)
+            return True
         session = self._app.sessions.find_shown(tab)
         if session is None and tab != IDEABOX:
             return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from thenq.core.errors import NotFoundError
-from thenq.core.ids import NoteId, SessionId
+from thenq.core.ids import NoteId, SessionId, plan_tab
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import Note, StoredStatus
 from thenq.store import documents
@@ -134,6 +134,8 @@ class Notes:
     def _written(self, note: Note) -> None:
         self._writes += 1
         self._database.touch(note.tab)
+        if note.plan is not None:
+            self._database.touch(plan_tab(note.plan))
         self._database.put_on_record("notes", note.id)
         if note.session is not None:
             # Or a restore would take an earlier turn of that session for the note's.

@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
 BACKEND = ROOT / "backend/thenq"
-SUBJECTS = {"sessions", "notes", "review", "delivery", "workspace", "projects", "attention", "setup"}
+SUBJECTS = {"sessions", "notes", "review", "delivery", "workspace", "projects", "attention", "plans", "setup"}
 # Whatever is made by one of these can be changed in place, and is empty until something does.
 MUTABLE = {"dict", "list", "set", "defaultdict", "deque", "Counter", "WeakValueDictionary", "WeakKeyDictionary"}
 OF_THREADS = {"Lock", "RLock", "Condition", "Event", "Semaphore", "BoundedSemaphore", "Queue", "SimpleQueue", "local"}

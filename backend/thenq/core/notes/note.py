@@ -1,14 +1,15 @@
-"""A note: text parked for one session, or in the ideabox."""
+"""A note: text parked for one session, a pool or a plan, or in the ideabox."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId, plan_tab, pool_tab
 from thenq.core.notes.attempt import Attempt, Cause, RouteName
 from thenq.core.notes.change import Change
 from thenq.core.notes.conditions import CheckRun, Conditions
+from thenq.core.notes.landing import Landing
 from thenq.core.notes.verification import SkippedVerify, Verdict, Verification
 
 Status = Literal["queued", "armed", "unconfirmed", "running", "cut_short", "done", "deleted"]
@@ -41,6 +42,11 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     project: str | None = None
     # For an imported note: the tool, and what the note was known by there.
     origin: str | None = None
+    # The session that added it. None for the user.
+    author: SessionId | None = None
+    # The main checkout of the project in whose pool it waits, or waited until a session took it.
+    pool: str | None = None
+    plan: PlanId | None = None
     command: bool = False
     # An edit holds it until that is saved or dropped.
     editing: bool = False
@@ -101,10 +107,14 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     skipped_verify: SkippedVerify | None = None
     # What goes out in place of `text`, from a failed run of its verify command until the end of the turn that follows.
     retry: str | None = None
+    # For a plan's item that an agent has been given.
+    landing: Landing | None = None
 
     @property
     def tab(self) -> SessionId:
-        return self.session or IDEABOX
+        if self.session is not None:
+            return self.session
+        return plan_tab(self.plan) if self.plan else pool_tab(self.pool) if self.pool else IDEABOX
 
     @property
     def summary(self) -> str:

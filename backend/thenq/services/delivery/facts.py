@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from thenq.core.delivery import decision
 from thenq.core.delivery.decision import Facts
 from thenq.core.holds import Hold
-from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.ids import NoteId, SessionId, is_session_tab
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Process, Session
 from thenq.services.app import App
@@ -41,7 +41,7 @@ def stored(app: App, session_id: SessionId) -> Facts:
 
 
 def holds_in(app: App, tab: SessionId, notes: Sequence[Note]) -> dict[NoteId, Holds]:
-    if tab == IDEABOX:
+    if not is_session_tab(tab):
         return {}
     known = read(app, app.sessions.get(tab), notes)
     holds = decision.holds_by_note(known)

@@ -7,7 +7,7 @@ import time
 from thenq.core.delivery.decision import Held, decide
 from thenq.core.errors import ThenqError
 from thenq.core.holds import POLLED
-from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.ids import SessionId, is_session_tab
 from thenq.core.sessions.turns import GRACE_SECONDS
 from thenq.services.app import App
 from thenq.services.delivery import facts
@@ -41,7 +41,7 @@ class DeliveryWorker:
     def _wake(self, tab: SessionId | None) -> None:
         if tab is None:
             threading.Thread(target=self._wake_all, daemon=True).start()
-        elif tab != IDEABOX:
+        elif is_session_tab(tab):
             with self._lock:
                 if tab not in self._changed:
                     self._changed[tab] = threading.Event()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from thenq.core.delivery import decision
 from thenq.core.holds import Hold
-from thenq.core.ids import IDEABOX, NoteId, SessionId
+from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId
 from thenq.core.notes import lifecycle
 from thenq.core.notes.attempt import RECEIPT_SECONDS, Cause, Outcome, RouteName
 from thenq.core.notes.conditions import CheckState
@@ -69,6 +69,12 @@ class NoteView(Struct):
     # Its status before it was closed.
     closed_from: Status | None
     project: str | None
+    # The session that added it. None for the user.
+    author: SessionId | None
+    # The project whose pool it was added to, as the path of its main checkout.
+    pool: str | None
+    # The plan whose item it is.
+    plan: PlanId | None
     command: bool
     # It has an edit that is neither saved nor dropped.
     editing: bool
@@ -180,6 +186,9 @@ def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         closed_at=iso(source.closed_at) if source.closed_at else None,
         closed_from="running" if source.closed_from == "verifying" else source.closed_from,
         project=source.project,
+        author=source.author,
+        pool=source.pool,
+        plan=source.plan,
         command=source.command,
         editing=source.editing,
         edit_left=source.edit_left,

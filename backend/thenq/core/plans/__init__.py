@@ -1,0 +1,1 @@
+"""Plans: reading a checklist, its order, and how far it has come."""
