@@ -1,18 +1,19 @@
 """The stand-in's turns. Directives in a prompt script them, in order:
 
-[[say TEXT]], [[slow SECONDS]] or [[slow SECONDS TOOL]], [[http STATUS]], and two that ask for permission and run
-nothing: [[bash COMMAND]] and [[tool NAME JSON]].
+[[say TEXT]], [[slow SECONDS]] or [[slow SECONDS TOOL]], [[http STATUS]], [[write PATH TEXT]] for a file in its own
+folder, and two that ask for permission and run nothing: [[bash COMMAND]] and [[tool NAME JSON]].
 """
 
 import itertools
 import json
 import re
 import time
+from pathlib import Path
 
 from thenq.agents.stand_in.terminal import Terminal
 from thenq.agents.stand_in.traces import Traces
 
-_DIRECTIVE = re.compile(r"\[\[(say|slow|bash|tool|http) (.*?)\]\](?!\])", re.S)
+_DIRECTIVE = re.compile(r"\[\[(say|slow|bash|tool|http|write) (.*?)\]\](?!\])", re.S)
 _ESCAPE, _ENTER, _QUIT = "\x1b", "\r", ("\x03", "\x04")
 
 
@@ -54,6 +55,8 @@ class StandIn:
         for verb, argument in _DIRECTIVE.findall(prompt) or _DIRECTIVE.findall(next(self._script)):
             if verb == "say":
                 message = argument
+            elif verb == "write":
+                self._terminal.log.append(_write(*argument.partition(" ")[::2]))
             elif verb == "http":
                 return self._fail(argument)
             elif not self._use(verb, argument):
@@ -109,3 +112,16 @@ class StandIn:
         self._traces.write("user", promptId=self._traces.turn, message={"content": "[Request interrupted by user]"})
         self._traces.hook("Interrupt")
         self._traces.status("idle")
+
+
+def _write(name: str, text: str) -> str:
+    """Returns the line for its screen."""
+    try:
+        path = Path(name).resolve()
+        if Path(name).is_absolute() or not path.is_relative_to(Path.cwd()):
+            return f"Not written: {name} is not a relative path inside this folder."
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text + "\n", "utf-8")
+    except (OSError, ValueError) as error:
+        return f"Not written: {error}"
+    return f"Wrote {name}"

@@ -25,9 +25,13 @@ def add(
     note_id: NoteId | None = None,
     answers: str | None = None,
     conditions: Conditions | None = None,
+    pool: str | None = None,
+    author: SessionId | None = None,
 ) -> Note:
-    """With a `note_id`, the call can be repeated: it adds the note once."""
+    """With a `note_id`, the call can be repeated: it adds the note once. `pool` is from `pools.root_of`."""
     text = checked_text(text)
+    if pool is not None and session is not None:
+        raise ThenqError("A note goes either to a session or to a pool.")
     with app.database.transaction():
         if session is not None:
             require_takes_notes(app, session)
@@ -35,8 +39,8 @@ def add(
             return known
         while note_id is None or app.notes.find(note_id):
             note_id = new_note_id()
-        position = app.notes.end_of(session or IDEABOX)
-        note = Note(id=note_id, text=text, session=session, created_at=time.time(), position=position)
+        note = Note(id=note_id, text=text, session=session, created_at=time.time(), pool=pool, author=author)
+        note = replace(note, position=app.notes.end_of(note.tab))
         note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
         return app.notes.save(note if conditions is None else _with_conditions(app, note, conditions))
 
@@ -53,7 +57,7 @@ def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | 
 def set_conditions(app: App, note_id: NoteId, conditions: Conditions) -> Note:
     """A Send was given for the old ones, so the note is disarmed."""
     with app.database.transaction():
-        note = _require(app.notes.get(note_id), "given conditions", *WAITING)
+        note = _require(_outside_plans(app.notes.get(note_id), "given conditions"), "given conditions", *WAITING)
         if conditions == note.conditions:
             return note
         if note.attempts:
@@ -64,14 +68,10 @@ def set_conditions(app: App, note_id: NoteId, conditions: Conditions) -> Note:
 def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
     """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
     with app.database.transaction():
-        note = _require_changeable(app, app.notes.get(note_id), "moved")
+        note = _require_changeable(app, _outside_plans(app.notes.get(note_id), "moved"), "moved")
         if session is not None:
             require_takes_notes(app, session)
-        if session == note.session:
-            return note
-        # No receipt from the new session may settle what went to the old one.
-        note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
-        return app.notes.save(replace(note, session=session, position=app.notes.end_of(session or IDEABOX), retry=None))
+        return note if (session or IDEABOX) == note.tab else _rehome(app, note, session)
 
 
 def reorder(app: App, note_id: NoteId, position: int) -> Note:
@@ -125,6 +125,8 @@ def restore(app: App, note_id: NoteId) -> Note:
     """Back to its old place. One that ran to its end stays done, and a parked copy of it is returned."""
     with app.database.transaction():
         note = _require(app.notes.get(note_id), "restored", *CLOSED)
+        if note.attempts:
+            _outside_plans(note, "restored")
         if note.status == "done" and lifecycle.has_finished(note):
             parked = Conditions(parked=True, verify=note.conditions.verify)
             return add(app, note.text, note.session, project=note.project, command=note.command, conditions=parked)
@@ -141,6 +143,7 @@ def move_all(app: App, source: SessionId, destination: SessionId | None) -> None
     """The waiting notes, and from a session that has ended also those that it left unfinished.
 
     One that awaits its verdict stays for that. Where its folder is gone, the last failure is the verdict.
+    A plan's item goes back into its plan.
     """
     with app.database.transaction():
         session = app.sessions.get(source)
@@ -149,8 +152,12 @@ def move_all(app: App, source: SessionId, destination: SessionId | None) -> None
                 app.notes.save(lifecycle.cut(note, "exited", time.time()))
             if note.status == "armed" and note.retry is not None and files.is_gone(session.cwd):
                 app.notes.save(_disarmed(note))
-            elif note.status != "verifying" and (session.ended or note.retry is None):
+            elif note.status == "verifying" or (note.retry is not None and not session.ended):
+                continue
+            elif note.plan is None:
                 move(app, note.id, destination)
+            else:
+                _rehome(app, app.notes.get(note.id), None)
 
 
 def close_tab(app: App, session_id: SessionId) -> None:
@@ -176,8 +183,25 @@ def require_takes_notes(app: App, session_id: SessionId) -> Session:
     return session
 
 
+def _rehome(app: App, note: Note, session: SessionId | None) -> Note:
+    # No receipt from the new session may settle what went to the old one.
+    note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
+    note = replace(note, session=session, pool=None, retry=None)
+    return app.notes.save(replace(note, position=app.notes.end_of(note.tab)))
+
+
+def _outside_plans(note: Note, verb: str) -> Note:
+    """A plan decides where its items run, and after what."""
+    if note.plan is not None:
+        cure = f"If it has failed, `thenq plan retry {note.id}` runs it again."
+        raise ThenqError(f"The note {note.id} is an item of the plan {note.plan}, so it cannot be {verb}. {cure}")
+    return note
+
+
 def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
     if note.session is None and conditions.at not in (None, note.conditions.at):
+        if note.pool is not None:
+            raise ThenqError("A pool's note goes when a session is free, so it cannot be given a time.")
         raise ThenqError(app.text("conditions.at_ideabox"))
     awaited = conditions.after
     while awaited is not None:
