@@ -18,11 +18,14 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "App": {"app": ("start", "show", "toggle", "quick", "url", "serve", "demo", "quit")},
     "Sessions": {"sessions": ("sessions", "targets", "report", "classify")},
     "Notes": {
-        "notes.changes": ("add", "edit", "conditions", "move", "done", "delete", "restore"),
+        "adding": ("add",),
+        "notes.changes": ("edit", "conditions", "move", "done", "delete", "restore"),
         "notes.listing": ("list", "get", "results", "history", "export"),
     },
     "Review": {"review": ("diff", "undo", "redo", "commit")},
     "Delivery": {"delivery": ("send", "resend", "auto", "pause", "resume", "next", "peek", "send-output", "log")},
+    "Pools": {"pool": ("pool",)},
+    "Scripts": {"scripts": ("wait", "events")},
     "Workspace": {"workspace": ("todo",)},
     "Projects": {
         "projects.launch": ("new", "presets", "conversations", "restore-sessions"),

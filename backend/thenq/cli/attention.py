@@ -18,6 +18,7 @@ from thenq.core.text import one_line, printable
 from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.attention import answers
+from thenq.services.notes import authors
 from thenq.services.views import session_views
 from thenq.store import catalog
 
@@ -58,6 +59,7 @@ def reply(app: App, target: str, text: tuple[str, ...], request_id: str | None, 
         return _decide(session, request.id, f"answered {', '.join(picks)}", as_json, allow=True, picks=picks)
     body = {"text": text_from(text), "question": session.outcome.question, "wait": True}
     note = client.post(f"/api/sessions/{session.id}/reply", body)
+    note["author"] = authors.sign(app, note["id"])
     if not as_json:
         click.echo(printable(f"In reply to: {session.outcome.question}"))
     return report_outcome(app, note | {"question": session.outcome.question}, as_json)

@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
 def snapshot_of(path: Path) -> Snapshot:
     with backups.opened(path) as connection:
         rows = {table: journal.rows_of(connection, table) for table in journal.KEYS}
-        log = connection.execute("SELECT at, session, note, summary, kind, reason FROM log ORDER BY id").fetchall()
+        log = connection.execute("SELECT * FROM log ORDER BY id").fetchall()
         return Snapshot(journal.mark_of(connection), rows, log)
 
 
@@ -78,7 +78,8 @@ def gather(snapshots: list[Snapshot], entries: list[Entry], *, end: int | None) 
     numbers = {entry.number for entry in entries}
     last = max([start, *numbers, *(each.mark.number for each in snapshots)])
     last = last + 1 if end is None else max(last, end)
-    log = sorted(dict.fromkeys(row for each in snapshots for row in each.log), key=lambda row: row[0])
+    # An entry that several have keeps the number that the latest gives it.
+    log = sorted({row[1:]: row for each in snapshots for row in each.log}.values(), key=lambda row: row[:2])
     gap = next((number for number in range(last, start, -1) if number not in numbers), None)
     known_at = (version.number for table in ("notes", "sessions") for version in versions[table].values())
     return Evidence(versions, log, last, gap, gap is None or min([snapshots[-1].mark.number, *known_at]) >= gap)

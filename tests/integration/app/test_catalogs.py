@@ -12,7 +12,7 @@ from thenq.core.notes.note import Status
 from thenq.core.sessions.session import State
 from thenq.services.setup import settings_page
 from thenq.store import catalog
-from thenq.store.log import Kind
+from thenq.store.log import Happening, Kind
 
 ROOT = Path(__file__).parents[3]
 ENGLISH = json.loads((ROOT / "locales/en.json").read_text())
@@ -28,7 +28,7 @@ def test_a_shipped_catalog_has_every_string_and_placeholder(path):
 
 def test_every_string_that_the_code_names_exists():
     kinds = {"hold": Hold, "state": State, "status": Status, "route": RouteName, "log": Kind}
-    named = {f"{prefix}.{value}" for prefix, kind in kinds.items() for value in get_args(kind)}
+    named = {f"{prefix}.{value}" for prefix, kind in [*kinds.items(), ("log", Happening)] for value in get_args(kind)}
     for path in [*ROOT.glob("backend/**/*.py"), *ROOT.glob("web/src/**/*.ts*")]:
         named |= set(re.findall(r'"((?:advice|doctor|merge|removal|finish|review|verify)\.[a-z_]+)"', path.read_text()))
         named |= set(re.findall(r'\b(?:t|text)\(\s*"([a-z_]+\.[a-z_.]+)"', path.read_text()))

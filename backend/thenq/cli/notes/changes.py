@@ -9,11 +9,11 @@ from thenq.cli import client
 from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.output import emit, warn
 from thenq.cli.store import open_app, tab_of
-from thenq.core.ids import IDEABOX, NoteId
+from thenq.core.ids import NoteId
 from thenq.core.notes.note import Note, StoredStatus, session_of
 from thenq.core.time_format import in_full
 from thenq.services.app import App
-from thenq.services.notes import queue
+from thenq.services.notes import authors, queue
 from thenq.services.notes.conditions import Wanted
 
 commands = Group()
@@ -34,24 +34,6 @@ def condition_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@commands.command(cls=FreeText)
-@click.argument("text", nargs=-1, required=True)
-@click.option("--target", metavar="T", default=IDEABOX, help="The session. Default: the ideabox.")
-@click.option("--project", metavar="NAME", help="A label to file the note under.")
-@click.option("--command", is_flag=True, help="The text is an agent command, such as /compact or !make.")
-@condition_options
-def add(
-    app: App, text: tuple[str, ...], target: str, project: str | None, command: bool, as_json: bool, **wanted: Any
-) -> None:
-    """Park a note and print its id. `-` reads standard input, and all that follows `--` is text."""
-    session = None if target == IDEABOX else tab_of(app, target)
-    note = queue.add(
-        app, text_from(text), session, project=project, command=command, conditions=Wanted(**wanted).read()
-    )
-    _tell_time(note)
-    _report(app, note, as_json, note.id)
-
-
 @commands.command()
 @note_argument
 @condition_options
@@ -60,8 +42,8 @@ def conditions(app: App, note_id: NoteId, as_json: bool, **wanted: Any) -> None:
     before = app.notes.get(note_id).status
     note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
     _tell_if_disarmed(before, note)
-    _tell_time(note)
-    _report(app, note, as_json, f"conditions set: {note_id}")
+    tell_time(note)
+    report(app, note, as_json, f"conditions set: {note_id}")
 
 
 @commands.command(cls=FreeText)
@@ -69,7 +51,8 @@ def conditions(app: App, note_id: NoteId, as_json: bool, **wanted: Any) -> None:
 @click.argument("text", nargs=-1, required=True)
 def edit(app: App, note_id: NoteId, text: tuple[str, ...], as_json: bool) -> None:
     """Replace a note's text. `-` reads standard input."""
-    _report(app, queue.edit(app, note_id, text=text_from(text)), as_json, f"edited: {note_id}")
+    note = queue.edit(app, note_id, text=text_from(text), author=authors.calling_session(app))
+    report(app, note, as_json, f"edited: {note_id}")
 
 
 @commands.command()
@@ -87,22 +70,22 @@ def move(note_id: NoteId, target: str | None, position: int | None, as_json: boo
         before = app.notes.get(note_id).status
         note = queue.move(app, note_id, session_of(tab_of(app, target or "")))
         _tell_if_disarmed(before, note)
-        _tell_time(note)
-    _report(app, note, as_json, f"moved: {note_id}")
+        tell_time(note)
+    report(app, note, as_json, f"moved: {note_id}")
 
 
 @commands.command()
 @note_argument
 def done(app: App, note_id: NoteId, as_json: bool) -> None:
     """Mark a note done, which releases the notes that wait for it, also after a failed verdict."""
-    _report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
+    report(app, queue.close(app, note_id), as_json, f"done: {note_id}")
 
 
 @commands.command()
 @note_argument
 def delete(app: App, note_id: NoteId, as_json: bool) -> None:
     """Delete a note. It stays in the history."""
-    _report(app, queue.close(app, note_id, deleted=True), as_json, f"deleted: {note_id}")
+    report(app, queue.close(app, note_id, deleted=True), as_json, f"deleted: {note_id}")
 
 
 @commands.command()
@@ -113,11 +96,11 @@ def restore(app: App, note_id: NoteId, as_json: bool) -> None:
     One that ran to its end stays done, and comes back as a parked copy.
     """
     before = app.notes.get(note_id).closed_from
-    note = queue.restore(app, note_id)
+    note = queue.restore(app, note_id, authors.calling_session(app))
     _tell_if_disarmed(before, note)
     if note.id != note_id:
         warn(f"{note_id} ran to its end and stays done. {note.id} is a parked copy of it.")
-    _report(app, note, as_json, f"restored: {note.id}")
+    report(app, note, as_json, f"restored: {note.id}")
 
 
 def _tell_if_disarmed(before: StoredStatus | None, note: Note) -> None:
@@ -125,7 +108,7 @@ def _tell_if_disarmed(before: StoredStatus | None, note: Note) -> None:
         warn(f"your Send is cancelled, and the note is {note.status.replace('_', ' ')}.")
 
 
-def _tell_time(note: Note) -> None:
+def tell_time(note: Note) -> None:
     if note.conditions.at is None:
         return
     warn(f"its time is {in_full(note.conditions.at)}.")
@@ -135,7 +118,7 @@ def _tell_time(note: Note) -> None:
         warn("the app is not running. The note goes on time only if it is.")
 
 
-def _report(app: App, note: Note, as_json: bool, line: str) -> None:
+def report(app: App, note: Note, as_json: bool, line: str) -> None:
     if as_json:
         # Not at the top: plain output needs no views.
         from thenq.services.views import note_views

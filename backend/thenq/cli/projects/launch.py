@@ -14,6 +14,7 @@ from thenq.cli.store import open_app, session_id_of
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.services.app import App
+from thenq.services.notes import authors
 
 commands = Group()
 # Hooks and a container's build come before the answer.
@@ -39,6 +40,7 @@ def new(
     text = None if note is None else text_from([note])
     client.ensure_running()
     started = client.post("/api/sessions", {**wish, **options, "text": text}, timeout=_START_SECONDS)
+    authors.sign(app, None if text is None else started["note"])
     emit(started, as_json, lambda: [started["session"]])
     _watch_start(app, [started], seconds=_WATCH_SECONDS)
 

@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 
 from thenq.core import times
 from thenq.core.errors import ThenqError
-from thenq.core.ids import NoteId, SessionId
+from thenq.core.ids import NoteId, SessionId, is_shared_tab
 from thenq.core.notes.note import session_of
 from thenq.core.text import quoted_path
 from thenq.core.time_format import iso
 from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.delivery import send
-from thenq.services.notes import attachments, queue, results
+from thenq.services.notes import attachments, keys, pools, queue, results
 from thenq.services.notes.conditions import Wanted
 from thenq.services.views import note_views
 from thenq.system import paths
@@ -31,6 +31,8 @@ class NewNote(Struct, forbid_unknown_fields=True):
     send: bool = False
     conditions: Wanted | None = None
     id: Annotated[NoteId, Meta(pattern=r"^[0-9a-f]{8,32}\Z")] | None = None
+    key: str | None = None
+    pool: str | None = None
 
 
 class Edit(Struct, forbid_unknown_fields=True):
@@ -80,9 +82,20 @@ class FilePath(Struct):
 
 @routes.post("/notes")
 def add(app: App, body: NewNote) -> object:
-    session, conditions = session_of(body.session), body.conditions.read() if body.conditions else None
-    note = queue.add(app, body.text, session, command=body.command, note_id=body.id, conditions=conditions)
-    app.choices.use_tab(note.tab)
+    if body.id is not None and body.key is not None:
+        raise ThenqError("Give either an id or a key.")
+    session, note_id = session_of(body.session), body.id if body.key is None else keys.note_id_for(body.key)
+    if body.send and session is None:
+        queue.refuse_send(pooled=body.pool is not None)
+    # Before the pool and the time are read: when a script tries again, they may no longer be valid.
+    if note_id is None or (note := app.notes.find(note_id)) is None:
+        pool = None if body.pool is None else pools.root_of(body.pool)
+        conditions = body.conditions.read() if body.conditions else None
+        note = queue.add(
+            app, body.text, session, command=body.command, note_id=note_id, conditions=conditions, pool=pool
+        )
+    if not is_shared_tab(note.tab):
+        app.choices.use_tab(note.tab)
     return note_views.of(app, send.arm(app, note.id) if body.send and note.session else note)
 
 

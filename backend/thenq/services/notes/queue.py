@@ -1,6 +1,7 @@
 """Adding, changing and closing notes. None of this needs the backend."""
 
 import time
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, chec
 from thenq.core.review import spans
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
+from thenq.store.log import Happening
 from thenq.system import files
 
 
@@ -42,15 +44,25 @@ def add(
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), pool=pool, author=author)
         note = replace(note, position=app.notes.end_of(note.tab))
         note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
-        return app.notes.save(note if conditions is None else _with_conditions(app, note, conditions))
+        return _save_as(app, note if conditions is None else _with_conditions(app, note, conditions), "added")
 
 
-def edit(app: App, note_id: NoteId, *, text: str | None = None, starred: bool | None = None) -> Note:
+def refuse_send(*, pooled: bool) -> NoReturn:
+    """For a note that is to be added and sent in one step, and has no session."""
+    cause = "A pool's note goes by itself, to the first free session" if pooled else "Nothing runs from the ideabox"
+    raise ThenqError(f"{cause}. To send a note, name a session. Nothing was added.")
+
+
+def edit(
+    app: App, note_id: NoteId, *, text: str | None = None, starred: bool | None = None, author: SessionId | None = None
+) -> Note:
+    """A session that replaces the text becomes its `author`."""
     with app.database.transaction():
         note = app.notes.get(note_id)
         if text is not None:
             _require_changeable(app, note, "edited")
             note = replace(note, text=checked_text(text), editing=False, edit_left=False, retry=None)
+            note = replace(note, author=author or note.author)
         return app.notes.save(note if starred is None else replace(note, starred=starred))
 
 
@@ -108,7 +120,8 @@ def close(app: App, note_id: NoteId, *, deleted: bool = False) -> Note:
         note = app.notes.get(note_id)
         if note.status != ("deleted" if deleted else "done"):
             move: lifecycle.Move = "delete" if deleted else "mark_done"
-            note = app.notes.save(lifecycle.moved(_with_checkpoint_due(app, note), move, time.time()))
+            note = lifecycle.moved(_with_checkpoint_due(app, note), move, time.time())
+            note = _save_as(app, note, "deleted" if deleted else "marked_done")
         if deleted or note.verification is None or not note.has_open_failure:
             return note
         return save_result(app, replace(note, verification=replace(note.verification, accepted=True)))
@@ -121,16 +134,24 @@ def save_result(app: App, note: Note) -> Note:
     return app.notes.save(note)
 
 
-def restore(app: App, note_id: NoteId) -> Note:
-    """Back to its old place. One that ran to its end stays done, and a parked copy of it is returned."""
+def restore(app: App, note_id: NoteId, author: SessionId | None = None) -> Note:
+    """Back to its old place. One that ran to its end stays done, and a parked copy of it, by `author`, is returned."""
     with app.database.transaction():
         note = _require(app.notes.get(note_id), "restored", *CLOSED)
         if note.attempts:
             _outside_plans(note, "restored")
         if note.status == "done" and lifecycle.has_finished(note):
             parked = Conditions(parked=True, verify=note.conditions.verify)
-            return add(app, note.text, note.session, project=note.project, command=note.command, conditions=parked)
-        return app.notes.save(lifecycle.moved(_without_missed_time(note), "restore", time.time()))
+            return add(
+                app,
+                note.text,
+                note.session,
+                project=note.project,
+                command=note.command,
+                conditions=parked,
+                author=author or note.author,
+            )
+        return _save_as(app, lifecycle.moved(_without_missed_time(note), "restore", time.time()), "restored")
 
 
 def disarm(app: App, note_id: NoteId) -> Note:
@@ -187,7 +208,12 @@ def _rehome(app: App, note: Note, session: SessionId | None) -> Note:
     # No receipt from the new session may settle what went to the old one.
     note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
     note = replace(note, session=session, pool=None, retry=None)
-    return app.notes.save(replace(note, position=app.notes.end_of(note.tab)))
+    return _save_as(app, replace(note, position=app.notes.end_of(note.tab)), "moved")
+
+
+def _save_as(app: App, note: Note, happening: Happening) -> Note:
+    app.log.add(time.time(), note, happening)
+    return app.notes.save(note)
 
 
 def _outside_plans(note: Note, verb: str) -> Note:

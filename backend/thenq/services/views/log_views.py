@@ -1,4 +1,4 @@
-"""The decision log as scripts and the page see it."""
+"""The log as scripts and the page see it."""
 
 from msgspec import Struct
 
@@ -22,6 +22,25 @@ class LogEntryView(Struct):
     message: str
 
 
+class EventView(Struct):
+    # It rises from each event to the next, though not always by one.
+    seq: int
+    time: str
+    kind: str
+    session: SessionId | None
+    note: NoteId | None
+    summary: str | None
+    reason: str | None
+    message: str
+
+
+def events(app: App, since: int) -> list[EventView]:
+    return [
+        EventView(seq, iso(each.at), each.kind, each.session, each.note, each.summary, each.reason, _message(app, each))
+        for seq, each in app.log.after(since)
+    ]
+
+
 def latest(app: App, limit: int, session_id: SessionId | None = None) -> list[LogEntryView]:
     entries = app.log.latest(limit, session_id)
     labels = naming.labels_of(app, {entry.session for entry in entries})
@@ -32,8 +51,8 @@ def latest(app: App, limit: int, session_id: SessionId | None = None) -> list[Lo
 
 
 def _message(app: App, entry: Entry) -> str:
-    if entry.note is None:
-        # A verifier's decision, whose reason is in its own words.
+    if entry.note is None or entry.kind == "landed":
+        # A verifier's own words, or a commit.
         return app.text(f"log.{entry.kind}", reason=entry.reason or "").strip()
     table = "hold" if entry.kind == "held" else "route"
     return app.text(f"log.{entry.kind}", reason=entry.reason and app.text(f"{table}.{entry.reason}"))

@@ -1,29 +1,21 @@
 """Facts about single processes. Nothing here lists all processes."""
 
 import contextlib
-import io
 import os
 import sys
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import psutil
 from msgspec import Struct
 
 from thenq.core.sessions.session import Process
-from thenq.system.process import mac_processes
+from thenq.system.process import ancestry, mac_processes
+from thenq.system.process.ancestry import Status
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
-_MAX_ANCESTORS = 32
 # On macOS, psutil 7.2.2 raises SystemError for a process that is going away.
 _GONE = (OSError, SystemError, psutil.Error)
-
-
-class Status(Struct, frozen=True):
-    process: Process
-    parent: int
-    stopped: bool
 
 
 class Details(Struct, frozen=True):
@@ -38,12 +30,9 @@ class Details(Struct, frozen=True):
 
 def status(pid: int) -> Status | None:
     """None once the process has exited."""
+    if sys.platform == "linux":
+        return ancestry.linux_status(pid)
     try:
-        if sys.platform == "linux":
-            # psutil adds the boot time to the start time, which then moves whenever the clock is set.
-            fields = _stat(pid)
-            found = Status(Process(pid, f"{_boot_id()}:{fields[19]}"), int(fields[1]), fields[0] in "Tt")
-            return None if fields[0] in "ZX" else found
         process = psutil.Process(pid)
         state = process.status()
         # psutil's hash is of the kernel's own start time. `create_time` moves when the clock is set.
@@ -87,7 +76,7 @@ def started_at(pid: int) -> float | None:
 def foreground_group(pid: int) -> int | None:
     """The process group that gets the keys of this process's terminal."""
     try:
-        group = int(_stat(pid)[5]) if sys.platform == "linux" else mac_processes.foreground_group(pid)
+        group = int(ancestry.stat(pid)[5]) if sys.platform == "linux" else mac_processes.foreground_group(pid)
     except OSError:
         return None
     return group if group > 0 else None
@@ -127,12 +116,7 @@ def open_files(pid: int) -> list[Path]:
 
 def lineage(pid: int) -> Iterator[Process]:
     """The process, then its ancestors."""
-    for _ in range(_MAX_ANCESTORS):
-        found = status(pid) if pid > 0 else None
-        if found is None:
-            return
-        yield found.process
-        pid = found.parent
+    return ancestry.walk(pid, status)
 
 
 def beyond_shells(pid: int) -> Process | None:
@@ -159,20 +143,9 @@ def _input_tty(pid: int) -> str | None:
 
 def _controlling_tty(pid: int) -> str | None:
     """psutil lists the terminals only once, so it knows none that was opened since."""
-    device = int(_stat(pid)[4]) if sys.platform == "linux" else mac_processes.terminal_device(pid)
+    device = int(ancestry.stat(pid)[4]) if sys.platform == "linux" else mac_processes.terminal_device(pid)
     for path in (*Path("/dev/pts").glob("*"), *Path("/dev").glob("tty?*")):
         with contextlib.suppress(FileNotFoundError):
             if path.stat().st_rdev == device:
                 return str(path)
     return None
-
-
-def _stat(pid: int) -> list[str]:
-    """The fields after its name, up to the start time."""
-    with io.FileIO(f"/proc/{pid}/stat") as file:
-        return file.read(4096).rpartition(b")")[2].decode().split(None, 20)
-
-
-@cache
-def _boot_id() -> str:
-    return Path("/proc/sys/kernel/random/boot_id").read_text()[:8]

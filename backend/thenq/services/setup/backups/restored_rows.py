@@ -12,7 +12,7 @@ from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions import turns
 from thenq.core.sessions.events import Exited
 from thenq.core.sessions.session import Process, Session
-from thenq.store import choices, documents, notes, sessions
+from thenq.store import choices, documents, log, notes, sessions
 from thenq.store.evidence import Evidence
 from thenq.store.journal import Row
 from thenq.store.todo_links import Link
@@ -33,7 +33,7 @@ def build(evidence: Evidence, now: float, *, current_from: int | None) -> tuple[
             note = lifecycle.moved(note, "doubt", now)
             unconfirmed.append(key)
         if note.session is not None and note.session not in tabs:
-            note = replace(_without_agent(note, now), session=None)
+            note = replace(_without_agent(note, now), session=None, pool=None)
         elif note.session is not None and tabs[note.session].ended and tabs[note.session].place.process is None:
             note = _without_agent(note, now)
         found[key] = note
@@ -50,7 +50,7 @@ def build(evidence: Evidence, now: float, *, current_from: int | None) -> tuple[
         "notes": [notes.row_of(each) for each in found.values()],
         "auto": [(key, row[1] and is_sure) for key, row, is_sure, _ in _rows(evidence, "auto")],
         "memory": list(memory.values()),
-        "log": [(number, *row) for number, row in enumerate(evidence.log, 1)],
+        "log": list(_log(evidence, now)),
     }
     return rows, unconfirmed
 
@@ -60,6 +60,14 @@ def _rows(evidence: Evidence, table: str) -> Iterator[tuple[str, Row, bool, int]
     for key, word in evidence.versions[table].items():
         if word.row is not None:
             yield key, word.row, evidence.is_sure(word), word.number
+
+
+def _log(evidence: Evidence, now: float) -> Iterator[Row]:
+    """Scripts go on from an entry's number, so it changes only where two stores have used the same."""
+    last = 0
+    for number, *entry in evidence.log:
+        yield (last := max(number, last + 1)), *entry
+    yield log.gap_row(last, now)
 
 
 def _sessions(evidence: Evidence, now: float, current_from: int | None) -> dict[SessionId, Session]:

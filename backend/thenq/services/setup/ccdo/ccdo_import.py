@@ -13,6 +13,7 @@ from thenq.core.ids import SessionId, new_note_id
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import WAITING, Note
 from thenq.services.app import App
+from thenq.services.notes import authors
 from thenq.services.sessions import tabs
 from thenq.services.setup.ccdo import ccdo_choices, ccdo_hooks
 from thenq.store.ccdo import folders, preferences
@@ -86,13 +87,13 @@ def _not_yet_imported(app: App, found: list[Found], report: Report) -> list[Foun
 
 
 def _placed(app: App, found: list[Found], counts: Counts) -> list[Note]:
-    holders, taken = _holders(app), app.notes.ids()
+    holders, taken, author = _holders(app), app.notes.ids(), authors.calling_session(app)
     positions: dict[str, float] = {}
     for note, conversation in found:
         while note.id in taken or not _PLAIN_ID.fullmatch(note.id):
             note.id = new_note_id()
         taken.add(note.id)
-        note.session = holders.get(conversation)
+        note.session, note.author = holders.get(conversation), author
         note.position = positions.get(note.tab) or app.notes.end_of(note.tab)
         positions[note.tab] = note.position + 1
         if note.closed_at:
