@@ -15,14 +15,22 @@ from thenq.services.projects import project_views
 from thenq.services.projects.worktrees import branch_changes
 from thenq.services.review import diffs
 from thenq.services.setup import setup_views
-from thenq.services.views import change_views, log_views, note_views, review_views, session_views, state_view
+from thenq.services.views import (
+    change_views,
+    log_views,
+    note_views,
+    pool_views,
+    review_views,
+    session_views,
+    state_view,
+)
 from thenq.services.workspace import workspace_views
 
 TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
 MODULES = (
     *(session_views, note_views, log_views, setup_views, state_view, project_views, workspace_views),
-    *(change_views, review_views, diffs, branch_changes, plan_views),
+    *(change_views, review_views, diffs, branch_changes, pool_views, plan_views),
 )
 FROM_CORE = (Untrusted, FileDiff)
 

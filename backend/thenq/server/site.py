@@ -31,6 +31,7 @@ class Routes:
         self.blueprint = Blueprint(name, __name__, url_prefix=prefix)
         self.get, self.post = partial(self._route, "GET"), partial(self._route, "POST")
         self.put, self.patch = partial(self._route, "PUT"), partial(self._route, "PATCH")
+        self.delete = partial(self._route, "DELETE")
 
     def _route(self, method: str, rule: str) -> Callable[[View], View]:
         def add(view: View) -> View:

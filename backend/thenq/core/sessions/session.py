@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
+from thenq.core.notes.conditions import CheckRun
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
 from thenq.core.sessions.stall import Stall
@@ -28,6 +29,8 @@ TurnPhase = Literal["over", "open", "stopping"]
 ExitKind = Literal["quit", "lost", "unclear"]
 # Why thenq cannot tell the session's state until the user has checked its terminal.
 Doubt = Literal["unknown_screen", "hidden_turn", "small_pane", "unread_turn", "out_of_sight", "no_report"]
+# Who has asked for a note to go.
+Sender = Literal["user", "agent"]
 _PAUSED_STATES: dict[Pause, State] = {
     "interrupted": "interrupted",
     "exited": "interrupted",
@@ -64,6 +67,15 @@ class LastingDoubt(Struct, frozen=True):
     doubt: Doubt
     at: float
     keeps_note: bool
+
+
+class Run(Struct, frozen=True):
+    """Notes that go one after the other, until none is left or something needs the user."""
+
+    began_at: float
+    ended_at: float | None = None
+    # Some came from a pool, whose other members then take part in it.
+    is_shared: bool = False
 
 
 class Launch(Struct, frozen=True, kw_only=True):
@@ -193,6 +205,8 @@ class Outcome(Part, frozen=True):
     cut_at: float = 0
     resumed_cut: float = 0
     resumes: int = 0
+    # The same count for passing errors.
+    error_resumes: int = 0
 
 
 class LastScreen(Part, frozen=True):
@@ -211,6 +225,18 @@ class Queue(Part, frozen=True):
     """The state of delivery to this session."""
 
     auto_used: int = 0
+    # How many notes of agents have gone in a row, and who has armed the notes that are armed.
+    agent_row: int = 0
+    senders: dict[NoteId, Sender] = {}
+    # The project from whose pool it takes notes, and how their checks have run in its own folder.
+    pool: str | None = None
+    pool_checks: dict[str, CheckRun] = {}
+    # The latest.
+    run: Run | None = None
+    # Its latest turn was for a plan's item.
+    works_for_plan: bool = False
+    # thenq will ask the agent to go on after a passing error. It is on record, so that no list asks for the user.
+    recovers: bool = False
     # What the last screen check found in the way.
     obstacle: Hold | None = None
     # The holds that the user has overridden.

@@ -8,9 +8,9 @@ from thenq.core.notes.note import Note
 from thenq.server.routes.notes import Listing
 from thenq.server.site import Routes
 from thenq.services.app import App
-from thenq.services.delivery import checks, send
+from thenq.services.delivery import checks, pool_members, send
 from thenq.services.notes import queue
-from thenq.services.views import log_views, note_views
+from thenq.services.views import log_views, note_views, pool_views, session_views
 
 routes = Routes("delivery")
 
@@ -52,6 +52,21 @@ def send_output(app: App, note_id: NoteId) -> object:
 @routes.post("/sessions/<session_id>/auto")
 def auto(app: App, session_id: SessionId, body: Switch) -> None:
     app.choices.set_auto(app.sessions.get(session_id).first_cwd, body.on)
+
+
+@routes.post("/sessions/<session_id>/pool")
+def join_pool(app: App, session_id: SessionId) -> object:
+    return session_views.of(app, pool_members.join(app, session_id))
+
+
+@routes.delete("/sessions/<session_id>/pool")
+def leave_pool(app: App, session_id: SessionId) -> object:
+    return session_views.of(app, pool_members.leave(app, session_id))
+
+
+@routes.get("/pools")
+def pools(app: App) -> object:
+    return pool_views.every_pool(app)
 
 
 @routes.post("/pause")

@@ -146,6 +146,8 @@ class SessionView(Struct):
     preset: str | None
     # It is never offered for a restore.
     disabled: bool
+    # The project from whose pool it takes notes, as the path of its main checkout.
+    pool: str | None
 
 
 def of(app: App, source: Session) -> SessionView:
@@ -192,6 +194,7 @@ def of(app: App, source: Session) -> SessionView:
         start_failure=source.exit.start_failure,
         preset=source.place.launch.preset if source.place.launch else None,
         disabled=source.disabled,
+        pool=source.queue.pool,
     )
 
 
