@@ -11,7 +11,8 @@ import { sessions, takesNotes } from "@/sessions/state";
 import { STATES } from "@/sessions/status";
 import { Button, Notice } from "@/ui";
 
-const waitingIn = (session: Session) => notesOf(session.id).length;
+/** A plan's item is its plan's to hand to another agent. */
+const waitingIn = (session: Session) => notesOf(session.id).filter(({ plan }) => !plan).length;
 const inSameFolder = (session: Session) => sessions.value.filter((other) => other.cwd === session.cwd);
 
 function Closed({ session }: { session: Session }) {

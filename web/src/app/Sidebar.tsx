@@ -1,6 +1,8 @@
 import { waiting } from "@/attention/state";
 import { commandById, hintOf, pageId, plural, t } from "@/base";
 import { notesOf } from "@/notes/state";
+import { PlansEntry } from "@/plans/PlansEntry";
+import { planNeedCount } from "@/plans/state";
 import { NewSessionButton } from "@/projects/launch/NewSessionButton";
 import { SessionList } from "@/sessions/SessionList";
 import { unreadCount } from "@/sessions/state";
@@ -39,16 +41,19 @@ function entry(name: "needs" | "results") {
 }
 
 export function Sidebar() {
-  const [first, count] = [waiting.value[0], waiting.value.length];
+  const [first, ofPlans] = [waiting.value[0], planNeedCount.value];
+  const count = waiting.value.length + ofPlans;
+  const tone = (first && TONES[first.need.group]) ?? (ofPlans > 0 ? "danger" : undefined);
   return (
     <nav class="side" aria-label={t("tabs.label")}>
       <div class="side-entries">
-        <SideEntry {...entry("needs")} tone={first && TONES[first.need.group]}>
-          <Count count={count} label={plural("tabs.blocked", count)} />
+        <SideEntry {...entry("needs")} tone={tone}>
+          <Count count={count} label={plural(ofPlans > 0 ? "plans.needs" : "tabs.blocked", count)} />
         </SideEntry>
         <SideEntry {...entry("results")}>
           <UnreadCount count={unreadCount.value} />
         </SideEntry>
+        <PlansEntry />
       </div>
       <SessionList noteCount={noteCount} />
       <UnsavedEntry />

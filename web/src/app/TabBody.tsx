@@ -11,6 +11,7 @@ import type { RowExtras } from "@/notes/queue/noteMenu";
 import { Queue } from "@/notes/queue/Queue";
 import { SessionResults } from "@/notes/results/SessionResults";
 import { notesOf } from "@/notes/state";
+import { Pools } from "@/plans/pools/Pools";
 import { openNewSession } from "@/projects/launch/NewSessionDialog";
 import { sessionOf, takesNotes } from "@/sessions/state";
 import { SessionNotices } from "./SessionNotices";
@@ -35,6 +36,7 @@ export function TabBody({ tab }: { tab: string }) {
       {session && live && <HoldLine session={session} notes={notes} />}
       <div class="scroller">
         {notes.length > 0 ? <Queue notes={notes} canSend={live} extras={EXTRAS} /> : <EmptyQueue session={session} />}
+        <Pools session={session} />
         {session && <SessionResults session={session} />}
         <History tab={tab} notes={notes} />
       </div>

@@ -3,12 +3,14 @@ import { attentionCommands } from "@/attention/commands";
 import { alsoInTerminal, type Command, command, pageId, registerCommands } from "@/base";
 import { deliveryCommands } from "@/delivery/commands";
 import { noteCommands, noteKeys } from "@/notes/commands";
+import { planCommands } from "@/plans/commands";
 import { projectCommands } from "@/projects/commands";
 import { reviewCommands, reviewKeys } from "@/review/commands";
 import { sessionCommands } from "@/sessions/commands";
 import { setupCommands } from "@/setup/commands";
 import { openHelp } from "@/ui";
 import { workspaceCommands } from "@/workspace/commands";
+import { AllNeeds } from "./AllNeeds";
 import { openPicker } from "./picker";
 
 const fixedKeys = () =>
@@ -19,7 +21,7 @@ const appCommands = (): Command[] => [
   command("help", "help.title", Keyboard, ["?", "F1", "$mod+Shift+Slash"], () => openHelp(fixedKeys)),
 ];
 
-const PAGES = ["needs", "results", "review", "projects", "search", "log", "checks", "settings"].map(
+const PAGES = ["needs", "results", "review", "plans", "run", "projects", "search", "log", "checks", "settings"].map(
   (id) => `page.${id}`,
 );
 
@@ -30,7 +32,8 @@ export function registerAllCommands(): void {
     reviewCommands,
     projectCommands,
     deliveryCommands,
-    attentionCommands,
+    () => attentionCommands(AllNeeds),
+    planCommands,
     setupCommands,
   ];
   const mostUsed = ["picker", "session.new", "session.next", "session.project", "tab.blocked", ...PAGES];

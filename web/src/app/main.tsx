@@ -5,6 +5,7 @@ import { catalog, followLooking, isQuick, keepToken, loaded, signedOutWords, sta
 import { rescueDrafts } from "@/notes/drafts";
 import { rescueEdits } from "@/notes/editing";
 import { QuickNote } from "@/notes/quick/QuickNote";
+import { followPlans } from "@/plans/refresh";
 import { hideInputMethodKeys, listenForShortcuts, Phrase } from "@/ui";
 import { followQueueWanted } from "@/workspace/actions";
 import { App } from "./App";
@@ -33,6 +34,7 @@ startClock();
 if (!isQuick) {
   registerAllCommands();
   followUrl();
+  followPlans();
   followLooking();
   followQueueWanted();
   rescueDrafts();

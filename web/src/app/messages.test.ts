@@ -20,6 +20,12 @@ test("the whole state sorts the notes into their tabs", () => {
   deepEqual(tabs.value.map(texts), [["idea"], ["a", "b", "c"]]);
 });
 
+test("the notes of a pool or a plan are not in the ideabox", () => {
+  const notes = [note("idea", null), { ...note("a", null), pool: "/shop" }, { ...note("b", null), plan: "p" }];
+  applyMessage({ type: "state", sessions: [] as Session[], notes } as Message);
+  deepEqual(texts(IDEABOX), ["idea"]);
+});
+
 test("a changed note keeps its place, and a new order drops the notes that it leaves out", () => {
   start();
   applyMessage({ type: "tab", session: session("one"), notes: [note("b", "one", "B")], order: null });

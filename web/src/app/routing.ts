@@ -1,6 +1,7 @@
 import { batch, effect } from "@preact/signals";
 import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
 import { openReview, reviewedNote } from "@/notes/results/reviewing";
+import { planShown } from "@/plans/state";
 import { branchShown } from "@/review/state";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab, wantedTab } from "@/sessions/selection";
@@ -12,6 +13,7 @@ export function followUrl(): void {
     batch(() => {
       wantedTab.value = inUrl("session") ?? IDEABOX;
       branchShown.value = { ...branchShown.value, path: inUrl("path") ?? "" };
+      planShown.value = inUrl("plan");
       if (inUrl("page") === "review") openReview(inUrl("note"));
       else showPage(inUrl("page"));
     }),
@@ -23,6 +25,7 @@ export function followUrl(): void {
     const parts = [isNative && "native", `session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
     if (pageId.value === "review" && reviewedNote.value) parts.push(`note=${encodeURIComponent(reviewedNote.value)}`);
     if (pageId.value === "branch") parts.push(`path=${encodeURIComponent(branchShown.value.path)}`);
+    if (pageId.value === "board") parts.push(`plan=${encodeURIComponent(planShown.value ?? "")}`);
     history.replaceState(null, "", `/#${parts.filter(Boolean).join("&")}`);
   });
 }

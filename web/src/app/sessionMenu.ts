@@ -14,7 +14,8 @@ import {
 import type { Session } from "@/api.gen";
 import { copyText, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
-import { isWaiting, notesOf } from "@/notes/state";
+import { canArrange, notesOf } from "@/notes/state";
+import { poolItem } from "@/plans/pools/poolMenu";
 import { finishOf } from "@/projects/finish/FinishDialog";
 import { confirmQuit } from "@/projects/launch/QuitDialog";
 import { toggleDisabled } from "@/projects/launch/RestoreOffer";
@@ -38,7 +39,7 @@ export function sessionActions(session: Session): MenuItem[] {
   const chooseTab = () => openUnderButton(t("session.notes_to"), others);
   const always = [
     menuItem("session.copy_folder", Copy, "", () => copyText(session.cwd)),
-    menuItem("session.notes_to", CornerUpRight, "", chooseTab, !notesOf(id).some(isWaiting)),
+    menuItem("session.notes_to", CornerUpRight, "", chooseTab, !notesOf(id).some(canArrange)),
   ];
   const close = menuItem("closed.close", X, "", () => closeTab(id));
   if (session.report !== null) return [...always, close];
@@ -55,6 +56,7 @@ export function sessionActions(session: Session): MenuItem[] {
     menuItem("session.open_terminal", SquareTerminal, "", () => openTerminal(session)),
     menuItem("session.rename", Pencil, "", () => startRename(session)),
     menuItem("session.recolor", Palette, "", () => openUnderButton(t("session.recolor"), colorChoices(session))),
+    poolItem(session),
     ...always,
     { ...menuItem("quit.menu", Power, "", () => confirmQuit(session), !session.pane), danger: true },
   ];

@@ -1,4 +1,5 @@
 import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
+import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { attempt, focusPageIfFree, keysOf, plural, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
@@ -65,15 +66,19 @@ function NobodyWaits() {
   );
 }
 
-export function NeedsPage() {
+/** `more` is what later subjects need the user for. It stands under the sessions that are blocked or have stopped. */
+export function NeedsPage({ more }: { more: ComponentChildren }) {
   const rows = waiting.value;
   // The focus of a card that is gone goes to the page, never to the next card's button.
   useLayoutEffect(focusPageIfFree);
   return (
     <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf("tab.blocked") })}>
-      {rows.length === 0 && <NobodyWaits />}
+      {rows.length === 0 && !more && <NobodyWaits />}
       {GROUPS.map((name, group) => (
-        <NeedGroup key={name} name={name} rows={rows.filter(({ need }) => need.group === group)} />
+        <Fragment key={name}>
+          {name === "finished" && more}
+          <NeedGroup name={name} rows={rows.filter(({ need }) => need.group === group)} />
+        </Fragment>
       ))}
     </PageFrame>
   );

@@ -1,9 +1,9 @@
 import { Hand, Inbox, ListChecks } from "lucide-preact";
+import type { FunctionComponent } from "preact";
 import { alsoInTerminal, type Command, command, focusWanted, pageCommand } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { shownSession } from "@/sessions/selection";
 import { replyBoxId } from "./answers";
-import { NeedsPage } from "./NeedsPage";
 import { ResultsPage } from "./ResultsPage";
 import { waiting } from "./state";
 
@@ -22,11 +22,12 @@ function goToWaiting(): void {
   if (next.need.kind === "question") focusWanted.value = replyBoxId(next);
 }
 
-export function attentionCommands(): Command[] {
+/** The page of Needs you is given, since later subjects add to it. */
+export function attentionCommands(needsPage: FunctionComponent): Command[] {
   const anyWaits = waiting.value.length > 0;
   return [
     command("tab.blocked", "command.blocked", Hand, ["$mod+j", ...alsoInTerminal("j")], anyWaits && goToWaiting),
-    pageCommand("needs", "needs.title", Inbox, ["$mod+i"], NeedsPage),
+    pageCommand("needs", "needs.title", Inbox, ["$mod+i"], needsPage),
     pageCommand("results", "results.command", ListChecks, ["$mod+u"], ResultsPage),
   ];
 }

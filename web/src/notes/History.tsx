@@ -6,7 +6,7 @@ import { attempt, readStored, t, writeStored } from "@/base";
 import { sessionOf } from "@/sessions/state";
 import { Button, ShowOlder, useFetched } from "@/ui";
 import { Attempts } from "./Attempts";
-import { hasRun, queueAgain } from "./actions";
+import { canReopen, hasRun, queueAgain } from "./actions";
 import { notesApi } from "./api";
 import { Warnings } from "./ChangeFacts";
 import { FoldingList } from "./FoldingList";
@@ -44,11 +44,13 @@ function ClosedNote({ note }: { note: Note }) {
       </div>
       <div class="note-actions">
         {canReview(note) && <Button icon={FileDiff} label={t("review.open")} onClick={() => openReview(note.id)} />}
-        <Button
-          icon={RotateCcw}
-          label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
-          onClick={() => (hasRun(note) ? queueAgain(note) : attempt(notesApi.restore(note.id)))}
-        />
+        {canReopen(note) && (
+          <Button
+            icon={RotateCcw}
+            label={t(hasRun(note) ? "history.queue_again" : "history.restore")}
+            onClick={() => (hasRun(note) ? queueAgain(note) : attempt(notesApi.restore(note.id)))}
+          />
+        )}
       </div>
     </li>
   );

@@ -1,11 +1,12 @@
 import type { Note } from "@/api.gen";
 import { moment, t } from "@/base";
 import { ChangeFacts } from "./ChangeFacts";
+import { Origin } from "./Origin";
 import { statusWords } from "./outcome";
 import { isWaiting } from "./state";
 
 export function NoteFacts({ note }: { note: Note }) {
-  if (note.status === "queued" && !note.command && !note.project) return null;
+  if (note.status === "queued" && !note.command && !note.project && !note.author && !note.plan) return null;
   const at = note.closed_at ?? (isWaiting(note) ? null : note.sent_at);
   return (
     <p class="facts">
@@ -20,6 +21,7 @@ export function NoteFacts({ note }: { note: Note }) {
       )}
       {note.command && <span>{t("note.command")}</span>}
       {note.project && <bdi>{note.project}</bdi>}
+      <Origin note={note} />
     </p>
   );
 }

@@ -6,9 +6,10 @@ import { attempt, noteRows, plural, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { IDEABOX, tabs } from "@/sessions/state";
 import { Button, Empty, PageFrame, SearchBox, ShowOlder, stepThroughFound, Time, useFetched } from "@/ui";
+import { canReopen } from "./actions";
 import { notesApi } from "./api";
 import { doneIcon, statusWords } from "./outcome";
-import { queues, tabOf } from "./state";
+import { isShared, queues, tabOf } from "./state";
 import "./SearchPage.css";
 
 const PAGE = 50;
@@ -38,9 +39,14 @@ function reveal(note: Note): void {
   );
 }
 
+function placeOf(note: Note): string | null {
+  if (isShared(note)) return t(note.plan ? "plans.item" : "pools.one");
+  return tabOf(note) === IDEABOX ? t("ideabox") : note.session_label;
+}
+
 function Result({ note, words }: { note: Note; words: string }) {
   const [expanded, setExpanded] = useState(false);
-  const open = !note.closed_at && tabs.value.includes(tabOf(note));
+  const open = !note.closed_at && !isShared(note) && tabs.value.includes(tabOf(note));
   const Icon = note.status === "done" ? doneIcon(note) : note.status === "deleted" ? Trash2 : CircleDashed;
   return (
     <li class="result">
@@ -56,7 +62,7 @@ function Result({ note, words }: { note: Note; words: string }) {
         <span>
           <Excerpt text={note.text} words={words} />
           <span class="facts">
-            <bdi class="ellipsis">{tabOf(note) === IDEABOX ? t("ideabox") : note.session_label}</bdi>
+            <bdi class="ellipsis">{placeOf(note)}</bdi>
             <span>{statusWords(note)}</span>
           </span>
         </span>
@@ -69,9 +75,11 @@ function Result({ note, words }: { note: Note; words: string }) {
               {text}
             </p>
           ))}
-          <Button icon={RotateCcw} onClick={() => attempt(notesApi.restore(note.id))}>
-            {t(note.sent_at ? "history.queue_again" : "history.restore")}
-          </Button>
+          {canReopen(note) && (note.closed_at || !isShared(note)) && (
+            <Button icon={RotateCcw} onClick={() => attempt(notesApi.restore(note.id))}>
+              {t(note.sent_at ? "history.queue_again" : "history.restore")}
+            </Button>
+          )}
         </div>
       )}
     </li>

@@ -35,12 +35,15 @@ export function deleteNote(note: Note): Promise<boolean> {
 }
 
 export function finishNote(note: Note): Promise<boolean> {
-  // thenq stops following the turn of a running note, so there is no way back for that one.
-  const undo = note.status === "running" ? undefined : () => reopen(note);
+  // thenq stops following the turn of a running note, so there is no way back for that one, nor for a plan's.
+  const undo = note.status === "running" || note.plan ? undefined : () => reopen(note);
   return attempt(notesApi.done(note.id), { text: t("toast.done"), undo });
 }
 
 export const hasRun = (note: Note): boolean => note.status === "done" && !note.marked_done;
+
+/** A plan's item that is done runs again only from its board. */
+export const canReopen = ({ plan, status }: Note): boolean => !plan || status !== "done";
 
 /** As a new note, so that the history keeps what happened to this one. */
 export function queueAgain({ text, session, command, verify }: Note): Promise<boolean> {
@@ -83,7 +86,9 @@ export function moveToEnd(note: Note, end: "top" | "bottom"): void {
 }
 
 export function moveAllNotes(from: string, to: string): Promise<boolean> {
-  const moved = notesOf(from).filter(sessionOf(from)?.state === "ended" ? canChange : isWaiting);
+  const moved = notesOf(from)
+    .filter(sessionOf(from)?.state === "ended" ? canChange : isWaiting)
+    .filter(({ plan }) => !plan);
   const undo = async () => {
     for (const note of moved) await notesApi.move(note.id, { session: from });
     for (const note of moved) await keepSend(note);

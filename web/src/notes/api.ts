@@ -17,6 +17,8 @@ export interface NewNote {
   id: string;
   text: string;
   session: string | null;
+  /** The project whose pool takes it, in place of a session. */
+  pool?: string;
   command: boolean;
   send: boolean;
   conditions?: Conditions;

@@ -80,13 +80,13 @@ export class Draft {
    * Empties the box as soon as its files are in, so the next note can be typed. A failure puts the text back.
    * Says whether it was added.
    */
-  async submit(tab: string, send: boolean): Promise<boolean> {
+  async submit(tab: string, send: boolean, pool?: string): Promise<boolean> {
     if (this.isEmpty || !(await this.uploads.arrived())) return false;
     const text = this.text.value;
     if (!text.trim()) return false;
     const id = this.inDoubt.value.find((earlier) => earlier.text === text)?.id ?? newNoteId();
     const attempt = { id, text, conditions: this.conditions.value };
-    const note = { ...attempt, send, command: this.command.value, session: tab === IDEABOX ? null : tab };
+    const note = { ...attempt, send, pool, command: this.command.value, session: tab === IDEABOX ? null : tab };
     this.underWay.push(attempt);
     this.conditions.value = PLAIN;
     this.write("");

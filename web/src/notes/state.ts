@@ -1,12 +1,14 @@
 import { signal } from "@preact/signals";
 import type { Note } from "@/api.gen";
-import { beingVerified, IDEABOX, sessionOf } from "@/sessions/state";
+import { beingVerified, IDEABOX, sessionOf, takesNotes } from "@/sessions/state";
 
 const NO_NOTES: Note[] = [];
 
 export const queues = signal(new Map<string, Note[]>());
 
 export const tabOf = (note: Note): string => note.session ?? IDEABOX;
+/** It waits in a pool or a plan, and so is in no tab. */
+export const isShared = ({ session, pool, plan }: Note): boolean => session === null && Boolean(pool || plan);
 export const notesOf = (tab: string): Note[] => queues.value.get(tab) ?? NO_NOTES;
 export const findNote = (id: string): Note | undefined => [...queues.value.values()].flat().find((n) => n.id === id);
 
@@ -18,6 +20,12 @@ export function canChange(note: Note): boolean {
   const isStranded = note.session === null || sessionOf(note.session)?.state === "ended";
   return isWaiting(note) || note.status === "cut_short" || (note.status === "unconfirmed" && isStranded);
 }
+
+/** A plan decides when and where its items go. */
+export const canArrange = (note: Note): boolean => isWaiting(note) && !note.plan;
+
+/** The agent of a plan's item has gone on to another item, on another branch. */
+export const takesFollowUp = (note: Note): boolean => !note.plan && takesNotes(sessionOf(tabOf(note)));
 
 export const awaitsVerdict = ({ verification }: Note): boolean =>
   verification?.state === "running" || verification?.state === "retrying";
@@ -31,6 +39,7 @@ function setQueues(next: Map<string, Note[]>): void {
 export function replaceNotes(notes: Note[]): void {
   const grouped = new Map<string, Note[]>();
   for (const note of notes) {
+    if (isShared(note)) continue;
     const queue = grouped.get(tabOf(note));
     if (queue) queue.push(note);
     else grouped.set(tabOf(note), [note]);

@@ -4,9 +4,9 @@ import type { Note, Review, Session } from "@/api.gen";
 import { online, plural, showToast, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { hasOpenFailure } from "@/notes/outcome";
-import { tabOf } from "@/notes/state";
+import { tabOf, takesFollowUp } from "@/notes/state";
 import { sessionsApi } from "@/sessions/api";
-import { IDEABOX, labelOf, sessionOf, takesNotes } from "@/sessions/state";
+import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
 import { Button, Notice, openDialog, Progress, Shortcut, useTask } from "@/ui";
 import { reviewApi } from "./api";
 import { CommitDialog } from "./CommitDialog";
@@ -36,9 +36,11 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
   const task = useTask();
   const { id, change } = note;
   const session = sessionOf(tabOf(note));
-  const [live, count] = [takesNotes(session), comments.written.length];
+  const [live, count] = [takesFollowUp(note), comments.written.length];
   const isOver = ["done", "cut_short", "deleted"].includes(note.status);
-  const hasFiles = isOver && Boolean(changes?.files.length);
+  // A plan commits its items itself, and its board has the ways on from a failure.
+  const canAccept = hasOpenFailure(note) && !note.plan;
+  const hasFiles = isOver && !note.plan && Boolean(changes?.files.length);
 
   async function settle(now: Note) {
     onDecided(now);
@@ -49,7 +51,7 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
 
   const keep = act(async (isShown) => {
     if (comments.written.length > 0) throw new Error(t("comments.first"));
-    await settle(hasOpenFailure(note) ? await notesApi.done(id) : note);
+    await settle(canAccept ? await notesApi.done(id) : note);
     if (isShown()) onNext();
   });
   const send = act(async () => {
@@ -73,7 +75,7 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
   sender.current = send;
   useKeys({ keep, undo, tell, commit, send });
 
-  const isDecided = change?.undone || !isOver || (change?.commit && !hasOpenFailure(note));
+  const isDecided = note.plan || change?.undone || !isOver || (change?.commit && !hasOpenFailure(note));
   return (
     <footer class="decisions">
       {task.error && <Notice tone="danger" role="alert" title={<span class="prose">{task.error}</span>} />}
@@ -92,14 +94,18 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
         </Notice>
       )}
       <div class="decision-bar">
-        <Button icon={change?.undone ? Redo2 : Undo2} disabled={!undo} onClick={undo || undefined}>
-          {t(change?.undone ? "review.redo" : "review.undo")}
-          <Shortcut keys={keyOf("undo")} />
-        </Button>
-        <Button icon={GitCommitHorizontal} disabled={!commit} onClick={commit || undefined}>
-          {t(change?.commit ? "change.committed" : "review.commit")}
-          {!change?.commit && <Shortcut keys={keyOf("commit")} />}
-        </Button>
+        {!note.plan && (
+          <>
+            <Button icon={change?.undone ? Redo2 : Undo2} disabled={!undo} onClick={undo || undefined}>
+              {t(change?.undone ? "review.redo" : "review.undo")}
+              <Shortcut keys={keyOf("undo")} />
+            </Button>
+            <Button icon={GitCommitHorizontal} disabled={!commit} onClick={commit || undefined}>
+              {t(change?.commit ? "change.committed" : "review.commit")}
+              {!change?.commit && <Shortcut keys={keyOf("commit")} />}
+            </Button>
+          </>
+        )}
         <p role="status">{task.busy && <Progress>{t("review.working")}</Progress>}</p>
         {count > 0 ? (
           <Button look="primary" icon={SendHorizontal} onClick={send}>
@@ -107,8 +113,8 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
             <Shortcut keys={keyOf("send")} />
           </Button>
         ) : (
-          <Button look={hasOpenFailure(note) ? "plain" : "primary"} icon={isDecided ? undefined : Check} onClick={keep}>
-            {t(isDecided ? "review.go_on" : hasOpenFailure(note) ? "go_on.accept" : "review.keep")}
+          <Button look={canAccept ? "plain" : "primary"} icon={isDecided ? undefined : Check} onClick={keep}>
+            {t(isDecided ? "review.go_on" : canAccept ? "go_on.accept" : "review.keep")}
             <Shortcut keys={keyOf("keep")} />
           </Button>
         )}

@@ -11,10 +11,12 @@ interface Props {
   actions?: ComponentChildren;
   /** Stays in place above the part that scrolls. */
   top?: ComponentChildren;
+  /** Stays in place under it. */
+  bottom?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function PageFrame({ title, about, actions, top, children }: Props) {
+export function PageFrame({ title, about, actions, top, bottom, children }: Props) {
   useLayoutEffect(focusPage, []);
   return (
     <div class="page">
@@ -29,6 +31,7 @@ export function PageFrame({ title, about, actions, top, children }: Props) {
       <section class="scroller page-body" aria-label={title} tabIndex={0} data-page-focus>
         {children}
       </section>
+      {bottom}
     </div>
   );
 }

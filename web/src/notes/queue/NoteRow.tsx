@@ -11,7 +11,7 @@ import { editedNote, startEdit } from "../editing";
 import { NoteFacts } from "../NoteFacts";
 import { NoteText } from "../NoteText";
 import { lookOfNote } from "../outcome";
-import { canChange, findNote, isWaiting } from "../state";
+import { canArrange, canChange, findNote, isWaiting } from "../state";
 import { UncertainOutcome } from "../UncertainOutcome";
 import { holdWords } from "../words";
 import { NoteEditor } from "./NoteEditor";
@@ -43,6 +43,7 @@ function MainAction({ note, canSend, behindSent, current, extras }: Props) {
     const label = t(behindSent && !note.waits_for ? "send.in_order" : extras.sendLabel(note));
     return <Button tabIndex={tabIndex} icon={SendHorizontal} label={label} onClick={() => toggleSend(note)} />;
   }
+  if (note.plan) return null;
   return (
     <Button
       tabIndex={tabIndex}
@@ -84,7 +85,7 @@ export function NoteRow(props: Props) {
   }
 
   function onPointerDown(event: PointerEvent) {
-    if (!waiting || editing || !row.current || onButton(event)) return;
+    if (!canArrange(note) || editing || !row.current || onButton(event)) return;
     dragRow(event, row.current, (other) => takePlaceOf(note, findNote(other)));
   }
 
@@ -110,7 +111,7 @@ export function NoteRow(props: Props) {
     >
       <span class="note-place">
         {Icon ? <Icon /> : <span>{place}</span>}
-        {waiting && <GripVertical class="grip" />}
+        {canArrange(note) && <GripVertical class="grip" />}
       </span>
       {editing ? (
         <NoteEditor note={note} />

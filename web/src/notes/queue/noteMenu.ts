@@ -29,6 +29,7 @@ export interface RowExtras {
 }
 
 export function destinations(note: Note): MenuItem[] {
+  if (note.plan) return [];
   return tabChoices((tab) => moveToTab(note, tab)).filter(({ tab }) => tab !== tabOf(note));
 }
 
@@ -49,6 +50,7 @@ function menuOf(note: Note, anchor: HTMLElement, extras: RowExtras): MenuItem[][
   const nowhere = destinations(note).length === 0;
   const moveTo = menuItem("note.move_to", CornerUpRight, `${ALT}M`, () => openMoveMenu(note, anchor), nowhere);
   const closing = [done, { ...menuItem("note.delete", Trash2, KEYS.remove, () => deleteNote(note)), danger: true }];
+  if (note.plan) return [[edit, star, copy], closing];
   if (!isWaiting(note)) return [[edit, star, copy, moveTo], closing];
 
   const [above, below] = [neighbour(note, -1), neighbour(note, 1)];

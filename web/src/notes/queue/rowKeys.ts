@@ -3,7 +3,7 @@ import { CONDITIONS_KEY, focusNoteBox, isPress, noteRows, withCommandKey } from 
 import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
-import { canChange, isWaiting } from "../state";
+import { canArrange, canChange, isWaiting } from "../state";
 import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 
 const PAGE = 10;
@@ -39,7 +39,7 @@ export function rowAction(
   // A check's output scrolls with the arrow keys.
   if ((event.target as Element).matches(".check-output")) return null;
   const step = withCommandKey(event) ? undefined : STEPS[key];
-  if (step) return altKey ? () => waiting && reorder(note, step) : () => moveFocus(row, step);
+  if (step) return altKey ? () => canArrange(note) && reorder(note, step) : () => moveFocus(row, step);
   if (event.target !== row || event.repeat) return null;
 
   const close = (how: (note: Note) => unknown) => () => {
@@ -52,7 +52,7 @@ export function rowAction(
   if (withAlt === "KeyS") return () => toggleStar(note);
   if (withAlt === "KeyD") return close(finishNote);
   if (!canChange(note)) return null;
-  if (waiting && isPress(event, CONDITIONS_KEY)) return () => changeConditions(note);
+  if (canArrange(note) && isPress(event, CONDITIONS_KEY)) return () => changeConditions(note);
   if (withAlt === "KeyM" && destinations(note).length > 0) return () => openMoveMenu(note, row);
   if (key === "Enter")
     return withCommandKey(event) ? () => waiting && canSend && toggleSend(note) : () => startEdit(note);

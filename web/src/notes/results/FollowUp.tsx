@@ -2,10 +2,10 @@ import { Reply } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { showToast, t } from "@/base";
-import { labelOf, sessionOf, takesNotes } from "@/sessions/state";
+import { labelOf } from "@/sessions/state";
 import { Button, FieldError } from "@/ui";
 import { Draft, moveToNoteBox } from "../drafts";
-import { tabOf } from "../state";
+import { tabOf, takesFollowUp } from "../state";
 import { ReplyField } from "../textBox/ReplyField";
 
 const drafts = new Map<string, Draft>();
@@ -19,7 +19,7 @@ function draftFor({ id }: Note): Draft {
 /** The box opens on demand, since an open one would take the files that are dropped for the note box. */
 export function FollowUp({ note }: { note: Note }) {
   const [draft, tab, id] = [draftFor(note), tabOf(note), `follow-up-${note.id}`];
-  const [text, live] = [draft.text.value, takesNotes(sessionOf(tab))];
+  const [text, live] = [draft.text.value, takesFollowUp(note)];
   const [opened, setOpened] = useState<boolean>();
 
   useLayoutEffect(() => {

@@ -2,6 +2,7 @@ import type { Note } from "@/api.gen";
 import { plural, stopwatch, t } from "@/base";
 import { Time } from "@/ui";
 import { ChangeFacts } from "../ChangeFacts";
+import { Origin } from "../Origin";
 import { lookOfNote, statusWords } from "../outcome";
 
 export function ResultFacts({ note, countsFiles = true }: { note: Note; countsFiles?: boolean }) {
@@ -17,6 +18,7 @@ export function ResultFacts({ note, countsFiles = true }: { note: Note; countsFi
         <span>{t("results.took", { span: stopwatch(Math.max(note.duration, 1) * 1000, { short: true }) })}</span>
       )}
       {countsFiles && note.file_count > 0 && <span>{plural("results.files", note.file_count)}</span>}
+      <Origin note={note} />
     </p>
   );
 }

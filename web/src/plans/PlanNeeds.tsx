@@ -1,0 +1,33 @@
+import { Group } from "@/attention/Group";
+import { t } from "@/base";
+import { Button } from "@/ui";
+import { PlanProblem } from "./board/PlanProblem";
+import { StuckItem } from "./board/StuckItem";
+import { needsOf, openBoard, plans, stuckItems } from "./state";
+
+/** The plans' part of Needs you. */
+export function PlanNeeds() {
+  const needy = (plans.value ?? []).filter((plan) => needsOf(plan) > 0);
+  return (
+    <>
+      {needy.map((plan) => (
+        <Group
+          key={plan.id}
+          title={`${t("plans.form.plan")} · ${plan.title}`}
+          action={
+            <Button look="quiet" local onClick={() => openBoard(plan.id)}>
+              {t("plans.open")}
+            </Button>
+          }
+        >
+          <PlanProblem plan={plan} canGoOn />
+          <ol aria-label={plan.title}>
+            {stuckItems(plan).map((item) => (
+              <StuckItem key={item.note} item={item} />
+            ))}
+          </ol>
+        </Group>
+      ))}
+    </>
+  );
+}

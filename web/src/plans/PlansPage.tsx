@@ -1,0 +1,62 @@
+import { ListPlus } from "lucide-preact";
+import type { Plan } from "@/api.gen";
+import { fileName, showPage, t } from "@/base";
+import { Button, Empty, PageFrame, stepThroughFound, Time } from "@/ui";
+import { LOOKS } from "./looks";
+import { PlanBar } from "./PlanBar";
+import { openBoard, plans } from "./state";
+import "./PlansPage.css";
+
+function PlanRow({ plan }: { plan: Plan }) {
+  const { icon: Icon, tone } = LOOKS[plan.state];
+  return (
+    <li>
+      <button
+        type="button"
+        class="entry list-row plan-row"
+        data-tone={tone}
+        onClick={() => openBoard(plan.id)}
+        onKeyDown={(event) => stepThroughFound(event, ".plan-row")}
+      >
+        <Icon />
+        <span>
+          <bdi class="place-name ellipsis">{plan.title}</bdi>
+          <span class="facts">
+            <span class="fact" data-tone={tone}>
+              {t(`plans.state.${plan.state}`)}
+            </span>
+            <span>{plan.summary}</span>
+            <bdi class="ellipsis">{fileName(plan.directory)}</bdi>
+          </span>
+        </span>
+        <Time at={plan.started_at} />
+        <PlanBar plan={plan} />
+      </button>
+    </li>
+  );
+}
+
+export function PlansPage() {
+  const all = plans.value;
+  const start = (
+    <Button look="primary" icon={ListPlus} local onClick={() => showPage("run")}>
+      {t("plans.new")}
+    </Button>
+  );
+  return (
+    <PageFrame title={t("plans.title")} about={t("plans.about")} actions={all?.length !== 0 && start}>
+      {all?.length === 0 && (
+        <Empty title={t("plans.empty.title")} text={t("plans.empty.body")}>
+          {start}
+        </Empty>
+      )}
+      {all && all.length > 0 && (
+        <ol class="card" aria-label={t("plans.title")}>
+          {all.map((plan) => (
+            <PlanRow key={plan.id} plan={plan} />
+          ))}
+        </ol>
+      )}
+    </PageFrame>
+  );
+}

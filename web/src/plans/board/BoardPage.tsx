@@ -1,0 +1,76 @@
+import { ArrowLeft, Pause, Play, Trash2 } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Plan } from "@/api.gen";
+import { fileName, focusPageIfFree, showPage, t } from "@/base";
+import { Button, openDialog, PageFrame } from "@/ui";
+import { plansApi } from "../api";
+import { PlansPage } from "../PlansPage";
+import { planShown, plans } from "../state";
+import { Lane } from "./Lane";
+import { Overview } from "./Overview";
+import { PlanButton } from "./PlanButton";
+import { PlanProblem } from "./PlanProblem";
+import { RemoveDialog } from "./RemoveDialog";
+
+const LANES = ["needs_you", "running", "verifying", "waiting", "landed", "skipped"] as const;
+
+function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
+  if (state === "done") return null;
+  const isHindered = state !== "running" || problem || agents.some((agent) => agent.problem);
+  return (
+    <>
+      {isHindered && (
+        <PlanButton icon={Play} title={t("plans.go_on_hint")} change={() => plansApi.goOn(id)}>
+          {t("plans.go_on")}
+        </PlanButton>
+      )}
+      {state !== "stopped" && (
+        <PlanButton icon={Pause} title={t("plans.stop_hint")} change={() => plansApi.stop(id)}>
+          {t("plans.stop")}
+        </PlanButton>
+      )}
+    </>
+  );
+}
+
+function Actions({ plan }: { plan: Plan }) {
+  const isUnderWay = plan.items.some(({ state }) => state === "running" || state === "verifying");
+  return (
+    <>
+      <Button look="quiet" icon={ArrowLeft} label={t("plans.all")} local onClick={() => showPage("plans")}>
+        <span class="wide-only">{t("plans.all")}</span>
+      </Button>
+      <Button
+        icon={Trash2}
+        label={t("plans.remove")}
+        title={t(isUnderWay ? "plans.remove_busy" : "plans.remove")}
+        disabled={isUnderWay}
+        onClick={() => openDialog(<RemoveDialog plan={plan} />)}
+      />
+    </>
+  );
+}
+
+function Board({ plan }: { plan: Plan }) {
+  const { title, directory, file, items } = plan;
+  const settled = new Set(items.filter(({ state }) => state === "landed" || state === "skipped").map(({ n }) => n));
+  // The focus of an item that has moved on goes to the page, never to the next item's button.
+  useLayoutEffect(focusPageIfFree);
+  return (
+    <PageFrame title={title} about={`${fileName(directory)} · ${file}`} actions={<Actions plan={plan} />}>
+      <Overview plan={plan}>
+        <StopOrGoOn plan={plan} />
+      </Overview>
+      <PlanProblem plan={plan} />
+      {LANES.map((state) => (
+        <Lane key={state} state={state} items={items.filter((item) => item.state === state)} settled={settled} />
+      ))}
+    </PageFrame>
+  );
+}
+
+/** The list stands in for a plan that is gone. */
+export function BoardPage() {
+  const plan = plans.value?.find(({ id }) => id === planShown.value);
+  return plan ? <Board key={plan.id} plan={plan} /> : plans.value && <PlansPage />;
+}
