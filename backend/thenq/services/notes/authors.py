@@ -16,12 +16,11 @@ def calling_session(app: App) -> SessionId | None:
     return next((session.id for session in found if session is not None and not session.ended), None)
 
 
-def sign(app: App, note_id: NoteId | None) -> SessionId | None:
-    """For a note that the app has added at this command's request. Returns its author."""
-    if (author := calling_session(app)) is not None and note_id is not None:
+def sign(app: App, note_id: NoteId | None) -> None:
+    """For a note that the app has added at this command's request."""
+    if note_id is not None and (author := calling_session(app)) is not None:
         with app.database.transaction():
             app.notes.save(replace(app.notes.get(note_id), author=author))
-    return author
 
 
 def _status(pid: int) -> ancestry.Status | None:
