@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping, Set
 from itertools import dropwhile
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -24,6 +25,8 @@ from thenq.core.text import as_read, essence, is_image_line, shows
 from thenq.system.process.processes import Details
 from thenq.system.tmux import Capture
 
+# What keeps an agent from working unattended. The catalog has `plan.stop.` and each of these as a key.
+Stop = Literal["trust", "bypass", "permissions", "commands", "denies", "plans_only", "unknown"]
 _INTERPRETER = re.compile(r"node(js)?|bun|python[\d.]*", re.IGNORECASE)
 _ACTS_AS_COMMAND = re.compile(r"\s*([/!]|(exit|quit|:w?q!?)\s*$)", re.IGNORECASE)
 
@@ -139,6 +142,10 @@ class Agent(ABC):
     def launch_arguments(self, arguments: list[str], conversation: str | None) -> list[str]:
         """A preset's arguments as thenq starts the agent with them, to resume this conversation if one is given."""
         return [*arguments, *((conversation and self.resume_arguments(conversation)) or [])]
+
+    def likely_stops(self, command: list[str], root: Path, environment: Mapping[str, str]) -> list[Stop]:
+        """Once it is started like this in a new worktree of the checkout `root`."""
+        return ["unknown"] if self.skip_permissions_flag in command else ["unknown", "permissions"]
 
     def is_session_variable(self, name: str) -> bool:
         """Whether the agent sets it for its own children. A new session must not inherit it."""

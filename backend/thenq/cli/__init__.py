@@ -24,7 +24,8 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "Review": {"review": ("diff", "undo", "redo", "commit")},
     "Delivery": {"delivery": ("send", "resend", "auto", "pause", "resume", "next", "peek", "send-output", "log")},
-    "Pools": {"pool": ("pool",)},
+    "Pools": {"notes.pool": ("pool",)},
+    "Plans": {"plans": ("plan",)},
     "Scripts": {"scripts": ("wait", "events")},
     "Workspace": {"workspace": ("todo",)},
     "Projects": {

@@ -41,7 +41,7 @@ def settles_running() -> bool:
     return True
 
 
-def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) -> Any:
+def post(path: str, body: object = None, *, method: str = "POST", timeout: float = _ANSWER_SECONDS) -> Any:
     # Written out, because importing `http.client` takes longer than all the rest of `thenq add`.
     connection = private_socket.connect(timeout)
     if connection is None:
@@ -49,7 +49,7 @@ def post(path: str, body: object = None, *, timeout: float = _ANSWER_SECONDS) ->
     data = msgspec.json.encode(body or {})
     try:
         with connection, connection.makefile("rb") as stream:
-            connection.sendall(f"POST {path} HTTP/1.0\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
+            connection.sendall(f"{method} {path} HTTP/1.0\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
             # Or Werkzeug waits 10 ms for more before it hangs up.
             connection.shutdown(socket.SHUT_WR)
             head, _, content = stream.read().partition(b"\r\n\r\n")

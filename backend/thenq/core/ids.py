@@ -22,6 +22,14 @@ def plan_tab(plan: PlanId) -> SessionId:
     return SessionId(_PLAN + plan)
 
 
+def is_pool_tab(tab: SessionId) -> bool:
+    return tab.startswith(_POOL)
+
+
+def plan_of_tab(tab: SessionId) -> PlanId | None:
+    return PlanId(tab.removeprefix(_PLAN)) if tab.startswith(_PLAN) else None
+
+
 def is_shared_tab(tab: SessionId) -> bool:
     return tab.startswith((_POOL, _PLAN))
 

@@ -17,6 +17,7 @@ from thenq.services.app import App
 from thenq.services.attention import stall_action
 from thenq.services.attention.alerts import Alerts
 from thenq.services.jobs import survived
+from thenq.services.plans import alerts as plan_alerts
 from thenq.services.setup import update_notice
 from thenq.system.desktop import display
 
@@ -49,6 +50,7 @@ class _Shell:
             has_webview = self._windows.can_run()
             tray = self._make_tray(quietly=not has_webview)
             Alerts(self._app, self._notices, partial(stall_action.go_on, self._app)).start()
+            plan_alerts.listen(self._app, self._notices)
             update_notice.start(self._app, self._notices)
             if show:
                 self._perform(self._windows.show)

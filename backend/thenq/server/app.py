@@ -9,7 +9,7 @@ from flask import Flask
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from thenq.server import access, guard, terminal
-from thenq.server.routes import attention, delivery, notes, projects, review, sessions, setup, workspace
+from thenq.server.routes import attention, delivery, notes, plans, projects, review, sessions, setup, workspace
 from thenq.server.routes.app import page_routes, private_routes
 from thenq.server.site import new_site
 from thenq.services.app import App
@@ -25,7 +25,8 @@ from thenq.system.process import private_socket
 BACKLOG = 1024
 _ANSWER_BYTES = 64 << 10
 # The page and the command line both call these.
-_SHARED_ROUTES = tuple(each.routes for each in (sessions, notes, review, delivery, workspace, projects, attention))
+_SUBJECTS = (sessions, notes, review, delivery, workspace, projects, attention, plans)
+_SHARED_ROUTES = tuple(each.routes for each in _SUBJECTS)
 
 
 def page_site(app: App, token: str, port: int) -> Flask:

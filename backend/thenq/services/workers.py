@@ -13,6 +13,8 @@ from thenq.services.delivery import checks, schedule
 from thenq.services.delivery.worker import DeliveryWorker
 from thenq.services.jobs import repeat, survived
 from thenq.services.notes import exports, queue_command
+from thenq.services.plans import landing
+from thenq.services.plans.runner import Runner
 from thenq.services.review import listener as review
 from thenq.services.review import pruning
 from thenq.services.sessions import discovery, exits
@@ -52,6 +54,8 @@ class Workers:
             doubts.listen(app)
             todo_watch.listen(app)
             review.listen(app)
+            landing.listen(app)
+            Runner(app).start()
         self._delivery.start()
         exports.listen(app)
         app.changes.publish(None)
@@ -83,8 +87,9 @@ class Workers:
         with survived(app, "poll"):
             self._on_poll()
             app.reload_settings()
-            tickets = self._poller.poll(then=lambda session: schedule.go_on_after_limit(app, session, time.time()))
+            tickets = self._poller.poll(then=lambda session: schedule.go_on(app, session, time.time()))
             todo_sync.arm_due(app, time.time())
+            schedule.release_due_in_pools(app, time.time())
         return tickets
 
     def _search(self) -> list[Ticket]:

@@ -29,6 +29,11 @@ class Notes:
             raise NotFoundError(f"There is no note {note_id!r}.")
         return note
 
+    def get_all(self, ids: list[NoteId]) -> list[Note]:
+        found = self._select("id IN (SELECT value FROM json_each(?))", documents.encode(ids))
+        by_id = {note.id: note for note in found}
+        return [by_id.get(each) or self.get(each) for each in ids]
+
     def open(self, tab: SessionId | None = None) -> list[Note]:
         """In queue order."""
         return self._of_tab(tab, "closed_at IS NULL ORDER BY tab, position")

@@ -13,6 +13,7 @@ from thenq.agents.claude import (
     paste,
     screen,
     status_file,
+    stops,
     theme,
     transcript,
 )
@@ -49,6 +50,7 @@ class Claude(Agent):
 
     find_program = staticmethod(launching.find_program)
     launch_arguments = staticmethod(launching.command_arguments)
+    likely_stops = staticmethod(stops.likely)
     is_session_variable = staticmethod(launching.is_session_variable)
     past_conversations = staticmethod(conversations.past)
     has_conversation = staticmethod(conversations.exists)

@@ -36,7 +36,7 @@ def new(
     app: App, directory: str, note: str | None, idea: str | None, resume: str | None, as_json: bool, **options: Any
 ) -> None:
     """Start an agent in tmux, without attaching, and print its session's id."""
-    wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": _environment()}
+    wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": caller_environment()}
     text = None if note is None else text_from([note])
     client.ensure_running()
     started = client.post("/api/sessions", {**wish, **options, "text": text}, timeout=_START_SECONDS)
@@ -94,7 +94,9 @@ def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable
     elif decline:
         client.post("/api/restore/decline", {"sessions": ids})
     elif yes or ids or (ids := _ask_to_restore(app, as_json)):
-        started = client.post("/api/restore", {"sessions": ids, "environment": _environment()}, timeout=_START_SECONDS)
+        started = client.post(
+            "/api/restore", {"sessions": ids, "environment": caller_environment()}, timeout=_START_SECONDS
+        )
         emit(started, as_json, lambda: [each["session"] for each in started])
         if not started:
             warn("There is no session to restore.")
@@ -151,7 +153,7 @@ def _absolute(directory: str) -> str:
     return os.path.abspath(os.path.expanduser(directory))  # noqa: PTH100, PTH111 (pathlib raises for an unknown user)
 
 
-def _environment() -> dict[str, str]:
+def caller_environment() -> dict[str, str]:
     """JSON cannot carry a variable that is not UTF-8."""
     return {
         key: value

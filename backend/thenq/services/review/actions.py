@@ -70,6 +70,8 @@ def checked_message(message: str, text: Text) -> str:
 
 @contextlib.contextmanager
 def _acting_on(app: App, note: Note, text: Text, action: str) -> Iterator[Comparison]:
+    if note.plan is not None:
+        raise ThenqError(text("plan.no_undo"))
     if note.attempts and note.status not in (*CLOSED, "cut_short"):
         raise ThenqError(text("review.running"))
     change = diffs.change_of(app, note, text)

@@ -50,7 +50,8 @@ def begin(app: App, session: Session, unclaimed: Note, note: Note, base: Baselin
             if earlier.id != note.id and spans.lacks_after(earlier):
                 app.notes.save(recording.with_after(app, session, earlier, base.checkpoint))
     note = replace(note, change=_change(app, session, unclaimed, base.checkpoint, route))
-    if note.retry is not None:
+    # A plan has chosen its items' command.
+    if note.retry is not None or note.plan is not None:
         return note
     own = note.conditions.verify
     command = verify_command.chosen(app, base.project.values, own)

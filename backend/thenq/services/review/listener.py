@@ -15,12 +15,17 @@ def listen(app: App) -> None:
 
 
 def _due(app: App, session: Session) -> list[Note]:
-    return app.notes.with_files_due(session.id) or app.notes.with_status(session.id, "verifying")
+    return app.notes.with_files_due(session.id) or _to_verify(app, session)
+
+
+def _to_verify(app: App, session: Session) -> list[Note]:
+    """A plan verifies its items as it lands them."""
+    return [note for note in app.notes.with_status(session.id, "verifying") if note.plan is None]
 
 
 def _on_change(app: App, session: Session) -> None:
     for note in app.notes.with_files_due(session.id):
         recording.complete(app, note)
-    for note in app.notes.with_status(session.id, "verifying"):
+    for note in _to_verify(app, session):
         if not note.files_due:
             verifying.verify(app, note)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -16,17 +17,9 @@ from thenq.system import git
 
 
 def verify(app: App, note: Note) -> None:
-    """A run says nothing if the agent or its subagents work meanwhile. It is dropped then, and due again afterwards."""
     assert note.verification is not None
-    session, dropped = app.sessions.get(note.tab), threading.Event()
-
-    def is_dropped() -> bool:
-        turn = app.sessions.get(session.id).turn
-        has_worked = turn.is_open or turn.subagents or turn.ended_at != session.turn.ended_at
-        if has_worked or app.stopping.is_set() or app.notes.get(note.id).moves != note.moves:
-            dropped.set()
-        return dropped.is_set()
-
+    session = app.sessions.get(note.tab)
+    is_dropped = watch(app, session, note)
     if is_dropped():
         return
     run = verify_command.run(app, note.verification.command, session.cwd, is_dropped)
@@ -35,10 +28,25 @@ def verify(app: App, note: Note) -> None:
     run = replace(run, is_disturbed=bool(others) or session.turn.ended_at > ended_at)
     with app.database.transaction():
         if not is_dropped():
-            _record(app, app.sessions.get(session.id), app.notes.get(note.id), run)
+            record(app, app.sessions.get(session.id), app.notes.get(note.id), run)
 
 
-def _record(app: App, session: Session, note: Note, run: VerifyRun) -> None:
+def watch(app: App, session: Session, note: Note) -> Callable[[], bool]:
+    """A run says nothing if the agent or its subagents work meanwhile. It is dropped then, and due again afterwards."""
+    dropped = threading.Event()
+
+    def is_dropped() -> bool:
+        turn = app.sessions.get(session.id).turn
+        has_worked = turn.is_open or turn.subagents or turn.ended_at != session.turn.ended_at
+        if has_worked or app.stopping.is_set() or app.notes.get(note.id).moves != note.moves:
+            dropped.set()
+        return dropped.is_set()
+
+    return is_dropped
+
+
+def record(app: App, session: Session, note: Note, run: VerifyRun, prompt: str | None = None) -> None:
+    """Inside a transaction. `prompt` is for a retry that has another cause than the command's failure."""
     assert note.verification is not None
     now, command, runs = time.time(), note.verification.command, (*note.verification.runs, run)
     may_retry = not session.ended and note.verification.may_retry_in(session.conversation.id)
@@ -46,7 +54,7 @@ def _record(app: App, session: Session, note: Note, run: VerifyRun) -> None:
     if run.passed or not may_retry or len(runs) > command.retries:
         note = lifecycle.moved(replace(note, unread=note.ended_at is not None), "judge", now)
     else:
-        text = app.text("verify.retry", command=command.text, output=run.output)
+        text = prompt or app.text("verify.retry", command=command.text, output=run.output)
         note = lifecycle.moved(replace(note, retry=output.as_plain_text(text)), "retry", now)
     app.log.add(now, app.notes.save(note), "passed" if run.passed else "retry" if note.retry else "failed")
     # A Send past an earlier failure says nothing of this one.

@@ -1,6 +1,7 @@
 """The git program."""
 
 import os
+import re
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator
@@ -78,6 +79,18 @@ def names(directory: Path | str, command: str, *arguments: str, timeout: float =
 def exact_names(directory: Path, command: str, *arguments: str, **how: Any) -> list[str]:
     """Like `names`, but one that is not UTF-8 still finds its file. Only `shown` makes such a name fit to print."""
     return names(directory, command, *arguments, is_exact=True, **how)
+
+
+def commit_tree(directory: Path, tree: str, parents: Iterable[str], message: str) -> str:
+    # Unlike `git commit`, this command does not heed the setting by itself.
+    sign = ["-S"] if run(directory, "config", "--bool", "commit.gpgSign", fine=(0, 1)).strip() == "true" else []
+    options = (word for parent in parents for word in ("-p", parent))
+    return run(directory, "commit-tree", *sign, *options, tree, stdin=message, timeout=SLOW_SECONDS).strip()
+
+
+def is_locked_out(error: Exception) -> bool:
+    """Another git is at work there. The lock's name is the same in every language."""
+    return isinstance(error, GitError) and re.search(r"(index|HEAD)\.lock\b", str(error)) is not None
 
 
 def shown(name: str) -> str:

@@ -54,11 +54,9 @@ def make(folder: Path, branch: str, parent: str, merge_args: Sequence[str], text
     if squash and content == git.run(folder, "rev-parse", f"{base}^{{tree}}").strip():
         return Candidate(base, tip, base)
     message = messages(folder, base, tip) if squash else [f"Merge branch '{branch}'"]
-    parents = ("-p", base) if squash else ("-p", base, "-p", tip)
-    # Unlike `git merge`, this command does not heed the setting by itself.
-    sign = ["-S"] if git.run(folder, "config", "--bool", "commit.gpgSign", fine=(0, 1)).strip() == "true" else []
-    made = git.run(folder, "commit-tree", *sign, *parents, content, stdin="\n\n".join(message), timeout=SLOW_SECONDS)
-    return Candidate(base, tip, made.strip())
+    return Candidate(
+        base, tip, git.commit_tree(folder, content, [base] if squash else [base, tip], "\n\n".join(message))
+    )
 
 
 def messages(folder: Path, base: str, tip: str) -> list[str]:

@@ -1,0 +1,64 @@
+"""Routes for plans: reading one, starting it, following it, and acting on its items."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from thenq.core.ids import NoteId, PlanId
+from thenq.core.projects.project_settings import Line
+from thenq.server.site import Routes
+from thenq.services.app import App
+from thenq.services.plans import ending, items, overview, proposal, records, source, start
+from thenq.services.plans.plan_views import StartedPlanView
+from thenq.services.plans.source import Request
+
+routes = Routes("plans")
+
+
+class Directory(Struct):
+    directory: Line
+
+
+@routes.get("/plans")
+def list_plans(app: App) -> object:
+    return overview.every(app, app.text)
+
+
+@routes.get("/plans/files")
+def plan_files(query: Directory) -> object:
+    return source.files_in(query.directory)
+
+
+@routes.post("/plans/preview")
+def preview_plan(app: App, body: Request) -> object:
+    return proposal.preview(app, body, app.text)
+
+
+@routes.post("/plans")
+def start_plan(app: App, body: Request) -> object:
+    plan, warnings = start.start(app, body, app.text)
+    return StartedPlanView(**asdict(overview.of(app, plan, app.text)), warnings=warnings)
+
+
+@routes.get("/plans/<plan_id>")
+def get_plan(app: App, plan_id: PlanId) -> object:
+    return overview.of(app, records.get(app, plan_id), app.text)
+
+
+@routes.post("/plans/<plan_id>/run")
+def go_on_with_plan(app: App, plan_id: PlanId) -> object:
+    return overview.of(app, start.go_on(app, plan_id, app.text), app.text)
+
+
+@routes.post("/plans/<plan_id>/stop")
+def stop_plan(app: App, plan_id: PlanId) -> object:
+    return overview.of(app, ending.stop(app, plan_id), app.text)
+
+
+@routes.delete("/plans/<plan_id>")
+def remove_plan(app: App, plan_id: PlanId) -> object:
+    return {"kept": ending.remove(app, plan_id, app.text)}
+
+
+@routes.post("/plans/items/<note_id>/<action>")
+def act_on_item(app: App, note_id: NoteId, action: str) -> object:
+    return overview.of(app, items.act(app, note_id, action), app.text)
