@@ -18,9 +18,11 @@ from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.notes import queue
 from thenq.services.setup.hooks import hook_setup
-from thenq.system import threads, tmux
+from thenq.system import git, threads, tmux
 from thenq.system.desktop import display
 from thenq.system.process import launch, private_socket
+from thenq.system.tmux import sessions as tmux_sessions
+from thenq.system.tmux import shells
 
 # These would lead to the user's own data, agents or tmux.
 _LEFT_OUT = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMUX", "TMUX_PANE")
@@ -39,16 +41,22 @@ def run(say: Callable[[str], None], *, window: bool) -> None:
         home = Path(cleanup.enter_context(folder)).resolve()
         _move_into(home)
         list(hook_setup.install(registry.DEFAULT))
+        # Where the agents that the app starts go too. It ends after the app, which would start a plan's agents again.
+        socket = tmux_sessions.socket_for(os.environ)
+        cleanup.callback(_end_server, socket)
+        cleanup.callback(_end_server, shells.socket())
         arguments = [] if window and display.can_show_page() else ["serve"]
         backend = subprocess.Popen([*launch.own_command(), *arguments])
         cleanup.callback(backend.wait)
         cleanup.callback(backend.terminate)
         _wait(private_socket.path().exists)
-        socket = str(home / "tmux")
-        cleanup.callback(_end_server, socket)
         _populate(App(), socket, home)
+        has_git = shutil.which("git") is not None
+        if has_git:
+            _start_plan(home / "site")
         url = subprocess.check_output([*launch.own_command(), "url"], text=True).strip()
         say("This is thenq on throwaway data. The agents are scripted stand-ins: there is no model behind them.")
+        say("Two of them work through a plan." if has_git else "With git installed, they would also run a plan.")
         say(f"In a browser:    {url}")
         say(f"Their terminals: {shlex.join(['tmux', '-S', socket, 'attach'])}  (Ctrl+B S switches between them)")
         say("Ctrl+C ends the demo and deletes its data.")
@@ -80,6 +88,20 @@ def _give_notes(app: App, role: cast.Role, cwd: str) -> None:
     for text in role.notes:
         queue.add(app, text, session.id)
     subprocess.run([*launch.own_command(), "auto", session.id, "on" if role.auto else "off"], stdout=subprocess.DEVNULL)
+
+
+def _start_plan(root: Path) -> None:
+    root.mkdir()
+    for name, text in cast.SITE.items():
+        (root / name).write_text(text, "utf-8")
+    git.run(root, "init", "--initial-branch=main")
+    for setting in ("user.name=Demo", "user.email=demo@example.com", "commit.gpgsign=false"):
+        git.run(root, "config", *setting.split("="))
+    git.run(root, "add", ".")
+    git.run(root, "commit", "--message=Plan a small site")
+    command = [*launch.own_command(), "plan", "run", *cast.SITE_PLAN]
+    if (started := subprocess.run(command, cwd=root, capture_output=True, text=True)).returncode:
+        raise ThenqError(f"The demo's plan did not start. {started.stderr.strip()}")
 
 
 def _wait(probe: Callable[[], T | None]) -> T:
