@@ -25,7 +25,7 @@ _POLL_SECONDS = 0.1
 @click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="Default: it waits for ever.")
 def wait(app: App, ids: tuple[str, ...], timeout: float | None, as_json: bool) -> None:
     """Wait until notes or plans are done. Exit 1: one failed, was deleted or was cut short. Exit 3: the time is up."""
-    from thenq.services import awaiting
+    from thenq.services.plans import awaiting
 
     if timeout is not None and math.isnan(timeout):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")
