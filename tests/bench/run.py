@@ -28,6 +28,7 @@ NAMES = [
     "checkpoint",
     "burst",
     "transfer",
+    "plan",
 ]
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 

@@ -32,6 +32,8 @@ class MockClaude(ThreadingHTTPServer):
         # What was new to the model in each round: {"at", "text", "images"}.
         self.rounds = []
         self.bodies = []
+        # For prompts that thenq words itself: directives that count as part of any text with these words.
+        self.scripts = {}
         self._gates = defaultdict(threading.Event)
         self._seen = set()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -83,11 +85,13 @@ class MockClaude(ThreadingHTTPServer):
         self.rounds.append({"at": time.time(), "text": text_of(rounds[-1]), "images": images})
         return rounds
 
-    @staticmethod
-    def _steps_left(rounds):
+    def _directives_in(self, text):
+        return DIRECTIVE.findall(text + "".join(script for words, script in self.scripts.items() if words in text))
+
+    def _steps_left(self, rounds):
         steps, calls_made = [], 0
         for blocks in reversed(rounds):
-            scripts = [found for block in blocks if (found := DIRECTIVE.findall(text_of([block])))]
+            scripts = [found for block in blocks if (found := self._directives_in(text_of([block])))]
             steps = scripts[-1] if scripts else []
             if steps or not any(block["type"] == "tool_result" for block in blocks):
                 break
