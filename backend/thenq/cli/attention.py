@@ -8,7 +8,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.command import FreeText, Group, text_from
-from thenq.cli.delivery import report_outcome
+from thenq.cli.delivery import as_called, report_outcome
 from thenq.cli.output import emit, table
 from thenq.cli.store import session_id_of
 from thenq.core.attention.needs import need_of, words_of
@@ -18,7 +18,6 @@ from thenq.core.text import one_line, printable
 from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.attention import answers
-from thenq.services.notes import authors
 from thenq.services.views import session_views
 from thenq.store import catalog
 
@@ -42,7 +41,7 @@ def waiting(app: App, as_json: bool) -> None:
 @target_argument
 def go_on(app: App, target: str, as_json: bool) -> None:
     """Move a stalled queue, by the action that `waiting` names."""
-    done = client.post(f"/api/sessions/{_session(app, target).id}/go-on")
+    done = client.post(f"/api/sessions/{_session(app, target).id}/go-on", as_called(app))
     emit(done, as_json, lambda: [catalog.english(f"go_on.{done['action']}")])
 
 
@@ -57,9 +56,8 @@ def reply(app: App, target: str, text: tuple[str, ...], request_id: str | None, 
         request = answers.open_request(session, request_id)
         picks = answers.picks_from(request.choices, [text_from(text)] if text == ("-",) else text)
         return _decide(session, request.id, f"answered {', '.join(picks)}", as_json, allow=True, picks=picks)
-    body = {"text": text_from(text), "question": session.outcome.question, "wait": True}
+    body = {"text": text_from(text), "question": session.outcome.question, "wait": True, **as_called(app)}
     note = client.post(f"/api/sessions/{session.id}/reply", body)
-    note["author"] = authors.sign(app, note["id"])
     if not as_json:
         click.echo(printable(f"In reply to: {session.outcome.question}"))
     return report_outcome(app, note | {"question": session.outcome.question}, as_json)

@@ -14,6 +14,7 @@ from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.sessions.targets import is_path
 from thenq.core.text import printable
 from thenq.services.app import App
+from thenq.services.notes import authors
 from thenq.services.sessions import naming
 from thenq.services.views import log_views, note_views
 
@@ -73,7 +74,7 @@ def next_note(app: App, anywhere: bool, as_json: bool) -> None:
 def send_output(app: App, note_id: NoteId, as_json: bool) -> None:
     """Send the agent the output of this note's failed check."""
     client.ensure_running()
-    report = client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output")
+    report = client.post(f"/api/notes/{app.notes.get(note_id).id}/send-output", as_called(app))
     _arm(app, report["id"], "send", as_json)
 
 
@@ -130,7 +131,12 @@ def _directory_of(app: App, target: str) -> str:
 def _arm(app: App, note_id: NoteId, action: str, as_json: bool, **how: bool) -> None:
     note = app.notes.get(note_id)
     client.ensure_running()
-    report_outcome(app, client.post(f"/api/notes/{note.id}/{action}", {**how, "wait": True}), as_json)
+    report_outcome(app, client.post(f"/api/notes/{note.id}/{action}", {**how, **as_called(app), "wait": True}), as_json)
+
+
+def as_called(app: App) -> dict[str, str | None]:
+    """For a request's body. What an agent sends counts towards the agents' row."""
+    return {"caller": authors.calling_session(app)}
 
 
 def report_outcome(app: App, note: dict[str, Any], as_json: bool) -> None:

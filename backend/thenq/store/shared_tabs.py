@@ -3,11 +3,17 @@
 from thenq.core.ids import NoteId, SessionId, pool_tab
 from thenq.store.database import Database
 
+_SHARED = "(tab GLOB 'pool:*' OR tab GLOB 'plan:*')"
+
 
 def with_open_notes(database: Database) -> list[SessionId]:
-    shared = "(tab GLOB 'pool:*' OR tab GLOB 'plan:*')"
-    rows = database.query(f"SELECT DISTINCT tab FROM notes WHERE closed_at IS NULL AND {shared} ORDER BY tab")
+    rows = database.query(f"SELECT DISTINCT tab FROM notes WHERE closed_at IS NULL AND {_SHARED} ORDER BY tab")
     return [tab for (tab,) in rows]
+
+
+def count_waiting(database: Database) -> int:
+    count: int = database.query(f"SELECT count(*) FROM notes WHERE status = 'queued' AND {_SHARED}")[0][0]
+    return count
 
 
 def due_in_pools(database: Database, now: float) -> list[NoteId]:

@@ -176,7 +176,7 @@ def change_settings(window):
     window.press("Control+,")
     window.tab_to(budget)
     window.press("Shift+Tab", "Enter")
-    expect(budget).to_have_value("3")
+    expect(budget).to_have_value("")
     window.tab_to(page.locator("#setting-auto_enter"))
     window.press("Space")
     wait_setting("auto_enter", False)

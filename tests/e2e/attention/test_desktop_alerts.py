@@ -33,7 +33,7 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
 
     for text in ("one", "two"):
         world.api("/api/notes", {"text": text, "session": session})
-    assert notifications.wait("api: the queue has stopped")["body"].startswith("Auto has sent all it may")
+    assert notifications.wait("api: the queue has stopped")["body"].startswith("The cap on notes in a row")
     wait_for(lambda: len(played.read_text().split()) == 2, played.read_text)
     sounds = []
     for path in played.read_text().split():
@@ -59,7 +59,7 @@ def test_a_need_is_told_once_and_a_click_opens_it(world):
     # Alerts come in order, so the one for the tab that is not showing proves that the other was passed over.
     web.prompt("[[http 500]]")
     wait_for(lambda: (now := web.session())["failure"] and not now["moved"], web.session)
-    api.prompt("[[http 429]]")
+    api.prompt("[[http 429 resets in 2h]]")
     notifications.wait("api hit a limit")
     assert len(notifications.shown()) == 4
     assert (world.home / "backend.log").read_text() == ""
@@ -82,7 +82,29 @@ def test_a_stalled_queue_goes_on_from_the_notification_and_the_tray(world):
     wait_for(lambda: len(notifications.shown()) == 2, notifications.shown)
     last = world.api("/api/notes", {"text": "four", "session": session})["id"]
     wait_for(lambda: menu.tooltip() == "thenq · api needs you · 2 notes waiting", menu.tooltip)
-    menu.choose("Needs you (1)", "api: the queue has stopped · Auto has sent all it may in a row.", "Let Auto go on")
+    label = "api: the queue has stopped · The cap on notes in a row is reached: Auto's, o…"
+    menu.choose("Needs you (1)", label, "Let Auto go on")
     world.wait_note(notes[2], status="done")
     world.thenq("delete", last)
     wait_for(lambda: menu.tooltip() == "thenq", menu.tooltip)
+
+
+def test_one_notification_sums_up_a_pools_run(world):
+    Desktop(world)
+    notifications = Notifications(world)
+    world.config.parent.mkdir(parents=True)
+    world.config.write_text("notify_finished = true\n")
+    world.install_hooks()
+    world.serve("start", "--here")
+    world.stand_in("api", project="shop")
+    folder = world.stand_in("web", project="shop").cwd
+    wait_for(lambda: [each["state"] for each in world.state()["sessions"]] == ["idle"] * 2, world.state)
+    world.api("/api/pause", {"on": True})
+    for each in world.state()["sessions"]:
+        world.api(f"/api/sessions/{each['id']}/pool", {})
+    for text in ("one [[slow 1]]", "two", "three", "four"):
+        world.api("/api/notes", {"text": text, "pool": str(folder)})
+    world.api("/api/pause", {"on": False})
+
+    assert notifications.wait("shop: the run has ended")["body"] == "Done: 4. Failed: 0. Still open: 0."
+    assert len(notifications.shown()) == 1

@@ -13,14 +13,15 @@ def park(world, agent, text, **options):
 
 
 def test_a_capped_queue_needs_you_and_goes_on(served, window, agent):
-    notes = [park(served, agent, f"step {number}") for number in range(served.state()["settings"]["max_auto_advance"])]
+    served.thenq("config", "set", "max_auto_advance", "2")
+    notes = [park(served, agent, f"step {number}") for number in range(2)]
     last = park(served, agent, "one too many")
     window.page.get_by_role("switch", name="Auto").click()
     served.wait_note(notes[-1], status="done")
     expect(window.page.locator(f"[id='tab-{agent.session_id}']")).to_contain_text("Queue stopped")
 
     window.press("Control+i")
-    card = window.page.locator(".need").filter(has_text="Auto has sent all it may in a row.")
+    card = window.page.locator(".need").filter(has_text="The cap on notes in a row is reached")
     expect(card).to_contain_text("one too many")
     assert window.accessibility_faults() == []
     card.get_by_role("button", name="Let Auto go on").click()
@@ -49,7 +50,7 @@ def test_a_killed_agents_note_is_edited_and_goes_elsewhere(served, window, agent
 
 
 def test_dismissing_releases_nothing_and_stop_waiting_keeps_the_send(served, window, agent):
-    cut = park(served, agent, "[[http 500]] base", send=True)
+    cut = park(served, agent, "[[http 400]] base", send=True)
     served.wait_note(cut, status="cut_short")
     follower = park(served, agent, "on top", conditions={"after": cut}, send=True)
     window.row("base").first.get_by_role("button", name="Dismiss").click()

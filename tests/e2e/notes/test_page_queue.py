@@ -132,7 +132,8 @@ def test_question_holds_the_queue(window, agent):
         assert agent.prompts()[-1] == f"after {way_out}"
 
 
-def test_auto_switch_and_its_budget(window, agent):
+def test_auto_switch_and_its_budget(served, window, agent):
+    served.thenq("config", "set", "max_auto_advance", "3")
     window.add("one", "two", "three", "four")
     switch = window.page.get_by_role("switch", name="Auto")
     expect(switch).not_to_be_checked()
@@ -140,7 +141,7 @@ def test_auto_switch_and_its_budget(window, agent):
     expect(window.queue).to_have_text(["four"])
     expect(switch).to_be_checked()
     expect(switch).to_have_accessible_description("3 of 3 used")
-    expect(window.hold).to_contain_text("Auto has sent all it may")
+    expect(window.hold).to_contain_text("The cap on notes in a row")
     assert agent.prompts() == ["one", "two", "three"]
     switch.click()
     expect(switch).not_to_be_checked()

@@ -191,11 +191,11 @@ def test_an_agent_behind_a_devcontainers_wrapper_is_followed_by_its_screen(world
     own = started["session"]
     assert session(world, own, state="asking", hooked=False)["question"] == "Shall I go on?"
     pane = pane_of(world, own)
-    note = pane.add("two [[http 500]]")
+    note = pane.add("two [[http 400]]")
     world.wait_note(note, hold="question")
     world.thenq("send", "--force", note)
     world.wait_note(note, status="cut_short")
-    assert session(world, own, state="error")["failure"].startswith("API Error: 500")
+    assert session(world, own, state="error")["failure"].startswith("API Error: 400")
     world.thenq("send", note := pane.add("three [[say Finished.]]"))
     world.wait_note(note, status="done", result="Finished.")
     assert [each["id"] for each in world.state()["sessions"]] == [own]

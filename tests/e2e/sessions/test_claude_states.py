@@ -17,6 +17,7 @@ def either(request, world):
 
 @pytest.mark.hazard("stuck on busy after Esc")
 def test_esc_a_refusal_and_api_errors_pause_the_queue(either):
+    either.thenq("config", "set", "error_retries", "0")
     claude = either.claude()
     waiting = None
     for script, screen, key, state, hold in [

@@ -29,17 +29,26 @@ def test_a_cap_is_in_waiting_and_the_status_hook(world):
     need = stall_of(world, session, "budget")
     assert (need["kind"], need["group"], need["stall"]["note"]) == ("stalled", 1, notes[2])
     world.api(f"/api/sessions/{session}/seen", {})
-    assert (
-        f"Auto has sent all it may in a row. [thenq go-on {session}: Let Auto go on]" in world.thenq("waiting").stdout
-    )
+    words = "The cap on notes in a row is reached: Auto's, or three from agents."
+    assert f"{words} [thenq go-on {session}: Let Auto go on]" in world.thenq("waiting").stdout
     told = pane.cwd / "told"
     wait_for(lambda: told.exists() and told.read_text().endswith("\n"))
 
     assert world.json("go-on", session) == {"cause": "budget", "action": "renew", "note": notes[2]}
     world.wait_note(notes[2], status="done")
-    assert told.read_text() == "idle stalled budget renew 1 Auto has sent all it may in a row.\n"
+    assert told.read_text() == f"idle stalled budget renew 1 {words}\n"
     again = world.thenq("go-on", session, check=False)
     assert (again.returncode, "has not stalled" in again.stderr) == (1, True)
+
+
+def test_an_error_that_outlasts_its_tries_stalls_the_queue(served):
+    served.thenq("config", "set", "error_retries", "1")
+    pane = served.stand_in("api", "[[http 529]]")
+    session = pane.wait_state("idle")["id"]
+    cut, waiting = pane.add("first"), pane.add("second")
+    served.thenq("auto", session, "on")
+    assert stall_of(served, session, "error")["stall"]["note"] == waiting
+    assert (len(pane.prompts()), served.note(cut)["status"]) == (2, "cut_short")
 
 
 def test_closing_is_not_succeeding(served):
@@ -119,13 +128,13 @@ def test_a_folder_that_is_gone_is_noticed_outside_git_and_also_when_it_is_back(s
 def test_history_keeps_each_attempt(served):
     pane = served.stand_in()
     pane.wait_state("idle")
-    served.thenq("send", note := pane.add("[[http 500]]"))
+    served.thenq("send", note := pane.add("[[http 400]]"))
     served.wait_note(note, status="cut_short")
     served.thenq("edit", note, "[[say It works.]]")
     served.thenq("resend", note)
     done = served.wait_note(note, status="done")
     facts = [(each["outcome"], each["cause"], each["text"]) for each in done["attempts"]]
-    assert facts == [("cut_short", "error", "[[http 500]]"), ("done", None, None)]
+    assert facts == [("cut_short", "error", "[[http 400]]"), ("done", None, None)]
     assert "cut_short (error)" in served.thenq("get", note).stdout
 
     copy = served.json("restore", note)

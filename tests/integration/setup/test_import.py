@@ -172,7 +172,7 @@ def test_no_choice_lets_a_waiting_note_go(ccdo):
     ccdo.app.choices.set_auto("/on", True)
     for cwd in ("/on", "/plain/below", "/parent/shielded"):
         queue.add(ccdo.app, "mine", ccdo.tab(cwd))
-    loose = {"auto_advance": True, "max_auto_advance": 9, "skip_advance_on_question": False}
+    loose = {"auto_advance": True, "skip_advance_on_question": False}
     ccdo.write(config=loose, auto={"dirs": {"/plain": True, "/parent": True, "/parent/shielded": False}})
     reasons = skipped(ccdo.run())
     assert reasons.keys() == {*loose, "/plain"}

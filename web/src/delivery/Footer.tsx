@@ -8,9 +8,12 @@ import { nextNote, offerFor } from "./holds";
 import "./Footer.css";
 
 function AutoSwitch({ session }: { session: Session }) {
-  const budget = { used: session.auto_used, max: Number(settings.value.max_auto_advance) };
+  const cap = settings.value.max_auto_advance;
+  const isCapped = typeof cap === "number";
+  const budget = { used: session.auto_used, max: Number(cap) };
+  const count = isCapped ? "auto.used" : "auto.sent";
   return (
-    <div class="auto" title={t("auto.hint", budget)}>
+    <div class="auto" title={t(isCapped ? "auto.hint" : "auto.hint_uncapped", budget)}>
       <label>
         <Switch
           on={session.auto}
@@ -21,7 +24,7 @@ function AutoSwitch({ session }: { session: Session }) {
         {t("auto.label")}
       </label>
       <span id="auto-budget" class="ellipsis hint">
-        {t(session.auto ? "auto.used" : "auto.off", budget)}
+        {t(session.auto ? count : "auto.off", budget)}
       </span>
     </div>
   );

@@ -23,7 +23,10 @@ commands = Group()
 @click.argument("target", metavar="[T]", required=False)
 def list_notes(app: App, target: str | None, as_json: bool) -> None:
     """List open notes in queue order."""
-    notes = note_views.open_notes(app, None if target is None else tab_of(app, target))
+    if target is None:
+        notes = [*note_views.open_notes(app), *note_views.shared_notes(app)]
+    else:
+        notes = note_views.open_notes(app, tab_of(app, target))
     emit(notes, as_json, lambda: _rows(app, notes))
 
 
@@ -34,7 +37,7 @@ def get(app: App, note_id: NoteId, as_json: bool) -> None:
     note = note_views.of(app, app.notes.get(note_id))
 
     def lines() -> Iterator[str]:
-        yield f"{note.id}  {naming.labels_of(app, {note.session})[note.session]}  {note.status}"
+        yield f"{note.id}  {naming.tab_label(app, note_views.tab_of(note))}  {note.status}"
         yield from [app.text("log.held", reason=app.text(f"hold.{note.hold_detail}"))] if note.hold else []
         yield from _remarks(note)
         yield f"\n{note.text}"
@@ -93,11 +96,11 @@ def export(app: App) -> None:
 
 
 def _rows(app: App, notes: list[note_views.NoteView]) -> list[str]:
-    labels = naming.labels_of(app, {note.session for note in notes})
+    labels = {tab: naming.tab_label(app, tab) for tab in set(map(note_views.tab_of, notes))}
     return table(
         (
             note.id,
-            labels[note.session],
+            labels[note_views.tab_of(note)],
             note.status + (f" ({note.hold})" if note.hold else f" {clock(note.closed_at)}" if note.closed_at else ""),
             ("★ " if note.starred else "") + summary_of(note.text) + "".join(f"  [{each}]" for each in _remarks(note)),
         )
@@ -114,6 +117,7 @@ def _remarks(note: note_views.NoteView) -> list[str]:
     broken = note.awaited and note.awaited.status in ("deleted", "cut_short") and note.awaited.status.replace("_", " ")
     words = [
         note.marked_done and "marked done",
+        note.author and f"added by {note.author}",
         note.project and f"project {summary_of(note.project)}",
         note.missing and f"did not arrive: {summary_of(note.missing)}",
         note.parked and "parked",

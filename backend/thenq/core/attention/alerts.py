@@ -29,7 +29,7 @@ def alert_of(facts: Facts) -> Alert | None:
     # With no note waiting, the user may well be in a menu of the agent's.
     if need is None or (need.kind == "unknown" and not needs.holds_up_notes(session, need)):
         return None
-    if need.kind == "finished" and _next_note_follows(facts):
+    if (need.kind == "finished" and _next_note_follows(facts)) or (need.kind in ("error", "limit") and facts.recovers):
         return None
     return Alert(need, _key_of(session, need))
 

@@ -69,11 +69,16 @@ def _of_agent(session: Session) -> Need | None:
             return Need("dialog", session.since, session.report or session.screen.dialog or "")
         case "asking":
             return Need("question", session.since, session.outcome.question or "")
-        case "error" | "limited":
+        case "error" | "limited" if not session.queue.recovers:
             return Need("error" if state == "error" else "limit", session.since, session.outcome.failure or "")
-        case "idle" | "unknown" if session.turn.ended_at > session.seen_at and not session.queue.awaits_verdict:
+        case "idle" | "unknown" if session.turn.ended_at > session.seen_at and _is_finished_for_user(session):
             return Need("finished", session.turn.ended_at, session.turn.closing or session.report or "")
     return None
+
+
+def _is_finished_for_user(session: Session) -> bool:
+    """A plan tells of its items itself."""
+    return not session.queue.awaits_verdict and not session.queue.works_for_plan
 
 
 def holds_up_notes(session: Session, need: Need) -> bool:

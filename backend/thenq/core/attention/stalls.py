@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from thenq.core.delivery.decision import Facts, Held, decide, held_notes, hold_detail
+from thenq.core.delivery.decision import Facts, Held, decide, held_notes, hold_detail, is_wanted
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.stall import SET_UP_FAULTS, Action, Cause, Stall
 
@@ -107,11 +107,13 @@ def _of_held(facts: Facts, held: Held, *, is_next: bool) -> Stall | None:
     detail = hold_detail(note, held.hold, facts.awaited.get(note.conditions.after or ""))
     cause = "edit_left" if detail == "editing" and note.edit_left else detail
     # With Auto off or all paused, the queue rests as the user has asked. A later dialog is a need of its own.
-    is_wanted = not facts.paused and (note.status == "armed" or facts.auto)
-    if cause not in _ACTIONS or (is_next and not is_wanted) or (cause == "dialog" and session.has_had_a_turn):
+    rests = is_next and (facts.paused or not is_wanted(facts, note))
+    if rests or (facts.recovers and cause in ("error", "limit")):
+        return None
+    if cause not in _ACTIONS or (cause == "dialog" and session.has_had_a_turn):
         return None
     subject = note.conditions.after if cause in ("after_cut_short", "after_failed") else note.id
-    action = "send" if cause == "budget" and not facts.budget else _ACTIONS[cause]
+    action = "send" if cause == "budget" and facts.budget == 0 else _ACTIONS[cause]
     return Stall(cast(Cause, cause), action, subject, note.summary)
 
 

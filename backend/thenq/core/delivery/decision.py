@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from thenq.core.delivery import counts
 from thenq.core.holds import Hold, first
-from thenq.core.ids import NoteId
+from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.notes.attempt import RouteName
-from thenq.core.notes.conditions import CheckState
+from thenq.core.notes.conditions import CheckRun, CheckState
 from thenq.core.notes.note import CLOSED, SAFE_CHARS, WAITING, Note, Status
 from thenq.core.notes.outcomes import has_stale_retry
 from thenq.core.sessions.session import Pause, Session
@@ -34,7 +36,12 @@ class Facts(Struct, frozen=True, kw_only=True):
     # The session's open notes, in queue order.
     notes: Sequence[Note]
     auto: bool
-    budget: int
+    # How many notes Auto may send in a row. None: any number.
+    budget: int | None
+    # The first of those in the pool that it has joined.
+    pool_notes: Sequence[Note] = ()
+    # thenq will ask the agent to go on after a passing error.
+    recovers: bool = False
     # The notes that one of these waits for.
     awaited: Mapping[str, Awaited] = {}
     # The note whose failed verdict holds the queue.
@@ -70,6 +77,27 @@ def decide(facts: Facts) -> Send | Prepare | Held | None:
     """What to do with the session's next note. None: no note is in line."""
     if facts.via == "next":
         return _for_next_command(facts)
+    own = _decide_among_notes(facts)
+    if not facts.pool_notes or not _leaves_room_for_pool(facts, own):
+        return own
+    shared = _decide_among_notes(replace(facts, notes=[*_under_way(facts), *facts.pool_notes]))
+    # The hold of a note that the user has asked this session for says more than the pool's.
+    is_own_wanted = own is not None and is_wanted(facts, own.note)
+    return own if shared is None or (isinstance(shared, Held) and is_own_wanted) else shared
+
+
+def _leaves_room_for_pool(facts: Facts, own: Send | Prepare | Held | None) -> bool:
+    """A session's own notes come first, unless they cannot go."""
+    if not isinstance(own, Held):
+        return own is None
+    return not (is_wanted(facts, own.note) and own.hold in _KEEP_THEIR_PLACE)
+
+
+def _under_way(facts: Facts) -> list[Note]:
+    return [note for note in facts.notes if note.status not in WAITING or note.awaits_verdict]
+
+
+def _decide_among_notes(facts: Facts) -> Send | Prepare | Held | None:
     note = next_note(facts)
     if note is None:
         return None
@@ -84,11 +112,20 @@ def decide(facts: Facts) -> Send | Prepare | Held | None:
 def next_note(facts: Facts) -> Note | None:
     """Armed notes go first. A note being edited or prepared keeps its place, so that auto never changes the order."""
     in_line = [note for note in facts.notes if note.status in WAITING and not waits_for(facts, note)]
+    # The user's notes pass those of agents that have had their row.
+    in_line = [
+        note for note in in_line if is_wanted(facts, note) and not counts.is_capped(facts.session, note)
+    ] or in_line
     armed = sorted((note for note in in_line if note.status == "armed"), key=lambda note: note.retry is None)
     if not armed:
         return next(iter(in_line), None)
     shared = _session_holds(facts)
     return next((note for note in armed if _holds_in_force(facts, note, shared) <= _KEEP_THEIR_PLACE), armed[0])
+
+
+def is_wanted(facts: Facts, note: Note) -> bool:
+    """It is to go without a further word from the user. A pool's note needs no Auto."""
+    return note.status == "armed" or facts.auto or note.pool is not None
 
 
 def waits_for(facts: Facts, note: Note) -> Hold | None:
@@ -107,7 +144,7 @@ def held_notes(facts: Facts) -> list[Held]:
 
 def holds_by_note(facts: Facts) -> dict[NoteId, Hold | None]:
     """The hold of each waiting note. One with none of its own has that of the next note."""
-    shared, decision = _session_holds(facts), decide(facts)
+    shared, decision = _session_holds(facts), _decide_among_notes(facts)
     ahead = decision.hold if isinstance(decision, Held) else None
     if isinstance(decision, Prepare):
         ahead = "check"
@@ -115,6 +152,20 @@ def holds_by_note(facts: Facts) -> dict[NoteId, Hold | None]:
         ahead = "clearing"
     waiting = (note for note in facts.notes if note.status in WAITING)
     return {note.id: first(_holds_in_force(facts, note, shared)) or ahead for note in waiting}
+
+
+def hold_in_pool(note: Note, awaited: Awaited | None, *, paused: bool) -> Hold | None:
+    """Why no member takes it, however free."""
+    wanted = note.conditions
+    applies: dict[Hold, bool] = {
+        "editing": note.editing,
+        "paused": paused,
+        "parked": wanted.parked,
+        "scheduled": wanted.at is not None,
+        "after": wanted.after is not None and awaited != "done",
+        "check": note.check_run is not None and note.check_run.state != "passed",
+    }
+    return first({hold for hold, present in applies.items() if present})
 
 
 def holds_of(facts: Facts, note: Note) -> set[Hold]:
@@ -125,7 +176,15 @@ def holds_of(facts: Facts, note: Note) -> set[Hold]:
 def check_state(session: Session, note: Note) -> CheckState | None:
     """None if the note's check has not run since the last turn."""
     run = note.check_run
+    if run is not None and note.session is None:
+        # A pool's note is checked in the folder of each member that would take it.
+        own = session.queue.pool_checks.get(check_key(note))
+        run = CheckRun(own.turn_ended_at, "passed" if own.passed else "failed") if own else None
     return run.state if run and run.turn_ended_at == session.turn.ended_at and not session.turn.is_open else None
+
+
+def check_key(note: Note) -> str:
+    return f"{note.id} {note.conditions.check}"
 
 
 def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str | None:
@@ -142,7 +201,7 @@ def hold_detail(note: Note, hold: Hold | None, awaited: Awaited | None) -> str |
 def as_awaited(note: Note) -> Awaited:
     if note.status == "done" and note.has_open_failure:
         return "failed"
-    return "ideabox" if note.session is None and note.status not in CLOSED else note.shown_status
+    return "ideabox" if note.tab == IDEABOX and note.status not in CLOSED else note.shown_status
 
 
 def route_for(facts: Facts, note: Note | None = None) -> RouteName | None:
@@ -173,9 +232,14 @@ def _for_next_command(facts: Facts) -> Send | Held | None:
         parked = wanted.parked and note.status == "queued"
         return note.status in WAITING and not (note.goes_as_command or waits or parked or wanted.fresh or wanted.check)
 
-    note = min(filter(can_be_printed, facts.notes), key=lambda note: note.status != "armed", default=None)
+    printable = filter(can_be_printed, facts.notes)
+    note = min(
+        printable, key=lambda note: (counts.is_capped(facts.session, note), note.status != "armed"), default=None
+    )
     if note is None:
         return None
+    if counts.is_capped(facts.session, note):
+        return Held(note, "budget")
     # One that is being edited keeps its place.
     return Held(note, "editing") if note.editing else Send(note, "next")
 
@@ -195,7 +259,7 @@ def _holds_in_force(facts: Facts, note: Note, shared: set[Hold]) -> set[Hold]:
         # A reply stands for the user's own typing.
         holds -= {"paused", "failed", "question", "background", *_PAUSE_HOLDS.values()}
     if note.resumes == facts.session.outcome.cut_at:
-        holds -= {"limit", "failed"}
+        holds -= {"limit", "error", "failed"}
     if note.retry is not None and not has_stale_retry(note, facts.session):
         holds -= {"verifying", "failed"}
     if (note.answers or note.resumes) and all(each.status != "verifying" for each in facts.notes):
@@ -240,11 +304,12 @@ def _keeps_others_waiting(facts: Facts, note: Note) -> bool:
 
 def _note_holds(facts: Facts, note: Note) -> set[Hold]:
     by_auto = note.status == "queued"
+    is_spent = facts.budget is not None and facts.session.queue.auto_used >= facts.budget
     applies: dict[Hold, bool] = {
         "no_route": route_for(facts, note) is None,
         "editing": note.editing,
-        "auto_off": by_auto and not facts.auto,
-        "budget": by_auto and facts.session.queue.auto_used >= facts.budget,
+        "auto_off": by_auto and not is_wanted(facts, note),
+        "budget": (by_auto and is_spent) or counts.is_capped(facts.session, note),
     }
     return {hold for hold, present in applies.items() if present} | _condition_holds(facts, note)
 

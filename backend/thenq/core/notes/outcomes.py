@@ -155,12 +155,12 @@ def after_other_turn(note: Note, session: Session, now: float) -> Note:
 
 
 def _has_lapsed(note: Note, session: Session) -> bool:
-    """A reply lapses when its question is gone, and a resume prompt when its usage limit no longer stops the agent."""
+    """A reply lapses when its question is gone, and a resume prompt when its limit or error is no longer the last."""
     if note.answers is not None:
         return session.ended or session.outcome.question != note.answers
     if note.resumes is not None:
-        is_same_limit = session.outcome.pause == "limited" and session.turn.ended_at == note.resumes
-        return session.ended or session.turn.is_open or not is_same_limit
+        is_same_stop = session.outcome.pause in ("limited", "error") and session.turn.ended_at == note.resumes
+        return session.ended or session.turn.is_open or not is_same_stop
     return False
 
 

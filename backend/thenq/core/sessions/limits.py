@@ -29,5 +29,16 @@ def resume_step(session: Session, now: float, delay: float) -> Literal["resumed_
     if session.turn.ended_at > session.outcome.cut_at:
         return "resumed_itself"
     reset = resets_at(session)
-    untried = session.outcome.resumed_cut != session.outcome.cut_at and session.outcome.resumes < MAX_RESUMES
-    return "prompt" if untried and reset is not None and now >= reset + delay else None
+    return "prompt" if _is_untried(session) and reset is not None and now >= reset + delay else None
+
+
+def will_resume(session: Session) -> bool:
+    """Whether `resume_step` has a step to come, or the agent is going on by itself."""
+    if session.outcome.pause != "limited" or session.ended:
+        return False
+    by_itself = session.turn.is_open or session.turn.ended_at > session.outcome.cut_at
+    return by_itself or (_is_untried(session) and resets_at(session) is not None)
+
+
+def _is_untried(session: Session) -> bool:
+    return session.outcome.resumed_cut != session.outcome.cut_at and session.outcome.resumes < MAX_RESUMES

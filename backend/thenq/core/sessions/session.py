@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
-from thenq.core.notes.conditions import CheckRun
 from thenq.core.sessions.gauges import Gauges
 from thenq.core.sessions.request import Request
 from thenq.core.sessions.stall import Stall
@@ -76,6 +75,13 @@ class Run(Struct, frozen=True):
     ended_at: float | None = None
     # Some came from a pool, whose other members then take part in it.
     is_shared: bool = False
+
+
+class PoolCheck(Struct, frozen=True):
+    """How the check of a pool's note has ended in one member's folder, after which of its turns."""
+
+    turn_ended_at: float
+    passed: bool
 
 
 class Launch(Struct, frozen=True, kw_only=True):
@@ -230,7 +236,7 @@ class Queue(Part, frozen=True):
     senders: dict[NoteId, Sender] = {}
     # The project from whose pool it takes notes, and how their checks have run in its own folder.
     pool: str | None = None
-    pool_checks: dict[str, CheckRun] = {}
+    pool_checks: dict[str, PoolCheck] = {}
     # The latest.
     run: Run | None = None
     # Its latest turn was for a plan's item.

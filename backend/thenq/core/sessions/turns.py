@@ -57,8 +57,8 @@ def in_call_order(session: Session, event: Event, made_at: float) -> list[Event]
 def finish_turn(session: Session, at: float) -> Session:
     """Ends the turn normally. A question in its closing message now holds the queue."""
     question = session.turn.closing_question or session.outcome.question
-    session = session.with_turn(phase="over", ended_at=at, activity=None).with_outcome(question=question, resumes=0)
-    return _with_lasting_overrides(session)
+    session = session.with_turn(phase="over", ended_at=at, activity=None)
+    return _with_lasting_overrides(session.with_outcome(question=question, resumes=0, error_resumes=0))
 
 
 def end_overtaken_turn(session: Session, event: Event) -> Session | None:
@@ -186,9 +186,13 @@ def _prompted(session: Session, event: Prompted) -> Session:
     session = _heard_in_turn(session, event).with_turn(reported=event.reported or session.turn.reported)
     if event.origin == "machine":
         return session
+    if event.origin == "user":
+        # An answer goes on with the plan's item that has asked.
+        for_plan = session.queue.works_for_plan and session.outcome.question is not None
+        session = session.with_queue(auto_used=0, agent_row=0, failed=None, works_for_plan=for_plan)
+        session = session.with_outcome(error_resumes=0)
     # A note gets past a question or a pause only when the user has overridden it.
-    session = session.without_question_or_pause()
-    return session.with_queue(auto_used=0, failed=None) if event.origin == "user" else session
+    return session.without_question_or_pause()
 
 
 def _stopped(session: Session, event: Stopped) -> Session:

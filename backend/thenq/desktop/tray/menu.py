@@ -17,7 +17,7 @@ from thenq.services.delivery import facts, send
 from thenq.services.notes import queue
 from thenq.services.sessions import naming
 from thenq.services.setup import settings_page, update_notice
-from thenq.store import catalog
+from thenq.store import catalog, shared_tabs
 
 # A menu is for a glance, and a tray host draws a long one slowly. The window has the rest.
 MAX_SESSIONS = 12
@@ -25,6 +25,7 @@ MAX_NOTES = 8
 _LABEL_CHARS = 48
 _NEEDS_USER = ("asking", "waiting")
 _delete = partial(queue.close, deleted=True)
+_send = partial(send.arm, by="user")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ Perform = Callable[[Callable[[], object]], None]
 
 @dataclass(frozen=True)
 class TrayView:
-    # The notes that wait for a session. Ideas are not counted, since nothing is due on them.
+    # The notes that wait for a session, in a pool or in a plan. Ideas are not counted, since nothing is due on them.
     count: int
     # The sessions that wait on a dialog or a question, or whose queue has stalled.
     blocked: int
@@ -86,6 +87,7 @@ class Describer:
 
     def view(self) -> TrayView:
         count = sum(note.shown_status in WAITING for tab in self._labels for note in self._notes[tab])
+        count += shared_tabs.count_waiting(self._app.database)
         blocked = [
             self._labels[each.id]
             for each, need in self._needs
@@ -142,9 +144,9 @@ class Describer:
         notes = [note for note in firsts if note]
         if len(notes) == 1:
             label = self._text("tray.send_next_to", tab=self._labels[notes[0].tab])
-            return Item(label, send.arm, (self._app, notes[0].id))
+            return Item(label, _send, (self._app, notes[0].id))
         items = [
-            Item(f"{self._labels[note.tab]}: {_short(note.summary)}", send.arm, (self._app, note.id))
+            Item(f"{self._labels[note.tab]}: {_short(note.summary)}", _send, (self._app, note.id))
             for note in notes[:MAX_SESSIONS]
         ]
         items += self._more(len(notes) - len(items))
@@ -177,7 +179,7 @@ class Describer:
 
     def _note(self, note: Note, live: bool) -> Item:
         arguments = (self._app, note.id)
-        sending = [Item(self._text("tray.send"), send.arm, arguments)] if live and note.status == "queued" else []
+        sending = [Item(self._text("tray.send"), _send, arguments)] if live and note.status == "queued" else []
         closing = [
             Item(self._text("note.done"), queue.close, arguments),
             Item(self._text("note.delete"), _delete, arguments),

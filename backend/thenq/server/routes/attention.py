@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from thenq.core.ids import SessionId
 from thenq.core.sessions.request import Answer
-from thenq.server.routes.delivery import armed_view
+from thenq.server.routes.delivery import Called, armed_view
 from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.attention import answers, stall_action, terminal
@@ -17,7 +17,7 @@ routes = Routes("attention")
 Words = Annotated[str, Meta(max_length=20_000)]
 
 
-class Reply(Struct):
+class Reply(Called):
     text: str
     question: str | None = None
     wait: bool = False
@@ -29,7 +29,7 @@ class Decision(Struct):
     picks: tuple[Words, ...] = ()
 
 
-class ShownStall(Struct):
+class ShownStall(Called):
     since: datetime | None = None
 
 
@@ -40,7 +40,7 @@ def waiting(app: App) -> object:
 
 @routes.post("/sessions/<session_id>/reply")
 def reply(app: App, session_id: SessionId, body: Reply) -> object:
-    return armed_view(app, answers.reply(app, session_id, body.text, body.question), wait=body.wait)
+    return armed_view(app, answers.reply(app, session_id, body.text, body.question, body.caller), wait=body.wait)
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")
@@ -51,7 +51,7 @@ def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> 
 
 @routes.post("/sessions/<session_id>/go-on")
 def go_on(app: App, session_id: SessionId, body: ShownStall) -> object:
-    stall = stall_action.go_on(app, session_id, body.since.timestamp() if body.since else None)
+    stall = stall_action.go_on(app, session_id, body.since.timestamp() if body.since else None, body.sender)
     return {"cause": stall.cause, "action": stall.action, "note": stall.note}
 
 

@@ -5,6 +5,7 @@ from msgspec import Struct
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.note import Note
+from thenq.core.sessions.session import Sender
 from thenq.server.routes.notes import Listing
 from thenq.server.site import Routes
 from thenq.services.app import App
@@ -15,7 +16,16 @@ from thenq.services.views import log_views, note_views, pool_views, session_view
 routes = Routes("delivery")
 
 
-class Sending(Struct, forbid_unknown_fields=True):
+class Called(Struct, kw_only=True):
+    # The session whose agent is calling. None for the user.
+    caller: SessionId | None = None
+
+    @property
+    def sender(self) -> Sender:
+        return "user" if self.caller is None else "agent"
+
+
+class Sending(Called, forbid_unknown_fields=True):
     force: bool = False
     only: Hold | None = None
     now: bool = False
@@ -30,7 +40,16 @@ class Switch(Struct):
 @routes.post("/notes/<note_id>/<any(send, resend):action>")
 def arm(app: App, note_id: NoteId, action: str, body: Sending) -> object:
     again = action == "resend"
-    note = send.arm(app, note_id, force=body.force, now=body.now, only=body.only, again=again, overrides=body.overrides)
+    note = send.arm(
+        app,
+        note_id,
+        force=body.force,
+        now=body.now,
+        only=body.only,
+        again=again,
+        overrides=body.overrides,
+        by=body.sender,
+    )
     return armed_view(app, note, wait=body.wait)
 
 
@@ -45,8 +64,8 @@ def check_again(app: App, note_id: NoteId) -> object:
 
 
 @routes.post("/notes/<note_id>/send-output")
-def send_output(app: App, note_id: NoteId) -> object:
-    return note_views.of(app, send.arm(app, checks.report_failure(app, note_id).id))
+def send_output(app: App, note_id: NoteId, body: Called) -> object:
+    return note_views.of(app, send.arm(app, checks.report_failure(app, note_id, body.caller).id, by=body.sender))
 
 
 @routes.post("/sessions/<session_id>/auto")

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import asdict
+
 from thenq.core.attention import alerts, needs
 from thenq.core.attention.alerts import Alert
 from thenq.core.rate import Rate
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
 from thenq.services.app import App
-from thenq.services.attention import terminal
+from thenq.services.attention import run_summaries, terminal
+from thenq.services.attention.run_summaries import Ending
 from thenq.services.delivery import facts
 from thenq.services.jobs import ChangeListener
 from thenq.services.sessions import naming
@@ -65,18 +68,20 @@ class Alerts:
             return None
         if (early := alert.need.since + alerts.SETTLE_SECONDS - time.time()) > 0:
             return early
-        if self._is_wanted(alert) and not self._is_user_looking(session):
+        ending = run_summaries.of(app, session)
+        if self._is_wanted(alert, ending) and not self._is_user_looking(session):
             if wait := self._alerts.take(time.monotonic()):
                 return wait
-            self._announce(session, alert)
+            self._announce(session, alert, ending)
         # A skipped alert is remembered too, so that unmuting or looking away does not bring it up later.
         self._remember(session, [*told, alert.key])
         return None
 
-    def _is_wanted(self, alert: Alert) -> bool:
+    def _is_wanted(self, alert: Alert, ending: Ending) -> bool:
         settings = self._app.settings
         audible = (settings.notify or settings.sounds) and not settings.mute
-        return audible and alerts.is_wanted(alert, finished_too=settings.notify_finished)
+        finished_too = ending.summary is not None or (settings.notify_finished and not ending.is_left_to_another)
+        return audible and alerts.is_wanted(alert, finished_too=finished_too)
 
     def _is_user_looking(self, session: Session) -> bool:
         """A page that has the focus marks the tab that it shows as seen, whenever that has moved."""
@@ -89,12 +94,18 @@ class Alerts:
                 return True
         return terminal.is_in_front(session)
 
-    def _announce(self, session: Session, alert: Alert) -> None:
+    def _announce(self, session: Session, alert: Alert, ending: Ending) -> None:
         app, need = self._app, alert.need
         if app.settings.notify:
             title = app.text(f"alert.{need.kind}", tab=one_line(naming.label(app, session), 60))
             words = one_line(needs.words_of(need, app.text), _BODY_CHARS + 1)
             body = words if len(words) <= _BODY_CHARS else words[: _BODY_CHARS - 1] + "…"
+            if ending.summary is not None:
+                summary = app.text("alert.run_summary", **asdict(ending.summary))
+                if need.kind == "finished":
+                    title, body = app.text("alert.run", tab=one_line(ending.name, 60)), summary
+                else:
+                    body = f"{body}\n{summary}".lstrip()
             offer = None
             if stall := need.stall:
                 offer = Offer(app.text(f"go_on.{stall.action}"), partial(self._go_on, session.id, stall.since))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from thenq.core.delivery import counts
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.ids import SessionId
 from thenq.core.notes.note import Note
@@ -62,7 +63,7 @@ def answer_request(app: App, session_id: SessionId, request_id: str, answer: Ans
     return request
 
 
-def reply(app: App, session_id: SessionId, text: str, question: str | None) -> Note:
+def reply(app: App, session_id: SessionId, text: str, question: str | None, author: SessionId | None = None) -> Note:
     """With a `question`, only if that is still the one that is asked."""
     poll.refresh(app, app.sessions.get(session_id))
     with app.database.transaction():
@@ -71,9 +72,12 @@ def reply(app: App, session_id: SessionId, text: str, question: str | None) -> N
             raise ThenqError(f"The agent asks to use {session.request.tool}. Approve or deny that.")
         if session.outcome.question is None or session.ended or question not in (None, session.outcome.question):
             raise StaleError("That question is no longer open." if question else "The agent has not asked a question.")
-        if any(note.answers is not None for note in app.notes.with_status(session_id, "armed", "unconfirmed")):
-            raise ThenqError("A reply to this question is on its way already.")
-        note = queue.add(app, text, session_id, answers=session.outcome.question)
+        for earlier in (each for each in app.notes.with_status(session_id, "armed", "unconfirmed") if each.answers):
+            if author is not None or earlier.status != "armed" or not counts.is_capped(session, earlier):
+                raise ThenqError("A reply to this question is on its way already.")
+            # The user's takes the place of an agent's that is held.
+            queue.close(app, earlier.id, deleted=True)
+        note = queue.add(app, text, session_id, answers=session.outcome.question, author=author)
         return send.mark_armed(app, queue.reorder(app, note.id, 1))
 
 

@@ -7,6 +7,7 @@ from thenq.core.attention import needs
 from thenq.core.notes.note import WAITING
 from thenq.core.sessions.session import LastingDoubt, Session
 from thenq.services.app import App
+from thenq.services.delivery import facts
 from thenq.services.jobs import ChangeListener
 
 # A start, a menu or a scroll leaves a session unknown for a moment.
@@ -31,7 +32,7 @@ def _on_change(app: App, session: Session) -> float | None:
     wait = began + (REPORT_SECONDS if doubt == "no_report" else PATIENCE_SECONDS) - now
     if known is None and wait > 0:
         return wait
-    keeps_note = bool(app.notes.with_status(session.id, *WAITING))
+    keeps_note = bool(app.notes.with_status(session.id, *WAITING) or facts.read(app, session).pool_notes)
     _record(app, session, LastingDoubt(doubt, known.at if known else time.time(), keeps_note))
     return None
 

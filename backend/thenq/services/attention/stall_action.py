@@ -1,12 +1,14 @@
 """The one action that moves a stalled queue."""
 
+from thenq.core.delivery import counts
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId
+from thenq.core.sessions.session import Sender
 from thenq.core.sessions.stall import Cause, Stall
 from thenq.services.app import App
 from thenq.services.attention import stalls, terminal
-from thenq.services.delivery import checks, send
+from thenq.services.delivery import checks, pool_members, send
 from thenq.services.notes import queue
 from thenq.services.projects.launch import session_restore
 from thenq.services.sessions import poll
@@ -19,7 +21,7 @@ _FORCED: dict[Cause, Hold] = {
 }
 
 
-def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
+def go_on(app: App, session_id: SessionId, since: float | None = None, by: Sender = "user") -> Stall:
     """With `since`, only for the stall that began then: the one that the user was shown."""
     session = poll.refresh(app, app.sessions.get(session_id))
     stall, shown = stalls.current(app, session), session.queue.stall
@@ -29,14 +31,14 @@ def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
     note = stall.note or NoteId("")
     match stall.action:
         case "renew":
-            with app.database.transaction():
-                app.sessions.save(app.sessions.get(session_id).with_queue(auto_used=0))
+            _renew(app, session_id, note, by)
         case "send":
-            send.arm(app, note, force=stall.cause in _FORCED, only=_FORCED.get(stall.cause))
+            pool_members.assign(app, note, session_id)
+            send.arm(app, note, force=stall.cause in _FORCED, only=_FORCED.get(stall.cause), by=by)
         case "resend":
-            send.arm(app, note, again=True)
+            send.arm(app, note, again=True, by=by)
         case "send_output":
-            send.arm(app, checks.report_failure(app, note).id)
+            send.arm(app, checks.report_failure(app, note).id, by=by)
         case "accept":
             queue.close(app, note)
         case "restart":
@@ -53,3 +55,11 @@ def go_on(app: App, session_id: SessionId, since: float | None = None) -> Stall:
         case "open":
             raise ThenqError(f"Save or drop the edit in the page, or replace the text: thenq edit {note} TEXT")
     return stall
+
+
+def _renew(app: App, session_id: SessionId, note_id: NoteId, by: Sender) -> None:
+    with app.database.transaction():
+        session = app.sessions.get(session_id)
+        if by == "agent" and counts.is_capped(session, app.notes.get(note_id)):
+            raise ThenqError("Three notes of agents have gone in a row. Only the user can let more go.")
+        app.sessions.save(session.with_queue(auto_used=0, agent_row=0 if by == "user" else session.queue.agent_row))

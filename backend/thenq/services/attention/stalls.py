@@ -1,11 +1,11 @@
-"""Keeping each session's stall on record, so that every list and alert reads the same one."""
+"""Keeping each session's stall and the end of its run on record, so that every list and alert reads the same."""
 
 import time
 from functools import partial
 
 from msgspec.structs import replace
 
-from thenq.core.attention import stalls
+from thenq.core.attention import runs, stalls
 from thenq.core.sessions.session import Session
 from thenq.core.sessions.stall import SET_UP_FAULTS, Stall
 from thenq.services.app import App
@@ -54,7 +54,16 @@ def _on_change(app: App, session: Session) -> float | None:
 
 
 def _record(app: App, session: Session, stall: Stall | None) -> None:
-    awaits_verdict = any(note.awaits_verdict for note in app.notes.with_status(session.id, "armed", "verifying"))
-    if (stall, awaits_verdict) != (session.queue.stall, session.queue.awaits_verdict):
+    if _with_record(app, session, stall) != session:
         with app.database.transaction(durable=False):
-            app.sessions.save(app.sessions.get(session.id).with_queue(stall=stall, awaits_verdict=awaits_verdict))
+            app.sessions.save(_with_record(app, app.sessions.get(session.id), stall))
+
+
+def _with_record(app: App, session: Session, stall: Stall | None) -> Session:
+    known = facts.read(app, session)
+    return session.with_queue(
+        stall=stall,
+        awaits_verdict=any(note.awaits_verdict for note in known.notes if note.status in ("armed", "verifying")),
+        recovers=known.recovers,
+        run=runs.as_of_now(known, time.time()),
+    )

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
-from thenq.core.ids import NoteId
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.notes.conditions import CheckRun
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.review import output
-from thenq.core.sessions.session import Session
+from thenq.core.sessions.session import PoolCheck, Session
 from thenq.services.app import App
+from thenq.services.delivery import pool_members
 from thenq.services.notes import queue
 from thenq.services.runtime import SessionRuntime
 from thenq.system.process import user_command
@@ -36,17 +37,22 @@ def wait_for_all(app: App) -> None:
 
 def run_again(app: App, note_id: NoteId) -> Note:
     with app.database.transaction():
-        return app.notes.save(replace(app.notes.get(note_id), check_run=None))
+        note = app.notes.get(note_id)
+        for member in pool_members.of(app, note.tab):
+            others = {key: run for key, run in member.queue.pool_checks.items() if key != decision.check_key(note)}
+            app.sessions.save(member.with_queue(pool_checks=others))
+        return app.notes.save(replace(note, check_run=None))
 
 
-def report_failure(app: App, note_id: NoteId) -> Note:
+def report_failure(app: App, note_id: NoteId, author: SessionId | None = None) -> Note:
     """Adds a note that tells the agent of the failed check: one for each run, however often this is called."""
     note = app.notes.get(note_id)
     if note.check_run is None or note.check_run.state != "failed":
         raise ThenqError(f"The note {note.id} has no check that failed.")
     text = app.text("check.report", command=note.conditions.check, output=output.as_plain_text(note.check_run.output))
     report_id = hashlib.sha256(f"{note.id}{note.check_run}".encode()).hexdigest()[:10]
-    return queue.add(app, text, note.session, note_id=NoteId(report_id))
+    pool = note.pool if note.session is None else None
+    return queue.add(app, text, note.session, note_id=NoteId(report_id), pool=pool, author=author)
 
 
 def _run(app: App, runtime: SessionRuntime, session: Session, note: Note) -> None:
@@ -90,6 +96,15 @@ def _record(app: App, session: Session, note: Note, run: CheckRun) -> bool:
         if _is_obsolete(app, session, note) or decision.check_state(session, stored) not in (None, "running"):
             return False
         app.notes.save(replace(stored, check_run=run))
+        if stored.session is None and run.state != "running":
+            _record_for_member(app, app.sessions.get(session.id), stored, run)
         if run.state != "running":
             app.log.add(time.time(), stored, "check_passed" if run.state == "passed" else "check_failed")
         return True
+
+
+def _record_for_member(app: App, session: Session, note: Note, run: CheckRun) -> None:
+    """Runs from before its last turn say nothing any more. The output stays with the note."""
+    kept = {key: each for key, each in session.queue.pool_checks.items() if each.turn_ended_at == run.turn_ended_at}
+    own = PoolCheck(run.turn_ended_at, run.state == "passed")
+    app.sessions.save(session.with_queue(pool_checks=kept | {decision.check_key(note): own}))

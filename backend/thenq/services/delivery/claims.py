@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from thenq.core.delivery.decision import Facts, Held, Send, held_notes
+from thenq.core.delivery import counts
+from thenq.core.delivery.decision import Facts, Held, Send, check_state, held_notes
 from thenq.core.holds import LASTING
 from thenq.core.notes import lifecycle
+from thenq.core.notes.conditions import CheckRun
 from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -37,12 +39,14 @@ def claim(app: App, known: Facts, send: Send, route: Route, baseline: Baseline) 
         record_holds(app, known)
         now, session = time.time(), known.session
         unclaimed = _add_clear_note(app, session, send.note) if send.clears_first else send.note
-        note = route.prepare(app, session, unclaimed, lifecycle.moved(unclaimed, "claim", now))
+        note = route.prepare(app, session, unclaimed, _assigned(app, session, lifecycle.moved(unclaimed, "claim", now)))
         if stored := app.sessions.find(session.id):
             note = hand_overs.begin(app, session, unclaimed, note, baseline, route.name)
             overrides = {each: holds for each, holds in stored.queue.overrides.items() if each != note.id}
             by_auto = unclaimed.status == "queued" and route.name != "next"
-            app.sessions.save(stored.with_queue(overrides=overrides, auto_used=stored.queue.auto_used + by_auto))
+            app.sessions.save(
+                counts.after_claim(stored, unclaimed, now, by_auto=by_auto).with_queue(overrides=overrides)
+            )
         app.log.add(now, note, "sent", route.name)
         return Claim(app.notes.save(replace(note, route=route.name)), session, unclaimed)
 
@@ -58,8 +62,10 @@ def take_back(app: App, claim: Claim) -> None:
         same_turn = (session.turn.is_open, session.turn.ended_at) == (before.turn.is_open, before.turn.ended_at)
         if kept := [hold for hold in before.queue.overrides.get(note.id, []) if same_turn or hold in LASTING]:
             session = session.with_queue(overrides={**session.queue.overrides, note.id: kept})
-        auto_used = max(session.queue.auto_used - (unclaimed.status == "queued"), 0)
-        app.sessions.save(session.with_queue(auto_used=auto_used))
+        session = app.sessions.save(counts.after_take_back(session, before, unclaimed, same_turn=same_turn))
+        if unclaimed.session is None:
+            # It returns to its place in the pool.
+            stored = replace(stored, position=unclaimed.position)
         app.log.add(now, app.notes.save(lifecycle.taken_back(stored, unclaimed, now)), "not_sent")
         # The session may have ended meanwhile, which calls a Send back.
         transitions.settle_notes(app, session, session)
@@ -89,13 +95,25 @@ def _retry_if_stale(app: App, known: Facts) -> bool:
 
 
 def _unlogged(app: App, known: Facts) -> list[Held]:
-    """An agent that thenq is starting has no route for a moment, which is not worth logging."""
-    holds = (held for held in held_notes(known) if not (known.session.starting and held.hold == "no_route"))
+    """An agent that thenq is starting has no route for a moment, and one member's hold is not that of a pool's note."""
+    own = (held for held in held_notes(known) if held.note.session is not None)
+    holds = (held for held in own if not (known.session.starting and held.hold == "no_route"))
     return [held for held in holds if not app.log.has_hold(held.note, held.hold)]
+
+
+def _assigned(app: App, session: Session, note: Note) -> Note:
+    """A pool's note becomes this session's in the claim's transaction, so that no other can get it."""
+    if note.session is not None or note.pool is None:
+        return note
+    return replace(note, session=session.id, position=app.notes.end_of(session.id))
 
 
 def _add_clear_note(app: App, session: Session, note: Note) -> Note:
     """The clear goes as a note of its own, so that it has a receipt and is never typed twice."""
+    if note.session is None:
+        # The run that a pool's note shows may be another member's.
+        passed = CheckRun(session.turn.ended_at, "passed") if check_state(session, note) == "passed" else None
+        note = replace(_assigned(app, session, note), check_run=passed)
     app.notes.save(replace(note, cleared=session.conversation.id or ""))
     clear = queue.add(app, session.support.clear_command or "", session.id, command=True)
     return lifecycle.moved(replace(clear, position=note.position - 0.5), "send", time.time())

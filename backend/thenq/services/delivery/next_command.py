@@ -1,20 +1,17 @@
 """`thenq next` and `thenq peek`: who is calling, and which tabs to take a note from."""
 
-import os
-
 from thenq.core.delivery.decision import Send, decide
-from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.ids import IDEABOX, SessionId, pool_tab
 from thenq.core.notes.note import Note
 from thenq.services.app import App
 from thenq.services.delivery.deliver import deliver_next
 from thenq.services.delivery.routes.printed import Printed
-from thenq.system.process import processes
+from thenq.services.notes import authors
 
 
 def calling_tab(app: App) -> SessionId:
     """The session that this process runs under, or else the ideabox."""
-    found = (app.sessions.of_process(process) for process in processes.lineage(os.getppid()))
-    return next((session.id for session in found if session is not None and not session.ended), IDEABOX)
+    return authors.calling_session(app) or IDEABOX
 
 
 def peek(app: App, caller: SessionId, *, anywhere: bool) -> Note | None:
@@ -29,4 +26,6 @@ def take(app: App, caller: SessionId, *, anywhere: bool) -> Note | None:
 
 def _routes(app: App, caller: SessionId, anywhere: bool) -> list[Printed]:
     others = [*(session.id for session in app.sessions.shown()), IDEABOX] if anywhere else []
-    return [Printed(tab) for tab in (caller, *others)]
+    session = app.sessions.find(caller)
+    pool = [pool_tab(session.queue.pool)] if session and session.queue.pool else []
+    return [Printed(tab) for tab in (caller, *pool, *others)]

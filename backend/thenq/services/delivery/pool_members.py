@@ -1,7 +1,9 @@
 """Which sessions take notes from a project's pool."""
 
+from msgspec.structs import replace
+
 from thenq.core.errors import ThenqError
-from thenq.core.ids import SessionId, pool_tab
+from thenq.core.ids import NoteId, SessionId, pool_tab
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
 from thenq.services.notes import pools, queue
@@ -18,6 +20,14 @@ def join(app: App, session_id: SessionId) -> Session:
 def leave(app: App, session_id: SessionId) -> Session:
     """It keeps the notes that it has taken."""
     return _set(app, session_id, None)
+
+
+def assign(app: App, note_id: NoteId, session_id: SessionId) -> None:
+    """For the user's Send to this very member. A note that is in no pool, or has been taken, stays where it is."""
+    with app.database.transaction():
+        note = app.notes.get(note_id)
+        if note.session is None and note.pool is not None:
+            app.notes.save(replace(note, session=session_id, position=app.notes.end_of(session_id), check_run=None))
 
 
 def of(app: App, tab: SessionId) -> list[Session]:

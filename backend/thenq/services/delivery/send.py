@@ -15,6 +15,7 @@ from thenq.core.ids import NoteId
 from thenq.core.notes import lifecycle
 from thenq.core.notes.attempt import RECEIPT_SECONDS
 from thenq.core.notes.note import WAITING, Note
+from thenq.core.sessions.session import Sender, Session
 from thenq.services.app import App
 from thenq.services.delivery import facts
 from thenq.services.sessions import naming, poll
@@ -32,8 +33,9 @@ def arm(
     only: Hold | None = None,
     again: bool = False,
     overrides: bool = True,
+    by: Sender | None = None,
 ) -> Note:
-    """A note that has gone out is left as it is, unless `again`."""
+    """A note that has gone out is left as it is, unless `again`. Only `by` the user does it pass the agents' cap."""
     note = app.notes.get(note_id)
     if note.session is not None:
         # An override covers the holds that are there now, so they must be current.
@@ -44,22 +46,32 @@ def arm(
             raise ThenqError(f"The note {note.id} is deleted. Restore it first.")
         if note.status not in WAITING and not (again and note.attempts):
             return note
+        if note.plan is not None and note.session is None:
+            raise ThenqError(f"The note {note.id} is an item of the plan {note.plan}, which gives it to an agent.")
+        if note.plan is not None and note.status == "done":
+            raise ThenqError(f"Its agent has gone on to other work. To start it anew: thenq plan retry {note.id}")
+        if note.pool is not None and note.session is None:
+            return _release_to_pool(app, note, by)
         if note.session is None:
             raise ThenqError("Nothing runs from the ideabox. Move the note to a session first.")
-        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only) if overrides else set())
+        return mark_armed(app, note, holds.overridable(force=force, now=now, only=only) if overrides else set(), by)
 
 
-def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset()) -> Note:
+def mark_armed(app: App, note: Note, may_override: Set[Hold] = frozenset(), by: Sender | None = None) -> Note:
     """Inside a transaction. Overrides from an earlier Send that was called off do not come back."""
     session = app.sessions.get(note.tab)
     earlier = session.queue.overrides.get(note.id, []) if note.status == "armed" else []
+    senders = _senders(app, session, note, by)
     # A check that has failed gets another run.
     check_run = None if decision.check_state(session, note) == "failed" else note.check_run
     move: lifecycle.Move = "send" if note.status in WAITING else "resend"
     note = app.notes.save(lifecycle.moved(replace(note, check_run=check_run), move, time.time()))
     overridden = sorted({*earlier, *(decision.holds_of(facts.read(app, session), note) & may_override)})
+    armed = session.with_queue(senders=senders)
     if overridden != session.queue.overrides.get(note.id, []):
-        app.sessions.save(session.with_queue(overrides={**session.queue.overrides, note.id: overridden}))
+        armed = armed.with_queue(overrides={**session.queue.overrides, note.id: overridden})
+    if armed != session:
+        app.sessions.save(armed)
     return note
 
 
@@ -88,7 +100,25 @@ def next_of_only_session(app: App) -> Note:
     raise ThenqError(f"Several sessions have a next note. Name one of:{listing}")
 
 
+def _senders(app: App, session: Session, note: Note, by: Sender | None) -> dict[NoteId, Sender]:
+    """Call it before the note is armed. The user's Send stands, whoever repeats it."""
+    armed = {each.id for each in app.notes.with_status(session.id, "armed")} if session.queue.senders else set()
+    senders = {each: sender for each, sender in session.queue.senders.items() if each in armed}
+    return senders if by is None or senders.get(note.id) == "user" else senders | {note.id: by}
+
+
+def _release_to_pool(app: App, note: Note, by: Sender | None) -> Note:
+    """It goes to the first free member anyway, so all that Send can do is to end its parking."""
+    if note.status not in WAITING:
+        raise ThenqError(f"The note {note.id} may have gone out already. Move it to a session to send it again.")
+    if not note.conditions.parked or (by == "agent" and note.author is None):
+        return note
+    return app.notes.save(replace(note, conditions=replace(note.conditions, parked=False)))
+
+
 def _is_outcome_known(app: App, note: Note, waited: float) -> bool:
+    if note.status == "queued" and note.pool is not None:
+        return waited > (SETTLE_SECONDS if note.session is None else RECEIPT_SECONDS)
     if note.status == "unconfirmed":
         return note.in_box or time.time() - (note.sent_at or 0) > RECEIPT_SECONDS
     return note.status != "armed" or waited > _seconds_to_wait(app, note)

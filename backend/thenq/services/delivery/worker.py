@@ -3,14 +3,15 @@
 import contextlib
 import threading
 import time
+from functools import partial
 
 from thenq.core.delivery.decision import Held, decide
 from thenq.core.errors import ThenqError
 from thenq.core.holds import POLLED
-from thenq.core.ids import SessionId, is_session_tab
+from thenq.core.ids import SessionId, is_pool_tab, is_session_tab
 from thenq.core.sessions.turns import GRACE_SECONDS
 from thenq.services.app import App
-from thenq.services.delivery import facts
+from thenq.services.delivery import facts, pool_members
 from thenq.services.delivery.deliver import deliver_next
 from thenq.services.jobs import survived
 from thenq.services.sessions import poll
@@ -41,6 +42,8 @@ class DeliveryWorker:
     def _wake(self, tab: SessionId | None) -> None:
         if tab is None:
             threading.Thread(target=self._wake_all, daemon=True).start()
+        elif is_pool_tab(tab):
+            self._app.scheduler.run(("pool", tab), partial(self._wake_members, tab))
         elif is_session_tab(tab):
             with self._lock:
                 if tab not in self._changed:
@@ -52,6 +55,12 @@ class DeliveryWorker:
         with contextlib.suppress(ThenqError):
             for session in self._app.sessions.live():
                 self._wake(session.id)
+
+    def _wake_members(self, tab: SessionId) -> None:
+        """All that follow a session hear of it, since a pool's note may also have stalled a member."""
+        with contextlib.suppress(ThenqError):
+            for member in pool_members.of(self._app, tab):
+                self._app.changes.publish(member.id)
 
     def _serve(self, session_id: SessionId) -> None:
         changed, retry = self._changed[session_id], 0.0

@@ -12,6 +12,7 @@ from thenq.core.ids import IDEABOX
 from thenq.core.notes.note import Note
 from thenq.services.app import App
 from thenq.services.sessions import naming
+from thenq.store import shared_tabs
 from thenq.system import files, paths
 
 HISTORY_ENTRIES = 300
@@ -58,7 +59,10 @@ def _write_copies(app: App) -> None:
         return
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
-    whole = "".join([*sections.values(), _section("Ideabox", app.notes.open(IDEABOX))])
+    shared = (
+        _section(naming.tab_label(app, tab), app.notes.open(tab)) for tab in shared_tabs.with_open_notes(app.database)
+    )
+    whole = "".join([*sections.values(), *shared, _section("Ideabox", app.notes.open(IDEABOX))])
     files.write_if_changed(queue, _queue_file(whole))
     files.write_if_changed(history, _history(app).encode())
     by_file: dict[Path, str] = defaultdict(str)
@@ -91,12 +95,12 @@ def _section(label: str, notes: list[Note]) -> str:
 
 def _history(app: App) -> str:
     notes = app.notes.closed(HISTORY_ENTRIES)
-    labels = naming.labels_of(app, {note.session for note in notes})
+    labels = {tab: naming.tab_label(app, tab) for tab in {note.tab for note in notes}}
     text = f"{_NOTICE}# History\n"
     for day, group in groupby(notes, lambda note: _closing_time(note).date()):
         text += f"\n## {day}\n\n"
         text += "".join(
-            _item("-", note, f"{note.status} {_closing_time(note):%H:%M}, {labels[note.session]}") for note in group
+            _item("-", note, f"{note.status} {_closing_time(note):%H:%M}, {labels[note.tab]}") for note in group
         )
     return text
 

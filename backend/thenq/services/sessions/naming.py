@@ -3,7 +3,7 @@
 import os
 from pathlib import PurePath
 
-from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.ids import IDEABOX, SessionId, is_session_tab
 from thenq.core.sessions import colors, targets
 from thenq.core.sessions.colors import ColorSource
 from thenq.core.sessions.session import Session
@@ -28,6 +28,14 @@ def label(app: App, session: Session) -> str:
 
 def labels_of(app: App, session_ids: set[SessionId | None]) -> dict[SessionId | None, str]:
     return {each: IDEABOX if each is None else label(app, app.sessions.get(each)) for each in session_ids}
+
+
+def tab_label(app: App, tab: SessionId) -> str:
+    """For any tab. A pool goes by its project's name, and a plan by its id."""
+    if is_session_tab(tab):
+        return label(app, app.sessions.get(tab))
+    kind, _, name = tab.partition(":")
+    return f"{kind} {PurePath(name).name or name}".rstrip()
 
 
 def color(app: App, session: Session) -> tuple[str, ColorSource]:

@@ -98,7 +98,7 @@ def _files_to_watch(app: App, session: Session) -> list[str] | None:
     """All files that the poll depends on. None if it depends on more, such as the clock."""
     if session.starting or session.turn.is_open or session.turn.requests or session.place.unplaced_in is not None:
         return None
-    if session.queue.obstacle is not None or session.outcome.pause == "limited":
+    if session.queue.obstacle is not None or session.outcome.pause == "limited" or session.queue.recovers:
         return None
     sources = app.agents.of(session).report_files(session)
     is_watched = app.agents.is_watched(session) and session.place.pane is not None

@@ -112,7 +112,7 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
     if received is not None:
         queued_in = session.turn.id if _is_only_queued(app, received, session, event) else None
         confirm(app, replace(completeness.check_prompt(app, session, received, event), queued_in=queued_in))
-    if not isinstance(event, Prompted) or (received is not None and (received.by_hand or received.answers is not None)):
+    if not isinstance(event, Prompted) or (received is not None and _stands_for_typing(received)):
         return event
     running = [note for note in notes if note.status == "running"]
     dequeued = [note for note in running if _is_dequeued(note, event)]
@@ -125,6 +125,11 @@ def _take_receipt(app: App, session: Session, event: Event) -> Event:
         for note in repeated:
             app.notes.save(completeness.check_prompt(app, session, app.notes.get(note.id), event))
     return replace(event, origin="note") if received is not None or repeated or dequeued else event
+
+
+def _stands_for_typing(note: Note) -> bool:
+    """The user has pressed its Enter, or it is their own reply."""
+    return note.by_hand or (note.answers is not None and note.author is None)
 
 
 def _is_only_queued(app: App, note: Note, session: Session, event: Event) -> bool:

@@ -10,7 +10,7 @@ from thenq.core.errors import ThenqError
 from thenq.services.app import App
 from thenq.services.setup.setup_views import Setting, SettingKind, SettingsPage
 from thenq.store import catalog
-from thenq.store.settings import values
+from thenq.store.settings import keys, values
 from thenq.store.settings.schema import GROUPS, Settings
 from thenq.system.install import autostart
 
@@ -61,18 +61,19 @@ def _described() -> Iterator[tuple[str, inspect.Metadata]]:
 
 
 def _setting(key: str, about: inspect.Metadata, words: dict[str, str], value: Any, default: Any) -> Setting:
-    choices = _choices(key, about.type, words)
-    is_records = isinstance(about.type, inspect.ListType) and isinstance(about.type.item_type, inspect.StructType)
+    kind = keys.bare(about)
+    choices = _choices(key, kind, words)
+    is_records = isinstance(kind, inspect.ListType) and isinstance(kind.item_type, inspect.StructType)
     return Setting(
         key=key,
-        kind="table" if is_records else "choice" if choices else _KINDS.get(type(about.type), "table"),
+        kind="table" if is_records else "choice" if choices else _KINDS.get(type(kind), "table"),
         label=words[f"setting.{key}"],
         description=words[f"setting.{key}.help"],
         group=words[f"setting_group.{(about.extra or {})['group']}"],
         value=value,
         default=default,
-        minimum=getattr(about.type, "ge", None),
-        maximum=getattr(about.type, "le", None),
+        minimum=getattr(kind, "ge", None),
+        maximum=getattr(kind, "le", None),
         choices=choices,
     )
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from thenq.core.delivery import decision
 from thenq.core.holds import Hold
-from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId
+from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId, plan_tab, pool_tab
 from thenq.core.notes import lifecycle
 from thenq.core.notes.attempt import RECEIPT_SECONDS, Cause, Outcome, RouteName
 from thenq.core.notes.conditions import CheckState
@@ -23,6 +23,7 @@ from thenq.services.review import remarks
 from thenq.services.sessions import naming
 from thenq.services.views import change_views, markdown
 from thenq.services.views.change_views import ChangeView, VerificationView
+from thenq.store import shared_tabs
 
 
 class AwaitedView(Struct):
@@ -132,7 +133,7 @@ def of(app: App, source: Note) -> NoteView:
 
 
 def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
-    """In queue order. All tabs: the sessions' first, then the ideabox."""
+    """In queue order. With no tab: the sessions' first, then the ideabox."""
     if tab is None:
         tabs = [*(session.id for session in app.sessions.shown()), IDEABOX]
         return [view for each in tabs for view in open_notes(app, each)]
@@ -141,16 +142,25 @@ def open_notes(app: App, tab: SessionId | None = None) -> list[NoteView]:
     return [_view(app, each, *holds.get(each.id, (None, None))) for each in notes]
 
 
+def shared_notes(app: App) -> list[NoteView]:
+    """Those that wait in pools and plans."""
+    return [view for tab in shared_tabs.with_open_notes(app.database) for view in open_notes(app, tab)]
+
+
+def tab_of(view: NoteView) -> SessionId:
+    return view.session or (plan_tab(view.plan) if view.plan else pool_tab(view.pool) if view.pool else IDEABOX)
+
+
 def history(app: App, limit: int, tab: SessionId | None = None) -> list[NoteView]:
     return [_view(app, each, None) for each in app.notes.closed(limit, tab)]
 
 
 def every_note(app: App) -> Iterator[NoteView]:
     holds = cache(lambda tab: facts.holds_in(app, tab, app.notes.open(tab)))
-    label = cache(lambda session_id: naming.labels_of(app, {session_id})[session_id])
+    label = cache(lambda tab: naming.tab_label(app, tab))
     for each in app.notes.every():
         view = _view(app, each, *holds(each.tab).get(each.id, (None, None)))
-        view.session_label = label(each.session)
+        view.session_label = label(each.tab)
         yield view
 
 
@@ -166,13 +176,13 @@ def results(app: App, notes: Sequence[Note]) -> list[NoteView]:
 
 
 def with_session_labels(app: App, found: Sequence[Note]) -> list[NoteView]:
-    labels = naming.labels_of(app, {each.session for each in found})
-    return [replace(_view(app, each, None), session_label=labels[each.session]) for each in found]
+    labels = {tab: naming.tab_label(app, tab) for tab in {each.tab for each in found}}
+    return [replace(_view(app, each, None), session_label=labels[each.tab]) for each in found]
 
 
 def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = None) -> NoteView:
     wanted, run, awaited = source.conditions, source.check_run, facts.awaited(app, source)
-    awaited_status = decision.as_awaited(awaited) if awaited else None
+    awaited_status = facts.as_awaited(app, awaited) if awaited else None
     return NoteView(
         id=source.id,
         text=source.text,

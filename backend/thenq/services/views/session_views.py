@@ -152,7 +152,9 @@ class SessionView(Struct):
 
 def of(app: App, source: Session) -> SessionView:
     known = facts.read(app, source, [])
-    need, activity = needs.need_of(source), source.turn.activity if source.state == "busy" else None
+    # A recovery is put on record only a moment after its error.
+    need = needs.need_of(source.with_queue(recovers=known.recovers))
+    activity = source.turn.activity if source.state == "busy" else None
     counts, reset = app.notes.result_counts(source.id), limits.resets_at(source)
     (color, color_source), closing = naming.color(app, source), source.turn.closing
     return SessionView(
@@ -205,7 +207,7 @@ def shown(app: App) -> list[SessionView]:
 def waiting(app: App) -> list[SessionView]:
     """Most urgent first."""
     ranked = [(need.rank, each.id, each) for each in app.sessions.shown() if (need := needs.need_of(each))]
-    return [of(app, each) for *_, each in sorted(ranked)]
+    return [view for *_, each in sorted(ranked) if (view := of(app, each)).need]
 
 
 def request(source: Request) -> RequestView:

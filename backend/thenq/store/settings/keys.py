@@ -11,6 +11,7 @@ from thenq.core.errors import NotFoundError
 class Key(NamedTuple):
     parts: list[str]
     kind: inspect.Type
+    may_be_none: bool
 
 
 def parse(key: str, schema: type) -> Key:
@@ -21,8 +22,8 @@ def parse(key: str, schema: type) -> Key:
     name = key.partition(".")[0]
     if name not in _fields(top):
         raise NotFoundError(f"There is no setting {key!r}. The settings are: {', '.join(_fields(top))}.")
-    table = _bare(_fields(top)[name])
-    inner = _fields(_bare(table.value_type)) if isinstance(table, inspect.DictType) else {}
+    table = bare(_fields(top)[name])
+    inner = _fields(bare(table.value_type)) if isinstance(table, inspect.DictType) else {}
     raise NotFoundError(f"There is no setting {key!r}." + (f" {name}.NAME has: {', '.join(inner)}." if inner else ""))
 
 
@@ -32,23 +33,24 @@ def unknown(content: object, schema: type) -> list[str]:
 
 
 def _parse(words: list[str], kind: inspect.Type) -> Key | None:
-    kind = _bare(kind)
     if not words:
-        return Key([], kind)
+        inner = kind.type if isinstance(kind, inspect.Metadata) else kind
+        return Key([], bare(kind), isinstance(inner, inspect.UnionType) and inner.includes_none)
+    kind = bare(kind)
     if isinstance(kind, inspect.DictType):
         # A last word after a dot is a misspelt field, unless the name is a path or has no fields.
-        is_name = len(words) == 1 or "/" in words[-1] or not _fields(_bare(kind.value_type))
+        is_name = len(words) == 1 or "/" in words[-1] or not _fields(bare(kind.value_type))
         splits = [(size, kind.value_type) for size in range(1, len(words) + is_name)]
     else:
         splits = [(1, inner) for name, inner in _fields(kind).items() if name == words[0]]
     for size, inner in splits:
         if (name := ".".join(words[:size])) and (rest := _parse(words[size:], inner)):
-            return Key([name, *rest.parts], rest.kind)
+            return rest._replace(parts=[name, *rest.parts])
     return None
 
 
 def _unknown(content: object, kind: inspect.Type, prefix: str) -> Iterator[str]:
-    match content, _bare(kind):
+    match content, bare(kind):
         case dict(), inspect.StructType() as struct:
             fields = _fields(struct)
             for name, value in content.items():
@@ -65,8 +67,8 @@ def _fields(kind: inspect.Type) -> dict[str, inspect.Type]:
     return {each.encode_name: each.type for each in kind.fields} if isinstance(kind, inspect.StructType) else {}
 
 
-def _bare(kind: inspect.Type) -> inspect.Type:
+def bare(kind: inspect.Type) -> inspect.Type:
     """Without its description, and without `| None`."""
     if isinstance(kind, inspect.Metadata):
-        return _bare(kind.type)
-    return _bare(kind.types[0]) if isinstance(kind, inspect.UnionType) else kind
+        return bare(kind.type)
+    return bare(kind.types[0]) if isinstance(kind, inspect.UnionType) else kind

@@ -29,6 +29,7 @@ SAFE_SIDES: Mapping[str, Mapping[str, object]] = {
     "max_auto_advance": {"max_auto_advance": 0},
     "skip_advance_on_question": {"skip_advance_on_question": True},
     "hold_on_offers": {"hold_on_offers": True},
+    "error_retries": {"error_retries": 0},
     "resume_after_limit": {"resume_after_limit": False},
     "resume_text": {"resume_after_limit": False},
     "verify": {"max_auto_advance": 0},
@@ -68,8 +69,9 @@ class Settings(Struct, frozen=True, kw_only=True):
         bool, about("queue", "Auto by default", "Whether auto is on in directories where you have not chosen.")
     ] = False
     max_auto_advance: Annotated[
-        int, about("queue", "Notes in a row", "How many notes auto may send before you type again.", ge=0, le=10_000)
-    ] = 3
+        Annotated[int, Meta(ge=0, le=10_000)] | None,
+        about("queue", "Notes in a row", "How many notes auto may send before you type again. Empty: no cap."),
+    ] = None
     skip_advance_on_question: Annotated[
         bool, about("queue", "Hold on a question", "Hold the queue when a turn ends on a question.")
     ] = True
@@ -83,6 +85,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     check_timeout: Annotated[
         float, about("queue", "Time for a check", "Seconds after which a note's check fails.", ge=0.1, le=86_400)
     ] = 600
+    error_retries: Annotated[
+        int,
+        about(
+            "queue",
+            "Go on after an error",
+            "How often to tell the agent to continue after a passing error.",
+            ge=0,
+            le=100,
+        ),
+    ] = 6
     resume_after_limit: Annotated[
         bool, about("queue", "Go on after a limit", "Once a usage limit has reset, tell the agent to continue.")
     ] = False

@@ -14,11 +14,12 @@ from thenq.system.files import toml_file
 _SWITCHES = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(("false", "off", "no", "0"), False)
 _GROUPED = r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ’])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[,.](?P<part>\d+))?"
 _MAX_DIGITS = 30
+_NO_NUMBER = ("", "null", "none")
 
 
 def read(key: str, text: str) -> object:
     """Plain text for a text setting, and TOML for a list or a table."""
-    kind = keys.parse(key, Settings).kind
+    _, kind, may_be_none = keys.parse(key, Settings)
     match kind:
         case inspect.StrType():
             return text
@@ -27,7 +28,7 @@ def read(key: str, text: str) -> object:
         case inspect.BoolType():
             return _one_of(key, text, _SWITCHES)
         case inspect.IntType() | inspect.FloatType():
-            return _number(key, text, kind)
+            return None if may_be_none and text.strip().lower() in _NO_NUMBER else _number(key, text, kind)
     try:
         return toml_file.parse(f"value = {text}")["value"]
     except ValueError:
