@@ -81,7 +81,7 @@ class Window:
     def tab_to(self, control):
         """Press Tab until the control has the focus."""
         expect(control).to_be_visible()
-        for _ in range(80):
+        for _ in range(120):
             if control.evaluate("(control) => control === document.activeElement"):
                 return
             self.press("Tab")
