@@ -6,6 +6,7 @@ sh tests/isolate.sh python tests/screenshots.py FOLDER     writes each page with
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -19,18 +20,47 @@ from harness.projects import commit, repository, use_stand_in_preset
 from harness.review import take_turn, wait_verification
 from harness.waiting import wait_for
 from harness.workspace import Workspace
-from harness.world import World
+from harness.world import THENQ, World
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 PAGES = ("Settings", "Decision log", "Connections", "invoice", "Keyboard shortcuts")
 ODD_NAMES = ("a very long session name that goes on well past the edge of the list", "إصلاح صفحة الدفع", "תיקון באגים")
 SIZES = {"usual": (860, 660), "narrow": (420, 620), "wide": (1200, 760), "tall": (1000, 2100), "panes": (1440, 620)}
-SIZES["review"] = (1280, 820)
+SIZES |= {"review": (1280, 820), "board": (1000, 790)}
 QUESTION = "Should I drop the old invoices table, or keep it for one more release?"
 TOTALS = """def total(lines, tax):
     net = {sum}
     net *= 1 + tax
     return {rounding}
+"""
+PLAN = """# Invoices, second round
+
+## Groundwork
+
+- [ ] Add the invoices table and its migration
+  [[write migration.sql create table invoices]]
+- [ ] Round each line before the sum
+  [[write totals.py total = 2]]
+
+## Features
+
+- [ ] Export invoices as CSV
+  [[write broken 1]]
+- [ ] Email a receipt after each charge
+  [[slow 600]]
+- [ ] Retry a failed charge once
+  [[slow 600]]
+- [ ] Show refunds on the invoice page
+  [[write slow 1]]
+- [ ] Add a test with two currencies
+
+## Finish
+
+- [ ] Document the export
+- [ ] Update the changelog
+"""
+CHECK = """[ ! -e broken ] || { echo 'FAILED test_export.py::test_empty'; exit 1; }
+[ ! -e slow ] || sleep 600
 """
 
 
@@ -297,6 +327,45 @@ def reviews(world, window, folder):
     window.press("Escape")
 
 
+def plan_board(world, window, folder=None):
+    """A plan with an item in each state. With a folder, also the way to it, and a plan of 200 items."""
+    page = window.page
+
+    def look(name, ready):
+        expect(page.get_by_text(ready).first).to_be_visible()
+        if folder:
+            survey(window, folder, f"plan-{name}")
+
+    root = repository(world, "dev/invoices")
+    commit(world, root, "check.sh", CHECK)
+    (root / "invoices.md").write_text(PLAN)
+    window.pick("Plans")
+    look("none", "No plans yet")
+    window.button("Run a plan").click()
+    page.get_by_label("Project", exact=True).fill(str(root))
+    page.get_by_label("Plan", exact=True).select_option("invoices.md")
+    page.get_by_label("Verify with").fill("sh check.sh")
+    look("order", "side by side")
+    window.button("Start 9 items").click()
+    expect(page.get_by_role("list", name="Verifying")).to_contain_text("Show refunds")
+    look("board", "Held by 3")
+    if not folder:
+        return
+    window.press("Control+i")
+    look("needs", "Open the board")
+    window.pick("Run a plan")
+    parts = (f"- [ ] Move module {n} " + "and its tests " * (n % 9) + "\n  [[slow 600]]\n" for n in range(1, 201))
+    text = "".join(f"\n## Part {n // 40}\n\n" * (n % 40 == 0) + part for n, part in enumerate(parts))
+    page.get_by_label("The plan's text").fill(text)
+    page.get_by_role("button", name="warnings").click()
+    page.get_by_text("Step 2").scroll_into_view_if_needed()
+    look("long-order", "40 side by side")
+    window.button("Start 200 items").click()
+    look("long-board", "Show all")
+    window.button("All plans").click()
+    look("list", "Invoices, second round")
+
+
 def photograph(window, path, size="usual", theme="light"):
     width, height = SIZES[size]
     window.page.set_viewport_size({"width": width, "height": height})
@@ -328,6 +397,23 @@ def survey_everything(world, window, folder):
     crowd(world, window, folder)
     window.press("ControlOrMeta+p")
     survey(window, folder, "picker")
+
+
+def plans(folder=None):
+    """In a world of its own, so that the side list has only the plan's agents."""
+    with World() as world, browser.launch() as chromium:
+        use_stand_in_preset(world)
+        # Each is named after the number of its worktree.
+        script = f'exec {shlex.join(THENQ)} stand-in "agent ${{PWD##*-}}"'
+        preset = f'[presets.named]\ncommand = "sh"\nargs = {json.dumps(["-c", script])}\nagent = "claude"\n'
+        world.config.write_text(f'default_preset = "named"\n{preset}')
+        world.install_hooks()
+        world.serve()
+        with browser.Window(chromium, world, device_scale_factor=1 if folder else 2) as window:
+            window.allow_errors("status of 4")
+            plan_board(world, window, folder)
+            if not folder:
+                photograph(window, IMAGES / "plan.png", "board")
 
 
 def main(folder=None):
@@ -367,3 +453,4 @@ def main(folder=None):
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    plans(*sys.argv[1:])

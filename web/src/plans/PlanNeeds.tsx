@@ -3,14 +3,13 @@ import { t } from "@/base";
 import { Button } from "@/ui";
 import { PlanProblem } from "./board/PlanProblem";
 import { StuckItem } from "./board/StuckItem";
-import { needsOf, openBoard, plans, stuckItems } from "./state";
+import { needyPlans, openBoard, stuckItems } from "./state";
 
 /** The plans' part of Needs you. */
 export function PlanNeeds() {
-  const needy = (plans.value ?? []).filter((plan) => needsOf(plan) > 0);
   return (
     <>
-      {needy.map((plan) => (
+      {needyPlans.value.map((plan) => (
         <Group
           key={plan.id}
           title={`${t("plans.form.plan")} · ${plan.title}`}

@@ -21,12 +21,11 @@ function PlanRow({ plan }: { plan: Plan }) {
         <Icon />
         <span>
           <bdi class="place-name ellipsis">{plan.title}</bdi>
-          <span class="facts">
+          <span class="plan-row-facts hint">
             <span class="fact" data-tone={tone}>
               {t(`plans.state.${plan.state}`)}
-            </span>
-            <span>{plan.summary}</span>
-            <bdi class="ellipsis">{fileName(plan.directory)}</bdi>
+            </span>{" "}
+            · {plan.summary} · <bdi>{fileName(plan.directory)}</bdi>
           </span>
         </span>
         <Time at={plan.started_at} />

@@ -1,5 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Plan, PlanItem, Pool } from "@/api.gen";
+import { waiting } from "@/attention/state";
 import { inUrl, showPage } from "@/base";
 
 /** Newest first. Null until they have been fetched. */
@@ -29,6 +30,15 @@ export function updatePlan(plan: Plan): void {
 export const stuckItems = ({ items }: Plan): PlanItem[] =>
   items.filter(({ state, trouble }) => state === "needs_you" && trouble !== "agent");
 
-export const needsOf = (plan: Plan): number => stuckItems(plan).length + (plan.problem ? 1 : 0);
+export const needyPlans = computed(() =>
+  (plans.value ?? []).filter((plan) => stuckItems(plan).length > 0 || plan.problem),
+);
 
-export const planNeedCount = computed(() => (plans.value ?? []).reduce((sum, plan) => sum + needsOf(plan), 0));
+/** What the plans add to the sessions' count. An item that was cut short and its stopped agent are one thing. */
+export const planNeedCount = computed(() => {
+  const counted = new Set<string | null>(waiting.value.map(({ id }) => id));
+  const items = needyPlans.value
+    .flatMap(stuckItems)
+    .filter(({ trouble, session }) => trouble !== "cut_short" || !counted.has(session));
+  return items.length + needyPlans.value.filter(({ problem }) => problem).length;
+});

@@ -1,7 +1,7 @@
 import { ArrowLeft, Pause, Play, Trash2 } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Plan } from "@/api.gen";
-import { fileName, focusPageIfFree, showPage, t } from "@/base";
+import { fileName, focusPageIfFree, showPage, showToast, t } from "@/base";
 import { Button, openDialog, PageFrame } from "@/ui";
 import { plansApi } from "../api";
 import { PlansPage } from "../PlansPage";
@@ -16,6 +16,12 @@ const LANES = ["needs_you", "running", "verifying", "waiting", "landed", "skippe
 
 function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
   if (state === "done") return null;
+  // The plan is still running until its items have ended, so nothing else would show that the press has counted.
+  async function stop() {
+    const plan = await plansApi.stop(id);
+    if (plan.state === "running") showToast({ text: t("plans.stop_hint") });
+    return plan;
+  }
   const isHindered = state !== "running" || problem || agents.some((agent) => agent.problem);
   return (
     <>
@@ -25,7 +31,7 @@ function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
         </PlanButton>
       )}
       {state !== "stopped" && (
-        <PlanButton icon={Pause} title={t("plans.stop_hint")} change={() => plansApi.stop(id)}>
+        <PlanButton icon={Pause} title={t("plans.stop_hint")} change={stop}>
           {t("plans.stop")}
         </PlanButton>
       )}

@@ -1,4 +1,4 @@
-import { FileDiff } from "lucide-preact";
+import { FileDiff, Play, RotateCcw, SkipForward } from "lucide-preact";
 import type { PlanItem } from "@/api.gen";
 import { plural, t } from "@/base";
 import { openReview } from "@/notes/results/reviewing";
@@ -10,6 +10,8 @@ import { ranges } from "../order";
 import { AgentLink } from "./AgentLink";
 import { PlanButton } from "./PlanButton";
 import "./ItemRow.css";
+
+const ICONS = { go_on: Play, retry: RotateCcw, skip: SkipForward };
 
 interface Props {
   item: PlanItem;
@@ -54,12 +56,12 @@ export function ItemRow({ item, settled }: Props) {
       {actions.map((action) => (
         <PlanButton
           key={action}
-          look="quiet"
-          title={t(`plans.hint.${action}`)}
+          icon={ICONS[action]}
+          label={t(`plans.action.${action}`)}
+          title={`${t(`plans.action.${action}`)} · ${t(`plans.hint.${action}`)}`}
+          data-action={action}
           change={() => plansApi.act(note, action)}
-        >
-          {t(`plans.action.${action}`)}
-        </PlanButton>
+        />
       ))}
       {hasGoneOut && <Button icon={FileDiff} label={t("plans.review", { n })} onClick={() => openReview(note)} />}
     </li>

@@ -55,7 +55,7 @@ export function Overview({ plan, children }: { plan: Plan; children: ComponentCh
       </p>
       <ul class="plan-agents hint" aria-label={t("plans.agents")}>
         {plan.agents.map((agent, index) => (
-          <Agent key={index} agent={agent} />
+          <Agent key={index} agent={plan.state === "done" ? { ...agent, problem: null } : agent} />
         ))}
       </ul>
     </div>

@@ -4,14 +4,14 @@ import { memoryLoaded, plural, showToast, t } from "@/base";
 import { projectsApi } from "@/projects/api";
 import { isPath } from "@/projects/paths";
 import { TrustWarning } from "@/projects/TrustWarning";
-import { Button, Notice, PageFrame, Progress, useLookup, useTask } from "@/ui";
+import { Button, Notice, PageFrame, useLookup, useTask, useWindowEvent } from "@/ui";
 import { plansApi } from "../api";
 import { sharedChanged } from "../refresh";
 import { openBoard, updatePlan } from "../state";
 import { asRequest, change, form, spend } from "./form";
 import { OrderList } from "./OrderList";
 import { PlanFields } from "./PlanFields";
-import "./StartPage.css";
+import { StartBar } from "./StartBar";
 
 const TYPING_PAUSE_MS = 300;
 
@@ -19,8 +19,10 @@ const TYPING_PAUSE_MS = 300;
 function StartForm() {
   const task = useTask();
   const filled = form.value;
-  const [directory, request] = [filled.directory ?? "", asRequest(filled)];
+  const directory = filled.directory ?? "";
   const pad = useLookup(isPath(directory) ? directory : null, () => projectsApi.launchpad(directory));
+  // The preset that is shown, also where a plan that goes on had another.
+  const request = asRequest({ ...filled, preset: filled.preset || (pad.value?.default_preset ?? "") });
   const ask = async () => request && { source: [request.file, request.text], ...(await plansApi.preview(request)) };
   // Trust decides whether the project's verify command counts.
   const question = request && JSON.stringify([request, pad.value?.untrusted?.digest]);
@@ -30,6 +32,8 @@ function StartForm() {
   const error = task.error ?? lookup.error;
 
   useLayoutEffect(() => document.querySelector<HTMLElement>(".plan-text")?.focus(), []);
+  // The user may be back from editing the plan's file.
+  useWindowEvent("focus", lookup.refresh);
   useEffect(task.forgetError, [filled]);
 
   const start = () =>
@@ -46,38 +50,26 @@ function StartForm() {
     });
 
   const footer = (
-    <footer class="start-footer">
-      {(error || (preview && preview.warnings.length > 0)) && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
-        <section class="notice-stack" aria-label={t("plans.form.warnings")} tabIndex={0}>
-          {error && <Notice tone="danger" role="alert" title={<span class="prose">{error}</span>} />}
-          {preview?.warnings.map((warning) => (
-            <Notice key={warning} title={<span class="prose">{warning}</span>} />
-          ))}
-        </section>
-      )}
-      <div class="footer-bar">
-        <p role="status">{task.busy && <Progress>{t("plans.form.starting")}</Progress>}</p>
-        {lookup.error && filled.order && (
-          <Button local onClick={() => change({ order: null })}>
-            {t("plans.order.reset")}
-          </Button>
-        )}
-        <Button
-          look="primary"
-          icon={Play}
-          disabled={!preview || !lookup.current}
-          aria-disabled={task.busy}
-          onClick={start}
-        >
-          {preview?.plan
-            ? t("plans.go_on")
-            : preview
-              ? plural("plans.form.start", preview.items.length)
-              : t("launch.start")}
+    <StartBar error={error} warnings={preview?.warnings ?? []} busy={task.busy}>
+      {lookup.error && filled.order && (
+        <Button local onClick={() => change({ order: null })}>
+          {t("plans.order.reset")}
         </Button>
-      </div>
-    </footer>
+      )}
+      <Button
+        look="primary"
+        icon={Play}
+        disabled={!preview || !lookup.current}
+        aria-disabled={task.busy}
+        onClick={start}
+      >
+        {preview?.plan
+          ? t("plans.go_on")
+          : preview
+            ? plural("plans.form.start", preview.items.length)
+            : t("launch.start")}
+      </Button>
+    </StartBar>
   );
 
   return (
