@@ -15,18 +15,28 @@ from thenq.core.notes import attempt, note
 from thenq.core.projects.project_settings import Untrusted
 from thenq.core.review import patch
 from thenq.core.sessions import session, stall
+from thenq.services.plans import plan_views
 from thenq.services.projects import project_views
 from thenq.services.projects.worktrees import branch_changes
 from thenq.services.review import diffs
 from thenq.services.setup import setup_views
-from thenq.services.views import change_views, log_views, note_views, review_views, session_views, state_view
+from thenq.services.views import (
+    change_views,
+    log_views,
+    note_views,
+    pool_views,
+    review_views,
+    session_views,
+    state_view,
+)
 
 SECTIONS = {
     "The state and the log": (state_view, log_views),
-    "Notes": (note_views,),
+    "Notes": (note_views, pool_views),
     "Review": (change_views, review_views, diffs, patch),
     "Sessions": (session_views,),
     "Projects and worktrees": (project_views, branch_changes),
+    "Plans": (plan_views,),
     "Setup": (setup_views,),
 }
 # The lists of values that have a table of their own.

@@ -18,7 +18,7 @@ from harness.world import World
 
 ITEMS, AGENTS = 500, 20
 # Twenty agents that never work would measure two cores, and not thenq.
-WORK_SECONDS = 3
+WORK_SECONDS = 10
 
 
 def rows():

@@ -98,6 +98,7 @@ export interface Session {
   start_failure: string | null;
   preset: string | null;
   disabled: boolean;
+  pool: string | null;
 }
 
 export interface Awaited {
@@ -137,6 +138,9 @@ export interface Note {
   closed_at: string | null;
   closed_from: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed" | null;
   project: string | null;
+  author: string | null;
+  pool: string | null;
+  plan: string | null;
   command: boolean;
   editing: boolean;
   edit_left: boolean;
@@ -178,6 +182,17 @@ export interface LogEntry {
   note: string | null;
   summary: string | null;
   kind: string;
+  reason: string | null;
+  message: string;
+}
+
+export interface Event {
+  seq: number;
+  time: string;
+  kind: string;
+  session: string | null;
+  note: string | null;
+  summary: string | null;
   reason: string | null;
   message: string;
 }
@@ -467,6 +482,87 @@ export interface BranchChanges {
   branch: string | null;
   parent: string;
   changes: Changes;
+}
+
+export interface Pool {
+  directory: string;
+  name: string;
+  members: Array<string>;
+  notes: Array<Note>;
+}
+
+export interface OrderedItem {
+  n: number;
+  text: string;
+  after: Array<number>;
+  heading: string | null;
+  details: string;
+}
+
+export interface PlanPreview {
+  items: Array<OrderedItem>;
+  ticked: number;
+  branch: string;
+  verify: string | null;
+  plan: string | null;
+  warnings: Array<string>;
+}
+
+export interface PlanItem {
+  n: number;
+  text: string;
+  after: Array<number>;
+  note: string;
+  state: "landed" | "needs_you" | "running" | "skipped" | "verifying" | "waiting";
+  session: string | null;
+  trouble: "agent" | "cut_short" | "deleted" | "failed" | null;
+  reason: string | null;
+  actions: Array<"go_on" | "retry" | "skip">;
+  held_by: Array<number>;
+  retries: number;
+  branch: string | null;
+  commit: string | null;
+  verified: boolean | null;
+}
+
+export interface PlanAgent {
+  session: string | null;
+  label: string;
+  worktree: string | null;
+  problem: string | null;
+}
+
+export interface Plan {
+  id: string;
+  branch: string;
+  notes: Array<string>;
+  state: "done" | "needs_you" | "running" | "stopped";
+  title: string;
+  directory: string;
+  file: string;
+  verify: string | null;
+  started_at: string;
+  summary: string;
+  problem: string | null;
+  agents: Array<PlanAgent>;
+  items: Array<PlanItem>;
+}
+
+export interface StartedPlan {
+  id: string;
+  branch: string;
+  notes: Array<string>;
+  state: "done" | "needs_you" | "running" | "stopped";
+  title: string;
+  directory: string;
+  file: string;
+  verify: string | null;
+  started_at: string;
+  summary: string;
+  problem: string | null;
+  agents: Array<PlanAgent>;
+  items: Array<PlanItem>;
+  warnings: Array<string>;
 }
 
 export interface Untrusted {

@@ -54,7 +54,7 @@ def run(
 ) -> None:
     """Start the plan, or go on with it, and print its id. FILE may be `-`, for standard input."""
     asked = replace(_request(file, project), agents=agents, preset=preset, verify=verify, into=into)
-    asked = replace(asked, author=authors.calling_session(app), environment=caller_environment())
+    asked = replace(asked, caller=authors.calling_session(app), environment=caller_environment())
     if dry_run:
         preview = proposal.preview(app, asked, english)
         emit(preview.items, as_json, lambda: _order(preview))
@@ -71,11 +71,11 @@ def run(
 @plan.command()
 @click.argument("plan_id", metavar="[ID]", required=False)
 def show(app: App, plan_id: str | None, as_json: bool) -> None:
-    """Show a plan's items, or list the plans, newest first."""
+    """Show a plan's items. Without ID: the newest plan's, and a line for each other."""
     is_running = client.refresh()
     if plan_id is None:
         views = overview.every(app, english)
-        emit(views, as_json, lambda: table((it.id, _words(it.state), it.branch, it.summary) for it in views))
+        emit(views, as_json, lambda: _boards(views))
     else:
         views = [overview.of(app, records.get(app, plan_id), english)]
         emit(views[0], as_json, lambda: _board(views[0]))
@@ -110,7 +110,7 @@ def _item_command(action: str, summary: str) -> None:
     def act(app: App, note_id: NoteId, as_json: bool) -> None:
         app.notes.get(note_id)
         client.ensure_running()
-        view = client.post(f"/api/plans/items/{note_id}/{action}")
+        view = client.post(f"/api/plans/items/{note_id}/{action}", {"caller": authors.calling_session(app)})
         emit(view, as_json, lambda: [view["summary"]])
 
 
@@ -145,9 +145,14 @@ def _ranges(numbers: list[int]) -> str:
     )
 
 
+def _boards(views: list[PlanView]) -> list[str]:
+    older = table((each.id, _words(each.state), each.branch, each.summary) for each in views[1:])
+    return [*_board(views[0]), *(["", "Other plans:", *older] if older else [])] if views else []
+
+
 def _board(view: PlanView) -> Iterator[str]:
     labels = {each.session: each.label for each in view.agents}
-    yield f"{view.title}  ({view.branch}, {_words(view.state)})"
+    yield f"{view.title}  ({view.id}, {view.branch}, {_words(view.state)})"
     yield view.summary
     yield ""
     yield from table(

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -82,7 +83,7 @@ class App:
         self.restore_lock, self.shells_lock = threading.Lock(), threading.Lock()
         # Held from reading a TODO.md until it is written and the store agrees with it.
         self.todo_lock = threading.RLock()
-        self.stopping = threading.Event()
+        self.started_at, self.stopping = time.time(), threading.Event()
         # Set by the desktop, when there is one.
         self.window: Windows | None = None
         self._faults: dict[str, str] = {}

@@ -101,6 +101,7 @@ def test_ten_items_land_once_each_through_a_conflict_a_failure_and_a_kill(world,
     assert all(item["verified"] for item in view["items"])
     assert plan.landed("j.txt") == "receipt\ncash\ncards\nvouchers\ncart\n"
     assert plan.landed("PLAN.md") == PLAN.replace("[ ]", "[x]")
+    assert "\n cards\n+vouchers\n" in world.thenq("diff", view["notes"][3]).stdout
     # Each item had a conversation to itself, with the plan's introduction in it.
     for body in (json.dumps(each["messages"]) for each in model.bodies if each.get("tools")):
         assert sum(script in body for script in scripts) == 1

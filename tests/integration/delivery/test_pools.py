@@ -66,6 +66,11 @@ def test_conditions_hold_and_own_notes_come_first(shared, agent):
     assert shared.api(f"/api/sessions/{agent.id}/pool", method="DELETE")["pool"] is None
 
 
+def test_a_pools_note_goes_when_its_time_has_come(shared, agent):
+    join(shared, agent)
+    agent.takes(pooled(shared, agent.cwd, "timed", at="+1s"))
+
+
 def test_a_note_that_was_handed_over_never_returns(shared, agent):
     join(shared, agent)
     note = pooled(shared, agent.cwd, "once")

@@ -65,6 +65,22 @@ def test_without_a_verify_command_items_land_unverified_and_an_edited_plan_goes_
     assert plan.files() == {"PLAN.md", "totals.py", "one.txt", "zero.txt"}
     assert (plan.worktree() / ".env").exists()
 
+    # Once the branch is merged, the user's file says what is open, and their later commits count.
+    plan.file.unlink()
+    plan.git("merge", plan.branch)
+    commit(world, root, "PLAN.md", "- [ ] One [[write one.txt 1]]\n")
+    assert plan.start().wait("landed")["notes"] != [one["note"]]
+    assert len(plan.subjects()) == 1
+
+
+def test_a_branch_of_the_users_gets_the_items_and_not_the_commits_of_their_checkout(world):
+    plan = PlanRun(world, "- [ ] One [[write one.txt 1]]\n")
+    plan.git("switch", "--create", "experiment")
+    commit(world, plan.root, "wild.txt", "1\n")
+    plan.branch = "main"
+    plan.start("--into", "main").wait("landed")
+    assert plan.files() == {"PLAN.md", "totals.py", "one.txt"}
+
 
 def test_work_that_passes_alone_but_not_merged_never_lands(world):
     """Each waits in its first verify run until the other is in its own, so both pass that."""
@@ -95,13 +111,15 @@ def test_an_agents_own_ticks_and_a_failing_commit_hook_do_not_land(world):
     assert (plan.landed("a.txt"), plan.landed("PLAN.md")) == ("tidy\n", "1. [x] First\n2. [ ] Second\n")
 
 
-@pytest.mark.parametrize("killed_in", ["verify", "update-ref"])
-def test_a_kill_while_an_item_lands_lands_it_once(world, killed_in):
+@pytest.mark.parametrize("killed_in", ["verify", "update-ref", "paste"])
+def test_after_a_kill_each_item_is_sent_once_and_lands_once(world, killed_in):
     kill = "{ ! rm ~/doomed 2>/dev/null || kill -9 $(cat ~/backend); }"
-    # The backend has to find this git, and `serve` gives it the world's PATH.
+    # The backend has to find these programs, and `serve` gives it the world's PATH.
     world.kill_backend()
     if killed_in == "update-ref":
         world.put_program("git", f'"$real" "$@" || exit; case "$*" in *"thenq plan"*) {kill};; esac')
+    if killed_in == "paste":
+        world.put_program("tmux", f'"$real" "$@" || exit; case "$*" in *paste-buffer*) {kill};; esac')
     (world.home / "backend").write_text(str(world.serve().pid))
     plan = PlanRun(world, "1. [ ] One [[write one.txt 1]]\n2. [ ] Two [[write two.txt 2]]\n")
     verify = "[ -f ~/once ] || touch ~/once ~/doomed; echo x > trace.out"
@@ -112,6 +130,20 @@ def test_a_kill_while_an_item_lands_lands_it_once(world, killed_in):
     assert [plan.own_sends(note) for note in view["notes"]] == [1, 1]
     assert [subject[:3] for subject in plan.subjects()] == ["Add", "One", "Two"]
     assert plan.files() == {"PLAN.md", "totals.py", "one.txt", "two.txt"}
+
+
+def test_an_item_that_a_kill_kept_from_being_pasted_goes_when_the_plan_is_run_again(world):
+    world.kill_backend()
+    kill = "! rm ~/doomed 2>/dev/null || exec kill -9 $(cat ~/backend)"
+    world.put_program("tmux", f'case "$*" in *paste-buffer*) {kill};; esac; exec "$real" "$@"')
+    (world.home / "backend").write_text(str(world.serve().pid))
+    (world.home / "doomed").touch()
+    plan = PlanRun(world, "- [ ] One [[write one.txt 1]]\n").start()
+    assert world.backend.wait(60) == -signal.SIGKILL
+    world.serve()
+    assert world.json("get", plan.item(1)["note"])["status"] == "unconfirmed"
+    plan.start().wait("landed")
+    assert world.tmux("capture-pane", "-p").count("Wrote one.txt") == 1
 
 
 def test_an_agent_that_is_killed_goes_on_in_its_conversation_when_the_plan_is_run_again(world):
@@ -144,7 +176,7 @@ def test_a_start_that_is_bound_to_fail_makes_nothing(world):
     plan = PlanRun(world, "- [ ] One\n")
     commit(world, plan.root, "notes.md", "No boxes here.\n")
     (plan.root / "wide.md").write_text("- [ ] One\n", "utf-16")
-    plan.git("branch", "plan/PLAN")
+    plan.git("branch", "plan/PLAN", plan.git("commit-tree", "-m", "Other work", "HEAD^{tree}").strip())
     (world.home / "loose.md").write_text("- [ ] One\n")
     for arguments, cause in [
         ([plan.file, "--into", "main"], "is checked out in"),

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ MAX_LINES = 20_000
 MAX_DEPTH = 10
 # Kiro writes `[-]` and `[~]` for a task that has begun or is queued, and a star for an optional one.
 _BOX = re.compile(r"\[([ xX~-]?)\]\\?\*?[ \t]+(?=\S)")
+_TICK = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[x\]", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:(?!\s*[-*+] \[.\]).*\n)*?---\n")
 _LISTS = ("bullet_list", "ordered_list")
@@ -93,10 +94,16 @@ def marks(text: str) -> dict[str, str]:
 def with_marks(text: str, wanted: Mapping[str, str]) -> str:
     """No other character changes."""
     lines = _LINE.findall(text)
-    for box in (box for section in read(text) for box in boxes(section.entries)):
-        if box.key in wanted and (found := _BOX.search(line := lines[box.line])):
-            lines[box.line] = line[: found.start(1)] + wanted[box.key] + line[found.end(1) :]
+    for key, number in _box_lines(_TICK.sub(r"\1[ ]", text)).items():
+        if key in wanted and (found := _BOX.search(line := lines[number])):
+            lines[number] = line[: found.start(1)] + wanted[key] + line[found.end(1) :]
     return "".join(lines)
+
+
+@lru_cache(maxsize=2)
+def _box_lines(unticked: str) -> Mapping[str, int]:
+    """From one landing to the next only a tick changes, and a long plan is slow to parse."""
+    return {box.key: box.line for section in read(unticked) for box in boxes(section.entries)}
 
 
 def _blocks(text: str) -> list["SyntaxTreeNode"]:

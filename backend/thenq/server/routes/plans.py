@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from thenq.core.ids import NoteId, PlanId
+from thenq.core.ids import NoteId, PlanId, SessionId
 from thenq.core.projects.project_settings import Line
 from thenq.server.site import Routes
 from thenq.services.app import App
@@ -16,6 +16,10 @@ routes = Routes("plans")
 
 class Directory(Struct):
     directory: Line
+
+
+class Caller(Struct):
+    caller: SessionId | None = None
 
 
 @routes.get("/plans")
@@ -60,5 +64,5 @@ def remove_plan(app: App, plan_id: PlanId) -> object:
 
 
 @routes.post("/plans/items/<note_id>/<action>")
-def act_on_item(app: App, note_id: NoteId, action: str) -> object:
-    return overview.of(app, items.act(app, note_id, action), app.text)
+def act_on_item(app: App, note_id: NoteId, action: str, body: Caller) -> object:
+    return overview.of(app, items.act(app, note_id, action, body.caller), app.text)

@@ -29,6 +29,15 @@ def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = N
         return _deliver(app, session_id, caller, baseline)
 
 
+def take_up_after_kill(app: App, session_id: SessionId) -> None:
+    """For a plan's item, or the clear before it: nobody is there to press the Enter that thenq did not get to."""
+    session, notes = app.sessions.get(session_id), app.notes.with_status(session_id, "armed", "unconfirmed")
+    for note in notes if any(each.plan for each in notes) else ():
+        is_ours = note.status == "unconfirmed" and note.route == "tmux" and not (note.by_hand or note.in_box)
+        if is_ours and max(session.turn.prompted_at, session.turn.ended_at) < (note.sent_at or 0):
+            Tmux().take_up(app, session, note)
+
+
 def _deliver(app: App, session_id: SessionId, caller: CallerRoute | None, baseline: Baseline | None) -> Note | None:
     known, route = _gather(app, session_id, caller)
     decision = decide(known)

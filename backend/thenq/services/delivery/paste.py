@@ -43,6 +43,11 @@ def type_note(app: App, session: Session, note: Note, glance: tmux.Glance) -> bo
     return False
 
 
+def submit_left_in_box(app: App, session: Session, note: Note) -> bool:
+    """For a note that was pasted by a thenq that was then killed. Returns whether Enter was pressed."""
+    return _await_in_box(app, note, RECEIPT_SECONDS) is not None and _submit(app, session, note)
+
+
 def await_receipt(app: App, session: Session, note: Note) -> None:
     """Enter is pressed again only while the box still holds the note, and nothing else."""
     for enters in range(1, MAX_ENTERS + 1):

@@ -12,7 +12,7 @@ from thenq.core.ids import SessionId, is_pool_tab, is_session_tab
 from thenq.core.sessions.turns import GRACE_SECONDS
 from thenq.services.app import App
 from thenq.services.delivery import facts, pool_members
-from thenq.services.delivery.deliver import deliver_next
+from thenq.services.delivery.deliver import deliver_next, take_up_after_kill
 from thenq.services.jobs import survived
 from thenq.services.sessions import poll
 from thenq.system import threads
@@ -29,8 +29,11 @@ class DeliveryWorker:
         self._lock = threading.Lock()
         # For each session that has a thread: set if it has changed since that thread's last try began.
         self._changed: dict[SessionId, threading.Event] = {}
+        # The sessions that have not been looked at since the start.
+        self._unseen: set[SessionId] = set()
 
     def start(self) -> None:
+        self._unseen = {session.id for session in self._app.sessions.live()}
         self._app.changes.subscribe(self._wake)
 
     def stop(self) -> None:
@@ -77,6 +80,9 @@ class DeliveryWorker:
         """Returns the seconds after which to try again though nothing has changed, or 0."""
         app = self._app
         with survived(app, f"delivery to {session_id}"):
+            if session_id in self._unseen:
+                self._unseen.discard(session_id)
+                take_up_after_kill(app, session_id)
             self._await_turn_end(session_id)
             deliver_next(app, session_id)
             session = app.sessions.get(session_id)

@@ -225,9 +225,7 @@ def _outside_plans(note: Note, verb: str) -> Note:
 
 
 def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
-    if note.session is None and conditions.at not in (None, note.conditions.at):
-        if note.pool is not None:
-            raise ThenqError("A pool's note goes when a session is free, so it cannot be given a time.")
+    if note.tab == IDEABOX and conditions.at not in (None, note.conditions.at):
         raise ThenqError(app.text("conditions.at_ideabox"))
     awaited = conditions.after
     while awaited is not None:

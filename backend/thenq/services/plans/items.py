@@ -15,10 +15,10 @@ from thenq.core.plans.plan import Plan
 from thenq.core.plans.progress import ItemAction
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import schedule, send
+from thenq.services.delivery import schedule, screen_check, send
 from thenq.services.notes import queue
 from thenq.services.plans import records
-from thenq.services.sessions import restorable
+from thenq.services.sessions import poll, restorable
 from thenq.store.catalog import Text
 
 
@@ -49,7 +49,7 @@ def actions_for(app: App, note: Note) -> list[ItemAction]:
     return ["skip"] if progress.is_unsent(note) else []
 
 
-def act(app: App, note_id: NoteId, action: str) -> Plan:
+def act(app: App, note_id: NoteId, action: str, author: SessionId | None) -> Plan:
     with app.database.transaction():
         note = app.notes.get(note_id)
         if note.plan is None or (plan := records.get(app, note.plan)).number_of(note.id) is None:
@@ -60,7 +60,7 @@ def act(app: App, note_id: NoteId, action: str) -> Plan:
                 f"The item {note.id} is {note.shown_status.replace('_', ' ')}, so that does not apply.{rest}"
             )
         if action == "retry":
-            return records.save(app, _with_new_note(app, plan, note, None))
+            return records.save(app, _with_new_note(app, plan, note, author))
         if action == "go_on":
             ask_to_go_on(app, note)
         else:
@@ -73,7 +73,7 @@ def take_up_again(app: App, plan: Plan, author: SessionId | None, text: Text) ->
     notices = []
     for item, note in zip(plan.items, records.notes_of(app, plan), strict=True):
         session = app.sessions.find(note.tab)
-        if progress.is_unsent(note):
+        if not note.attempts and note.status not in CLOSED:
             # The user's own start lifts the cap on notes from agents.
             if note.author and author is None:
                 app.notes.save(replace(note, author=None))
@@ -85,6 +85,22 @@ def take_up_again(app: App, plan: Plan, author: SessionId | None, text: Text) ->
             plan = _with_new_note(app, plan, note, author)
             notices.append(text("plan.again", item=item.title))
     return plan, notices
+
+
+def resend_unpasted(app: App, plan: Plan) -> None:
+    """For a plan that is run again: a kill between claim and paste has left an empty box, and no turn since."""
+    for session in filter(None, (app.sessions.find(each.session) for each in plan.members if each.session)):
+        notes = app.notes.with_status(session.id, "armed", "unconfirmed")
+        for note in notes if any(each.plan for each in notes) else ():
+            if note.status != "unconfirmed" or (sent_at := note.sent_at or 0) > app.started_at:
+                continue
+            box = screen_check.input_box(app, session)
+            turn = poll.refresh(app, app.sessions.get(session.id)).turn
+            is_empty = isinstance(box, screen_check.Box) and not (box.screen.draft or box.screen.busy)
+            with app.database.transaction():
+                is_untouched = turn.status == "idle" and max(turn.prompted_at, turn.ended_at) < sent_at
+                if is_empty and is_untouched and app.notes.get(note.id) == note:
+                    send.mark_armed(app, note)
 
 
 def take_up_restored(app: App, session_id: SessionId) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from thenq.core.errors import StaleError, ThenqError
 from thenq.core.ids import plan_tab
 from thenq.core.notes import lifecycle
+from thenq.core.notes.change import Change, Span
 from thenq.core.notes.note import Note
 from thenq.core.notes.verification import VerifyRun
 from thenq.core.plans.plan import Plan
@@ -20,7 +21,7 @@ from thenq.services.jobs import ChangeListener
 from thenq.services.plans import candidate, plan_branch, records, workbench
 from thenq.services.plans.plan_branch import BlockedError
 from thenq.services.projects.worktrees import file_lists
-from thenq.services.review import verify_command, verifying
+from thenq.services.review import recording, verify_command, verifying
 from thenq.system import git
 
 # Conflicts come from other items, so up to this many do not use up an item's retries.
@@ -180,19 +181,29 @@ class _Landing:
     def _record_landed(self) -> None:
         """The branch has moved, so this is recorded whatever has become of the note or its agent."""
         app, state = self._app, self._state
+        exact = None
         if not self._is_dropped():
-            # So that its branch is deleted as merged when the next item begins.
-            with contextlib.suppress(git.GitError):
-                workbench.switch(self._folder, state.branch, state.commit or "HEAD")
+            with contextlib.suppress(ThenqError, OSError):
+                exact = self._rest_at(state.commit or "HEAD")
         with app.database.transaction():
             now, note = time.time(), app.notes.get(self._note.id)
             checked = note.verification
             checked = replace(checked, runs=(*checked.runs, state.run)) if checked and state.run else None
-            change = note.change and replace(note.change, commit=state.commit)
-            note = replace(note, landing=replace(state, has_landed=True), verification=checked, change=change)
+            change = exact or note.change
+            note = replace(note, change=change and replace(change, commit=state.commit), files_due=exact is not None)
+            note = replace(note, landing=replace(state, has_landed=True), verification=checked)
             note = app.notes.save(lifecycle.moved(note, "judge", now) if note.status == "verifying" else note)
             app.log.add(now, note, "landed", state.commit)
             app.sessions.save(app.sessions.get(self._session.id).with_queue(reviewed_at=now))
+
+    def _rest_at(self, commit: str) -> Change | None:
+        """There its branch counts as merged. Other items came in before a retry, so its diff is then taken anew."""
+        before = None
+        if self._note.change is not None and len(self._note.change.spans) > 1:
+            workbench.detach(self._folder, f"{commit}^")
+            before = recording.take(self._app, self._folder)
+        workbench.switch(self._folder, self._state.branch, commit)
+        return before and Change(spans=(Span(before=before, after=recording.take(self._app, self._folder)),))
 
 
 def _failure(words: str) -> VerifyRun:

@@ -72,9 +72,18 @@ def _start(app: App, plan: Plan, index: int, environment: Mapping[str, str] | No
     for session in checkouts.sessions_in(app, folder):
         if session.place.launch is not None:
             return session.id
+    if member.session:
+        # Or a restore would put a second agent into this worktree.
+        session_restore.decline(app, [member.session])
     variables = None if environment is None else dict(environment)
     asked = new_session.StartOptions(path=str(folder), preset=plan.preset, environment=variables)
-    return new_session.start(app, asked).session
+    session_id = new_session.start(app, asked).session
+    # Or the agent would name it after its first item.
+    name = f"{plan.branch.removeprefix('plan/')}-{index + 1}"
+    with app.database.transaction():
+        session = app.sessions.get(session_id)
+        app.sessions.save(session.with_appearance(titles={**session.appearance.titles, 0: name}))
+    return session_id
 
 
 def _make_worktree(app: App, plan: Plan, index: int) -> Path:

@@ -136,7 +136,9 @@ def _agent(app: App, index: int, member: Member, text: Text) -> PlanAgentView:
 def _wish(session: Session, text: Text, *, only_blocking: bool = False) -> str | None:
     """What the agent needs of the user before it can go on."""
     need = needs.need_of(session)
-    if need is None or not (need.kind in needs.BLOCKING or (needs.holds_up_notes(session, need) and not only_blocking)):
+    if need is None:
+        return None
+    if need.kind not in (*needs.BLOCKING, "unknown") and (only_blocking or not needs.holds_up_notes(session, need)):
         return None
     return text("plan.trouble.agent", words=one_line(needs.words_of(need, text), _REASON_CHARS)).strip()
 

@@ -34,6 +34,8 @@ class Proposal(Struct, frozen=True, kw_only=True):
     branch: str
     # Where the branch stands, if it exists.
     tip: str | None
+    # The user has merged it, so it goes on from their own work since.
+    is_merged: bool
     # The plan that goes on, and its notes by the keys of their boxes.
     earlier: Plan | None
     notes: dict[str, Note]
@@ -62,7 +64,9 @@ def of(app: App, asked: Request) -> Proposal:
     if earlier is not None:
         notes = {item.key: note for item, note in zip(earlier.items, records.notes_of(app, earlier), strict=True)}
     tip = worktrees.commit_of(root, LOCAL + branch)
-    landed = _landed(root, tip, given.file, notes) if tip else set()
+    # A branch that the user has named may be one of their own, which is not to be given their checkout's commits.
+    is_merged = tip is not None and branch.startswith("plan/") and plan_branch.has(checkout, "HEAD", tip)
+    landed = _landed(root, tip, given.file, notes) if tip and not (is_merged and given.is_in_checkout) else set()
     done = landed | {key for key, note in notes.items() if progress.is_over(note) and not progress.has_landed(note)}
     due = tasks.of(given.sections, done)
     return Proposal(
@@ -71,6 +75,7 @@ def of(app: App, asked: Request) -> Proposal:
         root=root,
         branch=branch,
         tip=tip,
+        is_merged=is_merged,
         earlier=earlier,
         notes=notes,
         landed=landed,
@@ -93,13 +98,14 @@ def setup(app: App, asked: Request, proposal: Proposal, text: Text) -> Setup:
         verify = earlier.verify
     stops = agent.likely_stops([*presets.program(preset), *preset.args], proposal.root, environment)
     edited = [each for each in worktrees.changes(proposal.checkout) if each.name != proposal.source.file]
+    is_changed = earlier is None or earlier.digest != proposal.source.digest
     applies = {
         "plan.warning.unverified": verify is None,
         "plan.warning.no_clear": agent.clear_command is None,
         "plan.warning.uncommitted": bool(edited) and earlier is None,
         "plan.warning.paused": app.choices.is_paused(),
-        "plan.warning.by_agent": asked.author is not None,
-        "plan.warning.branch_exists": proposal.tip is not None and earlier is None,
+        "plan.warning.by_agent": asked.caller is not None,
+        "plan.warning.branch_exists": proposal.tip is not None and not proposal.is_merged and is_changed,
     }
     keys = [*(f"plan.stop.{each}" for each in stops), *(key for key, holds in applies.items() if holds)]
     words = [text(key, agent=agent.name, preset=name, branch=proposal.branch, path=proposal.root) for key in keys]
@@ -146,5 +152,5 @@ def _require_branch(app: App, asked: Request, proposal: Proposal, text: Text) ->
         (plan.root, plan.branch) == (str(root), branch) and plan.file != file for plan in records.every(app)
     )
     is_foreign = proposal.tip and not asked.into and plan_branch.file_at(root, proposal.tip, file) is None
-    if is_anothers or (is_foreign and proposal.earlier is None):
+    if is_anothers or (is_foreign and proposal.earlier is None and not proposal.is_merged):
         raise ThenqError(f"The branch {branch} belongs to other work. Name another for this plan, as with --into.")

@@ -34,7 +34,7 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # For each open item, those that it is to wait for.
     order: list[list[int]] | None = None
     # The session that asks, and the caller's environment, in which the agents start.
-    author: SessionId | None = None
+    caller: SessionId | None = None
     environment: dict[str, str] | None = None
 
 
@@ -44,6 +44,8 @@ class Source(Struct, frozen=True, kw_only=True):
     title: str
     # Its path on the plan's branch.
     file: str
+    # The user's copy lies there too, so a merge of that branch brings it the ticks.
+    is_in_checkout: bool
 
     @property
     def digest(self) -> str:
@@ -68,12 +70,13 @@ def read(asked: Request) -> Source:
         raise ThenqError(f"{path or 'The plan'} has no items. An item is a list line with a box: `- [ ] Add a login`.")
     heading = next((summary_of(each.heading) for each in sections if each.heading), None)
     checkout = git.root_above(directory)
-    if path and checkout and git.root_above(path.parent) == checkout and ".git" not in path.relative_to(checkout).parts:
+    if is_inside := path and checkout and git.root_above(path.parent) == checkout and ".git" not in path.parts:
         file = path.relative_to(checkout).as_posix()
     else:
         first = next(box for section in sections for box in checklist.boxes(section.entries))
         file = f"plans/{as_name(path.stem if path else (heading or first.title).casefold())}.md"
-    return Source(text=text, sections=sections, title=heading or Path(file).stem, file=file)
+    title = heading or Path(file).stem
+    return Source(text=text, sections=sections, title=title, file=file, is_in_checkout=bool(is_inside))
 
 
 def files_in(typed: str) -> list[str]:

@@ -36,7 +36,8 @@ def start(app: App, asked: Request, text: Text) -> tuple[Plan, list[str]]:
             plan = _stored(app, proposed)
             plan = replace(plan, items=_items(app, plan, proposed, prompts, asked), title=proposed.source.title)
             plan = replace(plan, verify=setup.verify, preset=setup.preset, digest=proposed.source.digest)
-            plan, notices = _set_going(app, replace(plan, agents=asked.agents or plan.agents), asked.author, text)
+            plan, notices = _set_going(app, replace(plan, agents=asked.agents or plan.agents), asked.caller, text)
+    items.resend_unpasted(app, plan)
     known_projects.mark_used(app, str(proposed.root))
     members.start_due(app, plan.id, asked.environment)
     return plan, [*setup.warnings, *notices]
@@ -47,6 +48,7 @@ def go_on(app: App, plan_id: PlanId, text: Text) -> Plan:
     discovery.catch_up(app)
     with app.database.transaction():
         plan, _ = _set_going(app, records.get(app, plan_id), None, text)
+    items.resend_unpasted(app, plan)
     members.start_due(app, plan.id, None)
     return plan
 
@@ -68,8 +70,7 @@ def _prepare_branch(app: App, proposed: Proposal, text: Text) -> None:
     """It gets the checklist as the user has it now, with the ticks of what has landed."""
     root, given, earlier, tip = proposed.root, proposed.source, proposed.earlier, proposed.tip
     head = git.run(proposed.checkout, "rev-parse", "HEAD").strip()
-    # One that the user has merged goes on from their own work since.
-    commit = head if tip is None or plan_branch.has(root, head, tip) else tip
+    commit = head if tip is None or proposed.is_merged else tip
     copy = plan_branch.file_at(root, commit, given.file)
     wanted = checklist.with_marks(given.text, dict.fromkeys(proposed.landed, "x"))
     is_news = copy is None or commit != tip or earlier is None or earlier.digest != given.digest
@@ -92,20 +93,21 @@ def _items(app: App, plan: Plan, proposed: Proposal, prompts: dict[str, str], as
     if is_same_file and is_same_work and not undone and asked.order is None:
         return plan.items
     notes: dict[str, NoteId] = {}
+    listed = {box.key for section in proposed.source.sections for box in checklist.boxes(section.entries)}
     for key, note in known.items():
         if key in prompts and key not in undone:
             is_outdated = progress.is_unsent(note) and not is_same_file
             notes[key] = (app.notes.save(replace(note, text=prompts[key])) if is_outdated else note).id
-        elif key not in undone and (progress.is_over(note) or (note.session and note.status not in CLOSED)):
+        elif (key in listed - undone and progress.is_over(note)) or (note.session and note.status not in CLOSED):
             notes[key] = note.id
         elif note.status not in CLOSED:
             queue.close(app, note.id, deleted=True)
-    notes |= {key: items.add(app, plan, prompt, asked.author).id for key, prompt in prompts.items() if key not in notes}
+    notes |= {key: items.add(app, plan, prompt, asked.caller).id for key, prompt in prompts.items() if key not in notes}
     return _in_order(plan, proposed, notes)
 
 
 def _in_order(plan: Plan, proposed: Proposal, notes: dict[str, NoteId]) -> tuple[Item, ...]:
-    """The file's order. Items that have left the file come last."""
+    """The file's order. Items under way that have left the file come last."""
     titles = {box.key: box.title for section in proposed.source.sections for box in checklist.boxes(section.entries)}
     titles |= {item.key: item.title for item in plan.items if item.key not in titles}
     numbers = {key: n for n, key in enumerate((key for key in titles if key in notes), 1)}

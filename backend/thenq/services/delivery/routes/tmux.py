@@ -34,5 +34,10 @@ class Tmux(Route):
         except NotTypedError:
             return self._rest_after_refusal(app, session)
 
+    def take_up(self, app: App, session: Session, note: Note) -> None:
+        """Nothing is pasted again: Enter is pressed if the box holds the note, and nothing else."""
+        if paste.submit_left_in_box(app, session, note):
+            self.await_receipt(app, session, note)
+
     def await_receipt(self, app: App, session: Session, note: Note) -> None:
         paste.await_receipt(app, session, note)
