@@ -1,10 +1,13 @@
 """Plans and pools in the window, with real git and scripted agents."""
 
+import shlex
+
 import pytest
 from playwright.sync_api import expect
 
 from harness import browser
 from harness.projects import git, repository, use_stand_in_preset
+from harness.world import THENQ
 
 PASTED = """# Shop
 
@@ -130,7 +133,10 @@ def test_a_pool_shows_in_its_members_tab_and_without_one_under_the_ideabox(world
         page.locator("#session-menu").click()
         page.get_by_role("menuitem", name=item).click()
 
-    pane = world.stand_in("api", project="shop")
+    # What the agent runs is a child of its process.
+    thenq, gate = shlex.join(THENQ), "until test -e ~/gate; do sleep 0.05; done"
+    script = f"({gate}; {thenq} add Third --pool . >/dev/null) & exec {thenq} stand-in api"
+    pane = world.open_pane(shlex.join(["exec", "sh", "-c", script]), "shop")
     pane.wait_state("idle")
     world.api("/api/pause", {"on": True})
     window.show(pane)
@@ -140,8 +146,8 @@ def test_a_pool_shows_in_its_members_tab_and_without_one_under_the_ideabox(world
     page.keyboard.type("First\nSecond\n")
     expect(notes).to_contain_text(["First", "Second"])
     notes.first.get_by_role("button", name="Delete").click()
-    expect(notes).to_contain_text(["Second"])
-    expect(notes).to_have_count(1)
+    (world.home / "gate").touch()
+    expect(notes).to_have_text(["1Second", "2ThirdAdded by api"])
     choose("Leave the project's pool")
     expect(notes).to_have_count(0)
 

@@ -22,7 +22,7 @@ export function PlanNeeds() {
           <PlanProblem plan={plan} canGoOn />
           <ol aria-label={plan.title}>
             {stuckItems(plan).map((item) => (
-              <StuckItem key={item.note} item={item} />
+              <StuckItem key={item.note} plan={plan.id} item={item} />
             ))}
           </ol>
         </Group>

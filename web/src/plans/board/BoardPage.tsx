@@ -40,7 +40,9 @@ function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
 }
 
 function Actions({ plan }: { plan: Plan }) {
-  const isUnderWay = plan.items.some(({ state }) => state === "running" || state === "verifying");
+  const isUnderWay = plan.items.some(
+    ({ state, trouble }) => state === "running" || state === "verifying" || trouble === "agent",
+  );
   return (
     <>
       <Button look="quiet" icon={ArrowLeft} label={t("plans.all")} local onClick={() => showPage("plans")}>
@@ -69,7 +71,13 @@ function Board({ plan }: { plan: Plan }) {
       </Overview>
       <PlanProblem plan={plan} />
       {LANES.map((state) => (
-        <Lane key={state} state={state} items={items.filter((item) => item.state === state)} settled={settled} />
+        <Lane
+          key={state}
+          plan={plan.id}
+          state={state}
+          items={items.filter((item) => item.state === state)}
+          settled={settled}
+        />
       ))}
     </PageFrame>
   );

@@ -12,13 +12,14 @@ const FIRST_ITEMS = 12;
 const LONG = ["waiting", "landed", "skipped"];
 
 interface Props {
+  plan: string;
   state: PlanItem["state"];
   items: PlanItem[];
   settled: Set<number>;
 }
 
 /** A board's items of one state. */
-export function Lane({ state, items, settled }: Props) {
+export function Lane({ plan, state, items, settled }: Props) {
   const [all, setAll] = useState(false);
   if (items.length === 0) return null;
   const { icon: Icon, tone } = LOOKS[state];
@@ -34,7 +35,7 @@ export function Lane({ state, items, settled }: Props) {
       <ol aria-label={title}>
         {shown.map((item) =>
           state === "needs_you" ? (
-            <StuckItem key={item.note} item={item} />
+            <StuckItem key={item.note} plan={plan} item={item} />
           ) : (
             <ItemRow key={item.note} item={item} settled={settled} />
           ),

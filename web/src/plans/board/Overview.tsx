@@ -36,7 +36,7 @@ export function Overview({ plan, children }: { plan: Plan; children: ComponentCh
           </span>
           {plan.summary}
         </p>
-        {children}
+        <div>{children}</div>
       </div>
       <PlanBar plan={plan} />
       <p class="plan-facts hint">

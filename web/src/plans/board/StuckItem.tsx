@@ -13,9 +13,11 @@ import { PlanButton } from "./PlanButton";
 import "./StuckItem.css";
 
 /** An item that needs the user: why, and the ways on. */
-export function StuckItem({ item }: { item: PlanItem }) {
+export function StuckItem({ plan, item }: { plan: string; item: PlanItem }) {
   const { n, text, note, trouble, reason, actions } = item;
   const session = sessionOf(item.session ?? "");
+  // Going on with the plan brings its agent back into the conversation, and so keeps its work.
+  const isOrphaned = trouble === "cut_short" && session?.state === "ended";
   const review = item.session && trouble !== "agent" && (
     <Button icon={FileDiff} label={t("plans.review", { n })} onClick={() => openReview(note)}>
       <span class="wide-only">{t("review.open")}</span>
@@ -32,10 +34,15 @@ export function StuckItem({ item }: { item: PlanItem }) {
               {t("plans.answer")}
             </Button>
           )}
+          {isOrphaned && (
+            <PlanButton look="primary" title={t("plans.go_on_hint")} change={() => plansApi.goOn(plan)}>
+              {t("plans.resume")}
+            </PlanButton>
+          )}
           {actions.map((action, index) => (
             <PlanButton
               key={action}
-              look={index === 0 && trouble !== "agent" ? "primary" : "plain"}
+              look={index === 0 && trouble !== "agent" && !isOrphaned ? "primary" : "plain"}
               title={t(`plans.hint.${action}`)}
               change={() => plansApi.act(note, action)}
             >
