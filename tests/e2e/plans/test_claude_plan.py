@@ -1,7 +1,9 @@
 """A whole plan on the real Claude Code."""
 
 import json
+import os
 import shlex
+import signal
 
 import pytest
 
@@ -125,3 +127,15 @@ def test_a_trust_dialog_is_announced_and_left_to_the_user(world, shop):
     assert view["items"][0]["state"] == "waiting"
     world.thenq("plan", "remove", plan.id)
     assert plan.git("worktree", "list").count("\n") == 1
+
+
+def test_a_killed_agent_comes_back_and_finishes_its_item_through_a_passing_error(world, shop):
+    world.model.scripts["Go on from where you left off"] = "[[http 529 Overloaded]]"
+    world.model.scripts["cut short by a passing error"] = "[[bash echo rest >> a.txt]]"
+    script = "[[bash echo half > a.txt]][[until never]]"
+    plan = PlanRun(world, f"1. [ ] Cart\n   {script}\n2. [ ] Totals\n   [[bash cp a.txt b.txt]]\n", shop).start()
+    wait_for(lambda: any(world.home.glob("plan-*/a.txt")), lambda: str(plan.view()), 60)
+    os.kill(plan.session(plan.item(1)["session"])["pid"], signal.SIGKILL)
+    plan.wait("needs_you", "waiting")
+    plan.start().wait("landed", "landed")
+    assert (plan.landed("b.txt"), plan.own_sends(plan.item(1)["note"])) == ("half\nrest\n", 1)

@@ -119,7 +119,7 @@ def test_after_a_kill_each_item_is_sent_once_and_lands_once(world, killed_in):
     if killed_in == "update-ref":
         world.put_program("git", f'"$real" "$@" || exit; case "$*" in *"thenq plan"*) {kill};; esac')
     if killed_in == "paste":
-        world.put_program("tmux", f'"$real" "$@" || exit; case "$*" in *paste-buffer*) {kill};; esac')
+        world.put_program("tmux", f'"$real" "$@" || exit; case "$*" in *load-buffer*) {kill};; esac')
     (world.home / "backend").write_text(str(world.serve().pid))
     plan = PlanRun(world, "1. [ ] One [[write one.txt 1]]\n2. [ ] Two [[write two.txt 2]]\n")
     verify = "[ -f ~/once ] || touch ~/once ~/doomed; echo x > trace.out"
@@ -135,7 +135,7 @@ def test_after_a_kill_each_item_is_sent_once_and_lands_once(world, killed_in):
 def test_an_item_that_a_kill_kept_from_being_pasted_goes_when_the_plan_is_run_again(world):
     world.kill_backend()
     kill = "! rm ~/doomed 2>/dev/null || exec kill -9 $(cat ~/backend)"
-    world.put_program("tmux", f'case "$*" in *paste-buffer*) {kill};; esac; exec "$real" "$@"')
+    world.put_program("tmux", f'case "$*" in *load-buffer*) {kill};; esac; exec "$real" "$@"')
     (world.home / "backend").write_text(str(world.serve().pid))
     (world.home / "doomed").touch()
     plan = PlanRun(world, "- [ ] One [[write one.txt 1]]\n").start()

@@ -203,7 +203,9 @@ class _Landing:
             workbench.detach(self._folder, f"{commit}^")
             before = recording.take(self._app, self._folder)
         workbench.switch(self._folder, self._state.branch, commit)
-        return before and Change(spans=(Span(before=before, after=recording.take(self._app, self._folder)),))
+        if before is None:
+            return None
+        return Change(spans=(Span(before=before, after=recording.take(self._app, self._folder)),))
 
 
 def _failure(words: str) -> VerifyRun:
