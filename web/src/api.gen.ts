@@ -537,6 +537,7 @@ export interface Plan {
   branch: string;
   notes: Array<string>;
   state: "done" | "needs_you" | "running" | "stopped";
+  stopped: boolean;
   title: string;
   directory: string;
   file: string;
@@ -553,6 +554,7 @@ export interface StartedPlan {
   branch: string;
   notes: Array<string>;
   state: "done" | "needs_you" | "running" | "stopped";
+  stopped: boolean;
   title: string;
   directory: string;
   file: string;

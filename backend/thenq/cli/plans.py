@@ -158,12 +158,16 @@ def _board(view: PlanView) -> Iterator[str]:
     yield from table(
         (str(it.n), it.note, _words(it.state), _remark(it, labels.get(it.session)), it.text) for it in view.items
     )
-    advice = [view.problem] if view.problem else []
-    advice += [f"{each.label}: {each.problem}" for each in view.agents if each.problem and view.state != "done"]
+    hindered = [each for each in view.agents if each.problem and view.state != "done"]
+    advice = [view.problem] if view.problem and all(each.problem != view.problem for each in hindered) else []
+    advice += [f"{each.label}: {each.problem}" for each in hindered]
     for item in view.items:
         if item.reason:
             steps = (f"  thenq plan {action.replace('_', '-')} {item.note}" for action in item.actions)
             advice += [f"Item {item.n}: {item.reason}", *steps]
+    if view.state in ("needs_you", "stopped"):
+        file = Path(view.directory, view.file)
+        advice.append(f"To go on with the plan: thenq plan run {shlex.quote(str(file)) if file.exists() else 'FILE'}")
     if view.state == "done":
         advice.append(f"To review it: {shlex.join(['git', 'log', '--patch', f'HEAD..{view.branch}'])}")
     yield from ["", *advice] if advice else []

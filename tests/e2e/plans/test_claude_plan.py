@@ -137,5 +137,5 @@ def test_a_killed_agent_comes_back_and_finishes_its_item_through_a_passing_error
     wait_for(lambda: any(world.home.glob("plan-*/a.txt")), lambda: str(plan.view()), 60)
     os.kill(plan.session(plan.item(1)["session"])["pid"], signal.SIGKILL)
     plan.wait("needs_you", "waiting")
-    plan.start().wait("landed", "landed")
+    world.thenq("wait", plan.start().id, "--timeout", 80)
     assert (plan.landed("b.txt"), plan.own_sends(plan.item(1)["note"])) == ("half\nrest\n", 1)

@@ -66,8 +66,11 @@ def test_without_a_verify_command_items_land_unverified_and_an_edited_plan_goes_
     assert (plan.worktree() / ".env").exists()
 
     # Once the branch is merged, the user's file says what is open, and their later commits count.
+    world.thenq("config", "unset", "post_creation")
+    world.thenq("worktree", "add", plan.branch, cwd=root)
+    assert "PLAN.md" in world.thenq("finish", plan.branch, cwd=root, check=False).stderr
     plan.file.unlink()
-    plan.git("merge", plan.branch)
+    world.thenq("finish", plan.branch, cwd=root)
     commit(world, root, "PLAN.md", "- [ ] One [[write one.txt 1]]\n")
     assert plan.start().wait("landed")["notes"] != [one["note"]]
     assert len(plan.subjects()) == 1
@@ -170,6 +173,15 @@ def test_stop_lets_the_running_item_land_and_a_checked_out_branch_is_never_moved
     git(world, world.home / "look", "switch", "--detach")
     assert plan.wait("landed", "waiting")["state"] == "stopped"
     assert plan.start().wait("landed", "landed")["state"] == "done"
+
+
+def test_an_agents_plan_stops_after_three_items_until_the_user_runs_it(world):
+    plan = PlanRun(world, "".join(f"{n}. [ ] Step [[write {n}.txt {n}]]\n" for n in range(1, 6)))
+    caller = world.stand_in("boss").wait_state("idle")["id"]
+    plan.id = world.api("/api/plans", {"directory": str(plan.root), "file": "PLAN.md", "caller": caller})["id"]
+    fourth = plan.wait(*["landed"] * 3, "needs_you", "waiting")["notes"][3]
+    assert [world.json("get", fourth)[field] for field in ("hold", "author")] == ["budget", caller]
+    plan.start().wait(*["landed"] * 5)
 
 
 def test_a_start_that_is_bound_to_fail_makes_nothing(world):

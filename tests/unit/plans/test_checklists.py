@@ -5,7 +5,8 @@ import random
 import pytest
 
 from thenq.core.errors import ThenqError
-from thenq.core.plans import checklist, tasks
+from thenq.core.plans import checklist, progress, tasks
+from thenq.core.plans.plan import Item
 
 SPEC_KIT = """---
 description: "What the basket needs"
@@ -138,6 +139,12 @@ def test_an_edited_order_is_checked():
     for edited, cause in [([[2], [1]], "wait for each other"), ([[3], []], "item 3"), ([[]], "2 open ones")]:
         with pytest.raises(ThenqError, match=cause):
             tasks.reordered(found, edited)
+
+
+def test_an_edited_order_is_kept_among_the_items_that_are_left():
+    items = [Item(key=key, title=key, note=key, after=after) for key, after in [("a", (2,)), ("b", (3,)), ("c", ())]]
+    assert progress.order_among(items, ["a", "c"]) == [[2], []]
+    assert progress.held_by(items, {3}) == {1: {3}, 2: {3}, 3: set()}
 
 
 @pytest.mark.parametrize(

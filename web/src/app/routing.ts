@@ -1,7 +1,7 @@
 import { batch, effect } from "@preact/signals";
 import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
 import { openReview, reviewedNote } from "@/notes/results/reviewing";
-import { planShown } from "@/plans/state";
+import { openBoard, planShown } from "@/plans/state";
 import { branchShown } from "@/review/state";
 import { goToTab } from "@/sessions/navigation";
 import { selectedTab, wantedTab } from "@/sessions/selection";
@@ -30,10 +30,11 @@ export function followUrl(): void {
   });
 }
 
-/** The native window asks for a tab or a page. */
+/** The native window asks for a tab, a plan or a page. */
 export function openRequested(message: NativeMessage): void {
   if (message.type !== "open" || !(message.tab || message.page)) return;
   closeDialog();
-  if (message.tab) goToTab(message.tab);
+  if (message.tab?.startsWith("plan:")) openBoard(message.tab.slice("plan:".length));
+  else if (message.tab) goToTab(message.tab);
   if (message.page) showPage(message.page);
 }

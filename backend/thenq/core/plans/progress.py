@@ -50,6 +50,18 @@ def held_by(items: Sequence[Item], troubled: set[int]) -> dict[int, set[int]]:
     return held
 
 
+def order_among(items: Sequence[Item], keys: Sequence[str]) -> list[list[int]]:
+    """What the items of these keys wait for, by places in `keys`, once all others are over."""
+    places = {key: place for place, key in enumerate(keys, 1)}
+    ends: dict[int, set[int]] = {}
+    order: dict[int, list[int]] = {}
+    for n in _in_order(items):
+        ends[n] = {place for each in items[n - 1].after for place in ends[each]}
+        if place := places.get(items[n - 1].key):
+            order[place], ends[n] = sorted(ends[n]), {place}
+    return [order[place] for place in sorted(order)]
+
+
 def _in_order(items: Sequence[Item]) -> Sequence[int]:
     """Each comes after those that it waits for. Only an edited order differs from the file's."""
     if all(not item.after or item.after[-1] < n for n, item in enumerate(items, 1)):

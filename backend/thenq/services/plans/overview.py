@@ -6,7 +6,7 @@ from typing import Literal
 from thenq.core.attention import needs
 from thenq.core.notes.note import Note
 from thenq.core.plans import progress
-from thenq.core.plans.plan import Item, Member, Plan
+from thenq.core.plans.plan import Member, Plan
 from thenq.core.plans.progress import ItemState, PlanState, Trouble
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line
@@ -44,7 +44,7 @@ def of(app: App, plan: Plan, text: Text) -> PlanView:
     with app.database.held_still():
         plan = records.find(app, plan.id) or plan
         notes = records.notes_of(app, plan)
-        views = [_item(app, n, item, notes[n - 1], text) for n, item in enumerate(plan.items, 1)]
+        views = [_item(app, plan, n, notes[n - 1], text) for n, item in enumerate(plan.items, 1)]
         agents = [_agent(app, index, member, text) for index, member in enumerate(plan.members)]
     held = progress.held_by(plan.items, {view.n for view in views if view.state == "needs_you"})
     for view in views:
@@ -69,6 +69,7 @@ def of(app: App, plan: Plan, text: Text) -> PlanView:
         branch=plan.branch,
         notes=[item.note for item in plan.items],
         state=state,
+        stopped=plan.is_stopped,
         title=plan.title,
         directory=plan.root,
         file=plan.file,
@@ -81,8 +82,11 @@ def of(app: App, plan: Plan, text: Text) -> PlanView:
     )
 
 
-def _item(app: App, n: int, item: Item, note: Note, text: Text) -> PlanItemView:
-    state, trouble, reason = _standing(app, note, text)
+def _item(app: App, plan: Plan, n: int, note: Note, text: Text) -> PlanItemView:
+    item, (state, trouble, reason) = plan.items[n - 1], _standing(app, note, text)
+    if trouble == "cut_short" and (member := plan.member_in(note.session)) and member.is_due:
+        # Its agent is being brought back.
+        state, trouble, reason = "running", None, None
     landing = note.landing if state == "landed" else None
     return PlanItemView(
         n=n,
@@ -93,7 +97,7 @@ def _item(app: App, n: int, item: Item, note: Note, text: Text) -> PlanItemView:
         session=note.session,
         trouble=trouble,
         reason=reason and one_line(reason, _REASON_CHARS),
-        actions=items.actions_for(app, note),
+        actions=[] if state == "running" else items.actions_for(app, note),
         held_by=[],
         retries=sum(attempt.is_retry for attempt in note.history) + (note.retry is not None),
         branch=note.landing.branch if note.landing and not landing else None,

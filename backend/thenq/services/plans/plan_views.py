@@ -67,6 +67,8 @@ class PlanView(Struct):
     # In the file's order.
     notes: list[NoteId]
     state: PlanState
+    # No more items start. Its `state` stays `running` until those under way have ended.
+    stopped: bool
     title: str
     # The main checkout, and the plan's file inside it.
     directory: str

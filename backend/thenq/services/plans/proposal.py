@@ -69,6 +69,8 @@ def of(app: App, asked: Request) -> Proposal:
     landed = _landed(root, tip, given.file, notes) if tip and not (is_merged and given.is_in_checkout) else set()
     done = landed | {key for key, note in notes.items() if progress.is_over(note) and not progress.has_landed(note)}
     due = tasks.of(given.sections, done)
+    is_same_file = earlier is not None and earlier.digest == given.digest
+    order = _kept_order(earlier, due) if asked.order is None and earlier and is_same_file else asked.order
     return Proposal(
         source=given,
         checkout=checkout,
@@ -80,7 +82,7 @@ def of(app: App, asked: Request) -> Proposal:
         notes=notes,
         landed=landed,
         done=done,
-        tasks=due if asked.order is None else tasks.reordered(due, asked.order),
+        tasks=due if order is None else tasks.reordered(due, order),
     )
 
 
@@ -129,6 +131,12 @@ def preview(app: App, asked: Request, text: Text) -> PlanPreviewView:
         plan=proposal.earlier.id if proposal.earlier else None,
         warnings=found.warnings,
     )
+
+
+def _kept_order(earlier: Plan, due: list[Task]) -> list[list[int]] | None:
+    """The user may have edited it."""
+    left = progress.order_among(earlier.items, [task.key for task in due])
+    return left if len(left) == len(due) else None
 
 
 def _landed(root: Path, tip: str, file: str, notes: dict[str, Note]) -> set[str]:

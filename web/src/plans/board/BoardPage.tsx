@@ -1,7 +1,7 @@
 import { ArrowLeft, Pause, Play, Trash2 } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Plan } from "@/api.gen";
-import { fileName, focusPageIfFree, showPage, showToast, t } from "@/base";
+import { fileName, focusPageIfFree, showPage, t } from "@/base";
 import { Button, openDialog, PageFrame } from "@/ui";
 import { plansApi } from "../api";
 import { PlansPage } from "../PlansPage";
@@ -11,18 +11,12 @@ import { Overview } from "./Overview";
 import { PlanButton } from "./PlanButton";
 import { PlanProblem } from "./PlanProblem";
 import { RemoveDialog } from "./RemoveDialog";
+import { TakeBranch } from "./TakeBranch";
 
 const LANES = ["needs_you", "running", "verifying", "waiting", "landed", "skipped"] as const;
 
-function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
-  if (state === "done") return null;
-  // The plan is still running until its items have ended, so nothing else would show that the press has counted.
-  async function stop() {
-    const plan = await plansApi.stop(id);
-    if (plan.state === "running") showToast({ text: t("plans.stop_hint") });
-    return plan;
-  }
-  const isHindered = state !== "running" || problem || agents.some((agent) => agent.problem);
+function StopOrGoOn({ plan: { id, state, stopped, agents, problem } }: { plan: Plan }) {
+  const isHindered = state !== "running" || stopped || problem || agents.some((agent) => agent.problem);
   return (
     <>
       {isHindered && (
@@ -30,8 +24,8 @@ function StopOrGoOn({ plan: { id, state, agents, problem } }: { plan: Plan }) {
           {t("plans.go_on")}
         </PlanButton>
       )}
-      {state !== "stopped" && (
-        <PlanButton icon={Pause} title={t("plans.stop_hint")} change={stop}>
+      {!stopped && (
+        <PlanButton icon={Pause} title={t("plans.stop_hint")} change={() => plansApi.stop(id)}>
           {t("plans.stop")}
         </PlanButton>
       )}
@@ -66,9 +60,7 @@ function Board({ plan }: { plan: Plan }) {
   useLayoutEffect(focusPageIfFree);
   return (
     <PageFrame title={title} about={`${fileName(directory)} · ${file}`} actions={<Actions plan={plan} />}>
-      <Overview plan={plan}>
-        <StopOrGoOn plan={plan} />
-      </Overview>
+      <Overview plan={plan}>{plan.state === "done" ? <TakeBranch plan={plan} /> : <StopOrGoOn plan={plan} />}</Overview>
       <PlanProblem plan={plan} />
       {LANES.map((state) => (
         <Lane
