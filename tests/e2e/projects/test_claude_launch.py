@@ -182,6 +182,7 @@ def test_an_agent_behind_a_devcontainers_wrapper_is_followed_by_its_screen(world
         f'#!/bin/bash\ntest -e up || exit 9\nHOME={inside} exec script -qec "$(printf \'%q \' "$@")" /dev/null\n'
     )
     wrapper.chmod(0o755)
+    world.config.write_text("error_retries = 0\n")
     (project / ".thenq.toml").write_text(f'devcontainer_up = "touch up"\ndevcontainer_exec = "\'{wrapper}\'"\n')
     world.install_hooks()
     world.serve()
@@ -191,11 +192,11 @@ def test_an_agent_behind_a_devcontainers_wrapper_is_followed_by_its_screen(world
     own = started["session"]
     assert session(world, own, state="asking", hooked=False)["question"] == "Shall I go on?"
     pane = pane_of(world, own)
-    note = pane.add("two [[http 400]]")
+    note = pane.add("two [[http 500]]")
     world.wait_note(note, hold="question")
     world.thenq("send", "--force", note)
     world.wait_note(note, status="cut_short")
-    assert session(world, own, state="error")["failure"].startswith("API Error: 400")
+    assert session(world, own, state="error")["failure"].startswith("API Error: 500")
     world.thenq("send", note := pane.add("three [[say Finished.]]"))
     world.wait_note(note, status="done", result="Finished.")
     assert [each["id"] for each in world.state()["sessions"]] == [own]

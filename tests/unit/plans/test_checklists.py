@@ -84,6 +84,7 @@ def order(text):
         ("- [ ] 3 buttons are grey\n- [ ] 2 links are dead\n", [[], []]),
         ("- [ ] T001 [P] a\n- [x] T002 b\n- [ ] T003 [P] c\n", [[], [1]]),
         ("> - [ ] quoted\n\n- [a](b) link\n- [ ]\n- [] sloppy\n", [[]]),
+        ("-[ ] tight\n- [ ]tight\n-\xa0[\xa0]\xa0copied\n-[x] done\n", [[], [], []]),
         (SPEC_KIT, [[], [1], [1], [2, 3], [2, 3], [2, 3, 4], [4, 5, 6]]),
         (KIRO, [[], [1], [2], [3]]),
     ],

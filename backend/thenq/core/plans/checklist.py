@@ -19,7 +19,9 @@ MAX_BYTES = 1 << 20
 MAX_LINES = 20_000
 MAX_DEPTH = 10
 # Kiro writes `[-]` and `[~]` for a task that has begun or is queued, and a star for an optional one.
-_BOX = re.compile(r"\[([ xX~-]?)\]\\?\*?[ \t]+(?=\S)")
+_BOX = re.compile(r"\[([\sxX~-]?)\](?:\\?\*?\s+(?=\S)|(?=\w))")
+# Markdown takes this for no list, but its author means an item. A copy from a web page has such spaces too.
+_SLOPPY_MARKER = re.compile(r"^([ \t]*[-*+])\xa0*(?=\[[ \xa0xX]?\])", re.MULTILINE)
 _TICK = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[x\]", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:(?!\s*[-*+] \[.\]).*\n)*?---\n")
@@ -66,7 +68,7 @@ def read(text: str) -> list[Section]:
         count = front_matter[0].count("\n")
         lines[:count] = [""] * count
     sections, unsaid = [Section(0, None, 0, [])], set[int]()
-    for block in _blocks("\n".join(lines)):
+    for block in _blocks(_SLOPPY_MARKER.sub(r"\1 ", "\n".join(lines))):
         assert block.map is not None
         if block.type == "heading":
             sections.append(Section(int(block.tag[1]), block.children[0].content, block.map[0], []))
