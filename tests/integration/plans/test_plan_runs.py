@@ -175,6 +175,18 @@ def test_stop_lets_the_running_item_land_and_a_checked_out_branch_is_never_moved
     assert plan.start().wait("landed", "landed")["state"] == "done"
 
 
+def test_an_item_waits_for_its_answer_and_a_turn_during_its_verify_run_is_verified_too(world):
+    plan = PlanRun(world, "- [ ] One [[say Which colour?]]\n")
+    plan.start("--verify", "touch ~/verifying; [ -f late.txt ] || sleep 600")
+    [one] = plan.wait("needs_you")["items"]
+    world.thenq("reply", one["session"], "Red [[write colour.txt red]]")
+    wait_for((world.home / "verifying").exists)
+    world.tmux("send-keys", "Also [[write late.txt 1]]", "Enter")
+    plan.wait("landed")
+    assert plan.files() == {"PLAN.md", "totals.py", "colour.txt", "late.txt"}
+    assert (plan.landed("PLAN.md")[:5], plan.git("log", "-1", plan.branch).count("Verified")) == ("- [x]", 1)
+
+
 def test_an_agents_plan_stops_after_three_items_until_the_user_runs_it(world):
     plan = PlanRun(world, "".join(f"{n}. [ ] Step [[write {n}.txt {n}]]\n" for n in range(1, 6)))
     caller = world.stand_in("boss").wait_state("idle")["id"]

@@ -81,6 +81,8 @@ def command(role: Role) -> list[str]:
 
 def replace_agent(folder: Path) -> None:
     """With this folder first on the PATH, the demo cannot start the real agent."""
-    stand_in = shlex.join([*launch.own_command(), "stand-in"]) + ' "${PWD##*/} (scripted)"'
+    stand_in = (
+        shlex.join([*launch.own_command(), "stand-in"]) + ' "$(basename "$PWD" | sed s/^plan-plan-//) (scripted)"'
+    )
     script = f'#!/bin/sh\n[ "$1" != --version ] || exec echo {Claude.verified_version}\nexec {stand_in}\n'
     files.write_whole(folder / "claude", script.encode(), mode=0o700)

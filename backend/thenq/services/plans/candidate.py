@@ -33,7 +33,9 @@ def make(plan: Plan, note: Note, folder: Path, tip: str, command: VerifyCommand 
     if content is not None:
         tree = plan_branch.tree_with(folder, "HEAD", plan.file, checklist.with_marks(content, {item.key: "x"}))
     ours = commit_message.of_note(note.summary)
-    own = [message for message in dict.fromkeys(candidates.messages(folder, tip, "HEAD")) if message != ours]
+    trailer = f"Plan: {one_line(plan.file, 500)}"
+    # Its agent may have gone on from an earlier candidate.
+    own = [it for it in dict.fromkeys(candidates.messages(folder, tip, "HEAD")) if it != ours and trailer not in it]
     verified = f"Verified: {one_line(command.text, 500)}" if command else "Unverified: no verify command was set"
-    message = [commit_message.of_note(item.title), *own, f"Plan: {one_line(plan.file, 500)}\n{verified}"]
+    message = [commit_message.of_note(item.title), *own, f"{trailer}\n{verified}"]
     return plan_branch.commit_on(folder, tip, tree, "\n\n".join(message) + "\n")
