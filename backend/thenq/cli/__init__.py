@@ -18,15 +18,17 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "App": {"app": ("start", "show", "toggle", "quick", "url", "serve", "demo", "quit")},
     "Sessions": {"sessions": ("sessions", "targets", "report", "classify")},
     "Notes": {
-        "adding": ("add",),
+        "delivery.adding": ("add",),
         "notes.changes": ("edit", "conditions", "move", "done", "delete", "restore"),
         "notes.listing": ("list", "get", "results", "history", "export"),
     },
     "Review": {"review": ("diff", "undo", "redo", "commit")},
-    "Delivery": {"delivery": ("send", "resend", "auto", "pause", "resume", "next", "peek", "send-output", "log")},
+    "Delivery": {
+        "delivery.sending": ("send", "resend", "auto", "pause", "resume", "next", "peek", "send-output", "log")
+    },
     "Pools": {"notes.pool": ("pool",)},
-    "Plans": {"plans": ("plan",)},
-    "Scripts": {"scripts": ("wait", "events")},
+    "Plans": {"plans.runs": ("plan",)},
+    "Scripts": {"plans.scripts": ("wait", "events")},
     "Workspace": {"workspace": ("todo",)},
     "Projects": {
         "projects.launch": ("new", "presets", "conversations", "restore-sessions"),

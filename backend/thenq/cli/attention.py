@@ -8,7 +8,7 @@ import click
 
 from thenq.cli import client
 from thenq.cli.command import FreeText, Group, text_from
-from thenq.cli.delivery import as_called, report_outcome
+from thenq.cli.delivery.sending import as_called, report_outcome
 from thenq.cli.output import emit, table
 from thenq.cli.store import session_id_of
 from thenq.core.attention.needs import need_of, words_of

@@ -8,7 +8,7 @@ import msgspec
 
 from thenq.cli import client
 from thenq.cli.command import Group
-from thenq.cli.delivery import report_outcome
+from thenq.cli.delivery.sending import report_outcome
 from thenq.cli.output import emit
 from thenq.cli.store import session_id_of
 from thenq.core.errors import ThenqError

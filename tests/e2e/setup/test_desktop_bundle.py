@@ -22,7 +22,7 @@ def test_the_bundle_shows_its_tray_and_window_and_delivers_after_a_move(world, m
         name in notices for name in ("==== Flask", "==== pystray", "==== PyGObject", "==== dateparser", "\npreact\n")
     )
     modules = {path.relative_to(built / "_internal").with_suffix("") for path in built.rglob("*.pyc")}
-    assert Path("thenq/cli/delivery") in modules
+    assert Path("thenq/cli/delivery/sending") in modules
 
     monkeypatch.setattr(worlds, "THENQ", [str(built / "thenq")])
     assert world.thenq("--version").stdout.startswith("thenq, version")

@@ -27,7 +27,8 @@ def test_the_demo_delivers_notes_and_runs_a_plan_on_its_own_data_and_leaves_noth
         holds = {note["hold"] for note in state["notes"]}
         return {"question", "dialog"} <= holds and {each["label"]: each["hooked"] for each in state["sessions"]}
 
-    assert wait_for(states).items() >= {(f"{name} (scripted)", True) for name in ("api", "billing", "web")}
+    expected = {f"{name} (scripted)": True for name in ("api", "billing", "web", "agent-1", "agent-2")}
+    wait_for(lambda: states() == expected, states)
     first, *_, last = wait_for(lambda: (items := get("plans")[0]["items"])[0]["state"] == "landed" and items)
     assert (first["verified"], last["after"]) == (True, [1, 2, 3])
     agents = [each["pid"] for each in get("state")["sessions"]]

@@ -172,13 +172,14 @@ def test_no_choice_lets_a_waiting_note_go(ccdo):
     ccdo.app.choices.set_auto("/on", True)
     for cwd in ("/on", "/plain/below", "/parent/shielded"):
         queue.add(ccdo.app, "mine", ccdo.tab(cwd))
-    loose = {"auto_advance": True, "skip_advance_on_question": False}
+    ccdo.app.settings_file.set("max_auto_advance", 3)
+    loose = {"auto_advance": True, "max_auto_advance": 9, "skip_advance_on_question": False}
     ccdo.write(config=loose, auto={"dirs": {"/plain": True, "/parent": True, "/parent/shielded": False}})
     reasons = skipped(ccdo.run())
     assert reasons.keys() == {*loose, "/plain"}
     assert reasons["/plain"].endswith("wait in below. To have it anyway: thenq auto /plain on")
     assert [session.auto for session in session_views.shown(ccdo.app)] == [True, False, False]
-    assert ccdo.app.settings_file.written == {}
+    assert ccdo.app.settings_file.written == {"max_auto_advance": 3}
 
 
 def test_a_bad_task_is_named_and_the_rest_comes_over(world, ccdo):

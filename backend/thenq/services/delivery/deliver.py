@@ -30,11 +30,10 @@ def deliver_next(app: App, session_id: SessionId, caller: CallerRoute | None = N
 
 
 def take_up_after_kill(app: App, session_id: SessionId) -> None:
-    """For a plan's item, or the clear before it: nobody is there to press the Enter that thenq did not get to."""
-    session, notes = app.sessions.get(session_id), app.notes.with_status(session_id, "armed", "unconfirmed")
-    for note in notes if any(each.plan for each in notes) else ():
-        is_ours = note.status == "unconfirmed" and note.route == "tmux" and not (note.by_hand or note.in_box)
-        if is_ours and max(session.turn.prompted_at, session.turn.ended_at) < (note.sent_at or 0):
+    """Finishes a hand-over that was decided and claimed. In a plan, nobody is there to press its Enter."""
+    session = app.sessions.get(session_id)
+    for note in facts.left_by_kill(app, session):
+        if note.route == "tmux" and not (note.by_hand or note.in_box):
             Tmux().take_up(app, session, note)
 
 

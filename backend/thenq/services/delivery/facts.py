@@ -64,6 +64,14 @@ def holds_of(app: App, note: Note) -> Holds:
     return holds_in(app, note.session, sorted([*others, note], key=lambda each: each.position))[note.id]
 
 
+def left_by_kill(app: App, session: Session) -> list[Note]:
+    """A plan's item, or the clear before it, that an earlier thenq has claimed, and that has begun no turn."""
+    notes = app.notes.with_status(session.id, "armed", "unconfirmed")
+    last_turn = max(session.turn.prompted_at, session.turn.ended_at)
+    left = [note for note in notes if note.status == "unconfirmed" and last_turn < (note.sent_at or 0) < app.started_at]
+    return left if any(note.plan for note in notes) else []
+
+
 def auto_is_on(app: App, session: Session) -> bool:
     chosen = app.choices.auto_for(session.first_cwd)
     return app.settings.auto_advance if chosen is None else chosen

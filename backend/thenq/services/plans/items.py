@@ -15,7 +15,7 @@ from thenq.core.plans.plan import Plan
 from thenq.core.plans.progress import ItemAction
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
-from thenq.services.delivery import schedule, screen_check, send
+from thenq.services.delivery import facts, schedule, screen_check, send
 from thenq.services.notes import queue
 from thenq.services.plans import records
 from thenq.services.sessions import poll, restorable
@@ -90,16 +90,12 @@ def take_up_again(app: App, plan: Plan, author: SessionId | None, text: Text) ->
 def resend_unpasted(app: App, plan: Plan) -> None:
     """For a plan that is run again: a kill between claim and paste has left an empty box, and no turn since."""
     for session in filter(None, (app.sessions.find(each.session) for each in plan.members if each.session)):
-        notes = app.notes.with_status(session.id, "armed", "unconfirmed")
-        for note in notes if any(each.plan for each in notes) else ():
-            if note.status != "unconfirmed" or (sent_at := note.sent_at or 0) > app.started_at:
-                continue
-            box = screen_check.input_box(app, session)
-            turn = poll.refresh(app, app.sessions.get(session.id)).turn
-            is_empty = isinstance(box, screen_check.Box) and not (box.screen.draft or box.screen.busy)
+        box = screen_check.input_box(app, session) if facts.left_by_kill(app, session) else None
+        if isinstance(box, screen_check.Box) and not (box.screen.draft or box.screen.busy):
+            poll.refresh(app, session)
             with app.database.transaction():
-                is_untouched = turn.status == "idle" and max(turn.prompted_at, turn.ended_at) < sent_at
-                if is_empty and is_untouched and app.notes.get(note.id) == note:
+                current = app.sessions.get(session.id)
+                for note in facts.left_by_kill(app, current) if current.turn.status == "idle" else ():
                     send.mark_armed(app, note)
 
 

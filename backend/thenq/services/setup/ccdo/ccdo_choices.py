@@ -70,16 +70,10 @@ def _released_by(app: App, choice: Choice, queued: list[Session]) -> list[Sessio
     match choice.name:
         case "auto_advance":
             return [session for session in queued if app.choices.auto_for(session.first_cwd) is None]
-        case "max_auto_advance" if _is_looser(choice.value, app.settings.max_auto_advance):
-            return [session for session in queued if facts.auto_is_on(app, session)]
         case "skip_advance_on_question":
             armed = [session for session in app.sessions.live() if app.notes.with_status(session.id, "armed")]
             return armed + [session for session in queued if facts.auto_is_on(app, session)]
     return []
-
-
-def _is_looser(cap: int | None, current: int | None) -> bool:
-    return current is not None and (cap is None or cap > current)
 
 
 def _command(choice: Choice) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from thenq.cli import client
 from thenq.cli.command import Group, standard_input
+from thenq.cli.delivery.sending import as_called
 from thenq.cli.output import emit, table, warn
 from thenq.cli.projects.launch import caller_environment
 from thenq.core.errors import ThenqError
@@ -110,7 +111,7 @@ def _item_command(action: str, summary: str) -> None:
     def act(app: App, note_id: NoteId, as_json: bool) -> None:
         app.notes.get(note_id)
         client.ensure_running()
-        view = client.post(f"/api/plans/items/{note_id}/{action}", {"caller": authors.calling_session(app)})
+        view = client.post(f"/api/plans/items/{note_id}/{action}", as_called(app))
         emit(view, as_json, lambda: [view["summary"]])
 
 

@@ -71,13 +71,13 @@ def add(
 
 def _send(app: App, note: Note, as_json: bool) -> None:
     """Whatever becomes of it, standard output names the note, and holds nothing else."""
-    from thenq.cli import delivery
+    from thenq.cli.delivery import sending
 
     if not as_json:
         click.echo(note.id)
     try:
         with contextlib.redirect_stdout(sys.stdout if as_json else sys.stderr):
-            click.get_current_context().invoke(delivery.send_note, note_id=note.id, as_json=as_json)
+            click.get_current_context().invoke(sending.send_note, note_id=note.id, as_json=as_json)
     except (ThenqError, OSError):
         if as_json:
             report(app, app.notes.get(note.id), as_json, note.id)

@@ -1,0 +1,1 @@
+"""Commands that send notes, or may."""

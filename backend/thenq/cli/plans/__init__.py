@@ -1,0 +1,1 @@
+"""Commands that run plans, and that follow plans and notes."""
