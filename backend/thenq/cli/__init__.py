@@ -38,6 +38,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
         "projects.finish": ("finish",),
     },
     "Attention": {"attention": ("waiting", "reply", "approve", "deny", "go-on")},
+    "Machines": {"remotes.registry": ("remote",)},
     "Setup": {
         "setup.settings": ("doctor", "config", "path"),
         "setup.install": (

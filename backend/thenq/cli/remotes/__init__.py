@@ -1,0 +1,1 @@
+"""Commands that add other machines, and that have a command run on one."""
