@@ -31,6 +31,7 @@ export function SessionActions({ session }: { session: Session }) {
         </Button>
       )}
       <Button
+        local={session.machine !== null}
         id={SESSION_MENU}
         icon={Ellipsis}
         label={t("session.menu")}

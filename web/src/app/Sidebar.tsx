@@ -5,6 +5,7 @@ import { notesOf } from "@/notes/state";
 import { PlansEntry } from "@/plans/PlansEntry";
 import { planNeedCount } from "@/plans/state";
 import { NewSessionButton } from "@/projects/launch/NewSessionButton";
+import { AwayEntry } from "@/remotes/AwayEntry";
 import { SessionList } from "@/sessions/SessionList";
 import { unreadCount } from "@/sessions/state";
 import { working } from "@/sessions/status";
@@ -64,6 +65,7 @@ export function Sidebar() {
       </button>
       <Glance />
       <SessionList noteCount={noteCount} />
+      <AwayEntry />
       <UnsavedEntry />
       <div class="side-footer">
         <NewSessionButton look="quiet" />

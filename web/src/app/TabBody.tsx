@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { focusHomeIfFree, online } from "@/base";
+import { focusHomeIfFree, isAway, machineOf, online } from "@/base";
 import { Footer } from "@/delivery/Footer";
 import { HoldLine } from "@/delivery/HoldLine";
 import { offerFor } from "@/delivery/holds";
@@ -15,6 +15,7 @@ import { notesOf } from "@/notes/state";
 import { Pools } from "@/plans/pools/Pools";
 import { openNewSession } from "@/projects/launch/NewSessionDialog";
 import { sessionOf, takesNotes } from "@/sessions/state";
+import { OnMachine } from "@/ui";
 import { SessionNotices } from "./SessionNotices";
 import "./TabBody.css";
 
@@ -26,7 +27,8 @@ const EXTRAS: RowExtras = {
 /** What is to come, and under it what came back. Only a tab that has neither teaches the first step. */
 function Lists({ tab }: { tab: string }) {
   const [session, notes, results] = [sessionOf(tab), notesOf(tab), useResults(tab)];
-  const isEmpty = notes.length === 0 && (results.notes ? results.notes.length === 0 : !online.value);
+  const isEmpty =
+    notes.length === 0 && (results.notes ? results.notes.length === 0 : !online.value) && !isAway(machineOf(tab));
   useLayoutEffect(focusHomeIfFree);
   return (
     <div class="scroller">
@@ -47,7 +49,11 @@ export function TabBody({ tab }: { tab: string }) {
   useLayoutEffect(focusHomeIfFree);
   return (
     <>
-      {session && <SessionNotices session={session} />}
+      {session && (
+        <OnMachine name={session.machine}>
+          <SessionNotices session={session} />
+        </OnMachine>
+      )}
       <Composer draft={draftOf(tab)} tab={tab} canSend={live} />
       <LeftDrafts tab={tab} />
       {session && live && <HoldLine session={session} notes={notes} />}

@@ -6,7 +6,7 @@ import { closeTab } from "@/notes/actions";
 import { SessionHeader } from "@/sessions/SessionHeader";
 import { sessionOf } from "@/sessions/state";
 import { tabElementId } from "@/sessions/Tab";
-import { Button, Empty, lazy } from "@/ui";
+import { Button, Empty, lazy, OnMachine } from "@/ui";
 import { layoutOf } from "@/workspace/state";
 import { SessionActions } from "./SessionActions";
 import { TabBody } from "./TabBody";
@@ -16,7 +16,7 @@ const Workspace = lazy(async () => (await import("@/workspace/Workspace")).Works
 /** For a row from `thenq report`. */
 function ReportBody({ session }: { session: Session }) {
   return (
-    <>
+    <OnMachine name={session.machine}>
       <div class="notices notice-stack">
         <AnswerCard session={session} />
       </div>
@@ -27,7 +27,7 @@ function ReportBody({ session }: { session: Session }) {
           </Button>
         </Empty>
       </div>
-    </>
+    </OnMachine>
   );
 }
 

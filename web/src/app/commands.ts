@@ -6,6 +6,7 @@ import { deliveryCommands } from "@/delivery/commands";
 import { noteCommands, noteKeys } from "@/notes/commands";
 import { planCommands } from "@/plans/commands";
 import { projectCommands } from "@/projects/commands";
+import { remoteCommands } from "@/remotes/commands";
 import { reviewCommands, reviewKeys } from "@/review/commands";
 import { sessionCommands } from "@/sessions/commands";
 import { setupCommands } from "@/setup/commands";
@@ -32,6 +33,7 @@ const PAGES = [
   "plans",
   "run",
   "projects",
+  "machines",
   "search",
   "log",
   "checks",
@@ -47,6 +49,7 @@ export function registerAllCommands(): void {
     deliveryCommands,
     () => attentionCommands(AllNeeds),
     planCommands,
+    remoteCommands,
     setupCommands,
   ];
   const mostUsed = ["picker", "session.new", "session.next", "session.project", "tab.blocked", ...PAGES];

@@ -1,18 +1,19 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
-import type { Note, Session } from "@/api.gen";
+import type { Machine, Note, Session } from "@/api.gen";
 import { notesOf } from "@/notes/state";
 import { selectedTab, selectTab } from "@/sessions/selection";
-import { IDEABOX, tabs } from "@/sessions/state";
+import { IDEABOX, sessionOf, tabs } from "@/sessions/state";
 import { applyMessage, type Message } from "./messages";
 
 const note = (id: string, session: string | null, text = id) => ({ id, session, text }) as Note;
 const session = (id: string) => ({ id, project_path: "/shop" }) as Session;
+const machines: Machine[] = [];
 const texts = (tab: string) => notesOf(tab).map(({ text }) => text);
 
 function start() {
   const notes = [note("a", "one"), note("idea", null), note("b", "one"), note("c", "one")];
-  applyMessage({ type: "state", sessions: [session("one")], notes } as Message);
+  applyMessage({ type: "state", sessions: [session("one")], notes, machines } as Message);
 }
 
 test("the whole state sorts the notes into their tabs", () => {
@@ -22,7 +23,7 @@ test("the whole state sorts the notes into their tabs", () => {
 
 test("the notes of a pool or a plan are not in the ideabox", () => {
   const notes = [note("idea", null), { ...note("a", null), pool: "/shop" }, { ...note("b", null), plan: "p" }];
-  applyMessage({ type: "state", sessions: [] as Session[], notes } as Message);
+  applyMessage({ type: "state", sessions: [] as Session[], notes, machines } as Message);
   deepEqual(texts(IDEABOX), ["idea"]);
 });
 
@@ -41,4 +42,30 @@ test("a new session is added, and when the selected one goes, no other takes its
   deepEqual([tabs.value, selectedTab.value], [[IDEABOX, "one", "two"], "two"]);
   start();
   equal(selectedTab.value, IDEABOX);
+});
+
+function withBox(state: Machine["state"], notes: Note[] = []) {
+  const far = {
+    ...session("box:one"),
+    machine: "box",
+    label: "api",
+    cwd: "other:/srv",
+    color: "url(/x)",
+    color_names: {},
+  };
+  applyMessage({ type: "state", sessions: [far], notes, machines: [{ name: "box", state }] } as Message);
+}
+
+test("a remote's session has its machine in its name and its folder, and a plain colour", () => {
+  withBox("online");
+  const { label, cwd, color } = sessionOf("box:one") ?? {};
+  deepEqual([label, cwd, color], ["box:api", "box:other:/srv", "gray"]);
+});
+
+test("a kept note is held only while its machine is out of reach", () => {
+  const holdWhile = (state: Machine["state"]) => {
+    withBox(state, [{ ...note("a", "box:one"), hold: "offline" }]);
+    return notesOf("box:one")[0]?.hold;
+  };
+  deepEqual([holdWhile("online"), holdWhile("offline")], [null, "offline"]);
 });

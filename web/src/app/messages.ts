@@ -2,8 +2,8 @@
 // only says that it has changed.
 
 import { batch } from "@preact/signals";
-import type { Note, Session, State } from "@/api.gen";
-import { loaded, settings } from "@/base";
+import type { Machine, Note, Session, State } from "@/api.gen";
+import { isAway, loaded, machineOf, machines, onMachine, settings } from "@/base";
 import { paused } from "@/delivery/state";
 import { replaceNotes, updateNotes } from "@/notes/state";
 import { allSharedChanged, sharedChanged } from "@/plans/refresh";
@@ -14,18 +14,42 @@ import { problems } from "@/setup/state";
 export type Message =
   | ({ type: "state" } & State)
   | { type: "tab"; session: Session | null; notes: Note[]; order: string[] | null }
-  | { type: "shared"; tab: string };
+  | { type: "shared"; tab: string }
+  | { type: "machines"; machines: Machine[] };
+
+/** It goes into a style, where other text could fetch something. */
+const asColor = (color: string) => (/^#[0-9a-f]{3,8}$/i.test(color) ? color : "gray");
+
+/** From here on a remote's session has its machine in its name, and in its folder, which so leads to that machine. */
+function asShown(session: Session): Session {
+  const { machine, label, cwd, color, color_names } = session;
+  if (!machine) return session;
+  return {
+    ...session,
+    label: onMachine(machine, label),
+    cwd: onMachine(machine, cwd),
+    color: asColor(color),
+    color_names: Object.fromEntries(Object.entries(color_names).map(([name, each]) => [name, asColor(each)])),
+  };
+}
+
+/** Every note for a remote is kept here for a moment. While that is in reach, nothing holds it. */
+const onItsWay = (note: Note): Note =>
+  note.hold === "offline" && !isAway(machineOf(note.session)) ? { ...note, hold: null, hold_detail: null } : note;
 
 export function applyMessage(message: Message): void {
   batch(() => {
     if (message.type === "tab") {
-      if (message.session) updateSession(message.session);
-      updateNotes(message.session?.id ?? IDEABOX, message.notes, message.order);
+      if (message.session) updateSession(asShown(message.session));
+      updateNotes(message.session?.id ?? IDEABOX, message.notes.map(onItsWay), message.order);
     } else if (message.type === "shared") {
       sharedChanged(message.tab);
+    } else if (message.type === "machines") {
+      machines.value = message.machines;
     } else if (message.type === "state") {
-      sessions.value = message.sessions;
-      replaceNotes(message.notes);
+      machines.value = message.machines;
+      sessions.value = message.sessions.map(asShown);
+      replaceNotes(message.notes.map(onItsWay));
       settings.value = message.settings;
       problems.value = message.problems;
       lastUsed.value = message.last_used;

@@ -1,7 +1,7 @@
 import { Lightbulb, Search } from "lucide-preact";
 import type { Session } from "@/api.gen";
 import { waiting } from "@/attention/state";
-import { keysOf, pageId, showPage, t } from "@/base";
+import { ageWords, isAway, keysOf, onMachine, pageId, showPage, t } from "@/base";
 import { searchWords } from "@/notes/SearchPage";
 import { toggleDisabled } from "@/projects/launch/RestoreOffer";
 import { goToTab } from "@/sessions/navigation";
@@ -19,9 +19,14 @@ function tabItem(tab: string): PickerItem {
   return {
     label: labelOf(tab),
     ...(session ? lookOf(session) : { icon: Lightbulb }),
-    detail: session && [stateWords(session), hasMoved(session) && t("picker.moved")].filter(Boolean).join(" · "),
+    ...(session && isAway(session.machine) && { tone: "neutral" }),
+    detail:
+      session &&
+      [stateWords(session), ageWords(session.machine), hasMoved(session) && t("picker.moved")]
+        .filter(Boolean)
+        .join(" · "),
     aside: session && placeWords(session),
-    keywords: session?.cwd.split("/").slice(-2).join("/"),
+    keywords: session && onMachine(session.machine, session.cwd.split("/").slice(-2).join("/")),
     keys: keysOf(`tab.${tabs.value.indexOf(tab) + 1}`),
     run: () => goToTab(tab),
     toggle: session?.report === null ? () => toggleDisabled(session) : undefined,

@@ -1,5 +1,5 @@
 import { batch, effect } from "@preact/signals";
-import { inUrl, isNative, loaded, type NativeMessage, pageId, showPage, writeStored } from "@/base";
+import { inUrl, isNative, loaded, type NativeMessage, pageId, route, showPage, writeStored } from "@/base";
 import { openReview, reviewedNote } from "@/notes/results/reviewing";
 import { openBoard, planShown } from "@/plans/state";
 import { branchShown } from "@/review/state";
@@ -22,7 +22,7 @@ export function followUrl(): void {
     if (!loaded.value) return;
     if (wantedTab.value !== selectedTab.value) wantedTab.value = IDEABOX;
     writeStored("tab", selectedTab.value);
-    const parts = [isNative && "native", `session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
+    const parts = [isNative && "native", route`session=${selectedTab.value}`, pageId.value && `page=${pageId.value}`];
     if (pageId.value === "review" && reviewedNote.value) parts.push(`note=${encodeURIComponent(reviewedNote.value)}`);
     if (pageId.value === "branch") parts.push(`path=${encodeURIComponent(branchShown.value.path)}`);
     if (pageId.value === "board") parts.push(`plan=${encodeURIComponent(planShown.value ?? "")}`);

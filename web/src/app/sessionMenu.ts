@@ -12,9 +12,9 @@ import {
   X,
 } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { copyText, t } from "@/base";
+import { bare, copyText, isAway, machineOf, t } from "@/base";
 import { closeTab, moveAllNotes } from "@/notes/actions";
-import { canArrange, notesOf } from "@/notes/state";
+import { canArrange, canGoTo, notesOf } from "@/notes/state";
 import { poolItem } from "@/plans/pools/poolMenu";
 import { finishOf } from "@/projects/finish/FinishDialog";
 import { confirmQuit } from "@/projects/launch/QuitDialog";
@@ -23,7 +23,7 @@ import { startAgain } from "@/projects/launch/StartAgain";
 import { colorChoices, tabChoices } from "@/sessions/menuItems";
 import { openTerminal } from "@/sessions/navigation";
 import { startRename } from "@/sessions/SessionName";
-import { takesNotes } from "@/sessions/state";
+import { IDEABOX, takesNotes } from "@/sessions/state";
 import { type MenuItem, menuItem, openMenu } from "@/ui";
 
 export const SESSION_MENU = "session-menu";
@@ -32,14 +32,25 @@ function openUnderButton(label: string, items: MenuItem[]): void {
   openMenu({ anchor: document.getElementById(SESSION_MENU) ?? document.body, label, groups: [items] });
 }
 
+const copyFolder = ({ machine, cwd }: Session) =>
+  menuItem("session.copy_folder", Copy, "", () => copyText(machine ? bare(cwd) : cwd));
+
 /** What can be done with the session whose page is open. */
 export function sessionActions(session: Session): MenuItem[] {
+  if (isAway(session.machine)) return [copyFolder(session)];
   const { id, disabled } = session;
-  const others = tabChoices((tab) => moveAllNotes(id, tab)).filter(({ tab }) => tab !== id);
+  const waiting = notesOf(id).filter(canArrange);
+  const others = tabChoices((tab) => moveAllNotes(id, tab)).filter(
+    ({ tab }) =>
+      tab !== id &&
+      (tab === IDEABOX ||
+        machineOf(tab) === session.machine ||
+        (!session.machine && waiting.every((note) => canGoTo(note, tab)))),
+  );
   const chooseTab = () => openUnderButton(t("session.notes_to"), others);
   const always = [
-    menuItem("session.copy_folder", Copy, "", () => copyText(session.cwd)),
-    menuItem("session.notes_to", CornerUpRight, "", chooseTab, !notesOf(id).some(canArrange)),
+    copyFolder(session),
+    menuItem("session.notes_to", CornerUpRight, "", chooseTab, waiting.length === 0),
   ];
   const close = menuItem("closed.close", X, "", () => closeTab(id));
   if (session.report !== null) return [...always, close];

@@ -1,12 +1,12 @@
 import { Check, CircleCheck, SquareTerminal } from "lucide-preact";
 import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { attempt, focusPageIfFree, keysOf, plural, t } from "@/base";
+import { ageWords, attempt, focusPageIfFree, isAway, keysOf, plural, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { openTerminal } from "@/sessions/navigation";
 import { SessionHeading } from "@/sessions/SessionHeading";
 import { working } from "@/sessions/status";
-import { Button, ClampedText, Empty, PageFrame } from "@/ui";
+import { Button, ClampedText, Empty, Gaps, OnMachine, PageFrame } from "@/ui";
 import { Clock } from "./Clock";
 import { AnswerCard } from "./cards/AnswerCard";
 import { Group } from "./Group";
@@ -16,23 +16,25 @@ import "./NeedsPage.css";
 /** In the order of `Need.group`. */
 const GROUPS = ["blocked", "stopped", "finished"] as const;
 
-const markSeen = (rows: Needy[]) => attempt(Promise.all(rows.map(({ id }) => sessionsApi.seen(id))));
+const markSeen = (rows: Needy[]) =>
+  attempt(Promise.all(rows.filter(({ machine }) => !isAway(machine)).map(({ id }) => sessionsApi.seen(id))));
 
 function Row({ session }: { session: Needy }) {
   const { need } = session;
   const above = waiting.value.slice(0, waiting.value.indexOf(session));
   const place = above.map((other) => `${other.id} ${other.need.since} ${other.request?.answerable}`).join();
   const finished = need.kind === "finished";
+  const age = ageWords(session.machine);
   return (
     <li class="need">
       <SessionHeading session={session}>
-        <Clock since={need.since} />
+        {age ? <span class="clock hint">{age}</span> : <Clock since={need.since} />}
         {session.report === null && session.state !== "ended" && (
           <Button icon={SquareTerminal} label={t("session.open_terminal")} onClick={() => openTerminal(session)} />
         )}
         {finished && <Button icon={Check} label={t("needs.seen")} onClick={() => markSeen([session])} />}
       </SessionHeading>
-      {!finished && <AnswerCard session={session} place={place} />}
+      <OnMachine name={session.machine}>{!finished && <AnswerCard session={session} place={place} />}</OnMachine>
       {finished && need.words && <ClampedText class="last-words" text={need.words} />}
     </li>
   );
@@ -72,6 +74,7 @@ export function NeedsPage({ more }: { more: ComponentChildren }) {
   useLayoutEffect(focusPageIfFree);
   return (
     <PageFrame title={t("needs.title")} about={t("needs.about", { keys: keysOf("tab.blocked") })}>
+      <Gaps />
       {rows.length === 0 && !more && <NobodyWaits />}
       {GROUPS.map((name, group) => (
         <Fragment key={name}>

@@ -2,7 +2,7 @@
 
 import { effect, signal, untracked } from "@preact/signals";
 import type { Session } from "@/api.gen";
-import { attempt, loaded, type Toast } from "@/base";
+import { attempt, isAway, loaded, showToast, type Toast, t } from "@/base";
 import { moveToNoteBox } from "@/notes/drafts";
 import { keepOwn, ownKeys, recallOwn, seated } from "@/notes/drafts/seat";
 import { Uploads } from "@/notes/textBox/uploads";
@@ -58,6 +58,11 @@ export const isAnswering = (session: Session): boolean => underWay.value.include
 /** The words stay until the backend has taken them. Says whether it has. */
 export async function sendAnswer(session: Session, send: () => Promise<unknown>, success?: Toast): Promise<boolean> {
   if (isAnswering(session)) return false;
+  // An answer is never kept for later: by then it could meet another question.
+  if (isAway(session.machine)) {
+    showToast({ text: t("machines.card_waits", { name: session.machine ?? "" }), failed: true });
+    return false;
+  }
   const sent = written.value.get(session.id);
   underWay.value = [...underWay.value, session.id];
   const taken = await attempt(send(), success);

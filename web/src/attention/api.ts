@@ -1,4 +1,4 @@
-import { post } from "@/base";
+import { post, route } from "@/base";
 
 export interface Decision {
   allow: boolean;
@@ -9,8 +9,10 @@ export interface Decision {
 }
 
 export const attentionApi = {
-  notAQuestion: (session: string) => post(`sessions/${session}/not-a-question`),
-  goOn: (session: string, since: string) => post(`sessions/${session}/go-on`, { since }),
-  reply: (session: string, text: string, question: string) => post(`sessions/${session}/reply`, { text, question }),
-  decide: (session: string, id: string, decision: Decision) => post(`sessions/${session}/requests/${id}`, decision),
+  notAQuestion: (session: string) => post(route`sessions/${session}/not-a-question`),
+  goOn: (session: string, since: string) => post(route`sessions/${session}/go-on`, { since }),
+  reply: (session: string, text: string, question: string) =>
+    post(route`sessions/${session}/reply`, { text, question }),
+  decide: (session: string, id: string, decision: Decision) =>
+    post(route`sessions/${session}/requests/${id}`, decision),
 };

@@ -2,7 +2,7 @@
 
 import { computed, effect } from "@preact/signals";
 import type { Need, Session } from "@/api.gen";
-import { looking, online } from "@/base";
+import { canReach, looking, online } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { shownSession } from "@/sessions/selection";
 import { beingVerified, sessions } from "@/sessions/state";
@@ -27,7 +27,7 @@ export function reportWhatIsSeen(): void {
     const unseen = session?.moved || session?.need?.kind === "finished";
     // Once for each change, even if a clock that was set back leaves it unseen.
     const change = session && `${session.id} ${session.since} ${session.need?.since}`;
-    if (!looking.value || !online.value || !session || !unseen || change === reported) return;
+    if (!looking.value || !session || !canReach(session.machine) || !unseen || change === reported) return;
     reported = change;
     const report = () =>
       sessionsApi.seen(session.id).catch(() => {

@@ -5,6 +5,7 @@ export * from "./catalog";
 export * from "./commands";
 export * from "./focus";
 export * from "./keys";
+export * from "./machines";
 export * from "./memory";
 export * from "./native";
 export * from "./pages";

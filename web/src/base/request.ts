@@ -25,10 +25,21 @@ export async function request<T>(method: string, path: string, body?: unknown, t
   throw new Error(failure.error ?? t("error.status", { status: response.status }));
 }
 
-/** What is undefined is left out of the query. */
-export function get<T>(path: string, query: Record<string, string | number | undefined> = {}): Promise<T> {
-  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+/** What is null or undefined is left out. */
+export type Query = Record<string, string | number | null | undefined>;
+
+export function get<T>(path: string, query: Query = {}): Promise<T> {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined || value === null ? [] : [[name, String(value)]],
+  );
   return request<T>("GET", given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path);
 }
 
 export const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);
+
+/** A server reads an escaped slash as a slash, and a browser escaped dots as dots. So these are escaped twice. */
+const segment = (id: string) =>
+  encodeURIComponent(id.replaceAll("/", "%2F").replace(/^\.{0,2}$/, "%2E$&")).replaceAll("%3A", ":");
+
+/** An address with ids in it. Each stays one part of it, since a remote chooses its own. */
+export const route = (parts: TemplateStringsArray, ...ids: string[]): string => String.raw(parts, ...ids.map(segment));

@@ -1,24 +1,33 @@
 import { Info, SendHorizontal } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { attempt, type Key, online, settings, t } from "@/base";
+import { attempt, canReach, isAway, type Key, settings, t } from "@/base";
 import { toggleSend } from "@/notes/actions";
+import { isLocked } from "@/notes/state";
 import { Button, Phrase, Switch } from "@/ui";
 import { deliveryApi } from "./api";
 import { nextNote, offerFor } from "./holds";
 import "./Footer.css";
 
 function AutoSwitch({ session }: { session: Session }) {
-  const cap = settings.value.max_auto_advance;
+  // A remote has a cap of its own, which is not known here.
+  const cap = session.machine ? undefined : settings.value.max_auto_advance;
   const isCapped = typeof cap === "number";
   const numbers = { used: session.auto_used, max: Number(cap) };
   const count = isCapped ? "auto.used" : "auto.sent";
   return (
-    <div class="auto" title={t(isCapped ? "auto.hint" : "auto.hint_uncapped", numbers)}>
+    <div
+      class="auto"
+      title={
+        session.machine
+          ? t("machines.auto_hint", { name: session.machine })
+          : t(isCapped ? "auto.hint" : "auto.hint_uncapped", numbers)
+      }
+    >
       <label>
         <Switch
           on={session.auto}
           aria-describedby="auto-count"
-          disabled={!online.value}
+          disabled={!canReach(session.machine)}
           onChange={(on) => attempt(deliveryApi.setAuto(session.id, on))}
         />
         {t("auto.label")}
@@ -61,7 +70,7 @@ export function Footer({ session, notes }: { session: Session; notes: Note[] }) 
       )}
       <div class="footer-bar">
         <AutoSwitch session={session} />
-        <SendNext note={nextNote(notes)} />
+        <SendNext note={nextNote(isAway(session.machine) ? notes.filter((note) => !isLocked(note)) : notes)} />
       </div>
     </footer>
   );

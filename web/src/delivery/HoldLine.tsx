@@ -1,15 +1,30 @@
 import { Pause } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { attempt, t } from "@/base";
+import { attempt, isAway, t } from "@/base";
 import { notesApi } from "@/notes/api";
+import { isKept } from "@/notes/state";
 import { holdWords } from "@/notes/words";
 import { Button } from "@/ui";
 import { nextNote, offerFor } from "./holds";
 import "./HoldLine.css";
 
+/** What held the machine's own notes may have been lifted since, so it is not told. */
+function AwayLine({ name, notes }: { name: string; notes: Note[] }) {
+  const isHeld = notes.some(isKept);
+  return (
+    <div class="hold" data-tone="neutral">
+      {isHeld && <Pause />}
+      <p role="status">
+        {isHeld ? t("log.held", { reason: holdWords("offline") }) : t("machines.queue_goes_on", { name })}
+      </p>
+    </div>
+  );
+}
+
 /** Why the next note is not going now, and the way past that. */
 export function HoldLine({ session, notes }: { session: Session; notes: Note[] }) {
   if (notes.length === 0) return null;
+  if (session.machine && isAway(session.machine)) return <AwayLine name={session.machine} notes={notes} />;
   const note = nextNote(notes);
   const offer = note && offerFor(note);
   // Only a paste can reach an agent in the middle of its turn.

@@ -1,11 +1,11 @@
 import { Check, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { LogEntry } from "@/api.gen";
-import { catalog, moment, t } from "@/base";
+import { catalog, machineOf, moment, onMachine, t } from "@/base";
 import { queues } from "@/notes/state";
 import { shownTitle } from "@/notes/words";
 import { sessionOf, sessions } from "@/sessions/state";
-import { Empty, PageFrame, Select, ShowOlder, type Tone, useFetched } from "@/ui";
+import { Empty, Gaps, PageFrame, Select, ShowOlder, type Tone, useFetched } from "@/ui";
 import { deliveryApi } from "./api";
 
 const PAGE = 100;
@@ -20,14 +20,14 @@ const KINDS: Record<string, [LucideIcon, Tone]> = {
 };
 
 function Entry({ entry }: { entry: LogEntry }) {
-  const [Icon, tone] = KINDS[entry.kind] ?? [Dot, "neutral"];
+  const [Icon, tone] = (Object.hasOwn(KINDS, entry.kind) && KINDS[entry.kind]) || [Dot, "neutral"];
   return (
     <li class="entry list-row" data-tone={tone}>
       <Icon />
       <div>
         <p class="prose">{entry.message}</p>
         <p class="facts">
-          {entry.label && <bdi class="ellipsis entry-tab">{entry.label}</bdi>}
+          {entry.label && <bdi class="ellipsis entry-tab">{onMachine(machineOf(entry.session), entry.label)}</bdi>}
           {entry.summary && <bdi class="ellipsis">{shownTitle(entry.summary)}</bdi>}
         </p>
       </div>
@@ -55,6 +55,7 @@ export function LogPage() {
   );
   return (
     <PageFrame title={t("decisions.title")} about={t("decisions.about")} actions={filter}>
+      <Gaps />
       {entries?.length === 0 && <Empty title={t("decisions.empty.title")} text={t("decisions.empty.body")} />}
       <ol>
         {newestFirst.map((entry) => (

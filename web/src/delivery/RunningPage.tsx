@@ -8,7 +8,7 @@ import { SessionHeading } from "@/sessions/SessionHeading";
 import { StatePill } from "@/sessions/StatePill";
 import { takesNotes } from "@/sessions/state";
 import { activityWords, working } from "@/sessions/status";
-import { Button, Empty, PageFrame } from "@/ui";
+import { Button, Empty, Gaps, PageFrame } from "@/ui";
 import { nextNote } from "./holds";
 import "./RunningPage.css";
 
@@ -56,6 +56,7 @@ export function RunningPage() {
   const reports = working.value.filter((session) => !takesNotes(session));
   return (
     <PageFrame title={t("running.title")} about={t("running.about")}>
+      <Gaps />
       {working.value.length === 0 ? (
         <Empty icon={CircleDot} title={t("running.empty.title")} text={t("running.empty.body")} />
       ) : (

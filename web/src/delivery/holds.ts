@@ -29,6 +29,7 @@ const AFTER_NOTE: Offer = { send: "send.after_note" };
 
 /** The holds that have words of their own. Any other gets the usual ones for what overrides it. */
 const OFFERS: Partial<Record<Hold, Offer>> = {
+  offline: { send: "send.when_reachable" },
   no_agent: { send: "send.when_back", needsUser: true },
   no_route: { send: "send.when_reachable", needsUser: true },
   editing: { send: "send.after_edit" },

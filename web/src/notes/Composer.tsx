@@ -3,8 +3,10 @@ import {
   CONDITIONS_KEY,
   focusNoteBox,
   focusResults,
+  isAway,
   isPress,
   KEYS,
+  machineOf,
   NOTE_BOX,
   noteRows,
   printKeys,
@@ -36,6 +38,7 @@ interface Props {
 }
 
 export function Composer({ draft, tab, canSend, onAdded }: Props) {
+  const machine = machineOf(tab);
   const empty = draft.isEmpty;
   const conditions = draft.conditions.value;
   // Send would undo the parking, and a note with a time goes by itself.
@@ -73,6 +76,7 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           rows={2}
           value={draft.text.value}
           uploads={draft.uploads}
+          machine={machine}
           onChange={(text) => draft.write(text)}
           onAppend={(line) => draft.append(line)}
           onSubmit={submit}
@@ -118,6 +122,7 @@ export function Composer({ draft, tab, canSend, onAdded }: Props) {
           </Button>
         </div>
       </div>
+      {machine && isAway(machine) && <p class="composer-kept hint">{t("machines.composer", { name: machine })}</p>}
       {draft.error.value && <FieldError>{t("composer.failed", { reason: draft.error.value })}</FieldError>}
     </div>
   );

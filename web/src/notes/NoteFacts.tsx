@@ -4,9 +4,11 @@ import { ChangeFacts } from "./ChangeFacts";
 import { Origin } from "./Origin";
 import { statusWords } from "./outcome";
 import { isWaiting } from "./state";
+import { Whereabouts, whereabouts } from "./Whereabouts";
 
 export function NoteFacts({ note }: { note: Note }) {
-  if (note.status === "queued" && !note.command && !note.project && !note.author && !note.plan) return null;
+  const hasMarks = note.command || note.project || note.author || note.plan || whereabouts(note);
+  if (note.status === "queued" && !hasMarks) return null;
   const at = isWaiting(note) ? null : note.sent_at;
   return (
     <p class="facts">
@@ -22,6 +24,7 @@ export function NoteFacts({ note }: { note: Note }) {
       {note.command && <span>{t("note.command")}</span>}
       {note.project && <bdi>{note.project}</bdi>}
       <Origin note={note} />
+      <Whereabouts note={note} />
     </p>
   );
 }

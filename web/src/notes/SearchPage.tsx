@@ -1,14 +1,15 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { noteRows, plural, t } from "@/base";
+import { noteRows, plural, t, type Where } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { tabs } from "@/sessions/state";
-import { Empty, PageFrame, SearchBox, ShowOlder, stepThroughFound, useFetched } from "@/ui";
+import { Empty, Gaps, PageFrame, SearchBox, ShowOlder, stepThroughFound, useGathered } from "@/ui";
 import { notesApi } from "./api";
+import { merged } from "./results/merged";
 import { RESULT_ROWS, useTabStop } from "./results/ResultList";
 import { ResultRow } from "./results/ResultRow";
-import { isShared, queues, tabOf } from "./state";
+import { isShared, notesCue, tabOf } from "./state";
 
 const PAGE = 50;
 export const searchWords = signal("");
@@ -31,8 +32,15 @@ function onRowKey(event: KeyboardEvent): void {
 export function SearchPage() {
   const [limit, setLimit] = useState(PAGE);
   const typed = searchWords.value.trim();
-  const ask = async () => ({ words: typed, notes: typed ? await notesApi.search(typed, limit + 1) : [] });
-  const [{ words, notes } = { words: "", notes: [] }] = useFetched(ask, [typed, limit, queues.value]);
+  const ask = async (machine: Where) => ({
+    words: typed,
+    notes: typed ? await notesApi.search(machine, typed, limit + 1) : [],
+  });
+  const { parts, answers } = useGathered(ask, (machine) => [typed, limit, notesCue(machine)]);
+  // What a slower machine has found for earlier words is left out.
+  const words = answers.some((answer) => answer.words === typed) ? typed : (answers[0]?.words ?? "");
+  const current = parts.map((part) => (part.answer?.words === words ? part : { ...part, answer: undefined }));
+  const notes = merged(current.map(({ answer }) => answer?.notes ?? []));
   const tabStop = useTabStop(notes);
   const more = notes.length > limit;
   const stage = words ? "none" : "start";
@@ -52,6 +60,7 @@ export function SearchPage() {
   );
   return (
     <PageFrame title={t("search.title")} about={t("search.about")} top={box}>
+      {words && <Gaps parts={current} />}
       {notes.length === 0 && <Empty title={t(`search.${stage}.title`)} text={t(`search.${stage}.body`)} />}
       <div class="result-list">
         <ol onKeyDown={onRowKey}>

@@ -1,13 +1,13 @@
 // Changes to a note that take more than one request, or that can be undone.
 import type { Note } from "@/api.gen";
-import { attempt, plural, t } from "@/base";
+import { attempt, machineOf, plural, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
 import { newNoteId, notesApi } from "./api";
 import { PLAIN } from "./conditions/conditions";
-import { canChange, isWaiting, notesOf, tabOf } from "./state";
+import { canChange, isWaiting, notesOf, peersOf, tabOf } from "./state";
 
-const positionOf = (note: Note): number => notesOf(tabOf(note)).findIndex(({ id }) => id === note.id) + 1;
+const positionOf = (note: Note): number => peersOf(note).findIndex(({ id }) => id === note.id) + 1;
 
 export function toggleSend(note: Note): void {
   attempt(
@@ -45,6 +45,10 @@ export const hasRun = (note: Note): boolean => note.status === "done" && !note.m
 /** A plan's item that is done runs again only from its board. */
 export const canReopen = ({ plan, status }: Note): boolean => !plan || status !== "done";
 
+/** A remote's text names that machine's files, so it has no place in the ideabox here. */
+export const canQueueAgain = (note: Note): boolean =>
+  hasRun(note) && canReopen(note) && (!note.machine || sessionOf(tabOf(note)) !== undefined);
+
 /** As a new note, so that this one's result stays. The ideabox stands in for a tab that is gone. */
 export function queueAgain({ text, session: ranIn, command, verify }: Note): Promise<boolean> {
   const session = sessionOf(ranIn ?? IDEABOX) ? ranIn : null;
@@ -54,6 +58,9 @@ export function queueAgain({ text, session: ranIn, command, verify }: Note): Pro
   );
 }
 
+/** A remote takes it over, and from there it does not come back. */
+const leavesFor = (tab: string, note: Note) => !note.machine && machineOf(tab) !== null;
+
 export function moveToTab(note: Note, tab: string): Promise<boolean> {
   const position = positionOf(note);
   const undo = async () => {
@@ -62,19 +69,22 @@ export function moveToTab(note: Note, tab: string): Promise<boolean> {
     await keepSend(note);
   };
   const text = t(note.status === "armed" ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(tab) });
-  return attempt(notesApi.move(note.id, { session: tab }), { text, undo });
+  return attempt(notesApi.move(note.id, { session: tab }), { text, undo: leavesFor(tab, note) ? undefined : undo });
 }
 
 /** The waiting note above (-1) or below (1) this one. */
 export function neighbour(note: Note, step: -1 | 1): Note | undefined {
-  const waiting = notesOf(tabOf(note)).filter(isWaiting);
+  const waiting = peersOf(note).filter(isWaiting);
   return waiting[waiting.findIndex(({ id }) => id === note.id) + step];
 }
 
 export function takePlaceOf(note: Note, other: Note | undefined): void {
-  if (!other || other.id === note.id) return;
+  if (!other || other.id === note.id || other.machine !== note.machine) return;
   const [from, position] = [positionOf(note), positionOf(other)];
-  const place = notesOf(tabOf(note)).slice(0, position).filter(isWaiting).length;
+  const place =
+    notesOf(tabOf(note))
+      .filter(isWaiting)
+      .findIndex(({ id }) => id === other.id) + 1;
   const undoable = { text: t("note.placed", { place }), undo: () => notesApi.move(note.id, { position: from }) };
   // A single step is its own undo, and needs no toast.
   attempt(notesApi.move(note.id, { position }), Math.abs(position - from) > 1 ? undoable : undefined);
@@ -83,7 +93,7 @@ export function takePlaceOf(note: Note, other: Note | undefined): void {
 export const stepNote = (note: Note, steps: -1 | 1) => attempt(notesApi.move(note.id, { steps }));
 
 export function moveToEnd(note: Note, end: "top" | "bottom"): void {
-  const waiting = notesOf(tabOf(note)).filter(isWaiting);
+  const waiting = peersOf(note).filter(isWaiting);
   takePlaceOf(note, waiting.at(end === "top" ? 0 : -1));
 }
 
@@ -97,7 +107,10 @@ export function moveAllNotes(from: string, to: string): Promise<boolean> {
   };
   const hadSend = moved.some(({ status }) => status === "armed");
   const text = t(hadSend ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(to) });
-  return attempt(notesApi.moveNotes(from, to), { text, undo });
+  return attempt(notesApi.moveNotes(from, to), {
+    text,
+    undo: moved.some((note) => leavesFor(to, note)) ? undefined : undo,
+  });
 }
 
 export function closeTab(session: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { get, post, request } from "@/base";
+import { get, machineOf, onMachine, post, type Query, request, route, type Where } from "@/base";
 
 export interface Override {
   force?: boolean;
@@ -33,27 +33,40 @@ export const thumbnailUrl = (path: string): string => `/api/thumbnail?path=${enc
 
 export const newNoteId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
 
+/** With its machine in the name of the session that it ran in. */
+export const named = (note: Note): Note => ({
+  ...note,
+  session_label: note.session_label && onMachine(note.machine, note.session_label),
+});
+
+const listed = async (path: string, query: Query) => (await get<Note[]>(path, query)).map(named);
+
 export const notesApi = {
   add: (note: NewNote) => post<Note>("notes", note),
-  change: (id: string, change: { text?: string; starred?: boolean }) => request<Note>("PATCH", `notes/${id}`, change),
+  change: (id: string, change: { text?: string; starred?: boolean }) =>
+    request<Note>("PATCH", route`notes/${id}`, change),
   move: (id: string, to: { session: string } | { position: number } | { steps: number }) =>
-    post(`notes/${id}/move`, to),
-  send: (id: string, override: Override = {}) => post(`notes/${id}/send`, override),
-  resend: (id: string, override: Override = {}) => post(`notes/${id}/resend`, override),
-  disarm: (id: string) => post(`notes/${id}/disarm`),
-  done: (id: string) => post<Note>(`notes/${id}/done`),
-  delete: (id: string) => post(`notes/${id}/delete`),
-  restore: (id: string) => post(`notes/${id}/restore`),
-  setConditions: (id: string, conditions: Conditions) => request<Note>("PUT", `notes/${id}/conditions`, conditions),
+    post(route`notes/${id}/move`, to),
+  send: (id: string, override: Override = {}) => post(route`notes/${id}/send`, override),
+  resend: (id: string, override: Override = {}) => post(route`notes/${id}/resend`, override),
+  disarm: (id: string) => post(route`notes/${id}/disarm`),
+  done: (id: string) => post<Note>(route`notes/${id}/done`),
+  delete: (id: string) => post(route`notes/${id}/delete`),
+  restore: (id: string) => post(route`notes/${id}/restore`),
+  setConditions: (id: string, conditions: Conditions) =>
+    request<Note>("PUT", route`notes/${id}/conditions`, conditions),
   when: (words: string) => get<{ at: string }>("when", { at: words }),
-  checkAgain: (id: string) => post(`notes/${id}/check`),
-  sendOutput: (id: string) => post(`notes/${id}/send-output`),
-  timeline: (limit: number, session?: string) => get<Note[]>("timeline", { limit, session }),
-  unread: () => get<Note[]>("results", { limit: 1000, unread: "true" }),
+  checkAgain: (id: string) => post(route`notes/${id}/check`),
+  sendOutput: (id: string) => post(route`notes/${id}/send-output`),
+  timeline: (machine: Where, limit: number, session?: string) =>
+    listed("timeline", { limit, session, machine: machineOf(session) ? null : machine }),
+  unread: (machine: Where) => listed("results", { limit: 1000, unread: "true", machine }),
   markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
-  moveNotes: (from: string, to: string) => post(`sessions/${from}/move-notes`, { session: to }),
+  moveNotes: (from: string, to: string) => post(route`sessions/${from}/move-notes`, { session: to }),
   saveImage: (image: Blob) => post<SavedFile>("images", image),
   saveFile: (file: File) => post<SavedFile>(`files?name=${encodeURIComponent(file.name)}`, file),
+  /** Into thenq's own folder, from where alone a file goes to another machine. */
+  copyFile: (path: string) => post<SavedFile>("files/copy", { path }),
   screenshot: () => get<Partial<SavedFile>>("screenshot"),
-  search: (words: string, limit: number) => get<Note[]>("search", { q: words, limit }),
+  search: (machine: Where, words: string, limit: number) => listed("search", { q: words, limit, machine }),
 };

@@ -6,7 +6,7 @@ import { attempt, keep, keptKeys, memoryLoaded, online, recall, recallAnew, show
 import { IDEABOX } from "@/sessions/state";
 import { notesApi } from "./api";
 import { moveToNoteBox } from "./drafts";
-import { canChange, findNote, queues, tabOf } from "./state";
+import { canChange, findNote, isLocked, queues, tabOf } from "./state";
 import { Uploads } from "./textBox/uploads";
 
 const PREFIX = "edit";
@@ -83,7 +83,11 @@ export async function startEdit({ id }: Note): Promise<void> {
 /** For the notes on the screen. An edit that is open in another tab is left in its turn. */
 export function openLeftEdit(notes: Note[]): void {
   const isDue = (note: Note) =>
-    note.edit_left && canChange(note) && !ending.has(note.id) && !notes.some(({ id }) => id === editedNote.value);
+    note.edit_left &&
+    canChange(note) &&
+    !isLocked(note) &&
+    !ending.has(note.id) &&
+    !notes.some(({ id }) => id === editedNote.value);
   const left = notes.find(isDue);
   // After a failure the note is still held, and the next connection tries again.
   if (left) resume(left.id, isDue, false).catch(() => {});

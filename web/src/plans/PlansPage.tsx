@@ -1,14 +1,15 @@
 import { ListPlus } from "lucide-preact";
 import type { Plan } from "@/api.gen";
-import { fileName, showPage, t } from "@/base";
-import { Button, Empty, PageFrame, stepThroughFound, Time } from "@/ui";
+import { ageWords, folderName, machineOf, showPage, t } from "@/base";
+import { Button, Empty, Gaps, PageFrame, stepThroughFound, Time } from "@/ui";
 import { LOOKS } from "./looks";
 import { PlanBar } from "./PlanBar";
-import { openBoard, plans } from "./state";
+import { openBoard, planParts, plans } from "./state";
 import "./PlansPage.css";
 
 function PlanRow({ plan }: { plan: Plan }) {
-  const { icon: Icon, tone } = LOOKS[plan.state];
+  const age = ageWords(machineOf(plan.directory));
+  const { icon: Icon, tone } = { ...LOOKS[plan.state], ...(age && { tone: "neutral" }) };
   return (
     <li>
       <button
@@ -25,7 +26,8 @@ function PlanRow({ plan }: { plan: Plan }) {
             <span class="fact" data-tone={tone}>
               {t(`plans.state.${plan.state}`)}
             </span>{" "}
-            · {plan.summary} · <bdi>{fileName(plan.directory)}</bdi>
+            · {plan.summary} · <bdi>{folderName(plan.directory)}</bdi>
+            {age && ` · ${age}`}
           </span>
         </span>
         <Time at={plan.started_at} />
@@ -44,6 +46,7 @@ export function PlansPage() {
   );
   return (
     <PageFrame title={t("plans.title")} about={t("plans.about")} actions={all?.length !== 0 && start}>
+      <Gaps parts={planParts.value} />
       {all?.length === 0 && (
         <Empty title={t("plans.empty.title")} text={t("plans.empty.body")}>
           {start}

@@ -1,10 +1,29 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Plan, PlanItem, Pool } from "@/api.gen";
 import { waiting } from "@/attention/state";
-import { inUrl, showPage } from "@/base";
+import { everywhere, inUrl, machineOf, showPage, type Where } from "@/base";
+import type { Part } from "@/ui";
 
-/** Newest first. Null until they have been fetched. */
-export const plans = signal<Plan[] | null>(null);
+const fetched = signal(new Map<Where, Part<Plan[]>>());
+export const planParts = computed(() => everywhere.value.map((machine) => fetched.value.get(machine) ?? { machine }));
+
+const startOf = ({ started_at }: Plan) => Date.parse(started_at) || 0;
+
+/** Of all machines, newest first. Null until one has answered. */
+export const plans = computed(() => {
+  const lists = planParts.value.flatMap(({ answer }) => (answer ? [answer] : []));
+  return lists.length > 1 ? lists.flat().sort((a, b) => startOf(b) - startOf(a)) : (lists[0] ?? null);
+});
+
+/** After an error the last answer stays. */
+export function setPlans(machine: Where, news: { answer: Plan[] } | { error: string }): void {
+  fetched.value = new Map(fetched.peek()).set(machine, {
+    machine,
+    answer: fetched.peek().get(machine)?.answer,
+    ...news,
+  });
+}
+
 export const pools = signal<Pool[]>([]);
 
 /** The plan that the page `board` shows. */
@@ -21,9 +40,10 @@ export function openBoard(id: string): void {
 
 /** One that is new goes first. */
 export function updatePlan(plan: Plan): void {
-  const all = plans.peek() ?? [];
+  const machine = machineOf(plan.directory);
+  const all = fetched.peek().get(machine)?.answer ?? [];
   const isKnown = all.some(({ id }) => id === plan.id);
-  plans.value = isKnown ? all.map((each) => (each.id === plan.id ? plan : each)) : [plan, ...all];
+  setPlans(machine, { answer: isKnown ? all.map((each) => (each.id === plan.id ? plan : each)) : [plan, ...all] });
 }
 
 /** An item whose agent waits for the user is in Needs you already, through its session. */

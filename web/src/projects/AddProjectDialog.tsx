@@ -3,6 +3,7 @@ import { t } from "@/base";
 import { Checkbox, Field, FormDialog, useTask } from "@/ui";
 import { projectsApi } from "./api";
 import { FolderField } from "./FolderField";
+import { MachineField } from "./MachineField";
 import "./AddProjectDialog.css";
 
 export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
@@ -19,6 +20,7 @@ export function AddProjectDialog({ onAdded }: { onAdded: () => void }) {
       disabled={!path.trim()}
       onSubmit={add}
     >
+      <MachineField id="project-machine" path={path} onChange={setPath} />
       <div class="room-for-list">
         <Field id="project-path" label={t("projects.folder")}>
           <FolderField id="project-path" value={path} onChange={setPath} />

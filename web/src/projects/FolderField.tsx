@@ -1,7 +1,7 @@
 import { ChevronDown, Folder, FolderGit2 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Project } from "@/api.gen";
-import { shortPath, stepThrough, t } from "@/base";
+import { bare, shortPath, stepThrough, t } from "@/base";
 import { CodeInput, useLookup } from "@/ui";
 import { projectsApi } from "./api";
 import { findProjects, isPath } from "./paths";
@@ -116,7 +116,7 @@ export function FolderField({ id, value, onChange, projects }: Props) {
           >
             {choice.is_git ? <FolderGit2 /> : <Folder />}
             <bdi class="ellipsis">{choice.name}</bdi>
-            {!completing && <bdi class="ellipsis picker-detail">{shortPath(choice.path)}</bdi>}
+            {!completing && <bdi class="ellipsis picker-detail">{shortPath(bare(choice.path))}</bdi>}
           </button>
         ))}
       </div>

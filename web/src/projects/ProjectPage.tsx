@@ -1,10 +1,11 @@
 import { ArrowLeft, GitBranchPlus, MessageSquare, Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Created } from "@/api.gen";
-import { focusPageIfFree, settings, shortPath, t } from "@/base";
+import { focusPageIfFree, isAway, machineOf, onMachine, settings, shortPath, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionStates } from "@/sessions/state";
 import {
+  AwayNotice,
   Button,
   dialogIsOpen,
   Notice,
@@ -28,7 +29,7 @@ import { WorktreeRow } from "./worktrees/WorktreeRow";
 const FIRST_CONVERSATIONS = 10;
 
 function WorktreeList({ path }: { path: string }) {
-  const [found, refresh] = useFetched(() => projectsApi.worktrees(path), [sessionStates.value]);
+  const [found, refresh] = useFetched(() => projectsApi.worktrees(path), [sessionStates(machineOf(path))]);
   const [warnings, setWarnings] = useState<string[]>([]);
   // The user may be back from committing in a terminal.
   useWindowEvent("focus", refresh);
@@ -63,7 +64,7 @@ function WorktreeList({ path }: { path: string }) {
           ))}
         </ol>
       ) : (
-        <Progress>{t("projects.looking")}</Progress>
+        !isAway(machineOf(path)) && <Progress>{t("projects.looking")}</Progress>
       )}
     </div>
   );
@@ -94,7 +95,7 @@ function ConversationRow({ conversation }: { conversation: Conversation }) {
 }
 
 function ConversationList({ path }: { path: string }) {
-  const [found] = useFetched(() => projectsApi.conversations(path), [sessionStates.value]);
+  const [found] = useFetched(() => projectsApi.conversations(path), [sessionStates(machineOf(path))]);
   const [limit, setLimit] = useState(FIRST_CONVERSATIONS);
   if (!found) return null;
   return (
@@ -105,7 +106,10 @@ function ConversationList({ path }: { path: string }) {
       ) : (
         <ol class="card" aria-label={t("projects.conversations")}>
           {found.slice(0, limit).map((conversation) => (
-            <ConversationRow key={`${conversation.cwd} ${conversation.id}`} conversation={conversation} />
+            <ConversationRow
+              key={`${conversation.cwd} ${conversation.id}`}
+              conversation={{ ...conversation, cwd: onMachine(machineOf(path), conversation.cwd) }}
+            />
           ))}
         </ol>
       )}
@@ -157,6 +161,7 @@ export function ProjectPage({ project }: { project: OpenProject }) {
   );
   return (
     <PageFrame title={project.name} about={path} actions={actions} top={views}>
+      <AwayNotice machine={machineOf(path)} missing={!launchpad} />
       <TrustWarning launchpad={launchpad} refresh={refresh} hooksOf />
       {view === "settings" && launchpad && <OwnSettings launchpad={launchpad} onChanged={refresh} />}
       {view === "work" && project.is_git && <WorktreeList path={path} />}

@@ -1,15 +1,17 @@
 import { Folder, FolderGit2, FolderPlus, FolderSearch, Play, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Project } from "@/api.gen";
-import { attempt, focusPage, pageId, plural, settings, t } from "@/base";
+import { attempt, bare, focusPage, machineOf, pageId, plural, settings, t } from "@/base";
+import { Label } from "@/sessions/Label";
 import { sessionStates } from "@/sessions/state";
-import { Button, Empty, openDialog, PageFrame, SearchBox, stepThroughFound, useFetched } from "@/ui";
+import { Button, Empty, Gaps, OnMachine, openDialog, PageFrame, SearchBox, stepThroughFound } from "@/ui";
 import { AddProjectDialog } from "./AddProjectDialog";
 import { projectsApi } from "./api";
 import { openNewSession } from "./launch/NewSessionDialog";
 import { ProjectPage } from "./ProjectPage";
 import { findProjects } from "./paths";
 import { openProject } from "./state";
+import { useProjects } from "./useProjects";
 import "./ProjectsPage.css";
 
 /** A `root` is a folder whose repositories all count as projects. */
@@ -32,10 +34,12 @@ function ProjectRow({ project, refresh }: { project: Project; refresh: () => voi
     <li class="place list-row">
       {project.is_git ? <FolderGit2 /> : <Folder />}
       <button type="button" class="place-open" onClick={() => open(project)} onKeyDown={moveFocus}>
-        <bdi class="place-name ellipsis">{name}</bdi>
+        <bdi class="place-name ellipsis">
+          <Label name={name} machine={machineOf(path)} />
+        </bdi>
         <span class="facts">
           <bdi class="ellipsis" title={path}>
-            {path}
+            {bare(path)}
           </bdi>
           {sessions > 0 && <span>{plural("projects.sessions", sessions)}</span>}
           {busy > 0 && <span data-tone="working">{t("projects.busy", { count: busy })}</span>}
@@ -73,7 +77,7 @@ function Roots({ roots }: { roots: string[] }) {
 
 export function ProjectsPage() {
   const roots = settings.value.project_roots as string[];
-  const [projects, refresh] = useFetched(projectsApi.projects, [sessionStates.value, roots.join()]);
+  const { projects, parts, settled, refresh } = useProjects((machine) => [sessionStates(machine), roots.join()]);
   const [words, setWords] = useState("");
   useEffect(
     () => () => {
@@ -83,7 +87,12 @@ export function ProjectsPage() {
     [],
   );
   const opened = openProject.value;
-  if (opened) return <ProjectPage key={opened.path} project={opened} />;
+  if (opened)
+    return (
+      <OnMachine name={machineOf(opened.path)}>
+        <ProjectPage key={opened.path} project={opened} />
+      </OnMachine>
+    );
 
   const shown = findProjects(projects ?? [], words);
   const search = (
@@ -101,14 +110,17 @@ export function ProjectsPage() {
   );
   return (
     <PageFrame title={t("projects.title")} about={t("projects.about")} actions={add} top={search}>
+      <Gaps parts={parts} />
       {shown.length > 0 && (
         <ol class="card" aria-label={t("projects.title")}>
           {shown.map((project) => (
-            <ProjectRow key={project.path} project={project} refresh={refresh} />
+            <OnMachine key={project.path} name={machineOf(project.path)}>
+              <ProjectRow project={project} refresh={refresh} />
+            </OnMachine>
           ))}
         </ol>
       )}
-      {projects && shown.length === 0 && (
+      {projects && settled && shown.length === 0 && (
         <Empty
           title={t(projects.length > 0 ? "projects.no_match" : "projects.empty")}
           text={t("projects.empty_help")}

@@ -16,7 +16,7 @@ import type {
   Trusted,
   Worktrees,
 } from "@/api.gen";
-import { get, request } from "@/base";
+import { get, onMachine, request, route, type Where } from "@/base";
 
 /** Git, the user's hooks and a container's start can take minutes. */
 const SLOW_MS = 60 * 60_000;
@@ -37,10 +37,11 @@ export interface NewSession extends NewWorktree {
   auto?: boolean;
 }
 
-const post = <T>(route: string, body: object) => request<T>("POST", route, body, SLOW_MS);
+const post = <T>(path: string, body: object) => request<T>("POST", path, body, SLOW_MS);
 
 export const projectsApi = {
-  projects: () => get<Project[]>("projects"),
+  projects: async (machine: Where) =>
+    (await get<Project[]>("projects", { machine })).map((each) => ({ ...each, name: onMachine(machine, each.name) })),
   addProject: (path: string, root: boolean) => post<Project[]>("projects", { path, root }),
   forget: (path: string) => post<Project[]>("projects/forget", { path }),
   folders: (path: string) => get<string[]>("folders", { path }),
@@ -64,9 +65,15 @@ export const projectsApi = {
   launchpad: (path: string) => get<Launchpad>("launchpad", { path }),
   conversations: (path: string) => get<Conversation[]>("conversations", { path }),
   start: (session: NewSession) => post<Started>("sessions", session),
-  restorable: () => get<Restorable[]>("restorable"),
+  restorable: async (machine: Where) =>
+    (await get<Restorable[]>("restorable", { machine })).map((each) => ({
+      ...each,
+      label: onMachine(machine, each.label),
+      cwd: onMachine(machine, each.cwd),
+    })),
+  /** These two take the sessions of one machine. */
   restore: (sessions: string[]) => post<Restored[]>("restore", { sessions }),
   decline: (sessions: string[]) => post("restore/decline", { sessions }),
-  disable: (session: string, on: boolean) => post(`sessions/${session}/disable`, { on }),
-  quit: (session: string) => post(`sessions/${session}/quit`, {}),
+  disable: (session: string, on: boolean) => post(route`sessions/${session}/disable`, { on }),
+  quit: (session: string) => post(route`sessions/${session}/quit`, {}),
 };

@@ -1,9 +1,10 @@
 import fuzzysort from "fuzzysort";
 import type { Project } from "@/api.gen";
+import { bare } from "@/base";
 
 const THRESHOLD = 0.3;
 
-export const isPath = (text: string): boolean => /^[/~]/.test(text);
+export const isPath = (text: string): boolean => /^[/~]/.test(bare(text));
 
 /** All of them, in their order, when nothing is typed. */
 export function findProjects(projects: Project[], typed: string): Project[] {

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Project, Restored, Started } from "@/api.gen";
-import { fileName, plural, showPage, showToast, t } from "@/base";
+import { folderName, plural, showPage, showToast, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { labelOf, sessionOf } from "@/sessions/state";
 import { closeDialog } from "@/ui";
@@ -18,7 +18,7 @@ export const openProject = signal<OpenProject | null>(null);
 /** The project that this folder lies in. */
 export async function showProject(folder: string, view?: OpenProject["view"]): Promise<void> {
   const { root, is_git } = await projectsApi.launchpad(folder);
-  openProject.value = { path: root, name: fileName(root) || root, is_git, view };
+  openProject.value = { path: root, name: folderName(root), is_git, view };
   showPage("projects");
 }
 
@@ -50,7 +50,7 @@ export function showRestored(restored: Restored[]): void {
 }
 
 /** The reply to a start can arrive before the socket has pushed the new session. */
-async function tabAppears(session: string): Promise<void> {
+export async function tabAppears(session: string): Promise<void> {
   const deadline = Date.now() + TAB_WAIT_MS;
   while (!sessionOf(session) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
 }

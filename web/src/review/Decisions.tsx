@@ -1,7 +1,7 @@
 import { Check, GitCommitHorizontal, Redo2, SendHorizontal, Undo2 } from "lucide-preact";
 import type { MutableRef } from "preact/hooks";
 import type { Note, Review, Session } from "@/api.gen";
-import { online, plural, showToast, t } from "@/base";
+import { canReach, plural, showToast, t } from "@/base";
 import { notesApi } from "@/notes/api";
 import { hasOpenFailure } from "@/notes/outcome";
 import { tabOf, takesFollowUp } from "@/notes/state";
@@ -49,7 +49,7 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
     await notesApi.markRead({ notes: [id] });
     if (isAllThatIsNew(note, session)) await sessionsApi.seen(tabOf(note));
   }
-  const act = (job: (isShown: () => boolean) => Promise<unknown>) => () => online.value && task.run(job);
+  const act = (job: (isShown: () => boolean) => Promise<unknown>) => () => canReach(note.machine) && task.run(job);
 
   const keep = act(async (isShown) => {
     if (comments.written.length > 0) throw new Error(t("comments.first"));

@@ -1,7 +1,7 @@
 import { History } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { focusPage, focusPageIfFree, t } from "@/base";
+import { focusPage, focusPageIfFree, isAway, t } from "@/base";
 import { Attempts } from "@/notes/Attempts";
 import { Warnings } from "@/notes/ChangeFacts";
 import { NoteOffer } from "@/notes/NoteOffer";
@@ -14,7 +14,7 @@ import { tabOf } from "@/notes/state";
 import { UncertainOutcome } from "@/notes/UncertainOutcome";
 import { TabHeading } from "@/sessions/SessionHeading";
 import { sessionOf, takesNotes } from "@/sessions/state";
-import { FoldedMarkdown, Notice, Progress } from "@/ui";
+import { AwayNotice, FoldedMarkdown, Notice, OnMachine, Progress } from "@/ui";
 import { reviewApi } from "./api";
 import { commentsOf } from "./comments/comments";
 import { StrayComments } from "./comments/StrayComments";
@@ -60,7 +60,9 @@ function Account({ note }: { note: Note }) {
 /** What the list knows of the note shows at once. Nothing can be decided until its diff is there. */
 export function NoteReview({ tour, note, onNext }: { tour: Tour; note: Note; onNext(): void }) {
   const session = sessionOf(tabOf(note));
-  const { answer: review, error } = useLatest(() => reviewApi.review(note.id), [session && versionOf(session).join()]);
+  const { answer: review, error } = useLatest(note.machine, () => reviewApi.review(note.id), [
+    session && versionOf(session).join(),
+  ]);
   const rows = useRows(review?.changes);
   const sender = useRef<() => unknown>();
   const commenting = useMemo(() => ({ comments: commentsOf(note.id), send: () => sender.current?.() }), []);
@@ -75,9 +77,12 @@ export function NoteReview({ tour, note, onNext }: { tour: Tour; note: Note; onN
     <div class="review column">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section class="scroller review-body" aria-label={t("review.title")} tabIndex={0} data-page-focus>
-        <Account note={note} />
+        <AwayNotice machine={note.machine} />
+        <OnMachine name={note.machine}>
+          <Account note={note} />
+        </OnMachine>
         {error && <Notice tone="danger" role="alert" title={error} />}
-        {!review && !error && <Progress>{t("review.loading")}</Progress>}
+        {!review && !error && !isAway(note.machine) && <Progress>{t("review.loading")}</Progress>}
         {review && <StrayComments rows={rows} {...commenting} />}
         {problem && !note.warnings.includes(problem) && <p class="review-nothing">{problem}</p>}
         {review?.changes && rows.length > 0 && (
@@ -87,13 +92,15 @@ export function NoteReview({ tour, note, onNext }: { tour: Tour; note: Note; onN
         {review && <FollowUp note={note} />}
       </section>
       {review && (
-        <Decisions
-          review={{ ...review, note }}
-          comments={commenting.comments}
-          sender={sender}
-          onDecided={(now) => tour.settle(now)}
-          onNext={onNext}
-        />
+        <OnMachine name={note.machine}>
+          <Decisions
+            review={{ ...review, note }}
+            comments={commenting.comments}
+            sender={sender}
+            onDecided={(now) => tour.settle(now)}
+            onNext={onNext}
+          />
+        </OnMachine>
       )}
     </div>
   );

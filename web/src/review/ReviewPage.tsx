@@ -69,7 +69,7 @@ function Steps({ tour }: { tour: Tour }) {
 }
 
 function Sitting({ wish }: { wish: ReviewWish }) {
-  const { tour, error } = useTour(wish);
+  const { tour, error, parts } = useTour(wish);
   const notes = tour?.notes.value ?? [];
   const note = tour && notes[tour.index];
   const isList = tour !== undefined && notes.length > (wish.note ? 1 : 0);
@@ -89,7 +89,7 @@ function Sitting({ wish }: { wish: ReviewWish }) {
       {tour && notes.length > 1 && <TourList tour={tour} />}
       {error && <Notice tone="danger" role="alert" title={error} />}
       {tour && note && <NoteReview key={note.id} tour={tour} note={note} onNext={isList ? () => tour.goOn() : leave} />}
-      {tour && !note && <TourEnd tour={tour} leave={leave} />}
+      {tour && !note && <TourEnd tour={tour} parts={parts} leave={leave} />}
     </ReviewFrame>
   );
 }

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { online } from "@/base";
+import { canReach, type Where } from "@/base";
 
 /** As `useFetched`, but a failure is for the page to show in place. */
-export function useLatest<T>(ask: () => Promise<T>, cues: unknown[]): { answer?: T; error?: string } {
+export function useLatest<T>(machine: Where, ask: () => Promise<T>, cues: unknown[]): { answer?: T; error?: string } {
   const [state, setState] = useState<{ answer?: T; error?: string }>({});
   useLayoutEffect(() => {
-    if (!online.value) return;
+    if (!canReach(machine)) return;
     let stale = false;
     ask().then(
       (answer) => stale || setState({ answer }),
@@ -14,6 +14,6 @@ export function useLatest<T>(ask: () => Promise<T>, cues: unknown[]): { answer?:
     return () => {
       stale = true;
     };
-  }, [online.value, ...cues]);
+  }, [canReach(machine), ...cues]);
   return state;
 }

@@ -2,6 +2,7 @@ import { GitBranch } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Session } from "@/api.gen";
 import { shortPath, t } from "@/base";
+import { AwayNotice, OnMachine } from "@/ui";
 import { twinMark } from "./place";
 import { SessionName } from "./SessionName";
 import { StatePill } from "./StatePill";
@@ -28,7 +29,9 @@ export function SessionHeader({ session, children }: { session?: Session; childr
         <SessionName session={session} />
         {twin && <span class="header-twin hint">{twin}</span>}
         <StatePill session={session} />
-        <div class="session-actions">{children}</div>
+        <div class="session-actions">
+          <OnMachine name={session.machine}>{children}</OnMachine>
+        </div>
       </div>
       <p class="facts">
         <bdi class="ellipsis" dir="ltr" title={session.cwd}>
@@ -44,6 +47,7 @@ export function SessionHeader({ session, children }: { session?: Session; childr
         {takesNotes(session) && !session.pane && <span>{t("session.in_terminal")}</span>}
       </p>
       {session.chips && <StatusChips chips={session.chips} />}
+      <AwayNotice machine={session.machine} />
     </header>
   );
 }

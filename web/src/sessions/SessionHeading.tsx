@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Session } from "@/api.gen";
 import { t } from "@/base";
+import { OnMachine } from "@/ui";
+import { Label } from "./Label";
 import { goToTab } from "./navigation";
 import { placeWords } from "./place";
 import { Swatch } from "./Swatch";
@@ -14,13 +16,15 @@ export function SessionHeading({ session, children }: { session: Session; childr
       <Swatch session={session} />
       <h3>
         <button type="button" title={t("needs.open", { tab: session.label })} onClick={() => goToTab(session.id)}>
-          <bdi class="ellipsis">{session.label}</bdi>
+          <bdi class="ellipsis">
+            <Label name={session.label} machine={session.machine} />
+          </bdi>
         </button>
       </h3>
       <span class="where ellipsis hint" title={session.cwd}>
         {placeWords(session)}
       </span>
-      {children}
+      <OnMachine name={session.machine}>{children}</OnMachine>
     </div>
   );
 }

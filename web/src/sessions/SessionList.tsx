@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import { useRef } from "preact/hooks";
-import { stepThrough, t } from "@/base";
+import { machineOf, stepThrough, t } from "@/base";
+import { Label } from "./Label";
 import { MoreTabs } from "./MoreTabs";
 import { shiftTab } from "./navigation";
 import { IdeaboxRow, SessionRow } from "./SessionRow";
@@ -30,7 +31,7 @@ export function SessionList({ noteCount }: { noteCount: (tab: string) => number 
             <Fragment key={path}>
               {/* A list of tabs holds only tabs, so each says its project itself. */}
               <bdi class="tabs-heading ellipsis hint" title={path} aria-hidden="true">
-                {name}
+                <Label name={name} machine={machineOf(path)} />
               </bdi>
               {sessions.map((session) => (
                 <SessionRow key={session.id} session={session} noteCount={() => noteCount(session.id)} />

@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { attempt, focusHome, t } from "@/base";
+import { attempt, bare, focusHome, isAway, t } from "@/base";
 import { sessionsApi } from "./api";
+import { Label } from "./Label";
 import { takesNotes } from "./state";
 import "./SessionName.css";
 
@@ -20,9 +21,10 @@ function stop(): void {
 /** Only Enter renames: it types a command into the agent, which a stray click must not do. */
 function NameEditor({ session }: { session: Session }) {
   const element = useRef<HTMLInputElement>(null);
+  const own = session.machine ? bare(session.label) : session.label;
 
   useLayoutEffect(() => {
-    if (element.current) element.current.value = session.label;
+    if (element.current) element.current.value = own;
     element.current?.focus();
     element.current?.select();
     return stop;
@@ -32,7 +34,7 @@ function NameEditor({ session }: { session: Session }) {
     if (event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
     const name = element.current?.value.trim();
-    const wanted = event.key === "Enter" && name && name !== session.label;
+    const wanted = event.key === "Enter" && name && name !== own;
     focusHome();
     if (wanted) await attempt(sessionsApi.rename(session.id, name));
   }
@@ -57,9 +59,9 @@ export function SessionName({ session }: { session: Session }) {
       class="ellipsis title"
       dir="auto"
       title={session.label}
-      onDblClick={() => takesNotes(session) && startRename(session)}
+      onDblClick={() => takesNotes(session) && !isAway(session.machine) && startRename(session)}
     >
-      {session.label}
+      <Label name={session.label} machine={session.machine} />
     </h1>
   );
 }

@@ -1,7 +1,8 @@
-import { GitBranch, Lightbulb } from "lucide-preact";
+import { GitBranch, Lightbulb, Unplug } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { elapsed, plural, t } from "@/base";
+import { ageWords, elapsed, plural, t } from "@/base";
 import { UnreadCount } from "@/ui";
+import { Label } from "./Label";
 import { twinMark } from "./place";
 import { IDEABOX } from "./state";
 import { activityWords, lookOf } from "./status";
@@ -35,26 +36,34 @@ function News({ session }: { session: Session }) {
 }
 
 export function SessionRow({ session, noteCount }: { session: Session } & Counted) {
-  const { id, label, branch } = session;
+  const { id, label, branch, machine } = session;
+  const age = ageWords(machine);
   const state = activityWords(session);
   const { icon: Icon, tone } = lookOf(session);
   const twin = twinMark(session);
   return (
     <Tab
       tab={id}
-      data-tone={tone}
+      data-tone={age ? "neutral" : tone}
+      data-old={age ? true : undefined}
       data-activity={session.activity}
       data-state={session.state}
       style={{ "--session": session.color }}
-      title={`${label} · ${state}\n${session.cwd}`}
+      title={`${[label, state, age].filter(Boolean).join(" · ")}\n${session.cwd}`}
     >
       <Icon />
       <span class="tab-line">
-        <bdi class="tab-label ellipsis">{label}</bdi>
+        <bdi class="tab-label ellipsis">
+          <Label name={label} machine={machine} />
+        </bdi>
         {twin && <span class="tab-twin hint">{twin}</span>}
         <span class="tab-end">
           <News session={session} />
-          <span class="tab-time hint">{elapsed(session.since)}</span>
+          {age ? (
+            <Unplug role="img" aria-label={t("machines.state.offline")} />
+          ) : (
+            <span class="tab-time hint">{elapsed(session.since)}</span>
+          )}
         </span>
       </span>
       {session.in_worktree && branch && (
@@ -64,7 +73,7 @@ export function SessionRow({ session, noteCount }: { session: Session } & Counte
         </span>
       )}
       <span class="tab-line tab-detail">
-        <span class="tab-state ellipsis hint">{state}</span>
+        <span class="tab-state ellipsis hint">{age ? `${age} · ${state}` : state}</span>
         <NoteCount noteCount={noteCount} />
       </span>
     </Tab>

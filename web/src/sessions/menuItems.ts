@@ -1,6 +1,6 @@
 import { Circle, Lightbulb } from "lucide-preact";
 import type { Session } from "@/api.gen";
-import { attempt, catalog, t } from "@/base";
+import { attempt, catalog, isAway, t } from "@/base";
 import type { MenuItem } from "@/ui";
 import { sessionsApi } from "./api";
 import { placeWords } from "./place";
@@ -12,7 +12,7 @@ export function tabItems(sessions: Session[], choose: (tab: string) => unknown):
   const items = sessions.map((session) => ({
     tab: session.id,
     label: session.label,
-    aside: placeWords(session),
+    aside: [placeWords(session), isAway(session.machine) && t("machines.state.offline")].filter(Boolean).join(" · "),
     ...lookOf(session),
   }));
   const all = [{ tab: IDEABOX, label: t("ideabox"), icon: Lightbulb }, ...items];

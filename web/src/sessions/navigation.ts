@@ -1,5 +1,5 @@
 import type { Session } from "@/api.gen";
-import { attempt, focusHome, focusWanted } from "@/base";
+import { attempt, focusHome, focusWanted, machineOf } from "@/base";
 import { sessionsApi } from "./api";
 import { selectedTab, selectTab } from "./selection";
 import { tabs } from "./state";
@@ -21,7 +21,14 @@ export function stepTab(step: number): void {
 export function placeTab(tab: string, position: number): void {
   const from = tabs.value.indexOf(tab);
   if (from < 1 || position < 1 || position >= tabs.value.length || position === from) return;
-  attempt(sessionsApi.placeTab(tab, position));
+  // Each machine keeps the order of its own tabs, and knows no other's.
+  const before = tabs.value.slice(1, position + 1).filter((each) => machineOf(each) === machineOf(tab)).length;
+  attempt(
+    sessionsApi.placeTab(
+      tab,
+      position < from && machineOf(tabs.value[position]) !== machineOf(tab) ? before + 1 : before,
+    ),
+  );
 }
 
 export function shiftTab(step: number): void {

@@ -1,6 +1,7 @@
 // The words that tell one session from another, beside its name.
 
 import type { Session } from "@/api.gen";
+import { bare } from "@/base";
 import { projectName } from "./projectGroups";
 import { sessions } from "./state";
 
@@ -17,7 +18,11 @@ export function twinMark(session: Session): string {
 /** The project, unless the name says it already, and a worktree's branch. */
 export function placeWords(session: Session): string {
   const project = projectName(session.project_path);
-  return [twinMark(session), project !== session.label && project, session.in_worktree && session.branch]
+  return [
+    twinMark(session),
+    project !== session.label && (session.machine ? bare(project) : project),
+    session.in_worktree && session.branch,
+  ]
     .filter(Boolean)
     .join(" · ");
 }

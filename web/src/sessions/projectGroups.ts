@@ -1,5 +1,5 @@
 import type { Session } from "@/api.gen";
-import { fileName, shortPath } from "@/base";
+import { folderName, shortPath } from "@/base";
 
 export interface ProjectGroup {
   path: string;
@@ -7,7 +7,7 @@ export interface ProjectGroup {
   sessions: Session[];
 }
 
-export const projectName = (path: string): string => fileName(path).replace(/\.git$/, "") || path;
+export const projectName = (path: string): string => folderName(path).replace(/\.git$/, "") || path;
 
 /** Each project stands where its first session does. Two of one name show the folder above them too. */
 export function byProject(sessions: Session[]): ProjectGroup[] {

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Session } from "@/api.gen";
-import { t } from "@/base";
+import { machineOf, t, type Where } from "@/base";
 import { byProject } from "./projectGroups";
 
 /** A tab is named by its session's id, or by this. */
@@ -14,8 +14,13 @@ export const projectGroups = computed(() => byProject(sessions.value));
 export const listedSessions = computed(() => projectGroups.value.flatMap((group) => group.sessions));
 export const tabs = computed(() => [IDEABOX, ...listedSessions.value.map((session) => session.id)]);
 export const unreadCount = computed(() => sessions.value.reduce((sum, { unread }) => sum + unread, 0));
-/** Changes when a session comes, goes or changes its state. */
-export const sessionStates = computed(() => sessions.value.map(({ id, state }) => id + state).join());
+export const sessionsOn = (machine: Where): Session[] => sessions.value.filter(({ id }) => machineOf(id) === machine);
+
+/** Changes when a session on this machine comes, goes or changes its state. */
+export const sessionStates = (machine: Where): string =>
+  sessionsOn(machine)
+    .map(({ id, state }) => id + state)
+    .join();
 export const sessionOf = (tab: string): Session | undefined => sessions.value.find((session) => session.id === tab);
 export const labelOf = (tab: string): string => sessionOf(tab)?.label ?? t("ideabox");
 

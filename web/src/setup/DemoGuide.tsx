@@ -35,7 +35,7 @@ function close(): void {
 }
 
 function Guide() {
-  const [progress] = useFetched(() => get<DemoProgress>("demo"), [queues.value, sessionStates.value]);
+  const [progress] = useFetched(() => get<DemoProgress>("demo"), [queues.value, sessionStates(null)]);
   if (!progress) return null;
   const steps = stepsOf(progress);
   const left = steps.filter((step) => !isOver(step));

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { namesInReach } from "@/base";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -12,7 +13,7 @@ export interface Lookup<T> {
 
 /**
  * Asks about what is being typed, so a refusal is an answer and not a toast. A null question asks nothing.
- * Without `pauseMs`, the first question is asked at once.
+ * Without `pauseMs`, the first question is asked at once. It is asked again when a machine comes or goes.
  */
 export function useLookup<T>(question: string | null, ask: () => Promise<T>, pauseMs?: number): Lookup<T> {
   const [answer, setAnswer] = useState<{ question?: string; value?: T; error?: string }>({});
@@ -30,6 +31,6 @@ export function useLookup<T>(question: string | null, ask: () => Promise<T>, pau
       stale = true;
       clearTimeout(timer);
     };
-  }, [question, round]);
+  }, [question, round, namesInReach.value]);
   return { ...answer, current: answer.question === question, refresh: () => setRound((last) => last + 1) };
 }

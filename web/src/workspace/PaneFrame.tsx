@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Session } from "@/api.gen";
 import { hintOf, isPress, KEYS, t } from "@/base";
-import { Button, openMenu } from "@/ui";
+import { Button, OnMachine, openMenu } from "@/ui";
 import { goToWait, refocus, registered } from "./actions";
 import { openInPane } from "./openInPane";
 import { PaneView } from "./PaneView";
@@ -132,10 +132,13 @@ export function PaneFrame({ queue, ...props }: Props & { queue: ComponentChildre
         data-home={inUse || undefined}
         onFocus={() => actions()?.focus()}
       />
-      <PaneBar {...props} />
-      <div class="pane-body column">
-        <PaneView key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
-      </div>
+      {/* The queue takes notes also while its machine is out of reach. */}
+      <OnMachine name={pane.view === "queue" ? null : session.machine}>
+        <PaneBar {...props} />
+        <div class="pane-body column">
+          <PaneView key={pane.view} pane={pane} session={session} place={place} register={register} queue={queue} />
+        </div>
+      </OnMachine>
     </section>
   );
 }

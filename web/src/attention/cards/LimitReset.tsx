@@ -22,15 +22,18 @@ export function ResendCut({ session: { id, state } }: { session: Session }) {
   );
 }
 
-function Reset({ at }: { at: string }) {
+/** The switch is a setting of this machine, which a remote's queue does not follow. */
+function Reset({ at, isRemote }: { at: string; isRemote: boolean }) {
   const resume = (on: boolean) => attempt(baseApi.setSetting("resume_after_limit", on));
   return (
     <div class="limit-reset">
       <time dateTime={at}>{t(hasPassed(at) ? "limit.was_reset" : "limit.resets", { time: moment(at) })}</time>
-      <label title={t("limit.resume_hint")}>
-        <Switch on={settings.value.resume_after_limit === true} disabled={!online.value} onChange={resume} />
-        {t("limit.resume")}
-      </label>
+      {!isRemote && (
+        <label title={t("limit.resume_hint")}>
+          <Switch on={settings.value.resume_after_limit === true} disabled={!online.value} onChange={resume} />
+          {t("limit.resume")}
+        </label>
+      )}
     </div>
   );
 }
@@ -39,7 +42,11 @@ export function LimitReset({ session }: { session: Session }) {
   return (
     <>
       {/* Without a time there is nothing to go on after. */}
-      {session.resets_at ? <Reset at={session.resets_at} /> : <p class="limit-reset">{t("limit.unknown")}</p>}
+      {session.resets_at ? (
+        <Reset at={session.resets_at} isRemote={session.machine !== null} />
+      ) : (
+        <p class="limit-reset">{t("limit.unknown")}</p>
+      )}
       <ResendCut session={session} />
     </>
   );

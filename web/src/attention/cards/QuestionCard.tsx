@@ -49,6 +49,7 @@ function ReplyBox({ session, question }: { session: Session; question: string })
       placeholder={t("reply.placeholder")}
       value={text}
       uploads={uploads}
+      machine={session.machine}
       onChange={(text) => writeAnswer(session, { text })}
       onAppend={append}
       onSubmit={send}

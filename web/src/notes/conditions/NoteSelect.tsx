@@ -1,8 +1,8 @@
 import type { Note } from "@/api.gen";
-import { t } from "@/base";
+import { machineOf, t } from "@/base";
 import { labelOf, tabs } from "@/sessions/state";
 import { Select } from "@/ui";
-import { findNote, notesOf } from "../state";
+import { findNote, homeOf, notesOf } from "../state";
 import { firstLine } from "../words";
 
 interface Props {
@@ -15,10 +15,14 @@ interface Props {
   onChange: (id: string | null) => void;
 }
 
-/** The open notes of all tabs. */
+/** The open notes of all tabs. A note can wait only for one on its own machine. */
 export function NoteSelect({ id, tab, note, value, onChange }: Props) {
+  const machine = note ? homeOf(note) : machineOf(tab);
   const groups = [...new Set([tab, ...tabs.value.slice(1), ...tabs.value])]
-    .map((each) => ({ tab: each, notes: notesOf(each).filter((other) => other.id !== note?.id) }))
+    .map((each) => ({
+      tab: each,
+      notes: notesOf(each).filter((other) => other.id !== note?.id && homeOf(other) === machine),
+    }))
     .filter(({ notes }) => notes.length > 0);
   const closed = value === note?.after && note.awaited;
   return (

@@ -3,6 +3,7 @@ import type { Note } from "@/api.gen";
 import { KEYS, t } from "@/base";
 import { Button, Shortcut } from "@/ui";
 import { cancelEdit, edit, saveEdit } from "../editing";
+import { homeOf } from "../state";
 import { TextBox } from "../textBox/TextBox";
 import "./NoteEditor.css";
 
@@ -29,6 +30,8 @@ export function NoteEditor({ note }: { note: Note }) {
         label={t("editor.label")}
         value={text}
         uploads={current.uploads}
+        machine={homeOf(note)}
+        theirs={note.machine ? current.note.text : undefined}
         onChange={(typed) => current.write(typed)}
         onAppend={(line) => current.write(`${current.text.value}\n${line}`)}
         onSubmit={saveEdit}

@@ -1,7 +1,7 @@
 import { CornerUpRight, Ellipsis, GripVertical, SendHorizontal, Star, Undo2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { t } from "@/base";
+import { isAway, t } from "@/base";
 import { Button } from "@/ui";
 import { Attempts } from "../Attempts";
 import { takePlaceOf, toggleSend } from "../actions";
@@ -11,7 +11,7 @@ import { editedNote, startEdit } from "../editing";
 import { NoteFacts } from "../NoteFacts";
 import { NoteText } from "../NoteText";
 import { lookOfNote } from "../outcome";
-import { canArrange, canChange, findNote, isWaiting } from "../state";
+import { canArrange, canChange, findNote, isLocked, isWaiting } from "../state";
 import { UncertainOutcome } from "../UncertainOutcome";
 import { firstLine, holdWords } from "../words";
 import { NoteEditor } from "./NoteEditor";
@@ -85,7 +85,7 @@ export function NoteRow(props: Props) {
   }
 
   function onPointerDown(event: PointerEvent) {
-    if (!canChange(note) || note.plan || editing || !row.current || onButton(event)) return;
+    if (!canChange(note) || isLocked(note) || note.plan || editing || !row.current || onButton(event)) return;
     dragRow(event, row.current, {
       title: firstLine(note.text),
       takePlaceOf: waiting ? (other) => takePlaceOf(note, findNote(other)) : undefined,
@@ -105,13 +105,14 @@ export function NoteRow(props: Props) {
       class="note"
       data-note={note.id}
       data-status={note.status}
-      data-tone={isStuck(note) ? "attention" : tone}
+      data-owner={note.machine ?? undefined}
+      data-tone={isAway(note.machine) ? "neutral" : isStuck(note) ? "attention" : tone}
       tabIndex={tabIndex}
       onFocusIn={() => onVisit(note.id)}
       onKeyDown={onKeyDown}
       onPointerDown={onPointerDown}
       onContextMenu={onContextMenu}
-      onDblClick={(event) => canChange(note) && !onButton(event) && startEdit(note)}
+      onDblClick={(event) => canChange(note) && !isLocked(note) && !onButton(event) && startEdit(note)}
     >
       <span class="note-place">
         {Icon ? <Icon /> : <span>{place}</span>}
@@ -132,8 +133,9 @@ export function NoteRow(props: Props) {
           </div>
           <div class="note-actions">
             {note.starred && <Star class="star" role="img" aria-label={t("note.starred")} />}
-            {(waiting || (canChange(note) && !canSend)) && <MainAction {...props} />}
+            {(waiting || (canChange(note) && !canSend)) && !isLocked(note) && <MainAction {...props} />}
             <Button
+              local={note.machine !== null}
               icon={Ellipsis}
               label={t("note.more")}
               aria-haspopup="menu"

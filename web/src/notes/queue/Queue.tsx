@@ -1,9 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { looking, memoryLoaded, noteRows, online, t } from "@/base";
+import { OnMachine } from "@/ui";
 import { justAdded } from "../drafts";
 import { editedNote, openLeftEdit } from "../editing";
-import { isWaiting } from "../state";
+import { isLocked, isWaiting } from "../state";
 import { NoteRow } from "./NoteRow";
 import type { RowExtras } from "./noteMenu";
 
@@ -18,7 +19,7 @@ function useUnchanged(notes: Note[]): Note[] {
 /** Only where the user looks: an edit that opens unseen would hold its note with nothing to say so. */
 function useLeftEdit(notes: Note[]): void {
   const ready = looking.value && online.value && memoryLoaded.value;
-  const left = notes.flatMap((note) => (note.edit_left ? note.id : [])).join();
+  const left = notes.flatMap((note) => (note.edit_left && !isLocked(note) ? note.id : [])).join();
   useEffect(() => {
     if (ready) openLeftEdit(notes);
   }, [ready, left, editedNote.value]);
@@ -43,17 +44,18 @@ export function Queue({ notes: pushed, canSend, extras }: { notes: Note[]; canSe
   return (
     <ol class="queue" aria-label={t("queue.label")}>
       {notes.map((note, index) => (
-        <NoteRow
-          key={note.id}
-          note={note}
-          place={isWaiting(note) ? ++place : null}
-          index={index}
-          canSend={canSend}
-          behindSent={firstArmed >= 0 && index > firstArmed}
-          current={note === current}
-          onVisit={setVisited}
-          extras={extras}
-        />
+        <OnMachine key={note.id} name={note.machine}>
+          <NoteRow
+            note={note}
+            place={isWaiting(note) ? ++place : null}
+            index={index}
+            canSend={canSend}
+            behindSent={firstArmed >= 0 && index > firstArmed}
+            current={note === current}
+            onVisit={setVisited}
+            extras={extras}
+          />
+        </OnMachine>
       ))}
     </ol>
   );

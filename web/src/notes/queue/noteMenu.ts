@@ -19,7 +19,7 @@ import { type MenuItem, menuItem, openMenu } from "@/ui";
 import { deleteNote, finishNote, moveToEnd, moveToTab, neighbour, takePlaceOf, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
-import { canChange, isWaiting, tabOf } from "../state";
+import { canChange, canGoTo, isLocked, isWaiting, tabOf } from "../state";
 
 /** What a row offers on behalf of later subjects. */
 export interface RowExtras {
@@ -29,8 +29,8 @@ export interface RowExtras {
 }
 
 export function destinations(note: Note): (MenuItem & { tab: string })[] {
-  if (note.plan) return [];
-  return tabChoices((tab) => moveToTab(note, tab)).filter(({ tab }) => tab !== tabOf(note));
+  if (note.plan || isLocked(note)) return [];
+  return tabChoices((tab) => moveToTab(note, tab)).filter(({ tab }) => tab !== tabOf(note) && canGoTo(note, tab));
 }
 
 export function openMoveMenu(note: Note, anchor: HTMLElement): void {
@@ -44,6 +44,7 @@ function menuOf(note: Note, anchor: HTMLElement, extras: RowExtras): MenuItem[][
   );
   const copy = menuItem("note.copy", Copy, "", () => copyText(note.text));
   const done = menuItem("note.done", Check, `${ALT}D`, () => finishNote(note));
+  if (isLocked(note)) return [[copy]];
   if (!canChange(note)) return [[star, copy, done]];
 
   const edit = menuItem("note.edit", Pencil, KEYS.enter, () => startEdit(note));

@@ -14,9 +14,9 @@ interface Drops {
   onTab: (tab: string) => (() => unknown) | undefined;
 }
 
-/** The waiting row at this height, or the nearest one. */
-function rowAt(list: HTMLElement, y: number): HTMLElement | undefined {
-  const rows = [...list.querySelectorAll<HTMLElement>(WAITING_ROWS)];
+/** The waiting row of this owner at this height, or the nearest one. */
+function rowAt(list: HTMLElement, y: number, owner?: string): HTMLElement | undefined {
+  const rows = [...list.querySelectorAll<HTMLElement>(WAITING_ROWS)].filter(({ dataset }) => dataset.owner === owner);
   return rows.find((row) => row.getBoundingClientRect().bottom > y) ?? rows.at(-1);
 }
 
@@ -42,7 +42,7 @@ export function dragRow(press: PointerEvent, row: HTMLElement, { title, takePlac
       target = tab?.dataset.tab && onTab(tab.dataset.tab) ? tab : undefined;
       if (target) target.dataset.drop = "into";
     } else {
-      target = takePlaceOf && rowAt(list, y);
+      target = takePlaceOf && rowAt(list, y, row.dataset.owner);
       if (target && target !== row) target.dataset.drop = target.offsetTop < row.offsetTop ? "before" : "after";
     }
   };

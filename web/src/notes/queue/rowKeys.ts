@@ -3,7 +3,7 @@ import { CONDITIONS_KEY, focusNoteBox, focusResults, isPress, noteRows, withComm
 import { deleteNote, finishNote, moveToEnd, stepNote, toggleSend, toggleStar } from "../actions";
 import { changeConditions } from "../conditions/ConditionsDialog";
 import { startEdit } from "../editing";
-import { canArrange, canChange, isWaiting } from "../state";
+import { canArrange, canChange, isLocked, isWaiting } from "../state";
 import { destinations, openMoveMenu, openNoteMenu, type RowExtras } from "./noteMenu";
 
 const PAGE = 10;
@@ -48,6 +48,7 @@ export function rowAction(
     how(note);
   };
   if (key === "ContextMenu" || (key === "F10" && event.shiftKey)) return () => openNoteMenu(note, row, extras);
+  if (isLocked(note)) return null;
   // By the key's place, since Option changes its letter. AltGr comes with Ctrl, and is for typing.
   const withAlt = altKey && !withCommandKey(event) ? code : null;
   if (withAlt === "KeyS") return () => toggleStar(note);

@@ -1,7 +1,7 @@
 import { Reply } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { showToast, t } from "@/base";
+import { machineOf, showToast, t } from "@/base";
 import { labelOf } from "@/sessions/state";
 import { Button, FieldError } from "@/ui";
 import { Draft, moveToNoteBox } from "../drafts";
@@ -69,6 +69,7 @@ export function FollowUp({ note }: { note: Note }) {
         placeholder={t("follow_up.placeholder")}
         value={text}
         uploads={draft.uploads}
+        machine={machineOf(tab)}
         onChange={write}
         onAppend={(line) => draft.append(line)}
         onSubmit={send}

@@ -3,7 +3,7 @@ import type { Note } from "@/api.gen";
 import { plural, stopwatch, t } from "@/base";
 import { Button } from "@/ui";
 import { Attempts } from "../Attempts";
-import { canReopen, hasRun, queueAgain } from "../actions";
+import { canQueueAgain, queueAgain } from "../actions";
 import { Warnings } from "../ChangeFacts";
 import { Origin } from "../Origin";
 import { outcomesOf } from "../outcome";
@@ -22,7 +22,7 @@ export function ResultDetails({ note }: { note: Note }) {
       <Attempts note={note} />
       <div class="result-foot">
         {note.ended_at && <FollowUp note={note} />}
-        {hasRun(note) && canReopen(note) && (
+        {canQueueAgain(note) && (
           <Button icon={RotateCcw} onClick={() => queueAgain(note)}>
             {t("results.queue_again")}
           </Button>

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { clockLocale, focusNoteBox, hasPassed, noteRows, t } from "@/base";
 import { ShowOlder } from "@/ui";
+import { timeOf } from "./merged";
 import { ResultRow } from "./ResultRow";
-import { timeOf } from "./RowFacts";
 import type { Results } from "./useResults";
 import "./ResultList.css";
 
@@ -17,8 +17,9 @@ const keyOf = (note: Note) => `${note.id} ${note.ended_at}`;
 /** Nothing for today, which comes first. */
 function dayOf(note: Note): string | null {
   const date = new Date(timeOf(note));
+  if (Number.isNaN(date.getTime())) return null;
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
-  const isOver = (days: number) => hasPassed(new Date(year, month, day + days).toISOString());
+  const isOver = (days: number) => hasPassed(new Date(year, month, day + days).toJSON());
   if (!isOver(1)) return null;
   if (!isOver(2)) return new Intl.RelativeTimeFormat(clockLocale.value, { numeric: "auto" }).format(-1, "day");
   const withYear = year === new Date().getFullYear() ? undefined : "numeric";

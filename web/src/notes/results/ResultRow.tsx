@@ -3,14 +3,14 @@ import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { attempt, plural, t } from "@/base";
 import { sessionOf, takesNotes } from "@/sessions/state";
-import { Button, FoldedMarkdown } from "@/ui";
+import { Button, FoldedMarkdown, OnMachine } from "@/ui";
 import { Attachments } from "../Attachments";
 import { canReopen, hasRun } from "../actions";
 import { notesApi } from "../api";
 import { seated } from "../drafts/seat";
 import { NoteOffer } from "../NoteOffer";
 import { lookOfNote } from "../outcome";
-import { partsOf } from "../parts";
+import { attachmentsOf } from "../parts";
 import { isWaiting, tabOf } from "../state";
 import { Thumbnail } from "../textBox/Thumbnails";
 import { UncertainOutcome, whatHappened } from "../UncertainOutcome";
@@ -69,7 +69,7 @@ const isOwnClick = ({ target }: MouseEvent) => !(target as Element).closest("but
 export function ResultRow({ note, isNew = false, current, onVisit, apart = false, found, onOpen }: Props) {
   const [row, toggler, id] = [useRef<HTMLLIElement>(null), useRef<HTMLButtonElement>(null), useId()];
   const [unfolded, setUnfolded] = useState(false);
-  const parts = useMemo(() => partsOf(note.command ? "" : note.text), [note.text]);
+  const parts = useMemo(() => attachmentsOf(note), [note.text, note.machine]);
   const title = useMemo(() => (note.command ? note.text : wordsOf(note.text)), [note.text, t("note.image")]);
   const gist = useMemo(() => gistOf(note), [note.result_html, note.status, t("note.image")]);
   const session = sessionOf(tabOf(note));
@@ -137,7 +137,9 @@ export function ResultRow({ note, isNew = false, current, onVisit, apart = false
           {!unfolded && parts.images[0] && <Thumbnail path={parts.images[0]} />}
         </div>
         <RowFacts id={`${id}-facts`} note={note} dated={found !== undefined} />
-        <MainAction note={note} current={current} />
+        <OnMachine name={note.machine}>
+          <MainAction note={note} current={current} />
+        </OnMachine>
         {apart && <Place id={`${id}-place`} note={note} />}
         {gist && (!isTold || (note.status === "cut_short" && !needsDecision)) && (
           <p class="result-gist ellipsis" dir="auto">
@@ -153,7 +155,9 @@ export function ResultRow({ note, isNew = false, current, onVisit, apart = false
           </FoldedMarkdown>
         )}
         {comments > 0 && <p class="result-unsent">{plural("comments.unsent", comments)}</p>}
-        {needsDecision && <UncertainOutcome note={note} canSend={takesNotes(session)} />}
+        <OnMachine name={note.machine}>
+          {needsDecision && <UncertainOutcome note={note} canSend={takesNotes(session)} />}
+        </OnMachine>
         {unfolded && <ResultDetails note={note} />}
       </div>
     </li>

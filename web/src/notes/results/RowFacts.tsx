@@ -1,22 +1,20 @@
 import type { Note } from "@/api.gen";
-import { clockLocale, moment, t } from "@/base";
+import { clockLocale, moment, onMachine, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { Swatch } from "@/sessions/Swatch";
 import { IDEABOX, sessionOf } from "@/sessions/state";
 import { LineCounts } from "../ChangeFacts";
 import { outcomesOf } from "../outcome";
-import { isShared, tabOf } from "../state";
-
-/** When it became what it is, by which a timeline is ordered. */
-export const timeOf = (note: Note): string => note.closed_at ?? note.ended_at ?? note.created_at;
+import { homeOf, isShared, tabOf } from "../state";
+import { timeOf } from "./merged";
 
 export function Place({ id, note }: { id: string; note: Note }) {
   const session = sessionOf(tabOf(note));
   if (!session) {
-    const own = tabOf(note) === IDEABOX ? t("ideabox") : note.session_label;
+    const own = tabOf(note) === IDEABOX ? onMachine(note.machine, t("ideabox")) : note.session_label;
     return (
       <bdi id={id} class="result-place hint ellipsis">
-        {isShared(note) ? t(note.plan ? "plans.item" : "pools.one") : own}
+        {isShared(note) ? onMachine(homeOf(note), t(note.plan ? "plans.item" : "pools.one")) : own}
       </bdi>
     );
   }

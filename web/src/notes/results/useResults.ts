@@ -1,10 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Note, Session } from "@/api.gen";
-import { attempt } from "@/base";
-import { sessions } from "@/sessions/state";
-import { useFetched } from "@/ui";
+import { attempt, everywhere, machineOf, type Where } from "@/base";
+import { IDEABOX, sessionsOn } from "@/sessions/state";
+import { type Part, useGathered } from "@/ui";
 import { notesApi } from "../api";
-import { findNote, notesOf, queues } from "../state";
+import { findNote, notesCue, notesOf } from "../state";
+import { merged } from "./merged";
 import { freshLists } from "./reviewing";
 
 const PAGE = 25;
@@ -17,6 +18,9 @@ export interface Results {
   /** It was unread at some time since the list came up. Reading a row must not fold it. */
   isNew: (note: Note) => boolean;
   markAllRead: () => void;
+  parts: Part<unknown>[];
+  /** Each machine in reach has answered. */
+  settled: boolean;
   showOlder?: () => void;
 }
 
@@ -36,16 +40,31 @@ export function useResults(tab?: string): Results {
     return () => void freshLists.delete(fresh);
   }, []);
 
-  const watched = sessions.value.filter(({ id }) => id === (tab ?? id));
-  const unread = watched.reduce((sum, session) => sum + session.unread, 0);
-  const limit = Math.min(Math.min(Math.max(unread, fresh.size), MAX_NEW) + pages * PAGE, MAX_RESULTS);
-  const [found, lookAgain] = useFetched(async () => {
+  const watched = (machine: Where) => sessionsOn(machine).filter(({ id }) => id === (tab ?? id));
+
+  async function ask(machine: Where) {
+    const unread = watched(machine).reduce((sum, session) => sum + session.unread, 0);
+    const limit = Math.min(Math.min(Math.max(unread, fresh.size), MAX_NEW) + pages * PAGE, MAX_RESULTS);
     // One more than is shown tells whether there are older ones.
-    const notes = await notesApi.timeline(limit + 1, tab);
+    const notes = await notesApi.timeline(machine, limit + 1, tab);
     const spare = notes.length > limit && notes.filter((note) => !note.unread).at(-1);
     return { notes: notes.filter((note) => note !== spare), more: notes.length > limit && limit < MAX_RESULTS };
-  }, [watched.map(versionOf).join(), tab ? notesOf(tab) : queues.value, pages]);
+  }
 
+  const {
+    parts,
+    answers,
+    settled,
+    refresh: lookAgain,
+  } = useGathered(
+    ask,
+    (machine) => [watched(machine).map(versionOf).join(), tab ? notesOf(tab) : notesCue(machine), pages],
+    tab && tab !== IDEABOX ? [machineOf(tab)] : everywhere.value,
+  );
+  const found = useMemo(
+    () => answers[0] && { notes: merged(answers.map(({ notes }) => notes)), more: answers.some(({ more }) => more) },
+    [answers],
+  );
   const listed = found?.notes.filter((note) => !tab || hasOutcome(note));
   // Once for each answer: one that came before "Mark all as read" still calls its notes unread.
   useMemo(() => {
@@ -65,6 +84,8 @@ export function useResults(tab?: string): Results {
     notes: listed && [...listed, ...dropped.map((note) => ({ ...note, unread: false }))],
     isNew: (note) => fresh.has(note.id),
     markAllRead,
+    parts,
+    settled,
     showOlder: found?.more ? () => setPages(pages + 1) : undefined,
   };
 }

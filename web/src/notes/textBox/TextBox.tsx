@@ -1,8 +1,8 @@
 import { X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t, withCommandKey } from "@/base";
+import { bare, onMachine, t, type Where, withCommandKey } from "@/base";
 import { Button, Progress } from "@/ui";
-import { imagesIn, withoutImages } from "./attachments";
+import { imagesIn, onItsWayTo, withoutImages } from "./attachments";
 import { dropTargets, filesHover, type Paths } from "./drops";
 import { Thumbnail, Thumbnails } from "./Thumbnails";
 import type { Uploads } from "./uploads";
@@ -18,6 +18,10 @@ export interface TextBoxProps {
   value: string;
   /** `onSubmit`, and each button that does the same, must wait for them. */
   uploads: Uploads;
+  /** The one that the text is for. */
+  machine: Where;
+  /** The text as that machine has it. The files that it names are there. */
+  theirs?: string;
   onChange: (text: string) => void;
   /** Takes a file's path when this box is no longer the one in use. */
   onAppend: (line: string) => void;
@@ -59,9 +63,9 @@ function UploadStatus({ uploads }: { uploads: Uploads }) {
 
 /** A box for a note's text. It grows, submits on Enter, and turns pasted images and dropped files into paths. */
 export function TextBox(props: TextBoxProps) {
-  const { id, label, placeholder, rows = 1, value, uploads, onChange, onAppend, onSubmit, onKey } = props;
+  const { id, label, placeholder, rows = 1, value, uploads, machine, theirs, onChange, onSubmit, onKey } = props;
   const element = useRef<HTMLTextAreaElement>(null);
-  const { inserting, attach, onPaste, offer, answerOffer } = useAttaching(element, uploads, onAppend);
+  const { inserting, attach, onPaste, offer, answerOffer } = useAttaching(element, props);
   const latestAttach = useRef(attach);
   latestAttach.current = attach;
   const { current: takeDrop } = useRef((paths: Paths) => {
@@ -93,8 +97,13 @@ export function TextBox(props: TextBoxProps) {
     onSubmit(withCommandKey(event));
   }
 
+  function placed(path: string) {
+    if (theirs && imagesIn(theirs).includes(path)) return onMachine(machine, path);
+    return uploads.isUncopied(path) ? path : onItsWayTo(machine, path);
+  }
+
   function removeImage(path: string) {
-    onChange(withoutImages(value, [path]));
+    onChange(withoutImages(value, [bare(path)]));
     element.current?.focus();
   }
 
@@ -122,7 +131,7 @@ export function TextBox(props: TextBoxProps) {
         />
       </div>
       {offer && <ScreenshotOffer path={offer.path} onAnswer={answerOffer} />}
-      <Thumbnails paths={imagesIn(value)} onRemove={removeImage} />
+      <Thumbnails paths={imagesIn(value).map(placed)} onRemove={removeImage} />
       <UploadStatus uploads={uploads} />
     </>
   );

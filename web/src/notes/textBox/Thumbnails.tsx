@@ -1,15 +1,16 @@
 import { ImageOff, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { fileName, pass, t } from "@/base";
+import { fileName, isAway, machineOf, pass, t } from "@/base";
 import { Button } from "@/ui";
 import { thumbnailUrl } from "../api";
 import "./Thumbnails.css";
 
+/** A path on another machine begins with its name. */
 export function Thumbnail({ path }: { path: string }) {
   // An image takes no headers. One that has loaded keeps its address, and so stays while thenq is away.
   const [loadedFrom, setLoadedFrom] = useState<string>();
   const [failedAt, setFailedAt] = useState<string>();
-  const source = loadedFrom ?? (pass.value && `${thumbnailUrl(path)}&token=${pass.value}`);
+  const source = loadedFrom ?? (pass.value && !isAway(machineOf(path)) && `${thumbnailUrl(path)}&token=${pass.value}`);
   if (!source || source === failedAt) {
     return (
       <span class="thumbnail missing hint" title={path}>

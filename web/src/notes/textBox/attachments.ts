@@ -1,5 +1,7 @@
 // Files are in a note as quoted paths, one to a line.
 
+import { onMachine, type Where } from "@/base";
+
 const IMAGE_PATH = /^\/.*\.(png|jpe?g|gif|webp)$/i;
 
 /** The path of the image that stands alone on this line. */
@@ -22,3 +24,14 @@ export function withoutImages(text: string, paths: string[]): string {
     .filter((line) => !paths.includes(imageOn(line) ?? ""))
     .join("\n");
 }
+
+/** As services/notes/attachments.py names the files that it keeps. */
+const OWN_FILE = /\/(?:images|files)\/\d{8}-\d{6}-[0-9a-f]{6}(?:\.png|\/[^/]+)$/;
+
+export const isOwnFile = (path: string): boolean => OWN_FILE.test(path) && !path.includes("/../");
+
+/** Where a path leads in a text that is on its way to `machine`. Only thenq's own files go along, so any other is there. */
+export const onItsWayTo = (machine: Where, path: string): string => (isOwnFile(path) ? path : onMachine(machine, path));
+
+/** The path in a line that the backend has quoted for a shell. */
+export const unquoted = (line: string): string => line.replace(/^'(.*)'$/s, "$1").replaceAll(`'"'"'`, "'");

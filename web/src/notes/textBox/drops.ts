@@ -1,7 +1,7 @@
 // Files that are dropped anywhere on the window go to the text box in use.
 
 import { signal } from "@preact/signals";
-import { onNative, showToast, t } from "@/base";
+import { machineOf, onNative, showToast, t } from "@/base";
 import { selectedTab } from "@/sessions/selection";
 import { labelOf } from "@/sessions/state";
 import { notesApi } from "../api";
@@ -16,8 +16,9 @@ export const dropTargets = new Set<(paths: Paths) => void>();
 
 function keepInDraft(paths: Paths): void {
   const tab = selectedTab.value;
-  draftOf(tab).uploads.add(async () => {
-    for await (const path of paths) draftOf(tab).append(path);
+  const draft = draftOf(tab);
+  draft.uploads.add(async () => {
+    for await (const path of paths) draft.append(await draft.uploads.lineFor(machineOf(tab), path));
     showToast({ text: t("attach.no_box", { tab: labelOf(tab) }) });
   });
 }

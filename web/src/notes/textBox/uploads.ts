@@ -1,5 +1,7 @@
 import { computed, signal } from "@preact/signals";
-import { showToast, t } from "@/base";
+import { showToast, t, type Where } from "@/base";
+import { notesApi } from "../api";
+import { isOwnFile, unquoted } from "./attachments";
 
 /** The files that are on their way into one text. It belongs to the text, since a box goes with a switch of tabs. */
 export class Uploads {
@@ -14,6 +16,38 @@ export class Uploads {
   readonly waiting = signal<symbol | null>(null);
   /** How many boxes on the page show the failure. */
   boxes = 0;
+
+  /** Lines for the user's own files, which stand in the text by their paths here. */
+  private readonly uncopied = new Set<string>();
+
+  isUncopied(path: string): boolean {
+    return [...this.uncopied].some((line) => unquoted(line) === path);
+  }
+
+  /** The line for a file that the user has attached. Another machine gets only a copy that thenq keeps. */
+  async lineFor(machine: Where, quoted: string): Promise<string> {
+    if (isOwnFile(unquoted(quoted))) return quoted;
+    if (machine) return (await notesApi.copyFile(unquoted(quoted))).quoted;
+    this.uncopied.add(quoted);
+    return quoted;
+  }
+
+  /** For a text that has come to be for another machine. Only what the user has attached is copied, whatever else it names. */
+  copyFor(machine: string, read: () => string, write: (text: string) => void): void {
+    for (const line of read()
+      .split("\n")
+      .filter((each) => this.uncopied.has(each))) {
+      this.add(async () => {
+        const copy = await this.lineFor(machine, line);
+        write(
+          read()
+            .split("\n")
+            .map((each) => (each === line ? copy : each))
+            .join("\n"),
+        );
+      });
+    }
+  }
 
   get problem(): string | null {
     const reason = this.failure.value;

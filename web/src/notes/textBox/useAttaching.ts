@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Where } from "@/base";
 import { notesApi, type SavedFile } from "../api";
 import { pastedImages } from "./clipboard";
 import type { Paths } from "./drops";
@@ -22,20 +23,39 @@ async function freshScreenshot(): Promise<SavedFile | null> {
   return path && quoted ? { path, quoted } : null;
 }
 
-/** Puts pasted and dropped files into a text box as paths. `append` takes them once the box is no longer in use. */
-export function useAttaching(
-  element: RefObject<HTMLTextAreaElement>,
-  uploads: Uploads,
-  append: (line: string) => void,
-) {
+interface Text {
+  value: string;
+  uploads: Uploads;
+  machine: Where;
+  onChange: (text: string) => void;
+  onAppend: (line: string) => void;
+}
+
+/** Puts pasted and dropped files into a text box as paths. `onAppend` takes them once the box is no longer in use. */
+export function useAttaching(element: RefObject<HTMLTextAreaElement>, text: Text) {
+  const { uploads, machine, onAppend: append } = text;
   const [offer, setOffer] = useState<SavedFile | null>(null);
   /** The box's input event is ours, and not the user's. */
   const inserting = useRef(false);
 
+  const latest = useRef(text);
+  latest.current = text;
+
+  // The quick note and a new session can be aimed at another machine after a file was dropped.
+  useLayoutEffect(() => {
+    if (machine)
+      uploads.copyFor(
+        machine,
+        () => latest.current.value,
+        (changed) => latest.current.onChange(changed),
+      );
+  }, [machine]);
+
   function attach(paths: Paths): void {
     const box = element.current;
     uploads.add(async () => {
-      for await (const path of paths) {
+      for await (const given of paths) {
+        const path = await uploads.lineFor(latest.current.machine, given);
         inserting.current = true;
         if (!box || !insertLine(box, path)) append(path);
         inserting.current = false;

@@ -1,8 +1,8 @@
 import { ArrowLeft, Pause, Play, Trash2 } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Plan } from "@/api.gen";
-import { fileName, focusPageIfFree, showPage, t } from "@/base";
-import { Button, openDialog, PageFrame } from "@/ui";
+import { focusPageIfFree, folderName, machineOf, showPage, t } from "@/base";
+import { AwayNotice, Button, OnMachine, openDialog, PageFrame } from "@/ui";
 import { plansApi } from "../api";
 import { PlansPage } from "../PlansPage";
 import { planShown, plans } from "../state";
@@ -59,7 +59,8 @@ function Board({ plan }: { plan: Plan }) {
   // The focus of an item that has moved on goes to the page, never to the next item's button.
   useLayoutEffect(focusPageIfFree);
   return (
-    <PageFrame title={title} about={`${fileName(directory)} · ${file}`} actions={<Actions plan={plan} />}>
+    <PageFrame title={title} about={`${folderName(directory)} · ${file}`} actions={<Actions plan={plan} />}>
+      <AwayNotice machine={machineOf(directory)} />
       <Overview plan={plan}>{plan.state === "done" ? <TakeBranch plan={plan} /> : <StopOrGoOn plan={plan} />}</Overview>
       <PlanProblem plan={plan} />
       {LANES.map((state) => (
@@ -78,5 +79,11 @@ function Board({ plan }: { plan: Plan }) {
 /** The list stands in for a plan that is gone. */
 export function BoardPage() {
   const plan = plans.value?.find(({ id }) => id === planShown.value);
-  return plan ? <Board key={plan.id} plan={plan} /> : plans.value && <PlansPage />;
+  return plan ? (
+    <OnMachine name={machineOf(plan.directory)}>
+      <Board key={plan.id} plan={plan} />
+    </OnMachine>
+  ) : (
+    plans.value && <PlansPage />
+  );
 }

@@ -1,11 +1,11 @@
 import { GitBranch } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Plan, PlanAgent } from "@/api.gen";
-import { t } from "@/base";
+import { onMachine, t } from "@/base";
 import { ICONS } from "@/notes/conditions/ConditionChips";
 import { sessionOf } from "@/sessions/state";
 import { lookOf, stateWords } from "@/sessions/status";
-import { CopyCommand } from "@/ui";
+import { CopyCommand, useMachine } from "@/ui";
 import { LOOKS } from "../looks";
 import { PlanBar } from "../PlanBar";
 import { AgentLink } from "./AgentLink";
@@ -13,10 +13,11 @@ import "./Overview.css";
 
 function Agent({ agent: { session: id, label, problem } }: { agent: PlanAgent }) {
   const session = sessionOf(id ?? "");
+  const machine = useMachine();
   const look = session && lookOf(session);
   return (
     <li class={problem ? "plan-agent troubled" : "plan-agent"}>
-      {session ? <AgentLink session={session} /> : <bdi>{label}</bdi>}
+      {session ? <AgentLink session={session} /> : <bdi>{onMachine(machine, label)}</bdi>}
       {look && !problem && <look.icon role="img" aria-label={stateWords(session)} data-tone={look.tone} />}
       {problem && <span class="prose">{problem}</span>}
     </li>

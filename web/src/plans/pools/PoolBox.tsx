@@ -1,7 +1,7 @@
 import { untracked } from "@preact/signals";
 import { Plus } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { t } from "@/base";
+import { machineOf, t } from "@/base";
 import { Draft } from "@/notes/drafts";
 import { ReplyField } from "@/notes/textBox/ReplyField";
 import { IDEABOX } from "@/sessions/state";
@@ -51,6 +51,7 @@ export function PoolBox({ directory }: { directory: string }) {
         placeholder={t("pools.placeholder")}
         value={draft.text.value}
         uploads={draft.uploads}
+        machine={machineOf(directory)}
         onChange={write}
         onAppend={(line) => draft.append(line)}
         onSubmit={add}

@@ -1,11 +1,12 @@
 import { Trash2 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Note, Pool, Session } from "@/api.gen";
-import { focusHomeIfFree, plural, t } from "@/base";
+import { focusHomeIfFree, machineOf, onMachine, plural, t } from "@/base";
 import { deleteNote } from "@/notes/actions";
 import { FoldingList } from "@/notes/FoldingList";
 import { NoteFacts } from "@/notes/NoteFacts";
 import { NoteText } from "@/notes/NoteText";
+import { isLocked } from "@/notes/state";
 import { Button } from "@/ui";
 import { pools } from "../state";
 import { PoolBox } from "./PoolBox";
@@ -20,7 +21,7 @@ function PoolNote({ note, place }: { note: Note; place: number }) {
         <NoteFacts note={note} />
       </div>
       <div class="note-actions">
-        <Button icon={Trash2} label={t("note.delete")} onClick={() => deleteNote(note)} />
+        <Button icon={Trash2} label={t("note.delete")} disabled={isLocked(note)} onClick={() => deleteNote(note)} />
       </div>
     </li>
   );
@@ -37,7 +38,7 @@ function PoolSection({ pool: { directory, name, members, notes } }: { pool: Pool
   return (
     <FoldingList
       class="pool"
-      title={t("pools.title", { name })}
+      title={t("pools.title", { name: onMachine(machineOf(directory), name) })}
       count={<span>{notes.length}</span>}
       expanded={expanded}
       onToggle={() => setExpanded(!expanded)}

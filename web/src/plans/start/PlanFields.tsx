@@ -1,12 +1,13 @@
 import { useEffect } from "preact/hooks";
 import type { Launchpad, PlanPreview } from "@/api.gen";
 import { plural, t } from "@/base";
-import { projectsApi } from "@/projects/api";
 import { FolderField } from "@/projects/FolderField";
+import { MachineField } from "@/projects/MachineField";
 import { isPath } from "@/projects/paths";
+import { useProjects } from "@/projects/useProjects";
 import { selectedTab } from "@/sessions/selection";
 import { sessionOf } from "@/sessions/state";
-import { CodeInput, Field, Input, type Lookup, Select, useFetched, useLookup } from "@/ui";
+import { CodeInput, Field, Input, type Lookup, Select, useLookup } from "@/ui";
 import { plansApi } from "../api";
 import { change, form, hasAgents, MOST_AGENTS } from "./form";
 import "./PlanFields.css";
@@ -46,27 +47,24 @@ function Source({ directory }: { directory: string }) {
 
 /** `preview` has the defaults for what is left empty. */
 export function PlanFields({ pad, preview }: { pad: Lookup<Launchpad>; preview?: PlanPreview }) {
-  const [projects] = useFetched(projectsApi.projects, []);
+  const { projects, parts } = useProjects();
   const { directory, agents, preset, verify, into } = form.value;
   const presets = pad.value?.presets.map(({ name }) => name) ?? [];
 
   useEffect(() => {
     const here = sessionOf(selectedTab.value)?.cwd;
-    const first = here && isPath(here) ? here : projects?.[0]?.path;
+    const first = here && isPath(here) ? here : parts[0]?.answer?.[0]?.path;
     if (form.value.directory === null && first) change({ directory: first });
-  }, [projects]);
+  }, [parts]);
+
+  const moveTo = (typed: string) =>
+    typed !== directory && change({ directory: typed, preset: "", ...(form.value.file && { file: "" }) });
 
   return (
     <div class="plan-fields">
+      <MachineField id="plan-machine" path={directory ?? ""} projects={projects} onChange={moveTo} />
       <Field id="plan-project" label={t("launch.project")}>
-        <FolderField
-          id="plan-project"
-          value={directory ?? ""}
-          projects={projects}
-          onChange={(typed) =>
-            typed !== directory && change({ directory: typed, preset: "", ...(form.value.file && { file: "" }) })
-          }
-        />
+        <FolderField id="plan-project" value={directory ?? ""} projects={projects} onChange={moveTo} />
         {pad.current && pad.error && <p data-tone="attention">{pad.error}</p>}
       </Field>
       <Source directory={directory ?? ""} />

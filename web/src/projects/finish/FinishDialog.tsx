@@ -1,7 +1,7 @@
 import { ExternalLink } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Finish, FinishPreview, FinishStep, Session } from "@/api.gen";
-import { attempt, shortPath, t } from "@/base";
+import { attempt, machineOf, onMachine, shortPath, t } from "@/base";
 import { Button, closeDialog, Dialog, Field, FormDialog, openDialog, Select, useLookup } from "@/ui";
 import { projectsApi } from "../api";
 import { TrustWarning } from "../TrustWarning";
@@ -23,6 +23,9 @@ function stepsOf(preview: FinishPreview | undefined, report: Finish | undefined,
   });
 }
 
+/** A remote chooses it, so it must not be a script, a file or another program's link. */
+const isWebAddress = (url: string) => /^https?:\/\//i.test(url);
+
 /** While it runs, and once it has finished. */
 function ReportDialog({ report, steps }: { report: Finish; steps: FinishStep[] }) {
   const { path, branch, url, running } = report;
@@ -42,7 +45,7 @@ function ReportDialog({ report, steps }: { report: Finish; steps: FinishStep[] }
             {t("finish.stop")}
           </Button>
         )}
-        {url && (
+        {url && isWebAddress(url) && (
           <a class="button plain" href={url} target="_blank" rel="noreferrer">
             <ExternalLink />
             {t("finish.open_request")}
@@ -100,7 +103,9 @@ function FinishDialog({ folder, onDone }: { folder: string; onDone?: () => void 
   const isLoading = !(preview || looked.error);
   return (
     <FormDialog
-      title={t("finish.title", { branch: preview?.branch ?? report?.branch ?? shortPath(folder) })}
+      title={t("finish.title", {
+        branch: onMachine(machineOf(folder), preview?.branch ?? report?.branch ?? shortPath(folder)),
+      })}
       task={{ ...task, busy: task.busy || isLoading, error: task.error ?? looked.error }}
       progress={t("worktree.working")}
       action={t(report ? "finish.again" : "finish.action")}

@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { fileName, t } from "@/base";
+import { folderName, t, type Where } from "@/base";
 import { TextBox } from "@/notes/textBox/TextBox";
 import type { Uploads } from "@/notes/textBox/uploads";
 import { Button, Field } from "@/ui";
@@ -10,6 +10,7 @@ interface Props {
   idea?: Note;
   text: string;
   uploads: Uploads;
+  machine: Where;
   /** Those that wait in other folders. */
   others: FirstNote[];
   onChange: (text: string) => void;
@@ -43,7 +44,7 @@ export function FirstNoteField({ idea, text, others, onOpen, ...box }: Props) {
           {t("launch.kept_for")}
           {others.map((other) => (
             <Button key={other.id} look="quiet" title={other.text} local onClick={() => onOpen(other)}>
-              <bdi class="ellipsis">{fileName(other.path) || t("launch.kept_nowhere")}</bdi>
+              <bdi class="ellipsis">{folderName(other.path) || t("launch.kept_nowhere")}</bdi>
             </Button>
           ))}
         </p>

@@ -1,16 +1,19 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Conversation, Launchpad, Note } from "@/api.gen";
-import { plural, t } from "@/base";
+import { attempt, machineOf, plural, t } from "@/base";
+import { notesApi } from "@/notes/api";
 import { Uploads } from "@/notes/textBox/uploads";
 import { selectedTab } from "@/sessions/selection";
 import { sessionOf } from "@/sessions/state";
-import { Checkbox, Field, FormDialog, Input, openDialog, Select, useFetched, useLookup, useTask } from "@/ui";
+import { Checkbox, Field, FormDialog, Input, openDialog, Select, useLookup, useTask } from "@/ui";
 import { projectsApi } from "../api";
 import { FolderField } from "../FolderField";
+import { MachineField } from "../MachineField";
 import { isPath } from "../paths";
-import { openStarted } from "../state";
+import { openStarted, tabAppears } from "../state";
 import { TrustWarning } from "../TrustWarning";
+import { useProjects } from "../useProjects";
 import { asWorktree, BranchFields, NO_BRANCH } from "../worktrees/BranchFields";
 import { FirstNoteField } from "./FirstNoteField";
 import { type FirstNote, firstNotes, keepFirstNote, newFirstNoteId, rereadFirstNotes } from "./firstNotes";
@@ -73,6 +76,12 @@ function AutoField({ launchpad, inNewWorktree }: { launchpad?: Launchpad; inNewW
   );
 }
 
+async function sendAfter({ id }: Note, session: string): Promise<void> {
+  await tabAppears(session);
+  await notesApi.move(id, { session });
+  await notesApi.send(id);
+}
+
 interface Props {
   /** An ideabox note, to be the first. */
   note?: Note;
@@ -82,8 +91,13 @@ interface Props {
 
 function NewSessionDialog({ note, conversation }: Props) {
   const task = useTask();
-  const [projects] = useFetched(projectsApi.projects, []);
+  const { projects: all, parts } = useProjects();
+  // A remote's note never leaves its machine.
+  const projects = all?.filter((each) => !note?.machine || machineOf(each.path) === note.machine);
   const path = form.value.path ?? "";
+  const machine = machineOf(path);
+  /** The machine does not have it yet, so it follows once the session is there. */
+  const follows = note && !note.machine && machine !== null;
   const pad = useLookup(isPath(path) ? path : null, () => projectsApi.launchpad(path));
   const presets = (pad.value?.presets ?? []).filter(({ agent }) => !conversation || agent === conversation.agent);
   const named = (name?: string) => presets.find((each) => each.name === name);
@@ -93,14 +107,17 @@ function NewSessionDialog({ note, conversation }: Props) {
   const shown = shownNote();
 
   useEffect(() => {
-    if (form.value.path !== null || !projects?.[0]) return;
-    moveTo(projects[0].path);
+    // Never another machine's unasked, only because its answer came first.
+    const first = projects?.find((each) => machineOf(each.path) === (note?.machine ?? null));
+    if (form.value.path !== null || !first) return;
+    moveTo(first.path);
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>("#launch-path:focus")?.select());
-  }, [projects]);
+  }, [parts]);
 
   const start = () =>
     task.run(async (isShown) => {
       if (!isPath(path)) throw new Error(t("launch.no_project"));
+      if (note?.machine && note.machine !== machine) throw new Error(t("machines.note_stays", { name: note.machine }));
       if (!note && !(await uploads.arrived())) return;
       const [sent, first] = [form.value, note ? undefined : shownNote()];
       const started = await projectsApi.start({
@@ -110,8 +127,9 @@ function NewSessionDialog({ note, conversation }: Props) {
         name: sent.name.trim() || undefined,
         auto: sent.auto,
         ...worktree,
-        ...(note ? { note: note.id } : { text: first?.text.trim() ? first.text : undefined }),
+        ...(note ? { note: follows ? undefined : note.id } : { text: first?.text.trim() ? first.text : undefined }),
       });
+      if (follows) await attempt(sendAfter(note, started.session));
       // The dialog may have been opened again, for another session.
       const isSpent = form.value === sent || isShown();
       if (first && (isSpent || firstNotes.value.some(({ id, text }) => id === first.id && text === first.text)))
@@ -133,10 +151,13 @@ function NewSessionDialog({ note, conversation }: Props) {
           {conversation.title}
         </p>
       ) : (
-        <Field id="launch-path" label={t("launch.project")}>
-          <FolderField id="launch-path" value={path} projects={projects} onChange={moveTo} />
-          {pad.current && pad.error && <p data-tone="attention">{pad.error}</p>}
-        </Field>
+        <>
+          {!note?.machine && <MachineField id="launch-machine" path={path} projects={projects} onChange={moveTo} />}
+          <Field id="launch-path" label={t("launch.project")}>
+            <FolderField id="launch-path" value={path} projects={projects} onChange={moveTo} />
+            {pad.current && pad.error && <p data-tone="attention">{pad.error}</p>}
+          </Field>
+        </>
       )}
       <Field id="launch-preset" label={t("launch.preset")}>
         <Select
@@ -154,6 +175,7 @@ function NewSessionDialog({ note, conversation }: Props) {
         idea={note}
         text={shown?.text ?? ""}
         uploads={uploads}
+        machine={machine}
         others={conversation ? [] : firstNotes.value.filter((each) => each !== shown)}
         onChange={write}
         onAppend={(line) => write(`${shownNote()?.text ?? ""}\n${line}`.trimStart())}
@@ -188,7 +210,9 @@ export function openNewSession({ path, ...props }: Props & { path?: string } = {
   const last = form.value;
   const from = path ? null : String(selectedTab.value);
   const isUnfinished = from !== null && from === last.from && Boolean(last.branch || last.name || shownNote());
-  const wanted = path ?? (isUnfinished ? last.path : folderOfTab());
+  const usual = isUnfinished ? last.path : folderOfTab();
+  const owner = props.note?.machine;
+  const wanted = path ?? (owner && owner !== machineOf(usual) ? null : usual);
   form.value = { ...(wanted !== null && wanted === last.path ? last : BLANK), path: wanted, typing: null, from };
   // Without an answer, this page's own are shown.
   rereadFirstNotes().catch(() => {});

@@ -1,14 +1,14 @@
 import { History } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Session } from "@/api.gen";
-import { attempt, plural, shortPath, t } from "@/base";
+import { attempt, isAway, machines, plural, shortPath, t, type Where } from "@/base";
 import { Button, Checkbox, FieldError, Notice, Progress, useFetched, useTask } from "@/ui";
 import { projectsApi } from "../api";
 import { restorable, showRestored } from "../state";
 import "./RestoreOffer.css";
 
-function Offer() {
-  const [offered = [], refresh] = useFetched(projectsApi.restorable, [restorable.value]);
+function Offer({ machine, count }: { machine: Where; count: number }) {
+  const [offered = [], refresh] = useFetched(() => projectsApi.restorable(machine), [count]);
   const [skipped, setSkipped] = useState<string[]>([]);
   const task = useTask();
   if (offered.length === 0) return null;
@@ -23,13 +23,13 @@ function Offer() {
     });
 
   return (
-    <section class="restore" aria-label={t("restore.label")}>
+    <section class="restore" aria-label={[t("restore.label"), machine].filter(Boolean).join(" · ")}>
       <Notice tone="neutral" icon={History} title={plural("restore.offer", all.length)}>
         {task.busy ? (
           <Progress>{t("launch.starting")}</Progress>
         ) : (
           <>
-            <Button look="primary" disabled={chosen.length === 0} onClick={restore}>
+            <Button look={machine ? "plain" : "primary"} disabled={chosen.length === 0} onClick={restore}>
               {plural(chosen.length === all.length ? "restore.all" : "restore.some", chosen.length)}
             </Button>
             <Button title={t("restore.decline_help")} onClick={decline}>
@@ -63,8 +63,18 @@ function Offer() {
   );
 }
 
+/** One for each machine in reach that has something to restore. */
 export function RestoreOffer() {
-  return restorable.value > 0 ? <Offer /> : null;
+  return (
+    <>
+      {restorable.value > 0 && <Offer machine={null} count={restorable.value} />}
+      {machines.value
+        .filter(({ name, restorable: count }) => count > 0 && !isAway(name))
+        .map(({ name, restorable: count }) => (
+          <Offer key={name} machine={name} count={count} />
+        ))}
+    </>
+  );
 }
 
 export const toggleDisabled = ({ id, disabled }: Session): Promise<boolean> =>

@@ -1,6 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-preact";
 import type { Entry } from "@/api.gen";
-import { attempt, baseApi, settings, showToast, t } from "@/base";
+import { attempt, baseApi, machineOf, settings, showToast, t } from "@/base";
 import { Button, openDialog, useFetched } from "@/ui";
 import { type Removed, settingsApi, type Table } from "./api";
 import { EntryDialog } from "./EntryDialog";
@@ -10,9 +10,9 @@ import { sourceWords } from "./sources";
 import "./EntryList.css";
 
 /** The row goes, so the focus moves to the element with the id `next`. */
-export function removeWithUndo(request: Promise<Removed>, name: string, next: string): void {
+export function removeWithUndo(request: Promise<Removed>, name: string, next: string, canUndo = true): void {
   const offerUndo = (removed: Removed) =>
-    showToast({ text: t("entry.removed", { name }), undo: () => settingsApi.undo(removed) });
+    showToast({ text: t("entry.removed", { name }), undo: canUndo ? () => settingsApi.undo(removed) : undefined });
   document.getElementById(next)?.focus();
   attempt(request.then(offerUndo));
 }
@@ -65,7 +65,9 @@ function EntryRow({ table, entry, onChanged }: { table: Table; entry: Entry; onC
           <Button
             icon={Trash2}
             label={t("entry.remove", { name })}
-            onClick={() => removeWithUndo(settingsApi.remove(table, name), name, controlId(table.table))}
+            onClick={() =>
+              removeWithUndo(settingsApi.remove(table, name), name, controlId(table.table), !machineOf(project))
+            }
           />
         )}
       </div>

@@ -2,8 +2,8 @@ import { RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Setting } from "@/api.gen";
-import { online, showToast, t } from "@/base";
-import { Button, Phrase, Select, Switch } from "@/ui";
+import { showToast, t } from "@/base";
+import { Button, Phrase, Select, Switch, useReach } from "@/ui";
 import "./SettingRow.css";
 
 export interface Shown extends Pick<Setting, "key" | "kind" | "label" | "description" | "value" | "choices"> {
@@ -86,6 +86,7 @@ interface Props {
 
 export function SettingRow({ setting, onSave, canReset, control, children }: Props) {
   const [error, setError] = useState<string | null>(null);
+  const reach = useReach();
   const id = controlId(setting.key);
 
   async function save(value: unknown) {
@@ -108,7 +109,7 @@ export function SettingRow({ setting, onSave, canReset, control, children }: Pro
   }
 
   const about = `${id}-about ${id}-error`;
-  const shared = { id, disabled: !online.value, "aria-describedby": about, "aria-invalid": error !== null };
+  const shared = { id, disabled: !reach, "aria-describedby": about, "aria-invalid": error !== null };
   return (
     <div class="setting" data-kind={setting.kind}>
       <div class="setting-words">

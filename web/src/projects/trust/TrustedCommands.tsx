@@ -1,6 +1,6 @@
 import { ShieldCheck, ShieldOff } from "lucide-preact";
 import type { Trusted } from "@/api.gen";
-import { attempt, fileName, t } from "@/base";
+import { attempt, folderName, t } from "@/base";
 import { Button } from "@/ui";
 import { projectsApi } from "../api";
 import "./TrustedCommands.css";
@@ -8,7 +8,7 @@ import "./TrustedCommands.css";
 /** What one repository may run, exactly as it was shown when it was trusted. */
 export function TrustedCommands({ trusted, onChanged }: { trusted: Trusted; onChanged: () => void }) {
   const { path, lines, digest } = trusted;
-  const name = fileName(path);
+  const name = folderName(path);
   const holds = lines.length > 0;
 
   function revoke(button: HTMLElement) {

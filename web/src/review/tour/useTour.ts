@@ -1,43 +1,67 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
-import { attempt, keptKeys, recall } from "@/base";
-import { notesApi } from "@/notes/api";
+import { attempt, canReach, keptKeys, machines, recall } from "@/base";
+import { named, notesApi } from "@/notes/api";
 import { COMMENTS, type ReviewWish } from "@/notes/results/reviewing";
 import { versionOf } from "@/notes/results/useResults";
-import { sessions } from "@/sessions/state";
+import { sessionsOn } from "@/sessions/state";
+import { type Part, useGathered } from "@/ui";
 import { reviewApi } from "../api";
 import { useLatest } from "../useLatest";
 import { Tour } from "./tour";
 
+/** What another machine has not told by then joins the sitting later. */
+const PATIENCE_MS = 700;
+
 /** What is unread or was just now, the note that was asked for, and those with comments that were never sent. */
-async function gather({ note, fresh }: ReviewWish): Promise<Note[]> {
-  const found = [...fresh, ...(await notesApi.unread())];
+async function gather({ note, fresh }: ReviewWish, late: (notes: Note[]) => void): Promise<Note[]> {
+  const found = [...fresh];
+  let take = (notes: Note[]): unknown => found.push(...notes);
+  const addNote = async (id: string) => {
+    if (found.some((each) => each.id === id)) return;
+    const review = await reviewApi.review(id);
+    if (!found.some((each) => each.id === id)) take([named(review.note)]);
+  };
+  const patience = new Promise((resolve) => machines.value.length > 0 && setTimeout(resolve, PATIENCE_MS));
+  const remotes = machines.value.filter(({ name }) => canReach(name));
+  const unread = Promise.allSettled(
+    remotes.map(async ({ name }) => {
+      const notes = await notesApi.unread(name);
+      take(notes);
+    }),
+  );
+  take(await notesApi.unread(null));
+  if (note) await attempt(addNote(note));
   const commented = keptKeys(COMMENTS)
     .filter(recall)
     .map((key) => key.slice(COMMENTS.length));
-  for (const id of new Set([...(note ? [note] : []), ...commented])) {
-    if (found.some((each) => each.id === id)) continue;
-    const adding = reviewApi.review(id).then((review) => found.push(review.note));
-    // A note that is gone must not keep the others from being reviewed.
-    await (id === note ? attempt(adding) : adding.catch(() => {}));
-  }
+  // A note that is gone must not keep the others from being reviewed.
+  await Promise.race([Promise.allSettled([unread, ...[...new Set(commented)].map(addNote)]), patience]);
+  take = late;
   return found;
 }
 
 /** Undefined until its first notes are known. */
-export function useTour(wish: ReviewWish): { tour?: Tour; error?: string } {
+export function useTour(wish: ReviewWish): { tour?: Tour; error?: string; parts: Part<unknown>[] } {
   const tour = useMemo(() => new Tour(), []);
   const [begun, setBegun] = useState(false);
-  const ask = () => (begun ? notesApi.unread() : gather(wish));
-  const { answer, error } = useLatest(ask, [sessions.value.map(versionOf).join()]);
+  const { answer, error } = useLatest(null, async () => (begun ? [] : gather(wish, (notes) => tour.add(notes))), []);
+  const { parts, answers } = useGathered(
+    notesApi.unread,
+    (machine) => [sessionsOn(machine).map(versionOf).join()],
+    begun ? undefined : [],
+  );
 
   useLayoutEffect(() => {
-    if (!answer) return;
+    if (!answer || begun) return;
     tour.add(answer);
-    if (begun) return;
     tour.current.value = (answer.find(({ id }) => id === wish.note) ?? tour.notes.value[0])?.id ?? null;
     setBegun(true);
   }, [answer]);
 
-  return begun ? { tour } : { error };
+  useLayoutEffect(() => {
+    if (begun) tour.add(answers.flat());
+  }, [answers]);
+
+  return begun ? { tour, parts } : { error, parts };
 }

@@ -2,9 +2,9 @@
 
 import { Copy, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { copyText, t } from "@/base";
+import { copyText, machineOf, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
-import { sessions } from "@/sessions/state";
+import { sessionsOn } from "@/sessions/state";
 import { Button, closeDialog, Dialog, openDialog } from "@/ui";
 import { showFile } from "../actions";
 import { workspaceApi } from "../api";
@@ -15,7 +15,9 @@ import "./UnsavedDialog.css";
 
 /** Its own session may be gone, or have moved to another checkout. */
 async function sessionWith({ address: { session, path }, file }: UnsavedFile): Promise<string | undefined> {
-  const ids = sessions.value.filter(({ report }) => report === null).map(({ id }) => id);
+  const ids = sessionsOn(machineOf(session))
+    .filter(({ report }) => report === null)
+    .map(({ id }) => id);
   for (const id of ids.includes(session) ? new Set([session, ...ids]) : ids) {
     const found = await workspaceApi.read({ session: id, path }).catch(() => null);
     if (found?.id === file.id) return id;

@@ -6,11 +6,12 @@ import {
   ClipboardPaste,
   Copy,
   SquareTerminal,
+  X,
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { APPLE, online, t } from "@/base";
-import { Button, menuItem, openMenu } from "@/ui";
+import { APPLE, copyText, isAway, t } from "@/base";
+import { Button, menuItem, openMenu, SteadyButton, useMachine, useReach } from "@/ui";
 import { Placeholder } from "../Placeholder";
 import type { ViewProps } from "../view";
 import { Display } from "./display";
@@ -34,10 +35,15 @@ export function TerminalView(props: Props) {
 }
 
 function Why({ reason, cause = "", children }: Closed & { children?: ComponentChildren }) {
+  const name = useMachine();
   return (
     <div class="pane-empty terminal-why" role="status">
       <SquareTerminal />
-      <p>{t(`terminal.closed.${reason}`, { cause })}</p>
+      <p>
+        {name && (reason === "offline" || isAway(name))
+          ? t("machines.terminal", { name })
+          : t(`terminal.closed.${reason}`, { cause })}
+      </p>
       {children}
     </div>
   );
@@ -48,10 +54,13 @@ function Attached({ session, kind, place, register }: Props) {
   const [display, setDisplay] = useState<Display | null>(null);
   const closed = display?.closed.value;
   const screen = display?.screen.value;
+  const offered = display?.offered.value;
 
   useLayoutEffect(() => {
     const made = new Display(stage.current as HTMLElement, session.id, kind, place);
-    made.connect();
+    // While its machine is out of reach, it waits as one that was cut off does.
+    if (isAway(session.machine)) made.closed.value = { reason: "offline" };
+    else made.connect();
     setDisplay(made);
     register({ focus: () => made.live.terminal.focus(), scrollBy: (amount, unit) => made.scrollBy(amount, unit) });
     return () => {
@@ -60,14 +69,17 @@ function Attached({ session, kind, place, register }: Props) {
     };
   }, []);
 
+  const reach = useReach();
   const wasOnline = useRef(true);
   useEffect(() => {
-    const isBack = online.value && !wasOnline.current;
-    wasOnline.current = online.value;
-    if (closed?.reason !== "offline" || !online.value) return;
+    const isBack = reach && !wasOnline.current;
+    wasOnline.current = reach;
+    // The link to a machine may fail before it is known to be out of reach.
+    const wasCut = closed?.reason === "offline" || (isBack && session.machine && closed?.reason === "failed");
+    if (!wasCut || !reach) return;
     const timer = setTimeout(() => display?.connect(), isBack ? 0 : RETRY_MS);
     return () => clearTimeout(timer);
-  }, [closed, online.value]);
+  }, [closed, reach]);
 
   function then(action: (display: Display) => void) {
     return () => {
@@ -106,6 +118,23 @@ function Attached({ session, kind, place, register }: Props) {
           <Button look="quiet" onClick={then(({ insist }) => (insist.value = !insist.value))}>
             {t(display?.insist.value ? "terminal.unfit" : "terminal.fit")}
           </Button>
+        </div>
+      )}
+      {offered && (
+        <div class="terminal-shared hint" role="status">
+          <span class="ellipsis" title={offered.slice(0, 1000)}>
+            {t("machines.offers_copy", { name: session.machine ?? "", text: offered.slice(0, 200) })}
+          </span>
+          <SteadyButton
+            place={offered}
+            onPress={then((each) => {
+              copyText(offered);
+              each.offered.value = null;
+            })}
+          >
+            {t("terminal.copy")}
+          </SteadyButton>
+          <Button local icon={X} label={t("toast.dismiss")} onClick={then((each) => (each.offered.value = null))} />
         </div>
       )}
       {closed && (

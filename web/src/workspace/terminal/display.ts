@@ -1,7 +1,7 @@
 // A live terminal: its surface, its link to the backend, and its scrollback.
 
 import { effect, signal } from "@preact/signals";
-import { isChord, t } from "@/base";
+import { isChord, machineOf, route, t } from "@/base";
 import type { Place } from "../view";
 import { allowCopying, bytesOf, ignoreQueries, onPaste, ownAction } from "./input";
 import { type Closed, type Fit, type Kind, Link, type Screen } from "./link";
@@ -21,6 +21,8 @@ export class Display {
   readonly closed = signal<Closed | null>(null);
   /** The user wants the window fitted to this pane, though their own terminal shows it too. */
   readonly insist = signal(false);
+  /** What a program on another machine wants on the clipboard. It gets there only by the user's click. */
+  readonly offered = signal<string | null>(null);
   readonly live: Surface;
   readonly scrollback: Scrollback;
   private link: Link | null = null;
@@ -36,12 +38,15 @@ export class Display {
   ) {
     const [liveHost, copyHost] = stage.children as unknown as [HTMLElement, HTMLElement];
     this.live = new Surface(liveHost, t(`terminal.${kind}`), { scrollback: 0 });
-    const path = `sessions/${session}/scrollback/${kind}`;
+    const path = route`sessions/${session}/scrollback/${kind}`;
     this.scrollback = new Scrollback(copyHost, this.live, path, place, (copy) => this.takeKeys(copy));
 
     const { terminal } = this.live;
     ignoreQueries(terminal);
-    allowCopying(terminal);
+    allowCopying(terminal, async (text) => {
+      if (machineOf(session)) this.offered.value = text;
+      else await navigator.clipboard.writeText(text);
+    });
     this.takeKeys(this.live);
     terminal.onBinary((data) => this.link?.type(bytesOf(data)));
     terminal.onRender(() => this.followCursor());

@@ -54,16 +54,14 @@ export function ignoreQueries({ parser }: Terminal): void {
   for (const color of [4, 10, 11, 12]) parser.registerOscHandler(color, (data) => data.endsWith("?"));
 }
 
-async function copyEncoded(base64: string): Promise<void> {
-  await navigator.clipboard.writeText(new TextDecoder().decode(bytesOf(atob(base64))));
-}
+const decoded = async (base64: string) => new TextDecoder().decode(bytesOf(atob(base64)));
 
 /** A program that has the mouse copies by OSC 52. It may write while the user is in its terminal, and never read. */
-export function allowCopying(terminal: Terminal): void {
+export function allowCopying(terminal: Terminal, copy: (text: string) => unknown): void {
   terminal.parser.registerOscHandler(52, (data) => {
     const encoded = data.slice(data.indexOf(";") + 1);
     const inUse = document.hasFocus() && document.activeElement === terminal.textarea;
-    if (inUse && encoded.length > 1) attempt(copyEncoded(encoded));
+    if (inUse && encoded.length > 1) attempt(decoded(encoded).then(copy));
     return true;
   });
 }

@@ -1,5 +1,5 @@
 // One terminal's websocket. server/terminal.py is the other end.
-import { openSocket } from "@/base";
+import { openSocket, route } from "@/base";
 
 export type Kind = "agent" | "shell";
 
@@ -37,6 +37,31 @@ const MAX_MESSAGE_BYTES = 4096;
 /** Receipts wait this long, which paces a flood and leaves the page time for the user. */
 const RECEIPT_MS = 100;
 
+const REASONS = ["ended", "outside_tmux", "no_folder", "shell_exited", "detached", "failed", "offline", "moved"];
+const MAX_SIDE = 2000;
+
+function sizeOf(size?: Size): Size {
+  const side = (cells: unknown) => Math.min(Math.max(Math.floor(Number(cells)) || 1, 1), MAX_SIDE);
+  return { columns: side(size?.columns), rows: side(size?.rows) };
+}
+
+/** From a remote it may be anything, such as a screen too large to draw. */
+export function read(text: string): Screen | Closed | { reason: "moved" } {
+  try {
+    const { type, reason, cause, ...screen } = JSON.parse(text);
+    if (type === "screen")
+      return {
+        ...sizeOf(screen),
+        smallest: sizeOf(screen.smallest),
+        shared: !!screen.shared,
+        full_screen: !!screen.full_screen,
+      };
+    return { reason: REASONS.includes(reason) ? reason : "failed", cause: typeof cause === "string" ? cause : "" };
+  } catch {
+    return { reason: "failed" };
+  }
+}
+
 export class Link {
   private readonly socket: WebSocket;
   /** What was said before the socket opened. */
@@ -45,17 +70,17 @@ export class Link {
   private unreported = 0;
 
   constructor(session: string, kind: Kind, fit: Fit, listener: Listener) {
-    const socket = openSocket(`/ws/sessions/${session}/${kind}`);
-    let why: Closed = { reason: "offline" };
+    const socket = openSocket(route`/ws/sessions/${session}/${kind}`);
+    let why: Closed | { reason: "moved" } = { reason: "offline" };
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       for (const message of this.early.splice(0)) socket.send(message);
     };
     socket.onmessage = ({ data }) => {
       if (typeof data !== "string") return listener.output(new Uint8Array(data), () => this.drawn(data.byteLength));
-      const message = JSON.parse(data);
-      if (message.type === "screen") listener.screen(message);
-      else why = message;
+      const message = read(data);
+      if ("reason" in message) why = message;
+      else listener.screen(message);
     };
     socket.onclose = () => listener.closed(why);
     this.socket = socket;

@@ -3,7 +3,7 @@
 import { FileWarning, ListPlus, ListTodo, ShieldQuestionMark } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Note, Todo, Unconfirmed } from "@/api.gen";
-import { attempt, get, KEYS, moment, post, showToast, t } from "@/base";
+import { attempt, get, KEYS, moment, post, route, showToast, t } from "@/base";
 import { moveToNoteBox } from "@/notes/drafts";
 import { holdWords } from "@/notes/words";
 import { Button, Notice, Phrase, SteadyButton } from "@/ui";
@@ -46,7 +46,7 @@ function Doubt({ item, place, onConfirm }: { item: Unconfirmed; place: number; o
 
 export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
   const { session, place } = props;
-  const route = `sessions/${session.id}/todo`;
+  const address = route`sessions/${session.id}/todo`;
   const [todo, setTodo] = useState<Todo>();
   const [error, setError] = useState<string>();
   const [editor, setEditor] = useState<EditorHandle>();
@@ -64,7 +64,7 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     setError(undefined);
     return found;
   }
-  const poll = () => take(get<Todo>(route));
+  const poll = () => take(get<Todo>(address));
   usePolling(() => lastEdit.current.then(poll).catch((failure: Error) => setError(failure.message)), POLL_MS);
 
   function typeOn() {
@@ -87,19 +87,19 @@ export function TodoView({ pane, ...props }: ViewProps & { pane: number }) {
     return lastEdit.current;
   }
 
-  const toWait = () => onDisk(() => take(post<Todo>(`${route}/wait`)));
+  const toWait = () => onDisk(() => take(post<Todo>(`${address}/wait`)));
 
   async function send() {
     if (sending.current) return;
     sending.current = true;
     await onDisk(async () => {
-      showToast({ text: fateOf(await post<Note>(`${route}/send`)) });
+      showToast({ text: fateOf(await post<Note>(`${address}/send`)) });
       return poll();
     });
     sending.current = false;
   }
 
-  const confirm = (id: string) => attempt(take(post<Todo>(`${route}/confirm`, { id }))).then(refocus);
+  const confirm = (id: string) => attempt(take(post<Todo>(`${address}/confirm`, { id }))).then(refocus);
 
   function register(actions: ViewActions | null) {
     if (!actions) shown.current = undefined;
