@@ -23,6 +23,7 @@ from thenq.services.setup import setup_views
 from thenq.services.views import (
     change_views,
     log_views,
+    machine_views,
     note_views,
     pool_views,
     request_views,
@@ -38,6 +39,7 @@ SECTIONS = {
     "Sessions": (session_views, request_views),
     "Projects and worktrees": (project_views, branch_changes),
     "Plans": (plan_views,),
+    "Remotes": (machine_views,),
     "Setup": (setup_views,),
 }
 # The lists of values that have a table of their own.

@@ -18,6 +18,7 @@ from thenq.services.setup import setup_views
 from thenq.services.views import (
     change_views,
     log_views,
+    machine_views,
     note_views,
     pool_views,
     request_views,
@@ -31,7 +32,7 @@ TARGET = Path(__file__).resolve().parent.parent / "web" / "src" / "api.gen.ts"
 HEADER = "// Made by `python build/web_types.py` from the views in backend/thenq/services. Do not edit.\n"
 MODULES = (
     *(session_views, note_views, log_views, setup_views, state_view, project_views, workspace_views),
-    *(request_views, change_views, review_views, diffs, branch_changes, pool_views, plan_views),
+    *(request_views, change_views, review_views, diffs, branch_changes, pool_views, plan_views, machine_views),
 )
 FROM_CORE = (Untrusted, FileDiff)
 

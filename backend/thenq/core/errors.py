@@ -29,6 +29,10 @@ class StaleError(ThenqError):
     """What the user meant to answer is no longer there."""
 
 
+class UnreachableError(ThenqError):
+    """A remote is out of reach, or has not answered."""
+
+
 def words_of(error: BaseException | Words | str) -> Words:
     """For any failure, also one that was stored as text. `str` of it is the English to store or to print."""
     if isinstance(error, BaseException):

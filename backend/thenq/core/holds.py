@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 # In order of precedence: the first that applies is the one reported.
 Hold = Literal[
+    "offline",
     "no_agent",
     "no_route",
     "no_folder",

@@ -35,8 +35,10 @@ def is_shared_tab(tab: SessionId) -> bool:
 
 
 def is_session_tab(tab: SessionId) -> bool:
-    return tab != IDEABOX and not is_shared_tab(tab)
+    """Of this machine."""
+    return tab != IDEABOX and ":" not in tab
 
 
-def new_note_id() -> NoteId:
-    return NoteId(os.urandom(4).hex())
+def new_note_id(*, for_remote: bool = False) -> NoteId:
+    """One for a remote is longer, since it cannot be checked against the ids there."""
+    return NoteId(os.urandom(6 if for_remote else 4).hex())

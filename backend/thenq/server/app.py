@@ -4,17 +4,21 @@ import contextlib
 import logging
 import socket
 import threading
+from functools import cache, partial
 
 from flask import Flask
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from thenq.server import access, guard, terminal
+from thenq.server import access, forwarding, guard, terminal
 from thenq.server.routes import attention, delivery, notes, plans, projects, review, sessions, setup, workspace
 from thenq.server.routes.app import page_routes, private_routes
+from thenq.server.routes.remotes import commands, desktop, far, spanning
+from thenq.server.routes.remotes import machines as remotes
 from thenq.server.site import new_site
 from thenq.services.app import App
 from thenq.services.jobs import survived
 from thenq.services.notes import editing
+from thenq.services.remotes.machines import Machines
 from thenq.services.sessions.questions import classify
 from thenq.services.setup.hooks import hook_setup
 from thenq.services.workers import Workers
@@ -27,14 +31,34 @@ _ANSWER_BYTES = 64 << 10
 # The page and the command line both call these.
 _SUBJECTS = (sessions, notes, review, delivery, workspace, projects, attention, plans)
 _SHARED_ROUTES = tuple(each.routes for each in _SUBJECTS)
+# What a remote serves to the machine that connects to it, and so what is forwarded to one.
+_FORWARDED_ROUTES = (*_SHARED_ROUTES, notes.page_routes, workspace.page_routes)
+# Of two routes with one address, the first is taken.
+_NEAR_ROUTES = (spanning.routes, remotes.routes, *_SHARED_ROUTES)
 
 
-def page_site(app: App, token: str, port: int) -> Flask:
-    own = [page_routes, notes.page_routes, workspace.page_routes, setup.page_routes]
-    site = new_site(app, [*_SHARED_ROUTES, *own], app.text)
+def page_site(app: App, machines: Machines, token: str, port: int) -> Flask:
+    own = [page_routes, spanning.page_routes, notes.page_routes, workspace.page_routes, setup.page_routes]
+    site = new_site(app, [*_NEAR_ROUTES, *own], app.text)
     # All open pages share these.
     site.extensions.update(editors=editing.Editors(app), free_views=threading.BoundedSemaphore(terminal.MAX_VIEWS))
     guard.protect(site, app, token, port)
+    forwarding.install(site, app, machines, _FORWARDED_ROUTES)
+    return site
+
+
+def _private_site(app: App, machines: Machines, page: Flask) -> Flask:
+    own = [private_routes, spanning.private_routes, remotes.private_routes, commands.private_routes]
+    site = new_site(app, [*_NEAR_ROUTES, *own], catalog.english)
+    forwarding.install(site, app, machines, _FORWARDED_ROUTES)
+    site.extensions.update(link_site=cache(partial(_link_site, app, page)), far_ends=set())
+    return site
+
+
+def _link_site(app: App, page: Flask) -> Flask:
+    """It has no `machines`, so nothing goes on from here to this machine's own remotes."""
+    site = new_site(app, [*_FORWARDED_ROUTES, far.link_routes, commands.link_routes, desktop.link_routes], app.text)
+    site.extensions.update({name: page.extensions[name] for name in ("editors", "free_views")})
     return site
 
 
@@ -47,9 +71,11 @@ class Backend:
         listener, self.token = access.claim(app, BACKLOG)
         port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}/?token={self.token}"
+        self.machines = Machines(app)
+        page = page_site(app, self.machines, self.token, port)
         with listener:
-            self._port_server = _server("127.0.0.1", port, page_site(app, self.token, port), listener)
-        self._private_site = new_site(app, [*_SHARED_ROUTES, private_routes], catalog.english)
+            self._port_server = _server("127.0.0.1", port, page, listener)
+        self._private_site = _private_site(app, self.machines, page)
         self._private_site.config.update(SIGN_IN_URL=self.url, WITH_DESKTOP=with_desktop)
         self._private_server: BaseWSGIServer | None = None
         self._socket_path, self._socket_inode = private_socket.path(), 0
@@ -63,11 +89,16 @@ class Backend:
         # Loads the patterns now, and not inside the first Stop hook.
         classify("Ready?", self._app.settings.question_patterns)
         self._workers.start()
+        with survived(self._app, "remotes"):
+            self.machines.start()
         _run(self._port_server)
         self._bind_socket()
 
     def stop(self) -> None:
         self._app.stopping.set()
+        self.machines.stop()
+        for end in self._private_site.extensions["far_ends"].copy():
+            end.say_goodbye()
         self._workers.stop()
         private_socket.path().unlink(missing_ok=True)
 

@@ -10,7 +10,7 @@ from flask import Blueprint, Flask, Response, current_app, request
 from simple_websocket import ConnectionClosed
 from werkzeug.exceptions import HTTPException, InternalServerError
 
-from thenq.core.errors import NotFoundError, StaleError, StorageError, ThenqError
+from thenq.core.errors import NotFoundError, StaleError, StorageError, ThenqError, UnreachableError
 from thenq.core.malformed import MALFORMED
 from thenq.core.wording import Words
 from thenq.server.sockets import WebSocket
@@ -19,14 +19,16 @@ from thenq.store.catalog import Text
 
 View = Callable[..., object]
 MAX_BODY_BYTES = 32 << 20
-_STATUSES = {NotFoundError: 404, StaleError: 409, StorageError: 507, OSError: 507}
+_STATUSES = {NotFoundError: 404, StaleError: 409, UnreachableError: 503, StorageError: 507, OSError: 507}
+# In the environment of a websocket that has come through a link.
+CHANNEL = "thenq.channel"
 
 
 class Routes:
     """A route's function gets the parts of its path by name, and these if it has a parameter for them:
 
-    `app`; `text`, which is English for the command line; `body` and `query`, decoded as their annotations say; and
-    `connection`, which makes it a websocket.
+    `app`; `machines`; `text`, which is English for the command line; `body` and `query`, decoded as their annotations
+    say; and `connection`, which makes it a websocket.
     Its result is sent as JSON, unless it is a `Response`.
     """
 
@@ -39,7 +41,7 @@ class Routes:
     def _route(self, method: str, rule: str) -> Callable[[View], View]:
         def add(view: View) -> View:
             options = {"methods": [method], "websocket": "connection" in view.__annotations__}
-            self.blueprint.route(rule, endpoint=view.__name__, **options)(lambda **parts: _call(view, parts))
+            self.blueprint.route(rule, endpoint=view.__name__, **options)(partial(_call, view))
             return view
 
         return add
@@ -58,6 +60,13 @@ def new_site(app: App, served: Iterable[Routes], text: Text) -> Flask:
     return site
 
 
+def result_type(site: Flask, endpoint: str) -> Any:
+    """As the route's function is annotated. `object` for one that does not say, or is a websocket."""
+    call = site.view_functions.get(endpoint)
+    wanted = call.args[0].__annotations__ if isinstance(call, partial) else {}
+    return object if "connection" in wanted else wanted.get("return", object)
+
+
 def answer(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode({} if value is None else value), status, mimetype="application/json")
 
@@ -69,10 +78,12 @@ def decode(data: str | bytes, kind: Any) -> Any:
         raise ThenqError("The request is malformed. {cause}", cause=error) from None
 
 
-def _call(view: View, arguments: dict[str, Any]) -> Response:
+def _call(view: View, /, **arguments: Any) -> Response:
     wanted = view.__annotations__
     if "app" in wanted:
         arguments["app"] = current_app.extensions["thenq"]
+    if "machines" in wanted:
+        arguments["machines"] = current_app.extensions["machines"]
     if "text" in wanted:
         arguments["text"] = current_app.extensions["text"]
     if "body" in wanted:
@@ -83,7 +94,10 @@ def _call(view: View, arguments: dict[str, Any]) -> Response:
         except msgspec.ValidationError as error:
             raise ThenqError("The query is malformed. {cause}", cause=error) from None
     if "connection" in wanted:
-        with closing(WebSocket(request.environ)) as connection, suppress(ConnectionClosed, OSError):
+        with (
+            closing(request.environ.get(CHANNEL) or WebSocket(request.environ)) as connection,
+            suppress(ConnectionClosed, OSError),
+        ):
             view(connection=connection, **arguments)
         return Response()
     result = view(**arguments)

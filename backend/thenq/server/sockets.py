@@ -4,11 +4,21 @@ import contextlib
 import socket
 import threading
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from simple_websocket import ConnectionClosed, Server
 
 MAX_MESSAGE_BYTES = 4096
+
+
+class Connection(Protocol):
+    """A page's websocket, or one that has come through a link. Once it has ended, these raise."""
+
+    def send(self, data: str | bytes) -> None: ...
+
+    def receive(self, timeout: float | None = None) -> str | bytes | None: ...
+
+    def close(self) -> None: ...
 
 
 class WebSocket:
@@ -21,7 +31,10 @@ class WebSocket:
         self._socket, self._lock = environ["werkzeug.socket"], threading.Lock()
         environ = {**environ, "werkzeug.socket": _Wire(self._socket, self._lock)}
         self._server = Server(environ, max_message_size=MAX_MESSAGE_BYTES, thread_class=cast(type, self._reader))
-        self.receive = self._server.receive
+
+    def receive(self, timeout: float | None = None) -> str | bytes | None:
+        message: str | bytes | None = self._server.receive(timeout)
+        return message
 
     def send(self, data: str | bytes) -> None:
         with self._lock:

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
@@ -13,7 +14,7 @@ from simple_websocket import ConnectionClosed
 from thenq.core.errors import ThenqError
 from thenq.core.ids import SessionId
 from thenq.server.site import decode
-from thenq.server.sockets import WebSocket
+from thenq.server.sockets import Connection
 from thenq.services.app import App
 from thenq.services.workspace.terminals import AttachedTerminal, Kind, UnavailableError
 from thenq.system.process.pseudo_terminal import Size
@@ -49,7 +50,7 @@ class Drawn(Struct, tag="drawn"):
 class Relay:
     """The request's thread takes keys and follows tmux. A second thread passes the output on."""
 
-    def __init__(self, connection: WebSocket, view: AttachedTerminal, fit: Fit) -> None:
+    def __init__(self, connection: Connection, view: AttachedTerminal, fit: Fit) -> None:
         self._connection, self._view, self._fit = connection, view, fit
         self._terminal = view.tmux.terminal
         self._room = threading.Condition()
@@ -120,7 +121,7 @@ class Relay:
         return self._flowing
 
 
-def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind) -> None:
+def stream(app: App, connection: Connection, session_id: SessionId, kind: Kind) -> None:
     """Runs until either end goes. If the terminal goes first, the page is told why."""
     free_views: threading.Semaphore = current_app.extensions["free_views"]
     try:
@@ -137,5 +138,23 @@ def stream(app: App, connection: WebSocket, session_id: SessionId, kind: Kind) -
         _say(connection, type="closed", reason="failed", cause=app.error_text(error))
 
 
-def _say(connection: WebSocket, **message: object) -> None:
+def relay(app: App, connection: Connection, there: Callable[[], Connection]) -> None:
+    """For a remote's terminal. Its own end paces the output, by what the page says that it has drawn."""
+
+    def pass_on(source: Connection, sink: Connection) -> None:
+        with contextlib.suppress(ConnectionClosed, OSError), contextlib.closing(sink):
+            while (message := source.receive()) is not None:
+                sink.send(message)
+
+    try:
+        channel = there()
+    except (ThenqError, OSError) as error:
+        _say(connection, type="closed", reason="failed", cause=app.error_text(error))
+        return
+    threading.Thread(target=pass_on, args=(connection, channel), daemon=True).start()
+    with contextlib.closing(channel):
+        pass_on(channel, connection)
+
+
+def _say(connection: Connection, **message: object) -> None:
     connection.send(msgspec.json.encode(message).decode())

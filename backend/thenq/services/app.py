@@ -16,6 +16,7 @@ from thenq.store.choices import Choices
 from thenq.store.database import Database
 from thenq.store.log import Log
 from thenq.store.notes import Notes
+from thenq.store.remotes import Remotes
 from thenq.store.sessions import Sessions
 from thenq.store.settings.schema import Settings
 from thenq.store.settings.settings_file import SettingsFile
@@ -73,14 +74,14 @@ class App:
     def __init__(self, *, in_english: bool = False) -> None:
         """A command asks for English, whatever the user's language is: scripts read what it prints."""
         paths.folder("run")
-        self._in_english = in_english
+        self._in_english, self._thread = in_english, threading.local()
         self.changes = Changes()
         self.database = Database(self.changes.publish)
         self.notes = Notes(self.database)
         self.sessions = Sessions(self.database)
         self.log = Log(self.database)
         self.choices = Choices(self.database)
-        self.todo_links = TodoLinks(self.choices)
+        self.todo_links, self.remotes = TodoLinks(self.choices), Remotes(self.choices)
         self.runtimes, self.lanes, self.scheduler = Runtimes(), Lanes(), Scheduler()
         # By tmux socket: its file, the server's pid, and its panes as last listed.
         self.listed_panes: dict[str, tuple[Stamp | None, int | None, list[PaneInfo]]] = {}
@@ -140,7 +141,11 @@ class App:
 
         if self._in_english:
             return catalog.english(key, **values)
-        return catalog.text(self.settings.language, key, values)
+        return catalog.text(getattr(self._thread, "language", self.settings.language), key, values)
+
+    def speak(self, language: str) -> None:
+        """For the rest of this thread, which serves a user on another machine."""
+        self._thread.language = language
 
     def error_text(self, error: BaseException | Words | str) -> str:
         """In the user's language. A `str` is an error's English, as it was stored."""

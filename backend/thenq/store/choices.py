@@ -19,6 +19,8 @@ PASSING = (
     "hotkey:",
     "port",
     "checkpoints:",
+    "remote-labels:",
+    "remote-event:",
 )
 
 

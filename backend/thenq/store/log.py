@@ -33,6 +33,8 @@ Kind = Literal[
     "auto_stale",
 ]
 KEPT_ENTRIES = 10_000
+# Of those, so that no remote can push this machine's own out.
+KEPT_OF_REMOTES = 5000
 
 
 class Entry(NamedTuple):
@@ -60,6 +62,13 @@ class Log:
             # By count, since the numbers jump at a gap.
             newest_to_go = "SELECT id FROM log ORDER BY id DESC LIMIT 1 OFFSET ?"
             self._database.query(f"DELETE FROM log WHERE id <= ({newest_to_go})", KEPT_ENTRIES)
+
+    def add_of_remote(self, rows: list[Entry]) -> None:
+        """Inside a transaction. Their sessions have their machine's name."""
+        self._database.repeat("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
+        for among, kept in (("instr(session, ':')", KEPT_OF_REMOTES), ("1", KEPT_ENTRIES)):
+            newest_to_go = f"SELECT id FROM log WHERE {among} ORDER BY id DESC LIMIT 1 OFFSET ?"
+            self._database.query(f"DELETE FROM log WHERE {among} AND id <= ({newest_to_go})", kept)
 
     def has_hold(self, note: Note, hold: str) -> bool:
         """Whether this hold is on record since the note last went out."""

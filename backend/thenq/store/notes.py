@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from thenq.core.errors import NotFoundError
-from thenq.core.ids import NoteId, SessionId, plan_tab
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.ids import NoteId, SessionId, plan_tab, pool_tab
+from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import Note, StoredStatus
 from thenq.store import documents
@@ -115,8 +116,13 @@ class Notes:
         for row in self._database.stream(f"SELECT document FROM notes ORDER BY {order}"):
             yield from documents.decode([row], Note)
 
+    def is_awaited(self, note_id: NoteId) -> bool:
+        return bool(self._database.query("SELECT 1 FROM notes WHERE awaits = ? AND closed_at IS NULL", note_id))
+
     def exist(self) -> bool:
-        return bool(self._database.query("SELECT 1 FROM notes LIMIT 1"))
+        """Or have: those that went to a remote have left only their trace in the log."""
+        trace = "SELECT 1 FROM log WHERE note IS NOT NULL"
+        return bool(self._database.query(f"SELECT 1 FROM notes UNION ALL {trace} LIMIT 1"))
 
     def ids(self) -> set[str]:
         return {note_id for (note_id,) in self._database.query("SELECT id FROM notes")}
@@ -138,6 +144,7 @@ class Notes:
         with self._database.joined():
             if (stored := self.find(note.id)) is not None:
                 lifecycle.check_change(stored, note)
+                _check_not_in_transfer(stored, note)
             # The tab that it may be leaving, and those of the notes that wait for it.
             concerned = "SELECT tab FROM notes WHERE id = ?1 OR (awaits = ?1 AND closed_at IS NULL)"
             for (tab,) in self._database.query(concerned, note.id):
@@ -145,6 +152,31 @@ class Notes:
             self._database.query("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *row_of(note))
             self._written(note)
         return note
+
+    def hand_off(self, note: Note) -> None:
+        """The one way in which a note leaves the store: its remote has it, or it was refused as it was added."""
+        with self._database.joined():
+            self._database.query("DELETE FROM notes WHERE id = ?", note.id)
+            self._written(note)
+
+    def kept(self, machine: str | None = None) -> list[Note]:
+        """The open ones for a remote's sessions and pools, or for those of every remote. In queue order."""
+        return [note for tab in self._kept_by_tab(machine) for note in self.open(tab)]
+
+    def count_kept(self, machine: str) -> int:
+        return sum(self._kept_by_tab(machine).values())
+
+    def _kept_by_tab(self, machine: str | None) -> dict[SessionId, int]:
+        counts = "SELECT tab, count(*) FROM notes INDEXED BY notes_in_order WHERE closed_at IS NULL AND {} GROUP BY tab"
+        if machine is None:
+            return {
+                tab: count for tab, count in self._database.query(counts.format("instr(tab, ':')")) if machine_of(tab)
+            }
+        # A semicolon is the character after a colon.
+        ranges = ((f"{start}:", f"{start};") for start in (machine, pool_tab(machine)))
+        return dict(
+            row for each in ranges for row in self._database.query(counts.format("tab >= ? AND tab < ?"), *each)
+        )
 
     def add_all(self, notes: list[Note]) -> None:
         with self._database.joined():
@@ -158,7 +190,7 @@ class Notes:
         if note.plan is not None:
             self._database.touch(plan_tab(note.plan))
         self._database.put_on_record("notes", note.id)
-        if note.session is not None:
+        if note.session is not None and not machine_of(note.session):
             # Or a restore would take an earlier turn of that session for the note's.
             self._database.put_on_record("sessions", note.session)
 
@@ -175,6 +207,16 @@ class Notes:
 
 def row_of(note: Note) -> tuple[object, ...]:
     return note.id, note.tab, note.status, note.position, note.closed_at, documents.encode(note)
+
+
+def _check_not_in_transfer(stored: Note, note: Note) -> None:
+    if stored.in_transfer and note.in_transfer and note != stored:
+        raise ThenqError(
+            "The note {id} is on its way to {machine}, which may have it already. Change it once {machine} has "
+            "answered.",
+            id=stored.id,
+            machine=machine_of(stored.tab),
+        )
 
 
 def _holds_all(text: str, result: str | None, words: str) -> bool:

@@ -3,7 +3,8 @@
 from thenq.core.ids import NoteId, SessionId, pool_tab
 from thenq.store.database import Database
 
-_SHARED = "(tab GLOB 'pool:*' OR tab GLOB 'plan:*')"
+# The pool of a remote has that machine's name before its folder.
+_SHARED = "(tab GLOB 'pool:/*' OR tab GLOB 'plan:*')"
 
 
 def with_open_notes(database: Database) -> list[SessionId]:
@@ -19,4 +20,4 @@ def count_waiting(database: Database) -> int:
 def due_in_pools(database: Database, now: float) -> list[NoteId]:
     """Those whose time has come."""
     condition = "due_at <= ? AND closed_at IS NULL AND +tab GLOB ?"
-    return [each for (each,) in database.query(f"SELECT id FROM notes WHERE {condition}", now, pool_tab("*"))]
+    return [each for (each,) in database.query(f"SELECT id FROM notes WHERE {condition}", now, pool_tab("/*"))]

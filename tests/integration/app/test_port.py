@@ -28,8 +28,10 @@ UPGRADE = {
 }
 LIST_ROUTES = """
 from thenq.server.app import page_site
+from thenq.services.remotes.machines import Machines
 from thenq.services.app import App
-for rule in page_site(App(), "token", 1).url_map.iter_rules():
+app = App()
+for rule in page_site(app, Machines(app), "token", 1).url_map.iter_rules():
     for method in rule.methods:
         print(method, rule.rule)
 """

@@ -19,6 +19,7 @@ from thenq.server.feed import LONG_LIST, Feed
 from thenq.services.app import App
 from thenq.services.delivery import deliver, facts
 from thenq.services.notes import exports, queue
+from thenq.services.remotes.sources import Source
 from thenq.services.sessions import tabs
 from thenq.services.views import note_views
 from thenq.store.notes import HEAD_NOTES
@@ -86,7 +87,7 @@ def test_a_page_is_sent_only_the_notes_that_changed(app, length):
     session, messages = new_session(app, status="idle"), SimpleQueue()
     first, second, *rest = fill(app, session, [{"conditions": Conditions(parked=True)}] * length)
     line = SimpleNamespace(shutdown=bool)
-    feed = Feed(app, SimpleNamespace(send=lambda text: messages.put(json.loads(text)), close=bool, sock=line))
+    feed = Feed(Source(app), SimpleNamespace(send=lambda text: messages.put(json.loads(text)), close=bool, sock=line))
     app.changes.subscribe(feed.mark)
     feed.mark(None)
     assert len(messages.get(timeout=30)["notes"]) == length

@@ -7,7 +7,18 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
 BACKEND = ROOT / "backend/thenq"
-SUBJECTS = {"sessions", "notes", "review", "delivery", "workspace", "projects", "attention", "plans", "setup"}
+SUBJECTS = {
+    "sessions",
+    "notes",
+    "review",
+    "delivery",
+    "workspace",
+    "projects",
+    "attention",
+    "plans",
+    "remotes",
+    "setup",
+}
 # Whatever is made by one of these can be changed in place, and is empty until something does.
 MUTABLE = {"dict", "list", "set", "defaultdict", "deque", "Counter", "WeakValueDictionary", "WeakKeyDictionary"}
 OF_THREADS = {"Lock", "RLock", "Condition", "Event", "Semaphore", "BoundedSemaphore", "Queue", "SimpleQueue", "local"}
@@ -39,7 +50,17 @@ def test_the_folders_of_a_layer_are_the_subjects(layer, others):
 
 def test_routes_and_commands_go_by_subject():
     assert modules(BACKEND / "server/routes") == SUBJECTS | {"app"}
-    assert modules(BACKEND / "cli") == SUBJECTS | {"app", "client", "command", "completion", "output", "store", "words"}
+    assert modules(BACKEND / "cli") == SUBJECTS | {
+        "app",
+        "client",
+        "command",
+        "completion",
+        "machines",
+        "output",
+        "store",
+        "terminal",
+        "words",
+    }
 
 
 def test_services_has_only_its_wiring_beside_the_subjects():

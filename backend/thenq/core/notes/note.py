@@ -41,8 +41,12 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     moves: int = 0
     starred: bool = False
     project: str | None = None
-    # For an imported note: the tool, and what the note was known by there.
+    # For an imported note: the tool, and what the note was known by there. For one from another machine: that it is.
     origin: str | None = None
+    # It is kept for a remote, which may have it already. Until that has answered, nothing about it changes.
+    in_transfer: bool = False
+    # Who pressed Send on it while it was kept.
+    sent_by: Literal["user", "agent"] | None = None
     # The session that added it. None for the user.
     author: SessionId | None = None
     # The main checkout of the project in whose pool it waits, or waited until a session took it.

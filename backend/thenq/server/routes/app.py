@@ -15,14 +15,16 @@ from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.windows import WindowName, Windows
 from thenq.server.feed import Feed
+from thenq.server.link import FarEnd
 from thenq.server.site import Routes, answer, decode
 from thenq.server.sockets import WebSocket
 from thenq.services import ingest
 from thenq.services.app import App
 from thenq.services.notes import queue_command
-from thenq.services.notes.editing import Editors
+from thenq.services.remotes.edits import PageEdit
+from thenq.services.remotes.machines import Machines
+from thenq.services.remotes.sources import AllMachines
 from thenq.services.sessions import discovery
-from thenq.services.views import state_view
 from thenq.system import paths, threads
 from thenq.system.install import installation
 from thenq.system.process import private_socket
@@ -64,29 +66,29 @@ def asset(name: str) -> Response:
 
 
 @page_routes.get("/api/state")
-def state(app: App) -> object:
-    return state_view.of(app)
+def state(app: App, machines: Machines) -> object:
+    return AllMachines(app, machines).state()
 
 
 @page_routes.get("/ws")
-def live(app: App, connection: WebSocket) -> None:
+def live(app: App, machines: Machines, connection: WebSocket) -> None:
     """The page gets the tabs that change, and says which note it is editing."""
-    editors: Editors = current_app.extensions["editors"]
-    editing: NoteId | None = None
-    feed = Feed(app, connection)
+    edit = PageEdit(app, machines, current_app.extensions["editors"])
+    feed = Feed(AllMachines(app, machines), connection)
     try:
-        with app.changes.subscribed(feed.mark), contextlib.suppress(ThenqError):
+        with (
+            app.changes.subscribed(feed.mark),
+            machines.changes.subscribed(feed.mark),
+            machines.changes.subscribed(edit.follow),
+            contextlib.suppress(ThenqError),
+        ):
             feed.mark(None)
             while True:
-                before, editing = editing, decode(connection.receive() or "", Editing).note
-                if editing is not None:
-                    editors.open(editing)
-                if before is not None:
-                    editors.close(before, dropped=editing is None)
+                note = decode(connection.receive() or "", Editing).note
+                edit.change_to(note, dropped=note is None)
     finally:
         feed.close()
-        if editing is not None:
-            editors.close(editing, dropped=False)
+        edit.change_to(None, dropped=False)
 
 
 @page_routes.get("/api/catalog")
@@ -157,6 +159,17 @@ def changed(app: App, body: Changed) -> None:
 @private_routes.post("/control/refresh")
 def refresh(app: App) -> None:
     discovery.catch_up(app)
+
+
+@private_routes.post("/control/link")
+def link(app: App, machines: Machines) -> None:
+    """From here on, the connection is the link to the machine whose ssh has run `thenq remote bridge`."""
+    ends: set[FarEnd] = current_app.extensions["far_ends"]
+    ends.add(end := FarEnd(app, current_app.extensions["link_site"](), request.environ["werkzeug.socket"]))
+    try:
+        end.serve(machines.run)
+    finally:
+        ends.discard(end)
 
 
 @private_routes.post("/control/url")

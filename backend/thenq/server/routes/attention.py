@@ -3,16 +3,19 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError
-from thenq.core.ids import SessionId
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.sessions.request import Answer
+from thenq.core.sessions.stall import Action, Cause
 from thenq.server.routes.delivery import Called, armed_view
 from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.attention import answers, stall_action, terminal
-from thenq.services.views import request_views, session_views
+from thenq.services.views import request_views
+from thenq.services.views.note_views import NoteView
+from thenq.services.views.request_views import RequestView
 
 routes = Routes("attention")
 Words = Annotated[str, Meta(max_length=20_000)]
@@ -35,18 +38,19 @@ class ShownStall(Called):
     since: datetime | None = None
 
 
-@routes.get("/waiting")
-def waiting(app: App) -> object:
-    return session_views.waiting(app)
+class WentOn(Struct):
+    cause: Cause
+    action: Action
+    note: NoteId | None
 
 
 @routes.post("/sessions/<session_id>/reply")
-def reply(app: App, session_id: SessionId, body: Reply) -> object:
+def reply(app: App, session_id: SessionId, body: Reply) -> NoteView:
     return armed_view(app, answers.reply(app, session_id, body.text, body.question, body.caller), wait=body.wait)
 
 
 @routes.post("/sessions/<session_id>/requests/<request_id>")
-def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> object:
+def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> RequestView:
     if body.always is not None and body.sender == "agent":
         raise ThenqError("Only the user can save a rule. Approve without --always.")
     decision = Answer(allow=body.allow, message=body.message, picks=body.picks, always=body.always)
@@ -54,9 +58,9 @@ def decide(app: App, session_id: SessionId, request_id: str, body: Decision) -> 
 
 
 @routes.post("/sessions/<session_id>/go-on")
-def go_on(app: App, session_id: SessionId, body: ShownStall) -> object:
+def go_on(app: App, session_id: SessionId, body: ShownStall) -> WentOn:
     stall = stall_action.go_on(app, session_id, body.since.timestamp() if body.since else None, body.sender)
-    return {"cause": stall.cause, "action": stall.action, "note": stall.note}
+    return WentOn(stall.cause, stall.action, stall.note)
 
 
 @routes.post("/sessions/<session_id>/terminal")

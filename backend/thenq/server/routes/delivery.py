@@ -11,7 +11,9 @@ from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.delivery import checks, pool_members, send
 from thenq.services.notes import queue
-from thenq.services.views import log_views, note_views, pool_views, session_views
+from thenq.services.views import log_views, note_views, session_views
+from thenq.services.views.note_views import NoteView
+from thenq.services.views.session_views import SessionView
 
 routes = Routes("delivery")
 
@@ -38,7 +40,7 @@ class Switch(Struct):
 
 
 @routes.post("/notes/<note_id>/<any(send, resend):action>")
-def arm(app: App, note_id: NoteId, action: str, body: Sending) -> object:
+def arm(app: App, note_id: NoteId, action: str, body: Sending) -> NoteView:
     again = action == "resend"
     note = send.arm(
         app,
@@ -54,17 +56,17 @@ def arm(app: App, note_id: NoteId, action: str, body: Sending) -> object:
 
 
 @routes.post("/notes/<note_id>/disarm")
-def disarm(app: App, note_id: NoteId) -> object:
+def disarm(app: App, note_id: NoteId) -> NoteView:
     return note_views.of(app, queue.disarm(app, note_id))
 
 
 @routes.post("/notes/<note_id>/check")
-def check_again(app: App, note_id: NoteId) -> object:
+def check_again(app: App, note_id: NoteId) -> NoteView:
     return note_views.of(app, checks.run_again(app, note_id))
 
 
 @routes.post("/notes/<note_id>/send-output")
-def send_output(app: App, note_id: NoteId, body: Called) -> object:
+def send_output(app: App, note_id: NoteId, body: Called) -> NoteView:
     return note_views.of(app, send.arm(app, checks.report_failure(app, note_id, body.caller).id, by=body.sender))
 
 
@@ -74,18 +76,13 @@ def auto(app: App, session_id: SessionId, body: Switch) -> None:
 
 
 @routes.post("/sessions/<session_id>/pool")
-def join_pool(app: App, session_id: SessionId) -> object:
+def join_pool(app: App, session_id: SessionId) -> SessionView:
     return session_views.of(app, pool_members.join(app, session_id))
 
 
 @routes.delete("/sessions/<session_id>/pool")
-def leave_pool(app: App, session_id: SessionId) -> object:
+def leave_pool(app: App, session_id: SessionId) -> SessionView:
     return session_views.of(app, pool_members.leave(app, session_id))
-
-
-@routes.get("/pools")
-def pools(app: App) -> object:
-    return pool_views.every_pool(app)
 
 
 @routes.post("/pause")

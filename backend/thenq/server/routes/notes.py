@@ -13,7 +13,8 @@ from simple_websocket import ConnectionClosed
 from thenq.core import times
 from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId, SessionId, is_shared_tab
-from thenq.core.notes.note import session_of
+from thenq.core.machines import machine_of
+from thenq.core.notes.note import Note, session_of
 from thenq.core.text import quoted_path
 from thenq.core.time_format import iso
 from thenq.server.site import Routes
@@ -24,6 +25,7 @@ from thenq.services.notes import attachments, keys, pools, queue, results
 from thenq.services.notes.conditions import Wanted
 from thenq.services.notes.seats import PageKind, Seating, Seats
 from thenq.services.views import note_views
+from thenq.services.views.note_views import NoteView
 from thenq.system import paths
 
 routes, page_routes = Routes("notes"), Routes("attachments")
@@ -86,31 +88,38 @@ class FilePath(Struct):
 
 
 @routes.post("/notes")
-def add(app: App, body: NewNote) -> object:
+def add(app: App, body: NewNote) -> NoteView:
+    _, note = add_once(app, body)
+    return note_views.of(app, send.arm(app, note.id) if body.send and note.session else note)
+
+
+def add_once(app: App, body: NewNote) -> tuple[bool, Note]:
+    """Whether it is new, and the note."""
     if body.id is not None and body.key is not None:
         raise ThenqError("The note has both an id and a key. Give either an id or a key.")
     session, note_id = session_of(body.session), body.id if body.key is None else keys.note_id_for(body.key)
     if body.send and session is None:
         queue.refuse_send(pooled=body.pool is not None)
     # Before the pool and the time are read: when a script tries again, they may no longer be valid.
-    if note_id is None or (note := app.notes.find(note_id)) is None:
-        pool = None if body.pool is None else pools.root_of(body.pool)
+    known = app.notes.find(note_id) if note_id else None
+    if (note := known) is None:
+        pool = body.pool if body.pool is None or machine_of(body.pool) else pools.root_of(body.pool)
         conditions = body.conditions.read() if body.conditions else None
         note = queue.add(
             app, body.text, session, command=body.command, note_id=note_id, conditions=conditions, pool=pool
         )
     if not is_shared_tab(note.tab):
         app.choices.use_tab(note.tab)
-    return note_views.of(app, send.arm(app, note.id) if body.send and note.session else note)
+    return known is None, note
 
 
 @routes.patch("/notes/<note_id>")
-def edit(app: App, note_id: NoteId, body: Edit) -> object:
+def edit(app: App, note_id: NoteId, body: Edit) -> NoteView:
     return note_views.of(app, queue.edit(app, note_id, text=body.text, starred=body.starred))
 
 
 @routes.put("/notes/<note_id>/conditions")
-def set_conditions(app: App, note_id: NoteId, body: Wanted) -> object:
+def set_conditions(app: App, note_id: NoteId, body: Wanted) -> NoteView:
     return note_views.of(app, queue.set_conditions(app, note_id, body.read()))
 
 
@@ -120,7 +129,7 @@ def when(query: When) -> object:
 
 
 @routes.post("/notes/<note_id>/move")
-def move(app: App, note_id: NoteId, body: Move) -> object:
+def move(app: App, note_id: NoteId, body: Move) -> NoteView:
     if [body.session, body.position, body.steps].count(None) != 2:
         raise ThenqError("It is not clear where the note should go. Give either a session, a position or steps.")
     if body.steps is not None:
@@ -131,12 +140,12 @@ def move(app: App, note_id: NoteId, body: Move) -> object:
 
 
 @routes.post("/notes/<note_id>/<any(done, delete):action>")
-def close(app: App, note_id: NoteId, action: str) -> object:
+def close(app: App, note_id: NoteId, action: str) -> NoteView:
     return note_views.of(app, queue.close(app, note_id, deleted=action == "delete"))
 
 
 @routes.post("/notes/<note_id>/restore")
-def restore(app: App, note_id: NoteId) -> object:
+def restore(app: App, note_id: NoteId) -> NoteView:
     return note_views.of(app, queue.restore(app, note_id))
 
 
@@ -151,22 +160,22 @@ def close_tab(app: App, session_id: SessionId) -> None:
 
 
 @routes.get("/history")
-def history(app: App, query: Listing) -> object:
+def history(app: App, query: Listing) -> list[NoteView]:
     return note_views.history(app, query.limit, query.session)
 
 
 @routes.get("/timeline")
-def timeline(app: App, query: Listing) -> object:
+def timeline(app: App, query: Listing) -> list[NoteView]:
     return note_views.results(app, app.notes.timeline(query.limit, query.session))
 
 
 @routes.get("/search")
-def search(app: App, query: Listing) -> object:
+def search(app: App, query: Listing) -> list[NoteView]:
     return note_views.search(app, query.q, query.limit)
 
 
 @routes.get("/results")
-def list_results(app: App, query: ResultListing) -> object:
+def list_results(app: App, query: ResultListing) -> list[NoteView]:
     return note_views.results(app, results.latest(app, query.limit, query.session, only_unread=query.unread))
 
 
@@ -203,6 +212,11 @@ def image(name: str) -> Response:
 @page_routes.post("/files")
 def save_file(query: FileName) -> object:
     return _attachment(attachments.save_file(query.name, request.get_data()))
+
+
+@page_routes.post("/files/copy")
+def copy_file(body: FilePath) -> object:
+    return _attachment(attachments.keep_copy(paths.from_user(body.path)))
 
 
 @page_routes.get("/thumbnail")

@@ -6,6 +6,7 @@ from thenq.core.delivery import counts, decision
 from thenq.core.delivery.decision import Awaited, Facts
 from thenq.core.holds import Hold
 from thenq.core.ids import NoteId, SessionId, is_session_tab, pool_tab
+from thenq.core.machines import machine_of
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions.session import Process, Session
 from thenq.services.app import App
@@ -48,6 +49,8 @@ def stored(app: App, session_id: SessionId) -> Facts:
 
 
 def holds_in(app: App, tab: SessionId, notes: Sequence[Note]) -> dict[NoteId, Holds]:
+    if machine_of(tab):
+        return {each.id: ("offline", None) for each in notes}
     if not is_session_tab(tab):
         return {each.id: _holds_in_pool(app, each) for each in notes if each.pool and each.status in WAITING}
     known = read(app, app.sessions.get(tab), notes)
@@ -58,6 +61,8 @@ def holds_in(app: App, tab: SessionId, notes: Sequence[Note]) -> dict[NoteId, Ho
 def holds_of(app: App, note: Note) -> Holds:
     if note.status not in WAITING:
         return None, None
+    if machine_of(note.tab):
+        return "offline", None
     if note.session is None:
         return _holds_in_pool(app, note) if note.pool else (None, None)
     others = [each for each in read(app, app.sessions.get(note.session)).notes if each.id != note.id]

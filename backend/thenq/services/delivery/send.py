@@ -11,7 +11,8 @@ from thenq.core import holds
 from thenq.core.delivery import decision
 from thenq.core.errors import ThenqError
 from thenq.core.holds import Hold
-from thenq.core.ids import NoteId
+from thenq.core.ids import NoteId, SessionId, is_session_tab
+from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.attempt import RECEIPT_SECONDS
 from thenq.core.notes.note import WAITING, Note
@@ -37,9 +38,9 @@ def arm(
 ) -> Note:
     """A note that has gone out is left as it is, unless `again`. Only `by` the user does it pass the agents' cap."""
     note = app.notes.get(note_id)
-    if note.session is not None:
+    if is_session_tab(note.tab):
         # An override covers the holds that are there now, so they must be current.
-        poll.refresh(app, app.sessions.get(note.session))
+        poll.refresh(app, app.sessions.get(note.tab))
     with app.database.transaction():
         note = app.notes.get(note_id)
         if note.status == "deleted":
@@ -59,6 +60,8 @@ def arm(
             return _release_to_pool(app, note, by)
         if note.session is None:
             raise ThenqError("Nothing runs from the ideabox. Move the note to a session first.")
+        if machine_of(note.session):
+            return _arm_kept(app, note, by)
         return mark_armed(app, note, holds.overridable(force=force, now=now, only=only) if overrides else set(), by)
 
 
@@ -94,14 +97,15 @@ def await_outcome(app: App, note_id: NoteId, view: Callable[[App, Note], T]) -> 
             changed.wait(0.1)
 
 
-def next_of_only_session(app: App) -> Note:
-    candidates = [note for session in app.sessions.live() if (note := decision.next_note(facts.read(app, session)))]
+def next_of_only_session(app: App, of_remotes: list[tuple[NoteId, SessionId, str]]) -> NoteId:
+    """`of_remotes` are the next notes of their sessions, each as its id, its session and its summary."""
+    here = [note for session in app.sessions.live() if (note := decision.next_note(facts.read(app, session)))]
+    candidates = [*((note.id, note.tab, note.summary) for note in here), *of_remotes]
     if len(candidates) == 1:
-        return candidates[0]
+        return candidates[0][0]
     if not candidates:
         raise ThenqError("No session has a note waiting. Add one first.")
-    labels = naming.labels_of(app, {note.session for note in candidates})
-    listing = "".join(f"\n  {note.id}  {labels[note.session]}  {note.summary}" for note in candidates)
+    listing = "".join(f"\n  {note}  {naming.tab_label(app, tab)}  {summary}" for note, tab, summary in candidates)
     raise ThenqError("Several sessions have a next note. Name one of:{listing}", listing=listing)
 
 
@@ -110,6 +114,13 @@ def _senders(app: App, session: Session, note: Note, by: Sender | None) -> dict[
     armed = {each.id for each in app.notes.with_status(session.id, "armed")} if session.queue.senders else set()
     senders = {each: sender for each, sender in session.queue.senders.items() if each in armed}
     return senders if by is None or senders.get(note.id) == "user" else senders | {note.id: by}
+
+
+def _arm_kept(app: App, note: Note, by: Sender | None) -> Note:
+    """Its remote decides when it goes. The user has seen no hold there, so this Send overrides none."""
+    if note.status == "armed" and (note.in_transfer or by == "agent"):
+        return note
+    return app.notes.save(lifecycle.moved(replace(note, sent_by=by), "send", time.time()))
 
 
 def _release_to_pool(app: App, note: Note, by: Sender | None) -> Note:
@@ -122,6 +133,8 @@ def _release_to_pool(app: App, note: Note, by: Sender | None) -> Note:
 
 
 def _is_outcome_known(app: App, note: Note, waited: float) -> bool:
+    if machine_of(note.tab):
+        return True
     if note.status == "queued" and note.pool is not None:
         return waited > (SETTLE_SECONDS if note.session is None else RECEIPT_SECONDS)
     if note.status == "unconfirmed":

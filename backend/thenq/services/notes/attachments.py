@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.text import one_line
+from thenq.core.text import is_image_line, one_line, quoted_path, unquoted
 from thenq.store.settings.schema import Settings
 from thenq.system import files, paths
 from thenq.system.desktop import screenshots
@@ -21,6 +21,9 @@ MAX_PIXELS = 50_000_000
 # Memory goes by the row too, and scaling by the longest side.
 MAX_SIDE = 100_000
 THUMBNAIL_PIXELS = 320
+MAX_COPY_BYTES = 32 << 20
+# In the name of each file that is kept.
+UNIQUE = r"\d{8}-\d{6}-[0-9a-f]{6}"
 
 
 def image_folder() -> Path:
@@ -40,6 +43,31 @@ def save_file(name: str, data: bytes) -> Path:
     path = paths.folder("files") / _unique() / (one_line(PurePath(name).name).lstrip(".")[-60:] or "file")
     files.write_whole(path, data)
     return path
+
+
+def keep_copy(path: Path) -> Path:
+    """For a note that goes to another machine, to which only thenq's own files are carried."""
+    if not path.is_file():
+        raise NotFoundError("There is no file {path}. Check the name.", path=path)
+    if path.parent == image_folder() or path.parent.parent == paths.folder("files"):
+        return path
+    if len(data := files.read(path, MAX_COPY_BYTES + 1)) > MAX_COPY_BYTES:
+        raise ThenqError(
+            "{path} is too large for another machine: the limit is {limit} MB. Copy it there yourself.",
+            path=path,
+            limit=MAX_COPY_BYTES >> 20,
+        )
+    return save_file(path.name, data)
+
+
+def with_images_kept(text: str) -> str:
+    """For the user's own text. A line that names an image on this machine then names thenq's copy of it."""
+
+    def kept(line: str) -> str:
+        is_here = is_image_line(line) and os.path.isfile(path := paths.from_user(unquoted(line)))  # noqa: PTH113 (pathlib raises for a long name)
+        return quoted_path(str(keep_copy(path))) if is_here else line
+
+    return "\n".join(map(kept, text.split("\n")))
 
 
 def thumbnail(path: Path) -> bytes:

@@ -40,5 +40,5 @@ def mark_edits_left(app: App) -> None:
 
 
 def _mark(app: App, note: Note, *, editing: bool, left: bool) -> None:
-    if (note.editing, note.edit_left) != (editing, left):
+    if (note.editing, note.edit_left) != (editing, left) and not note.in_transfer:
         app.notes.save(replace(note, editing=editing, edit_left=left))

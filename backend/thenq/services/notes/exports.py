@@ -55,13 +55,12 @@ def write(app: App) -> None:
 def _write_copies(app: App) -> None:
     queue, history = paths.mirrors()
     if queue.exists() and not app.notes.exist():
-        # Notes never leave a store, so these copies are of a store that was lost. They may be all that is left.
+        # This store has never had a note, so these copies are of one that was lost. They may be all that is left.
         return
     sessions = app.sessions.shown()
     sections = {session.id: _section(naming.label(app, session), app.notes.open(session.id)) for session in sessions}
-    shared = (
-        _section(naming.tab_label(app, tab), app.notes.open(tab)) for tab in shared_tabs.with_open_notes(app.database)
-    )
+    others = dict.fromkeys([*shared_tabs.with_open_notes(app.database), *(note.tab for note in app.notes.kept())])
+    shared = (_section(naming.tab_label(app, tab), app.notes.open(tab)) for tab in others)
     whole = "".join([*sections.values(), *shared, _section("Ideabox", app.notes.open(IDEABOX))])
     files.write_if_changed(queue, _queue_file(whole))
     files.write_if_changed(history, _history(app).encode())

@@ -5,8 +5,9 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from thenq.core.errors import ThenqError
-from thenq.core.ids import IDEABOX, NoteId, SessionId, new_note_id
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.ids import IDEABOX, NoteId, SessionId, is_session_tab, new_note_id, pool_tab
+from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
 from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
@@ -35,12 +36,11 @@ def add(
     if pool is not None and session is not None:
         raise ThenqError("A note goes either to a session or to a pool. Choose one.")
     with app.database.transaction():
-        if session is not None:
-            require_takes_notes(app, session)
+        _require_destination(app, session or (pool_tab(pool) if pool else None))
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
-            note_id = new_note_id()
+            note_id = new_note_id(for_remote=bool(machine_of(session or pool)))
         note = Note(id=note_id, text=text, session=session, created_at=time.time(), pool=pool, author=author)
         note = replace(note, position=app.notes.end_of(note.tab))
         note = replace(note, project=project and checked_text(project)[:200], command=command, answers=answers)
@@ -86,8 +86,9 @@ def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
     """To the end of another tab. Send was meant for the old one, so the note is disarmed."""
     with app.database.transaction():
         note = _require_changeable(app, _outside_plans(app.notes.get(note_id)))
-        if session is not None:
-            require_takes_notes(app, session)
+        _require_destination(app, session)
+        if machine_of(session) != machine_of(note.tab):
+            _require_free_to_leave(app, note)
         return note if (session or IDEABOX) == note.tab else _rehome(app, note, session)
 
 
@@ -209,6 +210,32 @@ def require_takes_notes(app: App, session_id: SessionId) -> Session:
     return session
 
 
+def _require_destination(app: App, tab: SessionId | None) -> None:
+    """Whether a remote's session takes notes is for that machine to say."""
+    if (machine := machine_of(tab)) and not app.remotes.has(machine):
+        raise NotFoundError("There is no machine {name!r}. `thenq remote list` shows them.", name=machine)
+    if tab is not None and is_session_tab(tab):
+        require_takes_notes(app, tab)
+
+
+def _require_free_to_leave(app: App, note: Note) -> None:
+    if note.attempts:
+        raise ThenqError(
+            "The note {id} has gone out here before, so it stays on this machine. Add a new note.", id=note.id
+        )
+    if note.conditions.after or app.notes.is_awaited(note.id):
+        raise ThenqError(
+            "The note {id} waits for another, or another waits for it, and that works only on one machine. Take "
+            "that condition off first.",
+            id=note.id,
+        )
+
+
+def release(app: App, note: Note) -> Note:
+    """A kept note whose remote has refused it, or is removed, goes to the ideabox."""
+    return _rehome(app, replace(note, in_transfer=False, conditions=replace(note.conditions, after=None)), None)
+
+
 def _rehome(app: App, note: Note, session: SessionId | None) -> Note:
     # No receipt from the new session may settle what went to the old one.
     note = replace(_without_missed_time(_disarmed(note)), check_run=None, cleared=None, wire=None, in_box=False)
@@ -236,15 +263,18 @@ def _outside_plans(note: Note) -> Note:
 def _with_conditions(app: App, note: Note, conditions: Conditions) -> Note:
     if note.tab == IDEABOX and conditions.at not in (None, note.conditions.at):
         raise ThenqError("Nothing runs from the ideabox, so a note there cannot have a time. Give it a session.")
-    awaited = conditions.after
-    while awaited is not None:
+    awaited, machine = conditions.after, machine_of(note.tab)
+    if awaited is not None and (other := app.notes.find(awaited)) and machine_of(other.tab) != machine:
+        raise ThenqError("A note can wait only for one on the same machine. Choose another note to wait for.")
+    # A remote checks those that it has.
+    while awaited is not None and (machine is None or app.notes.find(awaited) or awaited == note.id):
         if awaited == note.id:
             raise ThenqError(
                 "That would make a cycle: the note would wait for itself. Choose another note to wait for."
             )
         awaited = app.notes.get(awaited).conditions.after
     is_newly_fresh = conditions.fresh and not note.conditions.fresh
-    if is_newly_fresh and note.session is not None and not app.sessions.get(note.session).can_clear:
+    if is_newly_fresh and is_session_tab(note.tab) and not app.sessions.get(note.tab).can_clear:
         raise ThenqError(
             "thenq cannot clear this conversation. A fresh context needs tmux, and an agent whose clear "
             "thenq can confirm. Leave that condition out."

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from thenq.core.ids import NoteId, PlanId, SessionId
+from thenq.core.machines import Place
 from thenq.core.plans.progress import ItemAction, ItemState, PlanState, Trouble
 
 
@@ -56,7 +57,7 @@ class PlanItemView(Struct):
 class PlanAgentView(Struct):
     session: SessionId | None
     label: str
-    worktree: str | None
+    worktree: Place | None
     # Why it takes no item, in words.
     problem: str | None
 
@@ -71,7 +72,7 @@ class PlanView(Struct):
     stopped: bool
     title: str
     # The main checkout, and the plan's file inside it.
-    directory: str
+    directory: Place
     file: str
     verify: str | None
     started_at: str

@@ -5,11 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.ids import NoteId, SessionId
+from thenq.core.machines import Place
 from thenq.core.projects.project_settings import Source, Untrusted
 
 
 class Project(Struct):
-    path: str
+    path: Place
     name: str
     is_git: bool
     # False: it was found under a root, or an agent has run in it.
@@ -31,20 +32,20 @@ class Preset(Struct):
 class SkippedHook(Struct):
     """A worktree that was made before its project's `post_creation` was trusted."""
 
-    path: str
+    path: Place
     branch: str
     command: str
 
 
 class HookRun(Struct):
-    path: str
+    path: Place
     passed: bool
     # Its end, and for a failure a last line that says how it ended.
     output: str
 
 
 class Trusted(Struct):
-    path: str
+    path: Place
     # Empty: its files have changed or are gone, so nothing runs unless they come back as they were.
     lines: list[str]
     digest: str
@@ -53,7 +54,7 @@ class Trusted(Struct):
 class Launchpad(Struct):
     """What can be started in a directory."""
 
-    root: str
+    root: Place
     is_git: bool
     presets: list[Preset]
     default_preset: str
@@ -106,7 +107,7 @@ class Conversation(Struct):
     id: str
     agent: str
     title: str
-    cwd: str
+    cwd: Place
     modified_at: str
     # The live session that has it open.
     session: SessionId | None
@@ -116,7 +117,7 @@ class Conversation(Struct):
 
 class Started(Struct):
     session: SessionId
-    cwd: str
+    cwd: Place
     note: NoteId | None
     warnings: list[str]
     # The warning that lists what was skipped as untrusted.
@@ -134,14 +135,14 @@ class Restorable(Struct):
     session: SessionId
     label: str
     agent_name: str
-    cwd: str
+    cwd: Place
     notes: int
     # False: its agent starts with a new conversation.
     resumes: bool
 
 
 class Worktree(Struct, kw_only=True):
-    path: str
+    path: Place
     # None when no branch is checked out.
     branch: str | None
     is_main: bool
@@ -156,7 +157,7 @@ class Worktree(Struct, kw_only=True):
     uncommitted: int = 0
     in_progress: Literal["merge", "rebase"] | None
     # The ids of the live sessions in it.
-    sessions: list[str]
+    sessions: list[SessionId]
 
 
 class Worktrees(Struct):
@@ -166,7 +167,7 @@ class Worktrees(Struct):
 
 
 class Created(Struct):
-    path: str
+    path: Place
     branch: str
     warnings: list[str]
     # The warning that lists what was skipped as untrusted.
@@ -183,7 +184,7 @@ class Merged(Struct):
 class Abort(Struct):
     """What an abort would do."""
 
-    path: str
+    path: Place
     operation: Literal["merge", "rebase"]
     # The work that it would take out of the checkout, a line each.
     losses: list[str]
@@ -215,7 +216,7 @@ class FinishStep(Struct):
 class Finish(Struct, kw_only=True):
     """How far a finish has come."""
 
-    path: str
+    path: Place
     branch: str
     parent: str
     steps: list[FinishStep]
@@ -234,7 +235,7 @@ class Finish(Struct, kw_only=True):
 class FinishPreview(Struct, kw_only=True):
     """What a finish would do."""
 
-    path: str
+    path: Place
     branch: str
     parent: str
     # The names of the files to commit, cut off at a limit, and how many there are.

@@ -3,7 +3,8 @@
 import os
 from pathlib import PurePath
 
-from thenq.core.ids import IDEABOX, SessionId, is_session_tab
+from thenq.core.ids import IDEABOX, SessionId, is_session_tab, is_shared_tab
+from thenq.core.machines import machine_of
 from thenq.core.sessions import colors, targets
 from thenq.core.sessions.colors import ColorSource
 from thenq.core.sessions.session import GIVEN_NAME, Session
@@ -27,13 +28,15 @@ def label(app: App, session: Session) -> str:
 
 
 def labels_of(app: App, session_ids: set[SessionId | None]) -> dict[SessionId | None, str]:
-    return {each: IDEABOX if each is None else label(app, app.sessions.get(each)) for each in session_ids}
+    return {each: IDEABOX if each is None else tab_label(app, each) for each in session_ids}
 
 
 def tab_label(app: App, tab: SessionId) -> str:
     """For any tab. A pool goes by its project's name, and a plan by its id."""
     if is_session_tab(tab):
         return label(app, app.sessions.get(tab))
+    if machine_of(tab) and not is_shared_tab(tab):
+        return app.remotes.label_of(tab)
     kind, _, name = tab.partition(":")
     return f"{kind} {PurePath(name).name or name}".rstrip()
 

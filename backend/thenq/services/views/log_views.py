@@ -37,7 +37,9 @@ class EventView(Struct):
 
 def events(app: App, since: int) -> list[EventView]:
     return [
-        EventView(seq, iso(each.at), each.kind, each.session, each.note, each.summary, each.reason, _message(app, each))
+        EventView(
+            seq, iso(each.at), each.kind, each.session, each.note, each.summary, each.reason, message_of(app, each)
+        )
         for seq, each in app.log.after(since)
     ]
 
@@ -46,12 +48,12 @@ def latest(app: App, limit: int, session_id: SessionId | None = None) -> list[Lo
     entries = app.log.latest(limit, session_id)
     labels = naming.labels_of(app, {entry.session for entry in entries})
     return [
-        LogEntryView(iso(entry.at), entry.session, labels.get(entry.session), *entry[2:], _message(app, entry))
+        LogEntryView(iso(entry.at), entry.session, labels.get(entry.session), *entry[2:], message_of(app, entry))
         for entry in entries
     ]
 
 
-def _message(app: App, entry: Entry) -> str:
+def message_of(app: App, entry: Entry) -> str:
     if entry.note is None or entry.kind == "landed":
         # A verifier's own words or its failure, or a commit.
         return app.text(f"log.{entry.kind}", reason=Recorded(entry.reason or "")).strip()

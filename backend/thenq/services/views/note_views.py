@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from thenq.core.delivery import decision
 from thenq.core.holds import Hold
 from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId, plan_tab, pool_tab
+from thenq.core.machines import Place
 from thenq.core.notes import lifecycle
 from thenq.core.notes.attempt import RECEIPT_SECONDS, Cause, Outcome, RouteName
 from thenq.core.notes.conditions import CheckState
@@ -74,7 +75,7 @@ class NoteView(Struct):
     # The session that added it. None for the user.
     author: SessionId | None
     # The project whose pool it was added to, as the path of its main checkout.
-    pool: str | None
+    pool: Place | None
     # The plan whose item it is.
     plan: PlanId | None
     command: bool
@@ -96,7 +97,7 @@ class NoteView(Struct):
     waits_for: str | None
     parked: bool
     at: str | None
-    after: str | None
+    after: NoteId | None
     awaited: AwaitedView | None
     fresh: bool
     check: str | None
@@ -124,6 +125,10 @@ class NoteView(Struct):
     change: ChangeView | None
     # What a reviewer should know, in words: why there is no diff, or that other work may be in it.
     warnings: list[str]
+    # The remote that owns it. None for one that is kept here for a remote's session.
+    machine: str | None = None
+    # It is kept here, and its remote may have it already. It cannot be changed until that has answered.
+    in_transfer: bool = False
     # Only in searches and lists of results.
     session_label: str | None = None
     result_html: str | None = None
@@ -230,6 +235,7 @@ def _view(app: App, source: Note, hold: Hold | None, waits_for: Hold | None = No
         verification=change_views.verification(source),
         change=change_views.change(source),
         warnings=remarks.warnings(source, app.text),
+        in_transfer=source.in_transfer,
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from thenq.core.ids import SessionId, pool_tab
+from thenq.core.machines import Place
 from thenq.services.app import App
 from thenq.services.delivery import pool_members
 from thenq.services.views import note_views
@@ -14,7 +15,7 @@ from thenq.store import shared_tabs
 
 class PoolView(Struct):
     # The project's main checkout.
-    directory: str
+    directory: Place
     name: str
     # The running sessions that have joined it.
     members: list[SessionId]

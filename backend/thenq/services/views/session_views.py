@@ -9,6 +9,7 @@ from thenq.core.attention import needs
 from thenq.core.attention.needs import Kind as NeedKind
 from thenq.core.delivery import decision
 from thenq.core.ids import NoteId, SessionId
+from thenq.core.machines import Place
 from thenq.core.notes.attempt import RouteName
 from thenq.core.sessions import colors, limits
 from thenq.core.sessions.colors import ColorSource
@@ -101,7 +102,7 @@ class SessionView(Struct):
     # The name of the folder that it was started in.
     project: str
     # The folder of its repository, which all worktrees share. Outside git, its own.
-    project_path: str
+    project_path: Place
     branch: str | None
     in_worktree: bool
     created_at: str
@@ -131,7 +132,13 @@ class SessionView(Struct):
     # It is never offered for a restore.
     disabled: bool
     # The project from whose pool it takes notes, as the path of its main checkout.
-    pool: str | None
+    pool: Place | None
+    # The message that ended on the `question`, as the agent wrote it.
+    question_message: str | None = None
+    # The name of the remote that it runs on. Its `id` and its folders, but for `cwd`, then begin with `NAME:`.
+    machine: str | None = None
+    # Its machine is out of reach, and this is how it stood then.
+    stale_since: str | None = None
 
 
 def of(app: App, source: Session) -> SessionView:
@@ -186,6 +193,7 @@ def of(app: App, source: Session) -> SessionView:
         preset=source.place.launch.preset if source.place.launch else None,
         disabled=source.disabled,
         pool=source.queue.pool,
+        question_message=closing if source.state == "asking" else None,
     )
 
 

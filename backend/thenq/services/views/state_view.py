@@ -8,6 +8,7 @@ from msgspec import Struct
 from thenq.services.app import App
 from thenq.services.sessions import restorable
 from thenq.services.views import note_views, session_views
+from thenq.services.views.machine_views import MachineView
 from thenq.services.views.note_views import NoteView
 from thenq.services.views.session_views import SessionView
 
@@ -23,6 +24,7 @@ class StateView(Struct):
     paused: bool
     # How many sessions are offered for a restore.
     restorable: int = 0
+    machines: list[MachineView] = []
 
 
 def of(app: App) -> StateView:

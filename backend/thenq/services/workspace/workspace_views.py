@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from thenq.core.ids import NoteId
+from thenq.core.machines import Place
 from thenq.core.review.patch import FileDiff
 
 FileProblem = Literal["binary", "encoding", "huge"]
@@ -39,7 +40,7 @@ class FileForm(Struct):
 
 class CodeFile(Struct):
     # The same for every path and session that leads to this file.
-    id: str
+    id: Place
     # Of its bytes. Empty when there is no such file.
     version: str
     # With plain line ends and no BOM. None when the asker has this version, or there is a problem.

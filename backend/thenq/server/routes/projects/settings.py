@@ -10,7 +10,7 @@ from thenq.services.app import App
 from thenq.services.projects import known_projects
 from thenq.services.projects.editing import entries, own_settings
 from thenq.services.projects.editing.fields import Typed
-from thenq.services.projects.project_views import TableName
+from thenq.services.projects.project_views import Entry, OwnSetting, TableName
 from thenq.store.catalog import Text
 
 routes = Routes("settings", "")
@@ -49,24 +49,24 @@ class ProjectEntry(Struct):
 
 
 @routes.get("/entries")
-def list_entries(app: App, query: Table) -> object:
+def list_entries(app: App, query: Table) -> list[Entry]:
     return entries.listed(app, query.found)
 
 
 @routes.get("/entries/agents")
-def agent_names(app: App) -> object:
+def agent_names(app: App) -> dict[str, str]:
     return {agent.id: agent.name for agent in app.agents.by_id.values()}
 
 
 @routes.post("/entries")
-def save_entry(app: App, body: Form, text: Text) -> object:
+def save_entry(app: App, body: Form, text: Text) -> dict[str, dict[str, str]]:
     """A refusal is an answer here, since it has a sentence for each field."""
     refused = entries.save(app, body.found, body.was, body.values)
     return {"refused": {field: text(cause) for field, cause in refused.items()}}
 
 
 @routes.post("/entries/remove")
-def remove_entry(app: App, body: Named) -> object:
+def remove_entry(app: App, body: Named) -> Undo:
     return Undo(entries.remove(app, body.found, body.name))
 
 
@@ -76,7 +76,7 @@ def undo_removal(app: App, body: Undo) -> None:
 
 
 @routes.get("/projects/settings")
-def list_own_settings(app: App, query: Project) -> object:
+def list_own_settings(app: App, query: Project) -> list[OwnSetting]:
     return own_settings.listed(app, known_projects.existing_directory(query.path))
 
 
@@ -86,5 +86,5 @@ def change_own_setting(app: App, body: Change) -> None:
 
 
 @routes.post("/projects/settings/remove")
-def remove_own_settings(app: App, body: ProjectEntry) -> object:
+def remove_own_settings(app: App, body: ProjectEntry) -> Undo:
     return Undo(own_settings.remove_all(app, body.name))

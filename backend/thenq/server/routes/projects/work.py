@@ -8,11 +8,13 @@ from msgspec import Meta, Struct
 
 from thenq.core.errors import ThenqError, words_of
 from thenq.core.ids import SessionId
+from thenq.core.machines import Place
 from thenq.core.projects.project_settings import Line
 from thenq.server.routes.delivery import Switch
 from thenq.server.site import Routes
 from thenq.services.app import App
 from thenq.services.projects import known_projects, launchpad, trusted
+from thenq.services.projects import project_views as views
 from thenq.services.projects.finish import finishing, intents, records
 from thenq.services.projects.launch import new_session, past_conversations, session_restore
 from thenq.services.projects.project_views import Created, Started
@@ -101,34 +103,34 @@ class Finishing(Checkout):
 
 
 @routes.get("/projects")
-def list_projects(app: App, query: Search) -> object:
+def list_projects(app: App, query: Search) -> list[views.Project]:
     return known_projects.listed(app, query.search)
 
 
 @routes.post("/projects")
-def add(app: App, body: NewProject) -> object:
+def add(app: App, body: NewProject) -> list[views.Project]:
     (known_projects.add_root if body.root else known_projects.add)(app, known_projects.existing_directory(body.path))
     return known_projects.listed(app)
 
 
 @routes.post("/projects/forget")
-def forget(app: App, body: Project) -> object:
+def forget(app: App, body: Project) -> list[views.Project]:
     known_projects.forget(app, body.path)
     return known_projects.listed(app)
 
 
 @routes.get("/folders")
-def complete(query: TypedPath) -> object:
+def complete(query: TypedPath) -> list[Place]:
     return folders.completions(query.path)
 
 
 @routes.post("/trust")
-def trust(app: App, body: Approval) -> object:
+def trust(app: App, body: Approval) -> dict[str, list[str]]:
     return {"lines": project_settings.trust(app, known_projects.existing_directory(body.path), body.digest)}
 
 
 @routes.get("/trust")
-def list_trusted(app: App) -> object:
+def list_trusted(app: App) -> list[views.Trusted]:
     return trusted.listed(app)
 
 
@@ -138,7 +140,7 @@ def revoke(app: App, body: Project) -> None:
 
 
 @routes.post("/worktrees/hook/run")
-def run_skipped_hook(app: App, body: Hook, text: Text) -> object:
+def run_skipped_hook(app: App, body: Hook, text: Text) -> views.HookRun:
     return skipped_hooks.run(app, body.path, body.command, text)
 
 
@@ -148,28 +150,28 @@ def decline_skipped_hook(app: App, body: Project) -> None:
 
 
 @routes.get("/launchpad")
-def launch_choices(app: App, query: Directory, text: Text) -> object:
+def launch_choices(app: App, query: Directory, text: Text) -> views.Launchpad:
     return launchpad.of(app, known_projects.existing_directory(query.path), text)
 
 
 @routes.get("/conversations")
-def conversations(app: App, query: Directory) -> object:
+def conversations(app: App, query: Directory) -> list[views.Conversation]:
     return past_conversations.listed(app, query.path)
 
 
 @routes.post("/sessions")
-def start(app: App, body: new_session.StartOptions, text: Text) -> object:
+def start(app: App, body: new_session.StartOptions, text: Text) -> Started:
     return _worded(new_session.start(app, body), text)
 
 
 @routes.get("/restorable")
-def restorable(app: App) -> object:
+def restorable(app: App) -> list[views.Restorable]:
     discovery.catch_up(app)
     return session_restore.restorable(app)
 
 
 @routes.post("/restore")
-def restore_sessions(app: App, body: Restoring, text: Text) -> object:
+def restore_sessions(app: App, body: Restoring, text: Text) -> list[views.Restored]:
     return [_worded(each, text) for each in session_restore.restore(app, body.sessions, body.environment)]
 
 
@@ -189,49 +191,49 @@ def quit_agent(app: App, session_id: SessionId) -> None:
 
 
 @routes.get("/worktrees")
-def list_worktrees(app: App, query: Checkout) -> object:
+def list_worktrees(app: App, query: Checkout) -> views.Worktrees:
     return worktree_list.listed(app, query.folder)
 
 
 @routes.get("/worktrees/directory")
-def worktree_directory(app: App, query: NewWorktree) -> object:
+def worktree_directory(app: App, query: NewWorktree) -> dict[str, Place]:
     return {"path": str(creation.directory_for(app, query.folder, query.branch))}
 
 
 @routes.post("/worktrees")
-def add_worktree(app: App, body: NewWorktree, text: Text) -> object:
+def add_worktree(app: App, body: NewWorktree, text: Text) -> Created:
     made = creation.create(app, body.folder, body.branch, base=body.base, copy_conversations=body.copy_conversations)
     return _worded(made, text)
 
 
 @routes.post("/worktrees/merge")
-def merge_worktree(app: App, body: Merge) -> object:
+def merge_worktree(app: App, body: Merge) -> views.Merged:
     if body.abort:
         return aborts.abort(app, body.folder, app.text)
     return merges.merge(app, body.folder, into=body.into, rebase=body.rebase, text=app.text)
 
 
 @routes.get("/worktrees/abort")
-def preview_abort(app: App, query: Checkout) -> object:
+def preview_abort(app: App, query: Checkout) -> views.Abort:
     return aborts.preview(app, query.folder, app.text)
 
 
 @routes.post("/worktrees/remove")
-def remove_worktree(app: App, body: Removal) -> object:
+def remove_worktree(app: App, body: Removal) -> views.Removal:
     return removal.remove(
         app, body.folder, delete_branch=body.delete_branch, confirmation=body.confirmation, text=app.text
     )
 
 
 @routes.get("/worktrees/finish/preview")
-def preview_finish(app: App, query: Checkout) -> object:
+def preview_finish(app: App, query: Checkout) -> views.FinishPreview:
     """`path` may be any folder of the worktree, as a session's is."""
     path = git.root_above(query.folder) if query.folder.is_dir() else None
     return intents.preview(app, intents.read(app, path or query.folder, app.text), app.text)
 
 
 @routes.post("/worktrees/finish")
-def finish_worktree(app: App, body: Finishing) -> object:
+def finish_worktree(app: App, body: Finishing) -> views.Finish | None:
     """It answers at once, since a verify command may run for longer than any request."""
     path, look = body.folder.resolve(), partial(discovery.catch_up, app)
     finishing.start(app, finishing.Request(path=path, pr=body.pr, message=body.message, text=app.text, look=look))
@@ -239,7 +241,7 @@ def finish_worktree(app: App, body: Finishing) -> object:
 
 
 @routes.get("/worktrees/finish")
-def finish_report(app: App, query: Checkout) -> object:
+def finish_report(app: App, query: Checkout) -> dict[str, views.Finish | None]:
     return {"finish": records.report(app, query.folder.resolve(), app.text)}
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from thenq.core.errors import ThenqError
+from thenq.core.machines import Place
 from thenq.services.app import App
 from thenq.services.projects.worktrees.worktree_list import Repository
 from thenq.services.review import diffs
@@ -12,7 +13,7 @@ from thenq.system import git
 
 class BranchChanges(Struct):
     # The worktree's own folder.
-    path: str
+    path: Place
     branch: str | None
     parent: str
     changes: Changes

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from thenq.core.errors import StorageError
 from thenq.core.ids import SessionId
+from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.note import WAITING, Note
 from thenq.core.sessions import turns
@@ -32,7 +33,10 @@ def build(evidence: Evidence, now: float, *, current_from: int | None) -> tuple[
         if note.status in WAITING and not is_sure:
             note = lifecycle.moved(note, "doubt", now)
             unconfirmed.append(key)
-        if note.session is not None and note.session not in tabs:
+        if machine_of(note.tab):
+            # One that was kept for a remote is transferred by its id, which is harmless to repeat.
+            note = note if is_sure else replace(note, session=None, pool=None, in_transfer=False)
+        elif note.session is not None and note.session not in tabs:
             note = replace(_without_agent(note, now), session=None, pool=None)
         elif note.session is not None and tabs[note.session].ended and tabs[note.session].place.process is None:
             note = _without_agent(note, now)

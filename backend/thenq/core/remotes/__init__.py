@@ -1,0 +1,1 @@
+"""Other machines' thenq, reached through ssh."""

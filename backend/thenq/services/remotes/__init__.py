@@ -1,0 +1,1 @@
+"""Other machines' thenq, reached through ssh. "Near" is the side that connects, and "far" the side that answers."""

@@ -1,0 +1,119 @@
+"""A note for a machine that is out of reach has one owner at every moment."""
+
+import json
+from urllib.error import HTTPError
+
+import pytest
+
+from harness.remote import Box
+from harness.waiting import wait_for
+
+
+@pytest.fixture
+def box(world):
+    with Box(world) as made:
+        world.serve()
+        made.install_hooks()
+        made.add()
+        made.pane = made.stand_in("api")
+        made.session = wait_for(lambda: [each for each in world.state()["sessions"] if each["state"] == "idle"])[0][
+            "id"
+        ]
+        yield made
+
+
+def add(box, text, **more):
+    return box.near.api("/api/notes", {"text": text, "session": box.session, **more})
+
+
+def refusal(world, *request):
+    with pytest.raises(HTTPError) as caught:
+        world.api(*request)
+    return caught.value.code, json.load(caught.value)["error"]
+
+
+def test_kept_notes_are_changed_here_and_outlast_a_restart_and_a_restore(world, box):
+    theirs = add(box, "theirs")
+    box.cut()
+    box.wait_machine(state="offline")
+    first, second, third, dropped = (add(box, text) for text in ("one", "two", "three", "four"))
+    assert (first["hold"], first["machine"], first["in_transfer"]) == ("offline", None, False)
+    world.api(f"/api/notes/{first['id']}", {"text": "one, edited"}, "PATCH")
+    world.api(f"/api/notes/{third['id']}/move", {"position": 1})
+    world.api(f"/api/notes/{dropped['id']}/delete", {})
+    assert world.api(f"/api/notes/{second['id']}/send", {})["hold"] == "offline"
+    assert refusal(world, f"/api/notes/{theirs['id']}/delete", {})[0] == 503
+    assert refusal(world, f"/api/sessions/{box.session}/reply", {"text": "yes"})[0] == 503
+    world.api("/api/pause", {"on": True})
+
+    world.thenq("quit")
+    assert "one, edited" in (world.data / "QUEUE.md").read_text()
+    world.thenq("backup", "restore")
+    world.serve()
+    state = world.state()
+    assert state["sessions"][0]["stale_since"] and state["machines"][0]["kept"] == 3
+    assert [each["text"] for each in state["notes"]] == ["theirs", "three", "one, edited", "two"]
+
+    box.mend()
+    box.wait_machine(state="online", kept=0, paused=True)
+    assert [each["text"] for each in box.state()["notes"]] == ["theirs", "three", "one, edited", "two"]
+    assert box.note(second["id"])["hold"] == "paused"
+    world.api("/api/pause", {"on": False})
+    assert box.pane.wait_prompts(1) == ["two"]
+
+
+def test_a_note_whose_answer_is_lost_is_locked_and_arrives_once(world, box):
+    box.freeze(only_answers=True)
+    note_id = "0123456789ab"
+    world.spawn(
+        [
+            "curl",
+            "-s",
+            "--json",
+            json.dumps({"text": "once", "session": box.session, "id": note_id, "send": True}),
+            world.url.replace("/?", "/api/notes?"),
+        ]
+    )
+    assert box.pane.wait_prompts(1) == ["once"]
+    box.cut()
+    box.wait_machine(state="offline")
+    assert world.note(note_id)["in_transfer"]
+    for path, body, method in (
+        ("", {"text": "twice"}, "PATCH"),
+        ("/delete", {}, None),
+        ("/move", {"session": "ideabox"}, None),
+    ):
+        assert "may have it already" in refusal(world, f"/api/notes/{note_id}{path}", body, method)[1]
+    assert "may have it already" in world.thenq("delete", note_id, check=False).stderr
+
+    world.kill_backend()
+    box.mend()
+    world.serve()
+    box.wait_machine(state="online", kept=0)
+    add(box, "after it", send=True)
+    assert box.pane.wait_prompts(2) == ["once", "after it"]
+
+
+def test_a_note_that_is_refused_later_or_whose_machine_is_removed_is_in_the_ideabox(world, box):
+    box.cut()
+    box.wait_machine(state="offline")
+    stray = world.api("/api/notes", {"text": "for nobody", "session": "box:00000000", "send": True})
+    box.mend()
+    world.wait_note(stray["id"], session=None, status="queued", in_transfer=False)
+    wait_for(lambda: any("did not take the note 'for nobody'" in each for each in world.state()["problems"]))
+    world.api(f"/api/notes/{stray['id']}/delete", {})
+    wait_for(lambda: not world.state()["problems"])
+
+    box.cut()
+    box.wait_machine(state="offline")
+    kept, deleted = add(box, "kept", send=True), add(box, "deleted")
+    world.api(f"/api/notes/{deleted['id']}/delete", {})
+    assert world.api("/api/remotes/box", method="DELETE") == {"notes": [kept["id"]], "unsure": []}
+    world.api(f"/api/notes/{deleted['id']}/restore", {})
+    world.wait_note(deleted["id"], session=None)
+    state = world.state()
+    assert [(each["text"], each["session"], each["status"]) for each in state["notes"]] == [
+        ("kept", None, "queued"),
+        ("deleted", None, "queued"),
+    ]
+    assert state["sessions"] == state["machines"] == []
