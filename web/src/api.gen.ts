@@ -82,6 +82,9 @@ export interface Session {
   preset: string | null;
   disabled: boolean;
   pool: string | null;
+  question_message: string | null;
+  machine: string | null;
+  stale_since: string | null;
 }
 
 export interface Awaited {
@@ -113,7 +116,7 @@ export interface Note {
   text: string;
   session: string | null;
   status: "armed" | "cut_short" | "deleted" | "done" | "queued" | "running" | "unconfirmed";
-  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "checkout_busy" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "failed" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | "unresumed" | "verifying" | null;
+  hold: "after" | "auto_off" | "background" | "budget" | "busy" | "check" | "checkout_busy" | "clearing" | "copy_mode" | "dialog" | "draft" | "editing" | "error" | "exited" | "failed" | "interrupted" | "limit" | "missing" | "no_agent" | "no_clear" | "no_folder" | "no_route" | "offline" | "parked" | "paused" | "question" | "refused" | "scheduled" | "small_pane" | "unconfirmed" | "unknown_screen" | "unread_turn" | "unresumed" | "verifying" | null;
   starred: boolean;
   created_at: string;
   sent_at: string | null;
@@ -154,6 +157,8 @@ export interface Note {
   verification: Verification | null;
   change: Change | null;
   warnings: Array<string>;
+  machine: string | null;
+  in_transfer: boolean;
   session_label: string | null;
   result_html: string | null;
 }
@@ -242,6 +247,7 @@ export interface State {
   last_used: string | null;
   paused: boolean;
   restorable: number;
+  machines: Array<Machine>;
 }
 
 export interface Project {
@@ -651,6 +657,27 @@ export interface StartedPlan {
   agents: Array<PlanAgent>;
   items: Array<PlanItem>;
   warnings: Array<string>;
+}
+
+export interface Machine {
+  name: string;
+  target: string;
+  command: string | null;
+  state: "connecting" | "offline" | "online";
+  problem: string | null;
+  stale_since: string | null;
+  version: string | null;
+  hooked: boolean;
+  paused: boolean;
+  faults: Array<string>;
+  sessions: number;
+  restorable: number;
+  kept: number;
+}
+
+export interface RemovedMachine {
+  notes: Array<string>;
+  unsure: Array<string>;
 }
 
 export interface Untrusted {

@@ -25,6 +25,8 @@ _NO_WAY_BACK = (
     # It uses a shared connection that the user has opened, but never becomes one, whose options they would inherit.
     "ControlMaster=no",
 )
+# By these times it ends by itself on a dead network, also after thenq was killed.
+_IN_THE_BACKGROUND = ("BatchMode=yes", "ConnectTimeout=45", "ServerAliveInterval=15")
 # A jump host's ssh gets no options from this one, so it is also left with no terminal and no program to ask with.
 _NEVER_ASK = {"SSH_ASKPASS_REQUIRE": "never", "SSH_ASKPASS": "false"}
 # A shell that is not interactive seldom has the folders that installers use.
@@ -35,7 +37,7 @@ _EXIT_SECONDS = 2
 
 def command(remote: Remote, arguments: Sequence[str], *, interactive: bool = False) -> list[str]:
     """It runs thenq there with these arguments."""
-    mode = ["-t"] if interactive else ["-T", "-oBatchMode=yes"]
+    mode = ["-t"] if interactive else ["-T", *(f"-o{option}" for option in _IN_THE_BACKGROUND)]
     if remote.command is None:
         program = shlex.join(["sh", "-c", _FIND, "sh"])
     else:

@@ -61,6 +61,10 @@ def test_kept_notes_are_changed_here_and_outlast_a_restart_and_a_restore(world, 
     world.api("/api/pause", {"on": False})
     assert box.pane.wait_prompts(1) == ["two"]
 
+    world.thenq("quit")
+    world.thenq("backup", "restore")
+    assert [json.loads(line)["text"] for line in world.thenq("export").stdout.splitlines()] == ["four"]
+
 
 def test_a_note_whose_answer_is_lost_is_locked_and_arrives_once(world, box):
     box.freeze(only_answers=True)

@@ -137,7 +137,8 @@ def test_the_terminal_takes_keys_and_shows_the_screen(box):
         terminal.send(b"echo $HOME-$((6*7))\r")
         shown = b""
         while f"{box.home}-42".encode() not in shown:
-            assert (message := terminal.receive(30)) is not None, shown
+            message = terminal.receive(30)
+            assert message is not None, shown
             shown += message if isinstance(message, bytes) else b""
 
 

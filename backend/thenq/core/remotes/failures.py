@@ -24,7 +24,7 @@ def of_exit(remote: Remote, code: int | None, errors: str) -> UnreachableError:
     if code in _CANNOT_RUN:
         return UnreachableError(
             "thenq was not found on {name}. Install it there: run `sh build/install.sh` in a clone of thenq. If it "
-            "is installed, `command -v thenq` there prints its path: give that as --command.",
+            "is installed, `command -v thenq` there prints its path: give that as thenq's path (--command).",
             name=remote.name,
         )
     if code == _WRONG_USAGE:

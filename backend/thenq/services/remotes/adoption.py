@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.ids import NoteId, PlanId, SessionId
-from thenq.core.machines import AGENT_ELSEWHERE, Place, on_machine
+from thenq.core.machines import AGENT_ELSEWHERE, Place, bare, on_machine
 from thenq.core.sessions import colors
 from thenq.core.text import one_line
 from thenq.core.time_format import iso
@@ -32,7 +32,7 @@ MAX_MARKDOWN_CHARS = 1_000_000
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _COLOR = re.compile(r"#[0-9a-fA-F]{6}")
 _TIME_FIELD = re.compile(r"(.+_)?(at|since)")
-_TIMES = range(86_400, 2**34)
+_LATEST = 2**34
 
 
 class UnfitError(ValueError):
@@ -51,7 +51,9 @@ class Adoption:
         return step(self, value) if step else value
 
     def session_id(self, its_id: str) -> str:
-        return its_id if its_id == AGENT_ELSEWHERE else self.place(checked_id(its_id))
+        """A note in its history may have been kept for a remote of its own."""
+        checked_id(bare(its_id))
+        return its_id if its_id == AGENT_ELSEWHERE else self.place(its_id)
 
     def own_id(self, its_id: str) -> str:
         return self._owners.claim(self._machine, checked_id(its_id))
@@ -154,9 +156,6 @@ def _time(_adoption: Adoption, written: str | None) -> str | None:
     if written is None:
         return None
     try:
-        moment = datetime.fromisoformat(written)
-        if int(moment.timestamp()) in _TIMES:
-            return iso(moment.timestamp())
+        return iso(min(max(datetime.fromisoformat(written).timestamp(), 0), _LATEST))
     except (ValueError, OverflowError):
-        pass
-    raise UnfitError
+        raise UnfitError from None
