@@ -16,7 +16,7 @@ from thenq.core.errors import ThenqError, words_of
 # By the help's title, and then by the module that defines them.
 _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "App": {"app": ("start", "show", "toggle", "quick", "url", "serve", "demo", "quit")},
-    "Sessions": {"sessions": ("sessions", "targets", "report", "classify")},
+    "Sessions": {"sessions": ("sessions", "targets", "report", "classify"), "remotes.registry": ("remote",)},
     "Notes": {
         "delivery.adding": ("add",),
         "notes.changes": ("edit", "conditions", "move", "done", "delete", "restore"),
@@ -38,7 +38,6 @@ _COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
         "projects.finish": ("finish",),
     },
     "Attention": {"attention": ("waiting", "reply", "approve", "deny", "go-on")},
-    "Machines": {"remotes.registry": ("remote",)},
     "Setup": {
         "setup.settings": ("doctor", "config", "path"),
         "setup.install": (
@@ -109,18 +108,25 @@ def thenq(context: click.Context) -> None:
     `thenq DIR`, such as `thenq .`, registers a project.
 
     A target T is a session id, a pane id such as %3, a label, a prefix of an id or label, a directory or its name,
-    or `ideabox`.
+    or `ideabox`. NAME:T is one on a remote.
 
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 held, 4 unconfirmed.
     """
+    context.obj = _run_if_remote
     if context.invoked_subcommand is None:
         importlib.import_module("thenq.cli.app").run_or_raise()
+
+
+def _run_if_remote(*arguments: object) -> None:
+    importlib.import_module("thenq.cli.remotes.forwarding").run_if_remote(*arguments)
 
 
 def main() -> None:
     # Imports make many objects and no garbage. Searching them, as they come and at exit, is a sixth of a command.
     gc.set_threshold(30_000)
     atexit.register(gc.freeze)
+    if "_THENQ_COMPLETE" in os.environ:
+        importlib.import_module("thenq.cli.completion").install()
     try:
         thenq(prog_name="thenq")
     except (ThenqError, OSError) as error:

@@ -1,22 +1,19 @@
 """Commands for the sessions that need the user."""
 
 import json
-import time
 from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from thenq.cli import client
+from thenq.cli import client, machines
 from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.delivery.sending import as_called, report_outcome
 from thenq.cli.output import emit, table
 from thenq.cli.store import session_id_of
-from thenq.core.attention.needs import Need, need_of, words_of
 from thenq.core.notes.note import summary_of
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line, printable
-from thenq.core.time_format import span
 from thenq.services.app import App
 from thenq.services.attention import answers
 from thenq.services.views import request_views, session_views
@@ -34,8 +31,11 @@ def waiting(app: App, as_json: bool) -> None:
     """List the sessions that need you, most urgent first."""
     client.ensure_running()
     client.refresh()
-    views = session_views.waiting(app)
-    emit(views, as_json, lambda: _waiting_lines(app, views))
+    mirror = machines.mirror(app)
+    listed = [(view, view.need) for view in (*session_views.waiting(app), *mirror.sessions) if view.need]
+    listed.sort(key=lambda each: (each[1].group, machines.moment_of(each[1].since)))
+    emit([view for view, _ in listed], as_json, lambda: _waiting_lines(listed))
+    mirror.tell_age()
 
 
 @commands.command("go-on")
@@ -91,22 +91,22 @@ def _session(app: App, target: str) -> Session:
     return app.sessions.get(session_id_of(app, target))
 
 
-def _waiting_lines(app: App, views: list[session_views.SessionView]) -> Iterator[str]:
-    listed = [(view, need) for view in views if (need := need_of(app.sessions.get(view.id)))]
+def _waiting_lines(listed: list[tuple[session_views.SessionView, session_views.NeedView]]) -> Iterator[str]:
     for (view, _), line in zip(listed, table(_waiting_row(*each) for each in listed), strict=True):
         yield line
         if view.request and view.request.answerable:
             yield from (f"    {each}" for each in _offer_lines(view, view.request))
 
 
-def _waiting_row(view: session_views.SessionView, need: Need) -> tuple[str, ...]:
-    words = words_of(need, catalog.english)
+def _waiting_row(view: session_views.SessionView, need: session_views.NeedView) -> tuple[str, ...]:
+    words = need.words
     words = words if need.doubt else one_line(words, 300) if need.kind == "stalled" else summary_of(words)
     if need.stall is not None:
         words += f" [thenq go-on {view.id}: {catalog.english(f'go_on.{need.stall.action}')}]"
     if view.request and not view.request.answerable:
         words += " (answer in its terminal)"
-    return view.id, catalog.english(f"alert.{need.kind}", tab=view.label), span(time.time() - need.since), words
+    title = catalog.english(f"alert.{need.kind}", tab=machines.label_of(view)) + machines.age_mark(view)
+    return view.id, title, machines.age_of(need.since), words
 
 
 def _offer_lines(view: session_views.SessionView, request: request_views.RequestView) -> Iterator[str]:

@@ -7,19 +7,25 @@ from typing import Any
 import msgspec
 
 from thenq.cli.output import warn
-from thenq.core.errors import ThenqError
+from thenq.core.errors import NotFoundError, ThenqError, UnreachableError
 from thenq.services.app import App
 from thenq.system import paths, threads
 from thenq.system.process import instance, private_socket
 
-_ANSWER_SECONDS = 30
+ANSWER_SECONDS = 30
 _START_SECONDS = 30
 _QUIT_SECONDS = 15
+_ERRORS = {b"404": NotFoundError, b"503": UnreachableError}
 
 
 class NotRunningError(ThenqError):
     def __init__(self) -> None:
         super().__init__("The app is not running. Start it with `thenq`.")
+
+
+class NoAnswerError(ThenqError):
+    def __init__(self) -> None:
+        super().__init__(f"The app did not answer. Try again, or see {paths.log_file()}.")
 
 
 def is_running() -> bool:
@@ -41,7 +47,7 @@ def settles_running() -> bool:
     return True
 
 
-def post(path: str, body: object = None, *, method: str = "POST", timeout: float = _ANSWER_SECONDS) -> Any:
+def post(path: str, body: object = None, *, method: str = "POST", timeout: float = ANSWER_SECONDS) -> Any:
     # Written out, because importing `http.client` takes longer than all the rest of `thenq add`.
     connection = private_socket.connect(timeout)
     if connection is None:
@@ -55,10 +61,14 @@ def post(path: str, body: object = None, *, method: str = "POST", timeout: float
             head, _, content = stream.read().partition(b"\r\n\r\n")
         answer = msgspec.json.decode(content)
     except (OSError, msgspec.DecodeError):
-        raise ThenqError(f"The app did not answer. Try again, or see {paths.log_file()}.") from None
-    if head.split()[1] != b"200":
-        raise ThenqError(answer["error"])
+        raise NoAnswerError from None
+    if (status := head.split()[1]) != b"200":
+        raise _ERRORS.get(status, ThenqError)(answer["error"])
     return answer
+
+
+def get(path: str, *, timeout: float = ANSWER_SECONDS) -> Any:
+    return post(path, method="GET", timeout=timeout)
 
 
 def refresh() -> bool:

@@ -6,12 +6,14 @@ from typing import Any, TextIO
 
 import click
 
-from thenq.cli.store import open_app
+from thenq.cli.store import has_remotes, open_app
 from thenq.core.errors import ThenqError
 from thenq.core.notes.note import MAX_CHARS
 
 # Editors and chat apps turn two hyphens into a dash.
 _FLAG = re.compile(r"(?P<dashes>--?|[–—])(?P<name>[A-Za-z][\w-]*)(?:=.*)?", re.DOTALL)
+# The metavars of the arguments that may name something on a remote.
+_PLACES = ("T", "DIR", "WORKTREE", "FILE", "ID", "NOTE")
 
 
 class Command(click.Command):
@@ -23,6 +25,12 @@ class Command(click.Command):
             self.callback = lambda **arguments: callback(open_app(), **arguments)
         if "as_json" in callback.__annotations__:
             self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The context's object runs the command on a remote and exits, if that is where it is meant."""
+        if ctx.obj is not None and given_places(ctx) and has_remotes():
+            ctx.obj(open_app(), ctx)
+        return super().invoke(ctx)
 
 
 class Group(click.Group):
@@ -55,6 +63,14 @@ class FreeText(Command):
             else:
                 text.append(word)
         return super().parse_args(ctx, [*flags, "--", *text])
+
+
+def given_places(ctx: click.Context) -> dict[str, str]:
+    """The metavars, by parameter, of the sessions, folders, notes and plans that the user has named."""
+    named = (each for each in ctx.command.params if isinstance(each, click.Argument) or "-C" in each.opts)
+    kinds = {each.name or "": (each.metavar or "").strip("[].") for each in named}
+    is_given = {name for name in kinds if ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE}
+    return {name: kind for name, kind in kinds.items() if kind in _PLACES and name in is_given and ctx.params[name]}
 
 
 def text_from(words: Sequence[str]) -> str:

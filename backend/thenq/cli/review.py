@@ -1,10 +1,8 @@
 """Commands that show, undo and commit what a note changed. They need no running app."""
 
-import sys
-
 import click
 
-from thenq.cli import client
+from thenq.cli import client, terminal
 from thenq.cli.command import Group, text_from
 from thenq.cli.output import emit, warn
 from thenq.cli.store import catch_up
@@ -33,7 +31,7 @@ def diff(app: App, note_id: NoteId, as_json: bool) -> None:
             raise ThenqError(view.problem)
         emit(view, as_json)
         return
-    is_shown = sys.stdout.isatty()
+    is_shown = terminal.shows_output()
     patch = diffs.patch_of(app, app.notes.get(note_id), english, binary=not is_shown)
     warn(*remarks.warnings(app.notes.get(note_id), english, in_full=True))
     # A file's text must not drive the user's terminal.

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from thenq.cli import client, words
+from thenq.cli import client, machines, words
 from thenq.cli.command import FreeText, Group, standard_input
 from thenq.cli.output import emit, table
 from thenq.cli.store import open_settings
@@ -23,12 +23,15 @@ def sessions(app: App, as_json: bool) -> None:
     """List the sessions and their states."""
     client.ensure_running()
     client.refresh()
-    views = session_views.shown(app)
-    rows = (
-        (each.id, each.label, words.state(each.state), "auto" if each.auto else "", each.pane or "", each.cwd)
-        for each in views
-    )
-    emit(views, as_json, lambda: table(rows))
+    mirror = machines.mirror(app)
+    views = [*session_views.shown(app), *mirror.sessions]
+    emit(views, as_json, lambda: table(map(_row, views)))
+    mirror.tell_age()
+
+
+def _row(view: session_views.SessionView) -> tuple[str, ...]:
+    state = words.state(view.state) + machines.age_mark(view)
+    return view.id, machines.label_of(view), state, "auto" if view.auto else "", view.pane or "", view.cwd
 
 
 @commands.command()

@@ -2,13 +2,15 @@
 
 import contextlib
 import os
+from pathlib import Path
+from typing import Any
 
 import click
 
 from thenq.cli import client
 from thenq.cli.output import warn
-from thenq.core.errors import NotFoundError, StorageError, ThenqError, words_of
-from thenq.core.ids import IDEABOX, SessionId
+from thenq.core.errors import NotFoundError, StorageError, ThenqError, UnreachableError, words_of
+from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.services.app import App
 from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths
@@ -17,9 +19,24 @@ from thenq.system import paths
 _INLINE_EXPORT_NOTES = 200
 
 
+class Folder(click.Path):
+    """One that exists. `NAME:DIR` stays as it is typed, for that machine to judge."""
+
+    def __init__(self) -> None:
+        super().__init__(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_remote = isinstance(value, str) and ":" in value and has_remotes() and machine_in(open_app(), value)[0]
+        return value if is_remote else super().convert(paths.from_user(str(value)), param, ctx)
+
+
 def open_app() -> App:
     """When the command ends, the running app is told of what it changed."""
-    app = App(in_english=True)
+    shared = click.get_current_context().meta
+    if "app" in shared:
+        opened: App = shared["app"]
+        return opened
+    app = shared["app"] = App(in_english=True)
     changed: set[SessionId | None] = set()
     app.changes.subscribe(changed.add)
     click.get_current_context().call_on_close(app.database.close)
@@ -39,6 +56,11 @@ def open_app() -> App:
     return app
 
 
+def has_remotes() -> bool:
+    """Asking makes no store."""
+    return paths.database_file().exists() and bool(open_app().remotes.listed())
+
+
 def open_settings() -> SettingsFile:
     """For a command that needs no database."""
     settings = SettingsFile(paths.settings_file())
@@ -55,7 +77,32 @@ def catch_up(app: App) -> None:
         discovery.catch_up(app)
 
 
+def machine_in(app: App, word: str) -> tuple[str | None, str]:
+    """The remote that a word begins with, as `box:` or `box:box:`, and the rest. Any other colon is the word's own."""
+    name, colon, rest = word.partition(":")
+    if not colon or not app.remotes.has(name := name.lower()):
+        return None, word
+    return name, rest[len(name) + 1 :] if rest.lower().startswith(f"{name}:") else rest
+
+
 def tab_of(app: App, target: str) -> SessionId:
+    """A remote's session is `NAME:ID`."""
+    machine, rest = machine_in(app, target)
+    miss = None
+    if machine is None:
+        try:
+            return _tab_here(app, target)
+        except NotFoundError as error:
+            if not app.remotes.listed():
+                raise
+            miss = error
+    # Not at the top: most commands need no views.
+    from thenq.cli import machines
+
+    return machines.by_plain_id(app, target, miss) if miss else machines.resolve(app, machine or "", rest)
+
+
+def _tab_here(app: App, target: str) -> SessionId:
     """An agent that started a moment ago may not be known yet, so a miss asks the app to search first."""
     from thenq.services.sessions import naming
 
@@ -67,8 +114,26 @@ def tab_of(app: App, target: str) -> SessionId:
     return naming.resolve_tab(app, target)
 
 
+def note_beside(app: App, note_id: str | None, machine: str | None) -> NoteId | None:
+    """For a note that another waits for, or that a session begins with: its id on the machine where it is needed."""
+    if not note_id or not app.remotes.listed():
+        return None if note_id is None else NoteId(note_id)
+    from thenq.cli import machines
+
+    try:
+        owner, its_id = machines.owner_of(app, note_id)
+    except UnreachableError:
+        if machine is None:
+            raise
+        # That machine will judge it.
+        return NoteId(note_id)
+    if owner not in (None, machine):
+        raise ThenqError(f"The note {its_id} is on {owner}. Name one that is on {machine or 'this machine'}.")
+    return NoteId(its_id)
+
+
 def session_id_of(app: App, target: str) -> SessionId:
-    if target == IDEABOX:
+    if machine_in(app, target)[1] == IDEABOX:
         raise ThenqError("The ideabox is not a session. Nothing runs from it. `thenq sessions` lists the sessions.")
     return tab_of(app, target)
 

@@ -2,22 +2,30 @@
 
 import contextlib
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
+import msgspec
 
+from thenq.cli import client
 from thenq.cli.command import FreeText, Group, text_from
-from thenq.cli.notes.changes import condition_options, report, tell_time
-from thenq.cli.output import warn
-from thenq.cli.store import tab_of
-from thenq.core.errors import ThenqError
+from thenq.cli.notes.changes import condition_options, report, tell_if_kept, tell_time
+from thenq.cli.output import emit, warn
+from thenq.cli.store import machine_in, note_beside, tab_of
+from thenq.core.errors import NotFoundError, ThenqError, UnreachableError
 from thenq.core.ids import IDEABOX, NoteId
-from thenq.core.notes.note import Note, session_of
+from thenq.core.machines import machine_of, on_machine
+from thenq.core.notes.note import Note, checked_text, session_of
 from thenq.services.app import App
 from thenq.services.notes import authors, queue
 from thenq.services.notes.conditions import Wanted
+from thenq.store.log import KEPT_ENTRIES
 
 commands = Group()
+# A note for a remote, as the app has answered with it.
+View = dict[str, Any]
 
 
 @commands.command(cls=FreeText)
@@ -48,39 +56,99 @@ def add(
         queue.refuse_send(pooled=pool is not None)
     words, note_id = text_from(text), _id_for(key)
     # Before the target and the time are read: when a script tries again, they may no longer be valid.
-    if note_id is not None and (note := app.notes.find(note_id)) is not None:
+    if note_id and (note := app.notes.find(note_id) or _of_remote(app, note_id, target or pool or "")):
         warn("this key has its note already, so nothing was added.")
-    else:
-        note = queue.add(
-            app,
-            words,
-            None if target in (None, IDEABOX) else session_of(tab_of(app, target or "")),
-            project=project,
-            command=command,
-            note_id=note_id,
-            conditions=Wanted(**wanted).read(),
-            pool=_root_of(pool),
-            author=authors.calling_session(app),
-        )
-        tell_time(note)
-    if send:
-        _send(app, note, as_json)
-    else:
-        report(app, note, as_json, note.id)
+        return _finish(app, note, as_json, send=send)
+    session = None if target in (None, IDEABOX) else session_of(tab_of(app, target or ""))
+    root = _root_of(app, pool)
+    machine = machine_of(session or root)
+    wanted["after"] = note_beside(app, wanted["after"], machine)
+    store = partial(
+        queue.add,
+        app,
+        session=session,
+        project=project,
+        command=command,
+        note_id=note_id,
+        conditions=Wanted(**wanted).read(),
+        pool=root,
+        author=authors.calling_session(app),
+    )
+    if machine is not None:
+        return _finish(app, _add_for(app, machine, store, words, send=send), as_json, send=send, is_sent=True)
+    tell_time(note := store(words))
+    return _finish(app, note, as_json, send=send)
 
 
-def _send(app: App, note: Note, as_json: bool) -> None:
+def _add_for(app: App, machine: str, store: Callable[[str], Note], text: str, *, send: bool) -> View:
+    """It is kept here first. Returns the remote's note, or the kept one while that machine does not answer."""
+    from thenq.cli import machines
+    from thenq.services.delivery.send import arm
+    from thenq.services.notes import attachments
+    from thenq.services.views import note_views
+
+    text = attachments.with_images_kept(checked_text(text))
+    machines.connect(machine)
+    # In one step, since the app may transfer it at any moment.
+    with app.database.transaction():
+        note = store(text)
+        if send and note.session == on_machine(machine, IDEABOX):
+            queue.refuse_send(pooled=False)
+        if send:
+            note = arm(app, note.id, by="agent" if note.author else "user")
+        view: View = msgspec.to_builtins(note_views.of(app, note))
+    # Without an answer it is safe all the same, and the caller must get its id.
+    with contextlib.suppress(client.NotRunningError, client.NoAnswerError, UnreachableError):
+        view = client.post(f"/remotes/transfer/{note.id}", {"send": send, "caller": note.author})
+    tell_time(note)
+    tell_if_kept(view)
+    return view
+
+
+def _of_remote(app: App, note_id: NoteId, destination: str) -> View | None:
+    """Only one that the log knows is looked for, so no machine holds up a new note."""
+    entries = app.log.latest(KEPT_ENTRIES, None) if app.remotes.listed() else []
+    if (entry := next((each for each in entries if each.note == note_id), None)) is None:
+        return None
+    from thenq.cli import machines
+
+    try:
+        view: View = msgspec.to_builtins(machines.note(app, note_id))
+    except NotFoundError:
+        return None
+    except UnreachableError:
+        # The machine that has it takes no second.
+        if (machine := machine_in(app, destination)[0]) and machine == machine_of(entry.session):
+            return None
+        raise
+    return view
+
+
+def _finish(app: App, note: Note | View, as_json: bool, *, send: bool, is_sent: bool = False) -> None:
     """Whatever becomes of it, standard output names the note, and holds nothing else."""
+    note_id = note.id if isinstance(note, Note) else note["id"]
+
+    def show() -> None:
+        if isinstance(note, Note):
+            report(app, app.notes.find(note_id) or note if send else note, as_json, note_id)
+        else:
+            emit(note, as_json, lambda: [note_id])
+
+    if not send or not as_json:
+        show()
+    if not send:
+        return
     from thenq.cli.delivery import sending
 
-    if not as_json:
-        click.echo(note.id)
     try:
         with contextlib.redirect_stdout(sys.stdout if as_json else sys.stderr):
-            click.get_current_context().invoke(sending.send_note, note_id=note.id, as_json=as_json)
+            if is_sent and not isinstance(note, Note):
+                sending.report_outcome(app, note, as_json)
+            client.ensure_running()
+            sending.send_known(app, note_id, "send", as_json)
     except (ThenqError, OSError):
         if as_json:
-            report(app, app.notes.get(note.id), as_json, note.id)
+            show()
         raise
 
 
@@ -93,9 +161,13 @@ def _id_for(key: str | None) -> NoteId | None:
     return keys.note_id_for(key)
 
 
-def _root_of(pool: str | None) -> str | None:
+def _root_of(app: App, pool: str | None) -> str | None:
     if pool is None:
         return None
+    machine, folder = machine_in(app, pool)
+    if machine is not None:
+        # As in scp, a relative one begins at the home folder.
+        return on_machine(machine, folder if folder.startswith(("/", "~")) else f"~/{folder}")
     from thenq.services.notes import pools
 
     return pools.root_of(pool)

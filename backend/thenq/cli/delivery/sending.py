@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from thenq.cli import client, words
+from thenq.cli import client, machines, words
 from thenq.cli.command import Group
-from thenq.cli.output import COUNT, clock, emit, table
+from thenq.cli.output import COUNT, clock, emit, table, warn
 from thenq.cli.store import session_id_of
 from thenq.core import cells
 from thenq.core.errors import NotFoundError
 from thenq.core.ids import IDEABOX, NoteId
+from thenq.core.notes.note import WAITING, summary_of
 from thenq.core.sessions.targets import is_path
 from thenq.core.text import printable
 from thenq.services.app import App
@@ -31,11 +32,9 @@ HELD, UNCONFIRMED = 3, 4
 def send_note(app: App, note_id: NoteId | None, as_json: bool, **how: bool) -> None:
     """Send a note at the first safe moment. Exit 3: it is held. Exit 4: the agent has not confirmed it."""
     if not note_id:
-        from thenq.services.delivery import send
-
         client.ensure_running()
-        note_id = send.next_of_only_session(app).id
-    _send(app, note_id, "send", as_json, **how)
+        return send_known(app, _next_of_only_session(app), "send", as_json, **how)
+    return _send(app, note_id, "send", as_json, **how)
 
 
 @commands.command()
@@ -81,14 +80,14 @@ def send_output(app: App, note_id: NoteId, as_json: bool) -> None:
 @commands.command()
 def pause(app: App) -> None:
     """Hold every note in every session, until `resume`. Replies and /next still work."""
-    app.choices.set_paused(True)
+    _set_paused(app, True)
     click.echo("paused")
 
 
 @commands.command()
 def resume(app: App) -> None:
     """End the pause."""
-    app.choices.set_paused(False)
+    _set_paused(app, False)
     click.echo("resumed")
 
 
@@ -115,6 +114,29 @@ def log(app: App, count: str | None, target: str | None, as_json: bool) -> None:
     emit(entries, as_json, lambda: table(rows))
 
 
+def _set_paused(app: App, paused: bool) -> None:
+    app.choices.set_paused(paused)
+    if app.remotes.listed():
+        client.ensure_running()
+        client.post("/api/pause", {"on": paused})
+        behind = (each.name for each in machines.mirror(app).machines if each.state != "online")
+        warn(
+            *(f"{name} is out of reach. It is {'paused' if paused else 'resumed'} once it is back." for name in behind)
+        )
+
+
+def _next_of_only_session(app: App) -> NoteId:
+    from thenq.services.delivery import send
+
+    mirror = machines.mirror(app)
+    live = {each.id for each in mirror.sessions if each.state != "ended"}
+    in_line = [it for it in mirror.notes if it.session in live and it.status in WAITING and not it.waits_for]
+    # As on the machine itself, one that was sent already goes first.
+    in_line.sort(key=lambda note: note.status != "armed")
+    firsts = {note.session: (note.id, note_views.tab_of(note), summary_of(note.text)) for note in reversed(in_line)}
+    return send.next_of_only_session(app, list(firsts.values()))
+
+
 def _directory_of(app: App, target: str) -> str:
     """A bare word is a session's name before it is a folder's."""
     directory = naming.as_directory(target)
@@ -131,7 +153,12 @@ def _directory_of(app: App, target: str) -> str:
 def _send(app: App, note_id: NoteId, action: str, as_json: bool, **how: bool) -> None:
     note = app.notes.get(note_id)
     client.ensure_running()
-    report_outcome(app, client.post(f"/api/notes/{note.id}/{action}", {**how, **as_called(app), "wait": True}), as_json)
+    send_known(app, note.id, action, as_json, **how)
+
+
+def send_known(app: App, note_id: NoteId, action: str, as_json: bool, **how: bool) -> None:
+    """The note may be a remote's."""
+    report_outcome(app, client.post(f"/api/notes/{note_id}/{action}", {**how, **as_called(app), "wait": True}), as_json)
 
 
 def as_called(app: App) -> dict[str, str | None]:

@@ -8,8 +8,9 @@ import click
 from thenq.cli import client, words
 from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.output import emit, warn
-from thenq.cli.store import open_app, tab_of
-from thenq.core.ids import NoteId
+from thenq.cli.store import note_beside, open_app, tab_of
+from thenq.core.ids import NoteId, SessionId
+from thenq.core.machines import machine_of
 from thenq.core.notes.note import Note, StoredStatus, session_of
 from thenq.core.time_format import in_full
 from thenq.services.app import App
@@ -39,9 +40,10 @@ def condition_options(command: Callable[..., None]) -> Callable[..., None]:
 @condition_options
 def conditions(app: App, note_id: NoteId, as_json: bool, **wanted: Any) -> None:
     """Replace a note's conditions. With none given, it becomes a plain note."""
-    before = app.notes.get(note_id).status
+    before = app.notes.get(note_id)
+    wanted["after"] = note_beside(app, wanted["after"], machine_of(before.tab))
     note = queue.set_conditions(app, note_id, Wanted(**wanted).read())
-    _tell_if_disarmed(before, note)
+    _tell_if_disarmed(before.status, note)
     tell_time(note)
     report(app, note, as_json, f"conditions set: {note_id}")
 
@@ -66,12 +68,32 @@ def move(note_id: NoteId, target: str | None, position: int | None, as_json: boo
     app = open_app()
     if position is not None:
         note = queue.reorder(app, note_id, position)
+    elif machine_of(tab := tab_of(app, target or "")):
+        return _move_to_remote(app, note_id, tab, as_json)
     else:
         before = app.notes.get(note_id).status
-        note = queue.move(app, note_id, session_of(tab_of(app, target or "")))
+        note = queue.move(app, note_id, session_of(tab))
         _tell_if_disarmed(before, note)
         tell_time(note)
-    report(app, note, as_json, f"moved: {note_id}")
+    return report(app, note, as_json, f"moved: {note_id}")
+
+
+def _move_to_remote(app: App, note_id: NoteId, tab: SessionId, as_json: bool) -> None:
+    before = app.notes.get(note_id).status
+    # Not at the top: `add` imports this module.
+    from thenq.cli import machines
+
+    machines.connect(machine_of(tab))
+    view = client.post(f"/api/notes/{note_id}/move", {"session": tab})
+    if before == "armed" != view["status"]:
+        warn(f"your Send is cancelled, and the note is {words.status(view['status'])}.")
+    tell_if_kept(view)
+    emit(view, as_json, lambda: [f"moved: {view['id']}"])
+
+
+def tell_if_kept(view: dict[str, Any]) -> None:
+    if view["machine"] is None and (machine := machine_of(view["session"] or view["pool"])):
+        warn(f"the note is kept here, and goes to {machine} as soon as that is in reach.")
 
 
 @commands.command()

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import click
 import msgspec
 
-from thenq.cli import words
+from thenq.cli import client, machines, words
 from thenq.cli.command import Group
 from thenq.cli.output import COUNT, clock, emit, table
-from thenq.cli.store import session_id_of, tab_of
+from thenq.cli.store import machine_in, session_id_of, tab_of
 from thenq.core.ids import NoteId
+from thenq.core.machines import machine_of
 from thenq.core.notes.note import summary_of
 from thenq.core.notes.titles import title_of
 from thenq.core.time_format import span
@@ -19,27 +20,36 @@ from thenq.services.sessions import naming
 from thenq.services.views import note_views
 
 commands = Group()
+# What the route gives at most.
+_MAX_HISTORY = 10_000
 
 
 @commands.command("list")
 @click.argument("target", metavar="[T]", required=False)
 def list_notes(app: App, target: str | None, as_json: bool) -> None:
-    """List open notes in queue order."""
+    """List open notes in queue order. `NAME:` lists all of a remote's."""
+    mirror = machines.mirror(app, with_pools=True)
+    machine, rest = machine_in(app, target or "")
     if target is None:
-        notes = [*note_views.open_notes(app), *note_views.shared_notes(app)]
+        notes = [*note_views.open_notes(app), *note_views.shared_notes(app), *mirror.notes]
+    elif machine is not None and not rest:
+        notes = [each for each in mirror.notes if machine in (each.machine, machine_of(note_views.tab_of(each)))]
     else:
-        notes = note_views.open_notes(app, tab_of(app, target))
+        machine = machine_of(tab := tab_of(app, target))
+        notes = [] if machine else note_views.open_notes(app, tab)
+        notes += [each for each in mirror.notes if tab in (note_views.tab_of(each), machines.tab_of_note(each))]
     emit(notes, as_json, lambda: _rows(app, notes))
+    mirror.tell_age([machine, *(each.machine for each in notes)])
 
 
 @commands.command()
 @click.argument("note_id", metavar="ID")
 def get(app: App, note_id: NoteId, as_json: bool) -> None:
     """Show one note, open or closed."""
-    note = note_views.of(app, app.notes.get(note_id))
+    note = machines.note(app, note_id)
 
     def lines() -> Iterator[str]:
-        yield f"{note.id}  {naming.tab_label(app, note_views.tab_of(note))}  {words.status(note.status)}"
+        yield f"{note.id}  {naming.tab_label(app, machines.tab_of_note(note))}  {words.status(note.status)}"
         yield from [f"Held: {words.hold(note.hold_detail)}"] if note.hold else []
         yield from _remarks(note)
         yield f"\n{note.text}"
@@ -58,6 +68,8 @@ def get(app: App, note_id: NoteId, as_json: bool) -> None:
 def history(app: App, count: int, as_json: bool) -> None:
     """List the last N closed notes, newest first."""
     notes = note_views.history(app, count)
+    if elsewhere := machines.gathered(app, "/api/history", note_views.NoteView, limit=min(count, _MAX_HISTORY)):
+        notes = sorted(notes + elsewhere, key=lambda note: -machines.moment_of(note.closed_at))[:count]
     emit(notes, as_json, lambda: _rows(app, notes))
 
 
@@ -70,9 +82,14 @@ def show_results(app: App, target: str | None, with_read: bool, mark_read: bool,
     from thenq.services.notes import results
 
     tab = session_id_of(app, target) if target else None
+    machine, limit = machine_of(tab), 50 if with_read else 1000
     notes = note_views.with_session_labels(
-        app, results.latest(app, 50 if with_read else 1000, tab, only_unread=not with_read)
+        app, [] if machine else results.latest(app, limit, tab, only_unread=not with_read)
     )
+    if machine or tab is None:
+        query = {"session": tab, "limit": limit, "unread": str(not with_read).lower()}
+        notes += machines.gathered(app, "/api/results", note_views.NoteView, machine, **query)
+        notes.sort(key=lambda note: -machines.moment_of(note.ended_at))
 
     def lines() -> Iterator[str]:
         for note in notes:
@@ -86,7 +103,9 @@ def show_results(app: App, target: str | None, with_read: bool, mark_read: bool,
 
     emit(notes, as_json, lines if notes else lambda: ["No results." if with_read else "No unread results."])
     if mark_read:
-        results.mark_read(app, (note.id for note in notes))
+        results.mark_read(app, (note.id for note in notes if note.machine is None))
+        if elsewhere := [note.id for note in notes if note.machine]:
+            client.post("/api/results/read", {"notes": elsewhere})
 
 
 @commands.command()
@@ -98,11 +117,11 @@ def export(app: App) -> None:
 
 
 def _rows(app: App, notes: list[note_views.NoteView]) -> list[str]:
-    labels = {tab: naming.tab_label(app, tab) for tab in set(map(note_views.tab_of, notes))}
+    labels = {tab: naming.tab_label(app, tab) for tab in set(map(machines.tab_of_note, notes))}
     return table(
         (
             note.id,
-            labels[note_views.tab_of(note)],
+            labels[machines.tab_of_note(note)],
             words.status(note.status) + (f" {clock(note.closed_at)}" if note.closed_at else ""),
             ("★ " if note.starred else "") + _title(note) + "".join(f"  [{each}]" for each in _row_remarks(note)),
         )

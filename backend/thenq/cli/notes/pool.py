@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import click
 
-from thenq.cli import words
+from thenq.cli import machines, words
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table
 from thenq.cli.store import session_id_of
+from thenq.core.machines import machine_of
 from thenq.core.notes.note import summary_of
 from thenq.core.notes.titles import title_of
 from thenq.services.app import App
 from thenq.services.delivery import pool_members
 from thenq.services.sessions import naming
-from thenq.services.views import pool_views, session_views
+from thenq.services.views import session_views
 
 commands = Group()
 
@@ -42,11 +43,11 @@ def leave(app: App, target: str, as_json: bool) -> None:
 @pool.command()
 def show(app: App, as_json: bool) -> None:
     """List each pool's members and waiting notes."""
-    pools = pool_views.every_pool(app)
+    pools = machines.pools(app)
 
     def lines() -> Iterator[str]:
         for each in pools:
-            members = (f"{naming.label(app, app.sessions.get(member))} ({member})" for member in each.members)
+            members = (f"{naming.tab_label(app, member)} ({member})" for member in each.members)
             yield each.directory
             yield f"  members: {', '.join(members) or 'none. `thenq pool join T` adds one.'}"
             rows = (
@@ -61,3 +62,4 @@ def show(app: App, as_json: bool) -> None:
             yield from (f"  {line}" for line in table(rows))
 
     emit(pools, as_json, lines if pools else lambda: ["No pool has members or notes."])
+    machines.mirror(app).tell_age(machine_of(each.directory) for each in pools)

@@ -3,17 +3,21 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote
 
 import click
+import msgspec
 from msgspec.structs import replace
 
-from thenq.cli import client
+from thenq.cli import client, machines
 from thenq.cli.command import Group, standard_input
 from thenq.cli.delivery.sending import as_called
 from thenq.cli.output import emit, table, warn
 from thenq.cli.projects.launch import caller_environment
+from thenq.cli.store import Folder
 from thenq.core.errors import ThenqError
 from thenq.core.ids import NoteId, PlanId
+from thenq.core.machines import machine_of, on_machine
 from thenq.core.plans import checklist
 from thenq.core.plans.plan import MAX_AGENTS
 from thenq.services.app import App
@@ -22,10 +26,9 @@ from thenq.services.plans import overview, proposal, records
 from thenq.services.plans.plan_views import PlanItemView, PlanPreviewView, PlanView
 from thenq.services.plans.source import Request
 from thenq.store.catalog import english
-from thenq.system import git
+from thenq.system import git, paths
 
 commands = Group()
-_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 _SLOW_SECONDS = 600
 
 
@@ -36,7 +39,7 @@ def plan() -> None:
 
 @plan.command()
 @click.argument("file", metavar="FILE")
-@click.option("--project", "-C", metavar="DIR", type=_FOLDER, help="The repository. Default: the file's, or this one.")
+@click.option("--project", "-C", metavar="DIR", type=Folder(), help="The repository. Default: the file's, or this one.")
 @click.option("--agents", metavar="N", type=click.IntRange(1, MAX_AGENTS), help="How many work at once. Default: 1.")
 @click.option("--preset", metavar="P", help="How to start them.")
 @click.option("--verify", metavar="CMD", help="It has to pass before an item lands. Default: the project's.")
@@ -75,12 +78,13 @@ def show(app: App, plan_id: str | None, as_json: bool) -> None:
     """Show a plan's items. Without ID: the newest plan's, and a line for each other."""
     is_running = client.refresh()
     if plan_id is None:
-        views = overview.every(app, english)
+        views = [*overview.every(app, english), *machines.gathered(app, "/api/plans", PlanView)]
+        views.sort(key=lambda view: -machines.moment_of(view.started_at))
         emit(views, as_json, lambda: _boards(views))
     else:
-        views = [overview.of(app, records.get(app, plan_id), english)]
+        views = [_plan(app, plan_id)]
         emit(views[0], as_json, lambda: _board(views[0]))
-    if not is_running and any(view.state == "running" for view in views):
+    if not is_running and any(view.state == "running" and not machine_of(view.directory) for view in views):
         warn("The app is stopped, so no plan goes on. `thenq start` starts it.")
 
 
@@ -120,15 +124,27 @@ _item_command("retry", "Start an item anew, from the plan's branch.")
 _item_command("skip", "Leave an item out, so that those that wait for it can start.")
 
 
+def piped_plan() -> str:
+    with standard_input() as stream:
+        text = stream.read(checklist.MAX_BYTES + 1)
+    if text.encode(errors="replace").decode() != text:
+        raise ThenqError("Standard input is not UTF-8 text. Convert it to UTF-8.")
+    return text
+
+
+def _plan(app: App, plan_id: str) -> PlanView:
+    machine, plan_id = machines.owner_of(app, plan_id)
+    if machine is None:
+        return overview.of(app, records.get(app, plan_id), english)
+    machines.connect(machine)
+    return msgspec.convert(client.get(f"/api/plans/{quote(on_machine(machine, plan_id), safe=':')}"), PlanView)
+
+
 def _request(file: str, project: Path | None) -> Request:
     if file == "-":
-        with standard_input() as stream:
-            text = stream.read(checklist.MAX_BYTES + 1)
-        if text.encode(errors="replace").decode() != text:
-            raise ThenqError("Standard input is not UTF-8 text. Convert it to UTF-8.")
-        return Request(directory=str(project or Path.cwd()), text=text)
+        return Request(directory=str(project or Path.cwd()), text=piped_plan())
     # As with git, a name is looked for in DIR first.
-    path = project / file if project and (project / file).is_file() else Path(file).absolute()
+    path = project / file if project and (project / file).is_file() else paths.from_user(file).absolute()
     return Request(directory=str(project or git.root_above(path.parent) or Path.cwd()), file=str(path))
 
 
@@ -147,13 +163,14 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _boards(views: list[PlanView]) -> list[str]:
-    older = table((each.id, _words(each.state), each.branch, each.summary) for each in views[1:])
+    older = table((each.id, _words(each.state), _branch(each), each.summary) for each in views[1:])
     return [*_board(views[0]), *(["", "Other plans:", *older] if older else [])] if views else []
 
 
 def _board(view: PlanView) -> Iterator[str]:
     labels = {each.session: each.label for each in view.agents}
-    yield f"{view.title}  ({view.id}, {view.branch}, {_words(view.state)})"
+    machine = machine_of(view.directory)
+    yield f"{view.title}  ({view.id}, {_branch(view)}, {_words(view.state)})"
     yield view.summary
     yield ""
     yield from table(
@@ -168,10 +185,19 @@ def _board(view: PlanView) -> Iterator[str]:
             advice += [f"Item {item.n}: {item.reason}", *steps]
     if view.state in ("needs_you", "stopped"):
         file = Path(view.directory, view.file)
-        advice.append(f"To go on with the plan: thenq plan run {shlex.quote(str(file)) if file.exists() else 'FILE'}")
+        # Whether a remote has the file is not known here.
+        named = (
+            f"FILE -C {shlex.quote(view.directory)}" if machine else shlex.quote(str(file)) if file.exists() else "FILE"
+        )
+        advice.append(f"To go on with the plan: thenq plan run {named}")
     if view.state == "done":
-        advice.append(f"To review it: {shlex.join(['git', 'log', '--patch', f'HEAD..{view.branch}'])}")
+        where = f" in {view.directory}" if machine else ""
+        advice.append(f"To review it{where}: {shlex.join(['git', 'log', '--patch', f'HEAD..{view.branch}'])}")
     yield from ["", *advice] if advice else []
+
+
+def _branch(view: PlanView) -> str:
+    return f"{view.branch} on {machine}" if (machine := machine_of(view.directory)) else view.branch
 
 
 def _remark(item: PlanItemView, agent: str | None) -> str:

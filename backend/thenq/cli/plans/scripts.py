@@ -25,15 +25,15 @@ _POLL_SECONDS = 0.1
 @click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="Default: it waits for ever.")
 def wait(app: App, ids: tuple[str, ...], timeout: float | None, as_json: bool) -> None:
     """Wait until notes or plans are done. Exit 1: one failed, was deleted or was cut short. Exit 3: the time is up."""
+    from thenq.cli.plans.outcomes import Outcomes
     from thenq.services.plans import awaiting
 
     if timeout is not None and math.isnan(timeout):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")
-    names = list(dict.fromkeys(ids))
-    awaiting.require_known(app, names)
-    if not awaiting.is_settled(awaiting.read(app, names)) and not client.is_running():
+    outcomes = Outcomes(app, list(dict.fromkeys(ids)))
+    if not client.is_running() and not awaiting.is_settled(outcomes.read()):
         warn("the app is not running. Nothing goes on until it is started with `thenq`.")
-    found = awaiting.until_settled(app, names, math.inf if timeout is None else timeout)
+    found = awaiting.until_settled(app, outcomes.read, math.inf if timeout is None else timeout)
     emit(found, as_json, lambda: (f"{each.outcome.replace('_', ' ')}: {each.id}" for each in found))
     status = _FAILED if awaiting.has_failure(found) else 0 if awaiting.is_settled(found) else _TIMED_OUT
     click.get_current_context().exit(status)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import click
 
+from thenq.cli import terminal
 from thenq.cli.command import Group
 from thenq.cli.output import emit, warn
-from thenq.cli.projects.worktrees import in_project
+from thenq.cli.projects.worktrees import in_project, worktree_argument
 from thenq.cli.store import catch_up
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
@@ -25,7 +26,7 @@ commands = Group()
 
 
 @commands.command()
-@click.argument("name", metavar="[WORKTREE]", required=False)
+@worktree_argument(required=False)
 @click.option("--pr", is_flag=True, help="Push and open a pull request with gh, in place of the merge.")
 @click.option("--message", "-m", metavar="TEXT", help="For the commit and the pull request. Default: from the notes.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -49,7 +50,7 @@ def finish(app: App, name: str | None, pr: bool, message: str | None, yes: bool,
     path, here = finishing.folder_named(app, project, name), Path.cwd()
     earlier = finishing.departed(app, path)
     was_finished = earlier is not None and earlier.report.finished
-    if sys.stdin.isatty() and not yes and earlier is None:
+    if terminal.can_ask() and not yes and earlier is None:
         look()
         message = _ask(app, path, message, pr=pr)
     if here.is_relative_to(path):
@@ -73,7 +74,10 @@ def _ask(app: App, path: Path, message: str | None, *, pr: bool) -> str | None:
     if preview.files:
         details = [file_lists.joined(preview.files, english), *f"Message: {message or preview.message}".splitlines()]
         lines[1:1] = [f"   {line}" for line in details]
-    click.echo(printable("\n  ".join([f"To finish {preview.branch}, in {path}:", *lines])), err=True)
+    about = "\n  ".join([f"To finish {preview.branch}, in {path}:", *lines])
+    if terminal.is_elsewhere() and terminal.confirm("Go on?", about):
+        return message
+    click.echo(printable(about), err=True)
     answers = {"y": "yes", "n": "no"} | ({"e": "edit the message first"} if preview.files else {})
     question = f"Go on? ({', '.join(f'{key}: {words}' for key, words in answers.items())})"
     answer = click.prompt(question, default="n", err=True).strip().lower()

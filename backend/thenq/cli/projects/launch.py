@@ -7,15 +7,16 @@ from typing import Any
 
 import click
 
-from thenq.cli import client
+from thenq.cli import client, machines, terminal
 from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.output import emit, table, warn
-from thenq.cli.store import open_app, session_id_of
+from thenq.cli.store import note_beside, open_app, session_id_of
 from thenq.core.errors import ThenqError, words_of
 from thenq.core.ids import SessionId
 from thenq.services.app import App
 from thenq.services.notes import authors
 from thenq.services.projects.project_views import Conversation
+from thenq.services.remotes import command_runs
 
 commands = Group()
 # Hooks and a container's build come before the answer.
@@ -39,6 +40,7 @@ def new(
     app: App, directory: str, note: str | None, idea: str | None, resume: str | None, as_json: bool, **options: Any
 ) -> None:
     """Start an agent in tmux, without attaching, and print its session's id."""
+    idea = note_beside(app, idea, None)
     wish = {"path": _absolute(directory), "note": idea, "conversation": resume, "environment": caller_environment()}
     text = None if note is None else text_from([note])
     client.ensure_running()
@@ -84,13 +86,16 @@ def presets(app: App, directory: str, as_json: bool) -> None:
 def restore_sessions(targets: tuple[str, ...], yes: bool, decline: bool, disable: bool | None, as_json: bool) -> None:
     """Bring back the sessions that were lost in a crash or a reboot, or the ended sessions T.
 
-    Without --yes or T it lists them, and asks if it is run in a terminal.
+    Without --yes or T it lists them, and asks if it is run in a terminal. `NAME:` stands for those of a remote.
     """
     if yes + decline + (disable is not None) > 1 or (disable is not None and not targets):
         raise click.UsageError("Give one of --yes, --decline, and --disable or --enable with a session.")
     app = open_app()
     client.ensure_running()
     ids = [session_id_of(app, target) for target in targets] or None
+    if not targets and not terminal.is_elsewhere():
+        lost = (each.name for each in machines.mirror(app).machines if each.restorable)
+        warn(*(f"{name} has sessions to restore. To see them: thenq restore-sessions {name}:" for name in lost))
     if disable is not None:
         for session_id in ids or ():
             client.post(f"/api/sessions/{session_id}/disable", {"on": disable})
@@ -115,6 +120,13 @@ def _ask_to_restore(app: App, as_json: bool) -> list[SessionId]:
         (one.session, one.label, one.agent_name, f"notes: {one.notes}", one.cwd, "" if one.resumes else "starts afresh")
         for one in offered
     )
+    if (
+        offered
+        and not as_json
+        and terminal.is_elsewhere()
+        and terminal.confirm("Restore them?", "\n".join(table(rows)))
+    ):
+        return [each.session for each in offered]
     emit(offered, as_json, lambda: table(rows))
     if not offered:
         warn("There is no session to restore.")
@@ -165,9 +177,9 @@ def _absolute(directory: str) -> str:
 
 
 def caller_environment() -> dict[str, str]:
-    """JSON cannot carry a variable that is not UTF-8."""
+    """JSON cannot carry a variable that is not UTF-8. What says who has called is for this command alone."""
     return {
         key: value
         for key, value in os.environ.items()
-        if (key + value).encode(errors="replace").decode() == key + value
+        if (key + value).encode(errors="replace").decode() == key + value and key not in command_runs.VARIABLES
     }

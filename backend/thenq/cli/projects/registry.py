@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from thenq.cli import machines
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
 from thenq.services.app import App
@@ -44,7 +45,9 @@ def project_add(app: App, directory: str, root: bool, as_json: bool) -> None:
 @click.argument("words", nargs=-1)
 def project_list(app: App, words: tuple[str, ...], as_json: bool) -> None:
     """List the projects whose path has all the WORDS, recent first, with their sessions."""
-    found = _listed(app, " ".join(words))
+    found = _listed(app, search := " ".join(words))
+    if elsewhere := machines.gathered(app, "/api/projects", Project, search=search):
+        found = sorted(found + elsewhere, key=lambda each: -machines.moment_of(each.used_at))
     advice = "No project matches." if words else "No projects yet. Run `thenq .` in one."
     emit(found, as_json, lambda: _rows(found) or [advice])
 

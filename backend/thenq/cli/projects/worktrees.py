@@ -1,14 +1,16 @@
 """Commands about worktrees. They need no running app."""
 
+import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from thenq.cli import client
+from thenq.cli import client, terminal
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
-from thenq.cli.store import open_app
+from thenq.cli.store import Folder, open_app
 from thenq.core.errors import ThenqError
 from thenq.core.text import printable
 from thenq.services.app import App
@@ -17,10 +19,15 @@ from thenq.services.projects.worktrees import aborts, creation, merges, removal,
 from thenq.services.sessions import discovery
 
 commands = Group()
-_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 in_project = click.option(
-    "--project", "-C", metavar="DIR", type=_FOLDER, default=".", help="The repository. Default: the one you are in."
+    "--project", "-C", metavar="DIR", type=Folder(), default=".", help="The repository. Default: the one you are in."
 )
+
+
+def worktree_argument(*, required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """No branch begins with ~, and a shell does not expand the one in `box:~/dir`."""
+    metavar = "WORKTREE" if required else "[WORKTREE]"
+    return click.argument("name", metavar=metavar, required=required, type=os.path.expanduser)
 
 
 @commands.group()
@@ -51,7 +58,7 @@ def add(app: App, branch: str, base: str | None, copy_conversations: bool | None
 
 
 @worktree.command("merge")
-@click.argument("name", metavar="[WORKTREE]", required=False)
+@worktree_argument(required=False)
 @click.option("--into", metavar="BRANCH", help="Default: its parent branch.")
 @click.option("--rebase", is_flag=True, help="Replay its commits on that branch, in place of a merge commit.")
 @click.option(
@@ -65,9 +72,11 @@ def merge_into(
     path = worktree_list.folder_named(project, name)
     if undo and not as_json and (found := aborts.preview(app, path)).losses:
         heading = f"Aborting the {found.operation} takes this out of {found.path}, and keeps a copy:"
-        click.echo(printable("\n  ".join([heading, *found.losses])), err=True)
-        if sys.stdin.isatty():
-            click.confirm("Abort it?", abort=True, err=True)
+        about = "\n  ".join([heading, *found.losses])
+        if not terminal.can_ask():
+            click.echo(printable(about), err=True)
+        elif not terminal.confirm("Abort it?", about):
+            raise click.Abort
     result = aborts.abort(app, path) if undo else merges.merge(app, path, into=into, rebase=rebase)
     emit(result, as_json, result.message.splitlines)
     if not (result.merged or undo):
@@ -75,7 +84,7 @@ def merge_into(
 
 
 @worktree.command()
-@click.argument("name", metavar="WORKTREE")
+@worktree_argument(required=True)
 @click.option("--delete-branch", is_flag=True, help="Delete its branch too.")
 @click.option("--confirm", metavar="CODE", help="Discard what an earlier call named along with this code.")
 @in_project
@@ -87,12 +96,14 @@ def remove(name: str, delete_branch: bool, confirm: str | None, project: Path, a
         worktree_list.listed(app, project)
     result = removal.remove(app, path, delete_branch=delete_branch, confirmation=confirm)
     while not result.removed and not as_json:
-        click.echo(printable("\n  ".join([f"Removing {path} would discard:", *result.losses])), err=True)
-        if not sys.stdin.isatty():
+        about = "\n  ".join([f"Removing {path} would discard:", *result.losses])
+        if not terminal.can_ask():
+            click.echo(printable(about), err=True)
             raise ThenqError(
                 "Nothing was removed. To discard exactly this, add: --confirm {code}", code=result.confirmation
             )
-        click.confirm("Discard this?", abort=True, err=True)
+        if not terminal.confirm("Discard this?", about, exactly=result.confirmation or ""):
+            raise click.Abort
         result = removal.remove(app, path, delete_branch=delete_branch, confirmation=result.confirmation)
     emit(result, as_json, lambda: [f"removed: {path}"])
     if not result.removed:

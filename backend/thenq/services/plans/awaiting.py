@@ -1,6 +1,7 @@
 """Waiting until notes and plans have ended. It reads the store, so a restart of the app does not concern it."""
 
 import time
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -38,13 +39,13 @@ def read(app: App, ids: list[str]) -> list[Awaited]:
         return [_read_one(app, each) for each in ids]
 
 
-def until_settled(app: App, ids: list[str], seconds: float) -> list[Awaited]:
-    """As they are once that is so, or when the time is up."""
+def until_settled(app: App, look: Callable[[], list[Awaited]], seconds: float) -> list[Awaited]:
+    """As they are once that is so, or when the time is up. A remote's events are written to this store too."""
     deadline = time.monotonic() + seconds
     while True:
         version, began = app.database.outside_version(), time.monotonic()
         app.settings_file.reload()
-        found = read(app, ids)
+        found = look()
         if is_settled(found) or began >= deadline:
             return found
         while (left := min(deadline, began + _REREAD_SECONDS) - time.monotonic()) > 0:

@@ -4,7 +4,7 @@ import os
 from pathlib import PurePath
 
 from thenq.core.ids import IDEABOX, SessionId, is_session_tab, is_shared_tab
-from thenq.core.machines import machine_of
+from thenq.core.machines import machine_of, on_machine
 from thenq.core.sessions import colors, targets
 from thenq.core.sessions.colors import ColorSource
 from thenq.core.sessions.session import GIVEN_NAME, Session
@@ -38,7 +38,8 @@ def tab_label(app: App, tab: SessionId) -> str:
     if machine_of(tab) and not is_shared_tab(tab):
         return app.remotes.label_of(tab)
     kind, _, name = tab.partition(":")
-    return f"{kind} {PurePath(name).name or name}".rstrip()
+    short = PurePath(name).name or name
+    return f"{kind} {on_machine(machine, short) if (machine := machine_of(tab)) else short}".rstrip()
 
 
 def color(app: App, session: Session) -> tuple[str, ColorSource]:
