@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from thenq.core import machines
-from thenq.core.ids import SessionId
+from thenq.core.ids import NoteId, SessionId
 from thenq.core.remotes.remote import Remote
 from thenq.store import documents
 from thenq.store.choices import Choices
 from thenq.system import paths
 
 _REMOTE, _LABELS, _EVENT, _PAUSE = "remote:", "remote-labels:", "remote-event:", "remote-pause:"
+_KEY = "remote-key:"
 _KEPT_LABELS = 1000
 
 
@@ -54,6 +55,14 @@ class Remotes:
 
     def want_pause(self, name: str, paused: bool | None) -> None:
         self._choices.remember(_PAUSE + name, None if paused is None else "on" if paused else "off")
+
+    def holder_of(self, note_id: NoteId) -> str | None:
+        """The machine that has got a key's note from here, if that is still added."""
+        name = self._choices.recall(_KEY + note_id)
+        return name if name is not None and self.has(name) else None
+
+    def save_holder(self, note_id: NoteId, name: str) -> None:
+        self._choices.remember(_KEY + note_id, name)
 
     def _labels(self, name: str) -> dict[SessionId, str]:
         return documents.decode_one(self._choices.recall(_LABELS + name) or "{}", dict[SessionId, str])

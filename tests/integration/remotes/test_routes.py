@@ -97,9 +97,7 @@ def test_an_idea_moves_there_with_its_id_and_never_back(box):
     assert (moved["id"], moved["machine"], moved["created_at"]) == (idea["id"], "box", idea["created_at"])
     assert "stays on that machine" in refusal(near, f"/api/notes/{idea['id']}/move", {"session": here.session_id})[1]
     near.api(f"/api/notes/{idea['id']}/move", {"session": "ideabox"})
-    assert [(each["id"], each["machine"]) for each in near.state()["notes"] if not each["session"]] == [
-        (idea["id"], "box")
-    ]
+    near.wait_note(idea["id"], session=None, machine="box")
 
 
 def test_a_refused_note_is_not_added(box):
@@ -109,8 +107,13 @@ def test_a_refused_note_is_not_added(box):
     assert (code, error[:7]) == (404, "On box:") and (after["notes"], after["problems"]) == (before["notes"], [])
 
 
-def test_one_key_on_two_machines_names_two_notes(box):
-    there, here = add(box, "there", key="same"), box.near.api("/api/notes", {"text": "here", "key": "same"})
+def test_a_key_adds_once_from_here_and_names_another_note_if_it_was_used_there(box):
+    first = add(box, "first", key="once")
+    assert box.near.api("/api/notes", {"text": "again", "key": "once"}) == first
+
+    there = box.api("/api/notes", {"text": "there", "key": "same"})
+    wait_for(lambda: there["id"] in [each["id"] for each in box.near.state()["notes"]])
+    here = box.near.api("/api/notes", {"text": "here", "key": "same"})
     assert there["id"] == here["id"]
     assert refusal(box.near, f"/api/notes/{here['id']}/delete", {})[0] == 409
     wait_for(lambda: f"box:{there['id']}" in [each["id"] for each in box.near.state()["notes"]])

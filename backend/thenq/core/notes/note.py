@@ -23,6 +23,8 @@ CLOSED: tuple[Status, ...] = ("done", "deleted")
 MAX_CHARS = 200_000
 # What every agent takes whole, by every route.
 SAFE_CHARS = 8000
+# The origin of a note that was transferred here.
+FROM_ANOTHER_MACHINE = "another machine"
 
 
 class ChangedFile(Struct, frozen=True):
@@ -41,7 +43,7 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     moves: int = 0
     starred: bool = False
     project: str | None = None
-    # For an imported note: the tool, and what the note was known by there. For one from another machine: that it is.
+    # For an imported note: the tool, and what the note was known by there. Or `FROM_ANOTHER_MACHINE`.
     origin: str | None = None
     # It is kept for a remote, which may have it already. Until that has answered, nothing about it changes.
     in_transfer: bool = False

@@ -10,7 +10,7 @@ from thenq.core.ids import IDEABOX, NoteId, SessionId, is_session_tab, new_note_
 from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
-from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.notes.note import CLOSED, FROM_ANOTHER_MACHINE, IN_FLIGHT, WAITING, Note, Status, checked_text
 from thenq.core.review import spans
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -219,6 +219,11 @@ def _require_destination(app: App, tab: SessionId | None) -> None:
 
 
 def _require_free_to_leave(app: App, note: Note) -> None:
+    if note.origin == FROM_ANOTHER_MACHINE:
+        # That machine may offer it again, and this one must then know it.
+        raise ThenqError(
+            "The note {id} has come from another machine, so it stays on this one. Add a new note.", id=note.id
+        )
     if note.attempts:
         raise ThenqError(
             "The note {id} has gone out here before, so it stays on this machine. Add a new note.", id=note.id

@@ -15,7 +15,7 @@ from thenq.core.machines import bare, machine_of
 from thenq.core.notes.note import Note, session_of
 from thenq.services.app import App
 from thenq.services.jobs import survived
-from thenq.services.notes import queue
+from thenq.services.notes import keys, queue
 from thenq.services.remotes import files
 from thenq.services.remotes.arrivals import Transfer
 from thenq.services.remotes.machine import Machine
@@ -127,6 +127,8 @@ class Outbox:
                 return
             if isinstance(outcome, NoteView):
                 app.notes.hand_off(note)
+                if len(note.id) == keys.ID_CHARS:
+                    app.remotes.save_holder(note.id, machine.name)
             else:
                 queue.release(app, note)
         self._outcomes = dict([*self._outcomes.items(), (note.id, outcome)][-_KEPT_OUTCOMES:])

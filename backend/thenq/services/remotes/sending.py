@@ -7,6 +7,7 @@ from thenq.core.notes.note import Note
 from thenq.core.sessions.session import Sender
 from thenq.services.app import App
 from thenq.services.delivery import send as delivery
+from thenq.services.remotes.machine import Machine
 from thenq.services.remotes.machines import Machines
 from thenq.services.views import note_views
 from thenq.services.views.note_views import NoteView
@@ -19,6 +20,14 @@ def mark_sent(app: App, note: Note, by: Sender | None) -> None:
     with app.database.transaction():
         if (kept := app.notes.find(note.id)) is not None and not kept.in_transfer and machine_of(kept.tab):
             delivery.arm(app, note.id, by=by)
+
+
+def held_by_remote(app: App, machines: Machines, note_id: NoteId) -> NoteView | None:
+    """For a key that is given again, after its note has gone to a remote."""
+    if (name := app.remotes.holder_of(note_id)) is None or app.notes.find(note_id):
+        return None
+    found = (each for each in machines.notes() if each.machine == name and bare(each.id) == note_id)
+    return next(found, None) or _read(machines.get(name), note_id)
 
 
 def added(
@@ -74,5 +83,9 @@ def _outcome(app: App, machines: Machines, note_id: NoteId) -> NoteView:
         return outcome
     if kept is not None or (owner := machines.owner_of(note_id)) is None:
         return note_views.of(app, kept or app.notes.get(note_id))
-    view: NoteView = owner.call("POST", "/link/note", {"id": bare(note_id)}, NoteView)
+    return _read(owner, note_id)
+
+
+def _read(machine: Machine, note_id: NoteId) -> NoteView:
+    view: NoteView = machine.call("POST", "/link/note", {"id": bare(note_id)}, NoteView)
     return view

@@ -14,6 +14,7 @@ from thenq.server.routes.delivery import Called, Switch
 from thenq.server.site import Routes
 from thenq.server.sockets import Connection
 from thenq.services.app import App
+from thenq.services.notes import keys
 from thenq.services.remotes import lists, pause, sending, terminal
 from thenq.services.remotes.machines import Machines
 from thenq.services.views.note_views import NoteView
@@ -29,6 +30,8 @@ class Transferring(Called):
 
 @routes.post("/notes")
 def add(app: App, machines: Machines, body: notes.NewNote) -> object:
+    if body.key is not None and (earlier := sending.held_by_remote(app, machines, keys.note_id_for(body.key))):
+        return earlier
     if not machine_of(body.session or body.pool):
         return notes.add(app, body)
     with app.database.transaction():
