@@ -206,3 +206,16 @@ def test_a_number_after_the_jump_picks_an_option_and_is_no_note(window, served, 
     window.press("2", "Enter")
     pane.wait_screen("AskUserQuestion: allow SQL")
     assert served.state()["notes"] == []
+
+
+def test_alt_d_denies_the_request_with_what_was_typed(window, start):
+    pane = start("runs", "waiting", "[[bash make release]]")
+    expect(window.tab("runs")).to_contain_text("Wants permission")
+    window.press("Control+j")
+    expect(window.page.locator(".agent-card").get_by_role("textbox")).to_be_focused()
+    window.page.keyboard.type("Not on a Friday")
+    expect(window.button("Deny")).to_have_attribute("aria-disabled", "false")
+    with next_decision(window) as sent:
+        window.press("Alt+d")
+    assert sent.value.post_data_json == {"allow": False, "message": "Not on a Friday"}
+    pane.wait_state("idle")

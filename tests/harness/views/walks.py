@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from harness import browser
 from harness.projects import use_stand_in_preset
-from harness.views import crowd, daily, plans, projects, review, unattended, workspace
+from harness.remote import Box
+from harness.views import crowd, daily, plans, projects, remotes, review, unattended, workspace
 from harness.world import World
 
 SIZE = {"width": 1400, "height": 800}
@@ -16,13 +17,15 @@ WALKS = {
         *(daily.first_run, daily.one_session, daily.five_sessions, daily.always_allow, daily.quick_note),
         crowd.cards,
         *(unattended.unattended, projects.projects, review.reviews, workspace.workspace, plans.plans),
+        remotes.remotes,
     )
 }
 
 
 @contextlib.contextmanager
-def opened(chromium, *, is_first_run=False, **options):
-    with World() as world:
+def opened(chromium, *, is_first_run=False, has_box=False, **options):
+    """With `has_box`, `world.box` is a second machine, not added yet."""
+    with World() as world, Box(world, "devbox") if has_box else contextlib.nullcontext() as world.box:
         use_stand_in_preset(world)
         if not is_first_run:
             world.install_hooks()
@@ -35,7 +38,7 @@ def opened(chromium, *, is_first_run=False, **options):
 
 def take(walk, chromium, at_each, *, crowded=False):
     """Calls `at_each(window, name)` in every view of the walk, and then puts back the size and the language."""
-    with opened(chromium, is_first_run=walk is daily.first_run) as (world, window):
+    with opened(chromium, is_first_run=walk is daily.first_run, has_box=walk is remotes.remotes) as (world, window):
         window.page.set_viewport_size(SIZE)
 
         def look(name, ready):

@@ -50,16 +50,14 @@ function withBox(state: Machine["state"], notes: Note[] = []) {
     machine: "box",
     label: "api",
     cwd: "other:/srv",
-    color: "url(/x)",
-    color_names: {},
   };
   applyMessage({ type: "state", sessions: [far], notes, machines: [{ name: "box", state }] } as Message);
 }
 
-test("a remote's session has its machine in its name and its folder, and a plain colour", () => {
+test("a remote's session has its machine in its name and its folder", () => {
   withBox("online");
-  const { label, cwd, color } = sessionOf("box:one") ?? {};
-  deepEqual([label, cwd, color], ["box:api", "box:other:/srv", "gray"]);
+  const { label, cwd } = sessionOf("box:one") ?? {};
+  deepEqual([label, cwd], ["box:api", "box:other:/srv"]);
 });
 
 test("a kept note is held only while its machine is out of reach", () => {

@@ -17,20 +17,10 @@ export type Message =
   | { type: "shared"; tab: string }
   | { type: "machines"; machines: Machine[] };
 
-/** It goes into a style, where other text could fetch something. */
-const asColor = (color: string) => (/^#[0-9a-f]{3,8}$/i.test(color) ? color : "gray");
-
 /** From here on a remote's session has its machine in its name, and in its folder, which so leads to that machine. */
 function asShown(session: Session): Session {
-  const { machine, label, cwd, color, color_names } = session;
-  if (!machine) return session;
-  return {
-    ...session,
-    label: onMachine(machine, label),
-    cwd: onMachine(machine, cwd),
-    color: asColor(color),
-    color_names: Object.fromEntries(Object.entries(color_names).map(([name, each]) => [name, asColor(each)])),
-  };
+  const { machine, label, cwd } = session;
+  return { ...session, label: onMachine(machine, label), cwd: onMachine(machine, cwd) };
 }
 
 /** Every note for a remote is kept here for a moment. While that is in reach, nothing holds it. */

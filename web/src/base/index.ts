@@ -17,3 +17,4 @@ export * from "./state";
 export * from "./stored";
 export * from "./time";
 export * from "./toasts";
+export * from "./turns";

@@ -1,5 +1,7 @@
 import { t } from "./catalog";
+import { machineOf, type Where } from "./machines";
 import { pass } from "./signIn";
+import { inTurn } from "./turns";
 
 const TIMEOUT_MS = 20_000;
 
@@ -28,11 +30,19 @@ export async function request<T>(method: string, path: string, body?: unknown, t
 /** What is null or undefined is left out. */
 export type Query = Record<string, string | number | null | undefined>;
 
+function machineAsked(path: string, query: Query): Where {
+  const named = path.startsWith("sessions/")
+    ? path.split("/")[1]
+    : (query.session ?? query.path ?? query.directory ?? query.project);
+  return query.machine ? String(query.machine) : machineOf(String(named ?? ""));
+}
+
 export function get<T>(path: string, query: Query = {}): Promise<T> {
   const given = Object.entries(query).flatMap(([name, value]) =>
     value === undefined || value === null ? [] : [[name, String(value)]],
   );
-  return request<T>("GET", given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path);
+  const address = given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+  return inTurn(machineAsked(path, query), () => request<T>("GET", address));
 }
 
 export const post = <T = unknown>(path: string, body: object = {}) => request<T>("POST", path, body);

@@ -1,7 +1,7 @@
 import { Check, CirclePause, Dot, type LucideIcon, SendHorizontal, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { LogEntry } from "@/api.gen";
-import { catalog, machineOf, moment, onMachine, t } from "@/base";
+import { catalog, moment, t } from "@/base";
 import { queues } from "@/notes/state";
 import { shownTitle } from "@/notes/words";
 import { sessionOf, sessions } from "@/sessions/state";
@@ -27,7 +27,7 @@ function Entry({ entry }: { entry: LogEntry }) {
       <div>
         <p class="prose">{entry.message}</p>
         <p class="facts">
-          {entry.label && <bdi class="ellipsis entry-tab">{onMachine(machineOf(entry.session), entry.label)}</bdi>}
+          {entry.label && <bdi class="ellipsis entry-tab">{entry.label}</bdi>}
           {entry.summary && <bdi class="ellipsis">{shownTitle(entry.summary)}</bdi>}
         </p>
       </div>

@@ -1,11 +1,14 @@
 // Changes to a note that take more than one request, or that can be undone.
+
 import type { Note } from "@/api.gen";
-import { attempt, machineOf, plural, t } from "@/base";
+import { attempt, machineOf, plural, type Toast, t } from "@/base";
 import { sessionsApi } from "@/sessions/api";
 import { IDEABOX, labelOf, sessionOf } from "@/sessions/state";
 import { newNoteId, notesApi } from "./api";
 import { PLAIN } from "./conditions/conditions";
-import { canChange, isWaiting, notesOf, peersOf, tabOf } from "./state";
+import { attachmentsOf } from "./parts";
+import { canChange, homeOf, isWaiting, notesOf, peersOf, tabOf } from "./state";
+import { isOwnFile } from "./textBox/attachments";
 
 const positionOf = (note: Note): number => peersOf(note).findIndex(({ id }) => id === note.id) + 1;
 
@@ -61,6 +64,20 @@ export function queueAgain({ text, session: ranIn, command, verify }: Note): Pro
 /** A remote takes it over, and from there it does not come back. */
 const leavesFor = (tab: string, note: Note) => !note.machine && machineOf(tab) !== null;
 
+/** Only the files that thenq keeps go along. Any other path may not be the user's own choice, so it is not copied unasked. */
+export function filesLeftBehind(tab: string, notes: Note[]): string {
+  const paths = notes
+    .filter((note) => leavesFor(tab, note) && !homeOf(note))
+    .flatMap((note) => Object.values(attachmentsOf(note)).flat());
+  return paths.every(isOwnFile) ? "" : t("machines.files_stay", { name: machineOf(tab) ?? "" });
+}
+
+function movedToast(text: string, tab: string, notes: Note[], undo: Toast["undo"]): Toast {
+  const warning = filesLeftBehind(tab, notes);
+  if (warning) return { text: warning, failed: true };
+  return { text, undo: notes.some((note) => leavesFor(tab, note)) ? undefined : undo };
+}
+
 export function moveToTab(note: Note, tab: string): Promise<boolean> {
   const position = positionOf(note);
   const undo = async () => {
@@ -69,7 +86,7 @@ export function moveToTab(note: Note, tab: string): Promise<boolean> {
     await keepSend(note);
   };
   const text = t(note.status === "armed" ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(tab) });
-  return attempt(notesApi.move(note.id, { session: tab }), { text, undo: leavesFor(tab, note) ? undefined : undo });
+  return attempt(notesApi.move(note.id, { session: tab }), movedToast(text, tab, [note], undo));
 }
 
 /** The waiting note above (-1) or below (1) this one. */
@@ -107,10 +124,7 @@ export function moveAllNotes(from: string, to: string): Promise<boolean> {
   };
   const hadSend = moved.some(({ status }) => status === "armed");
   const text = t(hadSend ? "toast.moved_unsent" : "toast.moved", { tab: labelOf(to) });
-  return attempt(notesApi.moveNotes(from, to), {
-    text,
-    undo: moved.some((note) => leavesFor(to, note)) ? undefined : undo,
-  });
+  return attempt(notesApi.moveNotes(from, to), movedToast(text, to, moved, undo));
 }
 
 export function closeTab(session: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { Note } from "@/api.gen";
-import { get, machineOf, onMachine, post, type Query, request, route, type Where } from "@/base";
+import { get, machineOf, post, request, route, type Where } from "@/base";
 
 export interface Override {
   force?: boolean;
@@ -33,14 +33,6 @@ export const thumbnailUrl = (path: string): string => `/api/thumbnail?path=${enc
 
 export const newNoteId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
 
-/** With its machine in the name of the session that it ran in. */
-export const named = (note: Note): Note => ({
-  ...note,
-  session_label: note.session_label && onMachine(note.machine, note.session_label),
-});
-
-const listed = async (path: string, query: Query) => (await get<Note[]>(path, query)).map(named);
-
 export const notesApi = {
   add: (note: NewNote) => post<Note>("notes", note),
   change: (id: string, change: { text?: string; starred?: boolean }) =>
@@ -59,8 +51,8 @@ export const notesApi = {
   checkAgain: (id: string) => post(route`notes/${id}/check`),
   sendOutput: (id: string) => post(route`notes/${id}/send-output`),
   timeline: (machine: Where, limit: number, session?: string) =>
-    listed("timeline", { limit, session, machine: machineOf(session) ? null : machine }),
-  unread: (machine: Where) => listed("results", { limit: 1000, unread: "true", machine }),
+    get<Note[]>("timeline", { limit, session, machine: machineOf(session) ? null : machine }),
+  unread: (machine: Where) => get<Note[]>("results", { limit: 1000, unread: "true", machine }),
   markRead: (which: { notes: string[] } | { session: string }) => post("results/read", which),
   moveNotes: (from: string, to: string) => post(route`sessions/${from}/move-notes`, { session: to }),
   saveImage: (image: Blob) => post<SavedFile>("images", image),
@@ -68,5 +60,5 @@ export const notesApi = {
   /** Into thenq's own folder, from where alone a file goes to another machine. */
   copyFile: (path: string) => post<SavedFile>("files/copy", { path }),
   screenshot: () => get<Partial<SavedFile>>("screenshot"),
-  search: (machine: Where, words: string, limit: number) => listed("search", { q: words, limit, machine }),
+  search: (machine: Where, words: string, limit: number) => get<Note[]>("search", { q: words, limit, machine }),
 };

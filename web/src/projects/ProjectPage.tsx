@@ -1,7 +1,7 @@
 import { ArrowLeft, GitBranchPlus, MessageSquare, Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Created } from "@/api.gen";
-import { focusPageIfFree, isAway, machineOf, onMachine, settings, shortPath, t } from "@/base";
+import { focusPageIfFree, isAway, machineOf, settings, shortPath, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionStates } from "@/sessions/state";
 import {
@@ -106,10 +106,7 @@ function ConversationList({ path }: { path: string }) {
       ) : (
         <ol class="card" aria-label={t("projects.conversations")}>
           {found.slice(0, limit).map((conversation) => (
-            <ConversationRow
-              key={`${conversation.cwd} ${conversation.id}`}
-              conversation={{ ...conversation, cwd: onMachine(machineOf(path), conversation.cwd) }}
-            />
+            <ConversationRow key={`${conversation.cwd} ${conversation.id}`} conversation={conversation} />
           ))}
         </ol>
       )}

@@ -69,7 +69,6 @@ export const projectsApi = {
     (await get<Restorable[]>("restorable", { machine })).map((each) => ({
       ...each,
       label: onMachine(machine, each.label),
-      cwd: onMachine(machine, each.cwd),
     })),
   /** These two take the sessions of one machine. */
   restore: (sessions: string[]) => post<Restored[]>("restore", { sessions }),

@@ -37,11 +37,11 @@ export function AddMachineDialog() {
   });
 
   const add = () =>
-    task.finish(async () => {
+    task.finish(async (isShown) => {
       const sent = form.value;
       await remotesApi.add({ name, target: target.trim(), command: command.trim() || null });
       if (form.value === sent) form.value = BLANK;
-      showToast({ text: t("machines.added", { name }) });
+      if (!isShown()) showToast({ text: t("machines.added", { name }) });
     });
 
   return (

@@ -22,22 +22,12 @@ function MachineRow({ machine }: { machine: Machine }) {
   return (
     <li class="place list-row machine" data-tone={tone}>
       <Icon />
-      <div>
-        <p class="machine-name">
-          <bdi class="place-name ellipsis">{name}</bdi>
-          <bdi class="ellipsis hint" title={[target, command].filter(Boolean).join(" · ")}>
-            {target}
-          </bdi>
-        </p>
-        <p class="facts">
-          <span data-tone={tone}>{t(`machines.state.${state}`)}</span>
-          {since && <time dateTime={since}>{t("machines.heard", { age: elapsed(since) })}</time>}
-          {machine.paused && <span data-tone="attention">{t("machines.paused")}</span>}
-          {(isOnline || sessions > 0) && <span>{plural("projects.sessions", sessions)}</span>}
-          {kept > 0 && <span>{plural("machines.kept_count", kept)}</span>}
-          {version && <bdi class="ellipsis">thenq {version}</bdi>}
-        </p>
-      </div>
+      <p class="machine-name">
+        <bdi class="place-name ellipsis">{name}</bdi>
+        <bdi class="ellipsis hint" title={[target, command].filter(Boolean).join(" · ")}>
+          {target}
+        </bdi>
+      </p>
       <div class="place-actions">
         {state === "offline" && <TryNow machine={name} />}
         {isOnline && machine.paused && !paused.value && (
@@ -49,7 +39,16 @@ function MachineRow({ machine }: { machine: Machine }) {
           onClick={() => openDialog(<RemoveMachineDialog name={name} />)}
         />
       </div>
-      <div class="machine-troubles">
+      <div class="machine-details">
+        <p class="facts">
+          <span data-tone={tone}>{t(`machines.state.${state}`)}</span>
+          {since && <time dateTime={since}>{t("machines.heard", { age: elapsed(since) })}</time>}
+          {machine.paused && <span data-tone="attention">{t("machines.paused")}</span>}
+          {(isOnline || sessions > 0) && <span>{plural("projects.sessions", sessions)}</span>}
+          {kept > 0 && <span>{plural("machines.kept_count", kept)}</span>}
+          {version && <bdi class="ellipsis">thenq {version}</bdi>}
+        </p>
+
         {problem && <Problem text={problem} />}
         {isOnline && !machine.hooked && <Problem text={t("machines.no_hooks", { name })} />}
         {/* These are the remote's own words, so nothing in them is offered as a command. */}

@@ -1,17 +1,39 @@
 import { ImageOff, X } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { fileName, isAway, machineOf, pass, t } from "@/base";
+import { useEffect, useState } from "preact/hooks";
+import { fileName, inTurn, isAway, machineOf, pass, t, type Where } from "@/base";
 import { Button } from "@/ui";
 import { thumbnailUrl } from "../api";
 import "./Thumbnails.css";
+
+/** Whether a remote's picture may load now, and what to call once it has. */
+function useTurn(machine: Where, source: unknown): [boolean, () => void] {
+  const [turn, setTurn] = useState<{ end: () => void }>();
+  useEffect(() => {
+    if (!machine || !source) return;
+    let end = () => {};
+    const ended = new Promise<void>((resolve) => {
+      end = resolve;
+    });
+    inTurn(machine, () => {
+      setTurn({ end });
+      return ended;
+    });
+    return end;
+  }, [source]);
+  return [!machine || turn !== undefined, () => turn?.end()];
+}
 
 /** A path on another machine begins with its name. */
 export function Thumbnail({ path }: { path: string }) {
   // An image takes no headers. One that has loaded keeps its address, and so stays while thenq is away.
   const [loadedFrom, setLoadedFrom] = useState<string>();
   const [failedAt, setFailedAt] = useState<string>();
-  const source = loadedFrom ?? (pass.value && !isAway(machineOf(path)) && `${thumbnailUrl(path)}&token=${pass.value}`);
-  if (!source || source === failedAt) {
+  const machine = machineOf(path);
+  const source = loadedFrom ?? (pass.value && !isAway(machine) && `${thumbnailUrl(path)}&token=${pass.value}`);
+  // One that has failed is tried again when its machine is back.
+  useEffect(() => setFailedAt(undefined), [isAway(machine)]);
+  const [mayLoad, endTurn] = useTurn(machine, source);
+  if (!source || source === failedAt || !mayLoad) {
     return (
       <span class="thumbnail missing hint" title={path}>
         <ImageOff />
@@ -25,10 +47,16 @@ export function Thumbnail({ path }: { path: string }) {
       src={source}
       alt={fileName(path)}
       title={path}
-      loading="lazy"
+      loading={machine ? "eager" : "lazy"}
       draggable={false}
-      onLoad={() => setLoadedFrom(source)}
-      onError={() => setFailedAt(source)}
+      onLoad={() => {
+        endTurn();
+        setLoadedFrom(source);
+      }}
+      onError={() => {
+        endTurn();
+        setFailedAt(source);
+      }}
     />
   );
 }

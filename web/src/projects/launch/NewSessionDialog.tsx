@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Conversation, Launchpad, Note } from "@/api.gen";
 import { attempt, machineOf, plural, t } from "@/base";
+import { filesLeftBehind } from "@/notes/actions";
 import { notesApi } from "@/notes/api";
 import { Uploads } from "@/notes/textBox/uploads";
 import { selectedTab } from "@/sessions/selection";
@@ -76,10 +77,10 @@ function AutoField({ launchpad, inNewWorktree }: { launchpad?: Launchpad; inNewW
   );
 }
 
-async function sendAfter({ id }: Note, session: string): Promise<void> {
+async function sendAfter(note: Note, session: string): Promise<void> {
   await tabAppears(session);
-  await notesApi.move(id, { session });
-  await notesApi.send(id);
+  await notesApi.move(note.id, { session });
+  await notesApi.send(note.id);
 }
 
 interface Props {
@@ -137,6 +138,7 @@ function NewSessionDialog({ note, conversation }: Props) {
       await openStarted(started, isShown).finally(() => isSpent && change(BLANK));
     });
 
+  const leftBehind = note && filesLeftBehind(path, [note]);
   const container = pad.value?.has_devcontainer;
   return (
     <FormDialog
@@ -155,6 +157,7 @@ function NewSessionDialog({ note, conversation }: Props) {
           {!note?.machine && <MachineField id="launch-machine" path={path} projects={projects} onChange={moveTo} />}
           <Field id="launch-path" label={t("launch.project")}>
             <FolderField id="launch-path" value={path} projects={projects} onChange={moveTo} />
+            {leftBehind && <p data-tone="attention">{leftBehind}</p>}
             {pad.current && pad.error && <p data-tone="attention">{pad.error}</p>}
           </Field>
         </>

@@ -2,7 +2,6 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Note } from "@/api.gen";
-import { named } from "@/notes/api";
 
 export type Kind = "passed" | "failed" | "unverified" | "unfinished";
 
@@ -50,7 +49,7 @@ export class Tour {
       note.id === now.id
         ? {
             ...now,
-            session_label: named(now).session_label ?? note.session_label,
+            session_label: now.session_label ?? note.session_label,
             result_html: now.result && (now.result_html ?? note.result_html),
           }
         : note,

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Note } from "@/api.gen";
 import { attempt, canReach, keptKeys, machines, recall } from "@/base";
-import { named, notesApi } from "@/notes/api";
+import { notesApi } from "@/notes/api";
 import { COMMENTS, type ReviewWish } from "@/notes/results/reviewing";
 import { versionOf } from "@/notes/results/useResults";
 import { sessionsOn } from "@/sessions/state";
@@ -20,7 +20,7 @@ async function gather({ note, fresh }: ReviewWish, late: (notes: Note[]) => void
   const addNote = async (id: string) => {
     if (found.some((each) => each.id === id)) return;
     const review = await reviewApi.review(id);
-    if (!found.some((each) => each.id === id)) take([named(review.note)]);
+    if (!found.some((each) => each.id === id)) take([review.note]);
   };
   const patience = new Promise((resolve) => machines.value.length > 0 && setTimeout(resolve, PATIENCE_MS));
   const remotes = machines.value.filter(({ name }) => canReach(name));

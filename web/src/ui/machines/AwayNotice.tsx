@@ -50,8 +50,10 @@ export function AwayNotice({ machine, missing, brief }: Props) {
   const { name, state, stale_since: since, problem } = found;
   const title = (
     <>
-      <b>{t(state === "connecting" ? "machines.connecting_to" : "machines.away", { name })}</b>{" "}
-      {missing ? t("machines.missing") : since && t("machines.old", { age: elapsed(since) })}
+      <span>
+        <b>{t(state === "connecting" ? "machines.connecting_to" : "machines.away", { name })}</b>{" "}
+        {missing ? t("machines.missing") : since && t("machines.old", { age: elapsed(since) })}
+      </span>
       {problem && !brief && <Problem text={problem} />}
     </>
   );

@@ -32,9 +32,12 @@ export function useGathered<T>(
   const [known, setKnown] = useState(new Map<Where, Part<T>>());
   const [round, setRound] = useState(0);
   const asked = useRef(new Map<Where, unknown[]>()).current;
+  /** A remote gets one question at a time, so that a slow one answers the latest next. */
+  const owing = useRef(new Set<Where>()).current;
   const wanted = among.map((machine) => ({ machine, cues: [canReach(machine), round, ...cuesOf(machine)] }));
 
   function take(cues: unknown[], part: Part<T>) {
+    owing.delete(part.machine);
     if (asked.get(part.machine) !== cues) return;
     if (part.error && !part.machine) showToast({ text: part.error, failed: true });
     setKnown((last) => new Map(last).set(part.machine, { answer: last.get(part.machine)?.answer, ...part }));
@@ -42,9 +45,12 @@ export function useGathered<T>(
 
   useEffect(() => {
     for (const { machine, cues } of wanted) {
-      if (areSame(asked.get(machine) ?? [], cues)) continue;
+      if (owing.has(machine) || areSame(asked.get(machine) ?? [], cues)) continue;
       asked.set(machine, cues);
+      // A failure from before an absence says nothing of what comes after it.
+      if (!canReach(machine) && known.get(machine)?.error) take(cues, { machine });
       if (!canReach(machine)) continue;
+      if (machine) owing.add(machine);
       ask(machine).then(
         (answer) => take(cues, { machine, answer }),
         (failure: Error) => take(cues, { machine, error: failure.message }),

@@ -2,7 +2,7 @@
 
 import { Copy, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { copyText, machineOf, t } from "@/base";
+import { copyText, machineOf, onMachine, t } from "@/base";
 import { goToTab } from "@/sessions/navigation";
 import { sessionsOn } from "@/sessions/state";
 import { Button, closeDialog, Dialog, openDialog } from "@/ui";
@@ -27,7 +27,7 @@ async function sessionWith({ address: { session, path }, file }: UnsavedFile): P
 
 function Row({ entry }: { entry: UnsavedFile }) {
   const [stranded, setStranded] = useState(false);
-  const { place } = entry.file;
+  const place = onMachine(machineOf(entry.address.session), entry.file.place);
   const nameAt = place.lastIndexOf("/") + 1;
 
   async function open() {
