@@ -158,7 +158,7 @@ def _run(*, desktop: bool, show: bool = False) -> bool:
         if desktop:
             from thenq.desktop import shell
 
-            shell.run(app, backend.url, show=show)
+            shell.run(app, backend.machines, backend.url, show=show)
         else:
             click.echo("thenq is running. `thenq url` prints the address of its page.", err=True)
             app.stopping.wait()

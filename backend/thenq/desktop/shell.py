@@ -14,26 +14,29 @@ from thenq.desktop.notices import DesktopNotices
 from thenq.desktop.tray import Tray, menu
 from thenq.desktop.window.windows import NO_DISPLAY, DesktopWindows
 from thenq.services.app import App
-from thenq.services.attention import stall_action
-from thenq.services.attention.alerts import Alerts
+from thenq.services.attention import alerts, stall_action
 from thenq.services.jobs import survived
 from thenq.services.plans import alerts as plan_alerts
+from thenq.services.remotes.alerts import RemoteAlerts
+from thenq.services.remotes.machines import Machines
 from thenq.services.setup import update_notice
 from thenq.system.desktop import display
 
 # However many changes come, the tray is described at most this often.
 _UPDATE_SECONDS = 0.5
 _FAILURE_SECONDS = 20.0
+# A machine that is out of reach is shown with its age.
+_AGE_SECONDS = 60.0
 
 
-def run(app: App, url: str, *, show: bool) -> None:
+def run(app: App, machines: Machines, url: str, *, show: bool) -> None:
     """Hold the main thread until the app is told to stop."""
-    _Shell(app, url).run(show=show)
+    _Shell(app, machines, url).run(show=show)
 
 
 class _Shell:
-    def __init__(self, app: App, url: str) -> None:
-        self._app = app
+    def __init__(self, app: App, machines: Machines, url: str) -> None:
+        self._app, self._machines, self._changed = app, machines, threading.Event()
         # The cache makes it say each line once.
         self._windows = DesktopWindows(url, app.settings, say=cache(_say))
         self._hotkey = Hotkey(app, partial(self._perform, self._windows.quick))
@@ -49,8 +52,9 @@ class _Shell:
         try:
             has_webview = self._windows.can_run()
             tray = self._make_tray(quietly=not has_webview)
-            Alerts(self._app, self._notices, partial(stall_action.go_on, self._app)).start()
+            alerts.listen(self._app, self._notices, lambda tab, stall: stall_action.go_on(self._app, tab, stall.since))
             plan_alerts.listen(self._app, self._notices)
+            RemoteAlerts(self._app, self._machines, self._notices, self._changed.set).start()
             update_notice.start(self._app, self._notices)
             if show:
                 self._perform(self._windows.show)
@@ -73,18 +77,22 @@ class _Shell:
     def _make_tray(self, *, quietly: bool) -> Tray | None:
         """The advice for a missing window brings the tray too, so it is not given twice."""
         try:
-            return Tray(menu.Describer(self._app, self._windows).view(), self._perform)
+            return Tray(self._view(), self._perform)
         except ThenqError as problem:
             if not quietly:
                 _say(f"thenq has no tray icon. {problem}")
             return None
 
+    def _view(self) -> menu.TrayView:
+        return menu.Describer(self._app, self._machines, self._windows).view()
+
     def _follow(self, tray: Tray, has_webview: bool) -> None:
         """Keeps the tray, the hotkey and the windows in step with the app. It sleeps while nothing changes."""
-        app, changed = self._app, threading.Event()
+        app, changed = self._app, self._changed
         # Binding no keys is recorded too, and tells the page that it may offer some.
         keys: str | None = None
-        app.changes.subscribe(lambda _tab: changed.set())
+        for changes in (app.changes, self._machines.changes):
+            changes.subscribe(lambda _tab: changed.set())
         while not app.stopping.is_set():
             changed.clear()
             with survived(app, "tray"):
@@ -92,11 +100,11 @@ class _Shell:
                     keys = app.settings.hotkey
                     native.call_soon(partial(self._hotkey.bind, keys))
                     self._hints.about_hotkey()
-                tray.update(menu.Describer(app, self._windows).view())
+                tray.update(self._view())
                 if has_webview:
                     self._windows.follow(app.settings)
             app.stopping.wait(_UPDATE_SECONDS)
-            changed.wait()
+            changed.wait(None if all(each.is_online for each in self._machines.all()) else _AGE_SECONDS)
 
     def _perform(self, action: Callable[[], object]) -> None:
         threading.Thread(target=self._attempt, args=(action,), name="tray-action", daemon=True).start()

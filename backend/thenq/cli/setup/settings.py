@@ -3,6 +3,7 @@
 import contextlib
 
 import click
+import msgspec
 
 from thenq.cli import client
 from thenq.cli.command import FreeText, Group
@@ -14,14 +15,20 @@ from thenq.store.settings.settings_file import SettingsFile
 from thenq.system import paths
 
 commands = Group()
+# The doctor must also work on an app that hangs.
+_ANSWER_SECONDS = 3
 
 
 @commands.command()
 def doctor(as_json: bool) -> None:
     """Check what is connected, and say how to fix what is not."""
     from thenq.services.setup.diagnostics.doctor import checks
+    from thenq.services.views.machine_views import MachineView
 
-    results = checks()
+    machines = []
+    with contextlib.suppress(ThenqError):
+        machines = msgspec.convert(client.get("/api/remotes", timeout=_ANSWER_SECONDS), list[MachineView])
+    results = checks(machines=machines)
     rows = ((each.status, each.name, each.detail + (f" Run: {each.fix}" if each.fix else "")) for each in results)
     emit(results, as_json, lambda: table(rows))
     click.get_current_context().exit(int(any(each.status == "error" for each in results)))

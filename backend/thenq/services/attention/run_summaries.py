@@ -1,7 +1,8 @@
 """Summing up a run that has ended: one session's, or that of a pool's members together."""
 
 from pathlib import PurePath
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from thenq.core.attention import runs
 from thenq.core.attention.runs import Summary
@@ -15,7 +16,7 @@ from thenq.services.sessions import naming
 _MOST_NOTES = 10_000
 
 
-class Ending(NamedTuple):
+class Ending(Struct, frozen=True):
     # The session's or the pool's.
     name: str
     summary: Summary | None

@@ -32,15 +32,27 @@ def is_in_front(session: Session) -> bool:
     try:
         if (pane := session.place.pane) is None:
             return (seat := _own_seat(session)) is not None and terminals.is_active(seat)
-        watching = (each for each in tmux_clients.of(pane) if each.pane_id == pane.id and each.focused)
-        return any(terminals.is_active(_seat(client)) for client in watching)
+        return any(terminals.is_active(_seat(client)) for client in watchers(pane))
     except ThenqError:
         return False
 
 
-def _show_pane(pane: Pane, terminal_command: str) -> None:
+def watchers(pane: Pane) -> list[tmux_clients.Client]:
+    """The terminals that show it, and have not lost the focus. Empty when that cannot be told."""
+    try:
+        return [each for each in tmux_clients.of(pane) if each.pane_id == pane.id and each.focused]
+    except ThenqError:
+        return []
+
+
+def select(pane: Pane) -> str:
+    """Make it the active pane where the user last worked. Returns that tmux session."""
     clients = tmux_clients.of(pane)
-    tmux_session = tmux_clients.select(pane, clients[0].session if clients else None)
+    return tmux_clients.select(pane, clients[0].session if clients else None)
+
+
+def _show_pane(pane: Pane, terminal_command: str) -> None:
+    tmux_session = select(pane)
     for client in tmux_clients.of(pane):
         if terminals.is_ambiguous(_seat(client)):
             terminals.await_title(_seat(client := tmux_clients.with_title(pane, client)))

@@ -63,4 +63,5 @@ def _command(machine: Machine, session_id: SessionId) -> list[str]:
 
 def _seats(command: list[str]) -> list[Seat]:
     found = filter(None, map(processes.details, processes.ending_with(command[1:])))
-    return [Seat(each.process.pid, each.tty, []) for each in found if each.tty]
+    # The shell around it outlives an ssh that has failed.
+    return [Seat(each.process.pid, each.tty, []) for each in found if each.tty and _UNTIL_READ not in each.argv]

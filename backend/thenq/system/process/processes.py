@@ -1,4 +1,4 @@
-"""Facts about single processes. Nothing here lists all processes."""
+"""Facts about single processes. What goes through all of them is slow, and not for a poll."""
 
 import contextlib
 import os
@@ -105,6 +105,10 @@ def of_session(leader: int) -> Iterator[int]:
         with contextlib.suppress(OSError):
             if pid and os.getsid(pid) == leader:
                 yield pid
+
+
+def ending_with(arguments: list[str]) -> list[int]:
+    return [pid for pid in psutil.pids() if command_line(pid)[-len(arguments) :] == arguments]
 
 
 def open_files(pid: int) -> list[Path]:

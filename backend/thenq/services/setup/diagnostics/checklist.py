@@ -1,6 +1,7 @@
 """The doctor's checks as the window shows them: first what a new user needs, in plain words."""
 
 import os
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from thenq.services.setup import hotkey
 from thenq.services.setup.diagnostics import doctor, installers
 from thenq.services.setup.hooks import hook_setup
 from thenq.services.setup.setup_views import Check, Checklist
+from thenq.services.views.machine_views import MachineView
 from thenq.system.desktop import display
 from thenq.system.install import autostart
 
@@ -17,8 +19,8 @@ _PROGRAMS = ("tmux", "curl", "git")
 _TOOLS = (*_PROGRAMS, "window", "notifications", "tray")
 
 
-def of(app: App) -> Checklist:
-    checks = doctor.checks(app, app.text)
+def of(app: App, machines: Sequence[MachineView]) -> Checklist:
+    checks = doctor.checks(app, app.text, machines)
     by_name = {check.name: check for check in checks}
     expected = [agent for agent in hook_setup.found_agents() if agent.id in by_name]
     has_agent = any(agent.find_program() for agent in app.agents.by_id.values()) or bool(app.sessions.live())

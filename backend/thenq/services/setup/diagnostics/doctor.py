@@ -1,7 +1,7 @@
 """`thenq doctor`: what works, what does not, and the step that fixes it."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -12,9 +12,10 @@ from thenq.core.wording import Recorded
 from thenq.services.app import App
 from thenq.services.setup.backups.rolling import has_lost_its_notes
 from thenq.services.setup.ccdo import ccdo_hooks
-from thenq.services.setup.diagnostics import delivery_checks, desktop_checks, installers
+from thenq.services.setup.diagnostics import delivery_checks, desktop_checks, installers, remote_checks
 from thenq.services.setup.hooks import hook_setup
 from thenq.services.setup.setup_views import Check
+from thenq.services.views.machine_views import MachineView
 from thenq.store import backups, catalog
 from thenq.store.catalog import Text
 from thenq.store.settings.settings_file import SettingsFile
@@ -25,7 +26,7 @@ from thenq.system.process import private_socket, versions
 _OLDEST_GIT = (2, 38)
 
 
-def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
+def checks(app: App | None = None, text: Text = catalog.english, machines: Sequence[MachineView] = ()) -> list[Check]:
     results = [
         _running(text),
         _curl(text),
@@ -38,6 +39,7 @@ def checks(app: App | None = None, text: Text = catalog.english) -> list[Check]:
         app = app or App()
         agents = [replace(_hooks(app, agent, text), label=agent.name) for agent in hook_setup.found_agents()]
         agents += [*delivery_checks.agent_versions(text), *delivery_checks.sessions(app, text)]
+        agents += remote_checks.checks(app, text, machines)
         return [*results, _database(app, text), *_backups(app, text), *agents, *desktop_checks.checks(app, text)]
     except (ThenqError, OSError) as error:
         return [*results, Check("database", "error", text(error)), *_backups(None, text)]
