@@ -14,14 +14,13 @@ from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.notes.changes import condition_options, report, tell_if_kept, tell_time
 from thenq.cli.output import emit, warn
 from thenq.cli.store import machine_in, note_beside, tab_of
-from thenq.core.errors import NotFoundError, ThenqError, UnreachableError
+from thenq.core.errors import ThenqError, UnreachableError
 from thenq.core.ids import IDEABOX, NoteId
 from thenq.core.machines import machine_of, on_machine
 from thenq.core.notes.note import Note, checked_text, session_of
 from thenq.services.app import App
 from thenq.services.notes import authors, queue
 from thenq.services.notes.conditions import Wanted
-from thenq.store.log import KEPT_ENTRIES
 
 commands = Group()
 # A note for a remote, as the app has answered with it.
@@ -56,7 +55,7 @@ def add(
         queue.refuse_send(pooled=pool is not None)
     words, note_id = text_from(text), _id_for(key)
     # Before the target and the time are read: when a script tries again, they may no longer be valid.
-    if note_id and (note := app.notes.find(note_id) or _of_remote(app, note_id, target or pool or "")):
+    if note_id and (note := app.notes.find(note_id) or _of_remote(app, note_id, in_full=as_json)):
         warn("this key has its note already, so nothing was added.")
         return _finish(app, note, as_json, send=send)
     session = None if target in (None, IDEABOX) else session_of(tab_of(app, target or ""))
@@ -101,27 +100,18 @@ def _add_for(app: App, machine: str, store: Callable[[str], Note], text: str, *,
     with contextlib.suppress(client.NotRunningError, client.NoAnswerError, UnreachableError):
         view = client.post(f"/remotes/transfer/{note.id}", {"send": send, "caller": note.author})
     tell_time(note)
-    tell_if_kept(view)
+    if not send:
+        tell_if_kept(view)
     return view
 
 
-def _of_remote(app: App, note_id: NoteId, destination: str) -> View | None:
-    """Only one that the log knows is looked for, so no machine holds up a new note."""
-    entries = app.log.latest(KEPT_ENTRIES, None) if app.remotes.listed() else []
-    if (entry := next((each for each in entries if each.note == note_id), None)) is None:
+def _of_remote(app: App, note_id: NoteId, *, in_full: bool) -> View | None:
+    """For a key's note that a remote has taken. Its id alone needs no machine in reach."""
+    if (holder := app.remotes.holder_of(note_id)) is None:
         return None
     from thenq.cli import machines
 
-    try:
-        view: View = msgspec.to_builtins(machines.note(app, note_id))
-    except NotFoundError:
-        return None
-    except UnreachableError:
-        # The machine that has it takes no second.
-        if (machine := machine_in(app, destination)[0]) and machine == machine_of(entry.session):
-            return None
-        raise
-    return view
+    return msgspec.to_builtins(machines.note(app, on_machine(holder, note_id))) if in_full else {"id": note_id}
 
 
 def _finish(app: App, note: Note | View, as_json: bool, *, send: bool, is_sent: bool = False) -> None:
@@ -130,7 +120,7 @@ def _finish(app: App, note: Note | View, as_json: bool, *, send: bool, is_sent: 
 
     def show() -> None:
         if isinstance(note, Note):
-            report(app, app.notes.find(note_id) or note if send else note, as_json, note_id)
+            report(app, (send and app.notes.find(note_id)) or note, as_json, note_id)
         else:
             emit(note, as_json, lambda: [note_id])
 
@@ -138,13 +128,17 @@ def _finish(app: App, note: Note | View, as_json: bool, *, send: bool, is_sent: 
         show()
     if not send:
         return
+    from thenq.cli import machines
     from thenq.cli.delivery import sending
 
     try:
         with contextlib.redirect_stdout(sys.stdout if as_json else sys.stderr):
-            if is_sent and not isinstance(note, Note):
+            if isinstance(note, Note):
+                client.ensure_running()
+            elif is_sent:
                 sending.report_outcome(app, note, as_json)
-            client.ensure_running()
+            else:
+                machines.connect(app.remotes.holder_of(note_id))
             sending.send_known(app, note_id, "send", as_json)
     except (ThenqError, OSError):
         if as_json:
