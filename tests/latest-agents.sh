@@ -10,6 +10,7 @@ install_system_packages
 leave_home
 install_tools
 install_tmux
+install_sshd
 install_node
 
 node -p 'const pins = Object.keys(require("./tests/harness/clis/package.json").dependencies);

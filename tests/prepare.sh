@@ -9,7 +9,8 @@ install_system_packages() {
     missing=''
     for package in python3-venv python3-gi gir1.2-webkit2-4.1 gir1.2-ayatanaappindicator3-0.1 fonts-dejavu-core \
         git curl tmux patchelf iproute2 procps shellcheck dbus xvfb openbox trayer xdotool xclip wmctrl \
-        xterm zsh fish bash-completion desktop-file-utils libglib2.0-bin binutils libpython3-dev git-lfs git-crypt; do
+        xterm zsh fish bash-completion desktop-file-utils libglib2.0-bin binutils libpython3-dev git-lfs git-crypt \
+        openssh-client; do
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
     done
     # These often come from somewhere else than the distribution.
@@ -74,8 +75,15 @@ PYTHON
 install_tmux() {
     step "tmux, into $tools/tmux"
     for build in oldest:bookworm between:trixie newest:sid; do
-        [ -x "$tools/tmux/${build%:*}/bin/tmux" ] || sh tests/unpack-tmux.sh "${build#*:}" "$tools/tmux/${build%:*}"
+        [ -x "$tools/tmux/${build%:*}/bin/tmux" ] ||
+            sh tests/unpack.sh "${build#*:}" "$tools/tmux/${build%:*}" /usr/bin/tmux tmux
     done
+}
+
+# Installing the package would start an SSH server on this machine.
+install_sshd() {
+    step "sshd, into $tools/sshd"
+    [ -x "$tools/sshd/bin/sshd" ] || sh tests/unpack.sh bookworm "$tools/sshd" /usr/sbin/sshd openssh-server libuid-wrapper
 }
 
 # Some agent CLIs need a later Node than Debian 12 has.

@@ -35,6 +35,7 @@ leave_home
 # These mostly wait for downloads.
 (
     install_tmux
+    install_sshd
     install_node
     install_agents tests/harness/clis/package.json agents
 ) &
