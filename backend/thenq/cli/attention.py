@@ -11,6 +11,7 @@ from thenq.cli.command import FreeText, Group, text_from
 from thenq.cli.delivery.sending import as_called, report_outcome
 from thenq.cli.output import emit, table
 from thenq.cli.store import session_id_of
+from thenq.core.machines import machine_of
 from thenq.core.notes.note import summary_of
 from thenq.core.sessions.session import Session
 from thenq.core.text import one_line, printable
@@ -42,7 +43,11 @@ def waiting(app: App, as_json: bool) -> None:
 @target_argument
 def go_on(app: App, target: str, as_json: bool) -> None:
     """Move a stalled queue, by the action that `waiting` names."""
-    done = client.post(f"/api/sessions/{_session(app, target).id}/go-on", as_called(app))
+    client.ensure_running()
+    client.refresh()
+    if machine := machine_of(session_id := session_id_of(app, target)):
+        machines.connect(machine)
+    done = client.post(f"/api/sessions/{session_id}/go-on", as_called(app))
     emit(done, as_json, lambda: [catalog.english(f"go_on.{done['action']}")])
 
 

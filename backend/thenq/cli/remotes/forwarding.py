@@ -24,8 +24,8 @@ from thenq.services.app import App
 from thenq.services.notes import authors
 from thenq.services.remotes.command_runs import ASKS, SECONDS, Call, Ran
 
-# These read the mirror or ask several machines, or concern this machine alone.
-_RUN_HERE = ("list", "get", "log", "results", "quick", "wait", "plan show", "import ccdo", "remote attach")
+# These read the mirror, ask several machines, may open something on this screen, or concern this machine alone.
+_RUN_HERE = ("list", "get", "log", "results", "quick", "go-on", "wait", "plan show", "import ccdo", "remote attach")
 # Each line that these print is an id or a folder.
 _PRINT_NAMES = ("new", "restore-sessions", "worktree add")
 # By command: the parameter that holds a note's text.
@@ -227,7 +227,7 @@ def _output(app: App, machine: str, command: str, ran: Ran, *, as_json: bool) ->
 
 
 def _errors(app: App, machine: str, ran: Ran) -> str:
-    return _with_hints(app, machine, printable(ran.errors)).replace("thenq: ", f"thenq: On {machine}: ")
+    return re.sub("(?m)^thenq: ", f"thenq: On {machine}: ", _with_hints(app, machine, printable(ran.errors)))
 
 
 def _with_hints(app: App, machine: str, text: str) -> str:

@@ -2,7 +2,6 @@
 
 import importlib
 from collections.abc import Iterator
-from urllib.parse import quote
 
 import click
 import msgspec
@@ -10,6 +9,7 @@ import msgspec
 from thenq.cli import client
 from thenq.cli.command import Group
 from thenq.cli.output import emit, table, warn
+from thenq.core.errors import NotFoundError
 from thenq.core.remotes.remote import Remote, checked
 from thenq.core.text import one_line
 from thenq.services.app import App
@@ -75,11 +75,13 @@ def list_remotes(app: App, as_json: bool) -> None:
 
 @remote.command()
 @click.argument("remote_name", metavar="NAME")
-def remove(remote_name: str, as_json: bool) -> None:
+def remove(app: App, remote_name: str, as_json: bool) -> None:
     """Forget a machine. Its agents and its queue go on there, and the notes kept for it go to the ideabox."""
     name = remote_name.removesuffix(":").lower()
+    if not app.remotes.has(name):
+        raise NotFoundError("There is no machine {name!r}. `thenq remote list` shows them.", name=name[:60])
     client.ensure_running()
-    removed = msgspec.convert(client.post(f"/api/remotes/{quote(name, '')}", method="DELETE"), RemovedMachineView)
+    removed = msgspec.convert(client.post(f"/api/remotes/{name}", method="DELETE"), RemovedMachineView)
     emit(removed, as_json, lambda: [f"removed: {name}"])
     if removed.notes:
         warn(f"the notes that were kept for it are in the ideabox: {', '.join(removed.notes)}")

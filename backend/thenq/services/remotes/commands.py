@@ -7,10 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import ThenqError
-from thenq.core.ids import NoteId
 from thenq.core.machines import Place
 from thenq.core.malformed import MALFORMED
-from thenq.core.sessions.stall import Action, Cause
 from thenq.services.plans.plan_views import OrderedItemView, PlanView, StartedPlanView
 from thenq.services.projects import project_views as projects
 from thenq.services.remotes import files
@@ -34,12 +32,6 @@ class _Auto(Struct):
     auto: bool
 
 
-class _WentOn(Struct):
-    cause: Cause
-    action: Action
-    note: NoteId | None
-
-
 class _Folder(Struct):
     path: Place
 
@@ -54,7 +46,7 @@ class _RemovedPlan(Struct):
     kept: list[Place]
 
 
-_OF_NOTES = ("get", "edit", "conditions", "move", "done", "delete", "restore", "undo", "redo", "commit")
+_OF_NOTES = ("edit", "conditions", "move", "done", "delete", "restore", "undo", "redo", "commit")
 # What each command may print with --json. The first that fits counts.
 _VIEWS: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys((*_OF_NOTES, "send", "resend", "send-output", "todo send"), (NoteView,)),
@@ -64,7 +56,6 @@ _VIEWS: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("plan stop", "plan go-on", "plan retry", "plan skip"), (PlanView,)),
     "diff": (ReviewView,),
     "reply": (_Reply, RequestView),
-    "go-on": (_WentOn,),
     "auto": (_Auto,),
     "new": (projects.Started,),
     "presets": (list[projects.Preset],),
