@@ -104,7 +104,7 @@ def test_a_refused_note_is_not_added(box):
     before = box.near.state()
     code, error = refusal(box.near, "/api/notes", {"text": "for nobody", "session": "box:00000000"})
     after = box.near.state()
-    assert (code, error[:7]) == (404, "On box:") and (after["notes"], after["problems"]) == (before["notes"], [])
+    assert (code, error.partition(":")[0]) == (404, "On the machine box") and (after["notes"], after["problems"]) == (before["notes"], [])
 
 
 def test_a_key_adds_once_from_here_and_names_another_note_if_it_was_used_there(box):

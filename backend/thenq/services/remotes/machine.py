@@ -130,7 +130,7 @@ class Machine:
 
     def _refusal(self, given: Answer) -> ThenqError:
         said = msgspec.json.decode(given.body, type=_Failure).error[:_MAX_ERROR_CHARS]
-        return _REFUSALS.get(given.status, UnreachableError)(Words("On {name}: {said}", name=self.name, said=said))
+        return _REFUSALS.get(given.status, UnreachableError)(Words("On the machine {name}: {said}", name=self.name, said=said))
 
     def _unreadable(self) -> ThenqError:
         return UnreachableError(
@@ -140,9 +140,9 @@ class Machine:
     def _stay_connected(self) -> None:
         pause = FIRST_PAUSE
         while not self._stopped.is_set():
+            self._wake.clear()
             with survived(self._app, f"link to {self.name}"):
                 pause = self._connect_once() or pause
-            self._wake.clear()
             # The first part is not cut short, so that nothing makes it try again and again at once.
             if not self._stopped.wait(least := min(pause, _STEADY_SECONDS)):
                 self._wake.wait((pause - least) * random.uniform(0.9, 1.1))
