@@ -83,7 +83,8 @@ install_tmux() {
 # Installing the package would start an SSH server on this machine.
 install_sshd() {
     step "sshd, into $tools/sshd"
-    [ -x "$tools/sshd/bin/sshd" ] || sh tests/unpack.sh bookworm "$tools/sshd" /usr/sbin/sshd openssh-server libuid-wrapper
+    [ -x "$tools/sshd/bin/sshd" ] ||
+        sh tests/unpack.sh bookworm "$tools/sshd" /usr/sbin/sshd openssh-server libuid-wrapper libnss-wrapper
 }
 
 # Some agent CLIs need a later Node than Debian 12 has.

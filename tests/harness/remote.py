@@ -49,7 +49,7 @@ def _as_account(world, mounts=_PRIVATE_ACCOUNTS):
     return [shutil.which("unshare"), "--mount", "/bin/sh", "-ec", f'{mounts}exec "$@"', str(world.home / ".ssh")]
 
 
-def _give_ssh(world):
+def give_ssh(world):
     """Once for each world: a key, and an `ssh` that knows only this home."""
     if (world.home / ".ssh/id_ed25519").exists():
         return
@@ -75,24 +75,30 @@ class Box(World):
         self.host = host or f"host-{self.wire.port}"
         self.target = f"{USER}@{self.host}"
 
-        _give_ssh(near)
+        give_ssh(near)
         folder = _give_account(self)
         shutil.copy(near.home / ".ssh/id_ed25519.pub", folder / "authorized_keys")
-        host_key = make_key(self, folder / "host_key")
-        with (near.home / ".ssh/known_hosts").open("a") as known_hosts:
-            known_hosts.write(f"[127.0.0.1]:{self.wire.port} {host_key}")
-        self.configure("HostName 127.0.0.1", f"Port {self.wire.port}", "IdentitiesOnly yes", "IdentityAgent none")
+        self.known_hosts = near.home / f".ssh/known_hosts_{self.wire.port}"
+        self.known_hosts.write_text(f"[127.0.0.1]:{self.wire.port} {make_key(self, folder / 'host_key')}")
+        self.configure("HostName 127.0.0.1", f"Port {self.wire.port}", f"UserKnownHostsFile {self.known_hosts}")
+        self.configure("IdentitiesOnly yes", "IdentityAgent none")
 
     def __exit__(self, *details):
         self.wire.close()
         # A session that is still there could start the backend again.
+        for process in self.logged_in():
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        super().__exit__(*details)
+
+    def logged_in(self):
+        """Each sshd that serves a connection, and what runs under it."""
+        found = []
         for serving in self._servings:
             if serving.poll() is None:
                 with contextlib.suppress(psutil.Error):
-                    for process in psutil.Process(serving.pid).children(recursive=True):
-                        with contextlib.suppress(psutil.Error):
-                            process.kill()
-        super().__exit__(*details)
+                    found += [process := psutil.Process(serving.pid), *process.children(recursive=True)]
+        return found
 
     def configure(self, *lines):
         """Lines for this host in near's ~/.ssh/config. They override the earlier ones."""
@@ -108,6 +114,13 @@ class Box(World):
         """Run a shell command here, from near, without thenq."""
         arguments = ["ssh", *options, self.target, command]
         return subprocess.run(arguments, env=self.near.env, input="", capture_output=True, text=True, timeout=60)
+
+    def script(self, name, text):
+        """Returns its path, for `--command`."""
+        (path := self.home / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        return path
 
     def machine(self):
         """As near's backend shows it."""
@@ -130,11 +143,12 @@ class Box(World):
         variables = " ".join(f'"{name}={value}"' for name, value in self.env.items())
         settings = [f"HostKey {folder}/host_key", "AuthenticationMethods publickey", f"SetEnv {variables}"]
         # It allows all forwarding, so that only the client can be what refuses.
-        settings += ["X11Forwarding yes", "StrictModes no", "PrintMotd no", "PrintLastLog no"]
+        settings += ["X11Forwarding yes", "XAuthLocation /bin/true", "StrictModes no", "PrintMotd no"]
         # A user namespace has only one id, so sshd's changes of user are pretended. Its sessions are not affected.
-        pretence = next(self._sshd.glob("root/usr/lib/*/libuid_wrapper.so"))
+        pretence = ":".join(map(str, sorted(self._sshd.glob("root/usr/lib/*/lib*_wrapper.so"), reverse=True)))
         command = [*_as_account(self, _PRIVATE_ACCOUNTS + _PRIVATE_RECORDS), "env", "-i", f"LD_PRELOAD={pretence}"]
-        command += ["UID_WRAPPER=1", "UID_WRAPPER_ROOT=1", self._sshd / "bin/sshd", "-i", "-f", "/dev/null"]
+        command += ["UID_WRAPPER=1", "UID_WRAPPER_ROOT=1", "NSS_WRAPPER_PASSWD=/etc/passwd"]
+        command += ["NSS_WRAPPER_GROUP=/etc/group", self._sshd / "bin/sshd", "-i", "-f", "/dev/null"]
         command += ["-E", folder / "sshd.log", *(f"-o{setting}" for setting in settings)]
         with (folder / "sshd.log").open("a") as log:
             self._servings.append(self.spawn(command, stdin=connection, stdout=connection, stderr=log))

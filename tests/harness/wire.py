@@ -1,6 +1,7 @@
 """A TCP relay on loopback that can be cut, frozen and slowed: the network between ssh and sshd."""
 
 import contextlib
+import math
 import queue
 import socket
 import threading
@@ -23,7 +24,8 @@ class Wire:
         self.delay = 0.0  # Seconds, each way.
         self.attempts = []  # When each connection came in, by `time.monotonic`. Those during a cut too.
         self._serve = serve
-        self._is_cut = False
+        self.is_cut = False
+        self._bytes_to_cut = math.inf
         self._open = set()
         self._lock = threading.Lock()
         self._outward, self._back = threading.Event(), threading.Event()
@@ -39,11 +41,15 @@ class Wire:
     def cut(self):
         """End each connection, losing what is under way, and turn new ones away."""
         with self._lock:
-            self._is_cut = True
+            self.is_cut, self._bytes_to_cut = True, math.inf
             for ends in list(self._open):
                 _hang_up(*ends)
         self._outward.set()
         self._back.set()
+
+    def cut_after(self, count):
+        """Once that many more bytes have passed, either way."""
+        self._bytes_to_cut = count
 
     def freeze(self, *, only_answers=False):
         """Pass nothing on, and tell neither side. New connections hang."""
@@ -52,7 +58,7 @@ class Wire:
             self._outward.clear()
 
     def mend(self):
-        self._is_cut = False
+        self.is_cut = False
         self._outward.set()
         self._back.set()
 
@@ -69,7 +75,7 @@ class Wire:
                 return
             with self._lock:
                 self.attempts.append(time.monotonic())
-                if self._is_cut:
+                if self.is_cut:
                     near.close()
                     continue
                 with socket.create_server(("127.0.0.1", 0)) as door:
@@ -97,7 +103,12 @@ class Wire:
                 flowing.wait()
                 if not data:
                     break
-                sink.sendall(data)
+                with self._lock:
+                    allowed = min(len(data), self._bytes_to_cut)
+                    self._bytes_to_cut -= allowed
+                sink.sendall(data[:allowed])
+                if allowed < len(data):
+                    self.cut()
         _hang_up(source, sink)
 
     def _take(self, source, under_way):
