@@ -174,6 +174,7 @@ def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     assert [path for path in pictures if not path.startswith(("box:", str(near.data)))] == []
 
     box.freeze()
+    window.add("In doubt")
     near.thenq("add", "An idea here")
     window.press("Control+f")
     page.keyboard.type("idea")
@@ -181,11 +182,16 @@ def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     expect(page.get_by_text("Waiting for box")).to_be_visible()
 
     box.cut()
+    window.tab("box:api").click()
+    expect(window.row("In doubt")).to_contain_text("On its way to box")
+    window.choose("In doubt")
+    expect(page.get_by_role("menuitem")).to_have_text(["Copy text"])
+    window.press("Escape")
     page.locator(".away-entry").click()
-    near.thenq("add", "--target", "box:api", "Left behind")
     window.button("Remove “box”").click()
     expect(page.get_by_role("dialog")).to_contain_text("The note that is kept here for it moves to the ideabox")
     window.button("Remove").click()
+    expect(window.toast).to_contain_text("box may have got one already")
     expect(window.tab("box:api")).to_have_count(0)
     window.press("Control+1")
-    expect(window.queue).to_have_text(["An idea here", "Left behind"])
+    expect(window.queue).to_have_text(["An idea here", "In doubt"])
