@@ -10,7 +10,7 @@ from thenq.store.choices import Choices
 from thenq.system import paths
 
 _REMOTE, _LABELS, _EVENT, _PAUSE = "remote:", "remote-labels:", "remote-event:", "remote-pause:"
-_KEY = "remote-key:"
+_KEY, _DEPARTED = "remote-key:", "remote-origin:"
 _KEPT_LABELS = 1000
 
 
@@ -63,6 +63,13 @@ class Remotes:
 
     def save_holder(self, note_id: NoteId, name: str) -> None:
         self._choices.remember(_KEY + note_id, name)
+
+    def departed(self) -> set[str]:
+        """The origins of the imported notes that have gone to a remote."""
+        return set(self._choices.recall_all(_DEPARTED))
+
+    def save_departed(self, origin: str) -> None:
+        self._choices.remember(_DEPARTED + origin, "")
 
     def _labels(self, name: str) -> dict[SessionId, str]:
         return documents.decode_one(self._choices.recall(_LABELS + name) or "{}", dict[SessionId, str])

@@ -65,6 +65,13 @@ class TodoLinks:
         stored = self._choices.by_session(_LINK)
         return {key: documents.decode_one(value, Link) for key, value in stored.items()}
 
+    def names(self, note_id: NoteId) -> bool:
+        """Whether a TODO.md still follows that note."""
+        return any(
+            note_id in (each.note for each in link.schedules) or note_id in (each.note for each in link.filed)
+            for link in self.all().values()
+        )
+
     def save(self, session_id: SessionId, link: Link) -> None:
         if link != self.of(session_id):
             self._choices.remember(_LINK + session_id, documents.encode(link))

@@ -1,12 +1,18 @@
 """A note for a machine that is out of reach has one owner at every moment."""
 
 import json
+import subprocess
 from urllib.error import HTTPError
 
 import pytest
 
 from harness.remote import Box
 from harness.waiting import wait_for
+from harness.world import THENQ
+from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.remotes.remote import Remote
+from thenq.services.notes import queue
+from thenq.store.todo_links import Filed
 
 
 @pytest.fixture
@@ -102,14 +108,24 @@ def test_a_note_that_is_refused_later_or_whose_machine_is_removed_is_in_the_idea
     box.cut()
     box.wait_machine(state="offline")
     stray = world.api("/api/notes", {"text": "for nobody", "session": "box:00000000", "send": True})
+    box.api(f"/api/notes/{box.api('/api/notes', {'text': 'its own', 'key': 'k'})['id']}/done", {})
+    keyed, awaited = add(box, "other words", key="k"), add(box, "awaited")
+    add(box, "follows", send=True, conditions={"after": awaited["id"]})
+    world.api(f"/api/notes/{awaited['id']}/done", {})
     box.mend()
     world.wait_note(stray["id"], session=None, status="queued", in_transfer=False)
     wait_for(lambda: any("did not take the note 'for nobody'" in each for each in world.state()["problems"]))
-    world.api(f"/api/notes/{stray['id']}/delete", {})
-    wait_for(lambda: not world.state()["problems"])
+    box.wait_machine(kept=0)
+    assert box.pane.wait_prompts(1) == ["follows"]
+    assert "other words" in [each["text"] for each in world.state()["notes"] if not each["session"]]
+    assert len(world.state()["problems"]) == 2
 
     box.cut()
     box.wait_machine(state="offline")
+    assert world.api(f"/api/notes/{stray['id']}/move", {"session": box.session})["hold"] == "offline"
+    for note in (stray, keyed):
+        world.thenq("delete", note["id"])
+    wait_for(lambda: not world.state()["problems"])
     kept, deleted = add(box, "kept", send=True), add(box, "deleted")
     world.api(f"/api/notes/{deleted['id']}/delete", {})
     assert world.api("/api/remotes/box", method="DELETE") == {"notes": [kept["id"]], "unsure": []}
@@ -121,3 +137,37 @@ def test_a_note_that_is_refused_later_or_whose_machine_is_removed_is_in_the_idea
         ("deleted", None, "queued"),
     ]
     assert state["sessions"] == state["machines"] == []
+
+
+def test_a_new_address_is_not_offered_the_note_that_was_on_its_way(world, box):
+    box.freeze(only_answers=True)
+    adding = world.spawn([*THENQ, "add", "on its way", "--target", box.session], stdout=subprocess.PIPE, text=True)
+    wait_for(lambda: box.state()["notes"])
+    box.cut()
+    unsure = adding.communicate()[0].strip()
+    add(box, "later")
+    with Box(world) as other:
+        other.add("box")
+        world.wait_note(unsure, session=None, in_transfer=False)
+        assert any("may have got the note 'on its way'" in each for each in world.state()["problems"])
+        wait_for(lambda: any("did not take the note 'later'" in each for each in world.state()["problems"]))
+        assert other.state()["notes"] == []
+
+
+def test_a_note_that_something_here_follows_by_its_id_stays_here(app):
+    app.remotes.save(Remote("box", "host"))
+    note = queue.add(app, "scheduled", None)
+    app.todo_links.update("1234", filed=(Filed(1, note.id, note.text),))
+    with pytest.raises(ThenqError, match=r"message of a TODO\.md"):
+        queue.move(app, note.id, "box:1234")
+
+
+@pytest.mark.parametrize("session", ["Box:1234", "other:1234", "pool:/nowhere", "plan:1234", "pool:box:/there"])
+def test_a_name_with_a_colon_is_no_session_unless_it_is_a_remotes(app, session):
+    app.remotes.save(Remote("box", "host"))
+    note = queue.add(app, "an idea", None)
+    with pytest.raises(NotFoundError):
+        queue.move(app, note.id, session)
+    with pytest.raises(NotFoundError):
+        queue.add(app, "another", session)
+    assert app.notes.open() == [note]

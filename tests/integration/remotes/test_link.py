@@ -56,13 +56,22 @@ def test_a_request_that_a_stalled_link_brings_late_is_not_done(served, ask):
     assert [ask("GET", path)[0] for path in ("/api/remotes", "/api/settings", "/api/memory")] == [404] * 3
 
 
-def test_a_short_id_that_another_note_has_is_refused_and_not_taken_for_a_repeat(served, ask):
+def test_an_id_that_has_other_words_there_is_refused_and_not_taken_for_a_repeat(served, ask):
     own = served.json("add", "its own")
-    note = {"id": own["id"], "text": "from afar", "session": None, "pool": None, "created_at": 1.0, "conditions": {}}
+    note = {
+        "id": own["id"],
+        "text": "from afar",
+        "digest": "1",
+        "session": None,
+        "pool": None,
+        "created_at": 1.0,
+        "conditions": {},
+    }
     note |= dict.fromkeys(("command", "starred", "by_agent", "editing", "is_sent"), False)
     note |= {"project": None, "sent_by": None}
-    assert ask("POST", "/link/notes", note)[0] == 400
+    assert ask("POST", "/link/notes", note)[0] == 409
     assert [ask("POST", "/link/notes", note | {"id": "0000000a"})[0] for _ in range(2)] == [200, 200]
+    assert ask("POST", "/link/notes", note | {"id": "0000000a", "text": "rewritten", "digest": "2"})[0] == 409
     assert [each["text"] for each in served.state()["notes"]] == ["its own", "from afar"]
 
 

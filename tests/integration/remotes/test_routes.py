@@ -2,8 +2,11 @@
 
 import io
 import json
+import random
+import shlex
 import urllib.request
 from contextlib import closing
+from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
@@ -14,6 +17,7 @@ from harness.projects import repository
 from harness.remote import Box
 from harness.waiting import wait_for
 from harness.world import World
+from thenq.services.remotes.files import PART_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +89,16 @@ def test_an_image_is_carried_but_no_other_file_that_a_text_names(box):
     saved = json.loads(raw(box.near, "/api/images", png.getvalue()))
     note = add(box, f"Look\n{saved['quoted']}\n{secret}")
     (copy,) = (box.data / "images").iterdir()
-    assert note["text"] == f"Look\n'{copy}'\n{secret}" and not (box.data / "files").exists()
+    assert note["text"] == f"Look\n'{copy}'\n{secret}" and not list(box.data.rglob("secret*"))
     assert Image.open(io.BytesIO(raw(box.near, f"/api/thumbnail?path=box:{copy}"))).getpixel((0, 0)) == (255, 0, 0)
     box.near.api(f"/api/notes/{note['id']}/delete", {})
+
+
+def test_a_file_of_several_parts_arrives_whole(box):
+    data = random.Random(1).randbytes(2 * PART_BYTES + 1)
+    note = add(box, json.loads(raw(box.near, "/api/files?name=it's%20big.bin", data))["quoted"])
+    (path,) = shlex.split(note["text"])
+    assert Path(path).is_relative_to(box.data) and Path(path).read_bytes() == data
 
 
 def test_an_idea_moves_there_with_its_id_and_never_back(box):
@@ -104,7 +115,10 @@ def test_a_refused_note_is_not_added(box):
     before = box.near.state()
     code, error = refusal(box.near, "/api/notes", {"text": "for nobody", "session": "box:00000000"})
     after = box.near.state()
-    assert (code, error.partition(":")[0]) == (404, "On the machine box") and (after["notes"], after["problems"]) == (before["notes"], [])
+    assert (code, error.partition(":")[0]) == (404, "On the machine box") and (after["notes"], after["problems"]) == (
+        before["notes"],
+        [],
+    )
 
 
 def test_a_key_adds_once_from_here_and_names_another_note_if_it_was_used_there(box):

@@ -119,10 +119,8 @@ def _set_paused(app: App, paused: bool) -> None:
     if app.remotes.listed():
         client.ensure_running()
         client.post("/api/pause", {"on": paused})
-        behind = (each.name for each in machines.mirror(app).machines if each.state != "online")
-        warn(
-            *(f"{name} is out of reach. It is {'paused' if paused else 'resumed'} once it is back." for name in behind)
-        )
+        behind = (each.name for each in app.remotes.listed() if app.remotes.wanted_pause(each.name) is not None)
+        warn(*(f"{name} has not answered. It is {'paused' if paused else 'resumed'} once it does." for name in behind))
 
 
 def _next_of_only_session(app: App) -> NoteId:

@@ -53,6 +53,9 @@ def run_if_remote(app: App, context: click.Context) -> None:
     as_json = bool(values.get("as_json"))
     while (ran := _run(machine, call, as_json=as_json)).status == ASKS and call.agreed is not None:
         call.agreed.append(_ask(app, machine, ran))
+    if ran.status == ASKS:
+        # Nobody is there to be asked, and its question is no output.
+        ran.output = b""
     output = _output(app, machine, command, ran, as_json=as_json)
     click.echo(output, nl=False)
     click.echo(_errors(app, machine, ran), nl=False, err=True)

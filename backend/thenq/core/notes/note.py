@@ -23,8 +23,6 @@ CLOSED: tuple[Status, ...] = ("done", "deleted")
 MAX_CHARS = 200_000
 # What every agent takes whole, by every route.
 SAFE_CHARS = 8000
-# The origin of a note that was transferred here.
-FROM_ANOTHER_MACHINE = "another machine"
 
 
 class ChangedFile(Struct, frozen=True):
@@ -43,10 +41,12 @@ class Note(Struct, kw_only=True, omit_defaults=True):
     moves: int = 0
     starred: bool = False
     project: str | None = None
-    # For an imported note: the tool, and what the note was known by there. Or `FROM_ANOTHER_MACHINE`.
+    # For an imported note: the tool, and what the note was known by there.
     origin: str | None = None
     # It is kept for a remote, which may have it already. Until that has answered, nothing about it changes.
     in_transfer: bool = False
+    # For one that another machine has transferred here: a digest of the text that it had there.
+    offered_as: str | None = None
     # Who pressed Send on it while it was kept.
     sent_by: Literal["user", "agent"] | None = None
     # The session that added it. None for the user.

@@ -107,7 +107,9 @@ class Describer:
             self._update(),
             [
                 Item(
-                    text("tray.resume" if paused else "tray.pause"), pause.set_paused, (app, self._machines, not paused)
+                    text("tray.resume" if paused else "tray.pause"),
+                    pause.set_paused,
+                    (app, self._machines.all(), not paused),
                 ),
                 Item(text("tray.unmute" if muted else "tray.mute"), settings_page.change, (app, "mute", not muted)),
                 Item(text("tray.settings"), windows.show, (None, "settings")),

@@ -6,11 +6,11 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from thenq.core.errors import NotFoundError, ThenqError
-from thenq.core.ids import IDEABOX, NoteId, SessionId, is_session_tab, new_note_id, pool_tab
+from thenq.core.ids import IDEABOX, NoteId, SessionId, is_session_tab, is_shared_tab, new_note_id
 from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
 from thenq.core.notes.conditions import Conditions
-from thenq.core.notes.note import CLOSED, FROM_ANOTHER_MACHINE, IN_FLIGHT, WAITING, Note, Status, checked_text
+from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, checked_text
 from thenq.core.review import spans
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
@@ -36,7 +36,8 @@ def add(
     if pool is not None and session is not None:
         raise ThenqError("A note goes either to a session or to a pool. Choose one.")
     with app.database.transaction():
-        _require_destination(app, session or (pool_tab(pool) if pool else None))
+        _require_destination(app, session)
+        _require_machine(app, pool)
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
@@ -210,16 +211,20 @@ def require_takes_notes(app: App, session_id: SessionId) -> Session:
     return session
 
 
-def _require_destination(app: App, tab: SessionId | None) -> None:
+def _require_destination(app: App, session: SessionId | None) -> None:
     """Whether a remote's session takes notes is for that machine to say."""
-    if (machine := machine_of(tab)) and not app.remotes.has(machine):
+    if session is not None and (is_shared_tab(session) or not machine_of(session)):
+        require_takes_notes(app, session)
+    _require_machine(app, session)
+
+
+def _require_machine(app: App, place: str | None) -> None:
+    if (machine := machine_of(place)) and not app.remotes.has(machine):
         raise NotFoundError("There is no machine {name!r}. `thenq remote list` shows them.", name=machine)
-    if tab is not None and is_session_tab(tab):
-        require_takes_notes(app, tab)
 
 
 def _require_free_to_leave(app: App, note: Note) -> None:
-    if note.origin == FROM_ANOTHER_MACHINE:
+    if note.offered_as is not None:
         # That machine may offer it again, and this one must then know it.
         raise ThenqError(
             "The note {id} has come from another machine, so it stays on this one. Add a new note.", id=note.id
@@ -227,6 +232,10 @@ def _require_free_to_leave(app: App, note: Note) -> None:
     if note.attempts:
         raise ThenqError(
             "The note {id} has gone out here before, so it stays on this machine. Add a new note.", id=note.id
+        )
+    if app.todo_links.names(note.id):
+        raise ThenqError(
+            "The note {id} is a message of a TODO.md here, so it stays on this machine. Add a new note.", id=note.id
         )
     if note.conditions.after or app.notes.is_awaited(note.id):
         raise ThenqError(

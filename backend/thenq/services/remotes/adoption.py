@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thenq.core.ids import NoteId, PlanId, SessionId
+from thenq.core.ids import IDEABOX, NoteId, PlanId, SessionId
 from thenq.core.machines import AGENT_ELSEWHERE, Place, bare, on_machine
 from thenq.core.sessions import colors
 from thenq.core.text import one_line
@@ -62,6 +62,8 @@ class Adoption:
         return on_machine(self._machine, name)
 
     def session(self, view: SessionView) -> SessionView:
+        if view.id == AGENT_ELSEWHERE or bare(view.id) == IDEABOX:
+            raise UnfitError
         return replace(
             view,
             machine=self._machine,

@@ -79,6 +79,7 @@ class _Watch:
     ) -> None:
         self._app, self._machines, self._notices, self._on_shared, self._name = app, machines, notices, on_shared, name
         self._announcer, self._looks = Announcer(app, notices, self._go_on, name), Rate(_LOOKS_A_SECOND, 1)
+        self._shared_changes = Rate(_LOOKS_A_SECOND // 2, 1)
 
     def mark_all(self, told: list[SessionId]) -> None:
         machine = self._machines.find(self._name)
@@ -88,6 +89,9 @@ class _Watch:
                 self.mark(tab)
 
     def mark(self, tab: SessionId | None) -> None:
+        if tab is not None and is_shared_tab(tab):
+            # So that no more looks can wait than there are sessions, and a few plans.
+            tab = None if self._shared_changes.take(time.monotonic()) else tab
         session = None if tab is None else self._machines.find_session(tab)
         if tab is None or is_shared_tab(tab) or (session and session.need):
             # Meanwhile a page here can say that it shows the tab, also just after a cut.

@@ -6,20 +6,17 @@ import time
 from collections.abc import Iterator
 
 from thenq.core.errors import ThenqError, UnreachableError
-from thenq.core.rate import Rate
 from thenq.core.remotes import failures, messages
+from thenq.core.remotes.allowance import Allowance
 from thenq.core.remotes.messages import Answer, Beat, Close, Data, Goodbye, Hello, Logged, Open, Pushed
 from thenq.core.remotes.remote import Remote
 from thenq.system.link import Channel, Link, LinkClosedError, TooLargeError
 from thenq.system.ssh import Ssh
 
-MAX_MESSAGES_A_SECOND = 2000
 CONNECT_SECONDS = 50
 # The far side does not begin a request that reaches it later than this.
 _BEGIN_SECONDS = 10
 _MAX_NOISE_LINES = 1000
-# Of one core, for all that a machine sends, once it has used up its burst.
-_PROCESSOR_SHARE, _BURST_SECONDS = 0.25, 2.0
 
 
 class Connection:
@@ -43,12 +40,11 @@ class Connection:
         self.run, self._clock_offset = hello.run, hello.clock - time.monotonic()
         self.link.start_beating()
 
-    def news(self) -> Iterator[Pushed | Logged | Goodbye]:
+    def news(self, allowance: Allowance) -> Iterator[Pushed | Logged | Goodbye]:
         """Until the link ends. It also hands out the answers, so each comes after the changes that it made.
 
         A machine that sends too much is read more slowly, and that holds it back.
         """
-        rate, credit, spent, at = Rate(MAX_MESSAGES_A_SECOND, 1), _BURST_SECONDS, time.thread_time(), time.monotonic()
         for message in self._incoming:
             self.heard_at = time.time()
             match message:
@@ -61,9 +57,7 @@ class Connection:
                     self.link.pass_on(message)
                 case Pushed() | Logged() | Goodbye():
                     yield message
-            credit += (time.monotonic() - at) * _PROCESSOR_SHARE - (time.thread_time() - spent)
-            credit, spent, at = min(credit, _BURST_SECONDS), time.thread_time(), time.monotonic()
-            if (pause := max(rate.take(at), -credit / _PROCESSOR_SHARE)) > 0:
+            if pause := allowance.take(time.monotonic(), time.thread_time()):
                 self.link.closed.wait(pause)
 
     def call(self, method: str, path: str, body: bytes, language: str, seconds: float) -> Answer:

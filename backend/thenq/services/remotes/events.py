@@ -4,7 +4,6 @@ from typing import cast, get_args
 
 from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.machines import machine_of
-from thenq.core.notes.note import FROM_ANOTHER_MACHINE
 from thenq.core.remotes.messages import MAX_EVENTS, Event, Logged
 from thenq.services.app import App
 from thenq.services.remotes.adoption import Adoption
@@ -34,7 +33,7 @@ def copy(app: App, machine: str, adoption: Adoption, logged: Logged) -> None:
 def _is_news(app: App, entry: Entry) -> bool:
     """What its own remotes do is not, nor that a note was added, where the near side has added it."""
     if entry.kind == "added" and entry.note is not None and (note := app.notes.find(entry.note)):
-        return note.origin != FROM_ANOTHER_MACHINE and not machine_of(note.tab)
+        return note.offered_as is None and not machine_of(note.tab)
     return not machine_of(entry.session)
 
 

@@ -15,6 +15,7 @@ from thenq.core.errors import NotFoundError, StaleError, ThenqError, Unreachable
 from thenq.core.ids import IDEABOX, PlanId, SessionId, plan_of_tab, plan_tab, pool_tab
 from thenq.core.malformed import MALFORMED
 from thenq.core.rate import Rate
+from thenq.core.remotes.allowance import Allowance
 from thenq.core.remotes.messages import Answer, Follow, Goodbye, Logged
 from thenq.core.remotes.remote import Remote
 from thenq.core.time_format import iso
@@ -31,7 +32,7 @@ from thenq.services.views.session_views import SessionView
 from thenq.system.link import MAX_MESSAGE_BYTES, Channel, LinkClosedError, TooLargeError
 
 CALL_SECONDS = 15
-MAX_STATES_A_SECOND = 10
+MAX_STATES_A_SECOND, MAX_SHARED_CHANGES_A_SECOND = 10, 100
 FIRST_PAUSE, LAST_PAUSE = 0.25, 30.0
 # Whoever stops thenq there, to restore or remove it, needs it to stay stopped for a moment.
 _AFTER_GOODBYE_SECONDS = 10.0
@@ -66,6 +67,9 @@ class Machine:
         self.tried = threading.Event()
         self.tried.set()
         self._connection: Connection | None = None
+        # Held while it is told of Pause all, so that an older wish cannot overtake a newer.
+        self.pausing = threading.Lock()
+        self._shared_changes = Rate(MAX_SHARED_CHANGES_A_SECOND, 1)
         self._whole_states = Rate(MAX_STATES_A_SECOND, 1)
         self._wake, self._stopped, self._saving = threading.Event(), threading.Event(), threading.Lock()
 
@@ -110,7 +114,7 @@ class Machine:
             if answer in (None, bytes):
                 return answer and given.body
             return self.adopt(msgspec.json.decode(given.body, type=answer), answer)
-        except (*MALFORMED, UnfitError):
+        except MALFORMED:
             raise self._unreadable() from None
 
     def open(self, path: str) -> Channel:
@@ -118,7 +122,10 @@ class Machine:
         return self._online().open(path, self._language())
 
     def adopt(self, value: Any, kind: Any) -> Any:
-        return Adoption(self.name, self._owners).of(value, kind)
+        try:
+            return Adoption(self.name, self._owners).of(value, kind)
+        except UnfitError:
+            raise self._unreadable() from None
 
     def _online(self) -> Connection:
         if (connection := self._connection) is None or not self.is_online:
@@ -130,7 +137,9 @@ class Machine:
 
     def _refusal(self, given: Answer) -> ThenqError:
         said = msgspec.json.decode(given.body, type=_Failure).error[:_MAX_ERROR_CHARS]
-        return _REFUSALS.get(given.status, UnreachableError)(Words("On the machine {name}: {said}", name=self.name, said=said))
+        return _REFUSALS.get(given.status, UnreachableError)(
+            Words("On the machine {name}: {said}", name=self.name, said=said)
+        )
 
     def _unreadable(self) -> ThenqError:
         return UnreachableError(
@@ -138,22 +147,23 @@ class Machine:
         )
 
     def _stay_connected(self) -> None:
-        pause = FIRST_PAUSE
+        pause, allowance = FIRST_PAUSE, Allowance(time.monotonic(), time.thread_time())
         while not self._stopped.is_set():
             self._wake.clear()
             with survived(self._app, f"link to {self.name}"):
-                pause = self._connect_once() or pause
+                pause = self._connect_once(allowance) or pause
+            self._stopped.wait(allowance.take(time.monotonic(), time.thread_time()))
             # The first part is not cut short, so that nothing makes it try again and again at once.
             if not self._stopped.wait(least := min(pause, _STEADY_SECONDS)):
                 self._wake.wait((pause - least) * random.uniform(0.9, 1.1))
             pause = min(pause * 2, LAST_PAUSE)
 
-    def _connect_once(self) -> float | None:
+    def _connect_once(self, allowance: Allowance) -> float | None:
         """Returns the pause to begin anew with, after a link that worked."""
         problem, pause = Words("The link to {name} broke. thenq tries again by itself.", name=self.name), None
         try:
             self._connection = Connection(self.remote)
-            pause = None if self._stopped.is_set() else self._follow(self._connection)
+            pause = None if self._stopped.is_set() else self._follow(self._connection, allowance)
         except ThenqError as error:
             problem = words_of(error)
         except (*MALFORMED, UnfitError):
@@ -173,12 +183,12 @@ class Machine:
             self._go_offline(problem)
         return pause
 
-    def _follow(self, connection: Connection) -> float | None:
+    def _follow(self, connection: Connection, allowance: Allowance) -> float | None:
         connection.greet()
         self._vet(self, connection.run)
         self.run, self.version, began = connection.run, connection.version, time.monotonic()
         connection.link.send(Follow(self._language(), self._app.remotes.last_event(self.name)))
-        for news in connection.news():
+        for news in connection.news(allowance):
             if isinstance(news, Goodbye) and news.too_large:
                 raise OverLimitError
             if isinstance(news, Goodbye):
@@ -192,6 +202,7 @@ class Machine:
     def _take(self, change: WholeState | TabChange | SharedChange) -> None:
         before, tab = self.mirror, None
         if isinstance(change, SharedChange):
+            _await_turn(self._shared_changes)
             tab = self._shared_tab(SessionId(change.tab[:5000]))
             if change.pools is not None:
                 self.mirror = before.with_pools(self.adopt(change.pools, list[PoolView]))
@@ -199,8 +210,7 @@ class Machine:
             raise OverLimitError
         elif isinstance(change, WholeState):
             # Each has every page here sent all that it shows.
-            while pause := self._whole_states.take(time.monotonic()):
-                time.sleep(pause)
+            _await_turn(self._whole_states)
             self.mirror, self.is_online = Mirror.of(self.adopt(change, WholeState)), True
         else:
             adopted = self.adopt(change, TabChange)
@@ -249,3 +259,8 @@ class Machine:
         # So that its age is right after a crash too.
         if self.is_online:
             self._save_in(_IDLE_SAVE_SECONDS)
+
+
+def _await_turn(rate: Rate) -> None:
+    while pause := rate.take(time.monotonic()):
+        time.sleep(pause)

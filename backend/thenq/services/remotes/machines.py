@@ -183,7 +183,12 @@ class Machines:
                 raise failures.of_exit(remote, None, "")
             if not machine.is_online:
                 raise UnreachableError("{name} was not added. {cause}", name=remote.name, cause=machine.problem)
-            self._app.remotes.save(remote)
+            if known is not None and known.remote.target != remote.target:
+                self.outbox.give_up(remote.name)
+            with self._app.database.transaction():
+                self._app.remotes.save(remote)
+                if known is None and self._app.choices.is_paused():
+                    self._app.remotes.want_pause(remote.name, True)
         except BaseException:
             (Machine.stop if known else self._discard)(machine)
             raise

@@ -4,8 +4,11 @@ A note is marked before its first byte leaves, and goes from this store only onc
 it. Whatever breaks in between, the same note is offered again, which the remote knows by its id.
 """
 
+import hashlib
 import threading
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -14,14 +17,15 @@ from thenq.core.ids import IDEABOX, NoteId, SessionId
 from thenq.core.machines import bare, machine_of
 from thenq.core.notes.note import Note, session_of
 from thenq.services.app import App
+from thenq.services.delivery import facts
 from thenq.services.jobs import survived
 from thenq.services.notes import keys, queue
-from thenq.services.remotes import files
+from thenq.services.remotes import files, pause
 from thenq.services.remotes.arrivals import Transfer
 from thenq.services.remotes.machine import Machine
 from thenq.services.views.note_views import NoteView
-from thenq.system.threads import Ticket
 
+T = TypeVar("T")
 _RETRY_SECONDS = 3
 _KEPT_OUTCOMES = 200
 
@@ -31,12 +35,12 @@ class Outbox:
         self._app, self._settled = app, threading.Condition()
         # Of the latest transfers: the remote's note, or its refusal.
         self._outcomes: dict[NoteId, NoteView | ThenqError] = {}
-        self._refused: set[NoteId] = set()
+        self._noticed: set[NoteId] = set()
 
-    def flush(self, machine: Machine) -> Ticket:
+    def flush(self, machine: Machine) -> None:
         """In the background, in a lane for that machine alone."""
         job = f"transfer to {machine.name}"
-        return self._app.lanes.run(job, "all", survived(self._app, job)(partial(self._transfer_all, machine)))
+        self._app.lanes.run(job, "all", survived(self._app, job)(partial(self._transfer_all, machine)))
 
     def wait(self, machine: Machine, note_id: NoteId, seconds: float) -> None:
         """For as long as the note is kept, and the machine is in reach."""
@@ -52,26 +56,46 @@ class Outbox:
     def take_outcome(self, note_id: NoteId) -> NoteView | None:
         """The remote's note, once. It raises the refusal of one that has gone to the ideabox."""
         with self._settled:
-            outcome = self._outcomes.pop(note_id, None)
+            outcome, note = self._outcomes.pop(note_id, None), self._app.notes.find(note_id)
+        if note is not None and machine_of(note.tab):
+            # That was an earlier transfer's.
+            return None
         if isinstance(outcome, ThenqError):
             self._end_notice(note_id)
             raise outcome
         return outcome
 
     def end_notices(self) -> None:
-        """A refusal is shown for as long as its note lies in the ideabox."""
-        for note_id in self._refused.copy():
+        """A notice is shown for as long as its note lies in the ideabox."""
+        for note_id in self._noticed.copy():
             if (note := self._app.notes.find(note_id)) is None or note.tab != IDEABOX or note.closed_at:
                 self._end_notice(note_id)
 
+    def give_up(self, name: str) -> None:
+        """For a machine that has a new address, which need not lead to the one that has been offered these notes."""
+        with self._app.database.transaction():
+            unsure = [queue.release(self._app, note) for note in self._app.notes.kept(name) if note.in_transfer]
+        for note in unsure:
+            notice = ThenqError(
+                "{name} may have got the note {summary!r} at its old address. It is in the ideabox: look there before "
+                "you send it again.",
+                name=name,
+                summary=note.summary,
+            )
+            self._show_notice(note.id, notice)
+
+    def _show_notice(self, note_id: NoteId, notice: ThenqError) -> None:
+        self._noticed.add(note_id)
+        self._app.report_fault(f"transfer of {note_id}", notice)
+
     def _end_notice(self, note_id: NoteId) -> None:
-        self._refused.discard(note_id)
+        self._noticed.discard(note_id)
         self._app.report_fault(f"transfer of {note_id}", None)
 
     def _transfer_all(self, machine: Machine) -> None:
         try:
             while machine.is_online:
-                self._tell_pause(machine)
+                pause.tell(self._app, machine)
                 if (note := self._next(machine)) is None:
                     break
                 self._transfer(machine, note)
@@ -84,14 +108,6 @@ class Outbox:
             with self._settled:
                 self._settled.notify_all()
 
-    def _tell_pause(self, machine: Machine) -> None:
-        app = self._app
-        if (wanted := app.remotes.wanted_pause(machine.name)) is not None:
-            machine.call("POST", "/api/pause", {"on": wanted})
-            with app.database.transaction():
-                if app.remotes.wanted_pause(machine.name) == wanted:
-                    app.remotes.want_pause(machine.name, None)
-
     def _next(self, machine: Machine) -> Note | None:
         """One that waits for another goes after it, since the remote refuses to wait for a note that it lacks."""
         kept = self._app.notes.kept(machine.name)
@@ -102,18 +118,21 @@ class Outbox:
         return min(ready, key=lambda note: (not note.in_transfer, note.created_at), default=None)
 
     def _transfer(self, machine: Machine, note: Note) -> None:
-        app, text = self._app, files.carried(machine, note.text)
+        app = self._app
+        text = _or_refusal(partial(files.carried, machine, note.text))
+        if isinstance(text, ThenqError) and note.in_transfer:
+            # Its files went before it was first offered, and only the offer can tell whether it is there.
+            text = note.text
         with app.database.transaction():
             if app.notes.find(note.id) != note:
                 return
-            if not note.in_transfer:
+            if isinstance(text, str) and not note.in_transfer:
                 app.notes.save(replace(note, in_transfer=True))
-        try:
-            outcome = machine.call("POST", "/link/notes", _transfer_of(note, text), NoteView)
-        except UnreachableError:
-            raise
-        except ThenqError as refusal:
-            outcome = refusal
+        outcome: NoteView | ThenqError = (
+            text
+            if isinstance(text, ThenqError)
+            else _or_refusal(partial(machine.call, "POST", "/link/notes", _transfer_of(app, note, text), NoteView))
+        )
         with self._settled:
             self._settle(machine, note, outcome)
             self._settled.notify_all()
@@ -127,20 +146,21 @@ class Outbox:
                 return
             if isinstance(outcome, NoteView):
                 app.notes.hand_off(note)
+                if note.origin is not None:
+                    app.remotes.save_departed(note.origin)
                 if len(note.id) == keys.ID_CHARS:
                     app.remotes.save_holder(note.id, machine.name)
             else:
                 queue.release(app, note)
         self._outcomes = dict([*self._outcomes.items(), (note.id, outcome)][-_KEPT_OUTCOMES:])
         if isinstance(outcome, ThenqError):
-            self._refused.add(note.id)
             notice = ThenqError(
                 "{name} did not take the note {summary!r}, so it is in the ideabox. {cause}",
                 name=machine.name,
                 summary=note.summary,
                 cause=outcome,
             )
-            app.report_fault(f"transfer of {note.id}", notice)
+            self._show_notice(note.id, notice)
 
 
 def release(app: App, machine: str) -> list[Note]:
@@ -159,11 +179,25 @@ def release_orphans(app: App) -> None:
             release(app, name)
 
 
-def _transfer_of(note: Note, text: str) -> Transfer:
-    after = note.conditions.after and NoteId(bare(note.conditions.after))
+def _or_refusal(ask: Callable[[], T]) -> T | ThenqError:
+    try:
+        return ask()
+    except UnreachableError:
+        raise
+    except ThenqError as refusal:
+        return refusal
+
+
+def _transfer_of(app: App, note: Note, text: str) -> Transfer:
+    # A kept note that was marked done never goes there, and holds this one no longer.
+    awaited = facts.awaited(app, note)
+    after = (
+        None if awaited and awaited.status == "done" else note.conditions.after and NoteId(bare(note.conditions.after))
+    )
     return Transfer(
         id=note.id,
         text=text,
+        digest=hashlib.sha256(note.text.encode()).hexdigest()[:16],
         session=session_of(note.session and SessionId(bare(note.session))),
         pool=note.pool and bare(note.pool),
         created_at=note.created_at,

@@ -1,6 +1,6 @@
 """Adding or moving a note to a remote. It is kept here first, and in reach the caller learns what the remote said."""
 
-from thenq.core.errors import ThenqError, UnreachableError
+from thenq.core.errors import StaleError, ThenqError, UnreachableError
 from thenq.core.ids import NoteId, SessionId
 from thenq.core.machines import AGENT_ELSEWHERE, bare, machine_of
 from thenq.core.notes.note import Note
@@ -45,10 +45,13 @@ def added(
         view = _outcome(app, machines, note_id)
     except UnreachableError:
         raise
-    except ThenqError:
+    except ThenqError as refusal:
         if is_new and (refused := app.notes.find(note_id)) is not None and refused.session is None:
             app.notes.hand_off(refused)
-        raise
+        # The same key again adds nothing, whatever its text.
+        if not (is_new and isinstance(refusal, StaleError) and (owner := machines.owner_of(note_id))):
+            raise
+        view = _read(owner, note_id)
     if send and view.machine is None and view.status == "queued" and view.session:
         # It is locked, without the Send. This says so.
         delivery.arm(app, note_id)

@@ -22,8 +22,8 @@ def take(app: App, body: Transfer) -> object:
 
 
 @link_routes.put("/files/<path:name>")
-def store(name: str) -> object:
-    return files.store(name, request.get_data())
+def store(name: str, query: files.Part) -> object:
+    return files.store(name, query, request.get_data())
 
 
 @link_routes.get("/has/<an_id>")

@@ -69,7 +69,7 @@ def pools(app: App, machines: Machines) -> object:
 
 @routes.post("/pause")
 def pause_all(app: App, machines: Machines, body: Switch) -> None:
-    pause.set_paused(app, machines, body.on)
+    pause.set_paused(app, machines.all(), body.on)
 
 
 @routes.post("/results/read")

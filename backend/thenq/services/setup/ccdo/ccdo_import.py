@@ -75,13 +75,14 @@ def run(app: App, folder: Path | None, config: Path | None, *, dry_run: bool) ->
 
 
 def _not_yet_imported(app: App, found: list[Found], report: Report) -> list[Found]:
-    """A note is never removed from the store, so its origin outlasts whatever the user does with it."""
+    """A note's origin outlasts whatever the user does with it, a move to a remote too."""
     known, warnings = app.notes.origins(), report.warnings
     for note, _ in found:
         twin, status = known.get(note.origin or "", (None, None))
         if status in WAITING and note.closed_at:
             warnings.append(f"ccdo has sent or closed the note {twin} since it was imported. It still waits here.")
-    new = [each for each in found if each.note.origin not in known]
+    imported = known.keys() | app.remotes.departed()
+    new = [each for each in found if each.note.origin not in imported]
     report.notes.known = len(found) - len(new)
     return new
 
