@@ -29,6 +29,7 @@ NAMES = [
     "burst",
     "transfer",
     "plan",
+    "remotes",
 ]
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 

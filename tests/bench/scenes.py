@@ -58,12 +58,16 @@ class Puppet:
 def scene(sessions):
     """A world with the hooks installed and the app running, and its puppets."""
     with World() as world:
-        world.install_hooks()
-        puppets = [Puppet(world, f"project{number}") for number in range(sessions)]
-        wait_for(lambda: len(list(world.home.glob(".claude/sessions/*.json"))) == sessions, "the puppets", 90)
-        world.serve()
-        wait_for(lambda: [each["state"] for each in world.state()["sessions"]] == ["idle"] * sessions, world.state)
-        yield world, puppets
+        yield world, populate(world, sessions)
+
+
+def populate(world, sessions):
+    world.install_hooks()
+    puppets = [Puppet(world, f"project{number}") for number in range(sessions)]
+    wait_for(lambda: len(list(world.home.glob(".claude/sessions/*.json"))) == sessions, "the puppets", 90)
+    world.serve()
+    wait_for(lambda: [each["state"] for each in world.state()["sessions"]] == ["idle"] * sessions, world.state)
+    return puppets
 
 
 def fill(world, *, closed=CLOSED, parked=False):
