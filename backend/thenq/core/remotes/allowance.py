@@ -5,6 +5,7 @@ from thenq.core.rate import Rate
 MAX_MESSAGES_A_SECOND = 2000
 # Of one core, once it has used up its burst.
 _PROCESSOR_SHARE, _BURST_SECONDS = 0.25, 2.0
+_MARGIN_SECONDS = 1e-6
 
 
 class Allowance:
@@ -18,4 +19,7 @@ class Allowance:
         """For one message. `used` is its reader's processor time so far. Returns the seconds to wait."""
         self._credit = min(self._credit + (now - self._at) * _PROCESSOR_SHARE, _BURST_SECONDS) - (used - self._used)
         self._at, self._used = now, used
-        return max(self._messages.take(now), -self._credit / _PROCESSOR_SHARE)
+        if wait := self._messages.take(now):
+            # The one that waits counts too, at its turn.
+            self._messages.take(now + wait + _MARGIN_SECONDS)
+        return max(wait, -self._credit / _PROCESSOR_SHARE)
