@@ -138,8 +138,6 @@ class Box(World):
     def _start_sshd(self, connection):
         """One for each connection, as under inetd, so that a session has this world's environment of that moment."""
         folder = self.home / ".ssh"
-        # The backend there takes its PATH from a login shell, in which /etc/profile has set another.
-        (self.home / ".bash_profile").write_text(f"export PATH={shlex.quote(self.env['PATH'])}\n")
         variables = " ".join(f'"{name}={value}"' for name, value in self.env.items())
         settings = [f"HostKey {folder}/host_key", "AuthenticationMethods publickey", f"SetEnv {variables}"]
         # It allows all forwarding, so that only the client can be what refuses.

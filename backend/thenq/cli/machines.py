@@ -161,7 +161,10 @@ def by_plain_id(app: App, target: str, miss: NotFoundError) -> SessionId:
 
 def owner_of(app: App, name: str) -> tuple[str | None, str]:
     """The remote that has a note or a plan, and its id there. None if it is here, or nowhere."""
-    if app.notes.find(NoteId(name)) or not app.remotes.listed() or records.find(app, name):
+    stored = app.notes.find(NoteId(name))
+    # One that is kept may be leaving at this moment, which the app waits for.
+    is_here = stored is not None and not (machine_of(stored.tab) and client.is_running())
+    if is_here or not app.remotes.listed() or records.find(app, name):
         return None, name
     if app.remotes.has(machine := name.partition(":")[0].lower()) and ":" in name:
         # One that is still kept here is this machine's.

@@ -43,14 +43,14 @@ def page_site(app: App, machines: Machines, token: str, port: int) -> Flask:
     # All open pages share these.
     site.extensions.update(editors=editing.Editors(app), free_views=threading.BoundedSemaphore(terminal.MAX_VIEWS))
     guard.protect(site, app, token, port)
-    forwarding.install(site, app, machines, _FORWARDED_ROUTES)
+    forwarding.install(site, machines, _FORWARDED_ROUTES)
     return site
 
 
 def _private_site(app: App, machines: Machines, page: Flask) -> Flask:
     own = [private_routes, spanning.private_routes, remotes.private_routes, commands.private_routes]
     site = new_site(app, [*_NEAR_ROUTES, *own], catalog.english)
-    forwarding.install(site, app, machines, _FORWARDED_ROUTES)
+    forwarding.install(site, machines, _FORWARDED_ROUTES)
     site.extensions.update(link_site=cache(partial(_link_site, app, page)), far_ends=set())
     return site
 

@@ -13,12 +13,10 @@ from flask import Flask, Response, request
 
 from thenq.core import times
 from thenq.core.errors import ThenqError
-from thenq.core.ids import NoteId
 from thenq.core.machines import AGENT_ELSEWHERE, bare, machine_of
 from thenq.core.malformed import MALFORMED
 from thenq.core.time_format import iso
 from thenq.server.site import Routes, answer, result_type
-from thenq.services.app import App
 from thenq.services.remotes import files
 from thenq.services.remotes.machine import CALL_SECONDS, Machine
 from thenq.services.remotes.machines import Machines
@@ -29,10 +27,9 @@ _IDS = ("session", "sessions", "after", "note")
 # git, hooks and a container's start come before these answer.
 _SLOW_BLUEPRINTS, _SLOW_SECONDS = ("projects", "plans", "review"), 3600
 _WITH_A_NOTES_TEXT = ("notes.edit", "attention.reply", "projects.work.start")
-_ARRIVAL_SECONDS = 3
 
 
-def install(site: Flask, app: App, machines: Machines, forwarded: Iterable[Routes]) -> None:
+def install(site: Flask, machines: Machines, forwarded: Iterable[Routes]) -> None:
     """After the guard."""
     site.extensions["machines"], blueprints = machines, {each.blueprint.name for each in forwarded}
 
@@ -41,17 +38,16 @@ def install(site: Flask, app: App, machines: Machines, forwarded: Iterable[Route
         if not machines.all() or not request.blueprints or request.blueprints[-1] not in blueprints:
             return None
         kind = result_type(site, request.endpoint or "")
-        machine = None if kind is object else owner(app, machines)
+        machine = None if kind is object else owner(machines)
         return forward(machine, kind) if machine else None
 
 
-def owner(app: App, machines: Machines) -> Machine | None:
+def owner(machines: Machines) -> Machine | None:
     """Of what this request is about."""
     parts = request.view_args or {}
     if "session_id" in parts:
         return machines.find(machine_of(parts["session_id"]))
     if an_id := parts.get("note_id") or parts.get("plan_id"):
-        _await_arrival(app, machines, an_id)
         return machines.owner_of(an_id)
     if name := request.args.get("machine"):
         return machines.get(name)
@@ -108,13 +104,6 @@ def _without_machine(machine: Machine, key: str, value: str) -> str:
             "What is on {name} stays on that machine. Choose one of its sessions, or add a new note.", name=machine.name
         )
     return value
-
-
-def _await_arrival(app: App, machines: Machines, note_id: NoteId) -> None:
-    """In reach, a note is kept here only for a moment, and what is asked of it is better asked there."""
-    note = app.notes.find(note_id)
-    if note and not note.editing and not note.closed_at and (machine := machines.find(machine_of(note.tab))):
-        machines.outbox.wait(machine, note_id, _ARRIVAL_SECONDS)
 
 
 def _body(*, strictly: bool = False) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.error import HTTPError
 
+import psutil
 import pytest
 import simple_websocket
 from PIL import Image
@@ -25,11 +26,16 @@ def box():
     with World() as near, Box(near) as made:
         near.serve()
         made.install_hooks()
+        (made.home / ".bash_profile").write_text('export PATH="/from/the/profile:$PATH" A_KEY=there\n')
         made.add()
         repository(made, "api")
         made.pane = made.stand_in("api")
         made.session = wait_for(lambda: [each for each in near.state()["sessions"] if each["state"] == "idle"])[0]
         yield made
+
+
+def is_backend_of(world, process):
+    return "--here" in (process["cmdline"] or ()) and (process["environ"] or {}).get("HOME") == str(world.home)
 
 
 def refusal(world, *request):
@@ -61,6 +67,16 @@ def test_a_session_has_its_machine_before_its_id_and_its_folders(box):
     assert box.near.api("/api/folders?path=box:~/a") == ["box:~/api"]
     assert [each["path"] for each in box.near.api("/api/projects?machine=box")] == [box.session["project_path"]]
     assert box.near.api("/api/projects") == []
+
+
+def test_the_backend_there_has_the_login_environment_and_nothing_of_the_connection(box):
+    (backend,) = (each for each in psutil.process_iter(["cmdline", "environ"]) if is_backend_of(box, each.info))
+    variables = backend.environ()
+    folders = variables["PATH"].split(":")
+    assert variables["A_KEY"] == "there" and not [name for name in variables if name.startswith("SSH_")]
+    assert folders[0] == box.env["PATH"].split(":")[0] and folders.index("/from/the/profile") < folders.index(
+        "/usr/bin"
+    )
 
 
 def test_a_note_is_edited_sent_and_read_by_its_own_id(box):

@@ -5,16 +5,19 @@ import os
 import socket
 import sys
 import threading
+from itertools import takewhile
 
 import click
 
 from thenq.cli import client
 from thenq.cli.app import adopt_shell
 from thenq.core.remotes import failures, messages
+from thenq.system.install import login_shell
 from thenq.system.process import private_socket
 
 # The app outlives this connection, and its agents must not take that for theirs.
 _OF_THE_CONNECTION = ("SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "SSH_ORIGINAL_COMMAND")
+_SYSTEM_FOLDERS = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
 _ANSWER_SECONDS = 30
 _CHUNK_BYTES = 1 << 16
 
@@ -25,7 +28,10 @@ _CHUNK_BYTES = 1 << 16
 def bridge() -> None:
     for name in _OF_THE_CONNECTION:
         os.environ.pop(name, None)
+    # Whoever has put a folder before the system's, as a wrapper does, means it. A login shell would drop it.
+    chosen = list(takewhile(lambda folder: folder not in _SYSTEM_FOLDERS, login_shell.folders_of(dict(os.environ))))
     adopt_shell()
+    os.environ["PATH"] = login_shell.joined_path(chosen, os.get_exec_path())
     client.ensure_running()
     if (connection := private_socket.connect(_ANSWER_SECONDS)) is None:
         raise client.NotRunningError

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from thenq.core.errors import NotFoundError, StaleError, ThenqError, UnreachableError
-from thenq.core.ids import IDEABOX, SessionId, is_shared_tab
+from thenq.core.ids import IDEABOX, NoteId, SessionId, is_shared_tab
 from thenq.core.machines import bare, machine_of, on_machine
 from thenq.core.remotes import failures
 from thenq.core.remotes.remote import MAX_REMOTES, Remote, checked
@@ -121,6 +121,7 @@ class Machines:
             return None
         if name := machine_of(an_id):
             return self.get(name)
+        self._await_arrival(NoteId(an_id))
         owner = self.find(self._owners.find(an_id))
         if owner is not None and self._owners.is_here(an_id, but_for=owner.name):
             # The same key was used there first. From now on, that one goes by its machine's name.
@@ -206,6 +207,12 @@ class Machines:
         self._owners.forget(machine.name)
         self._app.report_fault(f"transfer to {machine.name}", None)
         self.changes.publish(None)
+
+    def _await_arrival(self, note_id: NoteId) -> None:
+        """In reach, a note is kept here only for a moment, and what is asked of it is better asked there."""
+        note = self._app.notes.find(note_id)
+        if note and not note.editing and not note.closed_at and (machine := self.find(machine_of(note.tab))):
+            self.outbox.wait(machine, note_id, _ASK_SECONDS)
 
     def _ask_for(self, an_id: str) -> Machine | None:
         """For one that has not been seen since the start, such as a closed note."""

@@ -51,7 +51,7 @@ def transfer(app: App, machines: Machines, note_id: NoteId, body: Transferring) 
 
 @routes.post("/notes/<note_id>/move")
 def move(app: App, machines: Machines, note_id: NoteId, body: notes.Move) -> object:
-    if machine := forwarding.owner(app, machines):
+    if machine := forwarding.owner(machines):
         return forwarding.forward(machine, NoteView)
     moved = notes.move(app, note_id, body)
     return sending.moved(app, machines, note_id) if machine_of(body.session) else moved
