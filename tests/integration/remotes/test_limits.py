@@ -14,7 +14,7 @@ from harness.waiting import wait_for
 from harness.world import World
 from thenq.core.remotes.allowance import MAX_MESSAGES_A_SECOND
 from thenq.core.remotes.messages import MAX_EVENTS, Answer, Beat, Data, Event, Logged, Open
-from thenq.services.remotes.machine import MAX_STATES_A_SECOND
+from thenq.services.remotes.feed_reader import MAX_STATES_A_SECOND
 from thenq.services.remotes.mirror import MAX_SESSIONS
 from thenq.system.link import MAX_MESSAGE_BYTES
 

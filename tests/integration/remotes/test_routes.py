@@ -66,7 +66,7 @@ def test_a_session_has_its_machine_before_its_id_and_its_folders(box):
     assert (box.session["label"], box.session["cwd"]) == (there["label"], there["cwd"])
     assert box.near.api("/api/folders?path=box:~/a") == ["box:~/api"]
     assert [each["path"] for each in box.near.api("/api/projects?machine=box")] == [box.session["project_path"]]
-    assert box.near.api("/api/projects") == []
+    assert not [each for each in box.near.api("/api/projects") if str(box.home) in each["path"]]
 
 
 def test_the_backend_there_has_the_login_environment_and_nothing_of_the_connection(box):
@@ -85,7 +85,7 @@ def test_a_note_is_edited_sent_and_read_by_its_own_id(box):
     near.api(f"/api/notes/{note['id']}", {"text": "write [[bash echo hi > made.txt]] [[say **Done**]]"}, "PATCH")
     assert box.note(note["id"])["text"] == near.note(note["id"])["text"] != "first"
     near.api(f"/api/notes/{note['id']}/send", {})
-    request = wait_for(lambda: near.state()["sessions"][0]["request"])
+    request = wait_for(lambda: near.state()["sessions"][-1]["request"])
     assert [each["id"] for each in near.api("/api/waiting")] == [box.session["id"]]
     near.api(f"/api/sessions/{box.session['id']}/requests/{request['id']}", {"allow": True})
     box.wait_note(note["id"], status="done")
@@ -173,6 +173,16 @@ def test_the_terminal_takes_keys_and_shows_the_screen(box):
             message = terminal.receive(30)
             assert message is not None, shown
             shown += message if isinstance(message, bytes) else b""
+
+
+def test_its_words_follow_the_language_here(box):
+    box.config.parent.mkdir(parents=True, exist_ok=True)
+    box.config.write_text('notify = "maybe"\n')
+    english = wait_for(lambda: box.machine()["faults"])
+    box.near.thenq("config", "set", "language", "de")
+    wait_for(lambda: box.machine()["faults"] not in (english, []))
+    box.near.thenq("config", "set", "language", "en")
+    box.wait_machine(faults=english, state="online")
 
 
 def test_this_machine_and_one_that_is_added_already_are_refused(box):

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from thenq.core.errors import NotFoundError, ThenqError
+from thenq.core.errors import ThenqError
 from thenq.core.ids import IDEABOX, NoteId, SessionId, is_session_tab, is_shared_tab, new_note_id
 from thenq.core.machines import machine_of
 from thenq.core.notes import lifecycle
@@ -14,6 +14,7 @@ from thenq.core.notes.note import CLOSED, IN_FLIGHT, WAITING, Note, Status, chec
 from thenq.core.review import spans
 from thenq.core.sessions.session import Session
 from thenq.services.app import App
+from thenq.services.notes import remote_rules
 from thenq.store.log import Happening
 from thenq.system import files
 
@@ -37,7 +38,7 @@ def add(
         raise ThenqError("A note goes either to a session or to a pool. Choose one.")
     with app.database.transaction():
         _require_destination(app, session)
-        _require_machine(app, pool)
+        remote_rules.require_machine(app, pool)
         if note_id is not None and (known := app.notes.find(note_id)):
             return known
         while note_id is None or app.notes.find(note_id):
@@ -89,7 +90,7 @@ def move(app: App, note_id: NoteId, session: SessionId | None) -> Note:
         note = _require_changeable(app, _outside_plans(app.notes.get(note_id)))
         _require_destination(app, session)
         if machine_of(session) != machine_of(note.tab):
-            _require_free_to_leave(app, note)
+            remote_rules.require_free_to_leave(app, note)
         return note if (session or IDEABOX) == note.tab else _rehome(app, note, session)
 
 
@@ -215,34 +216,7 @@ def _require_destination(app: App, session: SessionId | None) -> None:
     """Whether a remote's session takes notes is for that machine to say."""
     if session is not None and (is_shared_tab(session) or not machine_of(session)):
         require_takes_notes(app, session)
-    _require_machine(app, session)
-
-
-def _require_machine(app: App, place: str | None) -> None:
-    if (machine := machine_of(place)) and not app.remotes.has(machine):
-        raise NotFoundError("There is no machine {name!r}. `thenq remote list` shows them.", name=machine)
-
-
-def _require_free_to_leave(app: App, note: Note) -> None:
-    if note.offered_as is not None:
-        # That machine may offer it again, and this one must then know it.
-        raise ThenqError(
-            "The note {id} has come from another machine, so it stays on this one. Add a new note.", id=note.id
-        )
-    if note.attempts:
-        raise ThenqError(
-            "The note {id} has gone out here before, so it stays on this machine. Add a new note.", id=note.id
-        )
-    if app.todo_links.names(note.id):
-        raise ThenqError(
-            "The note {id} is a message of a TODO.md here, so it stays on this machine. Add a new note.", id=note.id
-        )
-    if note.conditions.after or app.notes.is_awaited(note.id):
-        raise ThenqError(
-            "The note {id} waits for another, or another waits for it, and that works only on one machine. Take "
-            "that condition off first.",
-            id=note.id,
-        )
+    remote_rules.require_machine(app, session)
 
 
 def release(app: App, note: Note) -> Note:

@@ -1,4 +1,4 @@
-"""One remote: staying connected to it, following its feed, and calling it."""
+"""One remote: staying connected to it, and calling it."""
 
 import random
 import threading
@@ -12,9 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thenq.core.errors import NotFoundError, StaleError, ThenqError, UnreachableError, words_of
-from thenq.core.ids import IDEABOX, PlanId, SessionId, plan_of_tab, plan_tab, pool_tab
+from thenq.core.ids import SessionId
 from thenq.core.malformed import MALFORMED
-from thenq.core.rate import Rate
 from thenq.core.remotes.allowance import Allowance
 from thenq.core.remotes.messages import Answer, Follow, Goodbye, Logged
 from thenq.core.remotes.remote import Remote
@@ -25,14 +24,13 @@ from thenq.services.jobs import survived
 from thenq.services.remotes import events, mirror
 from thenq.services.remotes.adoption import Adoption, UnfitError
 from thenq.services.remotes.connection import Connection
-from thenq.services.remotes.mirror import Mirror, OverLimitError, SharedChange, TabChange, WholeState
+from thenq.services.remotes.feed_reader import FeedReader
+from thenq.services.remotes.mirror import Mirror, OverLimitError
 from thenq.services.remotes.owners import Owners
-from thenq.services.views.pool_views import PoolView
 from thenq.services.views.session_views import SessionView
 from thenq.system.link import MAX_MESSAGE_BYTES, Channel, LinkClosedError, TooLargeError
 
 CALL_SECONDS = 15
-MAX_STATES_A_SECOND, MAX_SHARED_CHANGES_A_SECOND = 10, 100
 FIRST_PAUSE, LAST_PAUSE = 0.25, 30.0
 # Whoever stops thenq there, to restore or remove it, needs it to stay stopped for a moment.
 _AFTER_GOODBYE_SECONDS = 10.0
@@ -56,10 +54,8 @@ class Machine:
         self._app, self._owners, self._changes, self._vet = app, owners, changes, vet
         self.remote, self.name = remote, remote.name
         saved = mirror.load(remote.name)
-        self.mirror, self.version, self._heard_at = saved.mirror, saved.version, saved.heard_at
-        for notes in (*self.mirror.notes.values(), *(pool.notes for pool in self.mirror.pools)):
-            for note in notes:
-                owners.claim(self.name, note.id)
+        self._feed = FeedReader(app, remote.name, owners, saved.mirror)
+        self.version, self._heard_at, self._followed_in = saved.version, saved.heard_at, ""
         # Its backend's mark, while it is connected.
         self.run: str | None = None
         self.is_online, self.problem = False, Words("The app is not running. Start it with `thenq`.")
@@ -69,8 +65,6 @@ class Machine:
         self._connection: Connection | None = None
         # Held while it is told of Pause all, so that an older wish cannot overtake a newer.
         self.pausing = threading.Lock()
-        self._shared_changes = Rate(MAX_SHARED_CHANGES_A_SECOND, 1)
-        self._whole_states = Rate(MAX_STATES_A_SECOND, 1)
         self._wake, self._stopped, self._saving = threading.Event(), threading.Event(), threading.Lock()
 
     def start(self) -> None:
@@ -92,6 +86,15 @@ class Machine:
         """Cuts the pause before the next try short."""
         if not self.is_online:
             self._wake.set()
+
+    def follow_language(self) -> None:
+        """Its feed is worded in the language that was asked for at the start."""
+        if self.is_online and self._followed_in != self._language():
+            self.reconnect()
+
+    @property
+    def mirror(self) -> Mirror:
+        return self._feed.mirror
 
     @property
     def stale_since(self) -> str | None:
@@ -187,7 +190,8 @@ class Machine:
         connection.greet()
         self._vet(self, connection.run)
         self.run, self.version, began = connection.run, connection.version, time.monotonic()
-        connection.link.send(Follow(self._language(), self._app.remotes.last_event(self.name)))
+        self._followed_in = self._language()
+        connection.link.send(Follow(self._followed_in, self._app.remotes.last_event(self.name)))
         for news in connection.news(allowance):
             if isinstance(news, Goodbye) and news.too_large:
                 raise OverLimitError
@@ -196,41 +200,16 @@ class Machine:
             if isinstance(news, Logged):
                 events.copy(self._app, self.name, Adoption(self.name, self._owners), news)
             else:
-                self._take(msgspec.json.decode(news.json, type=WholeState | TabChange | SharedChange))
+                self._on_fed(self._feed.take(news.json))
         return FIRST_PAUSE if self.is_online and time.monotonic() - began > _STEADY_SECONDS else None
 
-    def _take(self, change: WholeState | TabChange | SharedChange) -> None:
-        before, tab = self.mirror, None
-        if isinstance(change, SharedChange):
-            _await_turn(self._shared_changes)
-            tab = self._shared_tab(SessionId(change.tab[:5000]))
-            if change.pools is not None:
-                self.mirror = before.with_pools(self.adopt(change.pools, list[PoolView]))
-        elif len(change.notes) > mirror.MAX_NOTES:
-            raise OverLimitError
-        elif isinstance(change, WholeState):
-            # Each has every page here sent all that it shows.
-            _await_turn(self._whole_states)
-            self.mirror, self.is_online = Mirror.of(self.adopt(change, WholeState)), True
-        else:
-            adopted = self.adopt(change, TabChange)
-            self.mirror, tab = before.changed(adopted), adopted.session.id if adopted.session else IDEABOX
-        self._remember_labels(before)
-        self.tried.set()
+    def _on_fed(self, tab: SessionId | None) -> None:
+        # The first whole state puts it in reach.
+        if tab is None:
+            self.is_online = True
+            self.tried.set()
         self._changes.publish(tab)
         self._save_in(_SAVE_SECONDS)
-
-    def _shared_tab(self, tab: SessionId) -> SessionId:
-        adoption = Adoption(self.name, self._owners)
-        if (plan := plan_of_tab(tab)) is not None:
-            return plan_tab(PlanId(adoption.own_id(plan)))
-        return pool_tab(adoption.place(tab.removeprefix(pool_tab(""))))
-
-    def _remember_labels(self, before: Mirror) -> None:
-        labels = {tab: each.label for tab, each in self.mirror.sessions.items()}
-        if any(tab not in before.sessions or before.sessions[tab].label != label for tab, label in labels.items()):
-            with self._app.database.transaction(durable=False):
-                self._app.remotes.save_labels(self.name, labels)
 
     def _go_offline(self, problem: Words) -> None:
         connection, was_online = self._connection, self.is_online
@@ -259,8 +238,3 @@ class Machine:
         # So that its age is right after a crash too.
         if self.is_online:
             self._save_in(_IDLE_SAVE_SECONDS)
-
-
-def _await_turn(rate: Rate) -> None:
-    while pause := rate.take(time.monotonic()):
-        time.sleep(pause)

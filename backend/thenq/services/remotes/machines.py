@@ -237,6 +237,10 @@ class Machines:
             self._app.scheduler.run("kept notes", survived(self._app, "kept notes")(self._look_after_notes))
         if machine := self.find(machine_of(tab)):
             machine.try_now()
+        for machine in self.all() if tab is None else ():
+            self._app.scheduler.run(
+                ("language", machine.name), survived(self._app, "language")(machine.follow_language)
+            )
 
     def _look_after_notes(self) -> None:
         outbox.release_orphans(self._app)
