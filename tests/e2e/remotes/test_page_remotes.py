@@ -111,6 +111,25 @@ def test_work_is_started_reviewed_and_watched_there(window, box):
     run_a_plan(window, box, root)
 
 
+def claim_nothing_of_it(window, box):
+    page = window.page
+    window.tab("box:web").click()
+    expect(page.locator(".agent-card-age")).to_have_text("<1m old", use_inner_text=True)
+    window.add("Only this")
+    expect(window.hold).to_contain_text("Its machine is out of reach")
+    window.row("Only this").press("Delete")
+    expect(window.row("Only this")).to_have_count(0)
+    box.near.api("/api/pause", {"on": True})
+    expect(page.locator(".banners")).to_contain_text("not yet on box")
+    box.near.api("/api/pause", {"on": False})
+    with page.expect_response("**/api/timeline*") as ours:
+        window.press("Control+u")
+    ours.value.finished()
+    expect(page.get_by_text("Its part is missing here")).to_be_visible()
+    expect(page.locator(".empty")).to_have_count(0)
+    window.tab("box:api").click()
+
+
 def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     page, near = window.page, box.near
     window.allow_errors("status of 503")
@@ -137,6 +156,8 @@ def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     reply.fill("Yes")
     terminal = Workspace(window).pane("agent")
     expect(terminal).to_contain_text("Shall I go on?")
+    box.stand_in("web").prompt("[[http 429 resets in 2h]]")
+    expect(window.tab("box:web")).to_contain_text(re.compile("limit", re.I))
 
     box.cut()
     expect(page.locator(".header")).to_contain_text("box is out of reach. What you see of it is <1m old.")
@@ -153,11 +174,12 @@ def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     page.evaluate(DROP, [f"'{near.home}/mine.png'"])
     window.press("Enter")
     expect(window.row("Kept")).to_contain_text("Kept here")
-    expect(window.hold).to_contain_text("Its machine is out of reach")
+    expect(window.hold).to_have_text("This queue goes on by itself on box.")
     window.row("Kept").press("Enter")
     window.editor.fill(window.editor.input_value().replace("Kept", "Kept, and edited"))
     window.press("Enter")
     expect(window.queue).to_have_text(["Theirs", "Kept, and edited"])
+    claim_nothing_of_it(window, box)
 
     box.mend()
     near.api("/api/remotes/box/connect", {})

@@ -1,6 +1,6 @@
 import { Pause, Unplug } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { attempt, connection, online, onNative, shownPage, t } from "@/base";
+import { attempt, connection, isAway, machines, online, onNative, shownPage, t } from "@/base";
 import { deliveryApi } from "@/delivery/api";
 import { paused } from "@/delivery/state";
 import { RestoreOffer } from "@/projects/launch/RestoreOffer";
@@ -15,6 +15,12 @@ import { Sidebar } from "./Sidebar";
 import { TabPage } from "./TabPage";
 import "./App.css";
 
+/** A machine that is out of reach hears of the pause only when it is back. */
+function pauseWords(): string {
+  const names = machines.value.filter((each) => isAway(each.name) && !each.paused).map(({ name }) => name);
+  return names.length > 0 ? t("pause.banner_except", { names: names.join(", ") }) : t("pause.banner");
+}
+
 function Banners() {
   const state = connection.value;
   return (
@@ -23,7 +29,7 @@ function Banners() {
         <Notice tone="danger" role="alert" icon={Unplug} title={<Phrase text={t(`connection.${state}`)} />} />
       )}
       {paused.value && (
-        <Notice icon={Pause} title={t("pause.banner")}>
+        <Notice icon={Pause} title={pauseWords()}>
           <Button onClick={() => attempt(deliveryApi.pause(false))}>{t("pause.resume")}</Button>
         </Notice>
       )}

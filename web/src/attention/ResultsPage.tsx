@@ -8,7 +8,7 @@ import { useResults } from "@/notes/results/useResults";
 import { notesOf } from "@/notes/state";
 import { goToTab } from "@/sessions/navigation";
 import { sessions } from "@/sessions/state";
-import { Button, Empty, Gaps, Notice, PageFrame, Shortcut } from "@/ui";
+import { Button, Empty, Gaps, isWhole, Notice, PageFrame, Shortcut } from "@/ui";
 import { waiting } from "./state";
 import "./ResultsPage.css";
 
@@ -69,7 +69,7 @@ export function ResultsPage() {
     <PageFrame title={t("results.title")} about={t("results.about")} top={actions}>
       <Gaps parts={results.parts} />
       <Unfinished />
-      {results.notes?.length === 0 && results.settled && (
+      {results.notes?.length === 0 && isWhole(results.parts) && (
         <Empty icon={CircleCheck} title={t("results.empty.title")} text={t("results.empty.body")} />
       )}
       {Boolean(results.notes?.length) && <ResultList results={results} apart />}

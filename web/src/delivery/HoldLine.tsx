@@ -1,22 +1,22 @@
 import { Pause } from "lucide-preact";
 import type { Note, Session } from "@/api.gen";
-import { attempt, isAway, t } from "@/base";
+import { attempt, isAway, machines, t } from "@/base";
 import { notesApi } from "@/notes/api";
-import { isKept } from "@/notes/state";
+import { isKept, isWaiting } from "@/notes/state";
 import { holdWords } from "@/notes/words";
 import { Button } from "@/ui";
 import { nextNote, offerFor } from "./holds";
 import "./HoldLine.css";
 
-/** What held the machine's own notes may have been lifted since, so it is not told. */
+/** What held the machine's own notes may have been lifted since, so only its pause is told. Kept notes come after them. */
 function AwayLine({ name, notes }: { name: string; notes: Note[] }) {
-  const isHeld = notes.some(isKept);
+  const isPaused = machines.value.some((each) => each.name === name && each.paused);
+  const onlyKept = notes.some(isKept) && notes.filter(isWaiting).every(isKept);
+  const hold = onlyKept ? "offline" : isPaused && "paused";
   return (
     <div class="hold" data-tone="neutral">
-      {isHeld && <Pause />}
-      <p role="status">
-        {isHeld ? t("log.held", { reason: holdWords("offline") }) : t("machines.queue_goes_on", { name })}
-      </p>
+      {hold && <Pause />}
+      <p role="status">{hold ? t("log.held", { reason: holdWords(hold) }) : t("machines.queue_goes_on", { name })}</p>
     </div>
   );
 }

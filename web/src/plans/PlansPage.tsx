@@ -1,7 +1,7 @@
 import { ListPlus } from "lucide-preact";
 import type { Plan } from "@/api.gen";
 import { ageWords, folderName, machineOf, showPage, t } from "@/base";
-import { Button, Empty, Gaps, PageFrame, stepThroughFound, Time } from "@/ui";
+import { Button, Empty, Gaps, isWhole, PageFrame, stepThroughFound, Time } from "@/ui";
 import { LOOKS } from "./looks";
 import { PlanBar } from "./PlanBar";
 import { openBoard, planParts, plans } from "./state";
@@ -39,15 +39,16 @@ function PlanRow({ plan }: { plan: Plan }) {
 
 export function PlansPage() {
   const all = plans.value;
+  const isEmpty = all?.length === 0 && isWhole(planParts.value);
   const start = (
     <Button look="primary" icon={ListPlus} local onClick={() => showPage("run")}>
       {t("plans.new")}
     </Button>
   );
   return (
-    <PageFrame title={t("plans.title")} about={t("plans.about")} actions={all?.length !== 0 && start}>
+    <PageFrame title={t("plans.title")} about={t("plans.about")} actions={!isEmpty && start}>
       <Gaps parts={planParts.value} />
-      {all?.length === 0 && (
+      {isEmpty && (
         <Empty title={t("plans.empty.title")} text={t("plans.empty.body")}>
           {start}
         </Empty>

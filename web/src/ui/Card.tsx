@@ -30,7 +30,10 @@ export function Card({ tone, icon: Icon, title, actions, children, ...rest }: Pr
       {isOld && (
         <p class="hint agent-card-age">
           <Unplug />
-          {[ageWords(machine), t("machines.card_waits", { name: machine ?? "" })].filter(Boolean).join(" · ")}
+          <span>
+            {ageWords(machine)}
+            <span class="agent-card-waits"> · {t("machines.card_waits", { name: machine ?? "" })}</span>
+          </span>
         </p>
       )}
     </div>

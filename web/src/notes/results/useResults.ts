@@ -19,8 +19,6 @@ export interface Results {
   isNew: (note: Note) => boolean;
   markAllRead: () => void;
   parts: Part<unknown>[];
-  /** Each machine in reach has answered. */
-  settled: boolean;
   showOlder?: () => void;
 }
 
@@ -54,7 +52,6 @@ export function useResults(tab?: string): Results {
   const {
     parts,
     answers,
-    settled,
     refresh: lookAgain,
   } = useGathered(
     ask,
@@ -85,7 +82,6 @@ export function useResults(tab?: string): Results {
     isNew: (note) => fresh.has(note.id),
     markAllRead,
     parts,
-    settled,
     showOlder: found?.more ? () => setPages(pages + 1) : undefined,
   };
 }

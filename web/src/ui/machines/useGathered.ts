@@ -69,3 +69,6 @@ export function useGathered<T>(
 
 export const isAwaited = ({ machine, answer, error }: Part<unknown>): boolean =>
   answer === undefined && !error && (!machine || canReach(machine));
+
+/** Only then does an empty list mean that there is nothing. */
+export const isWhole = (parts: Part<unknown>[]): boolean => parts.every(({ answer }) => answer !== undefined);
