@@ -116,6 +116,8 @@ def test_sessions_and_plans_start_there_with_nothing_of_this_environment(box, ne
     idea = said(near, "add", "[[say Hello.]]")
     started = near.thenq("new", "box:shop", "--idea", idea, env={"NEAR_KEY": "secret"})
     assert f"`thenq trust box:{folder.parent}`" in started.stderr
+    assert f"`thenq trust box:{folder.parent}`" in said(near, "config", "check", f"box:{folder.parent}")
+    assert near.json("config", "check", f"box:{folder.parent}")
     assert near.json("wait", idea)[0]["result"] == "Hello."
     session = next(each for each in near.json("sessions") if each["id"] == started.stdout.strip())
     assert [name for name in psutil.Process(session["pid"]).environ() if name.startswith(("NEAR_", "THENQ_"))] == []

@@ -58,7 +58,7 @@ export function Decisions({ review: { note, changes, commit_message }, comments,
   });
   const send = act(async () => {
     if (comments.written.length === 0) return;
-    await comments.send(note.text, live ? note.session : null);
+    await comments.send(note.text, live ? note.session : null, note.machine);
     showToast({ text: t("quick.added", { tab: labelOf(live ? tabOf(note) : IDEABOX) }) });
     await settle(note);
   });

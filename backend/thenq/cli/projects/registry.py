@@ -70,7 +70,7 @@ def trust(app: App, directory: str, revoke: bool, show_all: bool, run_skipped: b
     if revoke + show_all + run_skipped > 1:
         raise click.UsageError("Give one of --revoke, --list and --run-skipped.")
     if show_all:
-        found = trusted.listed(app)
+        found = [*trusted.listed(app), *machines.gathered(app, "/api/trust", Trusted)]
         emit(found, as_json, lambda: [line for each in found for line in _trusted(each)] or ["Nothing is trusted."])
     elif revoke:
         root = trusted.revoke(app, directory)

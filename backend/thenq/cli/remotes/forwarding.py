@@ -28,9 +28,12 @@ from thenq.services.remotes.command_runs import ASKS, SECONDS, Call, Ran
 _RUN_HERE = ("list", "get", "log", "results", "quick", "go-on", "wait", "plan show", "import ccdo", "remote attach")
 # Each line that these print is an id or a folder.
 _PRINT_NAMES = ("new", "restore-sessions", "worktree add")
+_PRINT_HINTS = ("worktree merge", "config check", "trust")
 # By command: the parameter that holds a note's text.
 _TEXTS = {"edit": "text", "reply": "text", "new": "note"}
-_FOLDER_IN_HINT = re.compile(r"(\bthenq (?:trust|plan run|worktree merge)(?: --[a-z-]+)* )(?='?/)")
+_FOLDER_IN_HINT = re.compile(
+    r"(\bthenq (?:trust|plan run|worktree merge)(?: --[a-z-]+)* |^(?:Trusted|Nothing) in )(?='?/)"
+)
 _TMUX_IN_HINT = re.compile(r"(?<=: )(?=tmux attach -t [\w.-]+$)", re.MULTILINE)
 
 
@@ -226,7 +229,7 @@ def _output(app: App, machine: str, command: str, ran: Ran, *, as_json: bool) ->
     text = printable(ran.output.decode(errors="replace"))
     if command in _PRINT_NAMES:
         return "".join(on_machine(machine, line) for line in text.splitlines(keepends=True))
-    return _with_hints(app, machine, text) if command == "worktree merge" else text
+    return _with_hints(app, machine, text) if command in _PRINT_HINTS else text
 
 
 def _errors(app: App, machine: str, ran: Ran) -> str:

@@ -11,6 +11,7 @@ from thenq.core.machines import Place
 from thenq.core.malformed import MALFORMED
 from thenq.services.plans.plan_views import OrderedItemView, PlanView, StartedPlanView
 from thenq.services.projects import project_views as projects
+from thenq.services.projects.config_check import Finding
 from thenq.services.remotes import files
 from thenq.services.remotes.command_runs import ASKS, MAX_OUTPUT_BYTES, SECONDS, Call, Ran
 from thenq.services.remotes.machine import Machine
@@ -54,6 +55,7 @@ _VIEWS: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("pool join", "pool leave"), (SessionView,)),
     **dict.fromkeys(("todo start", "todo show", "todo confirm"), (Todo,)),
     **dict.fromkeys(("plan stop", "plan go-on", "plan retry", "plan skip"), (PlanView,)),
+    "config check": (list[Finding],),
     "diff": (ReviewView,),
     "reply": (_Reply, RequestView),
     "auto": (_Auto,),

@@ -207,6 +207,8 @@ class Machine:
         # The first whole state puts it in reach.
         if tab is None:
             self.is_online = True
+            # A wish to try now is fulfilled, and must not cut the pause after this link short.
+            self._wake.clear()
             self.tried.set()
         self._changes.publish(tab)
         self._save_in(_SAVE_SECONDS)

@@ -1,9 +1,10 @@
 import { effect, signal, untracked } from "@preact/signals";
-import { type Key, loaded, showToast, t } from "@/base";
+import { type Key, loaded, machineOf, showToast, t } from "@/base";
 import { IDEABOX, labelOf, sessionOf, tabs } from "@/sessions/state";
 import { type Conditions, newNoteId, notesApi } from "../api";
 import { isPlain, PLAIN } from "../conditions/conditions";
 import { findNote } from "../state";
+import { takenFrom } from "../textBox/attachments";
 import { Uploads } from "../textBox/uploads";
 import { keepOwn, ownKeys, ownSeat, recallOwn, seated } from "./seat";
 
@@ -158,7 +159,7 @@ export function draftOf(tab: string): Draft {
 /** For words that have lost their place. The ideabox stands in for a tab that is gone. */
 export function moveToNoteBox(words: string, from: string, why: Key): void {
   const tab = sessionOf(from) ? from : IDEABOX;
-  draftOf(tab).append(words);
+  draftOf(tab).append(tab === from ? words : takenFrom(machineOf(from), words));
   showToast({ text: t(why, { tab: labelOf(tab) }) });
 }
 

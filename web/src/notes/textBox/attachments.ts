@@ -25,6 +25,17 @@ export function withoutImages(text: string, paths: string[]): string {
     .join("\n");
 }
 
+/** For a remote's text that comes to lie here. Its images' paths get its name, so that none is opened here. */
+export function takenFrom(machine: Where, text: string): string {
+  const named = (line: string) => (imageOn(line) ? onMachine(machine, imageOn(line) ?? "") : line);
+  return machine
+    ? text
+        .split("\n")
+        .map((line) => (isOwnFile(imageOn(line) ?? "") ? line : named(line)))
+        .join("\n")
+    : text;
+}
+
 /** As services/notes/attachments.py names the files that it keeps. */
 const OWN_FILE = /\/(?:images|files)\/\d{8}-\d{6}-[0-9a-f]{6}(?:\.png|\/[^/]+)$/;
 

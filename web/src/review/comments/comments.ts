@@ -1,9 +1,10 @@
 // Comments on the lines of one note's diff. They are kept like a draft until they have become a note.
 
 import { signal } from "@preact/signals";
-import { keep, recall, t } from "@/base";
+import { keep, recall, t, type Where } from "@/base";
 import { newNoteId, notesApi } from "@/notes/api";
 import { COMMENTS } from "@/notes/results/reviewing";
+import { takenFrom } from "@/notes/textBox/attachments";
 import { firstLine } from "@/notes/words";
 import { type Citation, cite, quoted } from "../citation";
 import { citationOf, isCode, type Row } from "../diff/diffRows";
@@ -83,13 +84,13 @@ export class Comments {
   }
 
   /** To the ideabox without a session. What was typed meanwhile stays. */
-  async send(noteText: string, session: string | null): Promise<void> {
+  async send(noteText: string, session: string | null, machine: Where): Promise<void> {
     const sent = this.written;
     // Words that stay on disk without their id could be added twice after a crash.
     this.store(true);
     await notesApi.add({
       id: this.id,
-      text: followUp(noteText, sent),
+      text: takenFrom(session === null ? machine : null, followUp(noteText, sent)),
       session,
       command: false,
       send: session !== null,
