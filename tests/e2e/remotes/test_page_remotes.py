@@ -174,7 +174,7 @@ def test_out_of_reach_all_is_old_and_a_note_is_kept(window, box):
     page.evaluate(DROP, [f"'{near.home}/mine.png'"])
     window.press("Enter")
     expect(window.row("Kept")).to_contain_text("Kept here")
-    expect(window.hold).to_have_text("This queue goes on by itself on box.")
+    expect(window.hold).to_have_text("box has this queue, and decides when its notes go.")
     window.row("Kept").press("Enter")
     window.editor.fill(window.editor.input_value().replace("Kept", "Kept, and edited"))
     window.press("Enter")

@@ -16,7 +16,7 @@ function AwayLine({ name, notes }: { name: string; notes: Note[] }) {
   return (
     <div class="hold" data-tone="neutral">
       {hold && <Pause />}
-      <p role="status">{hold ? t("log.held", { reason: holdWords(hold) }) : t("machines.queue_goes_on", { name })}</p>
+      <p role="status">{hold ? t("log.held", { reason: holdWords(hold) }) : t("machines.queue_is_there", { name })}</p>
     </div>
   );
 }
